@@ -3,7 +3,6 @@ import { openServerCalls, toMessages } from '../conversation/messages';
 import { untilAborted } from '../core/abort';
 import { messageOf } from '../core/errors';
 import { ModelError } from '../core/model';
-import { breathe } from '../core/pace';
 import type { TurnEnd } from '../core/thread';
 import { brief } from './briefing';
 import { compact, isNearlyFull } from './compaction';
@@ -100,8 +99,6 @@ async function send(turn: Turn, setup: Setup, { maxTokens, nudge }: Course, mayC
     await brief(turn, setup.audience, CONTINUE);
     messages = project();
   }
-  // In a long chat, building the messages and serialising them would make one task too long for typing.
-  await breathe();
   return streamReply(turn, { ...setup.request, maxTokens, messages }, setup.audience);
 }
 

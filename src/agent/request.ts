@@ -2,7 +2,7 @@ import type { BlockTime } from '../conversation/events';
 import type { ReplyView } from '../conversation/items';
 import type { Audience } from '../conversation/messages';
 import { untilAborted } from '../core/abort';
-import { ModelError, type Block, type ModelRequest, type Reply } from '../core/model';
+import { ModelError, type Block, type ModelRequest, type OnProgress, type Reply, type Usage } from '../core/model';
 import { traitsOf } from '../core/models';
 import { type Turn } from './turn';
 
@@ -26,7 +26,7 @@ export async function setupFor({ deps, system, tools }: Turn): Promise<Setup> {
   const computer = traits.computer && tools.some(({ toolset }) => toolset === 'computer');
   return {
     request: { model, effort, system, tools: tools.map(toSpec), webSearch },
-    audience: { setup, webSearch, computer, pdfs: traits.pdfs },
+    audience: { setup, native: traits.native, webSearch, computer, pdfs: traits.pdfs },
   };
 }
 
@@ -42,7 +42,7 @@ function pause(ms: number, signal: AbortSignal): Promise<unknown> {
   return untilAborted(new Promise((resolve) => timeout.addEventListener('abort', resolve)), signal);
 }
 
-/** Sends a request, shows each retry in the thread, and logs what the answer cost. */
+/** Sends a request, shows each retry in the thread, and logs what each attempt cost. */
 export async function withRetries(
   turn: Turn,
   request: ModelRequest,
@@ -50,11 +50,18 @@ export async function withRetries(
 ): Promise<Reply> {
   const { log, signal, deps } = turn;
   for (let attempt = 1; ; attempt++) {
+    let soFar: Usage | undefined;
+    const watch: OnProgress = (blocks, usage) => {
+      soFar = usage;
+      onProgress(blocks);
+    };
     try {
-      const reply = await deps.model.stream(request, onProgress, signal);
+      const reply = await deps.model.stream(request, watch, signal);
       log.append({ type: 'tokens-used', model: request.model, usage: reply.usage, contextTokens: reply.contextTokens });
       return reply;
     } catch (error) {
+      // A reply that was stopped or broke off is billed too.
+      if (soFar) log.append({ type: 'tokens-used', model: request.model, usage: soFar });
       if (signal.aborted || !(error instanceof ModelError) || !error.retryable || attempt > RETRIES) throw error;
       const delayMs = error.retryAfterMs ?? FIRST_DELAY_MS * 2 ** (attempt - 1);
       if (delayMs > LONGEST_DELAY_MS) throw error;

@@ -24,7 +24,7 @@ export type EventBody =
   | { type: 'briefed'; parts: ToolOutput[]; mode: Mode; learnings: string[] }
   /** `setup` is a hash of the model, system prompt and tools, to which the reply's thinking is bound. */
   | { type: 'assistant-message'; id: string; setup: string; blocks: Block[]; times: BlockTime[]; stop?: Reply['stop'] }
-  /** One for each answered request, also where the reply was thrown away. */
+  /** One for each request that began to be answered, also where the reply broke off or was thrown away. */
   | { type: 'tokens-used'; model: string; usage: Usage; contextTokens?: number }
   | { type: 'tool-prepared'; callId: string; summary: string; diffs?: FileDiff[] }
   | { type: 'approval-requested'; callIds: string[]; card: Card['kind'] }

@@ -13,6 +13,7 @@ import { startsTurn, type ChatEvent, type EventOf } from './events';
 /** What the request that these messages go into can carry. */
 export interface Audience {
   setup: string;
+  native: boolean;
   webSearch: boolean;
   computer: boolean;
   pdfs: boolean;
@@ -47,12 +48,14 @@ function attachmentParams(attachment: Attachment, { pdfs }: Audience): Param[] {
 function resultParam(
   call: BetaToolUseBlock,
   finished: EventOf<'tool-finished'> | undefined,
-  { computer }: Audience,
+  { computer, native }: Audience,
 ): BetaToolResultBlockParam {
   const failed = finished?.outcome.kind !== 'ran';
   const content = contentParams(finished?.output.content ?? [{ type: 'text', text: UNANSWERED }]).filter(
     (part) => !failed || part.type === 'text',
   );
+  // Some servers ignore the flag, and the model must not take a refusal for a success.
+  if (failed && !native) content.unshift(text('The call failed.\n'));
   return {
     type: 'tool_result',
     tool_use_id: call.id,
@@ -64,9 +67,18 @@ function resultParam(
 
 const isThinking = ({ type }: Block): boolean => type === 'thinking' || type === 'redacted_thinking';
 
+/** Other servers may know only the oldest kinds of block, and only their first fields. */
+function plain(block: Block): Param[] {
+  if (block.type === 'text') return [text(block.text)];
+  if (block.type === 'tool_use') return [{ type: 'tool_use', id: block.id, name: block.name, input: block.input }];
+  return block.type === 'thinking' && block.thinking ? [block] : [];
+}
+
 /** A block as this audience accepts it, which is unchanged unless the model or the tools have changed. */
-function replayed(block: Block, { webSearch, computer }: Audience): Block[] {
-  if (block.type === 'compaction') return [];
+function replayed(block: Block, { native, webSearch, computer }: Audience): Block[] {
+  if (!native) return plain(block) as Block[];
+  // A local server may have stood in for this model, and Claude refuses thinking that it did not sign.
+  if (block.type === 'compaction' || (block.type === 'thinking' && !block.signature)) return [];
   if (!webSearch && (block.type === 'server_tool_use' || block.type === 'web_search_tool_result')) return [];
   if (!webSearch && block.type === 'text') return [{ ...block, citations: null }];
   if (!computer && block.type === 'tool_use' && block.toolset_name) return [{ ...block, toolset_name: undefined }];
@@ -158,8 +170,8 @@ export function toMessages(events: readonly ChatEvent[], audience: Audience): Me
   const exchanges = toExchanges(events, audience);
   const open = openServerCalls(exchanges.flatMap(({ blocks }) => blocks));
   const lastSaid = exchanges.findLastIndex(({ said }) => said.length > 0);
-  const messages: { role: 'user' | 'assistant'; content: Param[] }[] = [];
-  const add = (role: 'user' | 'assistant', content: Param[]): void => {
+  const messages: Message[] = [];
+  const add = (role: Message['role'], content: Param[]): void => {
     const last = messages.at(-1);
     if (role === 'user' && last?.role === role) last.content.push(...content);
     else if (content.length > 0) messages.push({ role, content });

@@ -1,12 +1,18 @@
 import type {
   BetaContentBlock,
-  BetaMessageParam,
+  BetaContentBlockParam,
   BetaRefusalStopDetails,
   BetaStopReason,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 
 export type Block = BetaContentBlock;
-export type Message = BetaMessageParam;
+
+export interface Message {
+  role: 'user' | 'assistant';
+  content: BetaContentBlockParam[];
+}
+
+export const userSays = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] });
 
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
@@ -86,12 +92,14 @@ export interface Connection {
   baseUrl: string | null;
 }
 
+/** Called after every delta with the reply so far. The last block is mutated as it grows. */
+export type OnProgress = (blocks: readonly Block[], usage: Usage) => void;
+
 export interface Model {
-  /**
-   * One attempt, with no retry. `onProgress` receives the blocks so far after every delta; the last one is mutated as
-   * it grows. Rejects with a `ModelError`, or with the signal's reason.
-   */
-  stream(request: ModelRequest, onProgress: (blocks: readonly Block[]) => void, signal: AbortSignal): Promise<Reply>;
+  /** One attempt, with no retry. Rejects with a `ModelError`, or with the signal's reason. */
+  stream(request: ModelRequest, onProgress: OnProgress, signal: AbortSignal): Promise<Reply>;
+  /** Gets ready for a request that is likely to begin with these messages. Sends nothing. */
+  warmUp(messages: readonly Message[]): Promise<void>;
   listModels(signal: AbortSignal): Promise<{ id: string; name: string }[]>;
   /** Proves that address, key and model work together, or rejects with a `ModelError`. Sends no note. */
   test(model: string, signal: AbortSignal): Promise<void>;

@@ -10,8 +10,8 @@ export interface ModelTraits {
   webSearch: boolean;
   /** Has the API's computer toolset. */
   computer: boolean;
-  /** Reads `search_result` blocks and cites them. */
-  citations: boolean;
+  /** Is served by Claude's own API, which signs its thinking and heeds every field of a block. */
+  native: boolean;
   /** Reads PDFs and other `document` blocks. */
   pdfs: boolean;
   /** The most images, and the most PDF pages, in one request. */
@@ -34,7 +34,7 @@ const CURRENT: ModelTraits = {
   promptCache: true,
   webSearch: true,
   computer: true,
-  citations: true,
+  native: true,
   pdfs: true,
   maxImages: 600,
 };
@@ -56,7 +56,7 @@ const OTHER: ModelTraits = {
   promptCache: false,
   webSearch: false,
   computer: false,
-  citations: false,
+  native: false,
   pdfs: false,
   maxImages: 20,
 };

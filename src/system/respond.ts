@@ -22,7 +22,7 @@ export async function respond(
   url: URL,
   options: RequestOptions,
   started: (request: ClientRequest) => void,
-  body?: string,
+  body?: string | Uint8Array,
 ): Promise<IncomingMessage> {
   const trust = { secureContext };
   // As text, because Node may not take the page's `URL`.

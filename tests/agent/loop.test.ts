@@ -210,6 +210,16 @@ describe('Stop leaves a chat that can go on', () => {
     await goesOn(agent);
   });
 
+  test('and what the stopped request cost is counted', async () => {
+    const agent = await openAgent(NOTES);
+    agent.api.reply(text('Half', hold()));
+    agent.send('Start');
+    await until(agent.chat, ({ turns }) => textIn(turns[0]) === 'Half');
+    await agent.chat.stop();
+    expect(agent.chat.view().usage.cacheWrite).toBe(agent.api.lastRequest.usage.cache_creation_input_tokens);
+    expect(agent.chat.view().cost).toBeGreaterThan(0);
+  });
+
   test('at a card, with a search still open', async () => {
     const agent = await openAgent(NOTES);
     agent.api.reply(
@@ -393,4 +403,19 @@ test('a local model gets no key and only our own tools', async () => {
   expect(textIn(await agent.run('Read'))).toBe('Alpha.');
   expect(agent.api.lastRequest.toolNames).not.toContain('web_search');
   expect(agent.api.lastRequest.headers.authorization).toBeUndefined();
+});
+
+test('a chat can move from a local model to Claude and back', async () => {
+  const agent = await openAgent(NOTES, { fake: { localModels: ['qwen3'] } });
+  agent.api.reply(thinking('Local.'), 'One');
+  agent.api.reply(thinking('Claude.'), webSearch('q'), toolUse('read', { path: 'missing.md' })).reply('Two');
+  agent.api.reply('Three');
+  for (const model of ['qwen3', 'claude-opus-5-6', 'qwen3']) {
+    await agent.services.settings.update({ model });
+    expect((await agent.run('Hello')).end).toEqual({ kind: 'done' });
+  }
+  expect(agent.api.requests[1].wire).not.toContain('Local.');
+  expect(agent.api.requests[2].wire).not.toContain('The call failed.');
+  expect(agent.api.requests[3].wire).not.toContain('server_tool_use');
+  expect(agent.api.requests[3].wire).toContain('The call failed.');
 });

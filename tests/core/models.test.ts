@@ -11,7 +11,7 @@ test.each([
   ['claude-opus-9', traitsOf(DEFAULT_MODEL)],
   ['claude-opus-4-8', { thinking: 'adaptive', computer: false }],
   ['claude-haiku-4-5-20251001', { contextWindow: 200_000, thinking: 'budget', computer: false, webSearch: true }],
-  ['qwen3:8b', { thinking: 'none', webSearch: false, computer: false, pdfs: false, citations: false }],
+  ['qwen3:8b', { thinking: 'none', webSearch: false, computer: false, pdfs: false, native: false }],
   ['constructor', { thinking: 'none' }],
 ])('traits of %s', (id, traits) => {
   expect(traitsOf(id)).toMatchObject(traits);

@@ -1,11 +1,11 @@
-import type { Http, HttpHead } from '../../core/system/http';
+import type { Http, HttpHead, HttpRequest } from '../../core/system/http';
 import { connectionFailure } from './failures';
 
 type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 const BODILESS = [204, 205, 304];
 
-/** As much of `fetch` as the SDK uses: text goes out, a stream comes back. */
+/** As much of `fetch` as the SDKs use: text or bytes go out, a stream comes back. */
 export function fetchOver(http: Http): Fetch {
   return (url, init = {}) =>
     new Promise((resolve, reject) => {
@@ -13,7 +13,7 @@ export function fetchOver(http: Http): Fetch {
         url: url instanceof Request ? url.url : url.toString(),
         method: init.method ?? 'GET',
         headers: Object.fromEntries(new Headers(init.headers)),
-        body: typeof init.body === 'string' ? init.body : undefined,
+        body: (init.body ?? undefined) as HttpRequest['body'],
       };
       const hangUp = new AbortController();
       const abort = (): void => hangUp.abort();

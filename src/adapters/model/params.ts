@@ -1,9 +1,8 @@
 import type { BetaToolUnion, MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Effort, Message, ModelRequest, ToolSpec } from '../../core/model';
 import { type ModelTraits, traitsOf } from '../../core/models';
-import { blocksOf, readableBy } from './history';
 
-type Params = Omit<MessageCreateParamsBase, 'stream'>;
+type Params = MessageCreateParamsBase & { messages: Message[] };
 
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
@@ -21,11 +20,12 @@ const BUDGETS: Record<Effort, number> = { low: MIN_BUDGET, medium: 4096, high: 1
 export function paramsOf(request: ModelRequest): Params {
   const traits = traitsOf(request.model);
   const maxTokens = Math.min(request.maxTokens, traits.maxOutput);
-  const messages = readableBy(traits, request.messages);
+  const messages = [...request.messages];
   const cached = traits.promptCache ? CACHED : {};
   return {
     model: request.model,
     max_tokens: maxTokens,
+    stream: true,
     ...thinkingOf(traits, request.effort, maxTokens),
     ...toolsOf(traits, request),
     ...(request.system.trim() && { system: [{ type: 'text', text: request.system, ...cached }] }),
@@ -63,10 +63,10 @@ function markPreviousRequest(messages: Message[]): Message[] {
   const at = messages.findLastIndex(({ role }) => role === 'assistant') - 1;
   const message = messages[at];
   if (!message) return messages;
-  const blocks = blocksOf(message);
+  const blocks = message.content;
   const last = blocks.findLastIndex((block) =>
     block.type === 'text' ? block.text.trim() : !block.type.endsWith('thinking'),
   );
   const content = blocks.map((block, i) => (i === last ? { ...block, ...CACHED } : block));
-  return messages.with(at, { ...message, content } as Message);
+  return messages.with(at, { ...message, content });
 }

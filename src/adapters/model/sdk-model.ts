@@ -1,59 +1,67 @@
+import type { BetaMessageStream } from '@anthropic-ai/sdk/lib/BetaMessageStream';
 import type { BetaMessage, BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { type Block, type Connection, type Model, ModelError, type ModelRequest, type Reply } from '../../core/model';
+import type { Block, Connection, Model, ModelRequest, OnProgress, Reply, Usage } from '../../core/model';
+import { ModelError, userSays } from '../../core/model';
 import type { Http } from '../../core/system/http';
+import { BodyEncoder } from './body';
 import { Client } from './client';
 import { classify, notTheApi } from './failures';
 import { paramsOf } from './params';
 
-export function sdkModel(http: Http, connection: Connection, stallMs: number): Model {
+const CONNECTION_TEST: Omit<ModelRequest, 'model'> = {
+  effort: 'low',
+  system: '',
+  tools: [],
+  webSearch: false,
+  maxTokens: 16,
+  messages: [userSays('Say OK.')],
+};
+
+export function sdkModel(http: Http, connection: () => Connection, stallMs: number): Model {
+  const bodies = new BodyEncoder();
+
   async function attempt<T>(signal: AbortSignal, call: (client: Client) => Promise<T>): Promise<T> {
+    const current = connection();
     try {
-      return await call(new Client(http, connection, stallMs));
+      return await call(new Client(http, current, stallMs));
     } catch (error) {
       signal.throwIfAborted();
       throw classify(error);
     }
   }
 
+  const stream: Model['stream'] = (request, onProgress, signal) =>
+    attempt(signal, async (client) => {
+      const params = paramsOf(request);
+      const options = { body: await bodies.encode(params), headers: { 'content-type': 'application/json' }, signal };
+      return follow(client.beta.messages.stream(params, options), onProgress, signal);
+    });
+
   return {
-    stream: (request, onProgress, signal) =>
-      attempt(signal, (client) => streamReply(client, request, onProgress, signal)),
+    stream,
+    warmUp: async (messages) => void (await bodies.remember(messages)),
     listModels: (signal) => attempt(signal, (client) => listModels(client, signal)),
     // Only a real message shows that billing and the organisation's settings allow this model.
     async test(model, signal) {
-      const messages = [{ role: 'user', content: 'Say OK.' }] as const;
-      const request = {
-        model,
-        effort: 'low',
-        system: '',
-        tools: [],
-        webSearch: false,
-        maxTokens: 16,
-        messages,
-      } as const;
-      await attempt(signal, (client) => streamReply(client, request, () => {}, signal));
+      await stream({ ...CONNECTION_TEST, model }, () => {}, signal);
     },
   };
 }
 
-async function streamReply(
-  client: Client,
-  request: ModelRequest,
-  onProgress: (blocks: readonly Block[]) => void,
-  signal: AbortSignal,
-): Promise<Reply> {
-  const stream = client.beta.messages.stream(paramsOf(request), { signal });
+async function follow(stream: BetaMessageStream, onProgress: OnProgress, signal: AbortSignal): Promise<Reply> {
   const blocks: Block[] = [];
   let firstPrompt = 0;
-  stream.on('streamEvent', (event, { content }) => {
-    if (event.type === 'message_start') firstPrompt = promptOf(event.message.usage);
-    if (!('index' in event) || stream.ended || signal.aborted) return;
-    const block = content[event.index];
-    // A call's input stays empty until it is whole: reading half of it parses it all again, and can throw.
-    const isPartialInput = event.type === 'content_block_delta' && event.delta.type === 'input_json_delta';
-    if (!block) blocks.length = content.length;
-    else if (!isPartialInput) blocks[event.index] = block;
-    onProgress(blocks);
+  stream.on('streamEvent', (event, { content, usage }) => {
+    if (stream.ended || signal.aborted) return;
+    if (event.type === 'message_start') firstPrompt = promptOf(usage);
+    if ('index' in event) {
+      const block = content[event.index];
+      // A call's input stays empty until it is whole: reading half of it parses it all again, and can throw.
+      const isPartialInput = event.type === 'content_block_delta' && event.delta.type === 'input_json_delta';
+      if (!block) blocks.length = content.length;
+      else if (!isPartialInput) blocks[event.index] = block;
+    }
+    onProgress(blocks, usageOf(usage));
   });
   try {
     return replyOf(await stream.finalMessage(), firstPrompt);
@@ -81,6 +89,14 @@ function contextAfterRounds(usage: BetaUsage, firstPrompt: number): number | und
   return Math.max(firstPrompt, Math.round((2 * promptOf(usage)) / (searches + 1)) - firstPrompt) + usage.output_tokens;
 }
 
+const usageOf = (usage: BetaUsage): Usage => ({
+  input: usage.input_tokens ?? 0,
+  output: usage.output_tokens ?? 0,
+  cacheRead: usage.cache_read_input_tokens ?? 0,
+  cacheWrite: usage.cache_creation_input_tokens ?? 0,
+  webSearches: usage.server_tool_use?.web_search_requests ?? 0,
+});
+
 function replyOf({ content, stop_reason, stop_details, usage }: BetaMessage, firstPrompt: number): Reply {
   if (!stop_reason) throw new ModelError('server', 'The reply ended without saying why.', true);
   return {
@@ -88,13 +104,7 @@ function replyOf({ content, stop_reason, stop_details, usage }: BetaMessage, fir
     blocks: JSON.parse(JSON.stringify(content)) as Block[],
     stop: stop_reason,
     ...(stop_details?.type === 'refusal' && { refusal: stop_details }),
-    usage: {
-      input: usage.input_tokens ?? 0,
-      output: usage.output_tokens ?? 0,
-      cacheRead: usage.cache_read_input_tokens ?? 0,
-      cacheWrite: usage.cache_creation_input_tokens ?? 0,
-      webSearches: usage.server_tool_use?.web_search_requests ?? 0,
-    },
+    usage: usageOf(usage),
     contextTokens: contextAfterRounds(usage, firstPrompt),
   };
 }

@@ -1,4 +1,4 @@
-import { type Block, ModelError } from '../../core/model';
+import { type Block, ModelError, userSays } from '../../core/model';
 import { inlineEdit } from '../../i18n/inline-edit';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
 import type { Services } from '../services';
@@ -61,7 +61,7 @@ export async function rewrite(
 ): Promise<string> {
   await checkSendable(services, excerpt.path, excerpt.selection.length);
   const { model, effort } = services.settings.get();
-  const messages = [{ role: 'user' as const, content: promptFor(excerpt, instruction) }];
+  const messages = [userSays(promptFor(excerpt, instruction))];
   const request = { model, effort, system: SYSTEM, tools: [], webSearch: false, maxTokens: MAX_TOKENS, messages };
   const { blocks, stop } = await services.model
     .stream(request, (partial) => onText(textOf(partial)), signal)

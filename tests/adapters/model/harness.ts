@@ -1,5 +1,5 @@
 import { createModel } from '../../../src/adapters/model';
-import type { Connection, ModelRequest } from '../../../src/core/model';
+import { userSays, type Connection, type ModelRequest } from '../../../src/core/model';
 import { DEFAULT_MODEL } from '../../../src/core/models';
 import { createHttp } from '../../../src/system/http';
 import { type FakeApi, type FakeApiOptions, startFakeApi } from '../../support/fake-api';
@@ -13,7 +13,7 @@ export const request = (fields: Partial<ModelRequest> = {}): ModelRequest => ({
   tools: [{ name: 'read', description: 'Reads a note.', schema: { type: 'object' } }],
   webSearch: true,
   maxTokens: 200_000,
-  messages: [{ role: 'user', content: 'Hello' }],
+  messages: [userSays('Hello')],
   ...fields,
 });
 

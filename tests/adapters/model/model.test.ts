@@ -1,8 +1,7 @@
-import type { Message } from '../../../src/core/model';
+import { userSays, type Message } from '../../../src/core/model';
 import { KNOWN_MODELS } from '../../../src/core/models';
 import {
   brokenToolUse,
-  citeResult,
   citeWeb,
   hold,
   refusal,
@@ -15,22 +14,13 @@ import {
 import { connect, never, request } from './harness';
 
 const screen = { name: 'computer', description: 'The screen.', schema: {}, toolset: 'computer' } as const;
-const hello: Message = { role: 'user', content: 'Hello' };
-const answers = (blocks, content: unknown = 'done'): Message => ({
+const hello = userSays('Hello');
+const answers = (blocks): Message => ({
   role: 'user',
   content: blocks
     .filter(({ type }) => type === 'tool_use')
-    .map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content })),
+    .map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: '雨で延期' })),
 });
-const found = [
-  {
-    type: 'search_result',
-    source: 'a.md',
-    title: 'A',
-    content: [{ type: 'text', text: '雨で延期' }],
-    citations: { enabled: true },
-  },
-];
 
 test('a reply streams from a server that sends no CORS headers', async () => {
   const { api, model } = await connect();
@@ -66,11 +56,9 @@ test('searches, citations and refusals come through', async () => {
   api.reply(webSearch('rain', [{ url, title: 'Rain' }]), text('Rain.', citeWeb(url)), toolUse('read'));
   const { blocks, usage } = await ask();
   expect(usage.webSearches).toBe(1);
-  api.reply(text('Postponed.', citeResult('a.md')), refusal('No.'));
-  expect(
-    await ask({ messages: [hello, { role: 'assistant', content: blocks }, answers(blocks, found)] }),
-  ).toMatchObject({
-    blocks: [{ citations: [{ source: 'a.md', cited_text: '雨で延期' }] }],
+  expect(blocks).toContainEqual(expect.objectContaining({ citations: [expect.objectContaining({ url })] }));
+  api.reply(text('Postponed.'), refusal('No.'));
+  expect(await ask({ messages: [hello, { role: 'assistant', content: blocks }, answers(blocks)] })).toMatchObject({
     stop: 'refusal',
     refusal: { explanation: 'No.' },
   });
@@ -92,7 +80,7 @@ test.each([...KNOWN_MODELS.map(({ id }) => id), 'qwen3'])(
     await ask({
       ...options,
       textOnly: true,
-      messages: [hello, { role: 'assistant', content: blocks }, answers(blocks, found)],
+      messages: [hello, { role: 'assistant', content: blocks }, answers(blocks)],
     });
     await model.test(id, never);
     expect(api.requests).toHaveLength(3);
@@ -117,20 +105,25 @@ test.each([
   expect([toolNames, body.thinking, body.output_config?.effort]).toEqual([tools, thinking, effort]);
 });
 
-test('a chat can move from a local model to Claude and back', async () => {
-  const { api, ask } = await connect();
-  const messages = [hello];
-  api.reply(thinking('Local.'), 'One').reply(thinking('Claude.'), webSearch('q'), 'Two').reply('Three');
-  for (const model of ['qwen3', 'claude-opus-5-6', 'qwen3']) {
-    messages.push({ role: 'assistant', content: (await ask({ model, messages })).blocks }, hello);
+test('each request carries its own messages, whatever came before it', async () => {
+  const { api, ask, model } = await connect();
+  api.always('OK');
+  const reply: Message = { ...userSays('雨 "quoted" 🌧️\n'), role: 'assistant' };
+  await model.warmUp([userSays('Guess'), reply, hello]);
+  for (const messages of [
+    [hello, reply, hello],
+    [hello, reply, userSays('Changed')],
+    [userSays('Changed'), reply, hello, reply, hello],
+    [hello],
+  ]) {
+    await ask({ messages });
+    expect(api.lastRequest.body.messages).toMatchObject(messages);
   }
-  expect(api.requests[1].wire).not.toContain('Local.');
-  expect(api.requests[2].wire).not.toContain('server_tool_use');
 });
 
 test('each step reads the whole previous prompt from the cache, also after forty parallel calls', async () => {
   const { api, ask } = await connect();
-  const messages: Message[] = [{ role: 'user', content: 'word '.repeat(1000) }];
+  const messages: Message[] = [userSays('word '.repeat(1000))];
   let previous = 0;
   for (const calls of [1, 40, 3, 40, 1]) {
     api.reply(
@@ -151,7 +144,7 @@ test('a new chat reads the tools and the system prompt from the cache', async ()
   const system = 'rule '.repeat(1000);
   api.always('OK');
   await ask({ system });
-  expect((await ask({ system, messages: [{ role: 'user', content: 'Other' }] })).usage.cacheRead).toBeGreaterThan(1000);
+  expect((await ask({ system, messages: [userSays('Other')] })).usage.cacheRead).toBeGreaterThan(1000);
 });
 
 test('the model list comes from the server', async () => {
