@@ -170,8 +170,10 @@ describe('grep', () => {
   test('a pattern that would never end is stopped, and the next search works', async () => {
     const { call, prepare, run } = await openVault({ 'a.md': `${'a'.repeat(60)}!` });
     await expect(call('grep', { pattern: '(' })).rejects.toThrow('literal');
-    await expect(call('grep', { pattern: '^(a+)+$' })).rejects.toThrow('Simplify the pattern');
-    await expect(run(await prepare('grep', { pattern: '^(a+)+$' }, AbortSignal.timeout(300)))).rejects.toMatchObject({
+    await expect(call('grep', { pattern: '^(?=(a+)+$)' })).rejects.toThrow('Simplify the pattern');
+    await expect(
+      run(await prepare('grep', { pattern: '^(?=(a+)+$)' }, AbortSignal.timeout(300))),
+    ).rejects.toMatchObject({
       name: 'TimeoutError',
     });
     expect(await call('grep', { pattern: 'a!' })).toContain('1 matching line');

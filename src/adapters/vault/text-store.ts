@@ -1,6 +1,7 @@
 import { linkKey, linksIn } from '../../changes/link-syntax';
 import type { FileText } from '../../core/system/files';
 import type { GrepQuery, GrepResult } from '../../core/vault';
+import { lineFinder } from './lines';
 
 type Lines = GrepResult['files'][number]['lines'];
 
@@ -14,22 +15,22 @@ export class TextStore {
   /** Null removes a file. */
   put(entries: [path: string, file: FileText | null][]): void {
     for (const [path, file] of entries) {
-      // One form, so that a pattern finds a note however it was saved.
-      if (file) this.texts.set(path, { ...file, text: file.text.replace(/\r\n/g, '\n').normalize('NFC') });
+      if (file) this.texts.set(path, { ...file, text: tidied(file.text) });
       else this.texts.delete(path);
     }
   }
 
   grep(paths: string[], query: GrepQuery): Omit<GrepResult, 'skipped'> {
     const { offset, limit, context, filesOnly } = query;
-    const pattern = new RegExp(query.source, `${query.flags}gm`);
+    const pattern = new RegExp(query.source, `${query.flags}m`);
+    const findLines = lineFinder(pattern);
     const result: Omit<GrepResult, 'skipped'> = { files: [], total: { lines: 0, files: 0 }, returned: 0 };
     let room = MAX_ANSWER;
     const wants = (position: number): boolean => position >= offset && result.returned < limit && room > 0;
     for (const path of paths) {
       const text = this.readable(path);
       if (!text) continue;
-      const hits = matchesByLine(text, pattern);
+      const hits = findLines(text);
       if (hits.length === 0) continue;
       const lines: Lines = [];
       if (filesOnly && wants(result.total.files)) {
@@ -37,7 +38,7 @@ export class TextStore {
         result.returned++;
         room -= path.length;
       } else if (!filesOnly && wants(result.total.lines + hits.length - 1)) {
-        const excerpt = excerpts(text, hits, context);
+        const excerpt = excerpts(text, hits, context, pattern);
         for (let index = Math.max(0, offset - result.total.lines); index < hits.length && wants(offset); index++) {
           const added = excerpt(index).filter(({ number }) => number > (lines.at(-1)?.number ?? 0));
           lines.push(...added);
@@ -75,46 +76,33 @@ export class TextStore {
   }
 }
 
-/** The offset of the first match on each line that has one. */
-function matchesByLine(text: string, pattern: RegExp): number[] {
-  const hits: number[] = [];
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match && match.index < text.length; match = pattern.exec(text)) {
-    const end = text.indexOf('\n', match.index);
-    const start = match.index && text.lastIndexOf('\n', match.index - 1) + 1;
-    // Searching the whole text is what is fast, but `\s` or `[^x]` can then run on into the next line.
-    if (!match[0].includes('\n')) hits.push(match.index);
-    else {
-      const column = text.slice(start, end).search(pattern);
-      if (column >= 0) hits.push(start + column);
-    }
-    if (end < 0) break;
-    pattern.lastIndex = end + 1;
-  }
-  return hits;
+/** One form, so that a pattern finds a note however it was saved. */
+function tidied(text: string): string {
+  const tidy = text.replaceAll('\r\n', '\n').normalize('NFC');
+  return tidy === '' || tidy.endsWith('\n') ? tidy : `${tidy}\n`;
 }
 
 /** Gives the lines to show for each hit. A long line is cut down to the part around its match. */
-function excerpts(text: string, hits: number[], context: number): (hit: number) => Lines {
-  const lines = text.replace(/\n$/, '').split('\n');
-  const columns = new Map<number, number>();
+function excerpts(text: string, hits: number[], context: number, pattern: RegExp): (hit: number) => Lines {
+  const lines = text.slice(0, -1).split('\n');
   let [line, start] = [0, 0];
   const hitLines = hits.map((offset) => {
-    while (offset > start + (lines[line]?.length ?? Infinity)) start += (lines[line++]?.length ?? 0) + 1;
-    columns.set(line, offset - start);
+    while (start < offset) start += (lines[line++]?.length ?? 0) + 1;
     return line;
   });
+  const matching = new Set(hitLines);
+  const shown = (whole: string, index: number): string =>
+    whole.length <= MAX_LINE ? whole : clip(whole, matching.has(index) ? whole.search(pattern) : 0);
   return (hit) => {
     const middle = hitLines[hit] ?? 0;
     const first = Math.max(0, middle - context);
     return lines
       .slice(first, middle + context + 1)
-      .map((whole, index) => ({ number: first + index + 1, text: clip(whole, columns.get(first + index) ?? 0) }));
+      .map((whole, index) => ({ number: first + index + 1, text: shown(whole, first + index) }));
   };
 }
 
 function clip(line: string, column: number): string {
-  if (line.length <= MAX_LINE) return line;
   const start = Math.max(0, column - MAX_LINE / 3);
   const part = line.slice(start, start + MAX_LINE).toWellFormed();
   return `${start > 0 ? `[from column ${start + 1}]…` : ''}${part}${start + MAX_LINE < line.length ? '…' : ''}`;
