@@ -1,14 +1,19 @@
-import { diffEdit } from '../changes/diff';
-import type { Change, FileEdit } from '../core/changes';
+import { diffEdits } from '../changes/diff';
+import type { Change, FileEdit, FileSummary } from '../core/changes';
 import { CaptureError, type CaptureScope } from '../core/checkpoints';
 import { NotAllowed } from './authorize';
 import type { Turn } from './turn';
 
 export const pathsOf = (edit: FileEdit): string[] => (edit.kind === 'move' ? [edit.from, edit.to] : [edit.path]);
 
-function uncaptured(edit: FileEdit): Change {
-  const { path, from, kind, added, removed, opaque } = diffEdit(edit);
+function uncaptured({ path, from, kind, added, removed, opaque }: FileSummary): Change {
   return { id: crypto.randomUUID(), path, from, kind, added, removed, opaque, uncaptured: true };
+}
+
+/** The checkpoints know what changed, but not what the model had read. */
+function markUnread(changes: Change[], edits: readonly FileEdit[]): Change[] {
+  const unread = new Set(edits.flatMap((edit) => (edit.kind === 'write' && edit.unread ? [edit.path] : [])));
+  return changes.map((change) => (unread.has(change.path) ? { ...change, unread: true } : change));
 }
 
 /** Runs `act` once the earlier state is safe, or once the user has agreed to go without, and logs what it changed. */
@@ -31,9 +36,10 @@ async function checkpointed(
       ]);
       if (answer.choice === 'deny') throw NotAllowed.byUser('no-checkpoint', answer.note);
       await act();
-      return { changes: expected.map(uncaptured), error: undefined };
+      return { changes: (await diffEdits(expected)).map(uncaptured), error: undefined };
     });
-  if (changes.length > 0) log.append({ type: 'files-changed', turnId: turn.id, callId, changes });
+  if (changes.length > 0)
+    log.append({ type: 'files-changed', turnId: turn.id, callId, changes: markUnread(changes, expected) });
   if (error !== undefined) throw withPartDone(error as Error, changes, expected);
 }
 

@@ -1,6 +1,7 @@
 /** The only caller of a tool's `run`, and the only place where a tool's edits are applied. */
 import type { BetaToolUseBlock as Call } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { diffEdit } from '../changes/diff';
+import { abridged } from '../changes/abridge';
+import { diffEdits } from '../changes/diff';
 import { eventsOf, since } from '../conversation/events';
 import { seenIn, userWrote, versionSeen, webSources } from '../conversation/history';
 import { untilAborted } from '../core/abort';
@@ -50,7 +51,7 @@ async function prepare(turn: Turn, call: Call): Promise<Ready> {
     );
   turn.signal.throwIfAborted();
   const prepared = await untilAborted(tool.prepare(call.input, callContext(turn, call.name)), turn.signal);
-  return { ...prepared, call, callId: call.id, diffs: prepared.edits?.map(diffEdit) ?? [] };
+  return { ...prepared, call, callId: call.id, diffs: await diffEdits(prepared.edits ?? []) };
 }
 
 function fail({ log, signal }: Turn, callId: string, error: unknown): void {
@@ -130,7 +131,12 @@ const isWanted = ({ diffs }: Ready, permit: Permit): boolean =>
 async function settle(turn: Turn, batch: Ready[]): Promise<void> {
   for (const { callId, summary, diffs, edits = [] } of batch) {
     turn.proposed.set(callId, edits);
-    turn.log.append({ type: 'tool-prepared', callId, summary, diffs: diffs.length > 0 ? diffs : undefined });
+    turn.log.append({
+      type: 'tool-prepared',
+      callId,
+      summary,
+      diffs: diffs.length > 0 ? await abridged(diffs) : undefined,
+    });
   }
   const permits = await authorize(turn, batch).catch((error: unknown) => {
     for (const { callId } of batch) fail(turn, callId, error);

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import type { Splice } from './splice';
 
 /** `old[oldStart..oldEnd)` became `new[newStart..newEnd)`. */
 export interface Difference {
@@ -17,7 +18,11 @@ const PIECE = /[^\s。、]{1,500}[。、]?|[。、]|\s/gu;
 let segmenter: Intl.Segmenter | undefined;
 
 /** With their endings, so that joining them gives the text back. */
-export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+export function splitLines(text: string): string[] {
+  const lines: string[] = [];
+  for (let at = 0; at < text.length;) lines.push(text.slice(at, (at = text.indexOf('\n', at) + 1 || text.length)));
+  return lines;
+}
 
 /** Words, spaces and punctuation; joining them gives the text back. */
 export function splitWords(text: string): string[] {
@@ -60,13 +65,33 @@ function countMissing(tokens: string[], from: string[]): number {
   return tokens.reduce((count, token) => count + (present.has(token) ? 0 : 1), 0);
 }
 
+/** The differences as replacements in the text that `old` makes up. */
+export function splicesBetween(old: readonly string[], next: readonly string[]): Splice[] {
+  let [index, offset] = [0, 0];
+  const offsetOf = (token: number): number => {
+    for (; index < token; index++) offset += old[index]?.length ?? 0;
+    return offset;
+  };
+  return differences(old, next).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
+    start: offsetOf(oldStart),
+    end: offsetOf(oldEnd),
+    text: next.slice(newStart, newEnd).join(''),
+  }));
+}
+
 /** The lengths of what two texts share at their start and at their end, never splitting a surrogate pair. */
 export function sharedEnds(a: string, b: string): [head: number, tail: number] {
+  // Comparing whole slices is many times faster than comparing characters.
+  const shared = (most: number, part: (text: string, from: number, to: number) => string): number => {
+    let length = 0;
+    for (const step of [4096, 64, 1]) {
+      while (length + step <= most && part(a, length, length + step) === part(b, length, length + step)) length += step;
+    }
+    return length;
+  };
   const most = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head < most && a.charCodeAt(head) === b.charCodeAt(head)) head++;
+  let head = shared(most, (text, from, to) => text.slice(from, to));
   if (/[\ud800-\udbff]/.test(a.charAt(head - 1))) head--;
-  while (tail < most - head && a.charCodeAt(a.length - 1 - tail) === b.charCodeAt(b.length - 1 - tail)) tail++;
-  if (/[\udc00-\udfff]/.test(a.charAt(a.length - tail))) tail--;
-  return [head, tail];
+  const tail = shared(most - head, (text, from, to) => text.slice(text.length - to, text.length - from));
+  return [head, /[\udc00-\udfff]/.test(a.charAt(a.length - tail)) ? tail - 1 : tail];
 }

@@ -1,6 +1,7 @@
 import type { FileDiff, FileEdit, Hunk } from '../core/changes';
 import { textOf } from '../core/file-text';
-import { type Difference, differences, sharedEnds, splitLines, splitWords } from './diff-tokens';
+import { breathe, outOfBreath } from '../core/pace';
+import { type Difference, differences, splitLines } from './diff-tokens';
 
 export interface TextDiff {
   hunks: Hunk[];
@@ -8,23 +9,24 @@ export interface TextDiff {
   removed: number;
 }
 
-export interface WordSegment {
-  text: string;
-  changed: boolean;
-}
-
-/** Beyond this many characters, all between the first and the last difference is marked as one. */
-const MAX_WORD_DIFF_LENGTH = 10_000;
+const NO_LINES: TextDiff = { hunks: [], added: 0, removed: 0 };
 
 /** Lines are numbered from 1. A line whose ending or BOM alone differs counts as changed. */
-export function diffTexts(before: string, after: string, context = 3): TextDiff {
+export async function diffTexts(before: string, after: string, context = 3): Promise<TextDiff> {
+  await breathe();
   // Appending to a note that lacks a final line break should not mark its old last line.
   const ended = [withFinalBreak(before, after), withFinalBreak(after, before)] as const;
   const [oldText, newText] = ended[0] === ended[1] ? [before, after] : ended;
   const [old, next] = [splitLines(oldText), splitLines(newText)];
+  await breathe();
   const found = differences(old, next);
+  const hunks: Hunk[] = [];
+  for (const group of groupNearby(found, 2 * context)) {
+    if (outOfBreath()) await breathe();
+    hunks.push(toHunk(group, old, next, context));
+  }
   return {
-    hunks: groupNearby(found, 2 * context).map((group) => toHunk(group, old, next, context)),
+    hunks,
     added: found.reduce((sum, { newStart, newEnd }) => sum + newEnd - newStart, 0),
     removed: found.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0),
   };
@@ -67,58 +69,40 @@ function toHunk(group: Group, old: string[], next: string[], context: number): H
 }
 
 /** Null stands for a file that does not exist. */
-export function diffBytes(before: Uint8Array | null, after: Uint8Array | null): TextDiff & { opaque?: 'binary' } {
-  const [old, next] = [before ? textOf(before) : '', after ? textOf(after) : ''];
-  return old === null || next === null ? { hunks: [], added: 0, removed: 0, opaque: 'binary' } : diffTexts(old, next);
+async function diffBytes(
+  before: Uint8Array | null,
+  after: Uint8Array | null,
+): Promise<TextDiff & { opaque?: 'binary' }> {
+  await breathe();
+  const old = before ? textOf(before) : '';
+  await breathe();
+  const next = after ? textOf(after) : '';
+  return old === null || next === null ? { ...NO_LINES, opaque: 'binary' } : diffTexts(old, next);
 }
 
-export function diffEdit(edit: FileEdit): FileDiff {
-  const noLines = { hunks: [], added: 0, removed: 0 };
+async function diffEdit(edit: FileEdit): Promise<FileDiff> {
   switch (edit.kind) {
     case 'move':
-      return { path: edit.to, from: edit.from, kind: 'moved', ...noLines };
+      return { path: edit.to, from: edit.from, kind: 'moved', ...NO_LINES };
     case 'delete':
       return {
         path: edit.path,
         kind: 'deleted',
-        ...(edit.before ? diffBytes(edit.before, null) : { ...noLines, opaque: 'folder' }),
+        ...(edit.before ? await diffBytes(edit.before, null) : { ...NO_LINES, opaque: 'folder' }),
       };
     case 'write':
       return {
         path: edit.path,
         kind: edit.before ? 'modified' : 'created',
-        ...(edit.private ? { ...noLines, opaque: 'private' } : diffBytes(edit.before, edit.after)),
+        ...(edit.private ? { ...NO_LINES, opaque: 'private' } : await diffBytes(edit.before, edit.after)),
         ...(edit.follows && { follows: true }),
+        ...(edit.unread && { unread: true }),
       };
   }
 }
 
-/** Splits a removed line and the line that replaced it into runs, marking the words that differ. */
-export function changedWords(removed: string, added: string): { removed: WordSegment[]; added: WordSegment[] } {
-  const [head, tail] = removed.length + added.length > MAX_WORD_DIFF_LENGTH ? sharedEnds(removed, added) : [0, 0];
-  const fine = removed.length + added.length - 2 * (head + tail) <= MAX_WORD_DIFF_LENGTH;
-  const split = (text: string): string[] => {
-    const middle = text.slice(head, text.length - tail);
-    return [text.slice(0, head), ...(fine ? splitWords(middle) : [middle]), text.slice(text.length - tail)];
-  };
-  const [old, next] = [split(removed), split(added)];
-  const found = differences(old, next);
-  return {
-    removed: toSegments(
-      old,
-      found.map(({ oldStart, oldEnd }) => [oldStart, oldEnd]),
-    ),
-    added: toSegments(
-      next,
-      found.map(({ newStart, newEnd }) => [newStart, newEnd]),
-    ),
-  };
-}
-
-function toSegments(words: string[], ranges: [start: number, end: number][]): WordSegment[] {
-  const bounds = [0, ...ranges.filter(([start, end]) => end > start).flat(), words.length];
-  return bounds
-    .slice(1)
-    .map((end, index) => ({ text: words.slice(bounds[index], end).join(''), changed: index % 2 === 1 }))
-    .filter(({ text }) => text !== '');
+export async function diffEdits(edits: readonly FileEdit[]): Promise<FileDiff[]> {
+  const diffs: FileDiff[] = [];
+  for (const edit of edits) diffs.push(await diffEdit(edit));
+  return diffs;
 }

@@ -1,6 +1,8 @@
 import { extensionOf } from '../core/place';
-import { differences, sharedEnds, splitLines, splitWords } from './diff-tokens';
+import { splicesBetween, splitLines } from './diff-tokens';
+import { wordSplices } from './diff-words';
 import { frontMatterOf } from './front-matter';
+import type { Splice } from './splice';
 
 export interface Merged {
   /** Where the two overlap, this has the undone version. */
@@ -8,23 +10,14 @@ export interface Merged {
   clean: boolean;
 }
 
-/** Replaces `base.slice(start, end)`. */
-interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
-
 /** Edits of both sides that overlap one another, and the stretch of the base that they span. */
 interface Region {
   start: number;
   end: number;
-  later: Edit[];
-  undoing: Edit[];
+  later: Splice[];
+  undoing: Splice[];
 }
 
-/** A longer stretch is narrowed to what differs before it is split into words, and left whole if that is not enough. */
-const MAX_WORD_MERGE_LENGTH = 20_000;
 /** A space or a particle that a rewritten sentence happens to share with the old one is part of the rewrite. */
 const COINCIDENCE_LENGTH = 2;
 
@@ -35,8 +28,8 @@ export function mergeUndo(before: string, after: string, current: string): Merge
   const lines = splitLines(base);
   const { pieces, clean } = combine(
     base,
-    editsBetween(lines, splitLines(current)),
-    editsBetween(lines, splitLines(target)),
+    splicesBetween(lines, splitLines(current)),
+    splicesBetween(lines, splitLines(target)),
     (old, later, undone) => (old === '' ? bothInsertions(later, undone, lineBreak) : mergeWords(old, later, undone)),
   );
   // Only a text's last line may lack its break.
@@ -63,40 +56,21 @@ function bothInsertions(later: string, undone: string, lineBreak: string): Merge
 }
 
 function mergeWords(base: string, current: string, target: string): Merged {
-  const undoing = wordEdits(base, target).reduce<Edit[]>((joined, edit) => {
+  const undoing = wordSplices(base, target).reduce<Splice[]>((joined, edit) => {
     const last = joined.at(-1);
     if (!last || edit.start - last.end > COINCIDENCE_LENGTH) joined.push(edit);
     else [last.text, last.end] = [last.text + base.slice(last.end, edit.start) + edit.text, edit.end];
     return joined;
   }, []);
-  const { pieces, clean } = combine(base, wordEdits(base, current), undoing, (_, __, text) => ({ text, clean: false }));
+  const { pieces, clean } = combine(base, wordSplices(base, current), undoing, (_, __, text) => ({
+    text,
+    clean: false,
+  }));
   return clean ? { text: pieces.join(''), clean } : { text: target, clean };
 }
 
-function wordEdits(base: string, other: string): Edit[] {
-  if (base.length + other.length <= MAX_WORD_MERGE_LENGTH) return editsBetween(splitWords(base), splitWords(other));
-  const [head, tail] = sharedEnds(base, other);
-  const [old, text] = [base.slice(head, base.length - tail), other.slice(head, other.length - tail)];
-  const edits =
-    old.length + text.length <= MAX_WORD_MERGE_LENGTH ? wordEdits(old, text) : [{ start: 0, end: old.length, text }];
-  return edits.map((edit) => ({ ...edit, start: edit.start + head, end: edit.end + head }));
-}
-
-function editsBetween(old: string[], next: string[]): Edit[] {
-  let [index, offset] = [0, 0];
-  const offsetOf = (token: number): number => {
-    for (; index < token; index++) offset += old[index]?.length ?? 0;
-    return offset;
-  };
-  return differences(old, next).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
-    start: offsetOf(oldStart),
-    end: offsetOf(oldEnd),
-    text: next.slice(newStart, newEnd).join(''),
-  }));
-}
-
 /** Edits that merely touch are apart, except two insertions at one point. */
-function regionsOf(later: Edit[], undoing: Edit[]): Region[] {
+function regionsOf(later: Splice[], undoing: Splice[]): Region[] {
   const all = [
     ...later.map((edit) => ({ edit, side: 'later' as const })),
     ...undoing.map((edit) => ({ edit, side: 'undoing' as const })),
@@ -115,8 +89,8 @@ function regionsOf(later: Edit[], undoing: Edit[]): Region[] {
 
 function combine(
   base: string,
-  later: Edit[],
-  undoing: Edit[],
+  later: Splice[],
+  undoing: Splice[],
   resolve: (old: string, later: string, undone: string) => Merged,
 ): { pieces: string[]; clean: boolean } {
   const pieces: string[] = [];
@@ -132,7 +106,7 @@ function combine(
   return { pieces: [...pieces, base.slice(at)].filter(Boolean), clean };
 }
 
-function applied(base: string, { start, end }: Region, edits: Edit[]): string {
+function applied(base: string, { start, end }: Region, edits: Splice[]): string {
   const edited = edits.map((edit, index) => base.slice(edits[index - 1]?.end ?? start, edit.start) + edit.text);
   return edited.join('') + base.slice(edits.at(-1)?.end ?? start, end);
 }

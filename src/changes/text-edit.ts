@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import { numberLines } from '../core/numbered-lines';
+import { sharedEnds } from './diff-tokens';
 import { spliced, type Splice } from './splice';
 
 export interface Replacement {
@@ -82,10 +83,7 @@ const lineAt = (text: string, offset: number): number => occurrences(text.slice(
 
 /** What the old and the new text share, at either end or as whole lines, keeps the bytes that it has. */
 function replace(source: string, view: View, at: number, old: string, replacement: string): Splice {
-  const most = Math.min(old.length, replacement.length);
-  let [head, tail] = [0, 0];
-  while (head < most && old[head] === replacement[head]) head++;
-  while (head + tail < most && old.at(-1 - tail) === replacement.at(-1 - tail)) tail++;
+  const [head, tail] = sharedEnds(old, replacement);
   const [start, end] = [view.original(at + head), view.original(at + old.length - tail)];
   const text = replacement.slice(head, replacement.length - tail);
   return {

@@ -50,7 +50,7 @@ async function diffChain(disk: Disk, chain: Chain): Promise<{ diff: FileDiff; ve
   const [old, next] = await versionsOf(disk.store, chain);
   if (await isPrivate(disk, [path, from], [old, next])) return { diff: { ...diff, opaque: 'private' }, versions: null };
   if (old !== null && next !== null) {
-    return { diff: { ...diff, ...diffTexts(old, next) }, versions: { before: old, after: next } };
+    return { diff: { ...diff, ...(await diffTexts(old, next)) }, versions: { before: old, after: next } };
   }
   const opaque = (['folder', 'symlink'] as const).find((each) => before.kind === each || after.kind === each);
   return { diff: { ...diff, opaque: opaque ?? 'binary' }, versions: null };

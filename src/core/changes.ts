@@ -10,6 +10,8 @@ export type FileEdit =
       follows?: boolean;
       /** The file is a private note: its text is shown to nobody and its name not to the model. */
       private?: boolean;
+      /** It replaces text that the model has not read. */
+      unread?: boolean;
     }
   | { kind: 'move'; from: string; to: string }
   /** To the trash. `before` is null for a folder. */
@@ -33,12 +35,16 @@ export interface FileSummary {
   removed: number;
   /** Why there are no lines to show. */
   opaque?: 'binary' | 'folder' | 'symlink' | 'private';
+  /** See `FileEdit`. */
+  unread?: boolean;
 }
 
 export interface FileDiff extends FileSummary {
   hunks: Hunk[];
   /** See `FileEdit`. */
   follows?: boolean;
+  /** The hunks lack some of the change. */
+  abridged?: boolean;
 }
 
 export interface FileVersions {

@@ -1,7 +1,8 @@
 /** Null when the bytes are not UTF-8 text. A byte order mark is kept, so that encoding gives the same bytes back. */
 export function textOf(bytes: Uint8Array): string | null {
   try {
-    return bytes.includes(0) ? null : new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    return text.includes('\0') ? null : text;
   } catch {
     return null;
   }
@@ -9,8 +10,12 @@ export function textOf(bytes: Uint8Array): string | null {
 
 export const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
 
-export const sameBytes = (a: Uint8Array | null, b: Uint8Array | null): boolean =>
-  a && b ? a.length === b.length && a.every((byte, index) => byte === b[index]) : a === b;
+export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
+  if (!a || !b || a.length !== b.length) return a === b;
+  // A plain loop, as `every` takes ten times as long.
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
 
 /** The `version` of a file that the model saw. */
 export async function versionOf(bytes: Uint8Array): Promise<string> {

@@ -14,6 +14,8 @@ export const diffText = messages({
   unchangedText: ['Show {{count}} unchanged characters', '変更のない {{count}} 文字を表示'],
   created: ['New', '新規'],
   deleted: ['Deletion', '削除'],
+  unread: ['Replaces unread text', '未読の内容を置換'],
+  abridged: ['The chat keeps only this much of the diff.', 'チャットには差分の一部だけを保存しています。'],
   leftOut: ['Left out', '除外'],
   binary: ['Not a text file.', 'テキストファイルではありません。'],
   folder: ['A folder, with all that is in it.', 'フォルダーとその中身すべて。'],

@@ -83,3 +83,12 @@ describe('breaksFormat', () => {
     expect(await breaksFormat(path, sound, [sound, sound])).toBe(false);
   });
 });
+
+test('an edit between two far-apart changes in one very long line survives', () => {
+  const filler = (from: number) => Array.from({ length: 5000 }, (_, n) => `文${from + n}です。`).join('');
+  const line = (...words: string[]) => words.map((word, at) => `${filler(at * 1e4)}今日は${word}です。`).join('');
+  expect(mergeUndo(line('晴れ', '月曜', '休み'), line('雨', '月曜', '仕事'), line('雨', '火曜', '仕事'))).toEqual({
+    text: line('晴れ', '火曜', '休み'),
+    clean: true,
+  });
+});

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useMemo, useState } from 'preact/hooks';
-import { changedWords, type WordSegment } from '../../changes/diff';
+import { changedWords, type WordSegment } from '../../changes/diff-words';
 import type { Hunk } from '../../core/changes';
 import { diffText } from '../../i18n/undo';
 import { formatCount } from '../base/format';
@@ -74,6 +74,7 @@ function segmentsOf(line: Line): WordSegment[] {
   return kind === 'removed' ? words.removed : words.added;
 }
 
+const SEGMENTS_AT_FIRST = 400;
 const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
 
 function DiffLine({ line, number }: { line: Line; number: number }): JSX.Element {
@@ -81,15 +82,17 @@ function DiffLine({ line, number }: { line: Line; number: number }): JSX.Element
   return (
     <div class="csl-diff-line" data-kind={line.kind} data-number={number} data-sign={SIGNS[line.kind]}>
       <Text class="csl-diff-text">
-        {segmentsOf(line).map(({ text, changed }) => {
-          if (changed)
-            return (
-              <mark>
-                <LongText text={text} exact />
-              </mark>
-            );
-          return line.mate || line.kind === 'same' ? <Unchanged text={text} /> : <LongText text={text} exact />;
-        })}
+        <Paged items={segmentsOf(line)} first={SEGMENTS_AT_FIRST}>
+          {({ text, changed }) => {
+            if (changed)
+              return (
+                <mark>
+                  <LongText text={text} exact />
+                </mark>
+              );
+            return line.mate || line.kind === 'same' ? <Unchanged text={text} /> : <LongText text={text} exact />;
+          }}
+        </Paged>
       </Text>
     </div>
   );

@@ -21,6 +21,11 @@ export function FileFacts({ file }: { file: FileSummary }): JSX.Element {
   return (
     <>
       {(file.kind === 'created' || file.kind === 'deleted') && <span class="csl-tag">{diffText[file.kind]()}</span>}
+      {file.unread && (
+        <span class="csl-tag" data-tone="error">
+          {diffText.unread()}
+        </span>
+      )}
       <Counts added={file.added} removed={file.removed} />
     </>
   );
@@ -33,6 +38,7 @@ export function FileBody({ file, brief }: { file: FileDiff; brief?: boolean }): 
   return (
     <div class="csl-file-body">
       <Diff hunks={file.hunks} brief={brief} />
+      {file.abridged && <div class="csl-file-note">{diffText.abridged()}</div>}
     </div>
   );
 }

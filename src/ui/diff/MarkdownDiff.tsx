@@ -16,11 +16,10 @@ const BLANK_CHANGE = /^[+-]\s*$/;
 
 function readsWellRendered({ path, hunks }: FileDiff): boolean {
   const lines = hunks.flatMap((hunk) => hunk.lines);
-  const source = lines.join('\n');
+  const length = lines.reduce((sum, line) => sum + line.length + 1, 0);
+  if (extensionOf(path) !== 'md' || length > MAX_RENDERED_LENGTH) return false;
   const changesText = lines.some((line) => !line.startsWith(' ') && !BLANK_CHANGE.test(line));
-  return (
-    extensionOf(path) === 'md' && changesText && source.length <= MAX_RENDERED_LENGTH && !NEEDS_SOURCE.test(source)
-  );
+  return changesText && !NEEDS_SOURCE.test(lines.join('\n'));
 }
 
 /** A note's changes as they will read, where that shows them faithfully; otherwise as source. */

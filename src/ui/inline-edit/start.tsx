@@ -2,7 +2,7 @@ import { isolateHistory } from '@codemirror/commands';
 import { EditorView } from '@codemirror/view';
 import { type Editor, Notice, type TFile } from 'obsidian';
 import { render } from 'preact';
-import { changedWords } from '../../changes/diff';
+import { changedWords } from '../../changes/diff-words';
 import { messageOf } from '../../core/errors';
 import { inlineEdit } from '../../i18n/inline-edit';
 import type { Services } from '../services';

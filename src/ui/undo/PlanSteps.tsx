@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
-import { useId, useMemo } from 'preact/hooks';
+import { useId } from 'preact/hooks';
 import { diffTexts } from '../../changes/diff';
 import type { ConflictChoices, UndoStep } from '../../core/checkpoints';
 import { undoText } from '../../i18n/undo';
+import { useLoaded } from '../base/hooks';
 import { Paged } from '../base/Paged';
 import { reveal } from '../base/reveal';
 import { Diff } from '../diff/Diff';
@@ -82,7 +83,7 @@ function Conflict({
 }): JSX.Element {
   const id = useId();
   const { current = null, undone = null } = step.versions ?? {};
-  const { hunks } = useMemo(() => diffTexts(current ?? '', undone ?? ''), [current, undone]);
+  const diff = useLoaded(() => diffTexts(current ?? '', undone ?? ''), [current, undone]);
   return (
     <div class="csl-file" role="radiogroup" aria-labelledby={id}>
       <div class="csl-file-head">
@@ -94,9 +95,7 @@ function Conflict({
         </span>
       </div>
       {(current === null || undone === null) && <div class="csl-file-note">{undoText.noText()}</div>}
-      <div class="csl-file-body">
-        <Diff hunks={hunks} />
-      </div>
+      <div class="csl-file-body">{diff && <Diff hunks={diff.hunks} />}</div>
       <div class="csl-choices">
         {CHOICES.map(([choice, label]) => (
           <label key={choice}>

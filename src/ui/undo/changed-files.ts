@@ -19,6 +19,7 @@ function summarize(changes: [ChangeView, ...ChangeView[]]): ChangedFile {
     added: changes.reduce((sum, { added }) => sum + added, 0),
     removed: changes.reduce((sum, { removed }) => sum + removed, 0),
     opaque,
+    unread: changes.some(({ unread }) => unread),
     changes,
   };
 }
