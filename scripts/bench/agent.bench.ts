@@ -10,7 +10,7 @@ import { type FakeApi, type Script, text, thinking, toolUse } from '../../tests/
 import type { App } from '../preview/obsidian/app';
 import { sampleVault } from '../preview/scratch-vault';
 import { median, type Result, type Suite } from './benchmark';
-import { chatLog, openChat, runTurn, withPane } from './in-pane';
+import { chatLog, composer, openChat, runTurn, withPane } from './in-pane';
 import { largeVault, sentenceQueries } from './large-vault';
 
 declare const app: App;
@@ -18,8 +18,8 @@ declare const app: App;
 const DELAY_BUDGET_MS = 50;
 const UNCACHED_BUDGET_PERCENT = 10;
 const TURNS = 9;
-/** Between turns, as a reader would pause. The last turn's graph, drawn in software here, settles meanwhile. */
-const READING_MS = 2500;
+/** From entering the composer to pressing Enter. The last turn's graph, drawn in software here, settles meanwhile. */
+const TYPING_MS = 2500;
 
 const arrival = (api: FakeApi, index: number): number =>
   performance.timeOrigin + (api.requests[index]?.receivedAt ?? NaN);
@@ -37,14 +37,15 @@ async function lastTurn(page: Page): Promise<{ pressedAt: number; calls: CallVie
   return { pressedAt, calls };
 }
 
-/** The first message also pays for evaluating the tools and the SDK, so it has a figure of its own. */
+/** The first message runs on code that has never run, so it has a figure of its own. */
 async function delays(where: string, page: Page, api: FakeApi, path: string, questions: string[]): Promise<Result[]> {
   await page.evaluate(() =>
     addEventListener('keydown', () => (document.body.dataset.pressedAt = String(Date.now())), true),
   );
   const [sends, results]: [number[], number[]] = [[], []];
   for (const query of questions) {
-    await page.waitForTimeout(READING_MS);
+    await composer(page).focus();
+    await page.waitForTimeout(TYPING_MS);
     const first = api.requests.length;
     await runTurn(page, api, query, [toolUse('search', { query }), toolUse('read', { path })]);
     const { pressedAt, calls } = await lastTurn(page);

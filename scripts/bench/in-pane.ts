@@ -1,5 +1,5 @@
 /** Driving the pane in Chromium against the fake API, for the benchmarks that do. */
-import type { Locator, Page } from 'playwright-core';
+import type { CDPSession, Locator, Page } from 'playwright-core';
 import type { ChatEvent } from '../../src/conversation/events';
 import { toLines } from '../../src/conversation/log-format';
 import { CHAT_FORMAT } from '../../src/core/chat-header';
@@ -13,6 +13,20 @@ export const prose = [...largeVault(1000)].map((note) => note.text.slice(note.te
 export const composer = (page: Page): Locator => page.locator('.csl-pane textarea');
 export const button = (page: Page, name: string): Locator => page.locator(`.csl-pane button[aria-label="${name}"]`);
 
+interface Internals {
+  _connection: { toImpl(page: Page): { delegate: { _mainFrameSession: { _client: Pick<CDPSession, 'send'> } } } };
+}
+
+/**
+ * Playwright copies every frame of the preview's socket to itself as base64, which takes three times as long as
+ * delivering it. It has no public switch for that.
+ */
+async function stopRecordingTraffic(page: Page): Promise<void> {
+  await (page as unknown as Internals)._connection
+    .toImpl(page)
+    .delegate._mainFrameSession._client.send('Network.disable');
+}
+
 export async function withPane<T>(
   files: Record<string, string>,
   use: (preview: Preview, api: FakeApi) => Promise<T>,
@@ -22,6 +36,7 @@ export async function withPane<T>(
   const preview = await launchPreview({ files, copyOf, baseUrl: api.url, apiKey: api.key });
   try {
     preview.page.setDefaultTimeout(PATIENCE_MS);
+    await stopRecordingTraffic(preview.page);
     await composer(preview.page).waitFor();
     await preview.indexed();
     await preview.page.locator('.csl-indexing').waitFor({ state: 'detached' });

@@ -8,6 +8,7 @@ import {
   tokensInContext,
 } from '../conversation/history';
 import type { ChatLog } from '../conversation/log';
+import { toMessages } from '../conversation/messages';
 import { totalSpending, withLive, type Live } from '../conversation/thread';
 import type { Answer, Mode } from '../core/approval';
 import type { Change, FileVersions, Restored } from '../core/changes';
@@ -19,6 +20,7 @@ import { traitsOf } from '../core/models';
 import type { ChatView } from '../core/thread';
 import { Desk } from './desk';
 import { runTurn } from './loop';
+import { likelyAudience } from './setup';
 import type { AgentDeps, Turn, TurnHost } from './turn';
 
 /** What a chat needs from the set of all chats. */
@@ -101,6 +103,11 @@ export class AgentChat implements Chat {
 
   seen(): Seen {
     return (this.cached.seen ??= seenIn(this.log.events));
+  }
+
+  async warmUp(): Promise<void> {
+    const { log, deps } = this;
+    if (!this.work) await deps.model.warmUp(toMessages(log.events, likelyAudience(deps.settings.get(), log.events)));
   }
 
   send(draft: Draft): void {

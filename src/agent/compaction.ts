@@ -2,7 +2,8 @@ import { tokensInContext } from '../conversation/history';
 import { toMessages } from '../conversation/messages';
 import { ModelError, userSays, type Message } from '../core/model';
 import { traitsOf } from '../core/models';
-import { withRetries, type Setup } from './request';
+import { withRetries } from './request';
+import type { Setup } from './setup';
 import type { Turn } from './turn';
 
 /** Compacting starts at this share of any limit, which leaves room for the step under way and for the summary. */

@@ -7,7 +7,8 @@ import type { TurnEnd } from '../core/thread';
 import { brief } from './briefing';
 import { compact, isNearlyFull } from './compaction';
 import { runCalls } from './gate';
-import { setupFor, streamReply, type Setup, type Streamed } from './request';
+import { streamReply, type Streamed } from './request';
+import { setupFor, type Setup } from './setup';
 import { type AgentDeps, type Turn, type TurnHost } from './turn';
 
 /** Reserved output counts against rate limits, so a request asks for the model's full limit only when it needs to. */

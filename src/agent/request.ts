@@ -3,39 +3,12 @@ import type { ReplyView } from '../conversation/items';
 import type { Audience } from '../conversation/messages';
 import { untilAborted } from '../core/abort';
 import { ModelError, type Block, type ModelRequest, type OnProgress, type Reply, type Usage } from '../core/model';
-import { traitsOf } from '../core/models';
 import { type Turn } from './turn';
 
 const RETRIES = 4;
 const FIRST_DELAY_MS = 500;
 /** When the server asks for a longer wait than this, the user is told instead of kept waiting. */
 const LONGEST_DELAY_MS = 120_000;
-
-/** A request without its messages, and what those may hold. */
-export interface Setup {
-  request: Omit<ModelRequest, 'messages' | 'maxTokens'>;
-  audience: Audience;
-}
-
-export async function setupFor({ deps, system, tools }: Turn): Promise<Setup> {
-  const { model, effort, webSearch: wanted } = deps.settings.get();
-  const traits = traitsOf(model);
-  const webSearch = wanted && traits.webSearch;
-  const signed = new TextEncoder().encode(JSON.stringify([model, system, tools.map(toSpec), webSearch]));
-  const setup = new DataView(await crypto.subtle.digest('SHA-256', signed)).getBigUint64(0).toString(36);
-  const computer = traits.computer && tools.some(({ toolset }) => toolset === 'computer');
-  return {
-    request: { model, effort, system, tools: tools.map(toSpec), webSearch },
-    audience: { setup, native: traits.native, webSearch, computer, pdfs: traits.pdfs },
-  };
-}
-
-const toSpec = ({ name, description, schema, toolset }: Turn['tools'][number]): ModelRequest['tools'][number] => ({
-  name,
-  description,
-  schema,
-  toolset,
-});
 
 function pause(ms: number, signal: AbortSignal): Promise<unknown> {
   const timeout = AbortSignal.timeout(ms);

@@ -21,6 +21,8 @@ export interface Chat {
   subscribe(listener: () => void): () => void;
   seen(): Seen;
 
+  /** Does ahead of time what the next message would otherwise wait for. Sends nothing. */
+  warmUp(): Promise<void>;
   /** Starts a turn or, during one, queues the message for the next safe point. */
   send(draft: Draft): void;
   unqueue(draft: Draft): void;

@@ -1,5 +1,5 @@
 import type { App } from 'obsidian';
-import type { Chats, SlashCommand } from '../core/chats';
+import type { Chat, Chats, SlashCommand } from '../core/chats';
 import type { Checkpoints } from '../core/checkpoints';
 import type { McpServers } from '../core/mcp';
 import type { Media } from '../core/media';
@@ -22,8 +22,8 @@ export interface Services {
   system: System;
   vault: Vault;
   slashCommands(): Promise<SlashCommand[]>;
-  /** Evaluates the tools and the SDK while the first message is being written, so that sending it need not. */
-  warmUp(): void;
+  /** Evaluates the tools and the SDK, and serialises the chat, while a message is being written, so that sending need not. */
+  warmUp(chat: Chat): void;
 }
 
 /** The services are built on first use, so that loading the plugin is only registrations. */

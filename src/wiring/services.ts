@@ -74,7 +74,8 @@ export async function startServices(plugin: Plugin): Promise<Running> {
   let equipment: Promise<AgentDeps['equip']> | undefined;
   const loadEquipment = (): Promise<AgentDeps['equip']> =>
     (equipment ??= import('./equipment').then(({ createEquipment }) => createEquipment(boundaries, library)));
-  let warming: number[] | undefined;
+  let warming: number[] = [];
+  const stopWarming = (): void => warming.forEach((id) => window.cancelIdleCallback(id));
   const chats = new OpenChats(system.chats, {
     ...boundaries,
     equip: async (signal) => (await loadEquipment())(signal),
@@ -88,14 +89,15 @@ export async function startServices(plugin: Plugin): Promise<Running> {
     chats,
     recovered: recover(checkpoints, chats).catch(reportCheckpoints),
     slashCommands: () => library.commands(),
-    warmUp() {
+    warmUp(chat) {
+      stopWarming();
       // What fails here fails again, and is shown, when the message is sent.
-      warming ??= [loadEquipment, () => import('../adapters/model/sdk-model')].map((load) =>
+      warming = [loadEquipment, () => chat.warmUp()].map((load) =>
         window.requestIdleCallback(() => void load().catch(() => {})),
       );
     },
     async dispose() {
-      warming?.forEach((id) => window.cancelIdleCallback(id));
+      stopWarming();
       const stopped = chats.dispose();
       knowledge.dispose();
       boundaries.mcp.dispose();

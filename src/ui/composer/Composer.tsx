@@ -42,7 +42,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   };
   const onFocus = (): void => {
     openNote.refresh();
-    services.warmUp();
+    services.warmUp(pane.chat);
   };
   const pills = distinct([...openNote.shown, ...attachments]);
   return (

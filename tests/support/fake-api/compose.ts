@@ -3,7 +3,7 @@ import { advance, type Position } from './prompt';
 import type { ReceivedRequest } from './received';
 import type { Citation, Content, Control, Part, SearchOutcome } from './script';
 import { seal, signThinking } from './signatures';
-import { type Block, type Json, newId, withNested } from './wire';
+import { type Block, type Json, newId } from './wire';
 
 /** What is sent, in order: whole events, text still to be cut into deltas, and controls. */
 export type Step =
@@ -90,8 +90,8 @@ function composeBlock(part: Content, context: Context): { block: Block; empty?: 
       const citations: Json[] = [];
       const body = part.pieces.map((piece) => {
         if (typeof piece === 'string') return deltas('text_delta', 'text', piece);
-        if (piece.kind !== 'cite-web' && piece.kind !== 'cite-result') return piece;
-        citations.push(citationOf(piece, positions));
+        if (piece.kind !== 'cite-web') return piece;
+        citations.push(citationOf(piece));
         return delta({ type: 'citations_delta', citation: citations.at(-1) });
       });
       const cited = citations.length > 0;
@@ -149,26 +149,6 @@ function searchResultBlock(outcome: SearchOutcome, positions: Position[]): Block
   return { type: 'web_search_tool_result', tool_use_id: search.block.id, content };
 }
 
-function citationOf(citation: Citation, positions: Position[]): Json {
-  if (citation.kind === 'cite-web') {
-    const { url, title, citedText } = citation;
-    return { type: 'web_search_result_location', url, title, cited_text: citedText, encrypted_index: seal(url) };
-  }
-  const { source, start, end } = citation;
-  const results = positions.flatMap(({ block }) => withNested(block)).filter(({ type }) => type === 'search_result');
-  const index = results.findLastIndex((result) => result.source === source && result.citations?.enabled);
-  const result = results[index];
-  if (!result || end > result.content.length) throw new Error(`the request holds no such citable passage of ${source}`);
-  return {
-    type: 'search_result_location',
-    source,
-    title: result.title,
-    cited_text: result.content
-      .slice(start, end)
-      .map((block: Block) => block.text)
-      .join(''),
-    search_result_index: index,
-    start_block_index: start,
-    end_block_index: end,
-  };
+function citationOf({ url, title, citedText }: Citation): Json {
+  return { type: 'web_search_result_location', url, title, cited_text: citedText, encrypted_index: seal(url) };
 }

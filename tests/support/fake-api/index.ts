@@ -15,7 +15,7 @@
  * Blocks   text(...), thinking(...), redactedThinking(), toolUse(name, input, id?), computer(action, input?),
  *          brokenToolUse(name, json), webSearch(query, [{ url, title }] | errorCode),
  *          pendingSearch(query) and, in the next reply, searchResults([...])
- * Citing   text('It rains.', citeWeb(url)), text('It rains.', citeResult(source, startBlock?, endBlock?))
+ * Citing   text('It rains.', citeWeb(url))
  * Ending   stop('max_tokens'), refusal(explanation), usage({ output_tokens: 9 }). Without stop(), the reason is
  *          tool_use, pause_turn or end_turn, as the blocks imply.
  * Timing   pace({ chars, ms }), wait(ms), and hold():

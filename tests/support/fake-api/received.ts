@@ -24,7 +24,7 @@ export class ReceivedRequest {
   constructor(
     readonly body: Body,
     readonly headers: IncomingHttpHeaders,
-    /** `performance.now()` when the headers arrived. */
+    /** `performance.now()` when its last byte arrived. */
     readonly receivedAt: number,
     /** The prompt's size and what the cache did with it. */
     readonly usage: InputUsage,

@@ -18,9 +18,7 @@ export type Control =
   | { kind: 'drop' }
   | { kind: 'end-early' };
 
-export type Citation =
-  | { kind: 'cite-web'; url: string; title: string; citedText: string }
-  | { kind: 'cite-result'; source: string; start: number; end: number };
+export type Citation = { kind: 'cite-web'; url: string; title: string; citedText: string };
 
 /** Pages found, or an error code such as `max_uses_exceeded`. */
 export type SearchOutcome = { url: string; title: string }[] | string;
@@ -89,14 +87,6 @@ export const citeWeb = (url: string, title = url, citedText = title): Citation =
   url,
   title,
   citedText,
-});
-
-/** Cites blocks of the latest `search_result` with this source, which the request must hold. */
-export const citeResult = (source: string, start = 0, end = start + 1): Citation => ({
-  kind: 'cite-result',
-  source,
-  start,
-  end,
 });
 
 export const stop = (reason: string, details: Json | null = null): Part => ({ kind: 'stop', reason, details });

@@ -103,10 +103,10 @@ export class FakeApi {
   }
 
   private async route(request: IncomingMessage, response: ServerResponse) {
-    const receivedAt = performance.now();
     const closed = new Promise<void>((resolve) => response.once('close', resolve));
     const chunks = await request.toArray().catch(() => undefined);
     if (!chunks) return;
+    const receivedAt = performance.now();
     const bytes = Buffer.concat(chunks);
     const { headers } = request;
     if (this.key && headers.authorization !== `Bearer ${this.key}` && headers['x-api-key'] !== this.key) {
