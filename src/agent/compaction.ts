@@ -1,5 +1,5 @@
 import { tokensInContext } from '../conversation/history';
-import { toMessages } from '../conversation/messages';
+import { loadOf, toMessages } from '../conversation/messages';
 import { ModelError, userSays, type Message } from '../core/model';
 import { traitsOf } from '../core/models';
 import { withRetries } from './request';
@@ -26,18 +26,15 @@ const partsOf = (content: Part[]): Part[] =>
   content.flatMap((part) => (part.type === 'tool_result' ? (part.content as Part[]) : [part]));
 
 /** Screenshots and PDFs reach the limits on a request's size and images long before they fill the window. */
-export function isNearlyFull({ log }: Turn, { request }: Setup, messages: readonly Message[]): boolean {
-  if (!messages.some(({ role }) => role === 'assistant')) return false;
+export function isNearlyFull({ log }: Turn, { request, audience }: Setup): boolean {
+  const { replies, mediaBytes } = loadOf(log.events, audience);
   const { contextWindow, maxImages } = traitsOf(request.model);
-  const media = messages
-    .flatMap(({ content }) => partsOf(content))
-    .flatMap((part) =>
-      (part.type === 'image' || part.type === 'document') && 'data' in part.source ? [part.source.data] : [],
-    );
-  const bytes = media.reduce((sum, data) => sum + data.length, 0);
-  return (
-    Math.max(tokensInContext(log.events) / contextWindow, media.length / maxImages, bytes / MAX_REQUEST_BYTES) > FULL_AT
-  );
+  const shares = [
+    tokensInContext(log.events) / contextWindow,
+    mediaBytes.length / maxImages,
+    mediaBytes.reduce((sum, bytes) => sum + bytes, 0) / MAX_REQUEST_BYTES,
+  ];
+  return replies > 0 && Math.max(...shares) > FULL_AT;
 }
 
 /** The conversation as plain text within `maxChars`, for when it no longer fits into a request as it is. */

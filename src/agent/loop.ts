@@ -1,5 +1,5 @@
 import { currentTurn, eventsOf, type EventOf } from '../conversation/events';
-import { openServerCalls, toMessages } from '../conversation/messages';
+import { loadOf, openServerCalls, toMessages } from '../conversation/messages';
 import { untilAborted } from '../core/abort';
 import { messageOf } from '../core/errors';
 import { ModelError } from '../core/model';
@@ -85,20 +85,17 @@ function isSearching({ log }: Turn): boolean {
 }
 
 async function send(turn: Turn, setup: Setup, { maxTokens, nudge }: Course, mayCompact: boolean): Promise<Streamed> {
-  const project = (): ReturnType<typeof toMessages> => toMessages(turn.log.events, setup.audience);
   const paused = isSearching(turn);
-  if (!paused) turn.deliverQueued();
-  let messages = project();
   if (!paused) {
-    const logged = turn.log.events.length;
+    turn.deliverQueued();
     // Before the briefing, which leaves out what the model still has.
-    if (mayCompact && isNearlyFull(turn, setup, messages)) await compact(turn, setup, true);
+    if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, true);
     await brief(turn, setup.audience, nudge);
-    if (turn.log.events.length > logged) messages = project();
   }
+  let messages = toMessages(turn.log.events, setup.audience);
   if (!paused && messages.at(-1)?.role === 'assistant') {
     await brief(turn, setup.audience, CONTINUE);
-    messages = project();
+    messages = toMessages(turn.log.events, setup.audience);
   }
   return streamReply(turn, { ...setup.request, maxTokens, messages }, setup.audience);
 }
@@ -111,7 +108,7 @@ async function nextReply(turn: Turn, setup: Setup, course: Course): Promise<Stre
     return await send(turn, setup, course, true);
   } catch (error) {
     // An earlier message that was too large itself has no reply, yet is history to be summarised.
-    const hasHistory = log.turns.length > 1 || toMessages(log.events, setup.audience).length > 1;
+    const hasHistory = log.turns.length > 1 || loadOf(log.events, setup.audience).replies > 0;
     if (error instanceof ModelError && error.failure === 'thinking-mismatch') log.append({ type: 'thinking-dropped' });
     else if (isOverflow(error) && hasHistory) await compact(turn, setup, false);
     else throw error;

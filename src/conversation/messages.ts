@@ -192,3 +192,19 @@ export function toMessages(events: readonly ChatEvent[], audience: Audience): Me
   }
   return messages;
 }
+
+/** How many replies the next request holds, and the size of each image and PDF in it. Far quicker than building it. */
+export function loadOf(events: readonly ChatEvent[], audience: Audience): { replies: number; mediaBytes: number[] } {
+  const exchanges = toExchanges(events, audience);
+  const mediaBytes: number[] = [];
+  for (const { said, results } of exchanges) {
+    for (const part of said) {
+      if ((part.type === 'image' || part.type === 'document') && 'data' in part.source)
+        mediaBytes.push(part.source.data.length);
+    }
+    for (const { output } of results.values()) {
+      for (const part of output.content) if (part.type === 'image') mediaBytes.push(part.base64.length);
+    }
+  }
+  return { replies: exchanges.length - 1, mediaBytes };
+}
