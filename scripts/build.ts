@@ -31,9 +31,12 @@ const common = {
 
 const textOf = (result: { outputFiles: { text: string }[] }): string => result.outputFiles[0]?.text ?? '';
 
+const LEFT_OUT = './src/adapters/web-page/left-out.ts';
+const scriptAliases = { 'cssomnom/parse': LEFT_OUT, 'dom-serializer': LEFT_OUT };
+
 /** A module and all that it imports, as one classic script. */
 export const bundleScript = (entry: string): string =>
-  textOf(buildSync({ ...common, entryPoints: [entry], format: 'iife' }));
+  textOf(buildSync({ ...common, entryPoints: [entry], format: 'iife', charset: 'utf8', alias: scriptAliases }));
 
 const workersAsText: Plugin = {
   name: 'workers-as-text',
@@ -50,7 +53,7 @@ const workersAsText: Plugin = {
 };
 
 /** Large libraries, as `src` imports them, that share no object with another. `./three` is the part that we use. */
-const DEFERRED = /^(defuddle|html-encoding-sniffer|markdown-it|socks-proxy-agent|unbash|yaml|\.\/three)$/;
+const DEFERRED = /^(markdown-it|socks-proxy-agent|unbash|yaml|\.\/three)$/;
 
 /**
  * V8 checks the syntax of all of main.js before it runs any, and that is nearly all of our load time. It passes over a

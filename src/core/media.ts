@@ -6,6 +6,14 @@ export interface PdfText {
   pages: { number: number; text: string | null }[];
 }
 
+/** A response that is text. `charset` is what its header says. */
+export interface TextResponse {
+  body: Uint8Array;
+  html: boolean;
+  charset?: string;
+  url: string;
+}
+
 /** Both reject with a message that names the cause: encrypted, damaged, not an image. */
 export interface Media {
   /** `range` is the first and last page, from 1; all pages by default. */

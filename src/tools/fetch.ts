@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { Media } from '../core/media';
+import type { Media, TextResponse } from '../core/media';
 import type { WebResponse } from '../core/system/web';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../core/tool';
 import { defineTool, described } from './define';
@@ -15,7 +15,7 @@ const TEXT = /^text\/|[/+](x?-?(nd)?json|xml|yaml|toml|javascript)$/;
 
 export interface FetchDeps extends AddressDeps {
   media: Media;
-  readableText(body: Uint8Array, format: { html: boolean; charset?: string }, url: string): Promise<string>;
+  readableText(response: TextResponse, signal: AbortSignal): Promise<string>;
 }
 
 interface Page {
@@ -58,9 +58,10 @@ export function fetchTool(deps: FetchDeps): Tool {
           const arrival = await follow(deps.system.web, url, (effects) => running.authorize(effects), context.signal);
           if ('problem' in arrival) return failure(arrival, arrival.problem);
           const { response, hosts } = arrival;
-          const content = await contentOf(deps, response, arrival.url.href).catch((error: unknown) => ({
+          const content = await contentOf(deps, response, arrival.url.href, context.signal).catch((error: unknown) => ({
             problem: problemOf(error),
           }));
+          context.signal.throwIfAborted();
           if (response.status >= 300)
             return failure(
               arrival,
@@ -103,7 +104,12 @@ function partOf({ url, hosts, text }: Page, offset: number): ToolOutput {
   return textOutput(asMaterial(`Address: ${url}\n${part}`) + footer, { web: hosts });
 }
 
-async function contentOf(deps: FetchDeps, { contentType, body }: WebResponse, url: string): Promise<Content> {
+async function contentOf(
+  deps: FetchDeps,
+  { contentType, body }: WebResponse,
+  url: string,
+  signal: AbortSignal,
+): Promise<Content> {
   const type = contentType.split(';')[0]?.trim().toLowerCase() || 'text/html';
   const charset = /;\s*charset="?([^\s";]+)/i.exec(contentType)?.[1];
   // Downloads are often served as plain bytes.
@@ -111,7 +117,7 @@ async function contentOf(deps: FetchDeps, { contentType, body }: WebResponse, ur
     return { type: 'text', text: await pdfText(deps.media, body) };
   if (TEXT.test(type)) {
     const html = type === 'text/html' || type === 'application/xhtml+xml';
-    return { type: 'text', text: await deps.readableText(body, { html, charset }, url) };
+    return { type: 'text', text: await deps.readableText({ body, html, charset, url }, signal) };
   }
   if (type.startsWith('image/')) return { type: 'image', ...(await deps.media.fitImage(body)) };
   throw new Error(`The response is ${body.length} bytes of ${type}. Only pages, text, PDFs and images can be read.`);

@@ -48,7 +48,7 @@ test('a page comes as the Markdown of its main content, framed as material that 
 
 test('a page too large for the extractor still comes whole, in order and without its menu', async () => {
   const { read, url } = await online();
-  const rows = Array.from({ length: 2100 }, (_, n) => `<p><span><span><span>r${n}</span></span></span></p>`);
+  const rows = Array.from({ length: 5100 }, (_, n) => `<p><span><span><span>r${n}</span></span></span></p>`);
   const { text } = await read(
     serve(
       'text/html',
@@ -60,6 +60,34 @@ test('a page too large for the extractor still comes whole, in order and without
   for (const part of ['Title: Long', `[More](${url('/more')})`, `[Image: A bag](${url('/bag.png')})`])
     expect(text).toContain(part);
   expect(text).not.toMatch(/Banner|Site menu|alert/);
+});
+
+test('tables, lists and code keep their shape, also in the careless HTML of an old page', async () => {
+  const { read, url } = await online();
+  const prose = 'Beans lose their aroma within weeks of roasting, so we date every bag. '.repeat(8);
+  const { text } = await read(
+    serve(
+      'text/html',
+      `<HTML><HEAD><TITLE>Old &amp; new</TITLE><BODY><P>${prose}<A HREF="x.html">More</A></BODY></HTML>
+      <TABLE><TR><TH>Bag<TH>Score<TR><TD>a|b<TD>snake_case</TABLE><OL START=3><LI>Grind<UL><LI>finely</UL><LI>Pour</OL>
+      <PRE>if x:\n  y</PRE><P>${prose}`,
+    ),
+  );
+  for (const part of [
+    'Title: Old & new',
+    `[More](${url('/x.html')})`,
+    '| Bag | Score |\n| --- | --- |\n| a\\|b | snake_case |',
+    '3. Grind\n\n   - finely\n4. Pour',
+    '```\nif x:\n  y\n```',
+  ])
+    expect(text).toContain(part);
+});
+
+test('thousands of tags that are never closed lose no word', async () => {
+  const { read } = await online();
+  const words = Array.from({ length: 4000 }, (_, n) => `w${n}`);
+  const { text } = await read(serve('text/html', words.map((word) => `<div>${word}`).join('')));
+  expect(text.match(/\bw\d+\b/g)).toEqual(words);
 });
 
 test.each([
