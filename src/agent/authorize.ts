@@ -1,6 +1,6 @@
 import { currentTurn } from '../conversation/events';
 import { webSources } from '../conversation/history';
-import type { AllowedBy, Card, DenyReason } from '../core/approval';
+import { type AllowedBy, type Card, type DenyReason, scopesToSave } from '../core/approval';
 import type { FileDiff } from '../core/changes';
 import type { Effect } from '../core/effects';
 import type { CallOutcome } from '../core/thread';
@@ -87,7 +87,7 @@ async function askUser(turn: Turn, asking: (Petition & Proceed)[]): Promise<Perm
     if (always === 'turn') for (const key of keys) turn.grants.add(key);
     if (always === 'saved' && card.kind === 'files') {
       const { settings } = turn.deps;
-      await settings.update({ editRules: [...new Set([...settings.get().editRules, ...card.scopes])] });
+      await settings.update({ editRules: [...new Set([...settings.get().editRules, ...scopesToSave(card, leftOut)])] });
     }
   }
   return { by: { by: 'user' }, leftOut };

@@ -1,6 +1,6 @@
 import { diffEdits } from '../changes/diff';
 import type { Change, FileEdit, FileSummary } from '../core/changes';
-import { CaptureError, type CaptureScope } from '../core/checkpoints';
+import { CaptureError, type CaptureScope, type Targets } from '../core/checkpoints';
 import { NotAllowed } from './authorize';
 import type { Turn } from './turn';
 
@@ -58,8 +58,8 @@ export async function applyEdits(turn: Turn, callId: string, edits: readonly Fil
   await checkpointed(turn, callId, scope, () => turn.deps.vault.apply(edits), edits);
 }
 
-export async function runScanned<T>(turn: Turn, callId: string, named: string[], run: () => Promise<T>): Promise<T> {
+export async function runScanned<T>(turn: Turn, callId: string, targets: Targets, run: () => Promise<T>): Promise<T> {
   let result!: T;
-  await checkpointed(turn, callId, { kind: 'scan', named }, async () => void (result = await run()), []);
+  await checkpointed(turn, callId, { kind: 'scan', ...targets }, async () => void (result = await run()), []);
   return result;
 }

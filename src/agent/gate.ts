@@ -3,7 +3,7 @@ import type { BetaToolUseBlock as Call } from '@anthropic-ai/sdk/resources/beta/
 import { abridged } from '../changes/abridge';
 import { diffEdits } from '../changes/diff';
 import { eventsOf, since } from '../conversation/events';
-import { seenIn, userWrote, versionSeen, webSources } from '../conversation/history';
+import { sawWhole, seenIn, userWrote, versionSeen, webSources } from '../conversation/history';
 import { untilAborted } from '../core/abort';
 import type { FileEdit } from '../core/changes';
 import { messageOf } from '../core/errors';
@@ -33,6 +33,7 @@ export function callContext({ log, signal }: Turn, name: string): CallContext {
     name,
     signal,
     versionSeen: (path) => versionSeen(log.events, path),
+    sawWhole: (path) => sawWhole(log.events, path),
     userWrote: (url) => userWrote(log.events, url),
     get webSources() {
       return webSources(log.events);
@@ -98,7 +99,7 @@ async function execute(turn: Turn, ready: Ready, permit: Permit): Promise<void> 
     // A call that changes nothing need not be waited for after Stop.
     const reading = toolFor(turn, ready.call)?.parallel;
     const output = await (ready.scan
-      ? runScanned(turn, callId, ready.scan.named, run)
+      ? runScanned(turn, callId, ready.scan, run)
       : reading
         ? untilAborted(run(), signal)
         : run());

@@ -29,6 +29,22 @@ export function linksIn(text: string): LinkText[] {
   return links;
 }
 
+const HTML_ATTRIBUTE = /<[a-z][^<>]{0,2000}?\s(?:src|href|poster|data)\s*=\s*(?:"([^"<>]*)"|'([^'<>]*)')/gi;
+const BASE_ARGUMENT =
+  /(?:\b(?:inFolder|hasLink|linksTo|link|file|image)\(|\bfile\.(?:folder|path|name|basename)\s*(?:[=!]=|\.\w+\())\s*\\?(["'])+(.{1,1000}?)\\?\1/g;
+
+/** The local files that HTML tags name. */
+export const pathsInHtml = (text: string): string[] =>
+  [...text.matchAll(HTML_ATTRIBUTE)].flatMap(
+    ([, double, single]) => markdownLink(double ?? single ?? '', 0)?.target || [],
+  );
+
+/** The files and folders that a base's filters and formulas name. */
+export const pathsInBase = (yaml: string): string[] =>
+  [...yaml.matchAll(BASE_ARGUMENT)].map(([, , path = '']) =>
+    asObsidianSpells(path.replace(/^\[\[|[#|].*|\]\]$|\/$/g, '')),
+  );
+
 /** The same for a file and for every link that could lead to it. */
 export const linkKey = (path: string): string => foldPath(nameOf(path)).replace(/\.md$/, '');
 

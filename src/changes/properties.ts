@@ -15,30 +15,53 @@ export interface PropertyChanges {
 type Entry = Pair<Scalar.Parsed, ParsedNode | null>;
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false, blockQuote: false, doubleQuotedAsJSON: true };
+/** A template's `{{date}}` is a mapping to YAML, which would warn of it on the console. */
+const QUIET = { logLevel: 'error' } as const;
 
-const same = (a: unknown, b: unknown): boolean =>
-  JSON.stringify(a)?.normalize('NFC') === JSON.stringify(b)?.normalize('NFC');
+const identity = (value: unknown): string | undefined => JSON.stringify(value)?.normalize('NFC');
 
-/** Changes a note's properties and leaves every other line as it is. Throws, with the cause, where it cannot. */
-export function changeProperties(text: string, changes: PropertyChanges): string {
+const same = (a: unknown, b: unknown): boolean => identity(a) === identity(b);
+
+/**
+ * Changes a note's properties and leaves every other line as it is. Throws, with the cause, where it cannot. `done` is
+ * told of each change that made a difference.
+ */
+export function changeProperties(
+  text: string,
+  changes: PropertyChanges,
+  done: (kind: keyof PropertyChanges, key: string) => void = () => {},
+): string {
   const matter = frontMatterOf(text);
   const eol = /\r?\n/.exec(text)?.[0] ?? '\n';
   if (!matter && /^\uFEFF?---[ \t]*\r?\n[^\s:#][^:\n]*:(\s|$)/.test(text))
     throw new Error('its properties have no closing ---');
   const block = new PropertyBlock(matter ? text.slice(matter.start, matter.end) : '', eol);
   const listUnder = (key: string): unknown[] => [block.get(key) ?? []].flat();
+  const each = <T>(
+    kind: keyof PropertyChanges,
+    asked: Record<string, T> = {},
+    change: (key: string, value: T) => void,
+  ): void => {
+    for (const [key, value] of Object.entries(asked)) {
+      const { yaml } = block;
+      change(key, value);
+      if (block.yaml !== yaml) done(kind, key);
+    }
+  };
 
-  for (const [from, to] of Object.entries(changes.rename ?? {})) block.rename(from, to);
-  for (const [key, value] of Object.entries(changes.set ?? {})) block.set(key, value);
-  for (const [key, items] of Object.entries(changes.add_items ?? {})) {
-    const fresh = [...new Set(items)].filter((item) => !listUnder(key).some((old) => same(old, item)));
+  each('rename', changes.rename, (from, to) => block.rename(from, to));
+  each('set', changes.set, (key, value) => block.set(key, value));
+  each('add_items', changes.add_items, (key, items) => {
+    const held = new Set(listUnder(key).map(identity));
+    const fresh = [...new Set(items)].filter((item) => !held.has(identity(item)));
     if (fresh.length > 0) block.set(key, [...listUnder(key), ...fresh]);
-  }
-  for (const [key, items] of Object.entries(changes.remove_items ?? {})) {
-    const kept = listUnder(key).filter((old) => !items.some((item) => same(old, item)));
+  });
+  each('remove_items', changes.remove_items, (key, items) => {
+    const unwanted = new Set(items.map(identity));
+    const kept = listUnder(key).filter((old) => !unwanted.has(identity(old)));
     if (kept.length < listUnder(key).length) block.set(key, kept);
-  }
-  for (const key of changes.remove ?? []) block.remove(key);
+  });
+  each('remove', Object.fromEntries((changes.remove ?? []).map((key) => [key, null])), (key) => block.remove(key));
 
   if (matter) return spliced(text, [{ ...matter, text: block.yaml }]);
   return block.yaml ? text.replace(/^\uFEFF?/, (mark) => `${mark}---${eol}${block.yaml}---${eol}`) : text;
@@ -64,7 +87,7 @@ class PropertyBlock {
     public yaml: string,
     private readonly eol: string,
   ) {
-    this.document = parseDocument(yaml);
+    this.document = parseDocument(yaml, QUIET);
     const problem = problemIn(this.document);
     if (problem) throw new Error(problem);
   }
@@ -123,7 +146,7 @@ class PropertyBlock {
 
   private splice(splice: Splice, expected: [string, unknown][]): void {
     this.yaml = spliced(this.yaml, [splice]);
-    this.document = parseDocument(this.yaml);
+    this.document = parseDocument(this.yaml, QUIET);
     if (problemIn(this.document) || !this.holds(expected))
       throw new Error('its properties are laid out in a way that only edit can change safely');
   }

@@ -1,3 +1,4 @@
+import { ancestorsOf } from '../core/ancestors';
 import type { ConflictChoices } from '../core/checkpoints';
 import { extensionOf, nameOf } from '../core/place';
 import { ABSENT, type Delta } from '../core/system/checkpoints';
@@ -14,7 +15,7 @@ import {
   pathOf,
   vacancies,
 } from './undo-plan';
-import { ancestorsOf, type Evidence, newTrack, parentsOf, type Track } from './undo-tracks';
+import { type Evidence, newTrack, parentsOf, type Track } from './undo-tracks';
 
 /** The deltas that carry out the undo, given the user's choices. A conflict without a choice is left alone. */
 export async function decide(

@@ -1,8 +1,9 @@
+import { ancestorsOf } from '../core/ancestors';
 import type { UndoStep } from '../core/checkpoints';
 import { breathe } from '../core/pace';
 import { ABSENT, type Delta, type PathState, sameContent, sameState, type Sighting } from '../core/system/checkpoints';
 import { isFolderDelta } from './undo-lineage';
-import { ancestorsOf, type Evidence, newTrack, select, type Track, walkBack } from './undo-tracks';
+import { type Evidence, newTrack, select, type Track, walkBack } from './undo-tracks';
 
 /** What undoing some changes would do to the vault as it is now. */
 export interface Outlook {

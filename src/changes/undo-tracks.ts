@@ -1,3 +1,4 @@
+import { ancestorsOf } from '../core/ancestors';
 import { bytesOf, textOf } from '../core/file-text';
 import { breathe } from '../core/pace';
 import { folderOf, nameOf } from '../core/place';
@@ -43,11 +44,6 @@ const MAX_TEXT_BYTES = 20e6;
 export async function readText(store: Pick<Evidence, 'read'>, state: PathState): Promise<string | null> {
   const bytes = state.kind === 'file' && state.hash && state.size <= MAX_TEXT_BYTES && (await store.read(state.hash));
   return bytes ? textOf(bytes) : null;
-}
-
-export function ancestorsOf(path: string): string[] {
-  const folder = folderOf(path);
-  return folder === '' ? [] : [folder, ...ancestorsOf(folder)];
 }
 
 export const parentsOf = (deltas: Delta[]): Set<string> =>
@@ -130,6 +126,7 @@ async function revert(store: Evidence, track: Track, delta: Delta): Promise<void
   const current = track.undone.state;
   track.deltas = [...track.deltas, delta];
   let state = current;
+  if (delta.from !== undefined) track.conflict ||= delta.mixed ?? false;
   if (!sameContent(before, after) && !sameContent(current, before)) {
     track.conflict ||= delta.mixed ?? false;
     state = sameContent(current, after) ? before : await mergeInto(store, track, delta);

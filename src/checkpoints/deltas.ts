@@ -1,4 +1,5 @@
-import { ancestorsOf, parentsOf } from '../changes/undo-tracks';
+import { parentsOf } from '../changes/undo-tracks';
+import { ancestorsOf } from '../core/ancestors';
 import { isWithin } from '../core/place';
 import {
   ABSENT,
@@ -46,6 +47,9 @@ export function toDeltas(intent: ChangeIntent, observed: PathChange[]): Delta[] 
   }
   return intent.scan ? deltas : hideTrashCopies(deltas, (path) => isWithin(path, TRASH) && !isNamed(path));
 }
+
+/** Undo asks before it takes back such a change. */
+export const disputed = (delta: Delta): Delta => ({ ...delta, uncertain: true, mixed: true });
 
 /** By destination, the change at the path that the file came from. */
 type Moves = Map<string, PathChange>;

@@ -1,10 +1,9 @@
 import type { Change } from '../core/changes';
 import { CaptureError, type CaptureScope, type UserAct, type WatchUser } from '../core/checkpoints';
-
 import { messageOf } from '../core/errors';
 import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from '../core/system/checkpoints';
 import { StaleFileError } from '../core/vault';
-import { movedPath, toDeltas } from './deltas';
+import { disputed, movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
 import { type Disk, mend } from './restore';
 import { end, isTornWrite, newId, rollBack } from './settle';
@@ -16,6 +15,11 @@ export interface Call {
   act: () => Promise<void>;
   signal: AbortSignal;
 }
+
+type Failure = { error: unknown } | null;
+
+/** File times are this coarse on FAT. */
+const CLOCK_SLACK_MS = 2000;
 
 export const asCaptureError = (cause: unknown): CaptureError => new CaptureError(messageOf(cause), { cause });
 
@@ -37,6 +41,7 @@ export async function record(
     } catch (error) {
       throw asCaptureError(error);
     }
+    const began = Date.now();
     const failure = await Promise.resolve()
       .then(call.act)
       .then(
@@ -44,7 +49,14 @@ export async function record(
         (error: unknown) => ({ error }),
       );
     try {
-      const deltas = await conclude(disk, intent, acts, failure);
+      const { scope } = call;
+      const deltas = await conclude(disk, intent, failure, async (seen) =>
+        scope.kind === 'files'
+          ? asIntended(seen, intent, failure)
+          : (await withoutUserActs(store, seen, acts)).map((delta) =>
+              delta.uncertain && (scope.only || looksSynced(delta, began)) ? disputed(delta) : delta,
+            ),
+      );
       return { changes: await toChanges(disk, deltas), ...failure };
     } catch (error) {
       // The journal is still open, so the next use of the store settles and reports this call.
@@ -75,8 +87,8 @@ async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promis
 async function conclude(
   disk: Disk,
   intent: ChangeIntent,
-  acts: UserAct[],
-  failure: { error: unknown } | null,
+  failure: Failure,
+  attribute: (seen: Delta[]) => Promise<Delta[]>,
 ): Promise<Delta[]> {
   const { store } = disk;
   const seen = toDeltas(intent, await store.observe());
@@ -87,13 +99,19 @@ async function conclude(
     await rollBack(disk, intent, toDeltas(intent, await store.observe()), false);
     return [];
   }
-  const deltas = intent.scan ? await withoutUserActs(store, seen, acts) : asIntended(seen, intent, failure);
+  const deltas = await attribute(seen);
   await end(store, intent, deltas);
   return deltas;
 }
 
+/** Sync gives a file the time at which it was edited elsewhere: after its last version here, and before the command. */
+function looksSynced({ from, before, after }: Delta, began: number): boolean {
+  if (from !== undefined || after.kind !== 'file' || after.mtime > began - CLOCK_SLACK_MS) return false;
+  return before.kind !== 'file' || after.mtime > before.mtime + CLOCK_SLACK_MS;
+}
+
 /** An editor can save at any moment around a file tool's write. What it adds is the user's. */
-function asIntended(deltas: Delta[], { writes }: ChangeIntent, failure: { error: unknown } | null): Delta[] {
+function asIntended(deltas: Delta[], { writes }: ChangeIntent, failure: Failure): Delta[] {
   const stale = failure?.error instanceof StaleFileError ? failure.error.path : null;
   if (!writes) return deltas.filter(({ path, from }) => from !== undefined || path !== stale);
   const written = new Map(writes.map((write) => [write.path, write]));

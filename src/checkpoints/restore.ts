@@ -1,5 +1,5 @@
 import { isFolderDelta } from '../changes/undo-lineage';
-import { ancestorsOf } from '../changes/undo-tracks';
+import { ancestorsOf } from '../core/ancestors';
 import type { FileEdit } from '../core/changes';
 import { messageOf } from '../core/errors';
 import { folderOf, foldPath, nameOf } from '../core/place';

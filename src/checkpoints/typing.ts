@@ -3,6 +3,7 @@ import type { Keystroke } from '../core/checkpoints';
 import { breathe } from '../core/pace';
 import { asObsidianSpells } from '../core/place';
 import type { CheckpointStore, Delta, PathState } from '../core/system/checkpoints';
+import { disputed } from './deltas';
 
 /** Leaves out the files that only the user changed while a command ran, and marks those that both did. */
 export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typing: Keystroke[]): Promise<Delta[]> {
@@ -12,7 +13,7 @@ export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typ
   for (const delta of deltas) {
     const typed = byPath.get(asObsidianSpells(delta.path));
     if (!typed) kept.push(delta);
-    else if (!(await explains(store, typed, delta))) kept.push({ ...delta, uncertain: true, mixed: true });
+    else if (!(await explains(store, typed, delta))) kept.push(disputed(delta));
     else if (delta.from !== undefined) kept.push({ ...delta, after: delta.before });
   }
   return kept;

@@ -60,7 +60,8 @@ async function stepOf(disk: Disk, track: Track): Promise<UndoStep> {
     await readText(disk.store, undone.state),
   ];
   const [current = null, earlier = null] = (await isPrivate(disk, [now.path, undone.path], texts)) ? [] : texts;
-  return { ...step, versions: { current, undone: earlier } };
+  const disputed = track.deltas.some(({ mixed }) => mixed);
+  return { ...step, ...(disputed && { disputed }), versions: { current, undone: earlier } };
 }
 
 /** Needs the lock. */

@@ -3,7 +3,7 @@ import { readText } from '../changes/undo-tracks';
 import type { Keystroke, UserAct } from '../core/checkpoints';
 import { asObsidianSpells, isWithin, nameOf } from '../core/place';
 import { type CheckpointStore, type Delta, sameContent, sameState, TRASH } from '../core/system/checkpoints';
-import { movedPath } from './deltas';
+import { disputed, movedPath } from './deltas';
 import { withoutTyping } from './typing';
 
 type Rename = Extract<UserAct, { kind: 'rename' }>;
@@ -12,7 +12,6 @@ type Rename = Extract<UserAct, { kind: 'rename' }>;
 const LINK = /(\[\[[^[\]\n]*\]\]|\]\([^()\n]*\)|"file": ?"[^"\n]*")/;
 
 const isRename = (act: UserAct): act is Rename => act.kind === 'rename';
-const disputed = (delta: Delta): Delta => ({ ...delta, uncertain: true, mixed: true });
 
 /** Leaves out what the user did in Obsidian while a command ran. Where that is only likely, undo will ask. */
 export async function withoutUserActs(store: CheckpointStore, seen: Delta[], acts: UserAct[]): Promise<Delta[]> {

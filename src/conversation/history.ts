@@ -36,11 +36,18 @@ export function seenIn(events: readonly ChatEvent[]): Seen {
   return { paths: [...recentFirst].reverse(), passages };
 }
 
-export function versionSeen(events: readonly ChatEvent[], path: string): string | undefined {
-  return events
+const sightingsOf = (events: readonly ChatEvent[], path: string): NonNullable<ToolOutput['saw']> =>
+  events
     .flatMap(outputsOf)
     .flatMap(({ saw = [] }) => saw)
-    .findLast((file) => file.path === path && file.version !== undefined)?.version;
+    .filter((file) => file.path === path && file.version !== undefined);
+
+export const versionSeen = (events: readonly ChatEvent[], path: string): string | undefined =>
+  sightingsOf(events, path).at(-1)?.version;
+
+export function sawWhole(events: readonly ChatEvent[], path: string): boolean {
+  const sightings = sightingsOf(events, path);
+  return sightings.some(({ version, part }) => !part && version === sightings.at(-1)?.version);
 }
 
 export const userWrote = (events: readonly ChatEvent[], url: string): boolean =>

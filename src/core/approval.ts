@@ -1,5 +1,6 @@
 import type { FileDiff } from './changes';
 import type { CommandEffect } from './effects';
+import { folderOf } from './place';
 
 export const MODES = ['ask', 'auto-edit', 'plan', 'full-access'] as const;
 export type Mode = (typeof MODES)[number];
@@ -13,6 +14,8 @@ export type AskReason =
   | 'protected'
   /** Not the learn tool, writing what later chats will take as fact, in a chat that has read the web. */
   | 'learnings'
+  /** A write would discard much text that the model has not read. */
+  | 'unread'
   | 'script'
   | 'remote-embed'
   /** A command may write either of those, in text that cannot be seen beforehand, in a chat that has read the web. */
@@ -41,6 +44,16 @@ export type Card =
   | { kind: 'no-checkpoint'; problem: string }
   /** The turn passed the set number of steps or cost: go on? */
   | { kind: 'budget'; steps: number; cost: number | null };
+
+/** A saved rule covers the file's folder, or the file alone at the vault's root. */
+export const scopeOf = (path: string): string => folderOf(path) || path;
+
+/** What "always" saves, given the files that the user has left out. */
+export function scopesToSave({ files, scopes }: Extract<Card, { kind: 'files' }>, leftOut: Iterable<string>): string[] {
+  const out = new Set(leftOut);
+  const wanted = new Set(files.filter(({ path }) => !out.has(path)).map(({ path }) => scopeOf(path)));
+  return scopes.filter((scope) => wanted.has(scope));
+}
 
 export interface Question {
   id: string;

@@ -1,13 +1,21 @@
 import type { Change, FileDiff, FileEdit, FileVersions, Restored } from './changes';
 
+/** What an outside process is known to change. */
+export interface Targets {
+  /** With what is under them; absolute when outside the vault. */
+  named: string[];
+  /** As far as is known, it changes nothing else. */
+  only?: boolean;
+}
+
 export type CaptureScope =
   /**
    * A file tool changes these paths (with what is under them) and nothing else. `edits`, what it is about to apply,
    * tell its writes from the user's: only with them can work that a crash or a full disk cut short be rolled back.
    */
   | { kind: 'files'; paths: string[]; moves: { from: string; to: string }[]; edits?: readonly FileEdit[] }
-  /** An outside process may change anything. `named` are its known targets, absolute when outside the vault. */
-  | { kind: 'scan'; named: string[] };
+  /** An outside process may change anything. */
+  | ({ kind: 'scan' } & Targets);
 
 /** One edit by the user in an editor. The texts are made on demand, as most are never needed. */
 export interface Keystroke {
@@ -47,6 +55,8 @@ export interface UndoStep {
     | 'conflict'
     /** Not captured, expired, damaged, or recorded on another device. */
     | 'unavailable';
+  /** For a conflict: the change itself may be someone else's. */
+  disputed?: boolean;
   /**
    * For a conflict: the file as `keep` and as `undo` would leave it. Null where it is absent or not text. `current` is the
    * file now, unless a later change that is being undone too has overwritten the user's version: then it is that version.

@@ -36,8 +36,11 @@ export type Effect =
   | { kind: 'read'; place: Place }
   /** File contents from git history, where a note may have been private or been deleted. */
   | { kind: 'read-history' }
-  /** `adds` names new content that would run code, or contact a host, when the note is opened. */
-  | { kind: 'write'; place: Place; adds?: 'script' | 'remote-embed' | 'unchecked-text' }
+  /**
+   * `adds` names new content that would run code, or contact a host, when the note is opened. `dropsUnread` is set when
+   * it discards much text that the model has not read.
+   */
+  | { kind: 'write'; place: Place; adds?: 'script' | 'remote-embed' | 'unchecked-text'; dropsUnread?: boolean }
   | { kind: 'move'; from: Place; to: Place }
   | { kind: 'delete'; place: Place }
   /** A change that came to nothing. Plan mode refuses it too, or a refusal would show that an edit's text matched. */

@@ -1,4 +1,5 @@
 import type { FileEdit } from './changes';
+import type { Targets } from './checkpoints';
 import type { Effect } from './effects';
 import type { ToolSpec } from './model';
 import type { Location, SourceGraph } from './sources';
@@ -17,8 +18,8 @@ export interface ToolOutput {
   content: Content[];
   /** It ran, but did not succeed: a non-zero exit status, an MCP error. */
   failed?: boolean;
-  /** Files whose text the model was given. `version` is set by tools that show a file as it is now. */
-  saw?: { path: string; version?: string }[];
+  /** Files whose text the model was given. `version` is set by tools that show a file as it is now, or a `part` of it. */
+  saw?: { path: string; version?: string; part?: boolean }[];
   /** Passages that the model may cite. `span` is where each one's numbered lines stand in the first text of `content`. */
   passages?: (Location & { span: [start: number, end: number] })[];
   graph?: SourceGraph;
@@ -36,6 +37,8 @@ export interface CallContext {
   signal: AbortSignal;
   /** The version of the file that the model last saw in this chat. */
   versionSeen(path: string): string | undefined;
+  /** Whether the model has seen all of that version. */
+  sawWhole(path: string): boolean;
   /** Whether the user wrote this address in one of the chat's messages. */
   userWrote(url: string): boolean;
   /** Sources of all web content read in this chat, in any turn. */
@@ -64,7 +67,7 @@ export interface Prepared {
   /** Applied by the gate, under a checkpoint, just before `run`. */
   edits?: FileEdit[];
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
-  scan?: { named: string[] };
+  scan?: Targets;
   /** On Stop, ends its work promptly and returns what it has, or throws. */
   run(context: RunContext): Promise<ToolOutput>;
 }

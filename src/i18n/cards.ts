@@ -105,6 +105,10 @@ export const reasonText = messages({
     'It writes what later chats will take as fact, and this chat has read the web.',
     '今後のチャットが事実として扱う内容を書き込みます。このチャットは Web コンテンツを読んでいます。',
   ],
+  unread: [
+    'It replaces a note that the agent has not read in full.',
+    'エージェントが全文を読んでいないノートを置き換えます。',
+  ],
   script: ['It adds code that runs when the note is opened.', 'ノートを開いたときに実行されるコードを追加します。'],
   'remote-embed': [
     'It adds an embed that contacts a website when the note is opened.',

@@ -68,6 +68,11 @@ export const undoText = messages({
     'Edited since in the same place: choose a version',
     '同じ箇所がその後に編集されています。残す内容を選んでください',
   ],
+  disputed: [
+    'Perhaps changed by you, sync or another program: choose a version',
+    'あなた自身や同期、他のプログラムによる変更の可能性があります。残す内容を選んでください',
+  ],
+  chooseAll: ['For all {{count}} files below', '以下の {{count}} 件すべて'],
   keepsEdits: ['keeps later edits', 'その後の編集は残ります'],
   nothing: ['Every file is already as it was.', 'すべてのファイルはすでに元の状態です。'],
   recomputed: ['Files changed meanwhile, so this list was updated.', 'ファイルが変更されたため、一覧を更新しました。'],

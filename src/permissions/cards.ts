@@ -1,8 +1,7 @@
 /** Which cards a decision puts to the user, and what "always" on each of them stands for. */
-import type { Card, Question } from '../core/approval';
+import { type Card, type Question, scopeOf } from '../core/approval';
 import type { FileDiff } from '../core/changes';
 import type { Effect } from '../core/effects';
-import { folderOf } from '../core/place';
 import { isPlainEdit, type Ask, type Guard } from './decide';
 
 export interface Prompt extends Omit<Question, 'id'> {
@@ -19,9 +18,6 @@ export interface Request {
 }
 
 const unique = <T>(values: readonly T[]): T[] => [...new Set(values)];
-
-/** A rule covers the file's folder, or the file alone at the vault's root. */
-const scopeOf = (path: string): string => folderOf(path) || path;
 
 const commandIn = (effects: readonly Effect[]): Extract<Effect, { kind: 'command' }> | undefined =>
   effects.find((effect) => effect.kind === 'command');

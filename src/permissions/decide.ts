@@ -70,6 +70,16 @@ function adding(effect: Extract<Effect, { kind: 'write' }>, { mode, web }: Situa
   return effect.adds && !moot ? ask(effect, effect.adds) : [];
 }
 
+const ruleFor = ({ path }: Place, editRules: readonly string[]): string | undefined =>
+  editRules.find((rule) => rule !== '' && isWithin(path, rule));
+
+/** Leave to edit notes unasked is no leave to discard them unseen. Where a card appears anyway, it says so. */
+function discarding(effect: Extract<Effect, { kind: 'write' }>, { mode, editRules }: Situation): Concern[] {
+  if (!effect.dropsUnread) return [];
+  const unasked = mode === 'auto-edit' || (mode === 'ask' && ruleFor(effect.place, editRules) !== undefined);
+  return unasked ? ask(effect, 'unread') : [];
+}
+
 function running(effect: CommandEffect, { mode }: Situation): Concern[] {
   const { labels, grantKeys, sandboxed, established, mayReadPrivate, undoable } = effect;
   const readOnly = labels.every((label) => label === 'read-only');
@@ -103,6 +113,7 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
         ...changing(effect, effect.place, situation),
         ...enteringLearnings(effect, effect.place, situation),
         ...adding(effect, situation),
+        ...discarding(effect, situation),
       ];
     case 'move':
       return [
@@ -139,7 +150,7 @@ export const isPlainEdit = (concern: Ask): concern is Ask & { effect: Extract<Ef
 
 function liftedBy(concern: Ask, { editRules, grants }: Situation): AllowedBy | null {
   if (isPlainEdit(concern)) {
-    const scope = editRules.find((rule) => rule !== '' && isWithin(concern.effect.place.path, rule));
+    const scope = ruleFor(concern.effect.place, editRules);
     return scope === undefined ? null : { by: 'rule', scope };
   }
   return concern.keys.length > 0 && concern.keys.every((key) => grants.has(key)) ? { by: 'turn-grant' } : null;

@@ -39,7 +39,7 @@ export const deleteTool = (vault: Vault): Tool =>
   });
 
 async function notesLinkingTo(vault: Vault, place: Place, signal: AbortSignal): Promise<string[]> {
-  const gone = new Set(filesUnder(vault, [place]).keys());
+  const gone = new Set(filesUnder(vault, [place]));
   if (gone.size === 0) return [];
   const linking: string[] = [];
   for (const source of await vault.links.sources([...gone], signal)) {

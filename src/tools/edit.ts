@@ -36,15 +36,13 @@ export const editTool = (vault: Vault): Tool =>
         // Changes that the model has not seen stay unseen, so that a later `write` still cannot erase them.
         const seen = context.versionSeen(path);
         const isBehind = seen !== undefined && seen !== (await versionOf(before.bytes));
+        const saw = [{ path, version: isBehind ? seen : version, ...(!context.sawWhole(path) && { part: true }) }];
         const result = `Made ${counted(edits.length, 'edit')} to ${path}.${isBehind ? ' It has also changed in other ways since you read it.' : ''}`;
         return {
           summary: path,
           effects: [effect],
           edits: [edit],
-          run: async () =>
-            textOutput(result + (await propertiesWarning(path, text)), {
-              saw: [{ path, version: isBehind ? seen : version }],
-            }),
+          run: async () => textOutput(result + (await propertiesWarning(path, text)), { saw }),
         };
       });
     },

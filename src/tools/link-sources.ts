@@ -1,17 +1,11 @@
-import { extensionOf, folderOf, asObsidianSpells, type Place } from '../core/place';
+import { isWithinAny } from '../core/ancestors';
+import { extensionOf, asObsidianSpells, type Place } from '../core/place';
 import type { LinkSource, Vault } from '../core/vault';
 
-/** Each file that Obsidian lists at or under one of the places, with the index of that place. */
-export function filesUnder(vault: Vault, places: readonly Place[]): Map<string, number> {
-  const tops = new Map(places.map(({ path }, index) => [asObsidianSpells(path), index]));
-  const files = new Map<string, number>();
-  for (const file of vault.links.targets()) {
-    for (let path = file; path; path = folderOf(path)) {
-      const index = tops.get(path);
-      if (index !== undefined) files.set(file, index);
-    }
-  }
-  return files;
+/** Each file that Obsidian lists at or under one of the places. */
+export function filesUnder(vault: Vault, places: readonly Place[]): string[] {
+  const tops = new Set(places.map(({ path }) => asObsidianSpells(path)));
+  return vault.links.targets().filter((path) => isWithinAny(path, tops));
 }
 
 /**

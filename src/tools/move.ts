@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { ancestorsOf } from '../core/ancestors';
 import type { Effect } from '../core/effects';
 import {
   isAbsolute,
@@ -97,8 +98,6 @@ async function withContents(vault: Vault, move: Move): Promise<Move> {
 }
 
 async function assertPossible(vault: Vault, moves: Move[], requests: Request[], exact = false): Promise<void> {
-  const folded = moves.map((move) => ({ from: foldPath(move.from.path), to: foldPath(move.to.path) }));
-  const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
   for (const [index, move] of moves.entries()) {
     const { from: source, to: target } = move;
     await assertOwnEntry(vault, source, requests[index]?.from ?? source.path);
@@ -114,15 +113,19 @@ async function assertPossible(vault: Vault, moves: Move[], requests: Request[], 
       throw new Error(
         `Obsidian would hide ${target.path}, and links to it would break. To discard something, use delete.`,
       );
-    const own = { from: foldPath(source.path), to: foldPath(target.path) };
-    const clash = folded.findIndex(
-      (other, at) => at < index && [own.from, own.to].some((a) => overlap(a, other.from) || overlap(a, other.to)),
-    );
-    const other = moves[clash];
-    if (other) throw new Error(`These moves overlap, so make them in separate calls:\n${arrow(other)}\n${arrow(move)}`);
   }
+  assertApart(moves);
   const names = moves.map(({ from, to }) => ({ place: to, isFolder: from.kind === 'folder', from: from.path }));
   await checkNewNames(vault, names, exact);
+}
+
+function assertApart(moves: Move[]): void {
+  const ends = moves.flatMap((move) => [move.from, move.to].map(({ path }) => ({ path: foldPath(path), move })));
+  const byPath = new Map(ends.toReversed().map(({ path, move }) => [path, move]));
+  for (const { path, move } of ends) {
+    const other = [path, ...ancestorsOf(path)].map((each) => byPath.get(each)).find((each) => each && each !== move);
+    if (other) throw new Error(`These moves overlap, so make them in separate calls:\n${arrow(other)}\n${arrow(move)}`);
+  }
 }
 
 /** Text that did nothing as a `.txt` file can run, or load an address, as a note. */
@@ -146,7 +149,7 @@ function prepared(summary: string, effects: Effect[], moves: Move[], relinks: Re
   };
 }
 
-function report(moves: Move[], { updated, unreachable }: Relinks): string {
+function report(moves: Move[], { updated, unreachable, stranded }: Relinks): string {
   const links = counted(
     updated.reduce((sum, file) => sum + file.links, 0),
     'link',
@@ -155,9 +158,11 @@ function report(moves: Move[], { updated, unreachable }: Relinks): string {
   return [
     `Moved:\n${listed(moves.map(arrow))}`,
     updated.length > 0 && `Rewrote ${links} in ${counted(updated.length, 'file')}:\n${files}`,
-    unreachable.length > 0
-      ? `Tell the user that links in these files were not rewritten, as they are not UTF-8 or lie outside the vault:\n${listed(unreachable)}`
-      : 'All links still lead where they did.',
+    unreachable.length > 0 &&
+      `Tell the user that links in these files were not rewritten, as they are not UTF-8 or lie outside the vault:\n${listed(unreachable)}`,
+    stranded.length > 0 &&
+      `These paths in HTML or in a base were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${listed(stranded)}`,
+    unreachable.length + stranded.length === 0 && 'All links still lead where they did.',
   ]
     .filter(Boolean)
     .join('\n');

@@ -1,11 +1,14 @@
 import { LinkSpelling } from '../changes/link-spelling';
+import { ancestorsOf } from '../core/ancestors';
 import type { FileEdit } from '../core/changes';
 import type { Effect } from '../core/effects';
 import { bytesOf, textOf } from '../core/file-text';
+import { breathe } from '../core/pace';
 import { isAbsolute, asObsidianSpells, isWithin, type Place } from '../core/place';
 import type { Vault } from '../core/vault';
 import { filesUnder, visitLinks } from './link-sources';
 import { addedContent } from './plan-write';
+import { strandedLinks } from './stranded-links';
 
 export interface Move {
   from: Place;
@@ -16,30 +19,38 @@ export interface Relinks {
   effects: Effect[];
   /** To be applied after the moves. */
   edits: FileEdit[];
-  /** For the model, so neither names a private note. */
+  /** For the model, so none names a private note. */
   updated: { path: string; links: number }[];
   unreachable: string[];
+  stranded: string[];
 }
 
 /** The rewrites after which every link leads to the same file as before the moves. */
 export async function planRelinks(vault: Vault, moves: readonly Move[], signal: AbortSignal): Promise<Relinks> {
-  const destinations = new Map<string, string>();
-  for (const [path, index] of filesUnder(
+  const tops = new Map(moves.map(({ from, to }) => [asObsidianSpells(from.path), asObsidianSpells(to.path)]));
+  const moved = (path: string): string => {
+    const top = [path, ...ancestorsOf(path)].find((each) => tops.has(each));
+    return top === undefined ? path : tops.get(top) + path.slice(top.length);
+  };
+  const leaving = filesUnder(
     vault,
     moves.map(({ from }) => from),
-  )) {
-    const move = moves[index];
-    if (move)
-      destinations.set(path, asObsidianSpells(move.to.path) + path.slice(asObsidianSpells(move.from.path).length));
-  }
-  const plan: Relinks = { effects: [], edits: [], updated: [], unreachable: [] };
-  const moved = (path: string): string => destinations.get(path) ?? path;
+  );
+  const destinations = new Map(leaving.map((path) => [path, moved(path)]));
   const arrivals = moves.filter(({ from }) => from.hidden).map(({ to }) => asObsidianSpells(to.path));
   // The new names count too: a file that takes one could capture the links to its namesake.
   const sources = await vault.links.sources([...destinations.keys(), ...destinations.values(), ...arrivals], signal);
-  const spelling = new LinkSpelling(vault.links.targets(), moved, arrivals);
+  const spelling = new LinkSpelling(vault.links.targets(), (path) => destinations.get(path) ?? path, arrivals);
+  const plan: Relinks = {
+    effects: [],
+    edits: [],
+    updated: [],
+    unreachable: [],
+    stranded: await strandedLinks(vault, moved, signal),
+  };
 
   for (const source of sources) {
+    await breathe();
     const { place, bytes } = source;
     const isPrivate = place.zone === 'private';
     let links = 0;

@@ -55,10 +55,8 @@ export const readTool = (vault: Vault, media: Media): Tool =>
           if (extensionOf(path) === 'pdf') return readPdf(media, path, bytes, request);
           if (IMAGE.test(extensionOf(path)))
             return { content: [{ type: 'image', ...(await media.fitImage(bytes)) }], saw: [{ path }] };
-          return {
-            ...readText(path, decode(path, bytes, request.encoding), request),
-            saw: [{ path, version: await versionOf(bytes) }],
-          };
+          const { whole, ...output } = readText(path, decode(path, bytes, request.encoding), request);
+          return { ...output, saw: [{ path, version: await versionOf(bytes), ...(!whole && { part: true }) }] };
         },
       };
     },
@@ -82,8 +80,8 @@ function portion(text: string, start: number): string {
   return /[\ud800-\udbff]$/.test(part) ? part.slice(0, -1) : part;
 }
 
-function readText(path: string, text: string, { offset, limit, column }: Input): ToolOutput {
-  if (text === '') return textOutput(`[${path} is empty.]`);
+function readText(path: string, text: string, { offset, limit, column }: Input): ToolOutput & { whole: boolean } {
+  if (text === '') return { ...textOutput(`[${path} is empty.]`), whole: true };
   const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
   const [first, skipped] = [offset || 1, (column || 1) - 1];
   const firstLine = lines[first - 1];
@@ -106,9 +104,10 @@ function readText(path: string, text: string, { offset, limit, column }: Input):
     isCut || last < lines.length
       ? `\n\n[Incomplete: ${part} of ${lines.length} lines. To continue, read with ${next}.]`
       : '';
-  return textOutput(body + footer, {
+  const output = textOutput(body + footer, {
     passages: [{ path: asObsidianSpells(path), lines: [first, last], span: [0, body.length] }],
   });
+  return { ...output, whole: first === 1 && skipped === 0 && footer === '' };
 }
 
 function pageRange(pages: Input['pages'] = '1-'): [number, number] {

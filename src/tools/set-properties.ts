@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { PropertyChanges } from '../changes/properties';
 import type { Effect } from '../core/effects';
+import { breathe } from '../core/pace';
 import { asObsidianSpells, extensionOf, isSealed, isWithin, type Place } from '../core/place';
 import { textOutput, type Prepared, type Tool } from '../core/tool';
 import type { Vault } from '../core/vault';
@@ -11,6 +12,14 @@ import { planWrite, readForChange, type PlannedWrite } from './plan-write';
 
 const MAX_NOTES = 2000;
 const TOO_MANY = `One call changes at most ${MAX_NOTES} notes. Go one subfolder at a time.`;
+
+const DONE: Record<keyof PropertyChanges, string> = {
+  rename: 'Renamed',
+  set: 'Set',
+  add_items: 'Added items to',
+  remove_items: 'Took items out of',
+  remove: 'Removed',
+};
 
 const name = z.string().check(z.minLength(1));
 const items = z.record(name, z.array(z.union([z.string(), z.number(), z.boolean()])));
@@ -76,16 +85,18 @@ async function plan(
   signal: AbortSignal,
 ): Promise<Omit<Prepared, 'summary'>> {
   const { changeProperties } = await import('../changes/properties');
-  const writes: PlannedWrite[] = [];
+  const writes: (PlannedWrite & { done: string[] })[] = [];
   const failures: string[] = [];
   for (const place of places) {
+    await breathe();
     signal.throwIfAborted();
     try {
       if (place.kind === 'file' && extensionOf(place.path) !== 'md')
         throw new Error('only Markdown notes have properties');
       const before = await readForChange(vault, place);
-      const text = changeProperties(before.text, changes);
-      if (text !== before.text) writes.push(await planWrite(vault, place, before, text));
+      const done: string[] = [];
+      const text = changeProperties(before.text, changes, (kind, key) => done.push(`${DONE[kind]} "${key}"`));
+      if (text !== before.text) writes.push({ ...(await planWrite(vault, place, before, text)), done });
     } catch (error) {
       const { message } = error as Error;
       failures.push(message.startsWith(place.path) ? message : `${place.path}: ${message}.`);
@@ -99,14 +110,22 @@ async function plan(
     effects: writes.length > 0 ? writes.map(({ effect }) => effect) : places.map((place) => ({ kind: 'read', place })),
     edits: writes.map(({ edit }) => edit),
     run({ leftOut }) {
-      const skipped = writes.map(({ edit }) => edit.path).filter((path) => leftOut.includes(path));
+      const skipped = new Set(leftOut);
+      const made = writes.filter(({ edit }) => !skipped.has(edit.path));
       const parts = [
-        `Changed the properties of ${counted(writes.length - skipped.length, 'note')}.`,
+        `Changed the properties of ${counted(made.length, 'note')}.`,
+        tally(made.flatMap(({ done }) => done)),
         unchanged > 0 && `${counted(unchanged, 'note')} needed no change.`,
-        skipped.length > 0 && `The user left these out, so they are unchanged:\n${listed(skipped)}`,
+        leftOut.length > 0 && `The user left these out, so they are unchanged:\n${listed(leftOut)}`,
         failed,
       ];
       return Promise.resolve(textOutput(parts.filter(Boolean).join('\n')));
     },
   };
+}
+
+function tally(deeds: string[]): string {
+  const counts = new Map<string, number>();
+  for (const deed of deeds) counts.set(deed, (counts.get(deed) ?? 0) + 1);
+  return listed([...counts].map(([deed, count]) => `${deed} in ${counted(count, 'note')}.`));
 }

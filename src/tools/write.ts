@@ -7,6 +7,9 @@ import { asAsked, counted, guarded } from './file-access';
 import { exactNameField, isShown } from './new-names';
 import { planWrite, propertiesWarning, readForChange } from './plan-write';
 
+/** Replacing an unread note no longer than this is only marked, as its diff shows at a glance what went. */
+const SHORT_NOTE_LENGTH = 1000;
+
 const lineCount = (text: string): string => counted(text ? text.replace(/\n$/, '').split('\n').length : 0, 'line');
 
 export const writeTool = (vault: Vault): Tool =>
@@ -41,10 +44,10 @@ export const writeTool = (vault: Vault): Tool =>
           const output = textOutput(`${path} already has exactly this text.`, { saw });
           return { summary: path, effects: [{ kind: 'read', place }], run: () => Promise.resolve(output) };
         }
-        const unseen =
-          seen === undefined
-            ? ' You had not read it: if you meant to create a new file, tell the user, who can undo this.'
-            : '';
+        const unread = before !== null && !context.sawWhole(path) && !text.includes(before.text.trim());
+        const unseen = unread
+          ? ' You had not read all of it: if you did not mean to discard its text, tell the user, who can undo this.'
+          : '';
         const unshown =
           isShown(path) || place.zone === 'outside' || place.hidden
             ? ''
@@ -54,8 +57,8 @@ export const writeTool = (vault: Vault): Tool =>
           : `Created ${path} (${lineCount(text)}).${unshown}`;
         return {
           summary: path,
-          effects: [effect],
-          edits: [edit],
+          effects: [unread && before.text.length > SHORT_NOTE_LENGTH ? { ...effect, dropsUnread: true } : effect],
+          edits: [unread ? { ...edit, unread } : edit],
           run: async () => textOutput(result + (await propertiesWarning(path, text)), { saw }),
         };
       });

@@ -225,3 +225,28 @@ it('gives up waiting for another chat’s command when stopped, without acting',
   });
   expect(act).not.toHaveBeenCalled();
 });
+
+describe('a change during a command that did not name it', () => {
+  const stamp = (path: string, secondsAgo: number) => {
+    const time = Date.now() / 1000 - secondsAgo;
+    fs.utimesSync(path, time, time);
+  };
+
+  it('is undone without a question when a script may have made it', async () => {
+    const bench = workbench({ 'a.md': 'a' });
+    const changes = await bench.command(() => (bench.put('a.md', 'ai'), bench.put('new.md', 'ai')));
+    expect(await bench.steps(changes)).toEqual(['restore a.md', 'delete new.md']);
+  });
+
+  it('is asked about when it bears the earlier time that sync gives it', async () => {
+    const bench = workbench({ 'a.md': 'a', 'b.md': 'b' });
+    stamp(bench.at('b.md'), 3600);
+    const changes = await bench.command(() => {
+      for (const path of ['a.md', 'b.md', 'phone.md']) bench.put(path, 'changed');
+      for (const path of ['b.md', 'phone.md']) stamp(bench.at(path), 60);
+    });
+    expect(await bench.steps(changes)).toEqual(['restore a.md', 'conflict b.md', 'conflict phone.md']);
+    await bench.undo(changes, 'keep');
+    expect(['a.md', 'b.md', 'phone.md'].map(bench.text)).toEqual(['a', 'changed', 'changed']);
+  });
+});

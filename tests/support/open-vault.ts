@@ -46,6 +46,7 @@ export async function openVault(
         name,
         signal,
         versionSeen: (path) => versions.get(path),
+        sawWhole: (path) => versions.has(path),
         userWrote: () => false,
         webSources: [],
         seenPaths: [],

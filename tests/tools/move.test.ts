@@ -175,3 +175,27 @@ describeWithData('data/vaults', 'in a real vault', () => {
     },
   );
 });
+
+test('paths in HTML and in bases stay as they are, and the result names those that break', async () => {
+  const files = {
+    'Work/plan.md': '',
+    'Work/my pic.png': 'x',
+    'page.md':
+      '<img width="9" src="Work/my%20pic.png"> <a href=\'plan\'>a</a> <a href="https://example.test/Work/plan.md">',
+    'embedded.md': '```base\nfilters: \'file.folder == "Work"\'\n```\n',
+    'list.base': 'filters:\n  and:\n    - file.inFolder("Work")\n    - file.hasLink("plan")\n    - status == "Job"\n',
+    'Diary/day.md': '<img src="Work/my%20pic.png">',
+  };
+  const { call, text } = await openVault(files);
+  const moved = await call('move', { from: 'Work', to: 'Job' });
+  expect(moved.split('tell the user:\n')[1].split('\n').sort()).toEqual([
+    'embedded.md: Work',
+    'list.base: Work',
+    'page.md: Work/my pic.png',
+  ]);
+  expect(moved).not.toContain('All links');
+  const renamed = await call('move', { from: 'Job/plan.md', to: 'Job/scheme.md' });
+  expect(renamed).toMatch(/user:\npage\.md: plan\nlist\.base: plan$/);
+  expect([text('page.md'), text('list.base')]).toEqual([files['page.md'], files['list.base']]);
+  expect(await call('move', { from: 'page.md', to: 'leaf.md' })).toContain('All links still lead where they did.');
+});

@@ -160,7 +160,7 @@ test('properties of many notes change together, less those left out or broken', 
     set: { status: 'new' },
   });
   expect((await run(prepared, ['b.md'])).text).toMatch(
-    /of 1 note\.\n1 note needed no change[^]*left these out[^]*b\.md[^]*bad\.md: .*YAML[^]*gone\.md does not exist/,
+    /of 1 note\.\nSet "status" in 1 note\.\n1 note needed no change[^]*left these out[^]*b\.md[^]*bad\.md: .*YAML[^]*gone\.md does not exist/,
   );
   expect([text('a.md'), text('b.md')]).toEqual([note.replace('old', 'new'), note]);
 });
@@ -212,4 +212,21 @@ test('a note of one 5 MB line is edited and relinked like any other', async () =
   await call('edit', edit('big.md', ' end', ' finish'));
   await call('move', { from: 'a.md', to: 'b.md' });
   expect(text('big.md') === `${filler}[[b]] finish`).toBe(true);
+});
+
+test('set_properties counts the notes in which each property changed', async () => {
+  const { call } = await openVault({
+    'a.md': '---\nstatus: new\nold: 1\ntags: [x]\n---\n',
+    'b.md': '---\ntags: [y]\ndraft: true\n---\n',
+  });
+  const changes = { set: { status: 'new', due: 1 }, rename: { old: 'id' }, add_items: { tags: ['x'] } };
+  const result = await call('set_properties', { paths: ['a.md', 'b.md'], ...changes, remove: ['draft', 'none'] });
+  expect(result.split('\n')).toEqual([
+    'Changed the properties of 2 notes.',
+    'Renamed "old" in 1 note.',
+    'Set "due" in 2 notes.',
+    'Set "status" in 1 note.',
+    'Added items to "tags" in 1 note.',
+    'Removed "draft" in 1 note.',
+  ]);
 });

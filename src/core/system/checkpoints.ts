@@ -47,7 +47,7 @@ export interface Delta extends PathChange {
   accompanies?: string;
   /** The change may be someone else's. */
   uncertain?: boolean;
-  /** The user typed in the file while a command changed it, so only the user can say what to keep. */
+  /** There are signs that it is someone else's, in whole or in part, so only the user can say what to keep. */
   mixed?: boolean;
   /** Ids of the deltas that this takes back. */
   undoes?: string[];

@@ -1,5 +1,6 @@
+import { isWithinAny } from '../../core/ancestors';
 import { breathe, outOfBreath } from '../../core/pace';
-import { folderOf, foldPath, isWithin } from '../../core/place';
+import { folderOf, foldPath } from '../../core/place';
 import {
   type ChangeIntent,
   isOutside,
@@ -53,10 +54,10 @@ export async function beginChange(store: Store, given: ChangeIntent, signal?: Ab
   if (intent.scan) await scanVault(store, options, 'baseline');
   await scanPaths(store, intent.paths, options, () => 'small');
   // A rename loses nothing, so a video is not copied to be moved.
-  const moved = intent.moves.map(({ from }) => from);
+  const moved = new Set(intent.moves.map(({ from }) => from));
   const atRisk = intent.paths
     .flatMap((root) => [root, ...log.ledger.under(root)])
-    .filter((path) => !isUnder(path, moved));
+    .filter((path) => !isWithinAny(path, moved));
   await secure(store, atRisk, options);
   tree.requireRoom(intent.writes?.map(({ size }) => size) ?? []);
   signal?.throwIfAborted();
@@ -120,8 +121,6 @@ function highestMissing(tree: Tree, path: string): string {
   return folder === '' || tree.lstat(tree.absolute(folder)) ? path : highestMissing(tree, folder);
 }
 
-const isUnder = (path: string, roots: string[]): boolean => roots.some((root) => isWithin(path, root));
-
 /** Looks again at all that the pending change covers, and compares. */
 export async function observe(store: Store, intent: ChangeIntent, trash: string[] | null): Promise<PathChange[]> {
   const { log, tree } = store;
@@ -134,7 +133,7 @@ export async function observe(store: Store, intent: ChangeIntent, trash: string[
   if (intent.scan) await scanVault(store, options, 'baseline');
   await scanPaths(store, roots, options, () => 'small');
   const changes = await differences(store, (path) =>
-    intent.scan && !isOutside(path) ? tree.reaches(path) : hasAncestorIn(path, roots),
+    intent.scan && !isOutside(path) ? tree.reaches(path) : isWithinAny(path, roots),
   );
   if (intent.scan) return changes;
 
@@ -144,15 +143,11 @@ export async function observe(store: Store, intent: ChangeIntent, trash: string[
   await scanPaths(store, fresh, options, () => 'small');
   const copies = fresh
     .flatMap((root) => [root, ...log.ledger.under(root)])
-    .filter((path) => log.ledger.entries.has(path) && !hasAncestorIn(path, roots));
+    .filter((path) => log.ledger.entries.has(path) && !isWithinAny(path, roots));
   return [
     ...changes,
     ...copies.map((path) => ({ path, before: stateOf(null), after: stateOf(log.ledger.entries.get(path)) })),
   ];
-}
-
-function hasAncestorIn(path: string, roots: Set<string>): boolean {
-  return roots.has(path) || (path !== '' && hasAncestorIn(folderOf(path), roots));
 }
 
 function differences({ log }: Store, covers: (path: string) => boolean): Promise<PathChange[]> {

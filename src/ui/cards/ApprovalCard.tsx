@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Answer, Mode, Question } from '../../core/approval';
+import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { type Answer, type Card, type Mode, type Question, scopesToSave } from '../../core/approval';
 import { cardText } from '../../i18n/cards';
 import { IconButton } from '../base/Icon';
 import { isEnter } from '../base/keys';
@@ -12,6 +12,9 @@ import { CardBody, CommandFacts } from './CardBody';
 import { FilesBody } from './FilesBody';
 import { choicesOf, chosenFiles, isDangerous, reasonsOf, titleOf } from './wording';
 
+const withoutScopesOf = (card: Card, leftOut: ReadonlySet<string>): Card =>
+  card.kind === 'files' ? { ...card, scopes: scopesToSave(card, leftOut) } : card;
+
 /** It never takes focus and has no shortcut, so nothing typed for the composer can answer it. */
 export const ApprovalCard = memo(function ApprovalCard({
   question,
@@ -20,12 +23,12 @@ export const ApprovalCard = memo(function ApprovalCard({
   question: Question;
   mode: Mode;
 }): JSX.Element {
-  const { card } = question;
   const id = useId();
   const pane = usePane();
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
+  const card = useMemo(() => withoutScopesOf(question.card, leftOut), [question, leftOut]);
   const [note, setNote] = useState(card.kind === 'plan' ? '' : undefined);
-  const choices = choicesOf(question);
+  const choices = choicesOf({ ...question, card });
   const nothingLeft =
     card.kind === 'files' && leftOut.size > 0 && chosenFiles(card.files).every(({ path }) => leftOut.has(path));
 

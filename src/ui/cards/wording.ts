@@ -81,6 +81,7 @@ export function reasonsOf({ card, reasons }: Question, mode: Mode): Reason[] {
     // The escalation note says it better.
     if (card.outside.length > 0) causes.delete('outside');
   }
+  if (card.kind === 'files' && card.files.some(({ unread }) => unread)) causes.add('unread');
   const warnings = [...causes].flatMap((cause) =>
     cause === 'mode' ? [] : { text: reasonText[cause](), warning: true },
   );

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
 import { diffTexts } from '../../changes/diff';
 import type { ConflictChoices, UndoStep } from '../../core/checkpoints';
@@ -13,8 +13,10 @@ type Choice = ConflictChoices[string];
 interface PlanStepsProps {
   steps: UndoStep[];
   choices: ConflictChoices;
-  choose: (path: string, choice: Choice) => void;
+  choose: (steps: UndoStep[], choice: Choice) => void;
 }
+
+const describeStep = ({ path, to }: UndoStep): string => reveal(to ? `${path} → ${to}` : path);
 
 export function PlanSteps({ steps, choices, choose }: PlanStepsProps): JSX.Element {
   const doing = (...actions: UndoStep['action'][]): UndoStep[] =>
@@ -26,21 +28,33 @@ export function PlanSteps({ steps, choices, choose }: PlanStepsProps): JSX.Eleme
       <Group title={undoText.toRestore()} steps={doing('restore', 'merge', 'move')} />
       <Group title={undoText.toDelete()} steps={doing('delete')} />
       <Group title={undoText.unavailable()} steps={doing('unavailable')} />
-      {conflicts.length > 0 && (
-        <section>
-          <h4>{undoText.conflicts()}</h4>
-          <Paged items={conflicts} first={20}>
-            {(step) => (
-              <Conflict
-                key={step.path}
-                step={step}
-                chosen={choices[step.path]}
-                choose={(choice) => choose(step.path, choice)}
-              />
-            )}
-          </Paged>
-        </section>
+      {conflicts.length > 1 && (
+        <ChoiceButtons
+          label={undoText.chooseAll({ count: conflicts.length })}
+          chosen={CHOICES.find(([choice]) => conflicts.every(({ path }) => choices[path] === choice))?.[0]}
+          choose={(choice) => choose(conflicts, choice)}
+        />
       )}
+      {[false, true].map((disputed) => {
+        const group = conflicts.filter((step) => Boolean(step.disputed) === disputed);
+        return (
+          group.length > 0 && (
+            <section>
+              <h4>{disputed ? undoText.disputed() : undoText.conflicts()}</h4>
+              <Paged items={group} first={20}>
+                {(step) => (
+                  <Conflict
+                    key={step.path}
+                    step={step}
+                    chosen={choices[step.path]}
+                    choose={(choice) => choose([step], choice)}
+                  />
+                )}
+              </Paged>
+            </section>
+          )
+        );
+      })}
     </div>
   );
 }
@@ -55,9 +69,9 @@ function Group({ title, steps }: { title: string; steps: UndoStep[] }): JSX.Elem
       </h4>
       <ul>
         <Paged items={steps} first={200}>
-          {({ path, to, action }, index) => (
+          {(step, index) => (
             <li key={index}>
-              {reveal(to ? `${path} → ${to}` : path)} {action === 'merge' && <small>{undoText.keepsEdits()}</small>}
+              {describeStep(step)} {step.action === 'merge' && <small>{undoText.keepsEdits()}</small>}
             </li>
           )}
         </Paged>
@@ -72,38 +86,51 @@ const CHOICES = [
   ['both', undoText.chooseBoth],
 ] as const;
 
-function Conflict({
-  step,
-  chosen,
-  choose,
-}: {
-  step: UndoStep;
+interface Choosing {
   chosen?: Choice;
   choose: (choice: Choice) => void;
-}): JSX.Element {
+}
+
+/** `children` show what the choice is between. */
+function ChoiceButtons({
+  label,
+  chosen,
+  choose,
+  children,
+}: Choosing & { label: string; children?: ComponentChildren }): JSX.Element {
   const id = useId();
-  const { current = null, undone = null } = step.versions ?? {};
-  const diff = useLoaded(() => diffTexts(current ?? '', undone ?? ''), [current, undone]);
   return (
     <div class="csl-file" role="radiogroup" aria-labelledby={id}>
       <div class="csl-file-head">
         <span id={id} class="csl-file-name">
-          {reveal(step.path)}
+          {label}
         </span>
-        <span class="csl-counts">
-          <span class="csl-removed">{undoText.current()}</span> <span class="csl-added">{undoText.restored()}</span>
-        </span>
+        {children && (
+          <span class="csl-counts">
+            <span class="csl-removed">{undoText.current()}</span> <span class="csl-added">{undoText.restored()}</span>
+          </span>
+        )}
       </div>
-      {(current === null || undone === null) && <div class="csl-file-note">{undoText.noText()}</div>}
-      <div class="csl-file-body">{diff && <Diff hunks={diff.hunks} />}</div>
+      {children}
       <div class="csl-choices">
-        {CHOICES.map(([choice, label]) => (
+        {CHOICES.map(([choice, text]) => (
           <label key={choice}>
             <input type="radio" name={id} checked={chosen === choice} onClick={() => choose(choice)} />
-            {label()}
+            {text()}
           </label>
         ))}
       </div>
     </div>
+  );
+}
+
+function Conflict({ step, ...choosing }: Choosing & { step: UndoStep }): JSX.Element {
+  const { current = null, undone = null } = step.versions ?? {};
+  const diff = useLoaded(() => diffTexts(current ?? '', undone ?? ''), [current, undone]);
+  return (
+    <ChoiceButtons label={describeStep(step)} {...choosing}>
+      {(current === null || undone === null) && <div class="csl-file-note">{undoText.noText()}</div>}
+      <div class="csl-file-body">{diff && <Diff hunks={diff.hunks} />}</div>
+    </ChoiceButtons>
   );
 }

@@ -111,7 +111,9 @@ function UndoDialog({ first, makePlan, run, label, finish }: UndoDialogProps): J
       <PlanSteps
         steps={plan.steps}
         choices={choices}
-        choose={(path, choice) => setShown({ plan, choices: { ...choices, [path]: choice } })}
+        choose={(steps, choice) =>
+          setShown({ plan, choices: { ...choices, ...Object.fromEntries(steps.map(({ path }) => [path, choice])) } })
+        }
       />
       <DialogButtons
         label={label}

@@ -1,0 +1,43 @@
+/** References that a move leaves pointing at nothing, since only links proper are rewritten. */
+import { pathsInBase, pathsInHtml } from '../changes/link-syntax';
+import { breathe } from '../core/pace';
+import { extensionOf, folderOf, foldPath, nameOf } from '../core/place';
+import type { Vault } from '../core/vault';
+
+/** Enough to find the notes worth reading: an attribute that holds no web address, or an embedded base. */
+const MAY_REFER = String.raw`\b(src|href|poster|data)\s*=\s*["'](?!\w+:|#)|(\x60{3}|~{3})\s*base\b`;
+const EMBEDDED_BASE = /^[ \t>]*(`{3,}|~{3,})[ \t]*base\b[^]*?^[ \t>]*\1/gm;
+const MAX_NOTES = 1000;
+
+/**
+ * One line for each file that is not private and holds such references. `moved` gives the new path of any file or
+ * folder. Nothing has moved yet.
+ */
+export async function strandedLinks(
+  vault: Vault,
+  moved: (path: string) => string,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const paths = (await vault.files()).map(({ path }) => path);
+  const ofType = (extension: string): string[] => paths.filter((path) => extensionOf(path) === extension);
+  const query = { source: MAY_REFER, flags: 'i', offset: 0, limit: MAX_NOTES, context: 0, filesOnly: true };
+  const notes = (await vault.grep(ofType('md'), query, signal)).files.map(({ path }) => path);
+  const lines: string[] = [];
+  for (const path of [...notes, ...ofType('base')]) {
+    await breathe();
+    signal.throwIfAborted();
+    const text = new TextDecoder().decode(await vault.read(path).catch(() => undefined));
+    const bases = extensionOf(path) === 'base' ? [text] : (text.match(EMBEDDED_BASE) ?? []);
+    const breaks = (written: string): boolean => {
+      const target = vault.links.resolve(written, path);
+      if (target === null) return moved(written) !== written;
+      if (!written.includes('/')) return foldPath(nameOf(moved(target))) !== foldPath(nameOf(target));
+      const isRelative = written.startsWith('.');
+      return moved(target) !== target || (isRelative && folderOf(moved(path)) !== folderOf(path));
+    };
+    const broken = new Set([...pathsInHtml(text), ...bases.flatMap(pathsInBase)].filter(breaks));
+    if (broken.size > 0)
+      lines.push(`${moved(path)}: ${[...broken].slice(0, 5).join(', ')}${broken.size > 5 ? ', …' : ''}`);
+  }
+  return lines;
+}
