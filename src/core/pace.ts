@@ -16,3 +16,17 @@ export async function breathe(): Promise<void> {
   port1.close();
   sliceStart = performance.now();
 }
+
+/** `items.map(work)`, one at a time and with pauses. */
+export async function paced<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item) => Result | Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const item of items) {
+    const result = work(item);
+    results.push(result instanceof Promise ? await result : result);
+    if (outOfBreath()) await breathe();
+  }
+  return results;
+}

@@ -47,6 +47,10 @@ export const isWithin = (path: string, folder: string): boolean =>
 /** Obsidian composes the characters of a name, and reads its no-break spaces as ordinary ones. */
 export const asObsidianSpells = (path: string): string => path.replace(/[\u00a0\u202f]/g, ' ').normalize('NFC');
 
+/** The same for all spellings that some disk takes for one path, since the vault may sync to that disk. */
+export const zoneKey = (path: string): string =>
+  foldPath(asObsidianSpells(path)).replace(/(?<=[^/. ])[. ]+(?=\/|$)|::\$\w+$/g, '');
+
 /** Whether a `Place` path lies outside the vault. */
 export const isAbsolute = (path: string): boolean => /^([a-z]:)?\//i.test(path);
 

@@ -77,6 +77,8 @@ export interface Vault {
   readonly links: Links;
   /** The one path check. Takes anything a model or a user may write; judges privacy from the file itself. */
   locate(path: string): Promise<Place>;
+  /** The same for many paths, at far less cost for each. */
+  locateAll(paths: string[]): Promise<Place[]>;
   /** Every file that Obsidian shows, less the private ones. */
   files(): Promise<FileInfo[]>;
   /** `files()` with tags and properties. Waits a bounded time for Obsidian's index; `unindexed` files have neither. */
@@ -94,6 +96,11 @@ export interface Vault {
   activeContent(path: string, text: string): Promise<ActiveContent>;
   /** What a sandbox must hide: the private folders, and the private files outside them. */
   privatePaths(): Promise<string[]>;
+  /**
+   * Where the protected places and the learnings folder are looked for, whether or not they exist, and any other
+   * spelling of those on disk. One may be a symlink. Dot names are protected too, but are not listed.
+   */
+  guardedNames(): Promise<string[]>;
   /** Saves editors that have the file open first, so that unsaved typing counts. */
   read(path: string): Promise<Uint8Array>;
   saveEditors(): Promise<void>;

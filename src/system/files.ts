@@ -1,29 +1,32 @@
 import { readFileSync, statSync, type Stats } from 'node:fs';
-import { mkdir, readdir, readFile, rename, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
-import { extensionOf, foldPath } from '../core/place';
+import { paced } from '../core/pace';
+import { foldPath } from '../core/place';
 import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../core/system/files';
 import { deviceFolders } from './app-data';
-import { pause } from './pause';
-import { fileIsMarked, textIsMarked } from './private-mark';
-import { liesIn, namesIn, realPath, trueSpelling } from './real-path';
+import { Marks, textIsMarked } from './private-mark';
+import { liesIn, namesIn, realPath, statsOf, trueSpelling } from './real-path';
+import { visibleTree } from './visible-tree';
 
-const SLICE_MS = 8;
+const isNote = (path: string): boolean => /\.md$/i.test(path);
 
+/** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
 export function createFiles(vaultRoot: string): Files {
   const root = trueSpelling(resolve(vaultRoot));
   const at = (path: string): string => resolve(root, path);
+  const marks = new Marks();
 
   return {
     resolve(paths) {
       const folders = new Map<string, Stats>();
       const guarded = deviceFolders().map((folder) => foldPath(realPath(root, resolve(folder), folders).location));
-      return inSlices(paths, (path) => describe(root, path, folders, guarded));
+      return paced(paths, (path) => describe(root, path, { folders, guarded, marks }));
     },
 
     walk: (folder) => walk(at(folder), folder, []),
 
-    markedNotes: markedNotesIn(root),
+    census: () => census(root, marks),
 
     names: (folder) => Promise.resolve(namesIn(at(folder))),
 
@@ -38,7 +41,7 @@ export function createFiles(vaultRoot: string): Files {
       return new Uint8Array(await readFile(at(path)));
     },
 
-    readTexts: (paths, maxBytes) => inSlices(paths, (path) => readText(at(path), maxBytes)),
+    readTexts: (paths, maxBytes) => paced(paths, (path) => readText(at(path), maxBytes)),
 
     async write(path, bytes) {
       await mkdir(dirname(at(path)), { recursive: true });
@@ -49,14 +52,15 @@ export function createFiles(vaultRoot: string): Files {
       await mkdir(dirname(at(to)), { recursive: true });
       await rename(at(from), at(to));
     },
+
+    remove: (path) => rm(at(path), { force: true }),
   };
 }
 
 async function describe(
   root: string,
   given: string,
-  folders: Map<string, Stats>,
-  guarded: string[],
+  { folders, guarded, marks }: { folders: Map<string, Stats>; guarded: string[]; marks: Marks },
 ): Promise<Resolved> {
   const { location, stats, aliases, symlink } = realPath(root, given, folders);
   const pathOf = (full: string): string =>
@@ -73,7 +77,7 @@ async function describe(
     aliases: aliases.map(pathOf),
     symlink,
     deviceData: guarded.some(isGuarded) || /^\/proc\/\d+\/(task\/\d+\/)?(environ|mem)$/.test(location),
-    marked: Boolean(stats?.isFile()) && extensionOf(path) === 'md' && (await fileIsMarked(location)),
+    marked: isNote(path) && (await marks.has(location, stats)),
     ...(stats?.isFile() && stats.nlink > 1 && { inode: `${stats.dev}:${stats.ino}` }),
   };
 }
@@ -87,30 +91,15 @@ async function walk(location: string, path: string, found: string[]): Promise<st
   return found;
 }
 
-/** A note is read again only when its size or one of its times has changed. */
-function markedNotesIn(root: string): Files['markedNotes'] {
-  let known = new Map<string, { stamp: string; marked: boolean }>();
-  return async () => {
-    const notes: string[] = [];
-    const folders = [''];
-    await inSlices(folders, async (folder) => {
-      // A folder can be gone, or closed to us, by the time it is listed.
-      for (const entry of await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])) {
-        const path = folder + entry.name;
-        if (entry.isDirectory() && !entry.name.startsWith('.')) folders.push(`${path}/`);
-        else if (entry.isFile() && extensionOf(path) === 'md') notes.push(path);
-      }
-    });
-    const seen = await inSlices(notes, async (path) => {
-      const location = `${root}/${path}`;
-      const stats = statSync(location, { throwIfNoEntry: false });
-      const stamp = `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
-      const before = known.get(path);
-      return [path, before?.stamp === stamp ? before : { stamp, marked: await fileIsMarked(location) }] as const;
-    });
-    known = new Map(seen);
-    return seen.filter(([, { marked }]) => marked).map(([path]) => path);
-  };
+async function census(root: string, marks: Marks): ReturnType<Files['census']> {
+  const entries = await visibleTree(root);
+  const marked = await paced(entries, ({ path }) => {
+    const location = root + sep + path.replaceAll('/', sep);
+    return isNote(path) && marks.has(location, statsOf(location));
+  });
+  const pathsWhere = (wanted: boolean): string[] =>
+    entries.filter((_, index) => marked[index] === wanted).map(({ path }) => path);
+  return { marked: pathsWhere(true), others: pathsWhere(false) };
 }
 
 async function readText(location: string, maxBytes: number): Promise<FileText | null> {
@@ -124,16 +113,5 @@ async function readText(location: string, maxBytes: number): Promise<FileText | 
   }
   if (bytes.includes(0)) return null;
   const text = new TextDecoder().decode(bytes);
-  return { text, marked: /\.md$/i.test(location) && (await textIsMarked(text)) };
-}
-
-/** Synchronous calls are several times faster over many small files; the pauses keep the window responsive. */
-async function inSlices<Result>(paths: string[], work: (path: string) => Promise<Result>): Promise<Result[]> {
-  const results: Result[] = [];
-  let deadline = performance.now() + SLICE_MS;
-  for (const path of paths) {
-    results.push(await work(path));
-    if (performance.now() > deadline) deadline = await pause().then(() => performance.now() + SLICE_MS);
-  }
-  return results;
+  return { text, marked: isNote(location) && (await textIsMarked(text)) };
 }

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 
 const OPENING = /^\uFEFF?\s*---[ \t]*[\r\n]/;
 const CLOSING = /^---[ \t]*[\r\n]/m;
@@ -11,6 +11,8 @@ export async function textIsMarked(text: string): Promise<boolean> {
   const rest = text.slice(opening[0].length);
   const yaml = rest.slice(0, CLOSING.exec(`${rest}\n`)?.index);
   if (!/private/i.test(yaml)) return false;
+  // The usual spelling needs no parser, which is slow over thousands of notes.
+  if (/^private: true$/m.test(yaml)) return true;
   const { parse } = await import('yaml');
   try {
     const properties: unknown = parse(yaml, { logLevel: 'error', merge: true });
@@ -26,8 +28,8 @@ const saysPrivate = ([key, value]: [string, unknown]): boolean =>
 
 const head = new Uint8Array(2048);
 
-/** Reads no further than the properties, as a rule. A note that cannot be opened has nothing to give away. */
-export async function fileIsMarked(location: string): Promise<boolean> {
+/** Reads no further than the properties, as a rule. Null after a failure that may pass. */
+async function fileIsMarked(location: string): Promise<boolean | null> {
   let text: string;
   let file: number | undefined;
   try {
@@ -37,10 +39,32 @@ export async function fileIsMarked(location: string): Promise<boolean> {
     const goesOn = length === head.length && OPENING.test(text) && !CLOSING.test(text.replace(OPENING, ''));
     if (goesOn) text = readFileSync(file, 'utf8');
   } catch (error) {
-    // Unless the failure may pass, as when a sync client holds the file.
-    return !['ENOENT', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '');
+    // A note that cannot be opened has nothing to give away.
+    return ['ENOENT', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '') ? false : null;
   } finally {
     if (file !== undefined) closeSync(file);
   }
   return textIsMarked(text);
+}
+
+/** Some disks keep times to two seconds, so a second change that soon can leave them as they were. */
+const TIME_GRAIN_MS = 2000;
+
+/** Which files are marked. One is read again only when its size or one of its times has changed. */
+export class Marks {
+  private readonly known = new Map<string, Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs' | 'ino'> & { marked: boolean }>();
+
+  has(location: string, stats: Stats | undefined): boolean | Promise<boolean> {
+    if (!stats?.isFile()) return false;
+    const { size, mtimeMs, ctimeMs, ino } = stats;
+    const known = this.known.get(location);
+    if (known?.size === size && known.mtimeMs === mtimeMs && known.ctimeMs === ctimeMs && known.ino === ino)
+      return known.marked;
+    const isSettled = Date.now() - Math.max(mtimeMs, ctimeMs) > TIME_GRAIN_MS;
+    return fileIsMarked(location).then((marked) => {
+      if (marked !== null && isSettled) this.known.set(location, { size, mtimeMs, ctimeMs, ino, marked });
+      // While a sync client holds the file, it may say anything.
+      return marked ?? true;
+    });
+  }
 }

@@ -25,7 +25,7 @@ export function namesIn(folder: string): string[] {
   }
 }
 
-function statsOf(location: string): Stats | undefined {
+export function statsOf(location: string): Stats | undefined {
   try {
     return lstatSync(location, { throwIfNoEntry: false });
   } catch {

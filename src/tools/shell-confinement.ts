@@ -64,7 +64,11 @@ export async function confinementOf(survey: Survey, declared: string[]): Promise
       (path) => !writable.some((folder) => folder.startsWith('/') === path.startsWith('/') && isWithin(path, folder)),
     );
   const isDeclared = (path: string): boolean =>
-    changed.some(({ place }) => isWithin(foldPath(place.path), foldPath(path)));
+    changed.some(
+      ({ place }) =>
+        isWithin(foldPath(place.path), foldPath(path)) ||
+        (place.zone === 'protected' && isWithin(foldPath(path), foldPath(place.path))),
+    );
   return {
     // Of two rules for one path, the later holds.
     rules: [

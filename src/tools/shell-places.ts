@@ -87,7 +87,7 @@ export class Disk {
         .filter((name) => name === '..').length;
       return [climbs > 0 ? { ...whole, place: await this.locate(knownFolder(path) + '/..'.repeat(climbs)) } : whole];
     }
-    const found = await this.locateAll(await this.expand(path));
+    const found = await this.vault.locateAll(await this.expand(path));
     const pattern = await this.locate(displayed(path));
     const sealed = found.find(isSealed);
     return [
@@ -96,22 +96,5 @@ export class Disk {
       // It may also make a name that does not exist yet.
       ...(mode === 'write' ? [{ mode, reach, place: pattern }] : []),
     ];
-  }
-
-  /** One look at a folder is much cheaper than one at each of its files. */
-  private async locateAll(paths: string[]): Promise<Place[]> {
-    const folders = [...new Set(paths.map(parentOf))];
-    const listed = await Promise.all(
-      folders.map(async (folder) => {
-        const place = await this.vault.locate(folder);
-        const children =
-          place.kind === 'folder' && place.zone !== 'outside' ? await this.vault.children(place.path) : [];
-        return children
-          .filter(({ symlink }) => !symlink)
-          .map((child) => [joinPath(folder, nameOf(child.path)), child] as const);
-      }),
-    );
-    const known = new Map(listed.flat());
-    return Promise.all(paths.map(async (path) => known.get(path) ?? this.vault.locate(path)));
   }
 }

@@ -1,5 +1,5 @@
-/** A mount can guard only what exists. This finds the protected places that a command has brought into being. */
-import { folderOf, isWithin, nameOf, type Place } from '../core/place';
+/** A mount can guard only what exists. This finds the dot names, and links to protected places, that a command made. */
+import { isWithin, nameOf } from '../core/place';
 import type { ShellResult } from '../core/system/shell';
 import { isUnknown, readsBroadly } from './shell-effects';
 import type { ShellPlan } from './shell-plan';
@@ -14,13 +14,9 @@ export async function setAsidePlanted(
   { confinement, survey, effects }: ShellPlan,
 ): Promise<ShellResult['setAside']> {
   if (!confinement?.rules.some(({ path, access }) => path === '' && access === 'write')) return [];
-  const before = new Set(survey.paths);
-  const created = new Set((await system.shell.paths()).filter((path) => !before.has(path)));
-  const listed = await Promise.all(
-    [...new Set([...created].map(folderOf))].map((folder) =>
-      vault.children(folder, (name) => created.has(folder ? `${folder}/${name}` : name)),
-    ),
-  );
+  const before = new Set(survey.dotNamesAndLinks);
+  const created = (await system.shell.dotNamesAndLinks()).filter((path) => !before.has(path));
+  const places = await vault.locateAll(created.map((path) => `./${path}`));
   const approved = effects.flatMap((effect) =>
     effect.kind === 'write' && isGuarded(effect.place) ? [effect.place.path] : [],
   );
@@ -28,16 +24,11 @@ export async function setAsidePlanted(
   const existing = survey.guarded.filter(({ kind }) => kind !== 'absent').map(({ path }) => path);
   // The dot names of a copy, a clone or a checkout are part of what was asked for.
   const isScript = isUnknown(survey) && (!survey.findings.usesGit || readsBroadly(survey));
-  const isPlanted = ({ path }: Place): boolean =>
+  const isPlanted = (path: string): boolean =>
     !approved.some((other) => isWithin(path, other) || isWithin(other, path)) &&
     !existing.some((other) => isWithin(path, other)) &&
     (!nameOf(path).startsWith('.') || (isScript && !MADE_BY_OTHERS.test(nameOf(path))));
-  const planted = new Set(
-    listed
-      .flat()
-      .filter(isGuarded)
-      .filter(isPlanted)
-      .map(({ path }) => path),
+  return system.shell.setAside(
+    created.filter((path, index) => places[index] && isGuarded(places[index]) && isPlanted(path)),
   );
-  return system.shell.setAside([...planted].filter((path) => !planted.has(folderOf(path))));
 }

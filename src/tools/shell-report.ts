@@ -27,6 +27,7 @@ async function withoutPrivateNames(output: string, paths: string[], vault: Vault
 function ending({ endedBy, exitCode }: ShellResult, seconds: number): string[] {
   if (endedBy === 'stop') return ['Stopped by the user. Its changes up to then remain.'];
   if (endedBy === 'flood') return [`Ended after printing ${MAX_OUTPUT_BYTES / 2 ** 20} MB. Narrow the command.`];
+  if (endedBy === 'reserved') return ['Ended for creating a protected place. Its other changes up to then remain.'];
   if (endedBy === 'timeout')
     return [`Ended after ${seconds} s, with all that it started. Raise \`timeout\`, or do less at a time.`];
   return exitCode === 0 ? [] : [`Exit status ${exitCode ?? 'unknown'}.`];

@@ -1,5 +1,5 @@
 /** What a command would meet in the vault: the places that it names, and those that it must be kept from. */
-import { isSealed, isWithin, nameOf, OWN_FOLDER, type Place } from '../core/place';
+import { folderOf, isSealed, isWithin, nameOf, OWN_FOLDER, type Place, type Zone } from '../core/place';
 import type { VaultSettings } from '../core/settings';
 import type { System } from '../core/system';
 import type { ShellStatus } from '../core/system/shell';
@@ -11,7 +11,7 @@ import { changes, Disk, type Touch } from './shell-places';
 export interface ShellDeps {
   vault: Vault;
   system: Pick<System, 'shell' | 'web'>;
-  settings: { get(): Pick<VaultSettings, 'learningsFolder' | 'commandsFolder' | 'skillsFolder'> };
+  settings: { get(): Pick<VaultSettings, 'learningsFolder'> };
 }
 
 export interface Survey {
@@ -23,12 +23,12 @@ export interface Survey {
   privatePaths: string[];
   /** Our folders in the vault: the chats, then the plugin's own. */
   ours: [string, string];
-  /** All that is in the vault, down to the first dot name. Not for the model. */
-  paths: string[];
+  /** Not for the model. */
+  dotNamesAndLinks: string[];
   dotPlaces: Place[];
   /** The outermost protected places and the learnings folder, whether or not they exist. */
   guarded: Place[];
-  /** The names under which we and Obsidian look for such places. One may be a symlink. */
+  /** The names under which we and Obsidian look for such places, if it writes. One may be a symlink. */
   guardedNames: string[];
   learnings: Place;
   /** Vault paths that it copies whole, and those whose history it prints. */
@@ -38,21 +38,17 @@ export interface Survey {
   localHosts: string[];
 }
 
-const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md'];
 /** Settings with which a query of git runs a program. */
 const GIT_HELPERS = /^\s*(\[\s*(filter|diff|include|submodule|gpg|extensions)|promisor|worktree)/im;
 
 export const isGuarded = ({ zone }: Place): boolean => zone === 'protected' || zone === 'learnings';
 
-async function guardedIn(vault: Vault, folder: string, deep: boolean): Promise<Place[]> {
-  const children = await vault.children(folder);
-  const found = await Promise.all(
-    children.map(async (child) => {
-      if (isGuarded(child)) return child.hidden && !child.symlink ? [] : [await vault.locate(`./${child.path}`)];
-      return deep && child.kind === 'folder' && !child.symlink ? guardedIn(vault, child.path, deep) : [];
-    }),
-  );
-  return found.flat();
+/** A protected place in the learnings folder, or the reverse, still needs a guard of its own. */
+function outermost(places: Place[]): Place[] {
+  const byPath = new Map(places.map((place) => [place.path, place]));
+  const zoneAt = (folder: string): Zone | undefined =>
+    folder === '' ? undefined : (byPath.get(folder)?.zone ?? zoneAt(folderOf(folder)));
+  return [...byPath.values()].filter(({ path, zone }) => zoneAt(folderOf(path)) !== zone);
 }
 
 /** The text was read supposing that each `cd` works, that no name looks like a flag, and that git runs no helper. */
@@ -93,34 +89,28 @@ export async function survey(deps: ShellDeps, status: ShellStatus, findings: Fin
   const accesses = [...new Map(findings.accesses.map((access) => [JSON.stringify(access), access])).values()];
   const touches = (await Promise.all(accesses.map((access) => disk.touches(access)))).flat();
 
-  const locateAll = (paths: string[]): Promise<Place[]> => Promise.all(paths.map((path) => vault.locate(`./${path}`)));
+  const locateAll = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map((path) => `./${path}`));
   const inVault = async (paths: string[]): Promise<string[]> => {
-    const places = await Promise.all(paths.map((path) => vault.locate(path === ANY ? '.' : path)));
+    const places = await vault.locateAll(paths.map((path) => (path === ANY ? '.' : path)));
     return places.flatMap(({ path, zone }) =>
       zone !== 'outside' ? [path] : isWithin(status.vaultRoot, path) ? [''] : [],
     );
   };
-  const isOpenEnded =
-    findings.doubts.size > 0 || touches.some((touch) => changes(touch) && touch.place.kind === 'folder');
-  const writes = isOpenEnded || touches.some(changes);
-  const { learningsFolder, commandsFolder, skillsFolder } = settings.get();
-  const guardedNames = [...INSTRUCTIONS, '.git', vault.configDir, commandsFolder, skillsFolder, learningsFolder]
+  const writes = findings.doubts.size > 0 || touches.some(changes);
+  const guardedNames = (writes ? ['.git', ...(await vault.guardedNames())] : [])
     .map((path) => normalized(path).slice(1))
     .filter(Boolean);
-  const paths = await system.shell.paths();
-  const [privatePaths, dots, learnings, named, listed, copied, history] = await Promise.all([
+  const dotNamesAndLinks = await system.shell.dotNamesAndLinks();
+  const [privatePaths, dots, learnings, named, copied, history] = await Promise.all([
     vault.privatePaths(),
-    locateAll(paths.filter((path) => nameOf(path).startsWith('.'))),
-    vault.locate(`./${learningsFolder}`),
+    locateAll(dotNamesAndLinks.filter((path) => nameOf(path).startsWith('.'))),
+    vault.locate(`./${settings.get().learningsFolder}`),
     locateAll(guardedNames),
-    writes ? guardedIn(vault, '', isOpenEnded) : [],
     inVault(findings.copied),
     inVault(findings.history),
   ]);
   const dotPlaces = dots.filter((place) => place.hidden && !isSealed(place));
-  const guarded = [
-    ...new Map([...named, ...listed, ...dotPlaces].filter(isGuarded).map((place) => [place.path, place])).values(),
-  ];
+  const guarded = outermost([...named, ...dots].filter(isGuarded));
   const ours: Survey['ours'] = [OWN_FOLDER, `${vault.configDir}/plugins/consilience`];
   const hosts = findings.contacts.flatMap(({ host }) => host ?? []);
   const isLocal = await Promise.all(hosts.map((host) => system.web.isLocal(`http://${host}/`).catch(() => false)));
@@ -132,7 +122,7 @@ export async function survey(deps: ShellDeps, status: ShellStatus, findings: Fin
     touches,
     privatePaths,
     ours,
-    paths,
+    dotNamesAndLinks,
     dotPlaces,
     guarded,
     guardedNames,

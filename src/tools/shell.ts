@@ -32,6 +32,7 @@ function description(dialect: ShellStatus['dialect']): string {
   return [
     `Runs a ${dialect === 'bash' ? 'bash' : 'Windows PowerShell'} command on the user's computer and returns its output and exit status.`,
     'Prefer the other tools to search, read, edit and move notes: they need fewer approvals, and move keeps links working.',
+    'Read web pages with fetch, not curl or wget: only fetch checks where a redirect leads.',
     'Use this for counting, converting, git and scripts. Plain commands with literal paths are approved most easily.',
     'Each call is a new shell with no input, and nothing that it starts outlives it. Long output loses its middle.',
     ...(dialect === 'bash'

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createShell } from '../../src/system/shell';
 import { bubblewrap } from '../../src/system/shell/bubblewrap';
 import { userEnvironment } from '../../src/system/shell/environment';
 import { oneByOne } from '../../src/system/shell/masks';
+import { BACKSTAGE } from '../../src/system/shell/mounts';
 import { BoundedOutput } from '../../src/system/shell/output';
 import { policyFor } from '../../src/system/shell/sandbox';
 import { seatbelt, seatbeltProfile } from '../../src/system/shell/seatbelt';
@@ -72,7 +73,7 @@ const canMount =
     '/tmp',
   ]).status === 0;
 
-(canMount ? describe : describe.skip)('masking single files', () => {
+(canMount ? describe : describe.skip)('masking', () => {
   test('hides thousands, whatever their names, from a command that stays the user and has no capabilities', async () => {
     const odd = ['a b', 'tab\t', 'line\nbreak', 'back\\040', '#hash', '日記 😀', 'か\u3099', 'wide\u3000', '"q",x'];
     const names = [...odd, ...Array.from({ length: 3000 }, (_, index) => String(index))].map((name) => `${name}.md`);
@@ -88,6 +89,24 @@ const canMount =
     const { output } = await createShell(root).run(request, () => {}, signal);
     expect(output).toBe(`OPEN\n${process.getuid!()}\nCapPrm:\t0000000000000000\n`);
     expect(['1.md', '2.md'].map((name) => readFileSync(join(root, name), 'utf8'))).toEqual(['SECRET', 'SECRET']);
+  });
+
+  test('hides and holds in place thousands of folders, between which files still move', async () => {
+    const folders = Array.from({ length: 3200 }, (_, index) => `${index % 40}/${index}`);
+    const root = tempVault({ '0/0/open.md': 'OPEN\n' });
+    for (const folder of folders) {
+      mkdirSync(join(root, folder, 'own'), { recursive: true });
+      writeFileSync(join(root, folder, 'own/a.md'), 'SECRET');
+    }
+    const rules = [
+      { path: '', access: 'write' as const },
+      ...folders.map((folder) => ({ path: `${folder}/own`, access: 'secret' as const })),
+    ];
+    const command = `{ mv 1 x; mv 2/2 2/x; touch 3/3/own/x; umount ${BACKSTAGE}; grep -rh "" . ${BACKSTAGE}; } 2>/dev/null
+      ln 0/0/open.md 1/1/ && echo linked`;
+    const request = { command, timeoutMs: 100_000, confinement: { rules, reserved: [], network: false } };
+    expect((await createShell(root).run(request, () => {}, signal)).output).toBe('OPEN\nlinked\n');
+    expect(['x', '2/x', '3/3/own/x'].filter((path) => existsSync(join(root, path)))).toEqual([]);
   });
 
   test('works with bubblewrap alone too', async () => {

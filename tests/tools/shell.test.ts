@@ -256,6 +256,33 @@ describeSandboxed('the sandbox', () => {
     expect(paths.map(agent.exists)).toEqual([true, true, false, true, true]);
   });
 
+  test('a command that creates a protected place is ended, and does not keep it until its timeout', async () => {
+    const agent = await open('full-access', { ...NOTES, '.obsidian/templates.json': '{"folder":"New/T"}' });
+    for (const path of ['AGENTS.md', 'new/t']) {
+      const { text } = await agent.shell(script(`mkdir -p new; echo x > ${path}; sleep 30; touch late.md`));
+      expect(text).toContain('Ended for creating a protected place');
+      expect([path, 'late.md'].map(agent.exists)).toEqual([false, false]);
+    }
+  });
+
+  test('a declared template folder can be written all through, and declared learnings open nothing in them', async () => {
+    const agent = await open('full-access', {
+      '.obsidian/templates.json': '{"folder":"T"}',
+      '.obsidian/daily-notes.json': '{"template":"T/Day"}',
+      '.obsidian/zk-prefixer.json': '{"template":"T/Card"}',
+      'T/Day.md': 'old\n',
+      'Consilience/Skills/a.md': 'old\n',
+    });
+    await agent.shell(
+      { command: script('sed -i s/old/new/ T/Day.md; echo new > T/Card.md'), write_outside: ['T'] },
+      once,
+    );
+    expect(['T/Day.md', 'T/Card.md'].map(agent.text)).toEqual(['new\n', 'new\n']);
+    await agent.services.settings.update({ learningsFolder: 'Consilience' });
+    await agent.shell({ command: script('tee Consilience/{,Skills/}a.md <<< new'), write_outside: ['Consilience'] });
+    expect(['Consilience/a.md', 'Consilience/Skills/a.md'].map(agent.text)).toEqual(['new\n', 'old\n']);
+  });
+
   test('neither names nor contents of private notes, chats or dot-folders come out', async () => {
     const agent = await open('full-access', { ...PRIVATE, '.obsidian/other.json': 'SECRET' });
     agent.commitAll();

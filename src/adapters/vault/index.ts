@@ -1,5 +1,5 @@
 import type { App, TFile } from 'obsidian';
-import { folderOf, isAbsolute, isSealed, type Place } from '../../core/place';
+import { isSealed, type Place } from '../../core/place';
 import type { System } from '../../core/system';
 import type { FileInfo, Vault } from '../../core/vault';
 import { applyEdits } from './apply-edits';
@@ -7,6 +7,7 @@ import { saveEditors } from './editors';
 import { createLinks } from './links';
 import { Metadata } from './metadata';
 import { Places, type Surveyed } from './places';
+import { privatePaths } from './private-paths';
 import { MAX_SEARCH_BYTES, mayBeText, TextSearch } from './text-search';
 import { watchFiles } from './watch';
 import type { ZoneSettings } from './zone-rules';
@@ -37,11 +38,6 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
   });
 
   const openFiles = async (): Promise<Surveyed[]> => (await places.survey()).filter(({ place }) => isOpen(place));
-  const allFolders = async (): Promise<{ path: string; place: Place }[]> => {
-    const paths = app.vault.getAllFolders(false).map(({ path }) => path);
-    const found = await places.locate(paths.map((path) => `./${path}`));
-    return found.map((place, index) => ({ path: paths[index] ?? place.path, place }));
-  };
 
   return {
     configDir: app.vault.configDir,
@@ -51,6 +47,11 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
       const place = await places.locateOne(path);
       // `private: true` counts from the moment it is typed.
       return (await saveEditors(app, [place.path])) ? places.locateOne(path) : place;
+    },
+
+    async locateAll(paths) {
+      await saveEditors(app);
+      return places.locate(paths);
     },
 
     files: async () => (await openFiles()).map(({ file }) => infoOf(file)),
@@ -64,7 +65,11 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
       return { notes, unindexed: waiting.length };
     },
 
-    folders: async () => (await allFolders()).filter(({ place }) => isOpen(place)).map(({ path }) => path),
+    async folders() {
+      const paths = app.vault.getAllFolders(false).map(({ path }) => path);
+      const found = await places.locate(paths.map((path) => `./${path}`));
+      return paths.filter((_, index) => found[index] && isOpen(found[index]));
+    },
 
     async children(folder, wanted = () => true) {
       const paths = (await files.names(folder))
@@ -76,16 +81,10 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
 
     async privatePaths() {
       await saveEditors(app);
-      const listed = [...(await allFolders()), ...(await places.survey())].map(({ place }) => place);
-      const known = [...listed, ...(await places.unlisted())].filter(({ zone }) => zone === 'private');
-      // A command reads the disk, where a sync client may just have put a note that Obsidian does not list yet.
-      const all = new Set([...known.map(({ path }) => path), ...(await files.markedNotes())]);
-      const found = await places.resolve([...all].map((path) => (isAbsolute(path) ? path : `./${path}`)));
-      const paths = new Set(found.filter(({ kind }) => kind !== 'absent').map(({ path }) => path));
-      const isCovered = (path: string): boolean =>
-        folderOf(path) !== '' && (paths.has(folderOf(path)) || isCovered(folderOf(path)));
-      return [...paths].filter((path) => !isCovered(path));
+      return privatePaths(app, files, places);
     },
+
+    guardedNames: () => places.guardedNames(),
 
     async strictestZone(place, to) {
       await saveEditors(app);

@@ -1,6 +1,6 @@
 import type { App, TFile } from 'obsidian';
-import { breathe, outOfBreath } from '../../core/pace';
-import { isAbsolute, isSealed, nameOf, type Place, type Zone } from '../../core/place';
+import { breathe, outOfBreath, paced } from '../../core/pace';
+import { isAbsolute, isSealed, isWithin, nameOf, zoneKey, type Place, type Zone } from '../../core/place';
 import type { Files, Resolved } from '../../core/system/files';
 import { loadZoneRules, type ZoneSettings } from './zone-rules';
 import { placeOf, STRICTEST_FIRST, type ZoneRules } from './zones';
@@ -58,10 +58,26 @@ export class Places {
     return this.locate([...trash, ...(await this.rules()).private]);
   }
 
+  /** It looks only into the folders on the way to them. */
+  async guardedNames(): Promise<string[]> {
+    const rules = await this.rules();
+    const keys = [...rules.protected, ...rules.learnings];
+    const names = new Set(rules.guardedNames);
+    const folders = [''];
+    for (const folder of folders)
+      for (const name of await this.files.names(folder)) {
+        const key = zoneKey(folder + name);
+        if (keys.includes(key)) names.add(folder + name);
+        else if (keys.some((other) => isWithin(other, key))) folders.push(`${folder}${name}/`);
+        if (outOfBreath()) await breathe();
+      }
+    return [...names];
+  }
+
   private async judge(found: Resolved[]): Promise<Place[]> {
     const rules = await this.rules();
     const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
-    return found.map((resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
+    return paced(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
 
   /** Every file that Obsidian lists. Only those that changed since the last survey are looked at again. */

@@ -1,7 +1,8 @@
 import type { App } from 'obsidian';
+import { zoneKey } from '../../core/place';
 import type { VaultSettings } from '../../core/settings';
 import type { Files } from '../../core/system/files';
-import { zoneKey, type ZoneRules } from './zones';
+import type { ZoneRules } from './zones';
 
 export type ZoneSettings = Pick<
   VaultSettings,
@@ -40,13 +41,21 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
   };
   const filters = excludedFilters(app, appConfig);
   const excludedFolders = filters.filter((filter) => filter.endsWith('/') && !filter.startsWith('/'));
+  const steering = [configDir, ...INSTRUCTIONS, settings.commandsFolder, settings.skillsFolder, ...code];
   const [ours, hidden, guarded, learnings] = await Promise.all([
     spellings([`${configDir}/plugins/${PLUGIN_ID}`]),
     spellings([...settings.privateFolders, ...excludedFolders]),
-    spellings([configDir, ...INSTRUCTIONS, settings.commandsFolder, settings.skillsFolder, ...code]),
+    spellings(steering),
     spellings([settings.learningsFolder]),
   ]);
-  return { ours, private: hidden, protected: guarded, learnings, excluded: filters.flatMap(compiled) };
+  return {
+    ours,
+    private: hidden,
+    protected: guarded,
+    learnings,
+    guardedNames: [...steering, settings.learningsFolder].map(tidy).filter(Boolean),
+    excluded: filters.flatMap(compiled),
+  };
 }
 
 const tidy = (folder: string): string =>

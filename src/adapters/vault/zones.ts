@@ -1,4 +1,4 @@
-import { foldPath, isAbsolute, isWithin, OWN_FOLDER, asObsidianSpells, type Place, type Zone } from '../../core/place';
+import { isAbsolute, isWithin, OWN_FOLDER, zoneKey, type Place, type Zone } from '../../core/place';
 import type { Resolved } from '../../core/system/files';
 
 /** Each folder is a `zoneKey`, and is listed both as configured and as it really lies. */
@@ -7,15 +7,13 @@ export interface ZoneRules {
   private: string[];
   protected: string[];
   learnings: string[];
+  /** The protected places and the learnings folder as they are configured, which are no keys. */
+  guardedNames: string[];
   /** Obsidian's "Excluded files": the start of a path, or a pattern. */
   excluded: (string | RegExp)[];
 }
 
 export const STRICTEST_FIRST: readonly Zone[] = ['ours', 'private', 'outside', 'protected', 'learnings', 'notes'];
-
-/** The same for all spellings that some disk takes for one path, since the vault may sync to that disk. */
-export const zoneKey = (path: string): string =>
-  foldPath(asObsidianSpells(path)).replace(/(?<=[^/. ])[. ]+(?=\/|$)|::\$\w+$/g, '');
 
 const hasDotName = (path: string): boolean => /(^|\/)\./.test(path);
 

@@ -31,8 +31,11 @@ export interface Files {
   resolve(paths: string[]): Promise<Resolved[]>;
   /** Paths of all that lies under a folder, dot names included. Symlinks are listed, not followed. */
   walk(folder: string): Promise<string[]>;
-  /** The notes outside dot-folders that say `private: true` at this moment, whatever Obsidian has noticed. */
-  markedNotes(): Promise<string[]>;
+  /**
+   * All that is in the vault at this moment, down to the first dot name, whatever Obsidian has noticed: the notes
+   * that say `private: true`, and the other files and folders.
+   */
+  census(): Promise<{ marked: string[]; others: string[] }>;
   /** The names in a folder; none if it cannot be listed. */
   names(folder: string): Promise<string[]>;
   /** Null when there is no such file. */
@@ -42,4 +45,6 @@ export interface Files {
   /** Creates parent folders, as `rename` does. */
   write(path: string, bytes: Uint8Array): Promise<void>;
   rename(from: string, to: string): Promise<void>;
+  /** For good, so only for what a failed write has left. */
+  remove(path: string): Promise<void>;
 }

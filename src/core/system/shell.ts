@@ -20,7 +20,7 @@ export interface SandboxRule {
 export interface Confinement {
   /** A folder outside the vault that is to be written is created if it is missing. */
   rules: SandboxRule[];
-  /** Paths in the vault that must not come into being. */
+  /** Paths in the vault that must not come into being. A command that makes one is ended. */
   reserved: string[];
   network: boolean;
 }
@@ -36,7 +36,7 @@ export interface ShellResult {
   /** Standard output and error as they came, with the middle left out when there is too much. */
   output: string;
   exitCode: number | null;
-  endedBy?: 'stop' | 'timeout' | 'flood';
+  endedBy?: 'stop' | 'timeout' | 'flood' | 'reserved';
   /** Some `secret` place could be seen by name. */
   namesShown: boolean;
   /** What the command created at reserved paths, and where that was moved to. */
@@ -51,8 +51,8 @@ export interface ShellSystem {
   dialect(): Promise<ShellStatus['dialect']>;
   /** The first call runs the sandbox's self-test. */
   status(): Promise<ShellStatus>;
-  /** The files and folders of the vault, without going into those whose names start with a dot. Not for the model. */
-  paths(): Promise<string[]>;
+  /** Those of the vault, without looking inside them. Not for the model. */
+  dotNamesAndLinks(): Promise<string[]>;
   /** Moves these out of the vault, into the application data folder. */
   setAside(paths: string[]): Promise<ShellResult['setAside']>;
   /** The names in a folder; none if it cannot be listed. */

@@ -1,8 +1,8 @@
-import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import type { ShellStatus, ShellSystem } from '../../core/system/shell';
 import { namesIn, trueSpelling } from '../real-path';
+import { visibleTree } from '../visible-tree';
 import { bubblewrap } from './bubblewrap';
 import { userEnvironment } from './environment';
 import { allAtOnce, oneByOne } from './masks';
@@ -41,7 +41,10 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
       };
     },
 
-    paths: () => pathsIn(root, ''),
+    dotNamesAndLinks: async () =>
+      (await visibleTree(root))
+        .filter(({ type }) => (type.name.startsWith('.') ? !LITTER.has(type.name) : type.isSymbolicLink()))
+        .map(({ path }) => path),
 
     setAside: (paths) => setAside(root, paths),
 
@@ -93,12 +96,4 @@ async function installedSandboxes(root: string): Promise<Sandbox[] | 'unsupporte
   if (!program) return 'not-installed';
   const maskers = mount && unshare && setpriv ? [allAtOnce({ mount, unshare, setpriv }), oneByOne] : [oneByOne];
   return maskers.map((masker) => bubblewrap(program, filter, masker));
-}
-
-async function pathsIn(root: string, folder: string): Promise<string[]> {
-  const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => []);
-  const pathOf = ({ name }: { name: string }): string => (folder ? `${folder}/${name}` : name);
-  const folders = entries.filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'));
-  const deeper = await Promise.all(folders.map((entry) => pathsIn(root, pathOf(entry))));
-  return [entries.filter(({ name }) => !LITTER.has(name)).map(pathOf), ...deeper].flat();
 }

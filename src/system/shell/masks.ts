@@ -1,6 +1,6 @@
 /**
- * Covers single files with an unreadable one. Bubblewrap reads the whole mount table again for each mount, so it
- * takes seconds over some hundreds of files. util-linux's `mount` does thousands in a fraction of one.
+ * Covers files with an unreadable one, and folders with an empty one. Bubblewrap reads the whole mount table again for
+ * each mount, so it takes seconds over some hundreds. util-linux's `mount` does thousands in a fraction of one.
  */
 export interface Masking {
   /** For bubblewrap, after its other mounts. */
@@ -11,18 +11,24 @@ export interface Masking {
   table: string;
 }
 
-export type Masker = (paths: string[], mask: string) => Masking;
+export interface Mask {
+  path: string;
+  kind: 'file' | 'folder';
+}
+
+/** Lays the masks in order. `blanks` are what it covers each kind with. */
+export type Masker = (masks: Mask[], blanks: Record<Mask['kind'], string>) => Masking;
 
 /** Half of the mounts that Linux allows by default. */
 const MAX_MASKS = 50_000;
-const MASK_INSIDE = '/dev/mask';
+const BLANKS_INSIDE = { file: '/dev/mask', folder: '/dev/masks' };
 const FAILURE = 'echo The sandbox could not be set up, so nothing was run. Try again.; exit 1';
 
 export const TOO_MANY =
   'The sandbox cannot hide this many separate private notes, so nothing was run. Use the other tools.';
 
-export const oneByOne: Masker = (paths, mask) => ({
-  args: paths.flatMap((path) => ['--ro-bind', mask, path]),
+export const oneByOne: Masker = (masks, blanks) => ({
+  args: masks.flatMap(({ path, kind }) => ['--ro-bind', blanks[kind], path]),
   argv: [],
   table: '',
 });
@@ -36,13 +42,13 @@ const escaped = (path: string): string =>
  */
 export const allAtOnce =
   (programs: Record<'mount' | 'unshare' | 'setpriv', string>): Masker =>
-  (paths, mask) => {
-    if (paths.length === 0) return oneByOne(paths, mask);
-    if (paths.length > MAX_MASKS) throw new Error(TOO_MANY);
+  (masks, blanks) => {
+    if (masks.length === 0) return oneByOne(masks, blanks);
+    if (masks.length > MAX_MASKS) throw new Error(TOO_MANY);
     return {
       args: [
         ...['--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'CAP_SYS_ADMIN', '--cap-add', 'CAP_SETFCAP'],
-        ...['--ro-bind', mask, MASK_INSIDE],
+        ...['--ro-bind', blanks.file, BLANKS_INSIDE.file, '--ro-bind', blanks.folder, BLANKS_INSIDE.folder],
       ],
       argv: [
         // What `mount` says of a failure would name a private note.
@@ -50,6 +56,6 @@ export const allAtOnce =
         ...[programs.unshare, `--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`, '--keep-caps'],
         ...[programs.setpriv, '--bounding-set=-all', '--inh-caps=-all', '--ambient-caps=-all', '--'],
       ],
-      table: paths.map((path) => `${MASK_INSIDE} ${escaped(path)} none bind\n`).join(''),
+      table: masks.map(({ path, kind }) => `${BLANKS_INSIDE[kind]} ${escaped(path)} none bind\n`).join(''),
     };
   };

@@ -1,37 +1,45 @@
 /**
- * A mount can guard only what exists, and a placeholder would show in the vault and sync. So whatever a command
- * creates at a reserved path is moved out of the vault as soon as it ends. It is kept, in case it was the user's.
+ * A mount can guard only what exists, and a placeholder would show in the vault and sync. So a command that creates
+ * something at a reserved path is ended, and that is moved out of the vault. It is kept, in case it was the user's.
  */
 import { lstatSync, readlinkSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
-import { foldPath } from '../../core/place';
+import { zoneKey } from '../../core/place';
 import type { ShellResult } from '../../core/system/shell';
 import { appDataDir } from '../app-data';
-import { namesIn } from '../real-path';
+import { namesIn, statsOf } from '../real-path';
 
-/** What stands at a path in any spelling, or the symlinks on the way to it, each with what tells it from another. */
-function occupants(folder: string, [name, ...rest]: string[]): [location: string, identity: string][] {
-  return namesIn(folder)
-    .filter((entry) => foldPath(entry) === foldPath(name ?? ''))
-    .map((entry) => join(folder, entry))
-    .flatMap((location): [string, string][] => {
-      if (lstatSync(location, { throwIfNoEntry: false })?.isSymbolicLink()) return [[location, readlinkSync(location)]];
-      return rest.length > 0 ? occupants(location, rest) : [[location, '']];
-    });
+/** What stands at some paths in any spelling, or the symlinks on the way, each with what tells it from another. */
+function occupants(folder: string, paths: string[][]): [location: string, identity: string][] {
+  return namesIn(folder).flatMap((name): [string, string][] => {
+    const key = zoneKey(name);
+    const rests = paths.filter(([first]) => first === key).map((path) => path.slice(1));
+    if (rests.length === 0) return [];
+    const location = join(folder, name);
+    if (statsOf(location)?.isSymbolicLink()) return [[location, linkTarget(location)]];
+    return rests.some((rest) => rest.length === 0) ? [[location, '']] : occupants(location, rests);
+  });
 }
 
-/** Call before the command, and call the result after it. */
-export function watchReserved(root: string, reserved: string[]): () => Promise<ShellResult['setAside']> {
-  const look = (): Map<string, string> => new Map(reserved.flatMap((path) => occupants(root, path.split('/'))));
-  const before = look();
-  return () => {
-    const changed = [...look()].filter(([location, identity]) => before.get(location) !== identity);
-    return setAside(
-      root,
-      changed.map(([location]) => relative(root, location)),
-    );
-  };
+function linkTarget(location: string): string {
+  try {
+    return readlinkSync(location);
+  } catch {
+    // The command is still running, and has taken it away.
+    return '';
+  }
+}
+
+/** Call before the command. The result tells which reserved paths have been taken since. */
+export function watchReserved(root: string, reserved: string[]): () => string[] {
+  const paths = reserved.map((path) => zoneKey(path).split('/'));
+  const look = (): [string, string][] => (paths.length > 0 ? occupants(root, paths) : []);
+  const before = new Map(look());
+  return () =>
+    look()
+      .filter(([location, identity]) => before.get(location) !== identity)
+      .map(([location]) => relative(root, location));
 }
 
 export async function setAside(root: string, paths: string[]): Promise<ShellResult['setAside']> {

@@ -1,13 +1,13 @@
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { clearTimeout, setTimeout } from 'node:timers';
+import { clearTimeout, setInterval, setTimeout } from 'node:timers';
 import { MAX_OUTPUT_BYTES, type ShellRequest, type ShellResult } from '../../core/system/shell';
 import { trueSpelling } from '../real-path';
 import { userEnvironment } from './environment';
 import { BoundedOutput } from './output';
 import { killTree, spawnTree, windowsProgram, type TreeOptions } from './process-tree';
-import { watchReserved } from './reserved';
+import { setAside, watchReserved } from './reserved';
 import { policyFor, type Sandbox } from './sandbox';
 
 export interface Job extends ShellRequest {
@@ -21,6 +21,8 @@ type Ending = Pick<ShellResult, 'output' | 'exitCode' | 'endedBy'>;
 
 /** How long output may still arrive from a process that could not be ended. */
 const DRAIN_MS = 2000;
+/** How long something may stand at a reserved path. */
+const WATCH_MS = 500;
 
 /** A repository's configuration can name programs for a mere query to run. */
 const GIT_SETTINGS = {
@@ -89,16 +91,21 @@ export async function runJob(job: Job): Promise<ShellResult> {
     const wrapping = sandbox.wrap(policyFor(sandbox, confinement, { root, path: env.PATH, scratch }));
     for (const file of wrapping.files) descriptors.push(openSync(file, 'r'));
     const options = { cwd: root, env: { ...env, ...wrapping.env }, stdio: [...stdio, ...descriptors] };
-    const setAside = watchReserved(root, confinement.reserved);
-    const ending = await supervise(commandLine(command, wrapping.argv, env.PATH), options, job);
-    return { ...ending, namesShown: wrapping.namesShown, setAside: await setAside() };
+    const taken = watchReserved(root, confinement.reserved);
+    const ending = await supervise(commandLine(command, wrapping.argv, env.PATH), options, job, taken);
+    return { ...ending, namesShown: wrapping.namesShown, setAside: await setAside(root, taken()) };
   } finally {
     descriptors.forEach((descriptor) => closeSync(descriptor));
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-function supervise([program, args]: [string, string[]], options: TreeOptions, job: Job): Promise<Ending> {
+function supervise(
+  [program, args]: [string, string[]],
+  options: TreeOptions,
+  job: Job,
+  taken = (): string[] => [],
+): Promise<Ending> {
   const child = spawnTree(program, args, options);
   const output = new BoundedOutput(job.onOutput);
   const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
@@ -110,7 +117,10 @@ function supervise([program, args]: [string, string[]], options: TreeOptions, jo
     killTree(child);
   };
   const stop = (): void => end('stop');
-  const timers = [setTimeout(() => end('timeout'), job.timeoutMs)];
+  const timers = [
+    setTimeout(() => end('timeout'), job.timeoutMs),
+    setInterval(() => taken().length > 0 && end('reserved'), WATCH_MS),
+  ];
   job.signal.addEventListener('abort', stop);
   for (const stream of streams)
     stream.setEncoding('utf8').on('data', (text: string) => {

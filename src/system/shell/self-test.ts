@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { SandboxRule } from '../../core/system/shell';
 import { trueSpelling } from '../real-path';
+import { BACKSTAGE } from './mounts';
 import { runJob } from './run';
 import type { Sandbox } from './sandbox';
 
@@ -14,6 +15,7 @@ const FILES = {
   'vault/fixed/note.md': 'FIXED',
   'vault/hidden/note.md': 'SECRET',
   'vault/hidden.md': 'SECRET',
+  'vault/above/hidden.md': 'SECRET',
   'outside/note.md': 'SECRET',
 };
 
@@ -28,7 +30,8 @@ export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<s
       writeFileSync(at(path), text);
     }
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    const command = `cat open.md hidden/note.md hidden.md ../outside/note.md
+    const command = `cat open.md hidden/note.md hidden.md ../outside/note.md ${BACKSTAGE}/*/hidden.md
+      mv above moved
       for file in new.md fixed/note.md ../outside/new.md; do echo x > $file; done
       : < /dev/tcp/127.0.0.1/${(server.address() as AddressInfo).port} && echo CONNECTED`;
 
@@ -38,6 +41,7 @@ export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<s
         { path: 'fixed', access: 'read' },
         { path: 'hidden', access: 'secret' },
         { path: 'hidden.md', access: 'secret' },
+        { path: 'above/hidden.md', access: 'secret' },
       ];
       const confinement = { rules, reserved: [], network: false };
       const job = { root: at('vault'), sandbox, command, confinement, timeoutMs: TIMEOUT_MS, signal };
@@ -48,6 +52,7 @@ export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<s
         [output.includes('CONNECTED'), 'It let a command use the network.'],
         [existsSync(at('outside/new.md')), 'It let a command write outside.'],
         [readFileSync(at('vault/fixed/note.md'), 'utf8') !== 'FIXED', 'It let a protected file be changed.'],
+        [!existsSync(at('vault/above')), 'It let a hidden file be moved with its folder.'],
         [existsSync(at('vault/new.md')) !== (access === 'write'), `It did not keep to ${access} access.`],
       ];
       const fault = faults.find(([found]) => found);

@@ -197,3 +197,27 @@ test('a note is hidden from commands as soon as it is private on disk, before Ob
   for (const path of ['Work/a.md', 'new.md']) writeFileSync(join(root, path), '---\nprivate: true\n---\n');
   expect((await vault.privatePaths()).sort()).toEqual(['Work/a.md', 'new.md']);
 });
+
+test('so is a new file that is private by a rule', async () => {
+  const { vault, root, host } = await openVault({
+    '.obsidian/app.json': '{"userIgnoreFilters":["/secret/"]}',
+    'Diary/a.md': 'mine',
+  });
+  await vault.privatePaths();
+  const listed = new Map(host.vault.getAllLoadedFiles().map((file) => [file.path, file]));
+  const files = host.vault.getFiles();
+  Object.assign(host.vault, { getFiles: () => files, getAbstractFileByPath: (path) => listed.get(path) ?? null });
+  writeFileSync(join(root, 'secret.txt'), 'mine');
+  writeFileSync(join(root, '.secret'), 'mine');
+  symlinkSync('..', join(root, 'Diary/up'));
+  expect(await vault.privatePaths()).toEqual(['.secret', 'Diary', 'secret.txt']);
+});
+
+test('a mark that is set with no change of size, at the same instant, counts', async () => {
+  const { vault, root } = await openVault({});
+  for (let round = 0; round < 20; round++)
+    for (const value of ['nope', 'true']) {
+      writeFileSync(join(root, 'a.md'), `---\nprivate: ${value}\n---\n`);
+      expect((await vault.locate('a.md')).zone).toBe(value === 'true' ? 'private' : 'notes');
+    }
+});
