@@ -11,6 +11,7 @@ export * from './fuzzy-search';
 export { addIcon, getIcon, removeIcon, setIcon } from './icons';
 export { Keymap, Scope } from './keymap';
 export { WorkspaceLeaf } from './leaf';
+export * from './libraries';
 export { editorInfoField, editorLivePreviewField, MarkdownView } from './markdown-view';
 export { Menu, MenuItem } from './menu';
 export { MetadataCache } from './metadata-cache';

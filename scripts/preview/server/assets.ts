@@ -8,6 +8,7 @@ export interface Asset {
 }
 
 const TYPES: Record<string, string> = {
+  '.js': 'text/javascript; charset=utf-8',
   '.mjs': 'text/javascript',
   '.png': 'image/png',
   '.jpg': 'image/jpeg',
@@ -37,9 +38,18 @@ export async function pageAssets(token: string): Promise<Map<string, Asset>> {
   ]);
 }
 
-/** PDF.js, at the address where Obsidian has it. It asks for its own parts, so they cannot carry the token. */
-export async function pdfJsAsset(path: string): Promise<Asset | undefined> {
-  const part = /^\/lib\/pdfjs\/((?:build|cmaps|standard_fonts)\/\w[\w.-]*)$/.exec(path)?.[1];
-  if (!part) return undefined;
-  return { type: typeOf(part), body: await readFile(join(dirname(require.resolve('pdfjs-dist/package.json')), part)) };
+/** The last two are development packages, so an installed preview lacks them and shows formulas and diagrams as text. */
+const LIBRARIES: Record<string, [name: string, folder: string]> = {
+  pdfjs: ['pdfjs-dist', ''],
+  mathjax: ['mathjax', 'es5'],
+  mermaid: ['@mermaid-js/tiny', 'dist'],
+};
+
+/** The libraries that Obsidian brings along. They ask for their own parts, which therefore cannot carry the token. */
+export async function libraryAsset(path: string): Promise<Asset | undefined> {
+  const [, library = '', part = ''] = /^\/lib\/(\w+)((?:\/\w[\w.-]*)+)$/.exec(path) ?? [];
+  const [name, folder = ''] = (Object.hasOwn(LIBRARIES, library) && LIBRARIES[library]) || [];
+  if (!name) return undefined;
+  const root = dirname(require.resolve(`${name}/package.json`));
+  return { type: typeOf(part), body: await readFile(join(root, folder, part)) };
 }

@@ -8,7 +8,7 @@ import { createSystem } from '../../../src/system';
 import { buildPlugin, type PluginBuild, type PluginFiles } from '../../build';
 import type { Backend, Launch } from '../backend';
 import { serve } from '../rpc';
-import { pageAssets, pdfJsAsset, typeOf, type Asset } from './assets';
+import { pageAssets, libraryAsset, typeOf, type Asset } from './assets';
 import { openDevice, type DeviceOptions } from './device';
 import { openDisk } from './disk';
 
@@ -76,7 +76,7 @@ export async function startServer(options: ServerOptions): Promise<PreviewServer
   async function find(request: IncomingMessage): Promise<Asset | undefined> {
     const path = pathOf(request);
     if (!isFromOwnPage(request)) return undefined;
-    if (!hasToken(request, token)) return pdfJsAsset(path);
+    if (!hasToken(request, token)) return libraryAsset(path);
     if (!path.startsWith('/file/')) return assets.get(path);
     return {
       type: typeOf(path),

@@ -1,5 +1,5 @@
 import { Notice } from 'obsidian';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
 import { IconButton } from '../base/Icon';
@@ -9,8 +9,16 @@ const CONFIRMATION_MS = 1500;
 /** Each run is a box of its own, so that a block that grows lays out only its last lines again. */
 const RUN = /(?:[^\n]*\n){1,50}|[^\n]+/g;
 
-/** Its language is only a label: no processor ever sees the code. */
-export function CodeBlock({ code, info }: { code: string; info: string }): VNode {
+interface Props {
+  code: string;
+  info: string;
+  /** A drawing to show in place of the code. */
+  children?: ComponentChildren;
+}
+
+/** Its language is only a label: no plugin's processor ever sees the code. */
+export function CodeBlock({ code, info, children }: Props): VNode {
+  const [wantsCode, setWantsCode] = useState(false);
   const text = withoutMarks(code).replace(/\n$/, '');
   const [copied, setCopied] = useState(false);
   useEffect(() => {
@@ -30,19 +38,28 @@ export function CodeBlock({ code, info }: { code: string; info: string }): VNode
     <div class="csl-code-block">
       <div class="csl-code-bar">
         <span>{info.trim().split(/\s/)[0]}</span>
+        {children && (
+          <IconButton
+            icon={wantsCode ? 'image' : 'code'}
+            label={wantsCode ? replies.showDiagram() : replies.showCode()}
+            onClick={() => setWantsCode(!wantsCode)}
+          />
+        )}
         <IconButton
           icon={copied ? 'check' : 'copy'}
           label={copied ? replies.copied() : replies.copyCode()}
           onClick={copy}
         />
       </div>
-      <pre>
-        <code>
-          {text.match(RUN)?.map((run) => (
-            <span class="csl-run">{run}</span>
-          ))}
-        </code>
-      </pre>
+      {(!wantsCode && children) || (
+        <pre>
+          <code>
+            {text.match(RUN)?.map((run) => (
+              <span class="csl-run">{run}</span>
+            ))}
+          </code>
+        </pre>
+      )}
     </div>
   );
 }

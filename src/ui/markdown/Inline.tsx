@@ -2,6 +2,7 @@ import { type ComponentChildren, h, type VNode } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
 import { CITATION_MARK, withoutMarks } from './citation-marks';
+import { Formula } from './Formula';
 import { EntityLink, FileLink, TargetLink } from './links';
 import { attribute, type Branch, parseInline } from './parser';
 import { findFiles, findMentions, labelOf, type Mention } from './references';
@@ -11,7 +12,7 @@ import { CitationPill, WebLink } from './web-links';
 /** The text of one paragraph, heading or cell. It is parsed again only when it changes. */
 export function Inline({ source }: { source: string }): VNode {
   return useMemo(() => {
-    const runs = source.match(RUN) ?? [];
+    const runs = source.startsWith('$$') ? [] : (source.match(RUN) ?? []);
     if (runs.length < 2) return <>{parseInline(source).map((branch) => draw(branch, false))}</>;
     return (
       <>
@@ -42,6 +43,8 @@ function draw({ token, children }: Branch, inLink: boolean): ComponentChildren {
       return <br />;
     case 'code_inline':
       return inLink || !MAY_MENTION.test(content) ? <code>{content}</code> : <Code text={content} />;
+    case 'formula':
+      return <Formula source={content} />;
     case 'wikilink': {
       const [, target = '', label] = /^(.*?)(?:\\?\|(.*))?$/s.exec(content) ?? [];
       return inLink ? (label ?? target) : <TargetLink spellings={[target]} label={label?.trim() || undefined} />;

@@ -2,7 +2,9 @@ import { h, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
 import { Callout } from './Callout';
+import { withoutMarks } from './citation-marks';
 import { CodeBlock } from './CodeBlock';
+import { Diagram } from './Diagram';
 import { Inline } from './Inline';
 import { attribute, type Branch } from './parser';
 
@@ -18,6 +20,7 @@ export function drawBlock(branch: Branch, lines: Lines): VNode {
       return <Inline source={token.content} />;
     case 'fence':
     case 'code_block':
+      if (isDiagram(token, lines)) return <Diagram code={withoutMarks(token.content)} />;
       return <CodeBlock code={token.content} info={token.info} />;
     case 'paragraph_open':
       return token.hidden ? <>{drawAll(children, lines)}</> : <p dir="auto">{drawAll(children, lines)}</p>;
@@ -44,6 +47,10 @@ export function drawBlock(branch: Branch, lines: Lines): VNode {
       return h(token.tag, null, drawAll(children, lines));
   }
 }
+
+/** Only once its fence is closed, as half a diagram is not worth laying out. */
+const isDiagram = ({ info, map }: Branch['token'], lines: Lines): boolean =>
+  info.trim() === 'mermaid' && /^[\s>]*(`{3,}|~{3,})\s*$/.test(lines[(map?.[1] ?? 0) - 1] ?? '');
 
 const drawAll = (branches: Branch[], lines: Lines): VNode[] => branches.map((branch) => drawBlock(branch, lines));
 

@@ -1,4 +1,4 @@
-import markdownIt, { type StateInline, type Token } from 'markdown-it';
+import markdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it';
 import cjkFriendly from 'markdown-it-cjk-friendly';
 import mark from 'markdown-it-mark';
 
@@ -20,9 +20,36 @@ const rule =
     return true;
   };
 
+/**
+ * A lone dollar sign opens a formula only where it cannot be a price or a variable's name: both signs hug the formula,
+ * and no word runs into them.
+ */
+const FORMULA =
+  /(\$\$(?!\$)(?:\\[^]|[^\\$`]){1,8000}\$\$|(?<![\w$])\$(?![\s$])(?:\\.|(?!\[\[)[^\\$`\n]){1,1000}(?<!\s)\$(?![\dA-Z{$]))/y;
+
+/** Keeps the lines from `$$` to `$$` in one paragraph, though one of them may look like a list item or an underline. */
+function displayFormula(state: StateBlock, first: number, end: number, silent: boolean): boolean {
+  const textOf = (line: number): string =>
+    state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);
+  if (!/^\$\$(?!.*\$\$)/.test(textOf(first))) return false;
+  // Within a paragraph, `$$` can as well close a formula that began in the middle of a line.
+  if (silent) return state.getLines(state.line, first, 0, false).split('$$').length % 2 === 1;
+  const continues = (line: number): boolean =>
+    line < end && (state.sCount[line] ?? 0) >= state.blkIndent && !/^(?:$|```|~~~)/.test(textOf(line));
+  let next = first + 1;
+  while (continues(next)) if (textOf(next++).includes('$$')) break;
+  state.push('paragraph_open', 'p', 1).map = [first, next];
+  state.push('inline', '', 0).content = state.getLines(first, next, state.blkIndent, false).trim();
+  state.push('paragraph_close', 'p', -1);
+  state.line = next;
+  return true;
+}
+
 // Link definitions are off: they would hide lines of a reply, and let its end change how its start is parsed.
 const parser = markdownIt({ html: false }).use(cjkFriendly).use(mark).disable('reference');
 parser.inline.ruler.before('link', 'wikilink', rule('wikilink', /!?\[\[(?!\[)((?:(?!\[\[)[^\n]){1,1000}?)\]\](?!\])/y));
+parser.inline.ruler.before('link', 'formula', rule('formula', FORMULA));
+parser.block.ruler.after('fence', 'formula', displayFormula, { alt: ['paragraph'] });
 // The only way to break a line in a table cell.
 parser.inline.ruler.before('autolink', 'br', rule('hardbreak', /<br ?\/?>/iy));
 // Addresses stay as written; which of them become links is decided where they are drawn.

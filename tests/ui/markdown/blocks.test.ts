@@ -14,7 +14,7 @@ const outlineOf = ({ blocks }: Parsed) => blocks.map(({ branch, start }) => [sta
 test('a reply parsed as it arrives ends up as when parsed whole', () => {
   const line = fc.constantFrom(
     ...['', '', 'text', '# h', '- a', '  - b', '1. x', '2. y', '> q', '```', '    code', '---', '===', '  more'],
-    ...['| a | [[b|c]] |', '|---|---|', '[r]: x', '* * *', '日本語'],
+    ...['| a | [[b|c]] |', '|---|---|', '[r]: x', '* * *', '日本語', '$$', 'a $$', '$$ b'],
   );
   fc.assert(
     fc.property(fc.array(line, { maxLength: 25, size: 'max' }), fc.integer({ min: 1, max: 6 }), (lines, step) => {
@@ -48,3 +48,26 @@ test.each(['| a |\n|---|\n| b |\n', '```\ncode\n```\n', '**Bold.**\n', '- one\n-
     expect(shapes[0]).toEqual(shapes[1]);
   },
 );
+
+const formulasIn = (text: string) => {
+  const inline = ({ token, children }: Branch): string[] =>
+    token.type === 'inline' ? [token.content] : children.flatMap(inline);
+  return parseBlocks(text)
+    .blocks.flatMap(({ branch }) => inline(branch))
+    .flatMap(parseInline)
+    .flatMap(({ token }) => (token.type === 'formula' ? token.content : []));
+};
+
+test.each([
+  ['So $a_1 * b_2 * c$, and the $n$th.', ['$a_1 * b_2 * c$', '$n$']],
+  ['面積は$\\pi r^2$です', ['$\\pi r^2$']],
+  ['Thus\n$$\na\n=\n- b\n$$\nholds', ['$$\na\n=\n- b\n$$']],
+  ['Thus $$\na\n$$\n$$\nb\n$$', ['$$\na\n$$', '$$\nb\n$$']],
+  ['- item\n  $$\n  + x\n  $$\n- $$y$$', ['$$\n+ x\n$$', '$$y$$']],
+  ['$5 and $10', []],
+  ['$5-$10, or $5と$10, US$3 and A$', []],
+  ['$HOME/$USER and $a/${b}', []],
+  ['costs $5, see `$x` or [[a$]]', []],
+  ['\\$a$ and $ b $', []],
+  ['$$ is dear\n\n$$$ is dearer', []],
+])('the formulas in %j', (text, formulas) => expect(formulasIn(text)).toEqual(formulas));

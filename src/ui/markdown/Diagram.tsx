@@ -1,0 +1,43 @@
+import { loadMermaid } from 'obsidian';
+import type { VNode } from 'preact';
+import { replies } from '../../i18n/replies';
+import { CodeBlock } from './CodeBlock';
+import { inertDiagram } from './inert-diagram';
+import { useDrawing } from './use-drawing';
+
+interface Mermaid {
+  render(id: string, text: string, container: Element): Promise<{ svg: string }>;
+}
+
+/** A picture knows none of the page's fonts or variables, so it must be measured in a font that it has. */
+const OPTIONS = `%%{init: ${JSON.stringify({ theme: 'default', fontFamily: 'sans-serif', themeVariables: { fontFamily: 'sans-serif' } })}}%%`;
+
+async function drawPicture(source: string): Promise<{ address: string; width: number } | undefined> {
+  const diagram = inertDiagram(source);
+  if (diagram === undefined) return undefined;
+  const mermaid = (await loadMermaid()) as Mermaid;
+  // Mermaid looks for its elements in the main window. Left to itself, it also leaves its error messages there.
+  const bench = window.document.body.createDiv('csl-diagram-bench');
+  const { svg } = await mermaid.render('csl-diagram', `${OPTIONS}\n${diagram}`, bench).finally(() => bench.remove());
+  // It comes as HTML, and a picture must be XML.
+  const root = new DOMParser().parseFromString(svg, 'text/html').querySelector('svg');
+  if (!root) return undefined;
+  const { width, height } = root.viewBox.baseVal;
+  root.setAttribute('width', String(width));
+  root.setAttribute('height', String(height));
+  return { width, address: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(root))}` };
+}
+
+/** Shown as an image, in which the browser runs, loads and links nothing. */
+export function Diagram({ code }: { code: string }): VNode {
+  const picture = useDrawing(code, drawPicture);
+  return (
+    <CodeBlock code={code} info="mermaid">
+      {picture && (
+        <div class="csl-diagram" style={{ '--csl-width': `${picture.width}px` }}>
+          <img src={picture.address} alt={replies.diagram()} />
+        </div>
+      )}
+    </CodeBlock>
+  );
+}
