@@ -8,7 +8,8 @@ import { respond } from './respond';
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
 export function createHttp(): Http & { dispose(): void } {
-  const agents = { plain: new http.Agent(KEEP_ALIVE), secure: new https.Agent(KEEP_ALIVE) };
+  // Plain HTTP has little handshake to save, and llama-server closes a connection that it has offered to keep.
+  const agents = { plain: new http.Agent(), secure: new https.Agent(KEEP_ALIVE) };
   const disposal = new AbortController();
 
   return {

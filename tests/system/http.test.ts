@@ -53,6 +53,15 @@ test('the body arrives while the server is still sending', async () => {
   });
 });
 
+test('a local server that hangs up after each reply is asked again without a failure', async () => {
+  const used = new Set();
+  const { url } = await serve(({ socket }, response) => {
+    if (used.has(socket)) socket.destroy();
+    else response.end('OK', () => used.add(socket));
+  });
+  for (let n = 0; n < 3; n++) expect((await send(url)).text).toBe('OK');
+});
+
 test('a redirect is reported, not followed', async () => {
   const reached = jest.fn((_, response) => response.end());
   const elsewhere = await serve(reached);
