@@ -34,6 +34,15 @@ export const composerText = messages({
     '{{name}} was not attached: the limit for this kind of file is {{limit}} MB.',
     '{{name}} は添付できません。この種類のファイルの上限は {{limit}} MB です。',
   ],
+  pastedText: ['Pasted text', '貼り付けたテキスト'],
+  draftUnsaved: [
+    'This draft could not be stored, so it lasts only until Obsidian closes.',
+    '下書きを保存できませんでした。Obsidian を閉じると失われます。',
+  ],
+  draftLost: [
+    'The attachments of this draft were not kept. Attach them again: {{names}}',
+    '下書きの添付ファイルが残っていません。もう一度添付してください：{{names}}',
+  ],
   tooMany: [
     'A message can carry up to {{limit}} files.',
     '1 つのメッセージに添付できるファイルは {{limit}} 件までです。',

@@ -190,3 +190,39 @@ test('the chat and its draft are back after a restart', async () => {
   await pane.thread().getByText('I will.').waitFor();
   expect(await box().inputValue()).toBe('half a thought');
 });
+
+test('a long paste becomes an attachment, which outlives a restart or else is said to be lost', async () => {
+  const pasted = 'A long line. '.repeat(20_000);
+  const pill = () => pane.button('Remove Pasted text');
+  const shelved = () =>
+    pane.page.evaluate(async () => {
+      const done = (request: IDBRequest) => new Promise<any>((end) => (request.onsuccess = () => end(request.result)));
+      const database = await done(indexedDB.open('consilience'));
+      return done(database.transaction('draft-attachments').objectStore('draft-attachments').count());
+    });
+  const paste = async () => {
+    await pane.page.evaluate((text) => navigator.clipboard.writeText(text), pasted);
+    await box().fill('Sum up');
+    await box().press('ControlOrMeta+v');
+    await pill().waitFor();
+    await eventually(async () => expect(await shelved()).toBe(1));
+  };
+  await paste();
+  await pane.preview.restart();
+  await pill().waitFor();
+  pane.api.reply('Long.');
+  await box().press('Enter');
+  await pane.idle();
+  expect(JSON.stringify(pane.api.lastRequest.body.messages)).toContain(pasted.trim());
+  await eventually(async () => expect(await shelved()).toBe(0));
+
+  await paste();
+  const devtools = await pane.page.context().newCDPSession(pane.page);
+  await devtools.send('Storage.clearDataForOrigin', {
+    origin: new URL(pane.preview.url).origin,
+    storageTypes: 'indexeddb',
+  });
+  await pane.preview.restart();
+  await pane.page.getByText('Attach them again: Pasted text').waitFor();
+  expect(await box().inputValue()).toBe('Sum up');
+});

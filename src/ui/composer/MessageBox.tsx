@@ -5,6 +5,7 @@ import { attempt } from '../base/attempt';
 import { Icon } from '../base/Icon';
 import { isComposing } from '../base/keys';
 import { usePane } from '../pane/pane-context';
+import { pastedFiles } from './attach-files';
 import { type Trigger, triggerAt } from './completion';
 import { useAttachFiles } from './file-drop';
 import { type Suggestion, useSuggestions } from './use-suggestions';
@@ -67,11 +68,10 @@ export function MessageBox({ text, running, readOnly, send, onFocus }: MessageBo
     action?.();
   };
   const onPaste = (event: ClipboardEvent): void => {
-    const data = event.clipboardData;
-    // Office programs put a picture of the copied text beside the text.
-    if (!data?.files.length || (data.types.includes('text/html') && data.getData('text/plain') !== '')) return;
+    const files = event.clipboardData ? pastedFiles(event.clipboardData) : [];
+    if (files.length === 0) return;
     event.preventDefault();
-    attachFiles(data.files);
+    attachFiles(files);
   };
 
   return (

@@ -9,6 +9,8 @@ import type { Services } from '../services';
 /** Images are scaled down before they are sent; a PDF must fit a 32 MB request once encoded. */
 const LIMIT_MB = { image: 30, pdf: 20, text: 1 };
 const MAX_FILES = 20;
+/** In characters. A text field lays all of its text out again at every key. */
+const MAX_PASTED_LENGTH = 30_000;
 const IMAGE_EXTENSIONS = ['png', 'jpg', 'jpeg', 'gif', 'webp', 'bmp', 'avif'];
 
 class Unattachable extends Error {}
@@ -70,6 +72,14 @@ export async function readAttachments(services: Services, files: File[], present
     }
   }
   return attachments;
+}
+
+/** What a paste attaches. None when it is text for the message. */
+export function pastedFiles(data: DataTransfer): File[] {
+  const text = data.getData('text/plain');
+  if (text.length > MAX_PASTED_LENGTH) return [new File([text], composerText.pastedText())];
+  // Office programs put a picture of the copied text beside the text.
+  return text !== '' && data.types.includes('text/html') ? [] : [...data.files];
 }
 
 /** Obsidian's own drags carry one line per item: an `obsidian://` address, a link, or a folder's path. */

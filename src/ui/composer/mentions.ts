@@ -1,9 +1,8 @@
 import { type App, getAllTags, type TAbstractFile, TFile } from 'obsidian';
+import { breathe, outOfBreath } from '../../core/pace';
 import { type Candidate, fold } from './completion';
 
 export type Mention = Candidate & { target: TAbstractFile | string };
-
-const SLICE_MS = 6;
 
 function mentionOf(target: TAbstractFile | string): Mention {
   const path = fold(typeof target === 'string' ? target : target.path).replace(/\.md$/, '');
@@ -15,14 +14,11 @@ function mentionOf(target: TAbstractFile | string): Mention {
 export async function listMentions({ vault, metadataCache }: App): Promise<Mention[]> {
   const mentions: Mention[] = [];
   const tags = new Map<string, string>();
-  let sliceEnd = performance.now() + SLICE_MS;
   for (const file of vault.getAllLoadedFiles()) {
     if (file.parent) mentions.push(mentionOf(file));
     const cache = file instanceof TFile && metadataCache.getFileCache(file);
     for (const tag of (cache && getAllTags(cache)) || []) tags.set(tag.toLowerCase(), tag);
-    if (performance.now() < sliceEnd) continue;
-    await new Promise((resolve) => window.setTimeout(resolve));
-    sliceEnd = performance.now() + SLICE_MS;
+    if (outOfBreath()) await breathe();
   }
   return mentions.concat([...tags.values()].map(mentionOf));
 }

@@ -4,7 +4,8 @@ import type { Chat } from '../../core/chats';
 import type { Attachment, Draft } from '../../core/draft';
 import { Listeners } from '../../core/listeners';
 import { paneText } from '../../i18n/pane';
-import { distinct, EMPTY_DRAFT, loadDraft, mergeDrafts, saveDraft } from '../composer/drafts';
+import { distinct, EMPTY_DRAFT, mergeDrafts } from '../composer/drafts';
+import { fetchDraft, loadDraft, saveDraft } from '../composer/stored-drafts';
 import type { Services } from '../services';
 
 /**
@@ -18,6 +19,12 @@ const keepForLater = (app: App, { id }: Chat, unsent: Draft[]): void =>
 
 /** Stops a chat that no pane shows. Its queued messages become its draft. */
 export const stopChat = async (app: App, chat: Chat): Promise<void> => keepForLater(app, chat, await chat.stop());
+
+/** Null when the chat has been deleted, or never had a message. */
+async function openWithDraft({ app, chats }: Services, id: string): Promise<Chat | null> {
+  const [chat] = await Promise.all([chats.open(id).catch(() => null), fetchDraft(app, id)]);
+  return chat;
+}
 
 /** What one pane shows and has typed. It outlives the components, which are rebuilt when the pane changes window. */
 export class PaneState {
@@ -41,8 +48,8 @@ export class PaneState {
   }
 
   static async open(services: Services, chatId: string | null): Promise<PaneState> {
-    // The chat may have been deleted, or never have had a message.
-    const chat = chatId ? await services.chats.open(chatId).catch(() => null) : null;
+    await fetchDraft(services.app, null);
+    const chat = chatId ? await openWithDraft(services, chatId) : null;
     return new PaneState(services, chat ?? services.chats.create());
   }
 
@@ -73,14 +80,14 @@ export class PaneState {
   }
 
   async openChat(id: string): Promise<void> {
-    const chat = await this.services.chats.open(id).catch(() => null);
+    const chat = await openWithDraft(this.services, id);
     if (chat) this.show(chat);
     else new Notice(paneText.couldNotOpen());
   }
 
   /** For a workspace that is being restored, whose chat may be gone. */
   async restore(id: string): Promise<void> {
-    const chat = await this.services.chats.open(id).catch(() => null);
+    const chat = await openWithDraft(this.services, id);
     if (chat) this.replaceChat(chat);
   }
 
