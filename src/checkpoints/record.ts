@@ -2,7 +2,7 @@ import type { Change } from '../core/changes';
 import { CaptureError, type CaptureScope, type UserAct, type WatchUser } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
 import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from '../core/system/checkpoints';
-import { StaleFileError } from '../core/vault';
+import { DiskFullError, StaleFileError } from '../core/vault';
 import { disputed, movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
 import { type Disk, mend } from './restore';
@@ -92,6 +92,7 @@ async function conclude(
 ): Promise<Delta[]> {
   const { store } = disk;
   const seen = toDeltas(intent, await store.observe());
+  if (failure?.error instanceof DiskFullError) return rollBack(disk, intent, seen, false).then(() => []);
   for (const delta of failure ? seen : []) {
     if (!(await isTornWrite(store, intent, delta)) || failure?.error instanceof StaleFileError) continue;
     // The note is made whole first, since a full disk may have no room for the journal of a rollback.

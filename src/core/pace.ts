@@ -24,8 +24,7 @@ export async function paced<Item, Result>(
 ): Promise<Result[]> {
   const results: Result[] = [];
   for (const item of items) {
-    const result = work(item);
-    results.push(result instanceof Promise ? await result : result);
+    results.push(await work(item));
     if (outOfBreath()) await breathe();
   }
   return results;

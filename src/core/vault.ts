@@ -16,6 +16,9 @@ export class StaleFileError extends Error {
   }
 }
 
+/** The disk filled up during a write. That file is as it was, but the edits before it have been applied. */
+export class DiskFullError extends Error {}
+
 export type VaultEvent =
   { kind: 'changed' | 'deleted'; path: string } | { kind: 'renamed'; path: string; from: string };
 

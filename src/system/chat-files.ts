@@ -1,14 +1,13 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { breathe } from '../core/pace';
 import type { ChatSummary } from '../core/chats';
 import { foldPath as fold, OWN_FOLDER } from '../core/place';
 import type { ChatFiles } from '../core/system/chats';
-import { pause } from './pause';
 
 const SUFFIX = '.jsonl';
 const HEADER_BYTES = 4096;
-const FILES_PER_TASK = 200;
 const EXCERPT_RADIUS = 40;
 
 /** The few fields of a record that listing needs. */
@@ -87,8 +86,8 @@ export function createChatFiles(vaultRoot: string): ChatFiles {
       const words = fold(query.normalize('NFKC')).split(/\s+/).filter(Boolean);
       const names = (await readdir(folder).catch(unlessMissing([]))).filter((name) => name.endsWith(SUFFIX));
       const chats: ChatSummary[] = [];
-      for (const [index, name] of names.entries()) {
-        if (index % FILES_PER_TASK === 0) await pause();
+      for (const name of names) {
+        await breathe();
         const file = join(folder, name);
         try {
           const summary = summaryOf(name.slice(0, -SUFFIX.length), file);

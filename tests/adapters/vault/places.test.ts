@@ -221,3 +221,9 @@ test('a mark that is set with no change of size, at the same instant, counts', a
       expect((await vault.locate('a.md')).zone).toBe(value === 'true' ? 'private' : 'notes');
     }
 });
+
+test('bytes that are a view into a larger buffer are written as they are, in new folders', async () => {
+  const { vault, text } = await openVault({});
+  await vault.apply([{ kind: 'write', path: 'x/y/a.md', before: null, after: Buffer.from('<note>').subarray(1, 5) }]);
+  expect(text('x/y/a.md')).toBe('note');
+});
