@@ -9,8 +9,8 @@ import type Consilience from '../../src/main';
 import { type FakeApi, type Script, text, thinking, toolUse } from '../../tests/support/fake-api';
 import type { App } from '../preview/obsidian/app';
 import { sampleVault } from '../preview/scratch-vault';
-import { median, type Result, type Suite } from './benchmark';
-import { chatLog, composer, openChat, runTurn, withPane } from './in-pane';
+import { median, type Result, type Suite, timeMs } from './benchmark';
+import { button, chatLog, composer, openChat, prose, runTurn, withPane } from './in-pane';
 import { largeVault, sentenceQueries } from './large-vault';
 
 declare const app: App;
@@ -105,11 +105,38 @@ function uncachedShare(): Promise<Result[]> {
   });
 }
 
+const readOf = (n: number): Script => toolUse('read', { path: `${n}.md` });
+const times = (count: number, make: (n: number) => Script): Script[] =>
+  Array.from({ length: count }, (_, n) => make(n));
+
+/** The replies of a turn of the usual size, times `scale`. */
+const TURN_SHAPES: Record<string, (scale: number) => Script[]> = {
+  'growth-calls': (scale) => [times(20 * scale, readOf)],
+  'growth-thinking': (scale) => [[thinking(prose.join('\n').slice(0, 20_000 * scale)), readOf(0)]],
+  'growth-steps': (scale) => times(4 * scale, (n) => [thinking('What next?'), text('Reading on.'), readOf(n)]),
+};
+
+function growth(): Promise<Result[]> {
+  return withPane(Object.fromEntries(prose.map((note, n) => [`${n}.md`, note])), async ({ page }, api) => {
+    const results: Result[] = [];
+    for (const [name, shape] of Object.entries(TURN_SHAPES)) {
+      const timeAt = async (scale: number): Promise<number> => {
+        await button(page, 'New chat').click();
+        return timeMs(() => runTurn(page, api, 'Go', shape(scale)));
+      };
+      await timeAt(1);
+      results.push({ name, baseline: 10 * (await timeAt(1)), ours: await timeAt(10), unit: 'ms' });
+    }
+    return results;
+  });
+}
+
 const delayNames = (where: string): string[] =>
   ['first-send', 'send', 'result'].map((name) => `agent-${where}-${name}`);
 
 const groups = [
   { names: ['agent-uncached'], measure: uncachedShare },
+  { names: Object.keys(TURN_SHAPES), measure: growth },
   { names: delayNames('small'), measure: inSampleVault },
   { names: delayNames('long'), measure: inLongChat },
   { names: delayNames('large'), measure: inLargeVault },

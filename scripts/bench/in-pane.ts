@@ -3,6 +3,8 @@ import type { CDPSession, Locator, Page } from 'playwright-core';
 import type { ChatEvent } from '../../src/conversation/events';
 import { toLines } from '../../src/conversation/log-format';
 import { CHAT_FORMAT } from '../../src/core/chat-header';
+import { DEFAULT_MODEL } from '../../src/core/models';
+import { textOutput } from '../../src/core/tool';
 import { type FakeApi, type Script, startFakeApi } from '../../tests/support/fake-api';
 import { launchPreview, type Preview } from '../preview/driver';
 import { largeVault } from './large-vault';
@@ -56,13 +58,18 @@ export function chatLog(title: string, turns: number): string {
     const [at, callId] = [n * 1000, `toolu_${n}`];
     const reply = (id: string, block: object): ChatEvent =>
       ({ at, type: 'assistant-message', id, setup: '', times: [], blocks: [block] }) as ChatEvent;
+    const usage = { input: 0, output: 100, cacheRead: 400 * n, cacheWrite: 300, webSearches: 0 };
+    const spent: ChatEvent = { at, type: 'tokens-used', model: DEFAULT_MODEL, usage };
     const content = [{ type: 'text' as const, text: prose[n]?.slice(0, 600) ?? '' }];
     return [
       { at, type: 'user-message', id: `u${n}`, draft: { text: `Question ${n}`, attachments: [] } },
+      { at, type: 'briefed', parts: [textOutput('Now: Monday 2026-03-30 09:00')], mode: 'ask', learnings: [] },
+      spent,
       reply(`a${n}`, { type: 'tool_use', id: callId, name: 'read', input: { path: 'Home.md' } }),
       { at, type: 'tool-prepared', callId, summary: 'Home.md' },
       { at, type: 'tool-started', callId, allowedBy: { by: 'mode', mode: 'ask' } },
       { at, type: 'tool-finished', callId, outcome: { kind: 'ran' }, output: { content } },
+      spent,
       reply(`b${n}`, { type: 'text', text: prose.at(-n)?.slice(0, 600), citations: null }),
       { at, type: 'turn-ended', end: { kind: 'done' } },
     ];
