@@ -41,9 +41,9 @@ async function shadowGit(root: string, gitDir: string): Promise<() => Promise<un
   return () => git('add', '-A').then(() => git('write-tree'));
 }
 
-const plainVault = (root: string): Pick<Vault, 'apply' | 'saveEditors' | 'locate'> => ({
+const plainVault = (root: string): Pick<Vault, 'apply' | 'saveEditors' | 'locateAll'> => ({
   saveEditors: async () => {},
-  locate: async (path) => ({ path, zone: 'notes', kind: 'file', hidden: false }),
+  locateAll: async (paths) => paths.map((path) => ({ path, zone: 'notes', kind: 'file', hidden: false })),
   apply: async (edits) =>
     edits.forEach((edit) => edit.kind === 'write' && fs.writeFileSync(join(root, edit.path), edit.after)),
 });

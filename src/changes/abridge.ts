@@ -1,6 +1,6 @@
 /** A chat's log keeps the gist of each diff. The checkpoint has the whole of both versions. */
 import type { FileDiff, Hunk } from '../core/changes';
-import { breathe } from '../core/pace';
+import { paced } from '../core/pace';
 import { changedWords, type WordSegment } from './diff-words';
 
 /** In characters: for a call, shared among its files, and the least that one file gets. */
@@ -53,12 +53,5 @@ function abridge(diff: FileDiff, room: number): FileDiff {
   return { ...diff, hunks, ...(cut && { abridged: true }) };
 }
 
-export async function abridged(diffs: readonly FileDiff[]): Promise<FileDiff[]> {
-  const room = Math.max(FILE_LENGTH, CALL_LENGTH / diffs.length);
-  const kept: FileDiff[] = [];
-  for (const diff of diffs) {
-    kept.push(abridge(diff, room));
-    await breathe();
-  }
-  return kept;
-}
+export const abridged = (diffs: readonly FileDiff[]): Promise<FileDiff[]> =>
+  paced(diffs, (diff) => abridge(diff, Math.max(FILE_LENGTH, CALL_LENGTH / diffs.length)));

@@ -32,22 +32,42 @@ export function splitWords(text: string): string[] {
     .flatMap((piece) => (/^(\w+|\s+)$/.test(piece) ? [piece] : Array.from(words.segment(piece), (s) => s.segment)));
 }
 
-/** In order and never adjacent. Where a shortest diff would take too long, one difference spans all that changed. */
+/** In order and never adjacent. Where a shortest diff would take too long, a coarser one. */
 export function differences(old: readonly string[], next: readonly string[]): Difference[] {
-  let start = 0;
-  let [oldEnd, newEnd] = [old.length, next.length];
-  while (start < oldEnd && start < newEnd && old[start] === next[start]) start++;
-  while (oldEnd > start && newEnd > start && old[oldEnd - 1] === next[newEnd - 1])
-    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
-  if (start === oldEnd && start === newEnd) return [];
+  const range = { oldStart: 0, oldEnd: old.length, newStart: 0, newEnd: next.length };
+  const within = (part: Difference): Difference[] => shortest(old, next, part) ?? [trimmed(old, next, part)];
+  return shortest(old, next, range) ?? betweenAnchors(old, next, range)?.flatMap(within) ?? [trimmed(old, next, range)];
+}
 
-  const [a, b] = [old.slice(start, oldEnd), next.slice(start, newEnd)];
+/** Matches only the tokens that occur once on each side, which blank lines and the like cannot slow down. */
+function betweenAnchors(old: readonly string[], next: readonly string[], range: Difference): Difference[] | null {
+  const anchors = (tokens: readonly string[], other: symbol): unknown[] => {
+    const counts = new Map<string, number>();
+    for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+    return tokens.map((token) => (counts.get(token) === 1 ? token : other));
+  };
+  return shortest(anchors(old, Symbol()), anchors(next, Symbol()), range);
+}
+
+/** The range less what both sides share at its ends. */
+function trimmed<T>(old: readonly T[], next: readonly T[], range: Difference): Difference {
+  let { oldStart, oldEnd, newStart, newEnd } = range;
+  const remains = (): boolean => oldStart < oldEnd && newStart < newEnd;
+  while (remains() && old[oldStart] === next[newStart]) [oldStart, newStart] = [oldStart + 1, newStart + 1];
+  while (remains() && old[oldEnd - 1] === next[newEnd - 1]) [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
+  return { oldStart, oldEnd, newStart, newEnd };
+}
+
+function shortest<T>(old: readonly T[], next: readonly T[], whole: Difference): Difference[] | null {
+  const range = trimmed(old, next, whole);
+  const [a, b] = [old.slice(range.oldStart, range.oldEnd), next.slice(range.newStart, range.newEnd)];
+  if (a.length === 0 || b.length === 0) return a.length + b.length > 0 ? [range] : [];
   const maxEditLength = countMissing(a, b) + countMissing(b, a) + MAX_REORDERED;
   const parts = diffArrays(a, b, { maxEditLength, timeout: MAX_SEARCH_MS });
-  if (!parts) return [{ oldStart: start, oldEnd, newStart: start, newEnd }];
+  if (!parts) return null;
 
   const found: Difference[] = [];
-  let [oldAt, newAt] = [start, start];
+  let [oldAt, newAt] = [range.oldStart, range.newStart];
   for (const { added, removed, count } of parts) {
     const [oldStart, newStart] = [oldAt, newAt];
     if (!added) oldAt += count;
@@ -60,7 +80,7 @@ export function differences(old: readonly string[], next: readonly string[]): Di
   return found;
 }
 
-function countMissing(tokens: string[], from: string[]): number {
+function countMissing<T>(tokens: T[], from: T[]): number {
   const present = new Set(from);
   return tokens.reduce((count, token) => count + (present.has(token) ? 0 : 1), 0);
 }

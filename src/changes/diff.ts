@@ -1,6 +1,6 @@
 import type { FileDiff, FileEdit, Hunk } from '../core/changes';
 import { textOf } from '../core/file-text';
-import { breathe, outOfBreath } from '../core/pace';
+import { breathe, paced } from '../core/pace';
 import { type Difference, differences, splitLines } from './diff-tokens';
 
 export interface TextDiff {
@@ -20,13 +20,8 @@ export async function diffTexts(before: string, after: string, context = 3): Pro
   const [old, next] = [splitLines(oldText), splitLines(newText)];
   await breathe();
   const found = differences(old, next);
-  const hunks: Hunk[] = [];
-  for (const group of groupNearby(found, 2 * context)) {
-    if (outOfBreath()) await breathe();
-    hunks.push(toHunk(group, old, next, context));
-  }
   return {
-    hunks,
+    hunks: await paced(groupNearby(found, 2 * context), (group) => toHunk(group, old, next, context)),
     added: found.reduce((sum, { newStart, newEnd }) => sum + newEnd - newStart, 0),
     removed: found.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0),
   };
@@ -101,8 +96,4 @@ async function diffEdit(edit: FileEdit): Promise<FileDiff> {
   }
 }
 
-export async function diffEdits(edits: readonly FileEdit[]): Promise<FileDiff[]> {
-  const diffs: FileDiff[] = [];
-  for (const edit of edits) diffs.push(await diffEdit(edit));
-  return diffs;
-}
+export const diffEdits = (edits: readonly FileEdit[]): Promise<FileDiff[]> => paced(edits, diffEdit);

@@ -1,3 +1,4 @@
+import { paced } from '../core/pace';
 import { extensionOf } from '../core/place';
 import { splicesBetween, splitLines } from './diff-tokens';
 import { wordSplices } from './diff-words';
@@ -18,25 +19,33 @@ interface Region {
   undoing: Splice[];
 }
 
+/** A part of the base, and what each side has made of it. */
+interface Stretch {
+  old: string;
+  later: string;
+  undone: string;
+}
+
 /** A space or a particle that a rewritten sentence happens to share with the old one is part of the rewrite. */
 const COINCIDENCE_LENGTH = 2;
 
 /** Takes the change from `before` to `after` out of `current`, keeping the edits made since: by line, then by word. */
-export function mergeUndo(before: string, after: string, current: string): Merged {
+export async function mergeUndo(before: string, after: string, current: string): Promise<Merged> {
   const [base, target] = [restyled(after, after, current), restyled(before, after, current)];
   const lineBreak = /\r?\n/.exec(current)?.[0] ?? '\n';
   const lines = splitLines(base);
-  const { pieces, clean } = combine(
-    base,
-    splicesBetween(lines, splitLines(current)),
-    splicesBetween(lines, splitLines(target)),
-    (old, later, undone) => (old === '' ? bothInsertions(later, undone, lineBreak) : mergeWords(old, later, undone)),
-  );
+  const [later = [], undoing = []] = await paced([current, target], (text) => splicesBetween(lines, splitLines(text)));
+  const merged = await paced(stretchesOf(base, later, undoing), (stretch): Merged => {
+    const text = agreed(stretch);
+    if (text !== null) return { text, clean: true };
+    return stretch.old === '' ? bothInsertions(stretch, lineBreak) : mergeWords(stretch);
+  });
+  const pieces = merged.map(({ text }) => text).filter(Boolean);
   // Only a text's last line may lack its break.
   const ended = pieces.map((piece, at) =>
     at < pieces.length - 1 && !piece.endsWith('\n') ? piece + lineBreak : piece,
   );
-  return { text: ended.join(''), clean };
+  return { text: ended.join(''), clean: merged.every(({ clean }) => clean) };
 }
 
 /** An editor may change all line endings, or the BOM, when it saves. That is no edit of any one line. */
@@ -50,24 +59,25 @@ function restyled(text: string, base: string, current: string): string {
 }
 
 /** The user wrote where lines had been deleted: both belong there, unless they wrote those very lines again. */
-function bothInsertions(later: string, undone: string, lineBreak: string): Merged {
+function bothInsertions({ later, undone }: Stretch, lineBreak: string): Merged {
   const restored = undone.endsWith('\n') ? undone : undone + lineBreak;
   return { text: `\n${later}`.includes(`\n${restored}`) ? later : restored + later, clean: true };
 }
 
-function mergeWords(base: string, current: string, target: string): Merged {
-  const undoing = wordSplices(base, target).reduce<Splice[]>((joined, edit) => {
+function mergeWords({ old: base, later, undone }: Stretch): Merged {
+  const undoing = wordSplices(base, undone).reduce<Splice[]>((joined, edit) => {
     const last = joined.at(-1);
     if (!last || edit.start - last.end > COINCIDENCE_LENGTH) joined.push(edit);
     else [last.text, last.end] = [last.text + base.slice(last.end, edit.start) + edit.text, edit.end];
     return joined;
   }, []);
-  const { pieces, clean } = combine(base, wordSplices(base, current), undoing, (_, __, text) => ({
-    text,
-    clean: false,
-  }));
-  return clean ? { text: pieces.join(''), clean } : { text: target, clean };
+  const pieces = stretchesOf(base, wordSplices(base, later), undoing).map(agreed);
+  return pieces.includes(null) ? { text: undone, clean: false } : { text: pieces.join(''), clean: true };
 }
+
+/** Null where the two sides have changed it differently. */
+const agreed = ({ old, later, undone }: Stretch): string | null =>
+  later === old || later === undone ? undone : undone === old ? later : null;
 
 /** Edits that merely touch are apart, except two insertions at one point. */
 function regionsOf(later: Splice[], undoing: Splice[]): Region[] {
@@ -87,23 +97,19 @@ function regionsOf(later: Splice[], undoing: Splice[]): Region[] {
   return regions;
 }
 
-function combine(
-  base: string,
-  later: Splice[],
-  undoing: Splice[],
-  resolve: (old: string, later: string, undone: string) => Merged,
-): { pieces: string[]; clean: boolean } {
-  const pieces: string[] = [];
-  let [at, clean] = [0, true];
-  for (const region of regionsOf(later, undoing)) {
-    const old = base.slice(region.start, region.end);
-    const [mine, undone] = [applied(base, region, region.later), applied(base, region, region.undoing)];
-    const settled = mine === old || mine === undone ? undone : undone === old ? mine : null;
-    const merged = settled === null ? resolve(old, mine, undone) : { text: settled, clean: true };
-    pieces.push(base.slice(at, region.start), merged.text);
-    [at, clean] = [region.end, clean && merged.clean];
-  }
-  return { pieces: [...pieces, base.slice(at)].filter(Boolean), clean };
+/** All of the base, in order. */
+function stretchesOf(base: string, later: Splice[], undoing: Splice[]): Stretch[] {
+  const untouched = (old: string): Stretch => ({ old, later: old, undone: old });
+  const regions = regionsOf(later, undoing);
+  const stretches = regions.flatMap((region, at) => [
+    untouched(base.slice(regions[at - 1]?.end ?? 0, region.start)),
+    {
+      old: base.slice(region.start, region.end),
+      later: applied(base, region, region.later),
+      undone: applied(base, region, region.undoing),
+    },
+  ]);
+  return [...stretches, untouched(base.slice(regions.at(-1)?.end ?? 0))];
 }
 
 function applied(base: string, { start, end }: Region, edits: Splice[]): string {

@@ -1,6 +1,5 @@
-import { diffArrays } from 'diff';
 import { numberLines } from '../core/numbered-lines';
-import { sharedEnds } from './diff-tokens';
+import { differences, sharedEnds, splitLines } from './diff-tokens';
 import { spliced, type Splice } from './splice';
 
 export interface Replacement {
@@ -16,15 +15,15 @@ interface View {
   original(offset: number): number;
 }
 
+const BOM_OR_CRLF = /^\uFEFF|\r\n/g;
 const UNSEEN_DIFFERENCES = /^\uFEFF|\r\n|\P{M}\p{M}+|[\u1100-\u11ff]{2,3}/gu;
-const MAX_LINE_EDITS = 2000;
 
 function viewOf(source: string): View {
-  // The usual note has nothing to even out, which is far quicker to establish than to find by the pattern.
-  if (!/[\r\uFEFF]/.test(source) && source.normalize('NFC') === source) return { text: source, original: (at) => at };
+  // Looking for marks is slow, and few notes have any to compose.
+  const unseen = source.normalize('NFC') === source ? BOM_OR_CRLF : UNSEEN_DIFFERENCES;
   const shifts: { from: number; by: number }[] = [];
   let by = 0;
-  const text = source.replace(UNSEEN_DIFFERENCES, (piece: string, at: number) => {
+  const text = source.replace(unseen, (piece: string, at: number) => {
     const seen = piece === '\r\n' ? '\n' : piece === '\uFEFF' ? '' : piece.normalize('NFC');
     by += piece.length - seen.length;
     if (piece.length !== seen.length) shifts.push({ from: at + piece.length - by, by });
@@ -42,29 +41,25 @@ function viewOf(source: string): View {
   return { text, original };
 }
 
-/** Applies replacements one after another, or throws a message for the model. */
-export function applyReplacements(source: string, replacements: readonly Replacement[]): string {
-  return replacements.reduce((text, { old_text, new_text, replace_all }, index) => {
-    const view = viewOf(text);
-    const [wanted, replacement] = [viewOf(old_text).text, viewOf(new_text).text];
-    const which = replacements.length > 1 ? `Edit ${index + 1} of ${replacements.length}: ` : '';
-    const fail = (why: string): Error => new Error(`${which}${why}\nNothing was changed.`);
-    if (wanted === '' && view.text !== '')
-      throw fail('old_text is empty. To add text, give a neighbouring line as old_text and repeat it in new_text.');
-    const places = wanted === '' ? [0] : occurrences(view.text, wanted, replace_all ? wanted.length : 1);
-    if (places.length === 0) throw fail(`old_text was not found. ${hint(view.text, wanted)}`);
-    if (places.length > 1 && !replace_all) {
-      const lines = [...new Set(places.slice(0, 8).map((at) => lineAt(view.text, at)))].join(', ');
-      throw fail(
-        `old_text occurs ${places.length} times (line ${lines}${places.length > 8 ? ', …' : ''}). ` +
-          'Add surrounding text to make it unique, or set replace_all.',
-      );
-    }
-    return spliced(
-      text,
-      places.map((at) => replace(text, view, at, wanted, replacement)),
+/** Throws a message for the model where it cannot be made. */
+export function applyReplacement(source: string, { old_text, new_text, replace_all }: Replacement): string {
+  const view = viewOf(source);
+  const [wanted, replacement] = [viewOf(old_text).text, viewOf(new_text).text];
+  if (wanted === '' && view.text !== '')
+    throw new Error('old_text is empty. To add text, give a neighbouring line as old_text and repeat it in new_text.');
+  const places = wanted === '' ? [0] : occurrences(view.text, wanted, replace_all ? wanted.length : 1);
+  if (places.length === 0) throw new Error(`old_text was not found. ${hint(view.text, wanted)}`);
+  if (places.length > 1 && !replace_all) {
+    const lines = [...new Set(places.slice(0, 8).map((at) => lineAt(view.text, at)))].join(', ');
+    throw new Error(
+      `old_text occurs ${places.length} times (line ${lines}${places.length > 8 ? ', …' : ''}). ` +
+        'Add surrounding text to make it unique, or set replace_all.',
     );
-  }, source);
+  }
+  return spliced(
+    source,
+    places.map((at) => replace(source, view, at, wanted, replacement)),
+  );
 }
 
 /** A whole new text, saved the way the old one was: its byte order mark, its line endings, its unchanged lines. */
@@ -100,23 +95,16 @@ function endingAt(source: string, offset: number): string {
 
 function withEndings(original: string, text: string, firstEnding: string): string {
   if (viewOf(original).text === original) return text.replaceAll('\n', firstEnding);
-  const [oldLines = [], newLines = []] = [original, text].map((part) => part.split(/(?<=\n)/));
-  const parts = diffArrays(
-    oldLines.map((line) => viewOf(line).text),
-    newLines,
-    { maxEditLength: MAX_LINE_EDITS },
-  );
-  let [next, ending, result] = [0, firstEnding, ''];
-  for (const { added, removed, value } of parts ?? [{ added: true, removed: false, value: newLines }]) {
-    if (added) {
-      result += value.join('').replaceAll('\n', ending);
-      continue;
-    }
-    const lines = oldLines.slice(next, (next += value.length)).join('');
-    if (lines.includes('\n')) ending = endingAt(lines, lines.length);
-    if (!removed) result += lines;
+  const [oldLines, newLines] = [splitLines(original), splitLines(text)];
+  let [at, ending, result] = [0, firstEnding, ''];
+  for (const { oldStart, oldEnd, newStart, newEnd } of differences(splitLines(viewOf(original).text), newLines)) {
+    const passed = oldLines.slice(at, oldEnd).join('');
+    if (passed.includes('\n')) ending = endingAt(passed, passed.length);
+    result +=
+      oldLines.slice(at, oldStart).join('') + newLines.slice(newStart, newEnd).join('').replaceAll('\n', ending);
+    at = oldEnd;
   }
-  return result;
+  return result + oldLines.slice(at).join('');
 }
 
 /** Shows the place that was probably meant, which usually saves reading the file again. */

@@ -160,7 +160,7 @@ async function mergeInto(store: Evidence, track: Track, { before, after }: Delta
     track.conflict = true;
     return before;
   }
-  const { text, clean } = mergeUndo(old, base, current);
+  const { text, clean } = await mergeUndo(old, base, current);
   const broken = await breaksFormat(path, text, [old, current]);
   track.conflict ||= !clean || broken;
   track.merged = true;

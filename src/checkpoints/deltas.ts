@@ -48,9 +48,6 @@ export function toDeltas(intent: ChangeIntent, observed: PathChange[]): Delta[] 
   return intent.scan ? deltas : hideTrashCopies(deltas, (path) => isWithin(path, TRASH) && !isNamed(path));
 }
 
-/** Undo asks before it takes back such a change. */
-export const disputed = (delta: Delta): Delta => ({ ...delta, uncertain: true, mixed: true });
-
 /** By destination, the change at the path that the file came from. */
 type Moves = Map<string, PathChange>;
 

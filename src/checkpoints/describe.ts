@@ -1,10 +1,9 @@
 import { diffTexts } from '../changes/diff';
-
 import { mergeUndo } from '../changes/merge';
 import { isFolderDelta } from '../changes/undo-lineage';
 import { readText } from '../changes/undo-tracks';
 import type { Change, FileDiff, FileVersions, Restored } from '../core/changes';
-import { breathe } from '../core/pace';
+import { paced } from '../core/pace';
 import { isSealed } from '../core/place';
 import { type CheckpointStore, type Delta, type PathState, sameContent } from '../core/system/checkpoints';
 import type { Disk } from './restore';
@@ -17,12 +16,20 @@ const lastOf = (chain: Chain): Delta => chain.at(-1) ?? chain[0];
 const textAt = async (store: CheckpointStore, state: PathState): Promise<string | null> =>
   state.kind === 'absent' ? '' : readText(store, state);
 
+/** Tells whether a file may not be shown, by the paths that it has had and the texts that it has held. */
+export type IsPrivate = (paths: string[], texts: (string | null)[]) => Promise<boolean>;
+
 /** The vault judges a note by what it is now, which says nothing of a deleted note or of an earlier version. */
-export async function isPrivate({ store, vault }: Disk, paths: string[], texts: (string | null)[]): Promise<boolean> {
-  for (const text of texts) if (text && (await store.isMarkedPrivate(text))) return true;
-  const places = await Promise.all([...new Set(paths)].map((path) => vault.locate(path).catch(() => null)));
-  return places.some((place) => !place || isSealed(place));
+export async function privacyOf({ store, vault }: Disk, candidates: string[]): Promise<IsPrivate> {
+  const places = candidates.length > 0 ? await vault.locateAll(candidates).catch(() => []) : [];
+  const open = new Set(candidates.filter((_, at) => places[at] && !isSealed(places[at])));
+  return async (paths, texts) => {
+    for (const text of texts) if (text && /^\s*---/.test(text) && (await store.isMarkedPrivate(text))) return true;
+    return !paths.every((path) => open.has(path));
+  };
 }
+
+const pathsOf = (chain: Chain): [from: string, path: string] => [chain[0].from ?? chain[0].path, lastOf(chain).path];
 
 /** What the user wrote between two changes is put on both sides, so that only the AI's work differs. */
 async function versionsOf(store: CheckpointStore, chain: Chain): Promise<[string | null, string | null]> {
@@ -31,29 +38,27 @@ async function versionsOf(store: CheckpointStore, chain: Chain): Promise<[string
   for (const delta of chain.slice(1)) {
     if (before !== null && !sameContent(previous.after, delta.before)) {
       const [left, found] = [await readText(store, previous.after), await readText(store, delta.before)];
-      const merged = left !== null && found !== null ? mergeUndo(before, left, found) : null;
+      const merged = left !== null && found !== null ? await mergeUndo(before, left, found) : null;
       if (merged?.clean) before = merged.text;
     }
     previous = delta;
   }
-  return [before, await textAt(store, previous.after)];
+  const untouched = chain.length === 1 && sameContent(chain[0].before, chain[0].after);
+  return [before, untouched ? before : await textAt(store, previous.after)];
 }
 
-async function diffChain(disk: Disk, chain: Chain): Promise<{ diff: FileDiff; versions: FileVersions | null }> {
-  await breathe();
-  const [{ before }, { path, after }] = [chain[0], lastOf(chain)];
-  const from = chain[0].from ?? chain[0].path;
+async function diffChain(store: CheckpointStore, isPrivate: IsPrivate, chain: Chain): Promise<FileDiff> {
+  const [{ before }, { after }] = [chain[0], lastOf(chain)];
+  const [from, path] = pathsOf(chain);
   const moved = from !== path && before.kind !== 'absent' && after.kind !== 'absent';
   const kind =
     after.kind === 'absent' ? 'deleted' : before.kind === 'absent' ? 'created' : moved ? 'moved' : 'modified';
   const diff: FileDiff = { path, ...(moved && { from }), kind, added: 0, removed: 0, hunks: [] };
-  const [old, next] = await versionsOf(disk.store, chain);
-  if (await isPrivate(disk, [path, from], [old, next])) return { diff: { ...diff, opaque: 'private' }, versions: null };
-  if (old !== null && next !== null) {
-    return { diff: { ...diff, ...(await diffTexts(old, next)) }, versions: { before: old, after: next } };
-  }
+  const [old, next] = await versionsOf(store, chain);
+  if (await isPrivate([path, from], [old, next])) return { ...diff, opaque: 'private' };
+  if (old !== null && next !== null) return { ...diff, ...(await diffTexts(old, next)) };
   const opaque = (['folder', 'symlink'] as const).find((each) => before.kind === each || after.kind === each);
-  return { diff: { ...diff, opaque: opaque ?? 'binary' }, versions: null };
+  return { ...diff, opaque: opaque ?? 'binary' };
 }
 
 /** Whether undoing it would need a content that was never saved. */
@@ -61,20 +66,23 @@ export const isUncaptured = ({ before, after }: Delta): boolean =>
   before.kind === 'file' && before.hash === null && !sameContent(before, after);
 
 export async function toChanges(disk: Disk, deltas: Delta[]): Promise<(Change & Partial<Restored>)[]> {
-  const changes = [];
-  for (const delta of deltas.filter(({ hidden }) => !hidden)) {
-    const { path, from, kind, added, removed, opaque } = (await diffChain(disk, [delta])).diff;
+  const shown = deltas.filter(({ hidden }) => !hidden);
+  const isPrivate = await privacyOf(
+    disk,
+    shown.flatMap((delta) => pathsOf([delta])),
+  );
+  return paced(shown, async (delta) => {
+    const { path, from, kind, added, removed, opaque } = await diffChain(disk.store, isPrivate, [delta]);
     const { id, uncertain, undoes } = delta;
-    changes.push({
+    return {
       ...{ id, path, kind, added, removed },
       ...(from !== undefined && { from }),
       ...(opaque && { opaque }),
       ...(isUncaptured(delta) && { uncaptured: true }),
       ...(uncertain && { uncertain }),
       ...(undoes && { undoes }),
-    });
-  }
-  return changes;
+    };
+  });
 }
 
 async function chainsOf(store: CheckpointStore, changeIds: string[]): Promise<Chain[]> {
@@ -102,43 +110,21 @@ async function chainsOf(store: CheckpointStore, changeIds: string[]): Promise<Ch
 
 /** A file that was made and then deleted again has no net effect, and is left out. */
 export async function netDiffs(disk: Disk, changeIds: string[]): Promise<FileDiff[]> {
-  const diffs: FileDiff[] = [];
-  for (const chain of await chainsOf(disk.store, changeIds)) {
-    if (chain[0].before.kind === 'absent' && lastOf(chain).after.kind === 'absent') continue;
-    diffs.push((await diffChain(disk, chain)).diff);
-  }
-  return diffs;
+  const chains = (await chainsOf(disk.store, changeIds)).filter(
+    (chain) => chain[0].before.kind !== 'absent' || lastOf(chain).after.kind !== 'absent',
+  );
+  const isPrivate = await privacyOf(disk, chains.flatMap(pathsOf));
+  return paced(chains, (chain) => diffChain(disk.store, isPrivate, chain));
 }
 
 export async function netVersions(disk: Disk, changeIds: string[], path: string): Promise<FileVersions | null> {
   const chains = await chainsOf(disk.store, changeIds);
   const chain =
     chains.findLast((each) => lastOf(each).path === path) ?? chains.find((each) => each.some((d) => d.path === path));
-  return chain ? (await diffChain(disk, chain)).versions : null;
-}
-
-/** Where it cannot tell, because a content is missing, it says yes: the answer decides whether an address is trusted. */
-export async function introduced(
-  store: CheckpointStore,
-  path: string,
-  text: string | ((whole: string) => boolean),
-): Promise<boolean> {
-  const holds = typeof text === 'string' ? (whole: string): boolean => whole.includes(text) : text;
-  const [sighting] = await store.look([path]);
-  const nodes = new Set([sighting?.state.kind === 'file' && sighting.state.node].filter(Boolean));
-  const paths = new Set([path]);
-  for (const { work, deltas } of (await store.history()).toReversed()) {
-    await breathe();
-    for (const delta of deltas) {
-      const { before, after } = delta;
-      if (after.kind !== 'file' || !(paths.has(delta.path) || nodes.has(after.node))) continue;
-      paths.add(delta.from ?? delta.path);
-      if (before.kind === 'file' && before.node) nodes.add(before.node);
-      // An undo brings back only what was in this file before, unless it puts it under a new name.
-      if (sameContent(before, after) || (work === 'undo' && !delta.beside)) continue;
-      const [old, next] = [await readText(store, before), await readText(store, after)];
-      if ((next === null || holds(next)) && !holds(old ?? '')) return true;
-    }
-  }
-  return false;
+  if (!chain) return null;
+  const [before, after] = await versionsOf(disk.store, chain);
+  const isPrivate = await privacyOf(disk, pathsOf(chain));
+  return before === null || after === null || (await isPrivate(pathsOf(chain), [before, after]))
+    ? null
+    : { before, after };
 }

@@ -2,9 +2,10 @@ import type { Checkpoints, Recovery, WatchUser } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
 import type { System } from '../core/system';
 import { type CheckpointStore, sameContent } from '../core/system/checkpoints';
-import { introduced, isUncaptured, netDiffs, netVersions, toChanges } from './describe';
+import { isUncaptured, netDiffs, netVersions, toChanges } from './describe';
+import { introduced } from './provenance';
 import { asCaptureError, record } from './record';
-import { type Disk } from './restore';
+import type { Disk } from './restore';
 import { settleInterrupted } from './settle';
 import { planUndo, undo } from './undo';
 

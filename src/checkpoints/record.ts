@@ -3,8 +3,9 @@ import { CaptureError, type CaptureScope, type UserAct, type WatchUser } from '.
 import { messageOf } from '../core/errors';
 import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from '../core/system/checkpoints';
 import { DiskFullError, StaleFileError } from '../core/vault';
-import { disputed, movedPath, toDeltas } from './deltas';
+import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
+import { withDoubts } from './doubts';
 import { type Disk, mend } from './restore';
 import { end, isTornWrite, newId, rollBack } from './settle';
 import { withoutUserActs } from './user-acts';
@@ -17,9 +18,6 @@ export interface Call {
 }
 
 type Failure = { error: unknown } | null;
-
-/** File times are this coarse on FAT. */
-const CLOCK_SLACK_MS = 2000;
 
 export const asCaptureError = (cause: unknown): CaptureError => new CaptureError(messageOf(cause), { cause });
 
@@ -53,9 +51,7 @@ export async function record(
       const deltas = await conclude(disk, intent, failure, async (seen) =>
         scope.kind === 'files'
           ? asIntended(seen, intent, failure)
-          : (await withoutUserActs(store, seen, acts)).map((delta) =>
-              delta.uncertain && (scope.only || looksSynced(delta, began)) ? disputed(delta) : delta,
-            ),
+          : withDoubts(await withoutUserActs(store, seen, acts), scope, began),
       );
       return { changes: await toChanges(disk, deltas), ...failure };
     } catch (error) {
@@ -103,12 +99,6 @@ async function conclude(
   const deltas = await attribute(seen);
   await end(store, intent, deltas);
   return deltas;
-}
-
-/** Sync gives a file the time at which it was edited elsewhere: after its last version here, and before the command. */
-function looksSynced({ from, before, after }: Delta, began: number): boolean {
-  if (from !== undefined || after.kind !== 'file' || after.mtime > began - CLOCK_SLACK_MS) return false;
-  return before.kind !== 'file' || after.mtime > before.mtime + CLOCK_SLACK_MS;
 }
 
 /** An editor can save at any moment around a file tool's write. What it adds is the user's. */

@@ -2,6 +2,7 @@ import { isFolderDelta } from '../changes/undo-lineage';
 import { ancestorsOf } from '../core/ancestors';
 import type { FileEdit } from '../core/changes';
 import { messageOf } from '../core/errors';
+import { sameBytes } from '../core/file-text';
 import { folderOf, foldPath, nameOf } from '../core/place';
 import {
   ABSENT,
@@ -17,7 +18,7 @@ import type { Vault } from '../core/vault';
 
 export interface Disk {
   store: CheckpointStore;
-  vault: Pick<Vault, 'apply' | 'saveEditors' | 'locate'>;
+  vault: Pick<Vault, 'apply' | 'saveEditors' | 'locateAll'>;
 }
 
 export interface Restoration {
@@ -42,7 +43,7 @@ export async function stateAt(store: CheckpointStore, path: string): Promise<Pat
 export async function isTorn(store: CheckpointStore, state: PathState, hash: string | null): Promise<boolean> {
   if (state.kind !== 'file' || !state.hash || !hash || state.size > MAX_VAULT_BYTES) return false;
   const [part, whole] = [await store.read(state.hash), await store.read(hash)];
-  return !!part && !!whole && part.length < whole.length && part.every((byte, at) => byte === whole[at]);
+  return !!part && !!whole && part.length < whole.length && sameBytes(part, whole.subarray(0, part.length));
 }
 
 /** A write was cut short and could not be mended yet. The journal must stay open, so that it is tried again. */

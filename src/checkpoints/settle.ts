@@ -7,7 +7,8 @@ import {
   sameContent,
   type UndoIntent,
 } from '../core/system/checkpoints';
-import { disputed, toDeltas } from './deltas';
+import { toDeltas } from './deltas';
+import { disputed } from './doubts';
 import { type Disk, isTorn, restore } from './restore';
 
 export const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 16);

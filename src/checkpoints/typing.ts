@@ -3,7 +3,7 @@ import type { Keystroke } from '../core/checkpoints';
 import { breathe } from '../core/pace';
 import { asObsidianSpells } from '../core/place';
 import type { CheckpointStore, Delta, PathState } from '../core/system/checkpoints';
-import { disputed } from './deltas';
+import { disputed } from './doubts';
 
 /** Leaves out the files that only the user changed while a command ran, and marks those that both did. */
 export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typing: Keystroke[]): Promise<Delta[]> {

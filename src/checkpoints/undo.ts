@@ -14,8 +14,9 @@ import type { Restored } from '../core/changes';
 import type { ConflictChoices, UndoPlan, UndoResult, UndoStep } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
 import { bytesOf, versionOf } from '../core/file-text';
+import { paced } from '../core/pace';
 import type { PathState, UndoIntent } from '../core/system/checkpoints';
-import { isPrivate, toChanges } from './describe';
+import { type IsPrivate, privacyOf, toChanges } from './describe';
 import { type Disk, restore } from './restore';
 import { end, newId } from './settle';
 
@@ -23,8 +24,12 @@ export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan:
   await disk.vault.saveEditors();
   const outlook = await survey(disk.store, changeIds);
   const folderAction = folderActionOf(outlook);
-  const steps: UndoStep[] = [];
-  for (const track of outlook.files.filter((each) => !isHidden(each))) steps.push(await stepOf(disk, track));
+  const files = outlook.files.filter((track) => !isHidden(track));
+  const isPrivate = await privacyOf(
+    disk,
+    files.flatMap(({ conflict, now, undone }) => (conflict ? [now.path, undone.path] : [])),
+  );
+  const steps = await paced(files, (track) => stepOf(disk, isPrivate, track));
   for (const track of outlook.folders.filter((each) => !isHidden(each))) {
     steps.push({ path: pathOf(track), action: folderAction(track) });
   }
@@ -47,7 +52,7 @@ const pathInId = (id: string): string => id.split(':').slice(2).join(':') || id;
 const identity = (state: PathState): unknown =>
   state.kind === 'file' ? [state.hash ?? [state.size, state.mtime], state.mode] : state;
 
-async function stepOf(disk: Disk, track: Track): Promise<UndoStep> {
+async function stepOf(disk: Disk, isPrivate: IsPrivate, track: Track): Promise<UndoStep> {
   const { now, undone } = track;
   const step: UndoStep = {
     path: pathOf(track),
@@ -59,7 +64,7 @@ async function stepOf(disk: Disk, track: Track): Promise<UndoStep> {
     await readText(disk.store, (track.mine?.undone ?? now).state),
     await readText(disk.store, undone.state),
   ];
-  const [current = null, earlier = null] = (await isPrivate(disk, [now.path, undone.path], texts)) ? [] : texts;
+  const [current = null, earlier = null] = (await isPrivate([now.path, undone.path], texts)) ? [] : texts;
   const disputed = track.deltas.some(({ mixed }) => mixed);
   return { ...step, ...(disputed && { disputed }), versions: { current, undone: earlier } };
 }

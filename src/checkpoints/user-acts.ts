@@ -3,7 +3,8 @@ import { readText } from '../changes/undo-tracks';
 import type { Keystroke, UserAct } from '../core/checkpoints';
 import { asObsidianSpells, isWithin, nameOf } from '../core/place';
 import { type CheckpointStore, type Delta, sameContent, sameState, TRASH } from '../core/system/checkpoints';
-import { disputed, movedPath } from './deltas';
+import { movedPath } from './deltas';
+import { disputed } from './doubts';
 import { withoutTyping } from './typing';
 
 type Rename = Extract<UserAct, { kind: 'rename' }>;

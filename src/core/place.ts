@@ -42,7 +42,7 @@ export const foldPath = (path: string): string => path.normalize('NFC').toLowerC
 
 /** Whether `path` is `folder` or lies under it, comparing whole segments exactly. */
 export const isWithin = (path: string, folder: string): boolean =>
-  folder === '' || path === folder || path.startsWith(`${folder}/`);
+  folder === '' || path === folder || (path[folder.length] === '/' && path.startsWith(folder));
 
 /** Obsidian composes the characters of a name, and reads its no-break spaces as ordinary ones. */
 export const asObsidianSpells = (path: string): string => path.replace(/[\u00a0\u202f]/g, ' ').normalize('NFC');

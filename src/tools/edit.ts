@@ -1,5 +1,8 @@
 import * as z from 'zod/mini';
+import type { Replacement } from '../changes/text-edit';
+import { messageOf } from '../core/errors';
 import { versionOf } from '../core/file-text';
+import { breathe } from '../core/pace';
 import { textOutput, type Tool } from '../core/tool';
 import type { Vault } from '../core/vault';
 import { defineTool, described } from './define';
@@ -29,7 +32,7 @@ export const editTool = (vault: Vault): Tool =>
       const { path } = place;
       return guarded([place], path, [{ kind: 'write', place }], async () => {
         const before = await readForChange(vault, place);
-        const text = (await import('../changes/text-edit')).applyReplacements(before.text, edits);
+        const text = await edited(before.text, edits);
         if (text === before.text)
           throw new Error(`These edits would leave ${path} as it is: new_text is the same as old_text.`);
         const { effect, edit, version } = await planWrite(vault, place, before, text);
@@ -47,3 +50,17 @@ export const editTool = (vault: Vault): Tool =>
       });
     },
   });
+
+async function edited(text: string, edits: readonly Replacement[]): Promise<string> {
+  const { applyReplacement } = await import('../changes/text-edit');
+  for (const [index, edit] of edits.entries()) {
+    await breathe();
+    try {
+      text = applyReplacement(text, edit);
+    } catch (cause) {
+      const which = edits.length > 1 ? `Edit ${index + 1} of ${edits.length}: ` : '';
+      throw new Error(`${which}${messageOf(cause)}\nNothing was changed.`, { cause });
+    }
+  }
+  return text;
+}

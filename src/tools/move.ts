@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { ancestorsOf } from '../core/ancestors';
 import type { Effect } from '../core/effects';
+import { paced } from '../core/pace';
 import {
   isAbsolute,
   asObsidianSpells,
@@ -10,6 +11,7 @@ import {
   isSealed,
   isWithin,
   nameOf,
+  type Place,
 } from '../core/place';
 import { textOutput, type Prepared, type Tool } from '../core/tool';
 import type { Vault } from '../core/vault';
@@ -52,7 +54,7 @@ export const moveTool = (vault: Vault): Tool =>
       ];
       if (requests.length === 0 || !input.from !== !input.to)
         throw new Error('Give both from and to, or a list of moves.');
-      const moves = await Promise.all(requests.map((request) => locateMove(vault, request)));
+      const moves = await locateMoves(vault, requests);
       const summary = moves.slice(0, 3).map(arrow).join(', ') + (moves.length > 3 ? `, … (${moves.length})` : '');
       const wholes = await Promise.all(moves.map((move) => withContents(vault, move)));
       const effects = wholes.map((move): Effect => ({ kind: 'move', ...move }));
@@ -72,10 +74,22 @@ export const moveTool = (vault: Vault): Tool =>
 
 const arrow = (move: Move): string => `${move.from.path} → ${move.to.path}`;
 
-async function locateMove(vault: Vault, request: Request): Promise<Move> {
-  const source = asAsked(await vault.locate(request.from), request.from);
-  const asked = /[\\/]$/.test(request.to) ? `${request.to.replace(/^\/$/, './')}${nameOf(source.path)}` : request.to;
-  const target = asAsked(await vault.locate(asked), asked);
+async function locateMoves(vault: Vault, requests: Request[]): Promise<Move[]> {
+  const locate = async (paths: string[]): Promise<Place[]> =>
+    (await vault.locateAll(paths)).map((place, at) => asAsked(place, paths[at] ?? ''));
+  const sources = await locate(requests.map(({ from }) => from));
+  const resolved = requests.map(({ from, to }, at) => ({
+    from,
+    to: /[\\/]$/.test(to) ? to.replace(/^\/$/, './') + nameOf(sources[at]?.path ?? '') : to,
+  }));
+  const targets = await locate(resolved.map(({ to }) => to));
+  return paced([...resolved.entries()], ([at, request]) =>
+    toMove(vault, request, sources[at] as Place, targets[at] as Place),
+  );
+}
+
+async function toMove(vault: Vault, request: Request, source: Place, target: Place): Promise<Move> {
+  const asked = request.to;
   if (!isSealed(source) && !isSealed(target)) {
     if (isAbsolute(source.path) || source.path === '') await assertOwnEntry(vault, source, request.from);
     if (isAbsolute(target.path)) await assertOwnEntry(vault, target, asked);

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { ancestorsOf } from '../core/ancestors';
 import { isAbsolute, extensionOf, folderOf, isWithin, nameOf, type Place } from '../core/place';
 import type { Vault } from '../core/vault';
 import { described } from './define';
@@ -37,9 +38,10 @@ interface NewName {
 export async function checkNewNames(vault: Vault, names: readonly NewName[], exact: boolean): Promise<void> {
   await Promise.all(names.map(({ place }) => assertNotRootedByMistake(vault, place)));
   const inVault = names.filter(({ place }) => !isAbsolute(place.path));
-  const wanted = await Promise.all(
-    inVault.map(async (name) => ({ ...name, first: await firstNewName(vault, name.place.path) })),
-  );
+  const parents = [...new Set(inVault.flatMap(({ place }) => ancestorsOf(place.path)))];
+  const found = await vault.locateAll(parents.map((path) => `./${path}`));
+  const kinds = new Map(parents.map((path, at) => [path, found[at]?.kind]));
+  const wanted = inVault.map((name) => ({ ...name, first: firstNewName(name.place.path, kinds) }));
   const keyOf = (path: string): string => likenessKey(nameOf(path));
   const keys = new Set(wanted.map(({ first }) => keyOf(first)));
   const folders = [...new Set(wanted.map(({ first }) => folderOf(first)))];
@@ -72,11 +74,11 @@ async function assertNotRootedByMistake(vault: Vault, { path }: Place): Promise<
 }
 
 /** The path down to its first name that does not exist. */
-async function firstNewName(vault: Vault, path: string): Promise<string> {
+function firstNewName(path: string, kinds: Map<string, Place['kind'] | undefined>): string {
   const parent = folderOf(path);
-  const kind = parent ? (await vault.locate(`./${parent}`)).kind : 'folder';
+  const kind = parent ? kinds.get(parent) : 'folder';
   if (kind === 'file') throw new Error(`${parent} is a file, so nothing can be put inside it.`);
-  return kind === 'folder' ? path : firstNewName(vault, parent);
+  return kind === 'folder' ? path : firstNewName(parent, kinds);
 }
 
 /** The strictest system's rules, since a vault syncs between them. */

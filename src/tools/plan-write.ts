@@ -1,6 +1,7 @@
 import type { FileEdit } from '../core/changes';
 import type { Effect } from '../core/effects';
 import { bytesOf, textOf, versionOf } from '../core/file-text';
+import { breathe } from '../core/pace';
 import { extensionOf, type Place } from '../core/place';
 import type { Vault } from '../core/vault';
 import { listed, notFound } from './file-access';
@@ -50,6 +51,7 @@ export async function planWrite(
     if (isShown(path) && !/^(md|canvas|base|svg)$/.test(extensionOf(path)))
       throw new Error(`${path} is not a kind of file that holds text.`);
   }
+  await breathe();
   if (text.includes('\0')) throw new Error('The text holds a NUL character, which would make the file unreadable.');
   await assertFormat(path, before?.text ?? '', text);
   const adds = await addedContent(vault, before && { path, text: before.text }, { path, text });

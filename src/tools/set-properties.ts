@@ -50,7 +50,9 @@ export const setPropertiesTool = (vault: Vault): Tool =>
       if (Object.values(changes).every((change) => Object.keys(change ?? {}).length === 0)) {
         throw new Error('Give at least one of set, remove, rename, add_items and remove_items.');
       }
-      const located = await Promise.all(paths.map((asked) => notesAt(vault, asked)));
+      const located = await Promise.all(
+        (await vault.locateAll(paths)).map((place, at) => notesAt(vault, place, paths[at] ?? '')),
+      );
       const places = [...new Map(located.flat().map((place) => [place.path, place])).values()];
       if (places.length > MAX_NOTES) throw new Error(TOO_MANY);
       const summary =
@@ -67,14 +69,14 @@ export const setPropertiesTool = (vault: Vault): Tool =>
   });
 
 /** A folder's private notes are passed over, as `list` passes over them. */
-async function notesAt(vault: Vault, asked: string): Promise<Place[]> {
-  const place = asAsked(await vault.locate(asked), asked);
+async function notesAt(vault: Vault, found: Place, asked: string): Promise<Place[]> {
+  const place = asAsked(found, asked);
   if (place.kind !== 'folder' || isSealed(place) || needsConsent(place)) return [place];
   const folder = asObsidianSpells(place.path);
   const notes = (await vault.files()).filter(({ path }) => isWithin(path, folder) && extensionOf(path) === 'md');
   if (notes.length === 0) throw new Error(`There are no notes under ${asked}.`);
   if (notes.length > MAX_NOTES) throw new Error(TOO_MANY);
-  return Promise.all(notes.sort(byPath).map(({ path }) => vault.locate(`./${path}`)));
+  return vault.locateAll(notes.sort(byPath).map(({ path }) => `./${path}`));
 }
 
 /** A note that cannot be changed is reported, and does not hold up the rest. */

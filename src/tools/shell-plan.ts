@@ -1,4 +1,5 @@
 /** From a call of the shell tool to its effects and its sandbox. Loaded on first use, with the parser. */
+import type { Targets } from '../core/checkpoints';
 import type { Effect } from '../core/effects';
 import { extensionOf } from '../core/place';
 import type { Confinement, ShellStatus } from '../core/system/shell';
@@ -23,7 +24,7 @@ export interface ShellPlan {
   effects: Effect[];
   confinement: Confinement | null;
   /** For the checkpoint. Null when nothing can change. */
-  named: string[] | null;
+  targets: Targets | null;
   survey: Survey;
 }
 
@@ -101,6 +102,13 @@ async function uncheckedText({ vault }: ShellDeps, found: Survey, context: CallC
   return place ? [{ kind: 'write', place, adds: 'unchecked-text' }] : [];
 }
 
+/** A pattern may come to match files that are not there yet, and git changes what it likes. */
+const namesAllChanges = (found: Survey): boolean =>
+  !isUnknown(found) &&
+  !found.findings.usesGit &&
+  found.findings.accesses.every(({ mode, path }) => mode !== 'write' || isLiteral(path)) &&
+  found.touches.filter(changes).every(({ place, within, sealedMatch }) => place.path !== '' && !within && !sealedMatch);
+
 export async function planCommand(deps: ShellDeps, input: ShellInput, context: CallContext): Promise<ShellPlan> {
   const status = await deps.system.shell.status();
   const findings = classify(input.command, status.dialect, { workspace: status.vaultRoot, home: status.home });
@@ -121,11 +129,12 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
   if (confinement) assertWholeCopies(found);
 
   const changed = found.touches.filter((touch) => changes(touch) && !touch.within && !touch.sealedMatch);
+  const named = [...new Set(changed.map(({ place }) => place.path))];
   const canChange = !confinement || confinement.rules.some(({ access }) => access === 'write');
   return {
     effects,
     confinement,
-    named: canChange ? [...new Set(changed.map(({ place }) => place.path))] : null,
+    targets: canChange ? { named, only: namesAllChanges(found) } : null,
     survey: found,
   };
 }

@@ -73,7 +73,7 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
       return {
         summary: command,
         effects: planned.effects,
-        ...(planned.named && { scan: { named: planned.named } }),
+        ...(planned.targets && { scan: planned.targets }),
         async run(running) {
           // While a card waits, a note can become private, or a symlink.
           const plan = running.approved ? await planCommand(deps, call, context) : planned;

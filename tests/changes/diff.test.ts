@@ -51,6 +51,11 @@ describe('diffTexts', () => {
     );
   });
 
+  it('shows only the new lines when thousands of blank ones are added', async () => {
+    const note = (gap: string) => Array.from({ length: 3000 }, (_, n) => `# ${n}\n${gap}- same\n\n`).join('');
+    expect(await diffTexts(note(''), note('\n'))).toMatchObject({ added: 3000, removed: 0 });
+  });
+
   it('gives a coarser diff for a huge reordering, and an exact one for many scattered edits', async () => {
     const lines = Array.from({ length: 50_000 }, (_, i) => `line number ${i}\n`);
     expect((await diffTexts(lines.join(''), lines.toReversed().join(''))).added).toBe(50_000);

@@ -31,8 +31,8 @@ describe('mergeUndo', () => {
       'A\nmine\nai\n',
       'a\nmine\n',
     ],
-  ])('keeps %s', (_, before, after, current, text) => {
-    expect(mergeUndo(before, after, current)).toEqual({ text, clean: true });
+  ])('keeps %s', async (_, before, after, current, text) => {
+    expect(await mergeUndo(before, after, current)).toEqual({ text, clean: true });
   });
 
   it.each([
@@ -40,29 +40,29 @@ describe('mergeUndo', () => {
     ['a line that the AI added', 'a\n', 'a\nai line\n', 'a\nai good line\n'],
     ['the inside of a passage that the AI added', 'a\n', 'a\nx\ny\n', 'a\nx\nmine\ny\n'],
     ['the inside of a rewritten sentence', 'one two three\n', 'uno dos tres\n', 'uno mine dos tres\n'],
-  ])('reports an edit of %s as an overlap', (_, before, after, current) => {
-    expect(mergeUndo(before, after, current)).toEqual({ text: before, clean: false });
+  ])('reports an edit of %s as an overlap', async (_, before, after, current) => {
+    expect(await mergeUndo(before, after, current)).toEqual({ text: before, clean: false });
   });
 
-  it('keeps the edits outside an overlap in the undone version', () => {
-    expect(mergeUndo('a\n\nb\n', 'A\n\nb\n', 'X\n\nmine\n')).toEqual({ text: 'a\n\nmine\n', clean: false });
+  it('keeps the edits outside an overlap in the undone version', async () => {
+    expect(await mergeUndo('a\n\nb\n', 'A\n\nb\n', 'X\n\nmine\n')).toEqual({ text: 'a\n\nmine\n', clean: false });
   });
 
-  it('merges the two ends of a 5 MB line', () => {
+  it('merges the two ends of a 5 MB line', async () => {
     const middle = ' あいう word'.repeat(350_000);
-    const { text, clean } = mergeUndo(`old${middle} end`, `new${middle} end`, `new${middle} mine`);
+    const { text, clean } = await mergeUndo(`old${middle} end`, `new${middle} end`, `new${middle} mine`);
     expect([clean, text === `old${middle} mine`]).toEqual([true, true]);
   });
 
-  it('never drops an inserted word from a clean merge, and is exact when one side is unchanged', () => {
+  it('never drops an inserted word from a clean merge, and is exact when one side is unchanged', async () => {
     const text = fc.array(fc.constantFrom('a', 'b', ' ', '\n', '\n', '会議', '。'), { maxLength: 12 });
-    fc.assert(
-      fc.property(text, text, fc.nat(), (old, next, at) => {
+    await fc.assert(
+      fc.asyncProperty(text, text, fc.nat(), async (old, next, at) => {
         const [before, after] = [old.join(''), next.join('')];
         const current = next.toSpliced(at % (next.length + 1), 0, ' MINE ').join('');
-        const merged = mergeUndo(before, after, current);
+        const merged = await mergeUndo(before, after, current);
         expect(!merged.clean || merged.text.includes('MINE')).toBe(true);
-        expect([mergeUndo(before, after, after).text, mergeUndo(after, after, current).text]).toEqual([
+        expect([(await mergeUndo(before, after, after)).text, (await mergeUndo(after, after, current)).text]).toEqual([
           before,
           current,
         ]);
@@ -84,11 +84,13 @@ describe('breaksFormat', () => {
   });
 });
 
-test('an edit between two far-apart changes in one very long line survives', () => {
+test('an edit between two far-apart changes in one very long line survives', async () => {
   const filler = (from: number) => Array.from({ length: 5000 }, (_, n) => `文${from + n}です。`).join('');
   const line = (...words: string[]) => words.map((word, at) => `${filler(at * 1e4)}今日は${word}です。`).join('');
-  expect(mergeUndo(line('晴れ', '月曜', '休み'), line('雨', '月曜', '仕事'), line('雨', '火曜', '仕事'))).toEqual({
-    text: line('晴れ', '火曜', '休み'),
-    clean: true,
-  });
+  expect(await mergeUndo(line('晴れ', '月曜', '休み'), line('雨', '月曜', '仕事'), line('雨', '火曜', '仕事'))).toEqual(
+    {
+      text: line('晴れ', '火曜', '休み'),
+      clean: true,
+    },
+  );
 });

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { applyReplacements, rewriteWhole } from '../../src/changes/text-edit';
+import { applyReplacement, rewriteWhole } from '../../src/changes/text-edit';
 
 const replace = (text: string, old_text: string, new_text: string, replace_all = false) =>
-  applyReplacements(text, [{ old_text, new_text, replace_all }]);
+  applyReplacement(text, { old_text, new_text, replace_all });
 const nfd = (text: string) => text.normalize('NFD');
 const seen = (text: string) =>
   text
@@ -18,13 +18,8 @@ test('lines that stay keep their own endings and Unicode form', () => {
   expect(() => replace(nfd('が'), 'か', 'x')).toThrow('not found');
 });
 
-test('new text is taken literally, and edits build on each other', () => {
-  expect(
-    applyReplacements('a', [
-      { old_text: 'a', new_text: "$& $' b" },
-      { old_text: 'b', new_text: 'c' },
-    ]),
-  ).toBe("$& $' c");
+test('new text is taken literally', () => {
+  expect(replace('a', 'a', "$& $' b")).toBe("$& $' b");
   expect(replace('', '', 'first')).toBe('first');
   expect(replace('aaaaa', 'aa', 'b', true)).toBe('bba');
 });

@@ -238,6 +238,12 @@ describe('a change during a command that did not name it', () => {
     expect(await bench.steps(changes)).toEqual(['restore a.md', 'delete new.md']);
   });
 
+  it('is undone without a question when it is an old file in a new folder, as from an archive', async () => {
+    const bench = workbench();
+    const changes = await bench.command(() => (bench.put('Export/a.md', 'a'), stamp(bench.at('Export/a.md'), 3600)));
+    expect(await bench.steps(changes)).toEqual(['delete Export/a.md']);
+  });
+
   it('is asked about when it bears the earlier time that sync gives it', async () => {
     const bench = workbench({ 'a.md': 'a', 'b.md': 'b' });
     stamp(bench.at('b.md'), 3600);

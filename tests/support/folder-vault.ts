@@ -54,9 +54,10 @@ export function folderVault(root: string) {
         else trash(edit.path);
       }
     },
-    async locate(path: string): Promise<Place> {
-      const kind = !lstat(path) ? 'absent' : lstat(path).isDirectory() ? 'folder' : 'file';
-      return { path, kind, zone: path.startsWith('Private/') ? 'private' : 'notes', hidden: /(^|\/)\./.test(path) };
-    },
+    locateAll: async (paths: string[]) =>
+      paths.map((path): Place => {
+        const kind = !lstat(path) ? 'absent' : lstat(path).isDirectory() ? 'folder' : 'file';
+        return { path, kind, zone: path.startsWith('Private/') ? 'private' : 'notes', hidden: /(^|\/)\./.test(path) };
+      }),
   };
 }

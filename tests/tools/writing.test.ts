@@ -230,3 +230,13 @@ test('set_properties counts the notes in which each property changed', async () 
     'Removed "draft" in 1 note.',
   ]);
 });
+
+test('edits build on each other, and the one that fails is named', async () => {
+  const { call, text } = await openVault({ 'a.md': 'a' });
+  const edits = (...pairs: string[]) => pairs.map(([old_text, new_text]) => ({ old_text, new_text }));
+  await call('edit', { path: 'a.md', edits: edits('ab', 'bc') });
+  await expect(call('edit', { path: 'a.md', edits: edits('cd', 'xy') })).rejects.toThrow(
+    /^Edit 2 of 2: [^]*Nothing was/,
+  );
+  expect(text('a.md')).toBe('c');
+});

@@ -31,7 +31,7 @@ export function FileFacts({ file }: { file: FileSummary }): JSX.Element {
   );
 }
 
-export const hasBody = (file: FileDiff): boolean => file.hunks.length > 0 || file.kind !== 'moved';
+export const hasBody = ({ added, removed, kind }: FileSummary): boolean => added + removed > 0 || kind !== 'moved';
 
 export function FileBody({ file, brief }: { file: FileDiff; brief?: boolean }): JSX.Element {
   if (file.hunks.length === 0) return <div class="csl-file-note">{diffText[file.opaque ?? 'noLines']()}</div>;

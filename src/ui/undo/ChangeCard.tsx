@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { FileDiff } from '../../core/changes';
 import type { ChangeView } from '../../core/thread';
-import { diffText, undoText } from '../../i18n/undo';
+import { undoText } from '../../i18n/undo';
 import { attempt } from '../base/attempt';
 import { wholeSeconds } from '../base/format';
 import { useLoaded } from '../base/hooks';
@@ -12,14 +11,15 @@ import { Paged } from '../base/Paged';
 import { Remark } from '../base/Remark';
 import { reveal } from '../base/reveal';
 import { useServices } from '../context';
-import { openFullDiff } from '../diff/diff-view';
 import { Counts, describePath, FileFacts, hasBody } from '../diff/FileBlock';
-import { MarkdownDiff } from '../diff/MarkdownDiff';
 import { usePane } from '../pane/pane-context';
 import { type ChangedFile, changedFiles, toRedo, toUndo } from './changed-files';
+import { FilePreview } from './FilePreview';
 import { type Direction, undoAtOnce } from './UndoDialog';
 
 const PATHS_NAMED = 10;
+
+const idsOf = (changes: ChangeView[]): string[] => changes.map(({ id }) => id);
 
 /** The end of a turn that changed files. */
 export function ChangeCard({ changes, workedMs }: { changes: ChangeView[]; workedMs: number }): JSX.Element {
@@ -27,15 +27,20 @@ export function ChangeCard({ changes, workedMs }: { changes: ChangeView[]; worke
   const pane = usePane();
   const [busy, setBusy] = useState(false);
   const [previewing, setPreviewing] = useState(false);
+  const summed = useMemo(() => changedFiles(changes), [changes]);
   const stored = useLoaded(async () => {
-    const ids = await services.checkpoints.available(changes.map(({ id }) => id));
-    return { ids, diffs: ids.length > 0 ? await services.checkpoints.diff(ids) : [] };
+    const ids = new Set(await services.checkpoints.available(idsOf(changes)));
+    // Of a file that was changed in several steps, only the store knows the net effect.
+    const stepwise = summed.flatMap((file) => (file.changes.length > 1 ? idsOf(file.changes) : []));
+    const diffs = stepwise.length > 0 ? await services.checkpoints.diff(stepwise.filter((id) => ids.has(id))) : [];
+    return { ids, net: new Map(diffs.map(({ path, added, removed }) => [path, { added, removed }])) };
   }, [changes.length]);
-  // The store knows the net effect; without it, the sum of the steps has to do.
-  const files = useMemo(() => {
-    const net = new Map(stored?.diffs.map(({ path, added, removed }) => [path, { added, removed }]));
-    return changedFiles(changes).map((file) => ({ ...file, ...net.get(file.path) }));
-  }, [changes, stored]);
+  const files = useMemo(() => summed.map((file) => ({ ...file, ...stored?.net.get(file.path) })), [summed, stored]);
+  const previews = files.flatMap((file) => {
+    const changeIds = idsOf(file.changes).filter((id) => stored?.ids.has(id));
+    const cameAndWent = file.kind === 'deleted' && file.changes[0]?.kind === 'created';
+    return changeIds.length > 0 && hasBody(file) && !cameAndWent ? [changeIds] : [];
+  });
 
   const run = (direction: Direction, of: ChangeView[]): void => {
     if (busy) return;
@@ -43,7 +48,7 @@ export function ChangeCard({ changes, workedMs }: { changes: ChangeView[]; worke
     const ids = direction === 'undo' ? toUndo(of) : toRedo(of);
     attempt(undoAtOnce(services, pane, ids, direction).finally(() => setBusy(false)));
   };
-  const restorable = stored?.ids.length !== 0;
+  const restorable = stored?.ids.size !== 0;
   const undone = toUndo(changes).length === 0 && toRedo(changes).length > 0;
   const added = files.reduce((sum, file) => sum + file.added, 0);
   const removed = files.reduce((sum, file) => sum + file.removed, 0);
@@ -81,7 +86,7 @@ export function ChangeCard({ changes, workedMs }: { changes: ChangeView[]; worke
           <strong>{undoText.noCheckpoint()}</strong> {undoText.noCheckpointWhy()}
         </Remark>
       )}
-      {stored?.diffs.some(hasBody) && (
+      {previews.length > 0 && (
         <button
           type="button"
           class="csl-plain csl-preview-toggle"
@@ -92,7 +97,13 @@ export function ChangeCard({ changes, workedMs }: { changes: ChangeView[]; worke
           {undoText.preview()}
         </button>
       )}
-      {previewing && stored && <Preview changeIds={stored.ids} diffs={stored.diffs.filter(hasBody)} />}
+      {previewing && (
+        <div class="csl-files">
+          <Paged items={previews} first={5}>
+            {(changeIds) => <FilePreview key={changeIds.join()} changeIds={changeIds} />}
+          </Paged>
+        </div>
+      )}
     </div>
   );
 }
@@ -132,30 +143,5 @@ function Caveat({ text, changes }: { text: string; changes: ChangeView[] }): JSX
         {(path) => <div key={path}>{reveal(path)}</div>}
       </Paged>
     </Remark>
-  );
-}
-
-function Preview({ changeIds, diffs }: { changeIds: string[]; diffs: FileDiff[] }): JSX.Element {
-  const { app } = useServices();
-  return (
-    <div class="csl-files">
-      <Paged items={diffs} first={5}>
-        {(file) => (
-          <div key={file.path} class="csl-file">
-            <div class="csl-file-head">
-              <span class="csl-file-name">{describePath(file)}</span>
-              {!file.opaque && (
-                <IconButton
-                  icon="file-diff"
-                  label={diffText.fullDiff()}
-                  onClick={() => attempt(openFullDiff(app, { changeIds, path: file.path }))}
-                />
-              )}
-            </div>
-            <MarkdownDiff file={file} />
-          </div>
-        )}
-      </Paged>
-    </div>
   );
 }

@@ -1,0 +1,34 @@
+import type { JSX } from 'preact';
+import { diffText } from '../../i18n/undo';
+import { attempt } from '../base/attempt';
+import { useLoaded } from '../base/hooks';
+import { IconButton } from '../base/Icon';
+import { useServices } from '../context';
+import { openFullDiff } from '../diff/diff-view';
+import { describePath } from '../diff/FileBlock';
+import { MarkdownDiff } from '../diff/MarkdownDiff';
+
+/** The net effect of one file's changes. They can be two files' changes, where those have swapped names. */
+export function FilePreview({ changeIds }: { changeIds: string[] }): JSX.Element {
+  const { app, checkpoints } = useServices();
+  const diffs = useLoaded(() => checkpoints.diff(changeIds), []);
+  return (
+    <>
+      {diffs?.map((file) => (
+        <div key={file.path} class="csl-file">
+          <div class="csl-file-head">
+            <span class="csl-file-name">{describePath(file)}</span>
+            {!file.opaque && (
+              <IconButton
+                icon="file-diff"
+                label={diffText.fullDiff()}
+                onClick={() => attempt(openFullDiff(app, { changeIds, path: file.path }))}
+              />
+            )}
+          </div>
+          <MarkdownDiff file={file} />
+        </div>
+      ))}
+    </>
+  );
+}
