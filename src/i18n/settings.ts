@@ -64,9 +64,12 @@ export const settingsText = messages({
   ],
   installSandbox: ['Install bubblewrap to get one.', 'bubblewrap をインストールすると有効になります。'],
   pause: ['Pause a turn after', 'ターンを一時停止する目安'],
-  pauseHint: ['This many steps, or this many dollars.', 'ステップ数、または費用（ドル）。'],
-  steps: ['Steps', 'ステップ数'],
-  dollars: ['Dollars', 'ドル'],
+  pauseHint: [
+    'Whichever comes first. It then asks whether to go on.',
+    'どちらかに達すると、続けるかどうかを尋ねます。',
+  ],
+  steps: ['steps', 'ステップ'],
+  dollars: ['dollars', 'ドル'],
 
   storage: ['Folders and storage', 'フォルダーと保存領域'],
   learningsFolder: ['Learnings', '学習ノート'],

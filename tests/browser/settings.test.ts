@@ -52,3 +52,12 @@ test('a new user fills in the key, tests it, and finds every setting on about tw
   await page.getByText('None. Add one').waitFor();
   await api.close();
 });
+
+test('the definitions that newer versions of Obsidian search name the same rows', async () => {
+  const { page } = await openPreview({ files: {} });
+  await openSettings(page);
+  await page.getByText('outside the vault').waitFor();
+  const names = await page.locator('.setting-item-name').allTextContents();
+  const defined = await page.evaluate(() => app.setting.tab.getSettingDefinitions());
+  expect(defined.flatMap(({ heading, items }) => [heading ?? [], items.map(({ name }) => name)].flat())).toEqual(names);
+});

@@ -1,12 +1,18 @@
-import { Setting, type DropdownComponent, type TextComponent } from 'obsidian';
+import { type Setting, type DropdownComponent, type TextComponent } from 'obsidian';
 import { messageOf } from '../../core/errors';
 import { EFFORTS, ModelError, type Effort } from '../../core/model';
 import { KNOWN_MODELS } from '../../core/models';
+import { settingsProblemText } from '../../i18n/plugin';
 import { effortText, settingsText } from '../../i18n/settings';
 import { failureCause } from '../../i18n/turn-failures';
 import { attempt } from '../base/attempt';
 import type { Services } from '../services';
 import { statusLine, type ShowStatus } from './status';
+
+interface Offered {
+  id: string;
+  name: string;
+}
 
 const OTHER = '';
 const TIMEOUT_MS = 60_000;
@@ -27,13 +33,26 @@ async function testConnection(services: Services, show: ShowStatus): Promise<voi
   }
 }
 
-/** Returns the function that asks the server for its models. */
-function addModel(container: HTMLElement, services: Services): () => Promise<void> {
+/** Gives a function that lists the server's models, unless it has already asked with this key and address. */
+function modelLister(services: Services, offer: (models: readonly Offered[]) => void): () => void {
+  let asked: string | undefined;
+  return () => {
+    const connection = JSON.stringify(services.settings.connection());
+    if (connection === asked || !isConfigured(services)) return;
+    asked = connection;
+    // Not every server lists its models, and the test button says when one cannot be reached.
+    services.model.listModels(AbortSignal.timeout(TIMEOUT_MS)).then(
+      (models) => models.length > 0 && connection === asked && offer(models),
+      () => {},
+    );
+  };
+}
+
+export function model(setting: Setting, services: Services): void {
   const { settings } = services;
-  const setting = new Setting(container).setName(settingsText.model()).setDesc(settingsText.modelHint());
   let picker!: DropdownComponent;
   let typed!: TextComponent;
-  const offer = (models: readonly { id: string; name: string }[]): void => {
+  const offer = (models: readonly Offered[]): void => {
     const { model } = settings.get();
     const listed = models.some(({ id }) => id === model);
     picker.selectEl.empty();
@@ -65,41 +84,34 @@ function addModel(container: HTMLElement, services: Services): () => Promise<voi
   });
   offer(KNOWN_MODELS);
 
-  return async () => {
-    // Not every server lists its models, and the test button says when one cannot be reached.
-    const listed = isConfigured(services)
-      ? await services.model.listModels(AbortSignal.timeout(TIMEOUT_MS)).catch(() => [])
-      : [];
-    if (listed.length > 0) offer(listed);
-  };
+  const list = modelLister(services, offer);
+  for (const approach of ['pointerenter', 'focusin']) setting.settingEl.addEventListener(approach, list);
+  list();
 }
 
-export function addConnection(container: HTMLElement, services: Services): void {
+export function key(setting: Setting, services: Services): void {
   const { settings } = services;
-  const key = new Setting(container).setName(settingsText.key()).setDesc(settingsText.keyHint());
-  const showKeyStatus = statusLine(key);
-  const listModels = addModel(container, services);
-  key.addText((text) => {
+  const show = statusLine(setting);
+  if (settings.problem) show(settingsProblemText[settings.problem](), 'bad');
+  setting.addText((text) => {
     text.setValue(settings.connection().apiKey ?? '').onChange((value) => settings.setApiKey(value));
     text.inputEl.setAttrs({ type: 'password', autocomplete: 'off', 'aria-label': settingsText.key() });
   });
-  key.addButton((button) =>
-    button
-      .setButtonText(settingsText.test())
-      .onClick(() => attempt(listModels().then(() => testConnection(services, showKeyStatus)))),
+  setting.addButton((button) =>
+    button.setButtonText(settingsText.test()).onClick(() => attempt(testConnection(services, show))),
   );
+}
 
-  const address = new Setting(container).setName(settingsText.address()).setDesc(settingsText.addressHint());
-  const showAddressStatus = statusLine(address);
-  address.addText((text) => {
+export function address(setting: Setting, { settings }: Services): void {
+  const show = statusLine(setting);
+  setting.addText((text) => {
     text.setValue(settings.get().baseUrl).inputEl.setAttr('aria-label', settingsText.address());
     // Only once typing has ended: half an address is another host, and a running chat would send notes there.
     text.inputEl.addEventListener('change', () => {
       const baseUrl = text.getValue().trim();
       const valid = baseUrl === '' || isAddress(baseUrl);
-      showAddressStatus(valid ? '' : settingsText.badAddress(), 'bad');
+      show(valid ? '' : settingsText.badAddress(), 'bad');
       if (valid) attempt(settings.update({ baseUrl }));
     });
   });
-  attempt(listModels());
 }

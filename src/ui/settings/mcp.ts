@@ -70,16 +70,13 @@ function addServer(container: HTMLElement, server: McpServer, services: Services
   });
 }
 
-export function addMcpSettings(containerEl: HTMLElement, services: Services): void {
-  const { mcp, settings } = services;
-  const setting = new Setting(containerEl)
-    .setName(mcpText.heading())
-    .setDesc(mcpText.hint())
-    .setClass('csl-mcp-config');
-  const show = statusLine(setting);
-  const rows = containerEl.createDiv();
+export function mcp(setting: Setting, services: Services): void {
+  const { settings } = services;
+  const show = statusLine(setting.setClass('csl-mcp-config'));
+  // Inside the row, since the list around it is Obsidian's to arrange.
+  const rows = setting.settingEl.createDiv('csl-mcp-servers');
   const draw = async (): Promise<void> => {
-    const { servers, problems } = await mcp.configured();
+    const { servers, problems } = await services.mcp.configured();
     show(problems.join('\n'), 'bad');
     rows.empty();
     for (const server of servers) addServer(rows, server, services);

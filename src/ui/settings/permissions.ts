@@ -1,4 +1,4 @@
-import { normalizePath, setIcon, Setting } from 'obsidian';
+import { normalizePath, setIcon, type Setting } from 'obsidian';
 import { foldPath } from '../../core/place';
 import { screenProblemText } from '../../i18n/screen';
 import { settingsText } from '../../i18n/settings';
@@ -6,8 +6,7 @@ import { attempt } from '../base/attempt';
 import type { Services } from '../services';
 import { statusLine } from './status';
 
-function addPrivateFolders(container: HTMLElement, { app, settings }: Services): void {
-  const setting = new Setting(container).setName(settingsText.privateFolders()).setDesc(settingsText.privateHint());
+export function privateFolders(setting: Setting, { app, settings }: Services): void {
   const show = statusLine(setting);
   const pointOutTypos = (): void => {
     const existing = new Set(app.vault.getAllLoadedFiles().map(({ path }) => foldPath(path)));
@@ -31,8 +30,8 @@ function addPrivateFolders(container: HTMLElement, { app, settings }: Services):
   pointOutTypos();
 }
 
-function addRules(container: HTMLElement, { settings }: Services): void {
-  const setting = new Setting(container).setName(settingsText.rules()).setClass('csl-setting-rules');
+export function rules(setting: Setting, { settings }: Services): void {
+  setting.setClass('csl-setting-rules');
   const draw = (): void => {
     const { editRules } = settings.get();
     setting.setDesc(editRules.length > 0 ? settingsText.rulesHint() : settingsText.noRules()).controlEl.empty();
@@ -52,14 +51,17 @@ function addRules(container: HTMLElement, { settings }: Services): void {
 }
 
 function addSwitch(setting: Setting, name: string, value: boolean, save: (value: boolean) => Promise<void>): void {
-  setting.setName(name).addToggle((toggle) => {
+  setting.addToggle((toggle) => {
     toggle.setValue(value).onChange((changed) => attempt(save(changed)));
     toggle.toggleEl.setAttr('aria-label', name);
   });
 }
 
-function addScreenControl(container: HTMLElement, { settings, system }: Services): void {
-  const setting = new Setting(container).setDesc(settingsText.screenHint());
+export function webSearch(setting: Setting, { settings }: Services): void {
+  addSwitch(setting, settingsText.webSearch(), settings.get().webSearch, (on) => settings.update({ webSearch: on }));
+}
+
+export function screen(setting: Setting, { settings, system }: Services): void {
   const show = statusLine(setting);
   const check = async (): Promise<void> => {
     if (!settings.get().screenControl) return show('');
@@ -73,17 +75,14 @@ function addScreenControl(container: HTMLElement, { settings, system }: Services
   attempt(check());
 }
 
-async function describeSandbox(setting: Setting, { system }: Services): Promise<void> {
-  const { sandbox, problem } = await system.shell.status();
+export async function sandbox(setting: Setting, { system }: Services): Promise<void> {
+  const { sandbox: name, problem } = await system.shell.status();
   const remedy = problem?.kind === 'not-installed' ? settingsText.installSandbox() : (problem?.detail ?? '');
-  setting.setDesc(sandbox ? settingsText.sandboxOn({ name: sandbox }) : `${settingsText.sandboxOff()} ${remedy}`);
+  setting.setDesc(name ? settingsText.sandboxOn({ name }) : `${settingsText.sandboxOff()} ${remedy}`);
 }
 
-function addPause(container: HTMLElement, { settings }: Services): void {
-  const setting = new Setting(container)
-    .setName(settingsText.pause())
-    .setDesc(settingsText.pauseHint())
-    .setClass('csl-setting-numbers');
+export function pause(setting: Setting, { settings }: Services): void {
+  setting.setClass('csl-setting-numbers');
   const fields = [
     ['pauseAfterSteps', settingsText.steps()],
     ['pauseAfterCost', settingsText.dollars()],
@@ -98,21 +97,6 @@ function addPause(container: HTMLElement, { settings }: Services): void {
         text.setValue(String(settings.get()[key]));
       });
     });
+    setting.controlEl.createSpan({ text: label, attr: { 'aria-hidden': 'true' } });
   }
-}
-
-export function addPermissions(container: HTMLElement, services: Services): void {
-  const { settings } = services;
-  new Setting(container).setName(settingsText.permissions()).setHeading();
-  addPrivateFolders(container, services);
-  addRules(container, services);
-  addSwitch(
-    new Setting(container).setDesc(settingsText.webSearchHint()),
-    settingsText.webSearch(),
-    settings.get().webSearch,
-    (webSearch) => settings.update({ webSearch }),
-  );
-  addScreenControl(container, services);
-  attempt(describeSandbox(new Setting(container).setName(settingsText.sandbox()), services));
-  addPause(container, services);
 }

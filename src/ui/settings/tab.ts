@@ -1,8 +1,49 @@
-import { PluginSettingTab, type Plugin } from 'obsidian';
+import { type Plugin, PluginSettingTab, type Setting, type SettingDefinitionGroup, SettingGroup } from 'obsidian';
+import { mcpText } from '../../i18n/mcp';
+import { settingsText as text } from '../../i18n/settings';
 import { attempt } from '../base/attempt';
+import { CHAT_ICON } from '../pane/chat-view';
 import type { LazyServices } from '../services';
+import type { CONTROLS } from './controls';
+
+type Text = () => string;
+type Row = [control: keyof typeof CONTROLS, name: Text, hint?: Text];
+
+/** All that Obsidian's search of the settings needs. The controls are loaded when the tab is shown. */
+const SECTIONS: { heading?: Text; rows: Row[] }[] = [
+  {
+    rows: [
+      ['key', text.key, text.keyHint],
+      ['address', text.address, text.addressHint],
+      ['model', text.model, text.modelHint],
+    ],
+  },
+  {
+    heading: text.permissions,
+    rows: [
+      ['privateFolders', text.privateFolders, text.privateHint],
+      ['rules', text.rules],
+      ['webSearch', text.webSearch, text.webSearchHint],
+      ['screen', text.screen, text.screenHint],
+      ['sandbox', text.sandbox],
+      ['pause', text.pause, text.pauseHint],
+      ['mcp', mcpText.heading, mcpText.hint],
+    ],
+  },
+  {
+    heading: text.storage,
+    rows: [
+      ['learningsFolder', text.learningsFolder],
+      ['commandsFolder', text.commandsFolder],
+      ['skillsFolder', text.skillsFolder],
+      ['checkpoints', text.checkpoints],
+    ],
+  },
+];
 
 export class SettingsTab extends PluginSettingTab {
+  override icon = CHAT_ICON;
+
   constructor(
     plugin: Plugin,
     private readonly services: LazyServices,
@@ -10,8 +51,27 @@ export class SettingsTab extends PluginSettingTab {
     super(plugin.app, plugin);
   }
 
+  override getSettingDefinitions(): SettingDefinitionGroup[] {
+    return SECTIONS.map(({ heading, rows }) => ({
+      type: 'group',
+      heading: heading?.(),
+      items: rows.map(([control, name, hint]) => ({
+        name: name(),
+        desc: hint?.(),
+        render: (setting: Setting) => attempt(this.fill(setting, control)),
+      })),
+    }));
+  }
+
+  /** Called only by Obsidian before 1.13, which knows nothing of definitions. */
   override display(): void {
-    attempt(this.draw());
+    this.containerEl.empty();
+    for (const { heading, rows } of SECTIONS) {
+      const group = new SettingGroup(this.containerEl);
+      if (heading) group.setHeading(heading());
+      for (const [control, name, hint] of rows)
+        group.addSetting((setting) => attempt(this.fill(setting.setName(name()).setDesc(hint?.() ?? ''), control)));
+    }
   }
 
   /** Fields save when they lose the focus, which closing the settings with Escape would skip. */
@@ -20,9 +80,8 @@ export class SettingsTab extends PluginSettingTab {
     super.hide();
   }
 
-  private async draw(): Promise<void> {
-    const [{ addSections }, services] = await Promise.all([import('./sections'), this.services()]);
-    this.containerEl.empty();
-    addSections(this.containerEl, services);
+  private async fill(setting: Setting, control: Row[0]): Promise<void> {
+    const [{ CONTROLS }, services] = await Promise.all([import('./controls'), this.services()]);
+    await CONTROLS[control](setting, services);
   }
 }

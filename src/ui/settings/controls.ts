@@ -1,0 +1,24 @@
+import type { Setting } from 'obsidian';
+import type { Services } from '../services';
+import { address, key, model } from './connection';
+import { mcp } from './mcp';
+import { pause, privateFolders, rules, sandbox, screen, webSearch } from './permissions';
+import { checkpoints, folder } from './storage';
+
+/** Each fills a row that already has its name. None may resolve with the row, whose `then` never comes to rest. */
+export const CONTROLS = {
+  key,
+  address,
+  model,
+  privateFolders,
+  rules,
+  webSearch,
+  screen,
+  sandbox,
+  pause,
+  mcp,
+  learningsFolder: folder('learningsFolder'),
+  commandsFolder: folder('commandsFolder'),
+  skillsFolder: folder('skillsFolder'),
+  checkpoints,
+} satisfies Record<string, (setting: Setting, services: Services) => void | Promise<void>>;
