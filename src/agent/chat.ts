@@ -8,7 +8,6 @@ import {
   tokensInContext,
 } from '../conversation/history';
 import type { ChatLog } from '../conversation/log';
-import { toMessages } from '../conversation/messages';
 import { totalSpending, withLive, type Live } from '../conversation/thread';
 import type { Answer, Mode } from '../core/approval';
 import type { Change, FileVersions, Restored } from '../core/changes';
@@ -107,7 +106,7 @@ export class AgentChat implements Chat {
 
   async warmUp(): Promise<void> {
     const { log, deps } = this;
-    if (!this.work) await deps.model.warmUp(toMessages(log.events, likelyAudience(deps.settings.get(), log.events)));
+    if (!this.work) await deps.model.warmUp(log.messages(likelyAudience(deps.settings.get(), log.events)));
   }
 
   send(draft: Draft): void {

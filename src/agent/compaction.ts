@@ -1,5 +1,4 @@
 import { tokensInContext } from '../conversation/history';
-import { loadOf, toMessages } from '../conversation/messages';
 import { ModelError, userSays, type Message } from '../core/model';
 import { traitsOf } from '../core/models';
 import { withRetries } from './request';
@@ -25,16 +24,26 @@ type Part = Message['content'][number];
 const partsOf = (content: Part[]): Part[] =>
   content.flatMap((part) => (part.type === 'tool_result' ? (part.content as Part[]) : [part]));
 
+function collectMedia(content: Part[], sizes: number[]): void {
+  for (const part of content) {
+    if (part.type === 'tool_result') collectMedia(part.content as Part[], sizes);
+    else if ('source' in part && typeof part.source === 'object' && 'data' in part.source)
+      sizes.push(part.source.data.length);
+  }
+}
+
 /** Screenshots and PDFs reach the limits on a request's size and images long before they fill the window. */
 export function isNearlyFull({ log }: Turn, { request, audience }: Setup): boolean {
-  const { replies, mediaBytes } = loadOf(log.events, audience);
+  const messages = log.messages(audience);
+  const mediaBytes: number[] = [];
+  for (const { content } of messages) collectMedia(content, mediaBytes);
   const { contextWindow, maxImages } = traitsOf(request.model);
   const shares = [
     tokensInContext(log.events) / contextWindow,
     mediaBytes.length / maxImages,
     mediaBytes.reduce((sum, bytes) => sum + bytes, 0) / MAX_REQUEST_BYTES,
   ];
-  return replies > 0 && Math.max(...shares) > FULL_AT;
+  return messages.some(({ role }) => role === 'assistant') && Math.max(...shares) > FULL_AT;
 }
 
 /** The conversation as plain text within `maxChars`, for when it no longer fits into a request as it is. */
@@ -62,7 +71,7 @@ function transcript(messages: readonly Message[], maxChars: number): string {
  * compaction. While the conversation still fits it is sent as it is, and so is read from the cache.
  */
 export async function compact(turn: Turn, setup: Setup, fits: boolean): Promise<void> {
-  const messages = toMessages(turn.log.events, setup.audience);
+  const messages = turn.log.messages(setup.audience);
   // Japanese takes about a token for each character.
   const maxChars = traitsOf(setup.request.model).contextWindow / 2;
   const material = fits ? messages : [userSays(`<transcript>\n${transcript(messages, maxChars)}\n</transcript>`)];

@@ -1,5 +1,5 @@
 import { currentTurn, eventsOf, type EventOf } from '../conversation/events';
-import { loadOf, openServerCalls, toMessages } from '../conversation/messages';
+import { openServerCalls } from '../conversation/messages';
 import { untilAborted } from '../core/abort';
 import { messageOf } from '../core/errors';
 import { ModelError } from '../core/model';
@@ -92,10 +92,10 @@ async function send(turn: Turn, setup: Setup, { maxTokens, nudge }: Course, mayC
     if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, true);
     await brief(turn, setup.audience, nudge);
   }
-  let messages = toMessages(turn.log.events, setup.audience);
+  let messages = turn.log.messages(setup.audience);
   if (!paused && messages.at(-1)?.role === 'assistant') {
     await brief(turn, setup.audience, CONTINUE);
-    messages = toMessages(turn.log.events, setup.audience);
+    messages = turn.log.messages(setup.audience);
   }
   return streamReply(turn, { ...setup.request, maxTokens, messages }, setup.audience);
 }
@@ -108,7 +108,7 @@ async function nextReply(turn: Turn, setup: Setup, course: Course): Promise<Stre
     return await send(turn, setup, course, true);
   } catch (error) {
     // An earlier message that was too large itself has no reply, yet is history to be summarised.
-    const hasHistory = log.turns.length > 1 || loadOf(log.events, setup.audience).replies > 0;
+    const hasHistory = log.turns.length > 1 || log.messages(setup.audience).length > 1;
     if (error instanceof ModelError && error.failure === 'thinking-mismatch') log.append({ type: 'thinking-dropped' });
     else if (isOverflow(error) && hasHistory) await compact(turn, setup, false);
     else throw error;

@@ -1,9 +1,12 @@
 import { CHAT_FORMAT, type ChatHeader } from '../core/chat-header';
 import { messageOf } from '../core/errors';
+import type { Message } from '../core/model';
 import type { ChatFiles } from '../core/system/chats';
 import type { ChatView, TurnView } from '../core/thread';
 import type { ChatEvent, EventBody } from './events';
 import { parseLog, toLines } from './log-format';
+import { MessageCache } from './message-cache';
+import type { Audience } from './messages';
 import { toThread } from './thread';
 
 /** A chat's events in memory, and the one writer of its file. Appending never waits for the disk. */
@@ -15,6 +18,7 @@ export class ChatLog {
   private stored: number | null = null;
   private saving = Promise.resolve();
   private frozen = false;
+  private readonly cache = new MessageCache();
 
   constructor(
     private readonly files: ChatFiles,
@@ -38,6 +42,11 @@ export class ChatLog {
 
   get events(): readonly ChatEvent[] {
     return this.all;
+  }
+
+  /** What the next request says. */
+  messages(audience: Audience): Message[] {
+    return this.cache.messages(this.all, audience);
   }
 
   append(body: EventBody, at = Date.now()): void {

@@ -96,7 +96,7 @@ function tidied(blocks: readonly Block[]): Block[] {
 }
 
 /** Ids of the server tool calls that have no result. */
-export function openServerCalls(blocks: readonly Block[]): Set<string> {
+export function openServerCalls(blocks: readonly (Block | Param)[]): Set<string> {
   const open = new Set<string>();
   for (const block of blocks) {
     if (block.type === 'server_tool_use') open.add(block.id);
@@ -112,12 +112,12 @@ interface Exchange {
   results: Map<string, EventOf<'tool-finished'>>;
 }
 
+/** A signature binds the setup and all earlier messages, so only the latest unbroken run of thinking is valid. */
+export const breaksThinking = (event: ChatEvent, { setup }: Audience): boolean =>
+  event.type === 'thinking-dropped' || (event.type === 'assistant-message' && event.setup !== setup);
+
 function toExchanges(events: readonly ChatEvent[], audience: Audience): Exchange[] {
-  // A signature binds the setup and all earlier messages, so only the latest unbroken run of thinking is valid.
-  const lastBreak = events.findLastIndex(
-    (event) =>
-      event.type === 'thinking-dropped' || (event.type === 'assistant-message' && event.setup !== audience.setup),
-  );
+  const lastBreak = events.findLastIndex((event) => breaksThinking(event, audience));
   let exchanges: Exchange[] = [];
   let said: Param[] = [];
   /** How much of `said` is from earlier turns, and how much has been briefed. */
@@ -191,20 +191,4 @@ export function toMessages(events: readonly ChatEvent[], audience: Audience): Me
     );
   }
   return messages;
-}
-
-/** How many replies the next request holds, and the size of each image and PDF in it. Far quicker than building it. */
-export function loadOf(events: readonly ChatEvent[], audience: Audience): { replies: number; mediaBytes: number[] } {
-  const exchanges = toExchanges(events, audience);
-  const mediaBytes: number[] = [];
-  for (const { said, results } of exchanges) {
-    for (const part of said) {
-      if ((part.type === 'image' || part.type === 'document') && 'data' in part.source)
-        mediaBytes.push(part.source.data.length);
-    }
-    for (const { output } of results.values()) {
-      for (const part of output.content) if (part.type === 'image') mediaBytes.push(part.base64.length);
-    }
-  }
-  return { replies: exchanges.length - 1, mediaBytes };
 }
