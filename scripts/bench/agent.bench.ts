@@ -10,7 +10,7 @@ import { type FakeApi, type Script, text, thinking, toolUse } from '../../tests/
 import type { App } from '../preview/obsidian/app';
 import { sampleVault } from '../preview/scratch-vault';
 import { median, type Result, type Suite, timeMs } from './benchmark';
-import { button, chatLog, composer, openChat, prose, runTurn, withPane } from './in-pane';
+import { appears, button, chatLog, composer, openChat, prose, runTurn, withPane } from './in-pane';
 import { largeVault, sentenceQueries } from './large-vault';
 
 declare const app: App;
@@ -72,8 +72,13 @@ const inSampleVault = (): Promise<Result[]> =>
 const inLongChat = (): Promise<Result[]> =>
   withPane(
     { '.consilience/chats/long.jsonl': chatLog('Marathon', 1000) },
-    async ({ page }, api) => {
+    async (preview, api) => {
+      const { page } = preview;
       await openChat(page, 'Marathon');
+      // A stored chat ends with a reply that was made under today's prompt and tools, which a made-up log cannot know.
+      await runTurn(page, api, 'Hello', []);
+      await preview.restart();
+      await appears(page, '.csl-turn');
       return delays('long', page, api, 'Home.md', sampleQuestions);
     },
     sampleVault,
