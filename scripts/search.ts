@@ -2,18 +2,21 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { Knowledge } from '../src/core/sources';
+import type { KnowledgeBase } from '../src/core/sources';
 import { NO_CACHE, openHeadless } from './headless/vault';
 
+const MIN_PATHS = 5;
+
 /** A bad line gets an answer that says so, and the lines after it are still answered. */
-async function answer(line: string, knowledge: Knowledge): Promise<object> {
+async function answer(line: string, knowledge: KnowledgeBase): Promise<object> {
   let id: unknown = null;
   try {
     const request = Object(JSON.parse(line.replace(/^\uFEFF/, ''))) as { id?: unknown; query?: unknown };
     id = request.id ?? null;
     if (typeof request.query !== 'string') throw new Error('"query" must be a string.');
-    const { hits } = await knowledge.search(request.query, new AbortController().signal);
-    return { id, paths: hits.map(({ path }) => path) };
+    const { signal } = new AbortController();
+    const { hits, runnersUp = [] } = await knowledge.search(request.query, signal, { atLeast: MIN_PATHS });
+    return { id, paths: [...hits.map(({ path }) => path), ...runnersUp] };
   } catch (error) {
     process.exitCode = 1;
     return { id, paths: [], error: (error as Error).message };

@@ -10,6 +10,7 @@ import { buildPlugin, projectRoot } from '../build';
 import type { Host } from '../preview/obsidian/app';
 import { TFile, TFolder } from '../preview/obsidian/file-tree';
 import { MetadataCache } from '../preview/obsidian/metadata-cache';
+import { resolveSubpath } from '../preview/obsidian/subpath';
 import { Vault } from '../preview/obsidian/vault';
 import { openDisk } from '../preview/server/disk';
 import type * as Services from './services';
@@ -40,7 +41,7 @@ async function loadServices(): Promise<typeof Services> {
   const { 'main.js': code } = await buildPlugin({ entry: 'scripts/headless/services.ts', minify: false });
   const module = { exports: {} };
   const require = (name: string): unknown =>
-    name === 'obsidian' ? { TFile, TFolder, loadPdfJs } : projectRequire(name);
+    name === 'obsidian' ? { TFile, TFolder, loadPdfJs, resolveSubpath } : projectRequire(name);
   new Function('module', 'require', 'window', 'Worker', code)(module, require, globalThis, Thread);
   return module.exports as typeof Services;
 }

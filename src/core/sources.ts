@@ -23,8 +23,8 @@ export interface SourceNode {
   kind: 'note' | 'pdf' | 'file' | 'tag' | 'unresolved';
   why:
     | { match: 'direct'; terms: string[] }
-    /** `relation` is as seen from `via`: for `link`, `via` links to this node. */
-    | { match: 'related'; via: string; relation: Relation };
+    /** `relation` is as seen from `via`: for `link`, `via` links to this node. `shared` is the tag or name that both hold. */
+    | { match: 'related'; via: string; relation: Relation; shared?: string };
   /** The first passage given, which a click opens. */
   at?: Location;
 }
@@ -43,6 +43,10 @@ export interface Found {
   partial?: IndexProgress;
   /** Words that no note holds, and the spellings searched for instead. */
   respelled?: { typed: string; as: string }[];
+  /** Other words of the query that no note holds. */
+  absent?: string[];
+  /** What `atLeast` asked for beyond the hits. These are too weak to be shown to the model. */
+  runnersUp?: string[];
   /** `absent`: no note holds the quoted phrases. `unchecked`: too many hold their words to look through them all. */
   phrases?: 'absent' | 'unchecked';
   /** PDFs in scope whose text, or some of it, could not be read: the first few, and how many there are. */
@@ -52,6 +56,8 @@ export interface Found {
 export interface SearchOptions {
   filter?: NoteFilter;
   limit?: number;
+  /** How long the ranking must be, where the vault has that many notes. */
+  atLeast?: number;
 }
 
 export type GraphQuestion =
@@ -59,12 +65,21 @@ export type GraphQuestion =
   | { kind: 'connection'; entity: string; to: string }
   | { kind: 'broken-links' | 'orphans'; folder?: string; offset: number };
 
+export interface BrokenLink {
+  /** The text of a link that has no file or, with `subpath`, the path of the note that lacks that heading or block. */
+  name: string;
+  subpath?: string;
+  /** The first few of the `count` places where it stands. */
+  from: Location[];
+  count: number;
+}
+
 /** Lists come a page at a time; `total` counts every page. */
 export type GraphAnswer = { partial?: IndexProgress } & (
   | { kind: 'neighbours'; found: Found; total: number }
   /** The nodes are in order along the connection. There are none when nothing connects the two. */
   | { kind: 'connection'; found: Found }
-  | { kind: 'broken-links'; links: { name: string; from: Location[]; count: number }[]; total: number }
+  | { kind: 'broken-links'; links: BrokenLink[]; total: number }
   | { kind: 'orphans'; paths: string[]; total: number }
   /** `candidates` share the name, or else come close to it. */
   | { kind: 'ambiguous' | 'unknown'; entity: string; candidates: string[] }

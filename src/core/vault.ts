@@ -86,6 +86,8 @@ export interface Vault {
   files(): Promise<FileInfo[]>;
   /** `files()` with tags and properties. Waits a bounded time for Obsidian's index; `unindexed` files have neither. */
   notes(signal: AbortSignal): Promise<{ notes: (FileInfo & NoteFacts)[]; unindexed: number }>;
+  /** Waits at most this long for Obsidian to read the links and properties of the notes just saved. */
+  indexed(limitMs: number, signal: AbortSignal): Promise<void>;
   /** Every folder that Obsidian shows, less the private ones. */
   folders(): Promise<string[]>;
   /** What stands directly in a folder on disk, dot names included, less what is private or ours. */

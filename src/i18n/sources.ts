@@ -11,6 +11,7 @@ export const sources = messages({
   matches: ['Matches {{terms}}', '{{terms}} に一致'],
   term: ['“{{term}}”', '「{{term}}」'],
   termSeparator: [', ', ''],
+  shares: ['Shares “{{name}}” with {{via}}', '{{via}} と「{{name}}」が共通しています'],
   matchesFilter: ['Matches the search', '検索条件に一致'],
 });
 

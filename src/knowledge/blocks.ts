@@ -1,5 +1,5 @@
 import { extensionOf } from '../core/place';
-import type { Passage } from '../core/sources';
+import type { Location, Passage } from '../core/sources';
 import type { Pages } from './text-index';
 
 /** A paragraph, or a part of a long one, small enough to be given to the model whole. */
@@ -70,6 +70,8 @@ export function blocksOf(path: string, content: string | Pages): Block[] {
   return extensionOf(path) === 'canvas' ? looseBlocks(path, content) : noteBlocks(path, content);
 }
 
-export function passageOf({ path, subpath, lines, text }: Block): Passage {
-  return { path, text, ...(subpath && { subpath }), ...(lines && { lines }) };
+export function locationOf({ path, subpath, lines }: Location): Location {
+  return { path, ...(subpath && { subpath }), ...(lines && { lines }) };
 }
+
+export const passageOf = (block: Block): Passage => ({ ...locationOf(block), text: block.text });

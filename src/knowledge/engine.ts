@@ -4,7 +4,8 @@ import { explore } from './explore';
 import { Library, type ReadNotes } from './library';
 import { LinkGraph, tagEntity, unresolvedEntity, type Facts } from './link-graph';
 import { Matches } from './matches';
-import { parseQuery } from './query';
+import { plainQuery } from './query';
+import type { StrayLink } from './reports';
 import { search } from './search';
 import type { Scope } from './term-scores';
 import { TextIndex, type Pages } from './text-index';
@@ -83,8 +84,8 @@ export class Engine {
     return search(query, options, this.library());
   }
 
-  explore(question: GraphQuestion): Promise<GraphAnswer> {
-    return explore(question, this.library());
+  explore(question: GraphQuestion, strays: StrayLink[] = []): Promise<GraphAnswer> {
+    return explore(question, strays, this.library());
   }
 
   /** The files with a link that leads to one of these paths, or would if it existed. */
@@ -103,7 +104,7 @@ export class Engine {
   /** The notes in a folder, given in folded form, that share words with a text. It reads no note, so it is quick. */
   closest(text: string, folder: string, count: number): Closest[] {
     const library = this.library();
-    const query = parseQuery(text.slice(0, MAX_RECALL_LENGTH), library, { forgiving: false });
+    const query = plainQuery(text.slice(0, MAX_RECALL_LENGTH), library);
     const matches = new Matches(query, library, this.pathsIn(folder));
     return matches.ranked
       .slice(0, count)

@@ -1,56 +1,36 @@
 import { compileFilter } from '../core/note-filter';
-import { extensionOf, foldPath } from '../core/place';
-import type { Found, GraphAnswer, GraphQuestion, Passage, Relation, SourceGraph, SourceNode } from '../core/sources';
-import { passageOf, type Block } from './blocks';
+import { foldPath } from '../core/place';
+import type { Found, GraphAnswer, GraphQuestion, SourceGraph, SourceNode } from '../core/sources';
+import { locationOf } from './blocks';
+import { contextOf, linkedFrom, mentionsAround, otherEnd, tagsOf, writtenEdge, type Edge } from './edges';
 import type { Library } from './library';
-import {
-  entityOf,
-  isFile,
-  isTag,
-  namesOf,
-  tagEntity,
-  unresolvedEntity,
-  type Entity,
-  type LinkGraph,
-} from './link-graph';
+import { isFile, namesOf, tagEntity, unresolvedEntity, type Entity, type LinkGraph } from './link-graph';
 import { Matches } from './matches';
-import { parseQuery } from './query';
-import { proseOf } from './reading';
-import { locationOf } from './search';
-import { mentionsIn } from './ties';
-import { withoutBreaks, wordsOf } from './words';
-
-/** `from` is always a file, whose text holds the relation. */
-interface Edge {
-  from: string;
-  to: Entity;
-  relation: Relation;
-  line?: number;
-  /** For a mention: the block that holds it, and its first word. */
-  mention?: { block: Block; word: string };
-}
+import { readQuery } from './query';
+import { brokenLinks, orphans, type StrayLink } from './reports';
 
 const NEIGHBOURS_PER_PAGE = 40;
-const ITEMS_PER_PAGE = 100;
 const MAX_CANDIDATES = 10;
-const MAX_SOURCES_SHOWN = 5;
-/** Of the notes that hold all the words of a name, this many are read to see whether they mention it. */
-const MAX_READ_FOR_MENTIONS = 200;
-const MAX_CONTEXT_LENGTH = 300;
 
-export async function explore(question: GraphQuestion, library: Library): Promise<GraphAnswer> {
+export async function explore(
+  question: GraphQuestion,
+  strays: readonly StrayLink[],
+  library: Library,
+): Promise<GraphAnswer> {
   const { graph } = library;
   if (!('entity' in question)) {
     const inFolder = graph
       .all()
       .filter(compileFilter({ folder: question.folder }))
-      .map(({ path }) => path);
-    return (question.kind === 'orphans' ? orphans : brokenLinks)(inFolder.sort(), question.offset, graph);
+      .map(({ path }) => path)
+      .sort();
+    const { kind, offset } = question;
+    return kind === 'orphans' ? orphans(inFolder, offset, graph) : brokenLinks(inFolder, strays, offset, graph);
   }
-  const entity = resolve(question.entity, library);
+  const entity = await resolve(question.entity, library);
   if (typeof entity !== 'string') return entity;
   if (question.kind === 'neighbours') return neighbours(entity, question.offset, library);
-  const to = resolve(question.to, library);
+  const to = await resolve(question.to, library);
   return typeof to === 'string' ? connection(entity, to, library) : to;
 }
 
@@ -74,70 +54,31 @@ function entitiesCalled(name: string, graph: LinkGraph): Entity[] {
   return topics.filter((entity) => graph.membersOf(entity).length > 0).slice(0, 1);
 }
 
-function resolve(name: string, library: Library): Entity | GraphAnswer {
+async function resolve(name: string, library: Library): Promise<Entity | GraphAnswer> {
   const [entity, ...others] = entitiesCalled(name, library.graph);
   if (entity !== undefined && others.length === 0) return entity;
-  const candidates = entity
-    ? [entity, ...others]
-    : new Matches(parseQuery(name, library, { forgiving: true }), library).ranked;
+  const candidates = entity ? [entity, ...others] : new Matches(await readQuery(name, library), library).ranked;
   return { kind: entity ? 'ambiguous' : 'unknown', entity: name, candidates: candidates.slice(0, MAX_CANDIDATES) };
 }
 
-const linksOut = (from: Entity, graph: LinkGraph): Edge[] =>
-  graph.linksFrom(from).map((link) => ({ from, to: entityOf(link), relation: link.relation, line: link.line }));
-
-const tagsOut = (from: Entity, graph: LinkGraph): Edge[] =>
-  graph
-    .topicsOf(from)
-    .filter(isTag)
-    .map((to) => ({ from, to, relation: 'tag' }));
-
-const writtenIn = (to: Entity, graph: LinkGraph): Edge[] =>
-  graph.membersOf(to).flatMap((from) =>
-    isTag(to)
-      ? [{ from, to, relation: 'tag' as const }]
-      : linksOut(from, graph)
-          .filter((edge) => edge.to === to)
-          .slice(0, 1),
-  );
-
-/** The note must have been opened. */
-function mentionsOut(from: string, library: Library): Edge[] {
-  return library.blocksOf(from).flatMap((block) =>
-    mentionsIn(from, proseOf(block.text), library)
-      .filter(({ paths }) => !paths.includes(from))
-      .flatMap(({ paths, words }) => {
-        const word = words[0]?.script === 'spaced' ? words[0].text : words.map(({ text }) => text).join('');
-        return paths.map((to): Edge => ({ from, to, relation: 'mention', mention: { block, word } }));
-      }),
-  );
+/** The first edge each way, since a link and its backlink stand in different notes. A written one comes first. */
+function edgesBetween(one: Entity, other: Entity, mentions: readonly Edge[], graph: LinkGraph): Edge[] {
+  const firstEdge = (from: Entity, to: Entity): Edge | undefined =>
+    writtenEdge(from, to, graph) ?? mentions.find((edge) => edge.from === from && edge.to === to);
+  return [firstEdge(one, other), firstEdge(other, one)]
+    .filter((edge) => edge !== undefined)
+    .sort((a, b) => Number(a.relation === 'mention') - Number(b.relation === 'mention'));
 }
-
-async function mentionsAround(entity: Entity, library: Library): Promise<Edge[]> {
-  const facts = library.graph.facts(entity);
-  if (!facts) return [];
-  const linking = library.graph.sourcesOf(entity);
-  const possible = namesOf(facts)
-    .flatMap((name) => library.index.holdersOfAll(withoutBreaks(wordsOf(name)).map(({ term }) => term)))
-    .filter((path) => path !== entity && !linking.has(path));
-  const sources = [...new Set(possible)].slice(0, MAX_READ_FOR_MENTIONS);
-  await library.open([entity, ...sources]);
-  const inward = sources.flatMap((path) => mentionsOut(path, library).filter(({ to }) => to === entity));
-  return [...mentionsOut(entity, library), ...inward];
-}
-
-const otherEnd = (edge: Edge, end: Entity): Entity => (edge.from === end ? edge.to : edge.from);
 
 async function neighbours(entity: Entity, offset: number, library: Library): Promise<GraphAnswer> {
   const { graph } = library;
-  const written = [...linksOut(entity, graph), ...tagsOut(entity, graph), ...writtenIn(entity, graph)];
-  const all = [...written, ...(await mentionsAround(entity, library))];
-  const others = [...new Set(all.map((edge) => otherEnd(edge, entity)))];
-  const page = others.slice(offset, offset + NEIGHBOURS_PER_PAGE);
-  // The first edge each way, since a link and its backlink stand in different notes.
-  const edges = page.flatMap((other) =>
-    [all.find(({ to }) => to === other), all.find(({ from }) => from === other)].filter((edge) => edge !== undefined),
+  const mentions = await mentionsAround(entity, library);
+  const written = [...linkedFrom(entity, graph), ...tagsOf(entity, graph), ...graph.membersOf(entity)];
+  const others = [...new Set([...written, ...mentions.map((edge) => otherEnd(edge, entity))])].filter(
+    (other) => other !== entity,
   );
+  const page = others.slice(offset, offset + NEIGHBOURS_PER_PAGE);
+  const edges = page.flatMap((other) => edgesBetween(entity, other, mentions, graph));
   const nodes = page.map((other) => related(other, entity, edges, graph));
   return {
     kind: 'neighbours',
@@ -149,37 +90,46 @@ async function neighbours(entity: Entity, offset: number, library: Library): Pro
 /** Links say most, so a connection by links alone is preferred to a shorter one through a tag or a mention. */
 async function connection(start: Entity, end: Entity, library: Library): Promise<GraphAnswer> {
   const { graph } = library;
-  const links = (entity: Entity): Edge[] => [...linksOut(entity, graph), ...writtenIn(entity, graph)];
-  let edges = shortestWay(start, end, links);
-  if (!edges) {
-    const mentions = [...(await mentionsAround(start, library)), ...(await mentionsAround(end, library))];
-    edges = shortestWay(start, end, (entity) => [
-      ...links(entity),
-      ...tagsOut(entity, graph),
-      ...mentions.filter(({ from, to }) => from === entity || to === entity),
-    ]);
+  const linked = (entity: Entity): Entity[] => [
+    ...linkedFrom(entity, graph),
+    ...(entity === start ? graph.membersOf(entity) : graph.sourcesOf(entity)),
+  ];
+  let way = shortestWay(start, end, linked);
+  const mentions = way ? [] : [...(await mentionsAround(start, library)), ...(await mentionsAround(end, library))];
+  const mentioned = new Map<Entity, Entity[]>();
+  for (const edge of mentions) {
+    for (const side of [edge.from, edge.to])
+      if (!mentioned.get(side)?.push(otherEnd(edge, side))) mentioned.set(side, [otherEnd(edge, side)]);
   }
-  if (!edges) return { kind: 'connection', found: { hits: [], graph: { nodes: [], edges: [] } } };
-  const nodes = [direct(start, graph)];
-  let at = start;
-  for (const edge of edges) {
-    const next = otherEnd(edge, at);
-    nodes.push(next === end ? direct(end, graph) : related(next, at, [edge], graph));
-    at = next;
-  }
+  way ??= shortestWay(start, end, (entity) => [
+    ...linked(entity),
+    ...tagsOf(entity, graph),
+    ...(mentioned.get(entity) ?? []),
+  ]);
+  const stops = way ?? [];
+  const edges = stops
+    .slice(1)
+    .flatMap((next, at) => edgesBetween(stops[at] ?? start, next, mentions, graph).slice(0, 1));
+  const nodes = stops.map((entity, at) =>
+    entity === start || entity === end
+      ? direct(entity, graph)
+      : related(entity, stops[at - 1] ?? start, edges.slice(at - 1, at), graph),
+  );
   return { kind: 'connection', found: await present(nodes, edges, library) };
 }
 
-function shortestWay(start: Entity, end: Entity, edgesAt: (entity: Entity) => Edge[]): Edge[] | undefined {
+/** The entities along the way, with both its ends. */
+function shortestWay(start: Entity, end: Entity, nextTo: (entity: Entity) => Entity[]): Entity[] | undefined {
   // A map is iterated in the order of insertion, also of what is inserted meanwhile, so it is the queue as well.
-  const ways = new Map<Entity, Edge[]>([[start, []]]);
-  for (const [entity, way] of ways) {
-    if (ways.has(end)) break;
-    for (const edge of edgesAt(entity)) {
-      if (!ways.has(otherEnd(edge, entity))) ways.set(otherEnd(edge, entity), [...way, edge]);
-    }
+  const reachedFrom = new Map<Entity, Entity | undefined>([[start, undefined]]);
+  for (const entity of reachedFrom.keys()) {
+    if (reachedFrom.has(end)) break;
+    for (const next of nextTo(entity)) if (!reachedFrom.has(next)) reachedFrom.set(next, entity);
   }
-  return ways.get(end);
+  if (!reachedFrom.has(end)) return undefined;
+  const way: Entity[] = [];
+  for (let at: Entity | undefined = end; at !== undefined; at = reachedFrom.get(at)) way.push(at);
+  return way.reverse();
 }
 
 function direct(entity: Entity, graph: LinkGraph): SourceNode {
@@ -192,30 +142,6 @@ function related(entity: Entity, via: Entity, edges: readonly Edge[], graph: Lin
   const isBacklink = edge?.from === entity && edge.relation !== 'tag' && edge.relation !== 'mention';
   const relation = isBacklink ? 'backlink' : (edge?.relation ?? 'link');
   return { ...graph.describe(entity), why: { match: 'related', via: graph.describe(via).id, relation } };
-}
-
-/** The line that makes a relation, cut down to the part around the name when it is long. */
-function contextOf({ from, to, line, relation, mention }: Edge, library: Library): Passage | undefined {
-  const name = mention?.word ?? library.graph.describe(to).label.toLowerCase();
-  const blocks = library
-    .blocksOf(from)
-    .filter(({ lines, role }) =>
-      line ? lines && lines[0] <= line && line <= lines[1] : relation === 'property' && role === 'properties',
-    );
-  const block = mention?.block ?? blocks.find(({ text }) => text.toLowerCase().includes(name)) ?? blocks[0];
-  if (!block) return undefined;
-  const rows = block.text.split('\n');
-  const row = line && block.lines ? line - block.lines[0] : rows.findIndex((text) => text.toLowerCase().includes(name));
-  const text = rows[row];
-  if (text === undefined) return passageOf(block);
-  const start = Math.max(0, text.toLowerCase().indexOf(name) - MAX_CONTEXT_LENGTH / 2);
-  const cut = text.slice(start, start + MAX_CONTEXT_LENGTH).toWellFormed();
-  const number = block.lines && block.lines[0] + row;
-  return {
-    ...locationOf(block),
-    ...(number && { lines: [number, number] }),
-    text: `${start > 0 ? '…' : ''}${cut}${start + cut.length < text.length ? '…' : ''}`,
-  };
 }
 
 async function present(nodes: SourceNode[], edges: readonly Edge[], library: Library): Promise<Found> {
@@ -234,31 +160,4 @@ async function present(nodes: SourceNode[], edges: readonly Edge[], library: Lib
     edges: edges.map(({ from, to, relation }) => ({ from, to: library.graph.describe(to).id, relation })),
   };
   return { hits, graph };
-}
-
-function brokenLinks(paths: readonly string[], offset: number, graph: LinkGraph): GraphAnswer {
-  const sources = new Map<Entity, Edge[]>();
-  for (const edge of paths.flatMap((path) => linksOut(path, graph)).filter(({ to }) => !isFile(to))) {
-    if (!sources.get(edge.to)?.push(edge)) sources.set(edge.to, [edge]);
-  }
-  const links = [...sources]
-    .sort((a, b) => b[1].length - a[1].length)
-    .slice(offset, offset + ITEMS_PER_PAGE)
-    .map(([entity, edges]) => ({
-      name: graph.describe(entity).id,
-      count: edges.length,
-      from: edges
-        .slice(0, MAX_SOURCES_SHOWN)
-        .map(({ from, line }) => ({ path: from, ...(line && { lines: [line, line] as [number, number] }) })),
-    }));
-  return { kind: 'broken-links', links, total: sources.size };
-}
-
-/** A link to a private note still makes a note no orphan. */
-function orphans(paths: readonly string[], offset: number, graph: LinkGraph): GraphAnswer {
-  const isOrphan = (path: string): boolean =>
-    [...graph.sourcesOf(path)].every((source) => source === path) &&
-    (graph.facts(path)?.links ?? []).every(({ target, unresolved }) => unresolved ?? target === path);
-  const all = paths.filter((path) => extensionOf(path) === 'md' && isOrphan(path));
-  return { kind: 'orphans', paths: all.slice(offset, offset + ITEMS_PER_PAGE), total: all.length };
 }

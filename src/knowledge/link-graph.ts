@@ -35,7 +35,11 @@ export const namesOf = ({ path, aliases }: Facts): string[] => [
   ...aliases,
 ];
 
-const targetsOf = ({ links, tags }: Facts): Entity[] => [...links.map(entityOf), ...tags.map(tagEntity)];
+/** What a file links to or is tagged with, each as the file writes it. */
+const targetsOf = ({ links, tags }: Facts): (readonly [Entity, string])[] => [
+  ...links.map((link) => [entityOf(link), link.target] as const),
+  ...tags.map((tag) => [tagEntity(tag), tag] as const),
+];
 
 /**
  * The written relations between files. Private files are never added, and a link to a file that is not here is
@@ -45,13 +49,16 @@ export class LinkGraph {
   readonly names = new Names();
   private readonly files = new Map<string, Facts>();
   private readonly inbound = new Map<Entity, Set<string>>();
+  /** A tag or an unresolved target is spelled as the first note that named it spells it. */
+  private readonly spellings = new Map<Entity, string>();
 
   put(facts: Facts): void {
     this.delete(facts.path);
     this.files.set(facts.path, facts);
     if (hasText(facts.path)) this.names.add(facts.path, namesOf(facts));
-    for (const target of targetsOf(facts)) {
+    for (const [target, written] of targetsOf(facts)) {
       const sources = this.inbound.get(target);
+      if (!sources && !isFile(target)) this.spellings.set(target, written);
       if (sources) sources.add(facts.path);
       else this.inbound.set(target, new Set([facts.path]));
     }
@@ -62,9 +69,11 @@ export class LinkGraph {
     if (!facts) return;
     this.files.delete(path);
     this.names.remove(path, namesOf(facts));
-    for (const target of targetsOf(facts)) {
+    for (const [target] of targetsOf(facts)) {
       const sources = this.inbound.get(target);
-      if (sources?.delete(path) && sources.size === 0) this.inbound.delete(target);
+      if (!sources?.delete(path) || sources.size > 0) continue;
+      this.inbound.delete(target);
+      this.spellings.delete(target);
     }
   }
 
@@ -86,10 +95,15 @@ export class LinkGraph {
     return links.filter((link) => link.unresolved ?? (link.target !== path && this.files.has(link.target)));
   }
 
+  /** The first link of a file that leads to an entity. */
+  linkBetween(path: string, entity: Entity): Link | undefined {
+    return this.files.get(path)?.links.find((link) => entityOf(link) === entity);
+  }
+
   /** The tags and unresolved targets that a file names. */
   topicsOf(path: string): Entity[] {
     const facts = this.files.get(path);
-    return facts ? [...new Set(targetsOf(facts))].filter((entity) => !isFile(entity)) : [];
+    return facts ? [...new Set(targetsOf(facts).map(([target]) => target))].filter((entity) => !isFile(entity)) : [];
   }
 
   /** The files that link to an entity, or carry it as a tag. */
@@ -103,22 +117,13 @@ export class LinkGraph {
     return [...new Set([entity, ...nested].flatMap((key) => [...this.sourcesOf(key)]))];
   }
 
-  unresolved(): Entity[] {
-    return [...this.inbound.keys()].filter((entity) => !isFile(entity) && !isTag(entity));
-  }
-
-  /** A tag or an unresolved target is spelled as the first note that names it spells it. */
   describe(entity: Entity): Pick<SourceNode, 'id' | 'label' | 'kind'> {
     if (isFile(entity)) {
       const extension = extensionOf(entity);
       const kind = extension === 'md' ? 'note' : extension === 'pdf' ? 'pdf' : 'file';
       return { id: entity, label: titleOf(entity), kind };
     }
-    const [source = ''] = this.sourcesOf(entity);
-    const { tags = [], links = [] } = this.files.get(source) ?? {};
-    const id = isTag(entity)
-      ? (tags.find((tag) => tagEntity(tag) === entity) ?? entity.slice(1))
-      : (links.find((link) => entityOf(link) === entity)?.target ?? entity.slice(2));
+    const id = this.spellings.get(entity) ?? entity.slice(isTag(entity) ? 1 : 2);
     return { id, label: id, kind: isTag(entity) ? 'tag' : 'unresolved' };
   }
 }

@@ -6,7 +6,7 @@ import type { Query } from './query';
 import { runsOf, sentencesOf, shareOf, type Sentence } from './reading';
 import { TermScores, type Scope } from './term-scores';
 import type { OwnSigns } from './weights';
-import { keyOf, termsOf, wordsOf } from './words';
+import { adjoin, keyOf, termsOf, wordsOf } from './words';
 
 const MAX_ORDINARY_LINKS = 40;
 const TEMPLATE_FOLDER = /(^|\/)[\W\d_]*(templates?|テンプレート)\//i;
@@ -86,6 +86,12 @@ export class Matches {
     );
   }
 
+  /** The share of the query that a note holds. */
+  coverage(path: string): number {
+    const scores = this.scores(path);
+    return shareOf(this.query, (at) => scores[at] !== 0);
+  }
+
   naming(path: string): number {
     return this.named.get(path) ?? 0;
   }
@@ -106,7 +112,6 @@ export class Matches {
     const inTitle = query.terms.map(({ term }) => title.has(term));
     const sentences = this.sentences(path);
     const runs = runsOf(sentences.flatMap(({ words }) => words));
-    const scores = this.scores(path);
     const inTitleShare = shareOf(query, (at) => inTitle[at]);
     const titleWords = this.titleWords(path);
     const askedShare =
@@ -114,7 +119,7 @@ export class Matches {
       Math.max(1, titleWords.length);
     return {
       lexical: this.lexical(path),
-      coverage: shareOf(query, (at) => scores[at] !== 0),
+      coverage: this.coverage(path),
       named: this.naming(path),
       sentence: Math.max(0, ...sentences.map(({ holds }) => shareOf(query, (at) => holds[at] || inTitle[at]))),
       wording: [...this.runs].filter((run) => runs.has(run)).length / Math.max(1, this.runs.size),
@@ -127,16 +132,21 @@ export class Matches {
   /** The query's words that a note holds, with overlapping pairs of characters joined up again. */
   termsIn(path: string): string[] {
     const scores = this.scores(path);
-    const held = this.query.terms.filter(({ kind }, at) => scores[at] !== 0 && (kind === 'word' || kind === 'letters'));
-    const typed = this.query.words.map(({ text }) => text).join('');
-    const words: string[] = [];
-    for (const { text, kind } of held) {
-      const last = kind === 'letters' ? words.at(-1) : undefined;
-      if (last?.endsWith(text.charAt(0)) && typed.includes(last + text.slice(1)))
-        words[words.length - 1] = last + text.slice(1);
-      else words.push(text);
+    const held = new Set(
+      this.query.terms.flatMap(({ kind, term }, at) =>
+        scores[at] && (kind === 'word' || kind === 'letters') ? [term] : [],
+      ),
+    );
+    const found: string[] = [];
+    let isJoined = false;
+    for (const [at, word] of this.query.words.entries()) {
+      const next = this.query.words[at + 1];
+      const isPair = next !== undefined && adjoin(word, next) && held.has(word.text + next.text);
+      if (isJoined) found[found.length - 1] += word.text;
+      else if (isPair || held.has(word.term)) found.push(word.text);
+      isJoined = isPair;
     }
-    return words;
+    return [...new Set(found)];
   }
 
   private findNames(): void {

@@ -46,9 +46,10 @@ export class Names {
 
   remove(path: string, names: readonly string[]): void {
     for (const key of spellingsOf(names).map(keyOf)) {
-      const owners = this.owners.get(key)?.filter((owner) => owner !== path) ?? [];
-      if (owners.length > 0) this.owners.set(key, owners);
-      else this.owners.delete(key);
+      const owners = this.owners.get(key) ?? [];
+      const place = owners.indexOf(path);
+      if (place >= 0) owners.splice(place, 1);
+      if (owners.length === 0) this.owners.delete(key);
     }
   }
 

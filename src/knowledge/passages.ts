@@ -5,11 +5,11 @@ import { runsOf, shareOf } from './reading';
 
 /** A further passage must hold at least this much of what the best one holds. */
 const MIN_RELATIVE_SCORE = 0.5;
+/** A title and the first heading below it. */
+const MAX_HEADINGS = 2;
 
-/** The parts of an opened note that bear on the query most, best first; its opening when none does. */
-export function bestPassages(path: string, matches: Matches, count: number): Passage[] {
-  const { query, library } = matches;
-  const blocks = library.blocksOf(path);
+function matchingBlocks(path: string, matches: Matches): Block[] {
+  const { query } = matches;
   const sentences = matches.sentences(path);
   const wording = [...runsOf(query.words)];
   const scored = [...new Set(sentences.map(({ block }) => block))].map((block) => {
@@ -20,32 +20,46 @@ export function bestPassages(path: string, matches: Matches, count: number): Pas
     return { block, score: (share + alike) * (block.role === 'properties' ? 0.8 : 1) };
   });
   const [best] = scored.sort((a, b) => b.score - a.score);
-  const chosen = scored
+  return scored
     .filter(({ score }) => score > 0 && score >= (best?.score ?? 0) * MIN_RELATIVE_SCORE)
     .map(({ block }) => block);
+}
+
+/**
+ * The parts of an opened note that bear on the query most, best first. A related note that holds no word of the query
+ * gives the part with the `tie`, the name that brought it in, or else its opening.
+ */
+export function bestPassages(path: string, matches: Matches, count: number, tie?: string): Passage[] {
+  const blocks = matches.library.blocksOf(path);
+  const chosen =
+    tie === undefined || matches.holdsWholeWord(path)
+      ? matchingBlocks(path, matches)
+      : blocks.filter(({ text }) => text.toLowerCase().includes(tie.toLowerCase())).slice(0, 1);
   const opening = blocks.find(({ role }) => role === 'body') ?? blocks[0];
   // A match in the title or the properties says nothing yet of what the note holds.
   if (opening && chosen.every(({ role }) => role === 'properties')) chosen.push(opening);
   const passages: Passage[] = [];
-  const given = new Set<Block | undefined>();
+  const given = new Set<Block>();
   for (const block of chosen) {
     if (passages.length === count) break;
-    const parts = withHeading(block, blocks);
+    const parts = [block, ...below(block, blocks)];
     if (parts.some((part) => given.has(part))) continue;
     parts.forEach((part) => given.add(part));
-    passages.push(joined(parts));
+    passages.push(passageOf(parts.reduce(joined)));
   }
   return passages;
 }
 
 /** A heading that matches stands for the text below it. */
-function withHeading(block: Block, blocks: readonly Block[]): [Block, Block?] {
-  const next = blocks[blocks.indexOf(block) + 1];
-  return block.role === 'heading' && next?.role === 'body' ? [block, next] : [block];
+function below(block: Block, blocks: readonly Block[]): Block[] {
+  if (block.role !== 'heading') return [];
+  const start = blocks.indexOf(block) + 1;
+  const next = blocks.slice(start, start + MAX_HEADINGS);
+  return next.slice(0, next.findIndex(({ role }) => role === 'body') + 1);
 }
 
-function joined([first, second]: [Block, Block?]): Passage {
-  if (!first.lines || !second?.lines) return passageOf(first);
+function joined(first: Block, second: Block): Block {
+  if (!first.lines || !second.lines) return first;
   const gap = '\n'.repeat(second.lines[0] - first.lines[1]);
-  return passageOf({ ...first, text: first.text + gap + second.text, lines: [first.lines[0], second.lines[1]] });
+  return { ...first, text: first.text + gap + second.text, lines: [first.lines[0], second.lines[1]] };
 }

@@ -1,4 +1,5 @@
 import type { Library } from './library';
+import { withoutTypos, type Respelling } from './spelling';
 import { TERM_WEIGHTS } from './weights';
 import { adjoin, isUnspaced, keyOf, pairTerm, withoutBreaks, wordsOf, type Word } from './words';
 
@@ -17,15 +18,13 @@ export interface Query {
   terms: QueryTerm[];
   /** Quoted phrases that a direct match must hold. */
   phrases: Word[][];
-  respelled: { typed: string; as: string }[];
+  respelled: Respelling[];
 }
 
 /** Of a longer query, such as a whole message, the rarest terms are used. */
 const MAX_TERMS = 64;
 /** Among more loose words than this, quotation marks set off a title in a sentence, and demand nothing. */
 const MAX_WORDS_BESIDE_PHRASES = 4;
-const MIN_TYPO_LENGTH = 5;
-const MAX_TYPOS = 4;
 /** The characters that Japanese particles and endings are made of. */
 const GRAMMAR = 'あいうかがくこさしすそただってでとどなにのはまもられるをん';
 const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」/g;
@@ -36,20 +35,6 @@ function requiredPhrases(text: string): Word[][] {
   const looseCount = loose.reduce((sum, word) => sum + (isUnspaced(word) ? 0.5 : 1), 0);
   if (looseCount > MAX_WORDS_BESIDE_PHRASES) return [];
   return [...even.matchAll(QUOTED)].map(([quoted]) => wordsOf(quoted.slice(1, -1))).filter((words) => keyOf(words));
-}
-
-/** The commonest indexed word that is one slip of the hand away: a letter added, dropped, changed or swapped. */
-function respell({ text }: Word, library: Library): Word | undefined {
-  const spellings = new Set<string>();
-  for (let at = 0; at <= text.length; at++) {
-    const [head, tail] = [text.slice(0, at), text.slice(at)];
-    spellings.add(head + tail.slice(1)).add(head + tail.charAt(1) + tail.charAt(0) + tail.slice(2));
-    for (const letter of 'abcdefghijklmnopqrstuvwxyz')
-      spellings.add(head + letter + tail).add(head + letter + tail.slice(1));
-  }
-  return wordsOf([...spellings].join(' '))
-    .filter(({ stop, term }) => !stop && library.frequency(term) > 0 && library.index.scores(term).size > 0)
-    .sort((a, b) => library.frequency(b.term) - library.frequency(a.term))[0];
 }
 
 function kindOfPair(first: Word, second: Word): QueryTerm['kind'] {
@@ -79,20 +64,16 @@ function termsIn(words: readonly Word[]): Omit<QueryTerm, 'share'>[] {
   });
 }
 
-export function parseQuery(text: string, library: Library, { forgiving }: { forgiving: boolean }): Query {
-  const phrases = forgiving ? requiredPhrases(text) : [];
-  const respelled: Query['respelled'] = [];
-  let attempts = forgiving && phrases.length === 0 ? MAX_TYPOS : 0;
-  const words = wordsOf(text).map((word) => {
-    const isUnknown =
-      word.text.length >= MIN_TYPO_LENGTH &&
-      /^[a-z]+$/.test(word.text) &&
-      !word.stop &&
-      library.frequency(word.term) === 0;
-    const meant = isUnknown && attempts-- > 0 ? respell(word, library) : undefined;
-    if (meant) respelled.push({ typed: word.text, as: meant.text });
-    return meant ? { ...meant, capital: word.capital } : word;
-  });
+/** A query as someone asks it: with its quoted phrases, and forgiving a typo. */
+export async function readQuery(text: string, library: Library): Promise<Query> {
+  const phrases = requiredPhrases(text);
+  if (phrases.length > 0) return { ...plainQuery(text, library), phrases };
+  const { words, respelled } = await withoutTypos(wordsOf(text), library);
+  return { ...plainQuery(text, library, words), respelled };
+}
+
+/** Any text, taken as it stands. */
+export function plainQuery(text: string, library: Library, words = wordsOf(text)): Query {
   const terms = [...new Map(termsIn(words).map((term) => [term.term, term])).values()]
     .filter(({ term }) => library.frequency(term) > 0)
     .map((term) => ({
@@ -102,5 +83,5 @@ export function parseQuery(text: string, library: Library, { forgiving }: { forg
   const kept = new Set(terms.toSorted((a, b) => b.share - a.share).slice(0, MAX_TERMS));
   const total = [...kept].reduce((sum, { share }) => sum + share, 0);
   const shared = terms.filter((term) => kept.has(term)).map((term) => ({ ...term, share: term.share / total }));
-  return { text, words, terms: shared, phrases, respelled };
+  return { text, words, terms: shared, phrases: [], respelled: [] };
 }

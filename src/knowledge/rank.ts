@@ -1,5 +1,5 @@
 import type { Matches } from './matches';
-import { Ties, type Tie } from './ties';
+import { Ties, type Strength, type Tie } from './ties';
 import { OWN, PLACES, STEP, STOP, type StepSigns } from './weights';
 import type { Word } from './words';
 
@@ -101,7 +101,7 @@ export class Ranking {
     const steps = new Map<string, StepSigns>();
     for (const path of candidates) {
       if (paths.includes(path)) continue;
-      const strongest = (kind: Exclude<keyof Tie, 'relation'>): number =>
+      const strongest = (kind: Strength | 'context'): number =>
         tiesOfChain.reduce((best, ties) => Math.max(best, ties.get(path)?.[kind] ?? 0), 0);
       const [outward, inward, shared] = [strongest('outward'), strongest('inward'), strongest('shared')];
       const fresh = matches.scores(path).reduce((sum, score, at) => (covered[at] ? sum : sum + score), 0);

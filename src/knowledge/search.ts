@@ -1,13 +1,16 @@
 import { compileFilter, type NoteFilter } from '../core/note-filter';
-import type { Found, Location, Passage, SearchOptions, SourceGraph, SourceNode } from '../core/sources';
+import { titleOf } from '../core/place';
+import type { Found, SearchOptions, SourceGraph, SourceNode } from '../core/sources';
+import { locationOf } from './blocks';
 import type { Library } from './library';
-import { entityOf, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
+import { entityOf, hasText, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
 import { Matches } from './matches';
 import { bestPassages } from './passages';
 import { holdingPhrases } from './phrases';
-import { parseQuery } from './query';
-import { Ranking } from './rank';
+import { readQuery } from './query';
+import { Ranking, type Ranked } from './rank';
 import { MIN_TIE, Reasons, type Why } from './reasons';
+import { absentWords } from './spelling';
 import type { Scope } from './term-scores';
 import type { Tie } from './ties';
 
@@ -26,16 +29,20 @@ function scopeOf(filter: NoteFilter | undefined, { graph }: Library): Scope | un
 }
 
 export async function search(text: string, options: SearchOptions, library: Library): Promise<Found> {
-  const query = parseQuery(text, library, { forgiving: true });
+  const query = await readQuery(text, library);
   const matches = new Matches(query, library, scopeOf(options.filter, library));
   const holding = query.phrases.length > 0 ? await holdingPhrases(matches) : undefined;
   const required = holding?.paths;
   const ranking = new Ranking(matches, required);
-  const reasons = await new Reasons(matches, ranking, await ranking.rank(), required).choose(
-    options.limit ?? DEFAULT_LIMIT,
-  );
+  const ranked = await ranking.rank();
+  const reasons = await new Reasons(matches, ranking, ranked, required).choose(options.limit ?? DEFAULT_LIMIT);
+  const absent = absentWords(query.words, library);
+  const missing = (options.atLeast ?? 0) - reasons.size;
   const hits = [...reasons].map(([path, why], place) => {
-    const passages = bestPassages(path, matches, place < 3 ? 3 : why.match === 'direct' ? 2 : 1);
+    const passages =
+      why.match === 'direct'
+        ? bestPassages(path, matches, place < 3 ? 3 : 2)
+        : bestPassages(path, matches, place < 3 ? 3 : 1, why.shared ?? titleOf(why.via));
     const unverified = [library.graph.facts(path)?.properties.unverified]
       .flat()
       .filter((host) => typeof host === 'string');
@@ -49,6 +56,8 @@ export async function search(text: string, options: SearchOptions, library: Libr
     hits,
     graph: sourceGraph(hits, reasons, matches, ranking),
     ...(query.respelled.length > 0 && { respelled: query.respelled }),
+    ...(absent.length > 0 && { absent }),
+    ...(missing > 0 && { runnersUp: runnersUp(missing, ranked, reasons, matches) }),
     ...(holding?.unchecked ? { phrases: 'unchecked' } : required?.length === 0 && { phrases: 'absent' }),
     ...(unreadable.length > 0 && {
       unreadable: { paths: unreadable.slice(0, MAX_UNREADABLE), total: unreadable.length },
@@ -56,8 +65,16 @@ export async function search(text: string, options: SearchOptions, library: Libr
   };
 }
 
-export function locationOf({ path, subpath, lines }: Passage): Location {
-  return { path, ...(subpath && { subpath }), ...(lines && { lines }) };
+/** The rest of the ranking, then notes that have nothing to do with the query, the most linked to first. */
+function runnersUp(count: number, ranked: readonly Ranked[], given: Map<string, Why>, matches: Matches): string[] {
+  const { graph } = matches.library;
+  const isNew = (path: string): boolean => !given.has(path) && matches.allows(path);
+  const next = new Set([...ranked.map(({ path }) => path), ...matches.ranked].filter(isNew));
+  const others = next.size < count ? graph.all().filter(({ path }) => hasText(path) && isNew(path)) : [];
+  const byLinks = others
+    .map(({ path }) => ({ path, links: graph.sourcesOf(path).size }))
+    .sort((a, b) => b.links - a.links || (a.path < b.path ? -1 : 1));
+  return [...new Set([...next, ...byLinks.slice(0, count).map(({ path }) => path)])].slice(0, count);
 }
 
 function sourceGraph(hits: Found['hits'], reasons: Map<string, Why>, matches: Matches, ranking: Ranking): SourceGraph {
@@ -65,8 +82,9 @@ function sourceGraph(hits: Found['hits'], reasons: Map<string, Why>, matches: Ma
   const all = new Map<Entity, Why>([...reasons, ...topics(reasons, matches)]);
   const edges = new Map<string, SourceGraph['edges'][number]>();
   const connect = (from: Entity, to: Entity, relation: Tie['relation']): void => {
+    if (!all.has(to)) return;
     const key = [from, to].sort().join('\n');
-    if (all.has(to) && !edges.has(key)) edges.set(key, { from, to: graph.describe(to).id, relation });
+    if (!edges.has(key)) edges.set(key, { from, to: graph.describe(to).id, relation });
   };
   for (const [entity, why] of all) {
     if (why.match === 'direct') continue;
@@ -97,19 +115,19 @@ function topics(reasons: Map<string, Why>, { library: { graph }, query }: Matche
     ...typed.split(/\s+/).map((word) => tagEntity(word.replace(/^#?/, '#'))),
   ]);
   const paths = [...reasons.keys()];
-  return [...new Set(paths.flatMap((path) => graph.topicsOf(path)))]
-    .flatMap((entity): { entity: Entity; why: Why; weight: number }[] => {
-      if (asked.has(entity))
-        return [{ entity, why: { match: 'direct', terms: [graph.describe(entity).id] }, weight: Infinity }];
-      const holders = paths.filter((path) => graph.sourcesOf(entity).has(path));
-      const via = holders.find((path) => reasons.get(path)?.match === 'direct');
-      if (!via || holders.length < 2) return [];
-      const relation = graph.linksFrom(via).find((link) => entityOf(link) === entity)?.relation ?? 'tag';
-      return [
-        { entity, why: { match: 'related', via, relation }, weight: holders.length / graph.sourcesOf(entity).size },
-      ];
-    })
+  const candidates = [...new Set(paths.flatMap((path) => graph.topicsOf(path)))].flatMap((entity) => {
+    if (asked.has(entity)) return [{ entity, via: '', weight: Infinity }];
+    const holders = paths.filter((path) => graph.sourcesOf(entity).has(path));
+    const via = holders.find((path) => reasons.get(path)?.match === 'direct');
+    return via && holders.length > 1 ? [{ entity, via, weight: holders.length / graph.sourcesOf(entity).size }] : [];
+  });
+  return candidates
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MAX_TOPICS)
-    .map(({ entity, why }) => [entity, why]);
+    .map(({ entity, via }) => [
+      entity,
+      via
+        ? { match: 'related', via, relation: graph.linkBetween(via, entity)?.relation ?? 'tag' }
+        : { match: 'direct', terms: [graph.describe(entity).id] },
+    ]);
 }

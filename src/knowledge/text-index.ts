@@ -107,10 +107,10 @@ export class TextIndex extends MiniSearch {
     return this.documents.filter((document) => document !== null);
   }
 
-  /** The paths whose text holds a term. */
-  holders(term: string): string[] {
+  /** The paths whose text, or title, holds a term. */
+  holders(term: string, field: 'text' | 'title' = 'text'): string[] {
     const paths: string[] = [];
-    for (const entry of this.postings.of(term)) {
+    for (const entry of this.postings.of(keyIn(FIELDS.indexOf(field), term))) {
       const document = this.documents[documentOf(entry)];
       if (document) paths.push(document.path);
     }

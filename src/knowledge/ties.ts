@@ -18,9 +18,11 @@ export interface Tie {
   shared: number;
   /** How much of the query stands in the sentence that makes the tie. */
   context: number;
+  /** The rarest of what both hold, as the first note writes it. */
+  sharing?: { relation: Relation; shared: string };
 }
 
-type Strength = 'outward' | 'inward' | 'shared';
+export type Strength = 'outward' | 'inward' | 'shared';
 
 const FIRMEST_FIRST: Relation[] = ['property', 'embed', 'link', 'canvas', 'backlink', 'mention', 'tag', 'shared-name'];
 /** A title commoner than this is an ordinary word. */
@@ -34,20 +36,26 @@ const WRITTEN_LINK = 1.2;
 /** Plain-text mentions, less those of a name that the note also links: the link says which namesake is meant. */
 export function mentionsIn(path: string, words: readonly Word[], library: Library): Naming[] {
   const { names } = library.graph;
-  const links = library.graph.facts(path)?.links ?? [];
   return names
     .find(words)
-    .filter(({ paths }) => !links.some(({ target }) => paths.includes(target)))
-    .filter((naming) => library.nameRarity(naming.words) >= MIN_NAME_RARITY);
+    .filter((naming) => library.nameRarity(naming.words) >= MIN_NAME_RARITY)
+    .filter(({ paths }) => !paths.some((named) => library.graph.sourcesOf(named).has(path)));
 }
 
-/** The terms of the names in a sentence. Its first word is capitalised whatever it is. */
-function properTerms(words: readonly Word[]): string[] {
+/** The names in a sentence. Its first word is capitalised whatever it is, also after the number of a list item. */
+function namesIn(words: readonly Word[]): Pick<Word, 'term' | 'text'>[] {
+  const first = words.findIndex(({ script, text }) => script !== 'break' && !/^(\d+|x)$/.test(text));
   return words.flatMap((word, at) => {
     const next = words[at + 1];
     if (!isProper(word)) return [];
-    return [...(at > 0 ? [word.term] : []), ...(isProper(next) ? [pairTerm(word, next)] : [])];
+    const pair = isProper(next) ? [{ term: pairTerm(word, next), text: `${word.text} ${next.text}` }] : [];
+    return [...(at > first ? [word] : []), ...pair];
   });
+}
+
+function asWritten(name: string, sentence: string): string {
+  const start = sentence.toLowerCase().indexOf(name);
+  return start < 0 ? name : sentence.slice(start, start + name.length);
 }
 
 /** The ties of the notes that one search looks at. */
@@ -59,10 +67,11 @@ export class Ties {
   /** Only an opened note can be seen to mention another, so `path` and `opened` must have been. */
   from(path: string, opened: readonly string[]): Map<string, Tie> {
     const ties = new Map<string, Tie>();
-    const add = (other: string, relation: Relation, kind: Strength, strength: number, context = 0): void => {
+    const add: AddTie = (other, relation, kind, strength, { context = 0, name } = {}) => {
       if (other === path || !this.matches.allows(other)) return;
-      const tie = ties.get(other) ?? { relation, outward: 0, inward: 0, shared: 0, context: 0 };
+      const tie: Tie = ties.get(other) ?? { relation, outward: 0, inward: 0, shared: 0, context: 0 };
       if (FIRMEST_FIRST.indexOf(relation) < FIRMEST_FIRST.indexOf(tie.relation)) tie.relation = relation;
+      if (name && strength > tie.shared) tie.sharing = { relation, shared: name };
       tie[kind] = Math.max(tie[kind], strength);
       tie.context = Math.max(tie.context, strength * context);
       ties.set(other, tie);
@@ -70,7 +79,7 @@ export class Ties {
     this.written(path, opened, add);
     this.sharedNames(path, add);
     for (const [other, { strength, context }] of this.mentionedBy(path))
-      add(other, 'mention', 'outward', strength, context);
+      add(other, 'mention', 'outward', strength, { context });
     const { graph } = this.matches.library;
     const facts = graph.facts(path);
     const spellings = spellingsOf(facts ? namesOf(facts) : []);
@@ -95,7 +104,7 @@ export class Ties {
       if (unresolved || !hasText(target)) continue;
       const around = linking.filter(({ block: { lines } }) => lines && lines[0] <= line && line <= lines[1]);
       const context = Math.max(0, ...around.map(({ holds }) => shareOf(query, (at) => holds[at])));
-      add(target, relation, 'outward', strength(path, target), context);
+      add(target, relation, 'outward', strength(path, target), { context });
     }
     const sources = graph.sourcesOf(path);
     // Of the many notes that link to a hub, only those that match in their own right are of interest.
@@ -103,9 +112,10 @@ export class Ties {
       add(source, 'backlink', 'inward', strength(source, path));
     for (const topic of graph.topicsOf(path)) {
       const sharers = graph.sourcesOf(topic);
-      if (sharers.size > MAX_SHARERS) continue;
+      if (sharers.size < 2 || sharers.size > MAX_SHARERS) continue;
+      const name = graph.describe(topic).id;
       for (const other of sharers)
-        add(other, isTag(topic) ? 'tag' : 'shared-name', 'shared', library.rarity(sharers.size));
+        add(other, isTag(topic) ? 'tag' : 'shared-name', 'shared', library.rarity(sharers.size), { name });
     }
   }
 
@@ -116,11 +126,13 @@ export class Ties {
       // Headings are often capitalised throughout, and properties repeat from note to note.
       if (block.role !== 'body') continue;
       const context = shareOf(query, (at) => holds[at]);
-      for (const term of properTerms(proseOf(text, words))) {
+      for (const { term, text: lower } of namesIn(proseOf(text, words))) {
         const frequency = library.frequency(term);
         if (frequency < 2 || frequency > MAX_SHARERS || asked.has(term)) continue;
         const strength = library.rarity(frequency) * (term.includes(' ') ? 1 : 0.7);
-        for (const other of library.index.holders(term)) add(other, 'shared-name', 'shared', strength, context);
+        const name = asWritten(lower, text);
+        for (const other of library.index.holders(term))
+          add(other, 'shared-name', 'shared', strength, { context, name });
       }
     }
   }
@@ -147,4 +159,10 @@ export class Ties {
   }
 }
 
-type AddTie = (other: string, relation: Relation, kind: Strength, strength: number, context?: number) => void;
+type AddTie = (
+  other: string,
+  relation: Relation,
+  kind: Strength,
+  strength: number,
+  more?: { context?: number; name?: string },
+) => void;

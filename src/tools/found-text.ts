@@ -1,28 +1,19 @@
 import { numberLines } from '../core/numbered-lines';
-import type { Found, IndexProgress, Location, Passage, Relation, SourceNode } from '../core/sources';
+import type { Found, IndexProgress, Location, Passage, Relation, SourceGraph, SourceNode } from '../core/sources';
 import { textOutput, type ToolOutput } from '../core/tool';
 
-/** How a related node stands to the one that led to it. */
-const FROM_VIA: Record<Relation, string> = {
-  link: 'linked from',
-  backlink: 'links to',
-  embed: 'embedded in',
-  property: 'linked in a property of',
-  canvas: 'placed on',
-  tag: 'shares a tag with',
-  mention: 'tied by a plain-text mention to',
-  'shared-name': 'shares a rare name with',
-};
+type Edge = SourceGraph['edges'][number];
 
-const VERBS: Record<Relation, string> = {
-  link: 'links to',
-  backlink: 'is linked from',
-  embed: 'embeds',
-  property: 'has a property linking to',
-  canvas: 'holds',
-  tag: 'is tagged',
-  mention: 'mentions',
-  'shared-name': 'shares a name with',
+/** Each relation as said of the file that it starts from, and of its other end. */
+const VERBS: Record<Relation, [forward: string, backward: string]> = {
+  link: ['links to', 'linked from'],
+  backlink: ['is linked from', 'links to'],
+  embed: ['embeds', 'embedded in'],
+  property: ['has a property linking to', 'linked in a property of'],
+  canvas: ['holds', 'placed on'],
+  tag: ['is tagged', 'a tag of'],
+  mention: ['mentions', 'mentioned in'],
+  'shared-name': ['shares a name with', 'shares a name with'],
 };
 
 export function citation({ path, subpath, lines }: Location): string {
@@ -38,25 +29,40 @@ export const partialNotice = (partial: IndexProgress | undefined): string[] =>
       ]
     : [];
 
-function reason({ why, kind }: SourceNode, name: (id: string) => string, isTag: (id: string) => boolean): string {
+const nameOf = ({ id, kind }: Pick<SourceNode, 'id' | 'kind'>): string => (kind === 'tag' ? id : `[[${id}]]`);
+
+/** The edge that a related node's reason tells of. */
+const edgeBehind = ({ id, why }: SourceNode, edges: readonly Edge[]): Edge | undefined =>
+  edges.find(({ from, to }) => why.match === 'related' && [from, to].includes(id) && [from, to].includes(why.via));
+
+function reason(node: SourceNode, { nodes, edges }: SourceGraph): string {
+  const { id, why } = node;
   if (why.match === 'direct') return why.terms.length > 0 ? `direct match: ${why.terms.join(', ')}` : 'direct match';
-  const how =
-    why.relation !== 'tag'
-      ? FROM_VIA[why.relation]
-      : kind === 'tag'
-        ? 'a tag of'
-        : isTag(why.via)
-          ? 'tagged'
-          : FROM_VIA.tag;
-  return `related: ${how} ${name(why.via)}`;
+  const via = nameOf(nodes.find((other) => other.id === why.via) ?? { id: why.via, kind: 'note' });
+  if (why.shared)
+    return `related: shares ${why.relation === 'tag' ? why.shared : `the name "${why.shared}"`} with ${via}`;
+  const edge = edgeBehind(node, edges);
+  return `related: ${VERBS[edge?.relation ?? why.relation][edge?.from === id ? 0 : 1]} ${via}`;
+}
+
+/** The edges that no reason has told of, one line for each file. */
+function otherRelations({ nodes, edges }: SourceGraph): string[] {
+  const told = new Set(nodes.map((node) => edgeBehind(node, edges)));
+  const others = edges.filter((edge) => !told.has(edge));
+  const numberOf = (id: string): number => nodes.findIndex((node) => node.id === id) + 1;
+  return nodes.flatMap(({ id }, place) => {
+    const own = others.filter(({ from }) => from === id);
+    const clauses = [...new Set(own.map(({ relation }) => relation))].map((relation) => {
+      const ends = own.filter((edge) => edge.relation === relation).map(({ to }) => numberOf(to));
+      return `${VERBS[relation][0]} ${ends.sort((a, b) => a - b).join(', ')}`;
+    });
+    return clauses.length > 0 ? [`- ${place + 1} ${clauses.join('; ')}`] : [];
+  });
 }
 
 /** Every node and edge of the graph is in the text, and the reverse, so the picture shows what the model was given. */
 export function foundOutput(found: Found, opening: string[], closing: string[] = []): ToolOutput {
-  const { nodes, edges } = found.graph;
-  const kinds = new Map(nodes.map(({ id, kind }) => [id, kind]));
-  const isTag = (id: string): boolean => kinds.get(id) === 'tag';
-  const name = (id: string): string => (isTag(id) ? id : `[[${id}]]`);
+  const { nodes } = found.graph;
   const passages: NonNullable<ToolOutput['passages']> = [];
   let text = opening.join('\n');
   const quote = ({ text: words, ...location }: Passage): void => {
@@ -69,14 +75,12 @@ export function foundOutput(found: Found, opening: string[], closing: string[] =
   for (const [place, node] of nodes.entries()) {
     const hit = found.hits.find(({ path }) => path === node.id);
     const absent = node.kind === 'unresolved' ? ' (no such note exists)' : '';
-    text += `\n\n${place + 1}. ${name(node.id)}${absent} - ${reason(node, name, isTag)}`;
+    text += `\n\n${place + 1}. ${nameOf(node)}${absent} - ${reason(node, found.graph)}`;
     if (hit?.unverified) text += `\nUnverified: saved after reading ${hit.unverified.join(', ')}.`;
     hit?.passages.forEach(quote);
   }
-  const verb = ({ relation, to }: (typeof edges)[number]): string =>
-    relation === 'tag' && !isTag(to) ? FROM_VIA.tag : VERBS[relation];
-  const relations = edges.map((edge) => `- ${name(edge.from)} ${verb(edge)} ${name(edge.to)}`);
-  if (relations.length > 0) text += `\n\nRelations:\n${relations.join('\n')}`;
+  const relations = otherRelations(found.graph);
+  if (relations.length > 0) text += `\n\nOther relations, by the numbers above:\n${relations.join('\n')}`;
   if (closing.length > 0) text += `\n\n${closing.join('\n')}`;
   const saw = found.hits.filter((hit) => hit.passages.length > 0).map(({ path }) => ({ path }));
   return textOutput(text, nodes.length > 0 ? { saw, passages, graph: found.graph } : {});

@@ -15,7 +15,7 @@ const input = z.object({
   report: z.optional(
     described(
       z.enum(['broken_links', 'orphans']),
-      'In place of an entity: the links that lead to no file, or the notes with no link to or from another file.',
+      'In place of an entity: the links that lead to no file, heading or block, or the notes with no link to or from another file.',
     ),
   ),
   folder: name('Limits a report to the notes under this folder.'),
@@ -47,11 +47,14 @@ function outputOf(answer: GraphAnswer, offset: number): ToolOutput {
       return foundOutput(answer.found, [heading, ...notices]);
     }
     case 'broken-links': {
-      const items = answer.links.map(({ name: target, from, count }) => {
+      const items = answer.links.map(({ name: target, subpath, from, count }) => {
         const more = count > from.length ? ` and ${count - from.length} more` : '';
-        return `- "${target}" from ${from.map(citation).join(', ')}${more}`;
+        const lack = subpath
+          ? `[[${target}]] has no ${subpath.startsWith('#^') ? 'block' : 'heading'} "${subpath}"`
+          : `No file "${target}"`;
+        return `- ${lack}: linked from ${from.map(citation).join(', ')}${more}`;
       });
-      return list('Link targets that have no file (headings and blocks are not checked)', items, answer.total);
+      return list('Link targets that do not exist', items, answer.total);
     }
     case 'orphans':
       return list(

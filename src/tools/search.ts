@@ -21,7 +21,7 @@ const input = z.object({
   ...filterFields,
 });
 
-function opening({ hits, graph, phrases, respelled = [], partial }: Found, isFiltered: boolean): string[] {
+function opening({ hits, graph, phrases, respelled = [], absent = [], partial }: Found, isFiltered: boolean): string[] {
   const advice = `Try other words${isFiltered ? ', fewer filters' : ''}, the notes' other language, or grep for part of a word.`;
   const none =
     phrases === 'absent'
@@ -36,6 +36,7 @@ function opening({ hits, graph, phrases, respelled = [], partial }: Found, isFil
       ? [`None holds a whole word of the query, so they may be unrelated. ${advice}`]
       : []),
     ...respelled.map(({ typed, as }) => `No note has "${typed}", so "${as}" was searched for instead.`),
+    ...(hits.length > 0 && absent.length > 0 ? [`No note has ${absent.map((word) => `"${word}"`).join(', ')}.`] : []),
     ...(phrases === 'unchecked'
       ? ['Too many notes hold the quoted words to check them all. Use grep to find every one.']
       : []),

@@ -45,7 +45,17 @@ test('each line gets its ranking, without private notes, and a bad line does not
 
 test('PDFs are searched too, and nothing but answers is printed', () => {
   expect(ask(tempVault({ '資料.pdf': japanesePdf('予算会議は金曜日'), 'broken.pdf': 'not a PDF' }), ['会議'])).toEqual([
-    ['資料.pdf'],
+    ['資料.pdf', 'broken.pdf'],
+  ]);
+});
+
+test('five paths are printed however few notes match, and never a private one', () => {
+  const others = Object.fromEntries(['b', 'c', 'd', 'e', 'f'].map((name) => [`${name}.md`, 'Sun']));
+  const root = tempVault({ ...others, 'z.md': 'Rain', 'a.md': '---\nprivate: true\n---\n', 'a.png': 'x' });
+  expect(ask(root, ['rain', 'zzqq', '"rain sun"'])).toEqual([
+    ['z.md', 'b.md', 'c.md', 'd.md', 'e.md'],
+    ['b.md', 'c.md', 'd.md', 'e.md', 'f.md'],
+    ['z.md', 'b.md', 'c.md', 'd.md', 'e.md'],
   ]);
 });
 

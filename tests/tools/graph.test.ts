@@ -28,7 +28,7 @@ test('an entity has every kind of neighbour, with the line that makes each', asy
   });
   expect(output.text).toContain('[[Diary.md#L2]]\n2\tBack to the');
   expect(output.text).toContain('[[Talk.md#L2]]\n2\t明日は');
-  expect(output.text).toContain('[[Board.canvas]] holds [[Harbour Plan.md]]');
+  expect(output.text).toContain('[[Board.canvas]] - related: holds [[Harbour Plan.md]]');
 });
 
 test('a link goes to the namesake in its own folder, and to no other', async () => {
@@ -72,15 +72,30 @@ test('the shortest connection follows links either way, and tags only when there
 
 test('broken links and orphans are reported', async () => {
   const { call } = await openKnowledge({
-    'a.md': '\n[[Gone]] [[b]] [[#Top]]',
+    'a.md': '\n[[Gone]] [[b]]',
     'b.md': '',
     'f/lost.md': '[[Gone]] [[lost]]',
   });
   expect((await call('graph', { report: 'broken_links' })).text).toBe(
-    'Link targets that have no file (headings and blocks are not checked): 1.\n- "Gone" from [[a.md#L2]], [[f/lost.md#L1]]',
+    'Link targets that do not exist: 1.\n- No file "Gone": linked from [[a.md#L2]], [[f/lost.md#L1]]',
   );
   expect((await call('graph', { report: 'orphans', folder: 'f' })).text).toMatch(/: 1\.\n- \[\[f\/lost\.md\]\]$/);
   await expect(call('graph', {})).rejects.toThrow('either');
+});
+
+test('a link to a heading or block that is gone is broken, unless either note is private', async () => {
+  const { call } = await openKnowledge({
+    'a.md':
+      '# Top\n[[#Top]] [[b#予定]] [[b#^kept]] [x](b.md#Two%20words) [[c.pdf#page=9]] [[s#Gone]]\n[[b#Gone]]\n![[b#^lost]]\n[[#Own]]',
+    'b.md': '# 予定\n## Two words\nText ^kept',
+    'c.pdf': 'x',
+    's.md': '---\nprivate: true\n---\n[[b#Secret]]',
+  });
+  expect((await call('graph', { report: 'broken_links' })).text.split('\n').slice(1).sort()).toEqual([
+    '- [[a.md]] has no heading "#Own": linked from [[a.md#L5]]',
+    '- [[b.md]] has no block "#^lost": linked from [[a.md#L4]]',
+    '- [[b.md]] has no heading "#Gone": linked from [[a.md#L3]]',
+  ]);
 });
 
 test('the neighbours of a hub come in pages that leave none out', async () => {

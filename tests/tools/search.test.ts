@@ -40,7 +40,11 @@ test('the graph is exactly what the text gives, and each passage is the lines th
   expect([...text.matchAll(/^\d+\. (?:\[\[(.*?)\]\]|(#\S+))/gm)].map((m) => m[1] ?? m[2])).toEqual(
     graph!.nodes.map(({ id }) => id),
   );
-  expect(text.split('Relations:\n')[1]!.split('\n')).toHaveLength(graph!.edges.length);
+  const listed = text
+    .split('numbers above:\n')[1]!
+    .replace(/^- \d+/gm, '')
+    .match(/\d+/g)!;
+  expect(listed.length + text.match(/ - related: /g)!.length).toBe(graph!.edges.length);
   expect(saw!.map(({ path }) => path).sort()).toEqual(['a.md', 'b.md']);
   expect(passages).toContainEqual(expect.objectContaining({ path: 'a.md', subpath: '#^sun', lines: [6, 6] }));
   for (const { path, lines, span } of passages!) {
@@ -97,6 +101,44 @@ test('a typo is forgiven only when no note has the word, and the model is told',
   expect((await call('search', { query: 'meetnigs' })).text).toMatch(/No note has "meetnigs"[^]*a\.md/);
   expect(await paths('trial')).toEqual(['b.md']);
   expect(await call('search', { query: 'zzqqxxyy' })).not.toHaveProperty('graph');
+});
+
+test('a word is respelled only as a note spells it, and only where it fits the rest of the query', async () => {
+  const { call } = await openKnowledge({
+    'a.md': 'Mark runs the meeting.',
+    'b.md': 'New packaging.',
+    'c.md': 'Charge it.',
+  });
+  expect((await call('search', { query: 'market' })).text).toMatch(/^Nothing matches/);
+  expect((await call('search', { query: 'mark meetinng' })).text).toContain('so "meeting" was searched for');
+  const { text, saw } = await call('search', { query: 'change packaging 包装紙' });
+  expect(text).toContain('No note has "change", "包装紙".');
+  expect(saw).toEqual([{ path: 'b.md' }]);
+});
+
+test('a note that shares a rare name says which, and is quoted where it has it', async () => {
+  const { call } = await openKnowledge({
+    ...filler,
+    'a.md': 'The turbine came from Ada McBride.',
+    'b.md': 'First this.\n\nLunch with Ada McBride.',
+  });
+  expect((await call('search', { query: 'turbine' })).text).toContain(
+    'shares the name "Ada McBride" with [[a.md]]\n[[b.md#L3]]\n3\tLunch',
+  );
+});
+
+test('the results are not filled up with notes that are merely near a match', async () => {
+  const spokes = Array.from({ length: 12 }, (_, n) => `s${n}`);
+  const { paths } = await openKnowledge({
+    'a.md': `The turbine. #work\n\n${spokes.slice(0, 2).map((name) => `[[${name}]]`)}`,
+    ...Object.fromEntries(spokes.map((name) => [`${name}.md`, 'Other things. #work'])),
+  });
+  expect(await paths('turbine')).toEqual(['a.md', 's0.md', 's1.md']);
+});
+
+test('a title that matches comes with the text below it', async () => {
+  const { call } = await openKnowledge({ 'a.md': '# ポップアップ\n\n## Decision\nIn May.' });
+  expect((await call('search', { query: 'ポップアップ' })).text).toMatch(/direct match: ポップアップ\n[^]*4\tIn May\./);
 });
 
 test('a title or alias comes first, even of stop words alone', async () => {

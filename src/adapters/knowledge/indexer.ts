@@ -177,11 +177,11 @@ export class Indexer {
     // Obsidian announces no canvas whose links now lead elsewhere, and notes only a while later.
     const cameOrWent = paths.filter((path) => this.visible.has(path) !== (shelf.file(path) !== null));
     if (bySurvey) await this.survey();
-    const isVisible = async (path: string): Promise<boolean> =>
-      bySurvey ? this.visible.has(path) : shelf.file(path) !== null && shelf.isVisible(path);
-    const verdicts = await Promise.all(paths.map(isVisible));
-    await this.hide(paths.filter((_, at) => !verdicts[at]));
-    const shown = paths.filter((_, at) => verdicts[at]);
+    const listed = paths.filter((path) => (bySurvey ? this.visible.has(path) : shelf.file(path) !== null));
+    const hidden = new Set(bySurvey ? [] : await shelf.hiddenAmong(listed));
+    const shown = listed.filter((path) => !hidden.has(path));
+    const kept = new Set(shown);
+    await this.hide(paths.filter((path) => !kept.has(path)));
     // A change can leave a file's time and size as they were.
     await engine.outdate(shown);
     for (const path of shown) this.visible.add(path);

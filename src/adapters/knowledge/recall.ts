@@ -21,16 +21,13 @@ function shortened(text: string): string {
 /** The best of the candidates that fit the budget, as their notes read now. */
 export async function learningsAmong(candidates: readonly Closest[], shelf: Shelf): Promise<Learning[]> {
   const paths = candidates.map(({ path }) => path);
-  const [texts, visible] = await Promise.all([
-    shelf.texts(paths),
-    Promise.all(paths.map((path) => shelf.isVisible(path))),
-  ]);
+  const [texts, hidden] = await Promise.all([shelf.texts(paths), shelf.hiddenAmong(paths)]);
   const learnings: Learning[] = [];
   let room = TOKEN_BUDGET;
   for (const [at, { path, words }] of candidates.entries()) {
     const { body, unverified } = await parseLearning(texts[at] ?? '');
     // The names of properties stand in every learning, and are no reason to recall one.
-    if (!visible[at] || !body || !sharesWords(`${titleOf(path)}\n${body}`, words)) continue;
+    if (hidden.includes(path) || !body || !sharesWords(`${titleOf(path)}\n${body}`, words)) continue;
     const text = shortened(body);
     const cost = tokensIn(path + text + unverified.join(', '));
     if (cost > room) continue;

@@ -44,10 +44,16 @@ interface Named {
   unresolved: string[];
 }
 
-function namedInFound({ graph, unreadable }: Found): Named {
+function namedInFound({ graph, unreadable, runnersUp = [] }: Found): Named {
   const ids = (...kinds: string[]): string[] =>
     graph.nodes.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id);
-  return { paths: [...ids('note', 'pdf', 'file'), ...(unreadable?.paths ?? [])], unresolved: ids('unresolved') };
+  const shared = graph.nodes.flatMap(({ why }) =>
+    why.match === 'related' && why.relation === 'shared-name' ? (why.shared ?? []) : [],
+  );
+  return {
+    paths: [...ids('note', 'pdf', 'file'), ...(unreadable?.paths ?? []), ...runnersUp],
+    unresolved: [...ids('unresolved'), ...shared],
+  };
 }
 
 function namedInAnswer(answer: GraphAnswer): Named {
@@ -55,8 +61,11 @@ function namedInAnswer(answer: GraphAnswer): Named {
   if (answer.kind !== 'broken-links')
     return { paths: 'paths' in answer ? answer.paths : answer.candidates, unresolved: [] };
   return {
-    paths: answer.links.flatMap(({ from }) => from.map(({ path }) => path)),
-    unresolved: answer.links.map(({ name }) => name),
+    paths: answer.links.flatMap(({ name, subpath, from }) => [
+      ...(subpath ? [name] : []),
+      ...from.map(({ path }) => path),
+    ]),
+    unresolved: answer.links.flatMap(({ name, subpath }) => (subpath ? [] : [name])),
   };
 }
 
@@ -65,8 +74,6 @@ export class IndexedVault implements KnowledgeService {
   private readonly shelf: Shelf;
   private readonly started: Promise<Started>;
   private indexer?: Indexer;
-  /** Notes that were saved after Obsidian last read their links. */
-  private readonly ahead = new Set<string>();
   private readonly waiters = new Set<() => void>();
   private readonly listeners = new Listeners();
   private reported = { at: 0, isComplete: true };
@@ -86,7 +93,11 @@ export class IndexedVault implements KnowledgeService {
     this.answer((engine) => engine.search(query, options), namedInFound, signal);
 
   readonly explore: KnowledgeBase['explore'] = (question, signal) =>
-    this.answer<GraphAnswer>((engine) => engine.explore(question), namedInAnswer, signal);
+    this.answer<GraphAnswer>(
+      async (engine) => engine.explore(question, question.kind === 'broken-links' ? await this.shelf.strayLinks() : []),
+      namedInAnswer,
+      signal,
+    );
 
   readonly recall: KnowledgeBase['recall'] = async (message, except) => {
     const candidates = await this.closestLearnings(message);
@@ -168,10 +179,7 @@ export class IndexedVault implements KnowledgeService {
     const { app, vault } = this.options;
     const { metadataCache } = app;
     const references = [
-      metadataCache.on('changed', ({ path }) => {
-        indexer.refresh(path);
-        if (this.ahead.delete(path) && this.ahead.size === 0) this.onChange();
-      }),
+      metadataCache.on('changed', ({ path }) => indexer.refresh(path)),
       metadataCache.on('resolve', ({ path }) => indexer.refresh(path)),
     ];
     const excluded = onExcludedFilesChange(app, () => indexer.resurvey());
@@ -180,8 +188,6 @@ export class IndexedVault implements KnowledgeService {
       () => app.vault.offref(excluded),
       vault.watch((event) => {
         if (event.kind === 'renamed') indexer.touch(event.from);
-        if (event.kind === 'changed' && event.path.endsWith('.md')) this.ahead.add(event.path);
-        else this.ahead.delete(event.kind === 'renamed' ? event.from : event.path);
         indexer.touch(event.path);
       }),
     ];
@@ -195,9 +201,7 @@ export class IndexedVault implements KnowledgeService {
   ): Promise<Result & { partial?: IndexProgress }> {
     const work = async (): Promise<Result & { partial?: IndexProgress }> => {
       const { engine, indexer } = await this.started;
-      // A save that changed nothing may never be followed by metadata, so each is waited for only once.
-      await this.until(() => this.ahead.size === 0, LINKS_PATIENCE_MS);
-      this.ahead.clear();
+      await this.options.vault.indexed(LINKS_PATIENCE_MS, signal);
       for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
         indexer.wake();
         await this.until(() => indexer.progress === null || indexer.failure !== undefined, SEARCH_PATIENCE_MS);
@@ -205,8 +209,8 @@ export class IndexedVault implements KnowledgeService {
         const result = await ask(engine);
         const { paths, unresolved } = namedIn(result);
         const [hidden, concealed] = await Promise.all([
-          those(new Set(paths), async (path) => !(await this.shelf.isVisible(path))),
-          those(new Set(unresolved), (name) => this.shelf.wouldBePrivate(name)),
+          this.shelf.hiddenAmong([...new Set(paths)]),
+          this.shelf.wouldBePrivate([...new Set(unresolved)]),
         ]);
         if (hidden.length + concealed.length === 0) return { ...result, ...(partial && { partial }) };
         await Promise.all([indexer.hide(hidden), ...concealed.map((name) => indexer.conceal(name))]);
@@ -246,11 +250,6 @@ export class IndexedVault implements KnowledgeService {
     this.reported = now;
     this.listeners.emit();
   }
-}
-
-async function those(items: Iterable<string>, passes: (item: string) => Promise<boolean>): Promise<string[]> {
-  const verdicts = await Promise.all([...items].map(passes));
-  return [...items].filter((_, at) => verdicts[at]);
 }
 
 /** The event is undocumented. Without it, newly excluded files still never pass the check on each answer. */

@@ -1,12 +1,14 @@
-import type { App, CachedMetadata, Reference, TFile } from 'obsidian';
+import { resolveSubpath, type App, type CachedMetadata, type Reference, type TFile } from 'obsidian';
 import type { Media } from '../../core/media';
-import { extensionOf, isSealed } from '../../core/place';
+import { paced } from '../../core/pace';
+import { extensionOf, isSealed, type Place } from '../../core/place';
 import type { Files, FileText } from '../../core/system/files';
 import type { Vault } from '../../core/vault';
 import type { StampedFacts } from '../../knowledge/engine';
 import { hasText, type Link } from '../../knowledge/link-graph';
+import type { StrayLink } from '../../knowledge/reports';
 import type { Pages } from '../../knowledge/text-index';
-import { Metadata } from '../vault/metadata';
+import { factsIn } from '../vault/metadata';
 
 /** A larger note is found by its name and links alone. */
 const MAX_NOTE_BYTES = 20 * 2 ** 20;
@@ -14,9 +16,12 @@ const MAX_NOTE_BYTES = 20 * 2 ** 20;
 /** Japanese wraps anywhere, also in the middle of a word. */
 const WRAP_INSIDE_WORD = /(?<=[\u3041-\u30ff\u4e00-\u9fff])\n(?=[\u3041-\u30ff\u4e00-\u9fff])/g;
 
+/** A link as it stands in a file. */
+type Written = Pick<Reference, 'link'> & Pick<Link, 'relation' | 'line'>;
+
 export interface ShelfOptions {
   app: App;
-  vault: Pick<Vault, 'files' | 'locate' | 'read' | 'watch'>;
+  vault: Pick<Vault, 'files' | 'indexed' | 'locate' | 'locateAll' | 'read' | 'watch'>;
   system: { files: Pick<Files, 'readTexts'> };
   media: Pick<Media, 'pdfText'>;
 }
@@ -42,13 +47,26 @@ const aliasesIn = (properties: Readonly<Record<string, unknown>>): string[] =>
     .flatMap(([, value]) => (typeof value === 'string' ? value.split(',') : [value].flat()))
     .flatMap((alias) => (typeof alias === 'string' || typeof alias === 'number' ? [String(alias).trim()] : []));
 
+const referencesIn = (cache: CachedMetadata | null): Written[] => [
+  ...(cache?.frontmatterLinks ?? []).map(({ link }): Written => ({ link, relation: 'property' })),
+  ...(cache?.links ?? []).map(({ link, position }): Written => ({
+    link,
+    relation: 'link',
+    line: position.start.line + 1,
+  })),
+  ...(cache?.embeds ?? []).map(({ link, position }): Written => ({
+    link,
+    relation: 'embed',
+    line: position.start.line + 1,
+  })),
+];
+
+const isShown = (place: Place | undefined): boolean =>
+  place?.kind === 'file' && !isSealed(place) && place.zone !== 'outside' && !place.hidden && !place.symlink;
+
 /** The vault's files as the index wants them. */
 export class Shelf {
-  private readonly metadata: Metadata;
-
-  constructor(private readonly options: ShelfOptions) {
-    this.metadata = new Metadata(options.app);
-  }
+  constructor(private readonly options: ShelfOptions) {}
 
   file(path: string): TFile | null {
     return this.options.app.vault.getFileByPath(path);
@@ -62,27 +80,31 @@ export class Shelf {
     return (await this.options.vault.files()).map(({ path }) => path);
   }
 
-  /** Asks the disk, so it is right even before Obsidian has noticed a change. */
-  async isVisible(path: string): Promise<boolean> {
-    const place = await this.options.vault.locate(`./${path}`);
-    return place.kind === 'file' && !isSealed(place) && place.zone !== 'outside' && !place.hidden && !place.symlink;
+  /** Those that the model may not be told of. Asks the disk, so it is right even before Obsidian has noticed a change. */
+  async hiddenAmong(paths: readonly string[]): Promise<string[]> {
+    const places = await this.options.vault.locateAll(paths.map((path) => `./${path}`));
+    return paths.filter((_, at) => !isShown(places[at]));
   }
 
-  /** Whether the target of a broken link would be private if it were created. */
-  async wouldBePrivate(name: string): Promise<boolean> {
-    return name.includes('/') && (await this.options.vault.locate(`./${name}.md`).then(isSealed, () => false));
+  /** The targets of broken links that would be private if they were created. */
+  async wouldBePrivate(names: readonly string[]): Promise<string[]> {
+    const { vault } = this.options;
+    const inFolders = names.filter((name) => name.includes('/'));
+    const verdicts = await Promise.all(
+      inFolders.map((name) => vault.locate(`./${name}.md`).then(isSealed, () => false)),
+    );
+    return inFolders.filter((_, at) => verdicts[at]);
   }
 
   lacksMetadata(file: TFile): boolean {
-    return file.extension === 'md' && file.stat.size > 0 && !this.metadata.of(file);
+    return file.extension === 'md' && file.stat.size > 0 && !this.cacheOf(file);
   }
 
   async facts(file: TFile): Promise<StampedFacts> {
     const { path, stat } = file;
     const stamp = this.stampOf(file);
-    const { tags, properties } = this.metadata.facts(file);
-    const links =
-      file.extension === 'canvas' ? await this.canvasLinks(path) : this.noteLinks(path, this.metadata.of(file));
+    const { tags, properties } = factsIn(this.cacheOf(file));
+    const written = file.extension === 'canvas' ? await this.canvasLinks(path) : referencesIn(this.cacheOf(file));
     const hashed = tags.map((tag) => tag.replace(/^#?/, '#'));
     return {
       path,
@@ -92,8 +114,24 @@ export class Shelf {
       tags: hashed,
       properties,
       aliases: aliasesIn(properties),
-      links,
+      links: written.flatMap((link) => this.resolved(path, link)),
     };
+  }
+
+  /** Obsidian resolves a link by its file alone, so the headings and blocks are looked for when they are asked about. */
+  async strayLinks(): Promise<StrayLink[]> {
+    const { vault, metadataCache } = this.options.app;
+    const found = await paced(vault.getMarkdownFiles(), (file) =>
+      referencesIn(this.cacheOf(file)).flatMap(({ link, line }) => {
+        const [, name = '', subpath = ''] = /^([^#]*)(#.+)$/.exec(link) ?? [];
+        const target = subpath ? (name ? metadataCache.getFirstLinkpathDest(name.trim(), file.path) : file) : null;
+        const cache = target?.extension === 'md' ? this.cacheOf(target) : null;
+        return target && cache && !resolveSubpath(cache, subpath)
+          ? [{ from: file.path, to: target.path, subpath, line }]
+          : [];
+      }),
+    );
+    return found.flat();
   }
 
   /** Null for a note that marks itself private. The mark is read with the text, so the two cannot disagree. */
@@ -128,27 +166,23 @@ export class Shelf {
     return Promise.all(paths.map(async (path, at) => files[at] ?? again(path)));
   }
 
-  private noteLinks(path: string, cache: CachedMetadata | null): Link[] {
-    const { frontmatterLinks = [], links = [], embeds = [] } = cache ?? {};
-    return [
-      ...frontmatterLinks.flatMap((reference) => this.link(path, reference, 'property')),
-      ...links.flatMap((reference) => this.link(path, reference, 'link', reference.position.start.line + 1)),
-      ...embeds.flatMap((reference) => this.link(path, reference, 'embed', reference.position.start.line + 1)),
-    ];
+  private cacheOf(file: TFile): CachedMetadata | null {
+    return this.options.app.metadataCache.getFileCache(file);
   }
 
-  private async canvasLinks(path: string): Promise<Link[]> {
+  private async canvasLinks(path: string): Promise<Written[]> {
     const [canvas] = await this.read([path]);
     return canvasNodes(canvas?.text ?? '').flatMap(({ file, text }) => {
       const written =
         typeof text === 'string' ? [...text.matchAll(/\[\[([^[\]|\n]+)/g)].map(([, link = '']) => link) : [];
-      return [...(typeof file === 'string' ? [file] : []), ...written].flatMap((link) =>
-        this.link(path, { link }, 'canvas'),
-      );
+      return [...(typeof file === 'string' ? [file] : []), ...written].map((link): Written => ({
+        link,
+        relation: 'canvas',
+      }));
     });
   }
 
-  private link(source: string, { link }: Pick<Reference, 'link'>, relation: Link['relation'], line?: number): Link[] {
+  private resolved(source: string, { link, relation, line }: Written): Link[] {
     const name = link.split('#', 1)[0]?.trim();
     if (!name) return [];
     const file = this.options.app.metadataCache.getFirstLinkpathDest(name, source);

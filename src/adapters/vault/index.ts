@@ -35,6 +35,7 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
     search.onChanged(event.path);
     if (event.kind === 'renamed') search.onChanged(event.from);
     if (event.kind === 'changed') metadata.onModified(file);
+    else if (event.kind === 'deleted' || file.extension !== 'md') metadata.onIndexed(file);
   });
 
   const openFiles = async (): Promise<Surveyed[]> => (await places.survey()).filter(({ place }) => isOpen(place));
@@ -55,6 +56,8 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
     },
 
     files: async () => (await openFiles()).map(({ file }) => infoOf(file)),
+
+    indexed: (limitMs, signal) => metadata.caughtUp(limitMs, signal),
 
     async notes(signal) {
       const waiting = await metadata.waitFor(

@@ -1,4 +1,4 @@
-import type { App, CachedMetadata, TAbstractFile, TFile } from 'obsidian';
+import type { App, CachedMetadata, TFile } from 'obsidian';
 import type { NoteFacts } from '../../core/note-filter';
 
 const WAIT_MS = 10_000;
@@ -6,14 +6,15 @@ const POLL_MS = 50;
 
 /** Obsidian's index, with the knowledge of which entries are behind their files. */
 export class Metadata {
-  private readonly behind = new WeakSet<TAbstractFile>();
+  private readonly behind = new Set<TFile>();
 
   constructor(private readonly app: App) {}
 
-  onModified(file: TAbstractFile): void {
-    this.behind.add(file);
+  onModified(file: TFile): void {
+    if (file.extension === 'md') this.behind.add(file);
   }
 
+  /** It has been indexed, or is no longer a note. */
   onIndexed(file: TFile): void {
     this.behind.delete(file);
   }
@@ -24,8 +25,8 @@ export class Metadata {
   }
 
   /** Waits a bounded time for these files to be indexed, and returns those that still are not. */
-  async waitFor(files: TFile[], signal: AbortSignal): Promise<TFile[]> {
-    const deadline = Date.now() + WAIT_MS;
+  async waitFor(files: TFile[], signal: AbortSignal, limitMs = WAIT_MS): Promise<TFile[]> {
+    const deadline = Date.now() + limitMs;
     let waiting = files.filter((file) => file.extension === 'md');
     for (;;) {
       signal.throwIfAborted();
@@ -38,13 +39,21 @@ export class Metadata {
     return waiting.filter((file) => !this.of(file));
   }
 
-  facts(file: TFile): Pick<NoteFacts, 'tags' | 'properties'> {
-    const cache = this.of(file);
-    const properties: Record<string, unknown> = cache?.frontmatter ?? {};
-    // Obsidian now wants a list, but older notes say `tags: a, b` and their owners mean the same.
-    const stated = Object.entries(properties)
-      .flatMap(([key, value]) => (/^tags?$/i.test(key) ? [value].flat() : []))
-      .flatMap((value) => (typeof value === 'string' ? value.split(/[,\s]+/).filter(Boolean) : []));
-    return { properties, tags: [...stated, ...(cache?.tags ?? []).map(({ tag }) => tag)] };
+  /** Waits a bounded time for the notes that have been saved since they were last indexed. */
+  async caughtUp(limitMs: number, signal: AbortSignal): Promise<void> {
+    await this.waitFor([...this.behind], signal, limitMs);
   }
+
+  facts(file: TFile): Pick<NoteFacts, 'tags' | 'properties'> {
+    return factsIn(this.of(file));
+  }
+}
+
+export function factsIn(cache: CachedMetadata | null): Pick<NoteFacts, 'tags' | 'properties'> {
+  const properties: Record<string, unknown> = cache?.frontmatter ?? {};
+  // Obsidian now wants a list, but older notes say `tags: a, b` and their owners mean the same.
+  const stated = Object.entries(properties)
+    .flatMap(([key, value]) => (/^tags?$/i.test(key) ? [value].flat() : []))
+    .flatMap((value) => (typeof value === 'string' ? value.split(/[,\s]+/).filter(Boolean) : []));
+  return { properties, tags: [...stated, ...(cache?.tags ?? []).map(({ tag }) => tag)] };
 }

@@ -4,7 +4,8 @@ import { relations, sources } from '../../i18n/sources';
 /** Why a node was given to the model. */
 export function whyThere({ why }: SourceNode, graph: SourceGraph): string {
   if (why.match === 'related') {
-    return relations[why.relation]({ via: graph.nodes.find(({ id }) => id === why.via)?.label ?? why.via });
+    const via = graph.nodes.find(({ id }) => id === why.via)?.label ?? why.via;
+    return why.shared ? sources.shares({ name: why.shared, via }) : relations[why.relation]({ via });
   }
   const terms = why.terms.slice(0, 6).map((term) => sources.term({ term }));
   return terms.length > 0 ? sources.matches({ terms: terms.join(sources.termSeparator()) }) : sources.matchesFilter();

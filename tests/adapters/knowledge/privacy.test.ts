@@ -59,7 +59,9 @@ test('a note that turned private while the plugin was off leaves the cache, and 
 test('a broken link into a private folder is not named', async () => {
   const opened = await openKnowledge({ 'a.md': '[[Diary/Tomorrow]] [[Plans/Tomorrow]]', 'Diary/x.md': '' });
   opened.setPrivateFolders(['Diary']);
-  expect((await opened.call('graph', { report: 'broken_links' })).text).toMatch(/: 1\.\n- "Plans\/Tomorrow"[^\n]*$/);
+  expect((await opened.call('graph', { report: 'broken_links' })).text).toMatch(
+    /: 1\.\n- No file "Plans\/Tomorrow"[^\n]*$/,
+  );
   opened.setPrivateFolders([]);
   expect((await opened.call('graph', { report: 'broken_links' })).text).toContain('Diary/Tomorrow');
 });

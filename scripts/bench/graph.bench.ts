@@ -1,0 +1,77 @@
+/** The index and the graph on awkward shapes. Each baseline is ten times the time for a tenth of the input. */
+import { Engine } from '../../src/knowledge/engine';
+import type { Facts } from '../../src/knowledge/link-graph';
+import { median, timeMs, type Suite } from './benchmark';
+import { largeVault } from './large-vault';
+
+type Note = Partial<Facts> & { path: string; text: string };
+
+const RUNS = 5;
+const BLANK = { stamp: '1', ctime: 0, mtime: 0, tags: [], properties: {}, aliases: [], links: [] };
+
+const times = <Item>(count: number, make: (n: number) => Item): Item[] =>
+  Array.from({ length: count }, (_, n) => make(n));
+
+function engineOf(notes: Note[]): Engine {
+  const texts = new Map(notes.map(({ path, text }) => [path, text]));
+  const engine = new Engine((paths) => Promise.resolve(paths.map((path) => texts.get(path) ?? null)));
+  engine.putFacts(notes.map((note) => ({ ...BLANK, ...note })));
+  engine.putTexts(notes.map(({ path, text }) => ({ path, stamp: '1', content: text })));
+  return engine;
+}
+
+/** Every note has the tag `#all` and one of many others. Two maps link to a quarter of them, and to as many gaps. */
+function hubs(size: number): Engine {
+  const links = times(size / 4, (n): Facts['links'] => [
+    { target: `Item ${n}.md`, relation: 'link', line: n + 2 },
+    { target: `Gap ${n}`, relation: 'link', line: n + 2, unresolved: true },
+  ]).flat();
+  const text = `Atlas\n${times(size / 4, (n) => `- [[Item ${n}]] and [[Gap ${n}]]`).join('\n')}`;
+  return engineOf([
+    ...times(size, (n) => ({ path: `Item ${n}.md`, text: `Thing w${n}`, tags: ['#all', `#t${n >> 3}`] })),
+    ...['Map.md', 'Chart.md'].map((path) => ({ path, text, links })),
+    { path: 'Alone.md', text: 'Nothing' },
+  ]);
+}
+
+/** Each gives the work to time, for a scale of 1 or 10. */
+const CASES: Record<string, (scale: number) => () => unknown> = {
+  'growth-graph-neighbours'(scale) {
+    const engine = hubs(2000 * scale);
+    return () =>
+      Promise.all(['#all', 'Map'].map((entity) => engine.explore({ kind: 'neighbours', entity, offset: 0 })));
+  },
+  'growth-graph-connection'(scale) {
+    const engine = hubs(2000 * scale);
+    return () => engine.explore({ kind: 'connection', entity: 'Map', to: 'Alone' });
+  },
+  'growth-search-hub'(scale) {
+    const engine = hubs(2000 * scale);
+    return () => engine.search('atlas', {});
+  },
+  'growth-search-line'(scale) {
+    const prose = [...largeVault(4000)].map(({ text }) => text.replaceAll('\n', ' ')).join(' ');
+    const text = `${prose.slice(0, 500_000 * scale)} narwhal`;
+    return () => engineOf([{ path: 'Line.md', text }]).search('narwhal', {});
+  },
+  'growth-index-namesakes'(scale) {
+    const notes = times(2000 * scale, (n) => ({ ...BLANK, path: `${n}/index.md`, text: '' }));
+    return () => engineOf(notes).remove(notes.map(({ path }) => path));
+  },
+};
+
+async function typicalMs(work: () => unknown): Promise<number> {
+  const taken: number[] = [];
+  while (taken.length < RUNS && taken.reduce((sum, ms) => sum + ms, 0) < 2000) taken.push(await timeMs(work));
+  return median(taken);
+}
+
+export default {
+  names: Object.keys(CASES),
+  async *run(wanted) {
+    for (const [name, workFor] of Object.entries(CASES).filter(([name]) => wanted(name))) {
+      const ours = await typicalMs(workFor(10));
+      yield { name, ours, baseline: 10 * (await typicalMs(workFor(1))), unit: 'ms' };
+    }
+  },
+} satisfies Suite;
