@@ -1,4 +1,4 @@
-import { build, buildSync, type BuildOptions, type Plugin } from 'esbuild';
+import { build, buildSync, type BuildOptions, type Plugin, transform } from 'esbuild';
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join, resolve } from 'node:path';
@@ -52,26 +52,27 @@ const workersAsText: Plugin = {
   },
 };
 
-/** Large libraries, as `src` imports them, that share no object with another. `./three` is the part that we use. */
-const DEFERRED = /^(markdown-it|socks-proxy-agent|unbash|yaml|\.\/three)$/;
+/** The SDK's own agent loop and its readers of credential files, which its client imports though ours never calls them. */
+const UNUSED_OF_SDK =
+  /@anthropic-ai.sdk.(lib.(tools.BetaToolRunner|threads.|internal.threads.|credentials.credential-chain)|internal.secure-fs.)/;
+
+const withoutUnused: Plugin = {
+  name: 'without-unused',
+  setup: (bundler) => bundler.onLoad({ filter: UNUSED_OF_SDK }, () => ({ contents: '', loader: 'empty' })),
+};
 
 /**
- * V8 checks the syntax of all of main.js before it runs any, and that is nearly all of our load time. It passes over a
- * string three times as fast, so these modules travel as text and are compiled when they are first imported.
+ * Parsing is nearly all of our load time. When esbuild minifies as it bundles, it wraps each module that is loaded
+ * later in an arrow function, and V8 parses those in full. Unminified, the wrapper is a method named after the module's
+ * path, which V8 only skims. So the bundle is minified afterwards, less those names.
  */
-const deferredAsText = (options: BuildOptions & { write: false }): Plugin => ({
-  name: 'deferred-as-text',
-  setup(bundler) {
-    bundler.onResolve({ filter: DEFERRED }, ({ path, resolveDir }) => ({
-      path: path.startsWith('.') ? resolve(resolveDir, path) : path,
-      namespace: 'deferred',
-    }));
-    bundler.onLoad({ filter: /./, namespace: 'deferred' }, async ({ path }) => {
-      const source = JSON.stringify(textOf(await build({ ...options, entryPoints: [path] })));
-      return { contents: `new Function('module', 'exports', 'require', ${source})(module, exports, require);` };
-    });
-  },
-});
+async function minified(bundle: string): Promise<string> {
+  const nameless = bundle.replace(/(= __(?:esm|commonJS)\(\{\n\s*(?:async )?)"[^"\n]+"/g, '$1_');
+  // V8 copies a template twice as it scans it, and the workers' text would be written as one.
+  const supported = { 'template-literal': false };
+  return (await transform(nameless, { minify: true, format: 'cjs', target: common.target, charset: 'utf8', supported }))
+    .code;
+}
 
 const replaceSystem = (replacement: string): Plugin => ({
   name: 'replace-system',
@@ -94,10 +95,13 @@ export async function bundleStyles(folder: string): Promise<string> {
 }
 
 async function bundleMain({ entry = 'src/main.ts', system, minify = true }: PluginBuild): Promise<string> {
-  const options: BuildOptions & { write: false } = {
+  const bundle = await build({
     ...common,
+    entryPoints: [entry],
+    plugins: [workersAsText, withoutUnused, ...(system ? [replaceSystem(system)] : [])],
     nodePaths: [join(projectRoot, 'node_modules')],
-    minify,
+    minify: false,
+    minifySyntax: minify,
     format: 'cjs',
     // Obsidian's page has both a DOM and Node, so each library's default build is taken, not the one for either.
     platform: 'neutral',
@@ -112,9 +116,8 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
     external: ['obsidian', 'electron', '@codemirror/*', '@lezer/*', 'node:*', ...builtinModules],
     // A real `import('node:fs')` would reach the browser's loader and fail.
     supported: { 'dynamic-import': false },
-  };
-  const plugins = [workersAsText, deferredAsText(options), ...(system ? [replaceSystem(system)] : [])];
-  return textOf(await build({ ...options, entryPoints: [entry], plugins }));
+  });
+  return minify ? minified(textOf(bundle)) : textOf(bundle);
 }
 
 /** Builds in memory; nothing is written. */

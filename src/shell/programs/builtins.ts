@@ -83,7 +83,7 @@ export const builtins: Programs = {
   command: program('ordered -vVp', (call, args) => (args.has('-v -V') ? ANY : call.run(args.operands, call.scope))),
   builtin: (call) => call.run(call.args, call.scope),
   exec: program('ordered', (call, { operands }) => call.run(operands)),
-  eval(call) {
+  eval: (call) => {
     call.unknown('runs text as a command');
     const words = call.args.map(literalOf);
     if (!words.includes(undefined)) call.shell.script(words.join(' '), call.scope, ANY);

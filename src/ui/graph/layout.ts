@@ -1,5 +1,5 @@
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY, forceZ } from 'd3-force-3d';
-import { Euler, Quaternion, Vector3 } from './three';
+import { Euler, Quaternion, Vector3 } from 'three';
 import type { SourceGraph, SourceNode } from '../../core/sources';
 
 export interface Layout {

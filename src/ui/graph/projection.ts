@@ -1,4 +1,4 @@
-import { Box3, type Quaternion, Vector3 } from './three';
+import { Box3, type Quaternion, Vector3 } from 'three';
 import type { SourceNode } from '../../core/sources';
 import type { Layout } from './layout';
 

@@ -15,7 +15,7 @@ import {
   TorusGeometry,
   Vector3,
   WebGLRenderer,
-} from './three';
+} from 'three';
 import type { SourceNode } from '../../core/sources';
 import type { Layout } from './layout';
 import type { Palette } from './palette';

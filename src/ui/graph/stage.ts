@@ -1,4 +1,4 @@
-import { Euler, Quaternion } from './three';
+import { Euler, Quaternion } from 'three';
 import type { SourceGraph, SourceNode } from '../../core/sources';
 import { type Layout, layOut } from './layout';
 import { type Label, paint } from './paint';
