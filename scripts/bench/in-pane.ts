@@ -86,7 +86,10 @@ export async function send(page: Page, message: string): Promise<void> {
 export async function runTurn(page: Page, api: FakeApi, message: string, steps: Script[]): Promise<void> {
   const last = `Answer ${api.requests.length}.`;
   for (const step of [...steps, last]) api.reply(step);
+  const lastRequest = api.request(api.requests.length + steps.length);
   await send(page, message);
+  // The page is left alone until then, since the driver's scripts would be counted as the agent's delay.
+  await lastRequest;
   await page.waitForFunction(
     (wanted) => document.querySelector('.csl-turn:last-child:has(.csl-actions)')?.textContent?.includes(wanted),
     last,
