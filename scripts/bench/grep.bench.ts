@@ -22,6 +22,14 @@ const PATTERNS = {
   'grep.japanese': '会議|予算',
   'grep.common': '\\[\\[[^\\]]+\\]\\]',
   'grep.no-literal': '[a-z]{12,} [a-z]{12,}',
+  'grep.date': '\\d{4}-\\d{2}-\\d{2}',
+  'grep.email': '[\\w.+-]+@[\\w-]+\\.[\\w.]+',
+  'grep.number': '[a-z]+\\s\\d+',
+  'grep.katakana': '[ァ-ヶー]{5,}',
+  'grep.task': '^\\s*- \\[ \\]',
+  'grep.line-end': '\\s+$',
+  'grep.words': 'todo|fixme|deadline|urgent|later|someday',
+  'grep.dot-star': `.*${word}.*`,
 };
 
 /** Counts matching lines, which is ripgrep's quickest way to do the whole job. */

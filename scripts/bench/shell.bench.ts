@@ -1,7 +1,7 @@
 /**
  * The `shell` tool in Chromium, from the call to its result, less the checkpoint. One note in eleven is separately
- * private. The baseline is the budget. The times include the preview's socket between page and Node, which Obsidian
- * does not have. `BENCH_NOTES` sets the larger size.
+ * private, except in `open`, where none is. The baseline is the budget. The times include the preview's socket between
+ * page and Node, which Obsidian does not have. `BENCH_NOTES` sets the larger size.
  */
 import { launchPreview } from '../preview/driver';
 import { median, type Result, type Suite, timeMs } from './benchmark';
@@ -10,7 +10,8 @@ import type { ShellProbe } from './shell-plugin';
 
 declare const probe: ShellProbe;
 
-const SIZES = { medium: 5000, large: Number(process.env.BENCH_NOTES ?? 50_000) };
+const LARGE = Number(process.env.BENCH_NOTES ?? 50_000);
+const SIZES = { medium: 5000, large: LARGE, open: LARGE };
 const PRIVATE_EVERY = 11;
 const BUDGET_MS = 1000;
 const RUNS = 5;
@@ -20,7 +21,7 @@ const COMMANDS = { ls: ['ls', 'Projects'], script: ['bash <<< "echo done"', 'don
 async function* measure(size: string, count: number): AsyncIterable<Result> {
   const notes = [...largeVault(count)].map(({ path, text }, index): [string, string] => [
     path,
-    index % PRIVATE_EVERY === 0 ? text.replace('---\n', '---\nprivate: true\n') : text,
+    size !== 'open' && index % PRIVATE_EVERY === 0 ? text.replace('---\n', '---\nprivate: true\n') : text,
   ]);
   const preview = await launchPreview({ files: Object.fromEntries(notes), entry: 'scripts/bench/shell-plugin.ts' });
   try {

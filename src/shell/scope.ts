@@ -18,6 +18,9 @@ export const isHarmlessSetting = (name: string, value: string): boolean =>
   (/^(TZ|NO_COLOR|CLICOLOR|COLUMNS|LINES|TERM|GIT_OPTIONAL_LOCKS)$/.test(name) && /^(\w[\w/+:-]*)?$/.test(value)) ||
   (/^(GIT_)?PAGER$/.test(name) && (value === 'cat' || value === ''));
 
+/** They are copied at every branch. Any further ones may hold anything. */
+const MAX_VARIABLES = 100;
+
 /** What is known of a shell's variables at one point. The working directory is `PWD`. */
 export class Scope {
   constructor(private values: Map<string, string>) {}
@@ -31,7 +34,7 @@ export class Scope {
   }
 
   set(name: string, value: string): void {
-    this.values.set(name, value);
+    if (this.values.size < MAX_VARIABLES || this.values.has(name)) this.values.set(name, value);
   }
 
   copy(): Scope {

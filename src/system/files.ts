@@ -1,4 +1,4 @@
-import { readFileSync, statSync, type Stats } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { paced } from '../core/pace';
@@ -6,7 +6,8 @@ import { foldPath } from '../core/place';
 import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../core/system/files';
 import { deviceFolders } from './app-data';
 import { Marks, textIsMarked } from './private-mark';
-import { liesIn, namesIn, realPath, statsOf, trueSpelling } from './real-path';
+import { liesIn, namesIn, realPath, statsOf, trueSpelling, type Lookups } from './real-path';
+import { Stamped } from './stamped';
 import { visibleTree } from './visible-tree';
 
 const isNote = (path: string): boolean => /\.md$/i.test(path);
@@ -16,12 +17,13 @@ export function createFiles(vaultRoot: string): Files {
   const root = trueSpelling(resolve(vaultRoot));
   const at = (path: string): string => resolve(root, path);
   const marks = new Marks();
+  const spellings: Lookups['spellings'] = new Stamped();
 
   return {
     resolve(paths) {
-      const folders = new Map<string, Stats>();
-      const guarded = deviceFolders().map((folder) => foldPath(realPath(root, resolve(folder), folders).location));
-      return paced(paths, (path) => describe(root, path, { folders, guarded, marks }));
+      const lookups: Lookups = { folders: new Map(), spellings };
+      const guarded = deviceFolders().map((folder) => foldPath(realPath(root, resolve(folder), lookups).location));
+      return paced(paths, (path) => describe(root, path, { lookups, guarded, marks }));
     },
 
     walk: (folder) => walk(at(folder), folder, []),
@@ -60,9 +62,9 @@ export function createFiles(vaultRoot: string): Files {
 async function describe(
   root: string,
   given: string,
-  { folders, guarded, marks }: { folders: Map<string, Stats>; guarded: string[]; marks: Marks },
+  { lookups, guarded, marks }: { lookups: Lookups; guarded: string[]; marks: Marks },
 ): Promise<Resolved> {
-  const { location, stats, aliases, symlink } = realPath(root, given, folders);
+  const { location, stats, aliases, symlink } = realPath(root, given, lookups);
   const pathOf = (full: string): string =>
     (liesIn(full, root) ? full.slice(root.length).replace(/^[\\/]/, '') : full).replaceAll(sep, '/');
   const path = pathOf(location);

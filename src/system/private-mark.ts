@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
+import { Stamped } from './stamped';
 
 const OPENING = /^\uFEFF?\s*---[ \t]*[\r\n]/;
 const CLOSING = /^---[ \t]*[\r\n]/m;
@@ -29,7 +30,7 @@ const saysPrivate = ([key, value]: [string, unknown]): boolean =>
 const head = new Uint8Array(2048);
 
 /** Reads no further than the properties, as a rule. Null after a failure that may pass. */
-async function fileIsMarked(location: string): Promise<boolean | null> {
+function fileIsMarked(location: string): Promise<boolean> | null {
   let text: string;
   let file: number | undefined;
   try {
@@ -40,31 +41,20 @@ async function fileIsMarked(location: string): Promise<boolean | null> {
     if (goesOn) text = readFileSync(file, 'utf8');
   } catch (error) {
     // A note that cannot be opened has nothing to give away.
-    return ['ENOENT', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '') ? false : null;
+    return ['ENOENT', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '') ? Promise.resolve(false) : null;
   } finally {
     if (file !== undefined) closeSync(file);
   }
   return textIsMarked(text);
 }
 
-/** Some disks keep times to two seconds, so a second change that soon can leave them as they were. */
-const TIME_GRAIN_MS = 2000;
-
-/** Which files are marked. One is read again only when its size or one of its times has changed. */
+/** Which notes are marked. Each is read once, and again only when it has changed. */
 export class Marks {
-  private readonly known = new Map<string, Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs' | 'ino'> & { marked: boolean }>();
+  private readonly known = new Stamped<Promise<boolean>>();
 
   has(location: string, stats: Stats | undefined): boolean | Promise<boolean> {
     if (!stats?.isFile()) return false;
-    const { size, mtimeMs, ctimeMs, ino } = stats;
-    const known = this.known.get(location);
-    if (known?.size === size && known.mtimeMs === mtimeMs && known.ctimeMs === ctimeMs && known.ino === ino)
-      return known.marked;
-    const isSettled = Date.now() - Math.max(mtimeMs, ctimeMs) > TIME_GRAIN_MS;
-    return fileIsMarked(location).then((marked) => {
-      if (marked !== null && isSettled) this.known.set(location, { size, mtimeMs, ctimeMs, ino, marked });
-      // While a sync client holds the file, it may say anything.
-      return marked ?? true;
-    });
+    // While a sync client holds the file, it may say anything.
+    return this.known.get(location, stats, () => fileIsMarked(location)) ?? true;
   }
 }

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from '
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { foldPath, asObsidianSpells } from '../core/place';
+import type { Stamped } from './stamped';
 
 export interface RealPath {
   location: string;
@@ -9,6 +10,14 @@ export interface RealPath {
   /** The path as it stood before each symlink was followed. */
   aliases: string[];
   symlink: boolean;
+}
+
+/** What saves looking at the same folders again for each path. */
+export interface Lookups {
+  /** The real folders met so far. Good for one batch of paths. */
+  folders: Map<string, Stats>;
+  /** The names in a folder, by `nameKey`. */
+  spellings: Stamped<Map<string, string>>;
 }
 
 const MAX_LINKS = 40;
@@ -41,9 +50,9 @@ const namesOf = (path: string): string[] =>
 
 /**
  * Follows a path one name at a time, as the system would, so that `..` after a symlink, a dangling link and a file
- * that does not exist yet all end where a write would. `folders` remembers real folders from one call to the next.
+ * that does not exist yet all end where a write would.
  */
-export function realPath(root: string, given: string, folders: Map<string, Stats>): RealPath {
+export function realPath(root: string, given: string, lookups: Lookups): RealPath {
   const path = respell(root, given);
   // Only looking at a network path would already contact its host. A drive letter means nothing elsewhere.
   const isForeign = WINDOWS ? /^[\\/]{2}/.test(path) && !liesIn(resolve(path), root) : /^[a-z]:\//i.test(path);
@@ -56,7 +65,7 @@ export function realPath(root: string, given: string, folders: Map<string, Stats
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     if (name === '' || name === '.') continue;
     const parent = found.location;
-    [found.location, found.stats] = name === '..' ? [dirname(parent), undefined] : step(root, parent, name, folders);
+    [found.location, found.stats] = name === '..' ? [dirname(parent), undefined] : step(root, parent, name, lookups);
     if (!found.stats?.isSymbolicLink() || found.aliases.length === MAX_LINKS) continue;
     found.aliases.push(join(found.location, ...names));
     found.symlink ||= names.every((next) => next === '' || next === '.');
@@ -75,14 +84,30 @@ function respell(root: string, given: string): string {
   return path.includes('\\') && !statsOf(resolve(root, path)) ? path.replaceAll('\\', '/') : path;
 }
 
-function step(root: string, parent: string, name: string, folders: Map<string, Stats>): [string, Stats | undefined] {
+/** A vault syncs to disks that ignore case and Unicode form, so a name that differs only so is the same name. */
+const nameKey = (name: string): string => foldPath(asObsidianSpells(name));
+
+function spellingIn(folder: string, name: string, spellings: Lookups['spellings']): string | undefined {
+  const stats = statsOf(folder);
+  const read = (): Map<string, string> =>
+    new Map(
+      namesIn(folder)
+        .reverse()
+        .map((other) => [nameKey(other), other]),
+    );
+  return stats && spellings.get(folder, stats, read).get(nameKey(name));
+}
+
+function step(
+  root: string,
+  parent: string,
+  name: string,
+  { folders, spellings }: Lookups,
+): [string, Stats | undefined] {
   let location = join(parent, name);
   let stats = folders.get(location) ?? statsOf(location);
   if (!stats && liesIn(parent, root)) {
-    // A vault syncs to disks that ignore case and Unicode form, so a name that differs only so is the same name.
-    const key = (text: string): string => foldPath(asObsidianSpells(text));
-    const wanted = key(name);
-    location = join(parent, namesIn(parent).find((other) => key(other) === wanted) ?? asObsidianSpells(name));
+    location = join(parent, spellingIn(parent, name, spellings) ?? asObsidianSpells(name));
     stats = statsOf(location);
   }
   if (!stats || stats.isSymbolicLink() || folders.has(location)) return [location, stats];

@@ -9,9 +9,10 @@ const RUNS =
   /^(dataviewjs|datacore[jt]sx?|js-engine|meta-bind|templater|button|run-|customjs|jsx:|js\s+quickadd|python-?run)/i;
 /** Queries and diagrams can put an address together, so anything that could show an image counts. */
 const QUERIES = /^(dataview|base|mermaid|tasks|cardlink|embed|leaflet|custom-frames)\b/i;
-const MAY_EMBED = /!\[|<[a-z][^>]*=|\b(image|embed|html)\s*[(:]|\b(img|favicon|url):|url\(/i;
+const MAY_EMBED = /!\[|<[a-z](?:(?!<[a-z])[^>])*=|\b(image|embed|html)\s*[(:]|\b(img|favicon|url):|url\(/i;
 /** Blocks that plugins render as Markdown. */
 const WRAPS = /^(ad-|tabs?\b|col(umns?|-md)?\b)/i;
+const ACTIVE_FENCE = new RegExp([RUNS, QUERIES, WRAPS].map(({ source }) => source).join('|'), 'i');
 const IMAGE_PROPERTY = /image|img|cover|banner|thumb|poster|icon|avatar|photo|picture|logo|background|artwork/i;
 const IMAGE_ADDRESS = /\.(png|jpe?g|gif|webp|avif|svg|bmp)(?=$|[?#])/i;
 const MAX_DEPTH = 8;
@@ -48,8 +49,16 @@ function addNote(text: string, found: ActiveContent, depth: number): void {
   addMarkdown(text.slice(matter?.body ?? 0), found, depth);
 }
 
+/** Parsing is slow, and most notes have nothing that any reading could find: a tag, an image, or code of those kinds. */
+const mayBeActive = (text: string): boolean =>
+  /<[a-z]|\$=|=(?<=(^|`)[\s>*+\d.)-]*=)/im.test(text) ||
+  (text.includes('![') && /\][(:]/.test(text)) ||
+  [...text.matchAll(/(?:`{3,}|~{3,})[^\S\r\n]*/g)].some(({ 0: fence, index }) =>
+    ACTIVE_FENCE.test(text.slice(index + fence.length)),
+  );
+
 function addMarkdown(text: string, found: ActiveContent, depth: number): void {
-  if (!/!\[|```|~~~|=|<(script|style|code)/i.test(text)) return;
+  if (!mayBeActive(text)) return;
   if (depth > MAX_DEPTH) return void found.scripts.push(text);
   for (const reading of READINGS) addTokens(reading, reading.parse(text, {}), found, depth);
 

@@ -126,7 +126,7 @@ export class TextSearch {
 
 const tooSlow = (limitMs: number): Error =>
   new Error(
-    `The search was stopped after ${limitMs / 1000} s. Simplify the pattern (nested repeats such as (a+)+ are the ` +
+    `The search was stopped after ${limitMs / 1000} s. Simplify the pattern (lookarounds and backreferences are the ` +
       'usual cause), or search fewer files.',
   );
 

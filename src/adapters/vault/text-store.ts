@@ -22,8 +22,7 @@ export class TextStore {
 
   grep(paths: string[], query: GrepQuery): Omit<GrepResult, 'skipped'> {
     const { offset, limit, context, filesOnly } = query;
-    const pattern = new RegExp(query.source, `${query.flags}m`);
-    const findLines = lineFinder(pattern);
+    const findLines = lineFinder(new RegExp(query.source, `${query.flags}m`));
     const result: Omit<GrepResult, 'skipped'> = { files: [], total: { lines: 0, files: 0 }, returned: 0 };
     let room = MAX_ANSWER;
     const wants = (position: number): boolean => position >= offset && result.returned < limit && room > 0;
@@ -38,7 +37,7 @@ export class TextStore {
         result.returned++;
         room -= path.length;
       } else if (!filesOnly && wants(result.total.lines + hits.length - 1)) {
-        const excerpt = excerpts(text, hits, context, pattern);
+        const excerpt = excerpts(text, hits, context);
         for (let index = Math.max(0, offset - result.total.lines); index < hits.length && wants(offset); index++) {
           const added = excerpt(index).filter(({ number }) => number > (lines.at(-1)?.number ?? 0));
           lines.push(...added);
@@ -83,27 +82,27 @@ function tidied(text: string): string {
 }
 
 /** Gives the lines to show for each hit. A long line is cut down to the part around its match. */
-function excerpts(text: string, hits: number[], context: number, pattern: RegExp): (hit: number) => Lines {
+function excerpts(text: string, hits: number[], context: number): (hit: number) => Lines {
   const lines = text.slice(0, -1).split('\n');
+  const columns = new Map<number, number>();
   let [line, start] = [0, 0];
   const hitLines = hits.map((offset) => {
-    while (start < offset) start += (lines[line++]?.length ?? 0) + 1;
+    while (offset > start + (lines[line]?.length ?? Infinity)) start += (lines[line++]?.length ?? 0) + 1;
+    columns.set(line, offset - start);
     return line;
   });
-  const matching = new Set(hitLines);
-  const shown = (whole: string, index: number): string =>
-    whole.length <= MAX_LINE ? whole : clip(whole, matching.has(index) ? whole.search(pattern) : 0);
   return (hit) => {
     const middle = hitLines[hit] ?? 0;
     const first = Math.max(0, middle - context);
     return lines
       .slice(first, middle + context + 1)
-      .map((whole, index) => ({ number: first + index + 1, text: shown(whole, first + index) }));
+      .map((whole, index) => ({ number: first + index + 1, text: clip(whole, columns.get(first + index) ?? 0) }));
   };
 }
 
 function clip(line: string, column: number): string {
-  const start = Math.max(0, column - MAX_LINE / 3);
+  if (line.length <= MAX_LINE) return line;
+  const start = Math.max(0, column - MAX_LINE / 2);
   const part = line.slice(start, start + MAX_LINE).toWellFormed();
   return `${start > 0 ? `[from column ${start + 1}]…` : ''}${part}${start + MAX_LINE < line.length ? '…' : ''}`;
 }

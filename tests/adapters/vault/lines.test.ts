@@ -6,7 +6,10 @@ function plainly(pattern: RegExp, lines: string[]) {
   return lines.flatMap((line) => ((end += line.length + 1), pattern.test(line) ? [end - line.length - 1] : []));
 }
 
-const found = (pattern: RegExp, lines: string[]) => lineFinder(pattern)(lines.map((line) => `${line}\n`).join(''));
+function found(pattern: RegExp, lines: string[]) {
+  const text = lines.map((line) => `${line}\n`).join('');
+  return lineFinder(pattern)(text).map((at) => at && text.lastIndexOf('\n', at - 1) + 1);
+}
 
 const CHARACTERS = [...'aaabbAB  1.-_kKſßéあア会\r\u2028😀😁', '\ud83d'];
 const ATOMS =
@@ -80,4 +83,8 @@ test.each([/^(a+)+$/m, /.*a.*a.*\d/m, /(\w+\s?)+;/m])(
 test('what looks around a match does not see the next line', () => {
   expect(found(/a(?!\s)/m, ['a', 'a b'])).toEqual([0]);
   expect(found(/a(?=\s)/m, ['a', 'a b'])).toEqual([2]);
+});
+
+test('in a long line, the offset is at the word that was sought', () => {
+  expect(lineFinder(/.*word/m)(`${'a '.repeat(5000)}word b\n`)).toEqual([10_004]);
 });

@@ -227,3 +227,13 @@ test('bytes that are a view into a larger buffer are written as they are, in new
   await vault.apply([{ kind: 'write', path: 'x/y/a.md', before: null, after: Buffer.from('<note>').subarray(1, 5) }]);
   expect(text('x/y/a.md')).toBe('note');
 });
+
+test('a note that has just appeared is found under another spelling too', async () => {
+  const { vault, root } = await openVault({ 'a.md': '' });
+  for (const name of ['One.md', 'Two.md', 'Three.md']) {
+    expect((await vault.locate(name.toLowerCase())).kind).toBe('absent');
+    writeFileSync(join(root, name), PRIVATE);
+    expect((await vault.locate(name.toLowerCase())).zone).toBe('private');
+    await new Promise((resolve) => setTimeout(resolve, 60));
+  }
+});

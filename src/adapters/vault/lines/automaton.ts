@@ -38,7 +38,7 @@ export class Automaton {
     this.states[START] = { steps: [], before: 'edge' };
   }
 
-  /** An offset in the first matching line between two line starts, or -1. */
+  /** Where the first match between two line starts ends, or -1. */
   find(text: string, from: number, to: number): number {
     const { columns } = this;
     let { table } = this;

@@ -4,13 +4,12 @@ import { cluesOf } from './clues';
 import { stepsOf } from './steps';
 
 /**
- * Finds the lines that `pattern.test` would accept, and gives their offsets. The text must end with a line break.
- * A clue leads to a line, the automaton judges it, and RegExp has the last word where the automaton cannot be sure.
+ * Finds the lines that `pattern.test` would accept, and gives for each an offset at its first match. The text must
+ * end with a line break. A clue leads to a line, the automaton judges it, and RegExp settles any doubt.
  */
 export function lineFinder(pattern: RegExp): (text: string) => number[] {
   const { clues, automaton } = analysed(pattern);
   const lead = clues[0] && new RegExp(clues[0], `${clues[0].flags}g`);
-  const checks = [...clues.slice(1), pattern];
 
   /** An offset in the next line that is worth a look, or -1. */
   function candidate(text: string, from: number): number {
@@ -19,17 +18,21 @@ export function lineFinder(pattern: RegExp): (text: string) => number[] {
     return lead.test(text) ? lead.lastIndex - 1 : -1;
   }
 
+  const columnIn = (line: string): number => (clues.every((clue) => clue.test(line)) ? line.search(pattern) : -1);
+
   return (text) => {
-    const starts: number[] = [];
+    const hits: number[] = [];
     for (let from = 0; from < text.length;) {
       const at = candidate(text, from);
       if (at < 0) break;
       const start = at && text.lastIndexOf('\n', at - 1) + 1;
       from = text.indexOf('\n', at) + 1;
-      if (lead && automaton?.find(text, start, from) === -1) continue;
-      if (automaton?.exact || checks.every((check) => check.test(text.slice(start, from - 1)))) starts.push(start);
+      const found = lead && automaton ? automaton.find(text, start, from) : at;
+      if (found < 0) continue;
+      const column = automaton?.exact ? found - start : columnIn(text.slice(start, from - 1));
+      if (column >= 0) hits.push(start + column);
     }
-    return starts;
+    return hits;
   };
 }
 
