@@ -11,7 +11,7 @@ import type { FileEdit } from '../../src/core/changes';
 import type { Vault } from '../../src/core/vault';
 import { createCheckpointStore } from '../../src/system/checkpoints';
 import { median, type Result, type Suite, timeMs } from './benchmark';
-import { writeLargeVault } from './large-vault';
+import { largeVault, writeLargeVault } from './large-vault';
 
 const NOTES = Number(process.env.BENCH_NOTES ?? 50_000);
 const ROUNDS = 15;
@@ -48,9 +48,13 @@ const plainVault = (root: string): Pick<Vault, 'apply' | 'saveEditors' | 'locate
     edits.forEach((edit) => edit.kind === 'write' && fs.writeFileSync(join(root, edit.path), edit.after)),
 });
 
+function appending(root: string, path: string): FileEdit {
+  const before = fs.readFileSync(join(root, path));
+  return { kind: 'write', path, before, after: Buffer.concat([before, Buffer.from('\n会議')]) };
+}
+
 async function* measure(base: string): AsyncIterable<Result> {
   const [root, data, gitDir] = [join(base, 'vault'), join(base, 'data'), join(base, 'git')];
-  process.env.CONSILIENCE_DATA_DIR = data;
   makeVault(root);
   await sleep(SETTLE_MS);
   const options = { vaultRoot: root, configDir: '.obsidian' };
@@ -69,10 +73,7 @@ async function* measure(base: string): AsyncIterable<Result> {
     longestBlock = Math.max(longestBlock, delay.max / 1e6);
     return ms;
   };
-  const nextEdit = (): FileEdit[] => {
-    const before = fs.readFileSync(join(root, 'edited.md'));
-    return [{ kind: 'write', path: 'edited.md', before, after: Buffer.concat([before, Buffer.from('\n会議')]) }];
-  };
+  const nextEdit = (): FileEdit[] => [appending(root, 'edited.md')];
   const fileTool = (edits: FileEdit[]): Promise<unknown> =>
     checkpoints.record(
       'chat',
@@ -108,13 +109,37 @@ async function* measure(base: string): AsyncIterable<Result> {
   await store.dispose();
 }
 
+/** Changing so many notes in one call, and undoing that. */
+async function changeAndUndo(base: string, count: number): Promise<number> {
+  const root = join(base, `vault-${count}`);
+  writeLargeVault(root, count);
+  const [store, vault] = [createCheckpointStore({ vaultRoot: root, configDir: '.obsidian' }), plainVault(root)];
+  const checkpoints = createCheckpoints({ system: { checkpoints: store }, vault });
+  const paths = Array.from(largeVault(count), ({ path }) => path);
+  const edits = paths.map((path) => appending(root, path));
+  const [scope, { signal }] = [{ kind: 'files' as const, paths, moves: [], edits }, new AbortController()];
+  await store.buildBaseline();
+  return timeMs(async () => {
+    const { changes } = await checkpoints.record('chat', scope, () => vault.apply(edits), signal);
+    const result = await checkpoints.undo('chat', await checkpoints.planUndo(changes.map(({ id }) => id)), {});
+    if (result.kind !== 'done' || result.restored.length !== count) throw new Error('The undo was incomplete.');
+  }).finally(() => store.dispose());
+}
+
+const AGAINST_GIT = ['checkpoint-cold', 'checkpoint-disk', 'checkpoint-edit', 'checkpoint-scan', 'checkpoint-block'];
+
 const suite: Suite = {
-  names: ['checkpoint-cold', 'checkpoint-disk', 'checkpoint-edit', 'checkpoint-scan', 'checkpoint-block'],
-  async *run() {
+  names: [...AGAINST_GIT, 'growth-undo'],
+  async *run(wanted) {
     const base = fs.mkdtempSync(join(tmpdir(), 'checkpoint-bench-'));
+    process.env.CONSILIENCE_DATA_DIR = join(base, 'data');
     try {
-      yield* measure(base);
+      if (AGAINST_GIT.some(wanted)) yield* measure(base);
+      if (!wanted('growth-undo')) return;
+      const ours = await changeAndUndo(base, 2000);
+      yield { name: 'growth-undo', ours, baseline: 10 * (await changeAndUndo(base, 200)), unit: 'ms' };
     } finally {
+      delete process.env.CONSILIENCE_DATA_DIR;
       fs.rmSync(base, { recursive: true, force: true });
     }
   },

@@ -81,34 +81,57 @@ function longChats(): Promise<Result[]> {
   });
 }
 
-function largeCards(): Promise<Result[]> {
+/** Clicks from within the page, since a locator's search of a large page would be counted. */
+async function press(page: Page, control: string, awaited: string): Promise<void> {
+  await page.evaluate((selector) => document.querySelector<HTMLElement>(selector)?.click(), control);
+  await appears(page, awaited);
+}
+
+/** From allowing a change, through each view of it, to its undo. */
+async function applyAndUndo(page: Page): Promise<void> {
+  await press(page, '.csl-card .mod-cta', '.csl-preview-toggle');
+  await press(page, '.csl-preview-toggle', '.csl-changes .csl-file');
+  await press(page, '.csl-changes [aria-label="Open the full diff"]', '.workspace-leaf.mod-active .csl-full-diff');
+  await press(page, '.csl-rewind', '[role="menu"]');
+  await page.getByRole('menuitem', { name: 'Undo AI changes to here' }).click();
+  await appears(page, '.csl-plan-steps');
+  await press(page, '.modal .mod-cta, .modal .mod-warning', '.csl-changes.is-undone');
+}
+
+/** `pane-card-*` is the longest task until the card has been used, and `pane-change-*` the longest after that. */
+function largeChanges(): Promise<Result[]> {
   const paths = prose.map((_, n) => `Batch/${n}.md`);
-  const big = prose.join('\n').slice(0, 2 ** 20);
-  const files = { 'Big.md': big, ...Object.fromEntries(paths.map((path) => [path, '---\nstatus: draft\n---\n'])) };
+  const half = prose.join(' ').replace(/\s+/g, ' ').repeat(2).slice(0, 2.15e6);
+  const files = {
+    'Big.md': prose.join('\n').slice(0, 2 ** 20),
+    'Line.md': `${half} NEEDLE ${half}`,
+    ...Object.fromEntries(paths.map((path) => [path, '---\nstatus: draft\n---\n'])),
+  };
+  const edit = (path: string, old_text: string, new_text: string): ReturnType<typeof toolUse> =>
+    toolUse('edit', { path, edits: [{ old_text, new_text, replace_all: true }] });
   return withPane(files, async ({ page }, api) => {
-    const longestTask = async (calls: ReturnType<typeof toolUse>[], control: string): Promise<number> => {
-      for (const call of calls) api.reply(call);
-      await button(page, 'New chat').click();
-      const { longest } = await mainThread(page, async () => {
-        await send(page, 'Change them');
-        await appears(page, '.csl-card');
-        await clickUntil(page.locator(control).first(), '.csl-card');
-        await page.waitForTimeout(500);
-      });
-      await button(page, 'Stop').click();
-      return longest;
+    const results: Result[] = [];
+    const measure = async (name: string, work: () => Promise<void>): Promise<void> => {
+      const { longest } = await mainThread(page, () => work().then(() => page.waitForTimeout(500)));
+      results.push({ name, ours: longest, baseline: TASK_BUDGET_MS, unit: 'ms CPU' });
+    };
+    const propose = async (call: ReturnType<typeof toolUse>, control: string): Promise<void> => {
+      api.reply(call);
+      await press(page, '[aria-label="New chat"]', '.csl-pane:not(:has(.csl-turn))');
+      await send(page, 'Change them');
+      await appears(page, control);
+      await press(page, control, '.csl-card');
     };
     await streamReply(page, api);
-    const batch = await longestTask([toolUse('set_properties', { paths, set: { status: 'done' } })], '.csl-card input');
-    const edits = [{ old_text: ' the ', new_text: ' THE ', replace_all: true }];
-    const diff = await longestTask(
-      [toolUse('read', { path: 'Big.md' }), toolUse('edit', { path: 'Big.md', edits })],
-      '.csl-card .csl-more',
-    );
-    return [
-      { name: 'pane-card-files', ours: batch, baseline: TASK_BUDGET_MS, unit: 'ms CPU' },
-      { name: 'pane-card-diff', ours: diff, baseline: TASK_BUDGET_MS, unit: 'ms CPU' },
-    ];
+    api.always('Done.');
+    const batch = toolUse('set_properties', { paths, set: { status: 'done' } });
+    await measure('pane-card-files', () => propose(batch, '.csl-card .csl-files input'));
+    await measure('pane-change-files', () => applyAndUndo(page));
+    await measure('pane-card-diff', () => propose(edit('Big.md', ' the ', ' THE '), '.csl-card .csl-more'));
+    await measure('pane-change-diff', () => applyAndUndo(page));
+    await measure('pane-card-line', () => propose(edit('Line.md', 'NEEDLE', 'PIN'), '.csl-card .csl-more'));
+    await measure('pane-change-line', () => applyAndUndo(page));
+    return results;
   });
 }
 
@@ -144,7 +167,10 @@ function completion(): Promise<Result[]> {
 
 const groups = [
   { names: ['pane-list', 'pane-open', 'pane-stream', 'pane-stream-task', 'pane-idle'], measure: longChats },
-  { names: ['pane-card-files', 'pane-card-diff'], measure: largeCards },
+  {
+    names: ['files', 'diff', 'line'].flatMap((size) => [`pane-card-${size}`, `pane-change-${size}`]),
+    measure: largeChanges,
+  },
   { names: ['pane-complete', 'pane-complete-p95'], measure: completion },
 ];
 

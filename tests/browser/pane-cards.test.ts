@@ -228,3 +228,14 @@ test('the count of changed lines has one wording, also for a single line', async
   await pane.idle();
   expect(await pane.page.locator('.csl-changes-summary').innerText()).toContain('1 lines changed');
 });
+
+test('"always" on a batch names only the folders of the files that stay in', async () => {
+  const write = (path: string) => toolUse('write', { path, content: 'New\n' });
+  script([write('Kept/x.md'), write('Dropped/x.md')], 'Done.');
+  await send('Make two');
+  await button('Always allow edits in Kept, Dropped').waitFor();
+  await card().getByLabel('Include Dropped/x.md').uncheck();
+  await button('Always allow edits in Kept').click();
+  await pane.idle();
+  expect([disk('Kept/x.md'), disk('Dropped/x.md')]).toEqual(['New\n', null]);
+});

@@ -171,3 +171,21 @@ test('changes can still be undone after the first message is rewound', async () 
   await button('内容を見る…').waitFor({ state: 'detached' });
   expect(disk('first.md')).toBe(ORIGINAL);
 });
+
+test('one choice answers for every conflict', async () => {
+  const paths = ['one.md', 'two.md'];
+  for (const path of paths) await userWrites(path, ORIGINAL);
+  await changeDay('曜日を変更', ...paths);
+  for (const path of paths) await userWrites(path, ORIGINAL.replace('月曜', '金曜'));
+  await button('元に戻す').click();
+  await dialog().getByRole('radiogroup', { name: '以下の 2 件すべて' }).getByLabel('復元後の内容にする').check();
+  await button('変更を取り消す').click();
+  await button('元に戻しました').waitFor();
+  expect(paths.map(disk)).toEqual([ORIGINAL, ORIGINAL]);
+});
+
+test('the change card marks a note that was replaced unread', async () => {
+  await userWrites('unread.md', ORIGINAL);
+  await turn('作成', toolUse('write', { path: 'unread.md', content: '新規\n' }), '作成しました');
+  await pane.page.locator('.csl-changes').getByText('未読の内容を置換').waitFor();
+});

@@ -96,8 +96,21 @@ describe('a process killed at any step', () => {
       const start = bench.tree();
       if ((await otherWindow(bench, 'command', step)) !== null) return false;
       const { window, recoveries } = await restart(bench);
-      await window.undo(recoveries.flatMap(({ changes }) => changes));
+      await window.undo(
+        recoveries.flatMap(({ changes }) => changes),
+        'undo',
+      );
       expect(bench.tree()).toEqual(start);
+      return true;
+    }));
+
+  it('of a command has undo ask about what was written after the crash', () =>
+    atEveryStep(12, async (bench, step) => {
+      if ((await otherWindow(bench, 'command', step)) !== null) return false;
+      bench.put('later.md', 'mine');
+      const { window, recoveries } = await restart(bench);
+      await window.undo(recoveries.flatMap(({ changes }) => changes));
+      expect(bench.text('later.md')).toBe('mine');
       return true;
     }));
 

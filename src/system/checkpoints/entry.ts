@@ -39,7 +39,7 @@ const TEXT = new Set(
   'md markdown txt canvas base json csv tsv yaml yml toml xml html css js ts py sh tex bib org excalidraw'.split(' '),
 );
 
-export const isText = (path: string): boolean => TEXT.has(extensionOf(path));
+export const isText = (path: string): boolean => path.endsWith('.md') || TEXT.has(extensionOf(path));
 
 export const isRacy = ({ mtimeMs, ctimeMs }: Stats, now = Date.now()): boolean =>
   Math.abs(now - ctimeMs) < RACY_MS || Math.abs(now - mtimeMs) < RACY_MS;

@@ -1,6 +1,6 @@
 import { folderOf } from '../../core/place';
 import { type Intent, isOutside, type Operation } from '../../core/system/checkpoints';
-import type { Entry } from './entry';
+import type { Entry, FileEntry } from './entry';
 
 /** Small files are deflated together, which packs notes far tighter than one by one. */
 export type BlockRecord = { type: 'block'; blobs: [hash: string, size: number][] };
@@ -62,15 +62,17 @@ export class Ledger {
   pending: Pending | null = null;
   /** The user has deleted a chat, whose copies of notes are still in the log. */
   forgotten = false;
+  /** The hashes in entries that `blobs` lacks. There are few, so a scan asks here at a fraction of the cost. */
+  private readonly missing = new Set<string>();
 
   apply(record: LogRecord, extent: Extent): void {
     switch (record.type) {
       case 'block':
         return this.addBlock({ ...record, extent, size: 0 });
       case 'loose':
-        return void this.blobs.set(record.hash, { size: record.size, offset: 0 });
+        return this.addBlob(record.hash, { size: record.size, offset: 0 });
       case 'damaged':
-        return record.hashes.forEach((hash) => this.blobs.delete(hash));
+        return record.hashes.forEach((hash) => this.blobs.delete(hash) && this.missing.add(hash));
       case 'seen':
         return record.entries.forEach(([path, entry]) => this.see(path, entry));
       case 'begin':
@@ -93,6 +95,11 @@ export class Ledger {
     }
   }
 
+  /** Whether the content of one of `entries` has been saved. */
+  holds({ hash }: FileEntry): boolean {
+    return hash !== null && (this.missing.size === 0 || !this.missing.has(hash));
+  }
+
   /** The known paths at any depth under `folder`. */
   *under(folder: string): Generator<string> {
     for (const path of this.children.get(folder) ?? []) {
@@ -101,9 +108,14 @@ export class Ledger {
     }
   }
 
+  private addBlob(hash: string, blob: Blob): void {
+    this.blobs.set(hash, blob);
+    this.missing.delete(hash);
+  }
+
   private addBlock(block: Block): void {
     for (const [hash, size] of block.blobs) {
-      this.blobs.set(hash, { size, block, offset: block.size });
+      this.addBlob(hash, { size, block, offset: block.size });
       block.size += size;
     }
   }
@@ -112,6 +124,7 @@ export class Ledger {
     const earlier = this.pending?.earlier;
     if (earlier && !earlier.has(path)) earlier.set(path, this.entries.get(path));
     if (entry) {
+      if (entry.kind === 'file' && entry.hash && !this.blobs.has(entry.hash)) this.missing.add(entry.hash);
       this.entries.set(path, entry);
       return this.link(path);
     }

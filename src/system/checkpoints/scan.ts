@@ -1,4 +1,4 @@
-import { closeSync, openSync, readlinkSync, type Stats } from 'node:fs';
+import { closeSync, constants, openSync, readlinkSync, type Stats } from 'node:fs';
 import { breathe, outOfBreath } from '../../core/pace';
 import { isOutside } from '../../core/system/checkpoints';
 import { BLOCK_BYTES, hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
@@ -31,6 +31,7 @@ const BATCH_ENTRIES = 500;
 /** System calls are made in runs, since alternating them with look-ups keeps emptying the processor's caches. */
 const RUN = 128;
 const READ_ATTEMPTS = 3;
+const USER = process.getuid?.();
 /** Some disks keep a file this small inside its inode, so it has no blocks although it is there. */
 const INLINE_BYTES = 4096;
 
@@ -38,8 +39,10 @@ const INLINE_BYTES = 4096;
 const isPlaceholder = (stats: Stats): boolean =>
   process.platform !== 'linux' && stats.blocks === 0 && stats.size > (process.platform === 'win32' ? INLINE_BYTES : 0);
 
-function readStart(path: string, size: number): Buffer {
-  const fd = openSync(path, 'r');
+/** Linux lets an owner read without the time being noted, which would cost a write for each file. */
+function readStart(path: string, { size, uid }: Stats): Buffer {
+  const unnoted = process.platform === 'linux' && uid === USER;
+  const fd = openSync(path, unnoted ? constants.O_RDONLY | constants.O_NOATIME : 'r');
   try {
     return readAt(fd, 0, size);
   } finally {
@@ -180,7 +183,7 @@ export class Scan {
     const fits = size < SMALL_BYTES || (size < this.limits.fileBytes && text);
     const wanted = depth !== null && (depth === 'all' || fits) && (!isPlaceholder(stats) || (depth === 'all' && fits));
     if (known?.kind === 'file' && matches(known, stats)) {
-      return wanted && (known.racy || known.hash === null || !this.log.ledger.blobs.has(known.hash));
+      return wanted && (known.racy || !this.log.ledger.holds(known));
     }
     if (!wanted) this.entries.push([path, fileEntry(stats, null)]);
     return wanted;
@@ -211,9 +214,9 @@ export class Scan {
   }
 
   /** Null when the file cannot be read. */
-  private read(absolute: string, { size }: Stats): string | null {
+  private read(absolute: string, stats: Stats): string | null {
     try {
-      const bytes = readStart(absolute, size);
+      const bytes = readStart(absolute, stats);
       const hash = hashOf(bytes);
       this.blobs.set(hash, bytes);
       this.blobBytes += bytes.length;
