@@ -60,7 +60,7 @@ export function chatLog(title: string, turns: number): string {
       ({ at, type: 'assistant-message', id, setup: '', times: [], blocks: [block] }) as ChatEvent;
     const usage = { input: 0, output: 100, cacheRead: 400 * n, cacheWrite: 300, webSearches: 0 };
     const spent: ChatEvent = { at, type: 'tokens-used', model: DEFAULT_MODEL, usage };
-    const content = [{ type: 'text' as const, text: prose[n]?.slice(0, 600) ?? '' }];
+    const content = [{ type: 'text' as const, text: prose[n % prose.length]?.slice(0, 600) ?? '' }];
     return [
       { at, type: 'user-message', id: `u${n}`, draft: { text: `Question ${n}`, attachments: [] } },
       { at, type: 'briefed', parts: [textOutput('Now: Monday 2026-03-30 09:00')], mode: 'ask', learnings: [] },
@@ -70,7 +70,7 @@ export function chatLog(title: string, turns: number): string {
       { at, type: 'tool-started', callId, allowedBy: { by: 'mode', mode: 'ask' } },
       { at, type: 'tool-finished', callId, outcome: { kind: 'ran' }, output: { content } },
       spent,
-      reply(`b${n}`, { type: 'text', text: prose.at(-n)?.slice(0, 600), citations: null }),
+      reply(`b${n}`, { type: 'text', text: prose.at(-n % prose.length)?.slice(0, 600), citations: null }),
       { at, type: 'turn-ended', end: { kind: 'done' } },
     ];
   });
