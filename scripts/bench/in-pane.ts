@@ -74,7 +74,8 @@ export function chatLog(title: string, turns: number): string {
       { at, type: 'turn-ended', end: { kind: 'done' } },
     ];
   });
-  return toLines([{ format: CHAT_FORMAT, title }, ...events.flat()]);
+  // The type comes first, as in a real log, where searching depends on it.
+  return toLines([{ format: CHAT_FORMAT, title }, ...events.flat().map(({ at, ...body }) => ({ ...body, at }))]);
 }
 
 export async function send(page: Page, message: string): Promise<void> {
