@@ -20,10 +20,13 @@ const projectRequire = createRequire(join(projectRoot, 'package.json'));
 
 export const NO_CACHE: IndexCache = { read: () => Promise.resolve(), write: () => Promise.resolve() };
 
-async function loadPdfJs(): Promise<Pick<typeof PdfJs, 'getDocument'>> {
+async function loadPdfJs(): Promise<Pick<typeof PdfJs, 'getDocument' | 'PDFWorker'>> {
   const pdfJs = (await import('pdfjs-dist/legacy/build/pdf.mjs')) as typeof PdfJs;
   const cMapUrl = join(dirname(projectRequire.resolve('pdfjs-dist/package.json')), 'cmaps/');
-  return { getDocument: (source) => pdfJs.getDocument({ ...(source as object), cMapUrl, verbosity: 0 }) };
+  return {
+    PDFWorker: pdfJs.PDFWorker,
+    getDocument: (source) => pdfJs.getDocument({ ...(source as object), cMapUrl, verbosity: 0 }),
+  };
 }
 
 /** The two of Obsidian's additions to JavaScript that this code uses. Its timers do not keep the process alive. */

@@ -49,7 +49,7 @@ function describeSelection({ path }: Place, { text, lines }: Extract<Attachment,
 
 /** For a model that cannot take PDFs. */
 async function pdfAsText({ deps }: Turn, name: string, base64: string): Promise<ToolOutput> {
-  const text = await deps.media.pdfText(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))).then(
+  const text = await deps.media.pdfText(base64).then(
     ({ pages }) => pages.map((page) => `[page ${page.number}]\n${page.text ?? '(unreadable)'}`).join('\n'),
     (error: unknown) => `It could not be read: ${messageOf(error)}`,
   );

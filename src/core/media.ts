@@ -14,10 +14,13 @@ export interface TextResponse {
   url: string;
 }
 
+/** A file's bytes, as they are or in base64. */
+export type FileContent = Uint8Array | string;
+
 /** Both reject with a message that names the cause: encrypted, damaged, not an image. */
 export interface Media {
   /** `range` is the first and last page, from 1; all pages by default. */
-  pdfText(bytes: Uint8Array, range?: [number, number]): Promise<PdfText>;
+  pdfText(content: FileContent, range?: [number, number]): Promise<PdfText>;
   /** Scaled down and re-encoded only where the API's limits call for it. */
-  fitImage(bytes: Uint8Array): Promise<{ mediaType: ImageType; base64: string }>;
+  fitImage(content: FileContent): Promise<{ mediaType: ImageType; base64: string }>;
 }

@@ -84,10 +84,7 @@ async function outputOf(media: Media, { content, structuredContent, isError }: M
     else if (images.length === MAX_IMAGES) texts.push(`[An image is left out: at most ${MAX_IMAGES} are shown.]`);
     else {
       try {
-        images.push({
-          type: 'image',
-          ...(await media.fitImage(Uint8Array.from(atob(image), (byte) => byte.charCodeAt(0)))),
-        });
+        images.push({ type: 'image', ...(await media.fitImage(image)) });
       } catch {
         texts.push('[An image that could not be read.]');
       }

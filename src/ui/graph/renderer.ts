@@ -55,6 +55,8 @@ function release(): void {
 unloading.subscribe(release);
 
 const DEPTH = 200;
+/** A smaller sphere looks as round with a tenth of the triangles, which counts where there are hundreds. */
+const BEAD_RADIUS = 5;
 const UP = new Vector3(0, 1, 0);
 
 class Studio {
@@ -64,6 +66,7 @@ class Studio {
   private readonly meshes: Mesh<BufferGeometry, MeshLambertMaterial>[] = [];
   private used = 0;
   private readonly rod = new CylinderGeometry(1, 1, 1, 6, 1, true);
+  private readonly bead = new SphereGeometry(1, 10, 6);
   private readonly shapes: Record<SourceNode['kind'], BufferGeometry> = {
     note: new SphereGeometry(1, 28, 18),
     pdf: new BoxGeometry(1.4, 1.4, 1.4).rotateX(0.5).rotateY(0.6),
@@ -110,7 +113,8 @@ class Studio {
   private addNode(spot: Spot, { palette, view }: Frame): void {
     const { node, depth, dimmed, radius } = spot;
     const haze = dimmed ? 0.85 : 0.4 * (1 - depth) ** 2;
-    const mesh = this.take(this.shapes[node.kind], palette[node.why.match], haze, palette);
+    const shape = node.kind === 'note' && radius < BEAD_RADIUS ? this.bead : this.shapes[node.kind];
+    const mesh = this.take(shape, palette[node.why.match], haze, palette);
     mesh.position.copy(positionOf(spot));
     mesh.scale.setScalar(radius);
     // A ring always faces the eye: edge on, it would vanish.
