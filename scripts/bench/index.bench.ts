@@ -1,11 +1,15 @@
 /** What the index costs the window, in the browser. `INDEX_BENCH_NOTES` sets another size. */
 import type { Page } from 'playwright-core';
 import type { KnowledgeService } from '../../src/adapters/knowledge';
+import { toolUse } from '../../tests/support/fake-api';
+import { japanesePdf } from '../../tests/support/japanese-pdf';
 import { launchPreview } from '../preview/driver';
 import type { App } from '../preview/obsidian/app';
 import { createScratchVault } from '../preview/scratch-vault';
-import { median, type Result, type Suite } from './benchmark';
+import { median, timeMs, type Result, type Suite } from './benchmark';
+import { appears, runTurn, withPane } from './in-pane';
 import { largeVault, sentenceQueries, writeLargeVault } from './large-vault';
+import { longestTask } from './long-tasks';
 
 const NOTES = Number(process.env.INDEX_BENCH_NOTES ?? 50_000);
 const LEARNINGS = 5000;
@@ -23,19 +27,8 @@ const settled = (page: Page): Promise<void> =>
     await (await (app.plugins.plugins.consilience as unknown as Loaded).services()).knowledge.settled();
   });
 
-/** The browser reports only tasks over 50 ms, so 0 means that there was none. */
-async function longestTask(page: Page, work: () => Promise<void>): Promise<number> {
-  const tasks = await page.evaluateHandle(() => {
-    const durations: number[] = [];
-    new PerformanceObserver((list) => durations.push(...list.getEntries().map(({ duration }) => duration))).observe({
-      type: 'longtask',
-    });
-    return durations;
-  });
-  await work();
-  await settled(page);
-  return Math.max(0, ...(await tasks.jsonValue()));
-}
+const whileSettling = (page: Page, work: () => Promise<void>): Promise<number> =>
+  longestTask(page, () => work().then(() => settled(page)));
 
 /** Builds the index from nothing, saves it, loads it again and follows an edit. */
 async function longTask(): Promise<Result> {
@@ -44,10 +37,10 @@ async function longTask(): Promise<Result> {
   const preview = await launchPreview({ folder: vault.root });
   try {
     const { page } = preview;
-    const building = await longestTask(page, () => Promise.resolve());
+    const building = await whileSettling(page, () => Promise.resolve());
     await preview.reloadPlugin();
-    const loading = await longestTask(page, () => Promise.resolve());
-    const editing = await longestTask(page, () =>
+    const loading = await whileSettling(page, () => Promise.resolve());
+    const editing = await whileSettling(page, () =>
       page.evaluate(async () => void (await app.vault.create('New.md', 'New words'))),
     );
 
@@ -82,10 +75,47 @@ async function learningsRecall(): Promise<Result> {
   }
 }
 
+async function pdfsMs(count: number): Promise<number> {
+  const pdfs = Array.from({ length: count }, (_, n) => [`p${n}.pdf`, japanesePdf(`予算会議 w${n}`, '議事録')] as const);
+  const preview = await launchPreview({ files: Object.fromEntries(pdfs) });
+  return timeMs(() => settled(preview.page)).finally(() => preview.close());
+}
+
+/** One turn asks for a tag on 20,000 notes and five pages of a note with 5,000 links, and draws them as one graph. */
+function hubTask(): Promise<Result> {
+  const names = Array.from({ length: 20_000 }, (_, n) => `Item ${n}`);
+  const files = {
+    ...Object.fromEntries(names.map((name) => [`Items/${name}.md`, 'Thing #all'])),
+    'Map.md': `Atlas\n${names
+      .slice(-5000)
+      .map((name) => `- [[${name}]]`)
+      .join('\n')}`,
+  };
+  const calls = [
+    toolUse('search', { query: 'atlas' }),
+    toolUse('graph', { entity: '#all' }),
+    toolUse('graph', { report: 'broken_links' }),
+    ...[0, 40, 80, 120, 160].map((offset) => toolUse('graph', { entity: 'Map', offset })),
+  ];
+  return withPane(files, async ({ page }, api) => {
+    await settled(page);
+    await runTurn(page, api, 'Hello', []);
+    const ours = await longestTask(page, async () => {
+      await runTurn(page, api, 'Look', calls);
+      await appears(page, '.csl-turn canvas[width]');
+      await page.waitForTimeout(1000);
+    });
+    return { name: 'index-hub-task', ours, baseline: BUDGET_MS, unit: 'ms' };
+  });
+}
+
 export default {
-  names: ['index-long-task', 'index-learnings'],
+  names: ['index-long-task', 'index-learnings', 'index-hub-task', 'growth-index-pdfs'],
   async *run(wanted) {
     if (wanted('index-long-task')) yield await longTask();
     if (wanted('index-learnings')) yield await learningsRecall();
+    if (wanted('index-hub-task')) yield await hubTask();
+    if (wanted('growth-index-pdfs'))
+      yield { name: 'growth-index-pdfs', ours: await pdfsMs(500), baseline: 10 * (await pdfsMs(50)), unit: 'ms' };
   },
 } satisfies Suite;

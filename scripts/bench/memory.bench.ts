@@ -1,6 +1,6 @@
 /** Whether long use leaves anything behind. Each baseline is the same figure earlier in the run, once all is warm. */
-import type { Page } from 'playwright-core';
-import { type FakeApi, toolUse } from '../../tests/support/fake-api';
+import type { CDPSession, Page } from 'playwright-core';
+import { type FakeApi, type Script, toolUse } from '../../tests/support/fake-api';
 import { sampleVault } from '../preview/scratch-vault';
 import type { Result, Suite } from './benchmark';
 import { appears, button, composer, runTurn, withPane } from './in-pane';
@@ -9,8 +9,16 @@ import { appears, button, composer, runTurn, withPane } from './in-pane';
 const TURNS_PER_CHAT = 10;
 const SETTLE_MS = 3000;
 
+/** What the later turns of a chat do, in turn. Most of it is work for a worker. */
+const LOOKS = [
+  (): Script => toolUse('read', { path: 'Home.md' }),
+  (): Script => toolUse('search', { query: `roast ${Math.random().toString(36)}` }),
+  (): Script => toolUse('grep', { pattern: 'bag' }),
+];
+
 const UNITS = {
   heap: 'MB',
+  'worker-heap': 'MB',
   nodes: 'DOM nodes',
   listeners: 'listeners',
   workers: 'workers',
@@ -34,6 +42,22 @@ const trackContexts = (page: Page): Promise<void> =>
     });
   });
 
+/** Playwright opens no session on a worker, so its commands go through the page's. Buffers count too. */
+async function workerHeap(session: CDPSession, targetId: string): Promise<number> {
+  const { sessionId } = await session.send('Target.attachToTarget', { targetId, flatten: false });
+  const ask = (id: number, method: string): Promise<{ usedSize: number; backingStorageSize: number }> =>
+    new Promise((resolve, reject) => {
+      session.on('Target.receivedMessageFromTarget', (event) => {
+        const answer = JSON.parse(event.message) as { id?: number; result: Parameters<typeof resolve>[0] };
+        if (event.sessionId === sessionId && answer.id === id) resolve(answer.result);
+      });
+      session.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify({ id, method }) }).catch(reject);
+    });
+  await ask(1, 'HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize } = await ask(2, 'Runtime.getHeapUsage');
+  return usedSize + backingStorageSize;
+}
+
 async function held(page: Page): Promise<Held> {
   await page.waitForTimeout(SETTLE_MS);
   const session = await page.context().newCDPSession(page);
@@ -41,9 +65,13 @@ async function held(page: Page): Promise<Held> {
   for (let pass = 0; pass < 3; pass++) await session.send('HeapProfiler.collectGarbage');
   const { usedSize } = await session.send('Runtime.getHeapUsage');
   const { nodes, jsEventListeners } = await session.send('Memory.getDOMCounters');
+  const workers = (await session.send('Target.getTargets')).targetInfos.filter(({ type }) => type === 'worker');
+  if (workers.length === 0) throw new Error('The search worker was not found.');
+  const heaps = await Promise.all(workers.map(({ targetId }) => workerHeap(session, targetId)));
   await session.detach();
   return {
     heap: usedSize / 1e6,
+    'worker-heap': heaps.reduce((sum, bytes) => sum + bytes) / 1e6,
     nodes,
     listeners: jsEventListeners,
     workers: page.workers().length,
@@ -63,7 +91,7 @@ async function newChat(page: Page, api: FakeApi, turns: number): Promise<void> {
   ]);
   await appears(page, '.csl-turn canvas');
   for (let turn = 1; turn < turns; turn++)
-    await runTurn(page, api, 'And then?', [toolUse('read', { path: 'Home.md' })]);
+    await runTurn(page, api, 'And then?', [LOOKS[turn % LOOKS.length]?.() ?? '']);
 }
 
 const namesOf = (group: string): string[] => Object.keys(UNITS).map((name) => `memory-${group}-${name}`);

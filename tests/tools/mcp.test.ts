@@ -56,10 +56,7 @@ test('over stdio, a call asks, runs, returns images, and counts as web content',
   const { agent, trust, offered } = await withServers();
   process.env.CONSILIENCE_API_KEY = 'not-for-servers';
   await trust({ all: { ...everything(), env: { GIVEN: 'by-the-user' } } });
-  agent.services.media.fitImage = async (bytes) => ({
-    mediaType: 'image/png',
-    base64: Buffer.from(bytes).toString('base64'),
-  });
+  agent.services.media.fitImage = async (content) => ({ mediaType: 'image/png', base64: content as string });
   agent.api.reply(toolUse('mcp__all__get-sum', { a: 2, b: 3 }));
   agent.api.reply(toolUse('mcp__all__get-sum', { a: 'two' }));
   agent.api.reply(toolUse('mcp__all__get-env', {}));
@@ -86,7 +83,7 @@ test('over HTTP, a call runs with the configured headers, which stay out of the 
     '/mcp': (response, incoming) => {
       const { method, headers } = incoming;
       keys.add(headers.authorization);
-      const passed = request({ socketPath, path: '/mcp', method, headers }, (answer) =>
+      const passed = request({ socketPath, path: '/mcp', method, headers, agent: false }, (answer) =>
         answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
       );
       incoming.pipe(passed.on('error', () => response.destroy()));
