@@ -2,6 +2,7 @@ import { messages } from './messages';
 
 export const threadText = messages({
   conversation: ['Conversation', '会話'],
+  earlierSteps: ['Show earlier steps ({{count}} left)', '以前のステップを表示（残り {{count}}）'],
   earlier: ['Show earlier messages', '以前のメッセージを表示'],
   toLatest: ['Jump to the latest', '最新へ移動'],
   working: ['Working…', '作業中…'],

@@ -1,5 +1,5 @@
 import { openPreview } from '../support/browser';
-import { hold, httpError, pace, text, thinking } from '../support/fake-api';
+import { hold, httpError, pace, text, thinking, toolUse } from '../support/fake-api';
 import { eventually, read, sharedPane } from './shared-pane';
 
 const pane = sharedPane({ files: { 'a.md': 'alpha\n', 'b.md': 'beta\n' } });
@@ -108,15 +108,30 @@ test('history searches, renames, exports and deletes', async () => {
   await pane.choose('Rename');
   await pane.page.getByRole('textbox', { name: 'Chat title' }).fill('Birds');
   await pane.page.keyboard.press('Enter');
-  await button('Actions for Birds').click();
+  await pane.page.locator('[aria-label="Actions for Birds"]:focus').waitFor();
+  await pane.page.keyboard.press('Enter');
   await pane.choose('Export to a note');
   await eventually(() => expect(pane.disk('Birds.md')).toMatch(/About kiwis[^]*b\.md[^]*flightless/));
   await button('Actions for Birds').click();
   await pane.choose('Delete');
   await button('Delete', pane.page.getByRole('dialog')).click();
   await pane.page.getByText('No chat contains that.').waitFor();
-  await button('Back to the chat').click();
+  await pane.page.keyboard.press('Escape');
   await pane.page.getByText('Ask your notes').waitFor();
+});
+
+test('Enter opens the first match, where a very long turn keeps its earlier steps behind a button', async () => {
+  const steps = Array.from({ length: 60 }, (_, n) => [text(`Step ${n}.`), toolUse('list', {})]).flat();
+  await turn('About emus', steps, 'All listed.');
+  await pane.command('new-chat');
+  await button('Chat history').click();
+  await pane.page.getByRole('searchbox').fill('emus');
+  await pane.page.locator('.csl-history[aria-busy=false]').waitFor();
+  await pane.page.keyboard.press('Enter');
+  await pane.thread().getByText('All listed.').waitFor();
+  expect(await pane.thread().getByText('Step 0.').count()).toBe(0);
+  await button('Show earlier steps (21 left)').click();
+  await pane.thread().getByText('Step 0.').waitFor();
 });
 
 test('the mode menu works by keyboard alone', async () => {
@@ -138,4 +153,15 @@ test('without a model the pane says so and answers with passages that open', asy
   await page.getByRole('log').getByText('来週の会議は雨で延期').waitFor();
   await page.locator('.csl-passages').getByRole('link', { name: '予定' }).click();
   await eventually(async () => expect(await page.evaluate(() => app.workspace.getActiveFile()?.path)).toBe('予定.md'));
+});
+
+test('the best passage is in view, however many follow it', async () => {
+  const { page, indexed } = await openPreview({ viewport: { width: 1000, height: 600 } });
+  await indexed();
+  await page.locator('.csl-pane textarea').fill('roaster upgrade');
+  await page.keyboard.press('Enter');
+  await page.locator('.csl-sources').waitFor();
+  await page.locator('.csl-to-latest').waitFor();
+  expect((await page.locator('.csl-passage').first().boundingBox())!.y).toBeGreaterThan(0);
+  expect(await page.locator('.csl-passages').innerText()).not.toContain('[[');
 });

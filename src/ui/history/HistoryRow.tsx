@@ -4,7 +4,7 @@ import type { ChatSummary } from '../../core/chats';
 import { historyText } from '../../i18n/pane';
 import { attempt } from '../base/attempt';
 import { DialogButtons, openDialog } from '../base/dialog';
-import { formatWhen } from '../base/format';
+import { formatWhen, plainExcerpt } from '../base/format';
 import { Icon } from '../base/Icon';
 import { isComposing, isEnter } from '../base/keys';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';
@@ -19,25 +19,33 @@ import { transcriptOf } from './transcript';
 
 async function exportChat({ app, chats }: Services, { id, title }: ChatSummary): Promise<void> {
   const chat = await chats.open(id);
-  const text = transcriptOf(chat.view());
+  const view = chat.view();
   chats.release(chat);
-  await createNote(app, title, text);
+  await createNote(app, title, await transcriptOf(view));
 }
 
-async function deleteChat(services: Services, { id, title }: ChatSummary): Promise<void> {
+async function deleteChat(services: Services, { id, title }: ChatSummary): Promise<boolean> {
   const confirmed = await openDialog(services, historyText.deleteTitle(), (finish) => (
     <>
       <p>{historyText.deleteBody({ title })}</p>
       <DialogButtons label={historyText.delete()} confirm={() => finish(true)} cancel={() => finish(false)} />
     </>
   ));
-  if (!confirmed) return;
+  if (!confirmed) return false;
   for (const { pane } of chatViews(services.app)) if (pane?.chat.id === id) pane.replaceChat(services.chats.create());
   await services.chats.delete(id);
   saveDraft(services.app, id, EMPTY_DRAFT);
+  return true;
 }
 
-export function HistoryRow({ summary, reload }: { summary: ChatSummary; reload: () => void }): JSX.Element {
+interface RowProps {
+  summary: ChatSummary;
+  reload: () => void;
+  /** Called when the row goes, so that the focus does not go with it. */
+  onDelete: () => void;
+}
+
+export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element {
   const services = useServices();
   const pane = usePane();
   const factsId = useId();
@@ -54,7 +62,7 @@ export function HistoryRow({ summary, reload }: { summary: ChatSummary; reload: 
       icon: 'trash-2',
       label: historyText.delete(),
       warning: true,
-      choose: () => deleteChat(services, summary).then(reload),
+      choose: () => deleteChat(services, summary).then((deleted) => deleted && onDelete()),
     },
   ];
   const rename = (to: string): void => {
@@ -78,7 +86,7 @@ export function HistoryRow({ summary, reload }: { summary: ChatSummary; reload: 
             </span>
           )}
           <span>{formatWhen(updatedAt)}</span>
-          {excerpt && <span class="csl-history-excerpt">{excerpt}</span>}
+          {excerpt && <span class="csl-history-excerpt">{plainExcerpt(excerpt)}</span>}
         </div>
       </div>
       <MenuButton class="clickable-icon csl-icon-button" label={historyText.actions({ title })} entries={entries}>
@@ -104,7 +112,11 @@ function TitleField({ title, finish }: { title: string; finish: (title: string) 
       onKeyDown={(event) => {
         const cancelled = event.key === 'Escape' && !isComposing(event);
         if (cancelled) event.currentTarget.value = title;
-        if (cancelled || isEnter(event)) event.currentTarget.blur();
+        // Leaving the field is what ends it. The focus goes back to the menu that it came from.
+        if (cancelled || isEnter(event)) {
+          event.preventDefault();
+          event.currentTarget.closest('li')?.querySelector<HTMLElement>('[aria-haspopup]')?.focus();
+        }
         event.stopPropagation();
       }}
     />

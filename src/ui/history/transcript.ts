@@ -1,7 +1,7 @@
 import type { ChatView, ThreadItem, TurnView } from '../../core/thread';
 import { historyText } from '../../i18n/pane';
 import { threadText } from '../../i18n/thread';
-import { inertMarkdown } from '../markdown/export';
+import { inertNote } from '../markdown/export';
 import { describeCall, statusOf } from '../thread/call-labels';
 
 /** Any text as one code span, in which Markdown means nothing. The space keeps query plugins from claiming it. */
@@ -46,5 +46,5 @@ function sectionsOf({ draft, items, changes }: TurnView): string[] {
 }
 
 /** A chat as a note that runs and fetches nothing when it is opened. */
-export const transcriptOf = ({ turns }: ChatView): string =>
-  `${inertMarkdown(turns.flatMap(sectionsOf).filter(Boolean).join('\n\n'))}\n`;
+export const transcriptOf = ({ turns }: ChatView): Promise<string> =>
+  inertNote(turns.flatMap(sectionsOf).filter(Boolean));

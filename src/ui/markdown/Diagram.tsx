@@ -35,7 +35,7 @@ export function Diagram({ code }: { code: string }): VNode {
     <CodeBlock code={code} info="mermaid">
       {picture && (
         <div class="csl-diagram" style={{ '--csl-width': `${picture.width}px` }}>
-          <img src={picture.address} alt={replies.diagram()} />
+          <img src={picture.address} width={Math.ceil(picture.width)} alt={replies.diagram()} />
         </div>
       )}
     </CodeBlock>

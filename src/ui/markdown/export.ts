@@ -1,3 +1,4 @@
+import { breathe } from '../../core/pace';
 import { parseStructure } from './parser';
 import { LINES } from './references';
 
@@ -22,7 +23,23 @@ const CITATION = new RegExp(String.raw`${LINES.source}(?=\]\]|\\?\||\))`, 'g');
  * Reply text as it may be put into a note. Obsidian renders a note with every plugin's processors, and loads what it
  * embeds; what would run or fetch there is turned into plain text or a link, and all else is left as it is.
  */
-export function inertMarkdown(reply: string): string {
+export const inertMarkdown = (reply: string): string => inertSection(reply, false).text;
+
+/** The same for the sections of one note, of which none can leave a code block open for the next. */
+export async function inertNote(sections: readonly string[]): Promise<string> {
+  const inert: string[] = [];
+  let inDoubt = false;
+  for (const section of sections) {
+    await breathe();
+    const { text, doubtful } = inertSection(section, inDoubt);
+    inert.push(text);
+    inDoubt = doubtful;
+  }
+  return `${inert.join('\n\n')}\n`;
+}
+
+/** `inDoubt` says that the text before it may have left maths or a comment open. */
+function inertSection(reply: string, inDoubt: boolean): { text: string; doubtful: boolean } {
   const text = reply.replace(/\r\n?/g, '\n').replaceAll('<%', `<${JOINER}%`);
   const lines = text.split('\n');
   const inert = [...lines];
@@ -31,7 +48,8 @@ export function inertMarkdown(reply: string): string {
   const inFence = new Set<number>();
   for (const { map } of fences) for (let line = map?.[0] ?? 0; line < (map?.[1] ?? 0); line++) inFence.add(line);
   // Inside maths, comments and properties, Obsidian does not take for code what a Markdown parser does.
-  const doubtful = text.startsWith('---') || lines.some((line, index) => !inFence.has(index) && /\$\$|%%/.test(line));
+  const doubtful =
+    inDoubt || text.startsWith('---') || lines.some((line, index) => !inFence.has(index) && /\$\$|%%/.test(line));
 
   for (const [index, line] of lines.entries()) {
     if (!inFence.has(index)) inert[index] = inertProse(plainFence(line), doubtful);
@@ -54,7 +72,7 @@ export function inertMarkdown(reply: string): string {
   }
   // At the top of a note these would be its properties, and plugins load an address such as that of a `cover`.
   const properties = /^---\n[^]*?\n---/.exec(text)?.[0] ?? '';
-  return (/[/\\]{2}|https?:|script/i.test(properties) ? '\n' : '') + inert.join('\n');
+  return { text: (/[/\\]{2}|https?:|script/i.test(properties) ? '\n' : '') + inert.join('\n'), doubtful };
 }
 
 function plainFence(line: string): string {

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { folderOf, titleOf } from '../../core/place';
 import type { Found } from '../../core/sources';
 import { threadText } from '../../i18n/thread';
+import { plainExcerpt } from '../base/format';
 import { FileLink } from '../base/Link';
 import { Paged } from '../base/Paged';
 import { Remark } from '../base/Remark';
@@ -20,14 +21,7 @@ export function Passages({ found: { hits, partial } }: { found: Found }): JSX.El
             <div>
               <FileLink at={best ?? { path }}>{titleOf(path)}</FileLink> <small>{folderOf(path)}</small>
             </div>
-            {best && (
-              <blockquote dir="auto">
-                {best.text
-                  .slice(0, EXCERPT_LENGTH)
-                  .trim()
-                  .replace(/\n\s*\n/g, '\n')}
-              </blockquote>
-            )}
+            {best && <blockquote dir="auto">{plainExcerpt(best.text.slice(0, EXCERPT_LENGTH))}</blockquote>}
           </div>
         )}
       </Paged>

@@ -17,7 +17,7 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
   const id = useId();
   const pane = usePane();
   const scroller = useRef<HTMLDivElement>(null);
-  const { following, follow } = useFollowBottom(scroller);
+  const { following, follow, rest } = useFollowBottom(scroller);
   const latestPage = (count: number): number => Math.max(0, count - TURNS_PER_PAGE);
   const [wanted, setWanted] = useState(latestPage(turns.length));
   const first = Math.min(wanted, latestPage(turns.length));
@@ -29,6 +29,13 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
       }),
     [pane],
   );
+
+  // Passages come all at once and best first, so they are read from their top.
+  const latest = turns.at(-1);
+  const answeredBySearch = latest?.end && latest.items.some(({ kind }) => kind === 'passages') && latest.id;
+  useLayoutEffect(() => {
+    if (answeredBySearch) rest();
+  }, [answeredBySearch]);
 
   const fromBottom = useRef<number | null>(null);
   const showEarlier = (): void => {
@@ -62,7 +69,7 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
           )}
           {turns.slice(first).map((turn) => (
             <Contained key={turn.id}>
-              <Turn turn={turn} last={turn === turns.at(-1)} waiting={waiting && !turn.end} />
+              <Turn turn={turn} last={turn === latest} waiting={waiting && !turn.end} />
             </Contained>
           ))}
         </div>

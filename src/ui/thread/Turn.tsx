@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
+import { useState } from 'preact/hooks';
 import type { ThreadItem, TurnView } from '../../core/thread';
 import { threadText } from '../../i18n/thread';
+import { formatCount } from '../base/format';
 import { Sources } from '../graph/Sources';
 import { ChangeCard } from '../undo/ChangeCard';
 import { RewindMenu } from '../undo/RewindMenu';
@@ -28,6 +30,9 @@ function isLive(item: ThreadItem): boolean {
   }
 }
 
+/** Of a turn that already has more when it is first drawn, the earlier ones wait behind a button. */
+const ITEMS_PER_PAGE = 100;
+
 interface TurnProps {
   turn: TurnView;
   last: boolean;
@@ -37,12 +42,19 @@ interface TurnProps {
 
 export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.Element {
   const { items, end, graph } = turn;
+  const [wanted, setWanted] = useState(items.length - ITEMS_PER_PAGE);
+  const first = Math.max(0, Math.min(wanted, items.length - ITEMS_PER_PAGE));
   return (
     <article class="csl-turn">
       <UserMessage draft={turn.draft}>
         <RewindMenu turn={turn} />
       </UserMessage>
-      {items.map((item) => (
+      {first > 0 && (
+        <button type="button" class="csl-plain csl-more" onClick={() => setWanted(first - ITEMS_PER_PAGE)}>
+          {threadText.earlierSteps({ count: formatCount(first) })}
+        </button>
+      )}
+      {items.slice(first).map((item) => (
         <Item key={item.key} item={item} over={end !== undefined} />
       ))}
       {!end && !waiting && !items.some(isLive) && <div class="csl-working csl-shimmer">{threadText.working()}</div>}

@@ -7,12 +7,14 @@ export interface FollowBottom {
   /** False once the user has left the bottom. */
   following: boolean;
   follow: () => void;
+  /** Stops following, with the last turn's beginning at the top, unless the user has already scrolled away. */
+  rest: () => void;
 }
 
 /** Keeps a growing list at its bottom until the user scrolls away or opens something, and again once they return. */
 export function useFollowBottom(scroller: RefObject<HTMLElement | null>): FollowBottom {
   const [following, setFollowing] = useState(true);
-  const follow = useRef((): void => undefined);
+  const moves = useRef<Omit<FollowBottom, 'following'>>(undefined);
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element?.firstElementChild) return;
@@ -39,9 +41,18 @@ export function useFollowBottom(scroller: RefObject<HTMLElement | null>): Follow
       if (pinned) toBottom();
       else if (element.clientHeight > 0) pin(element.scrollHeight - element.scrollTop - element.clientHeight <= 1);
     });
-    follow.current = () => {
-      pin(true);
-      toBottom();
+    moves.current = {
+      follow() {
+        pin(true);
+        toBottom();
+      },
+      rest() {
+        if (!pinned) return;
+        const top = element.querySelector('.csl-turn:last-child')?.getBoundingClientRect().top ?? 0;
+        element.scrollTop += top - element.getBoundingClientRect().top - SLACK;
+        lastTop = element.scrollTop;
+        pin(atBottom());
+      },
     };
     observer.observe(element);
     observer.observe(element.firstElementChild);
@@ -49,5 +60,5 @@ export function useFollowBottom(scroller: RefObject<HTMLElement | null>): Follow
     element.addEventListener('click', onClick, { capture: true });
     return () => observer.disconnect();
   }, []);
-  return { following, follow: () => follow.current() };
+  return { following, follow: () => moves.current?.follow(), rest: () => moves.current?.rest() };
 }

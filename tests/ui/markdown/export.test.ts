@@ -1,7 +1,7 @@
 import '../../support/dom';
 import fc from 'fast-check';
 import { activeContentOf } from '../../../src/adapters/vault/active-content';
-import { inertMarkdown } from '../../../src/ui/markdown/export';
+import { inertMarkdown, inertNote } from '../../../src/ui/markdown/export';
 
 const live = (text: string) => {
   const { scripts, remotes } = activeContentOf('a.md', text);
@@ -71,3 +71,10 @@ test.each([
   ['[run](obsidian://new?name=x)', '[run]\\(obsidian://new?name=x)'],
   ['```js\nstopped', '```js\nstopped\n```'],
 ])('%j becomes %j', (text, expected) => expect(inertMarkdown(text)).toBe(expected));
+
+test('a section of a note closes its code block, and an open formula casts doubt on the code after it', async () => {
+  expect(await inertNote(['```js\nstopped', '## You'])).toBe('```js\nstopped\n```\n\n## You\n');
+  const code = '```html\n<img src=x>\n```';
+  expect(await inertNote(['a', code])).toContain('<img');
+  expect(await inertNote(['$$', 'a', code])).not.toContain('<img');
+});
