@@ -46,7 +46,7 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
     edits: [],
     updated: [],
     unreachable: [],
-    stranded: await strandedLinks(vault, moved, signal),
+    stranded: await strandedLinks(vault, moved, spelling, signal),
   };
 
   for (const source of sources) {

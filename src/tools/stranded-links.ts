@@ -1,7 +1,8 @@
 /** References that a move leaves pointing at nothing, since only links proper are rewritten. */
+import type { LinkSpelling } from '../changes/link-spelling';
 import { pathsInBase, pathsInHtml } from '../changes/link-syntax';
 import { breathe } from '../core/pace';
-import { extensionOf, folderOf, foldPath, nameOf } from '../core/place';
+import { extensionOf } from '../core/place';
 import type { Vault } from '../core/vault';
 
 /** Enough to find the notes worth reading: an attribute that holds no web address, or an embedded base. */
@@ -16,6 +17,7 @@ const MAX_NOTES = 1000;
 export async function strandedLinks(
   vault: Vault,
   moved: (path: string) => string,
+  spelling: LinkSpelling,
   signal: AbortSignal,
 ): Promise<string[]> {
   const paths = (await vault.files()).map(({ path }) => path);
@@ -30,10 +32,9 @@ export async function strandedLinks(
     const bases = extensionOf(path) === 'base' ? [text] : (text.match(EMBEDDED_BASE) ?? []);
     const breaks = (written: string): boolean => {
       const target = vault.links.resolve(written, path);
-      if (target === null) return moved(written) !== written;
-      if (!written.includes('/')) return foldPath(nameOf(moved(target))) !== foldPath(nameOf(target));
-      const isRelative = written.startsWith('.');
-      return moved(target) !== target || (isRelative && folderOf(moved(path)) !== folderOf(path));
+      const mayBeFolder = target === null || extensionOf(written) === '';
+      if (mayBeFolder && moved(written) !== written) return true;
+      return target !== null && spelling.respell(written, path, target) !== written;
     };
     const broken = new Set([...pathsInHtml(text), ...bases.flatMap(pathsInBase)].filter(breaks));
     if (broken.size > 0)

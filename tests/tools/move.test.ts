@@ -184,6 +184,7 @@ test('paths in HTML and in bases stay as they are, and the result names those th
       '<img width="9" src="Work/my%20pic.png"> <a href=\'plan\'>a</a> <a href="https://example.test/Work/plan.md">',
     'embedded.md': '```base\nfilters: \'file.folder == "Work"\'\n```\n',
     'list.base': 'filters:\n  and:\n    - file.inFolder("Work")\n    - file.hasLink("plan")\n    - status == "Job"\n',
+    'Work/inner.md': '<img src="./my%20pic.png">',
     'Diary/day.md': '<img src="Work/my%20pic.png">',
   };
   const { call, text } = await openVault(files);

@@ -9,9 +9,8 @@ import type { Block, BlockRecord } from './ledger';
 import { flushFile, flushFolder, type Log, type LogView, type OpenLog } from './log';
 
 /** A block is closed at this size, so that reading one note back stays cheap. */
-export const BLOCK_BYTES = 256 * 1024;
+export const BLOCK_BYTES = 64 * 1024;
 const SAMPLE_BYTES = 2048;
-const INLINE_BYTES = 64 * 1024;
 
 export const hashOf = (bytes: Uint8Array): string => digest('sha256', bytes);
 
@@ -34,13 +33,23 @@ export async function packBlock(blobs: [string, Uint8Array][]): Promise<[BlockRe
   // A trip to the thread pool costs more than deflating one note, and each chunk is a trip.
   const options = { level: isIncompressible(whole) ? 0 : 1, chunkSize: whole.length + 1024 };
   const data =
-    whole.length < INLINE_BYTES ? deflateRawSync(whole, options) : await promisify(deflateRaw)(whole, options);
+    whole.length < BLOCK_BYTES ? deflateRawSync(whole, options) : await promisify(deflateRaw)(whole, options);
   return [{ type: 'block', blobs: blobs.map(([hash, bytes]) => [hash, bytes.length]) }, data];
 }
 
 export async function saveBlobs(log: OpenLog, blobs: Iterable<[string, Uint8Array]>): Promise<void> {
-  const fresh = [...blobs].filter(([hash]) => !log.ledger.blobs.has(hash));
-  if (fresh.length > 0) log.add(...(await packBlock(fresh)));
+  const blocks: [string, Uint8Array][][] = [];
+  let filled = BLOCK_BYTES;
+  for (const [hash, bytes] of blobs) {
+    if (log.ledger.blobs.has(hash)) continue;
+    if (filled >= BLOCK_BYTES) {
+      blocks.push([]);
+      filled = 0;
+    }
+    blocks.at(-1)?.push([hash, bytes]);
+    filled += bytes.length;
+  }
+  for (const packed of await Promise.all(blocks.map(packBlock))) log.add(...packed);
 }
 
 /** Clones the file where the disk can. The log stays free for others during the copy. */
@@ -67,15 +76,15 @@ export function blockReader(log: LogView): (hash: string) => Buffer | null {
   return (hash) => {
     const { block, offset = 0, size = 0 } = log.ledger.blobs.get(hash) ?? {};
     if (!block) return null;
-    if (last?.block !== block) last = { block, bytes: inflate(log.data(block.extent)) };
+    if (last?.block !== block) last = { block, bytes: inflate(log.data(block.extent), block.size) };
     const bytes = last.bytes.subarray(offset, offset + size);
     return hashOf(bytes) === hash ? bytes : null;
   };
 }
 
-function inflate(data: Buffer): Buffer {
+function inflate(data: Buffer, size: number): Buffer {
   try {
-    return inflateRawSync(data);
+    return inflateRawSync(data, { chunkSize: size + 1024 });
   } catch {
     return Buffer.alloc(0);
   }

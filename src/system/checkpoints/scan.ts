@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readlinkSync, type Stats } from 'node:fs';
 import { breathe, outOfBreath } from '../../core/pace';
 import { isOutside } from '../../core/system/checkpoints';
-import { BLOCK_BYTES, hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
+import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
 import { type Entry, fileEntry, isRacy, isText, type Limits, matches, withinBudget } from './entry';
 import { readAt } from './frames';
 import type { Log } from './log';
@@ -28,6 +28,7 @@ interface Found {
 
 const SMALL_BYTES = 4e6;
 const BATCH_ENTRIES = 500;
+const BATCH_BYTES = 256 * 1024;
 /** System calls are made in runs, since alternating them with look-ups keeps emptying the processor's caches. */
 const RUN = 128;
 const READ_ATTEMPTS = 3;
@@ -195,7 +196,7 @@ export class Scan {
     for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
       const racy = isRacy(stats);
       const hash =
-        stats.size < (isText(path) ? SMALL_BYTES : BLOCK_BYTES)
+        stats.size < (isText(path) ? SMALL_BYTES : BATCH_BYTES)
           ? this.read(absolute, stats)
           : await this.copy(absolute, stats);
       const entry = fileEntry(stats, hash, racy);
@@ -236,7 +237,7 @@ export class Scan {
   }
 
   private batchIsFull(): boolean {
-    return this.entries.length >= BATCH_ENTRIES || this.blobBytes >= BLOCK_BYTES;
+    return this.entries.length >= BATCH_ENTRIES || this.blobBytes >= BATCH_BYTES;
   }
 
   private async pause(): Promise<void> {
