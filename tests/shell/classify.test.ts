@@ -150,3 +150,10 @@ describeWithData('cases/commands.jsonl', 'the command corpus', () => {
     );
   });
 });
+
+test('a variable beyond those that are followed may hold anything', () => {
+  const many = Array.from({ length: 100 }, (_, index) => `v${index}=a.md;`).join(' ');
+  expect(verdict(`${many} touch "$v0"`).label).toBe('writes-workspace');
+  expect(verdict(`${many} v0=/etc/x; touch "$v0"`).label).toBe('writes-outside');
+  expect(verdict(`${many} late=a.md; touch "$late"`).label).toBe('unknown');
+});

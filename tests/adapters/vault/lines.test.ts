@@ -57,7 +57,7 @@ test('any pattern finds the very lines that RegExp accepts one by one', () => {
       const lines = given.filter((text) => !matchesInsideCharacter(regExp, text));
       expect(found(regExp, lines)).toEqual(plainly(regExp, lines));
     }),
-    { seed: Number(process.env.SEED ?? 1), numRuns: 3000 },
+    { seed: 1, numRuns: 3000 },
   );
 });
 
