@@ -43,7 +43,10 @@ export class Places {
   }
 
   async locate(paths: string[]): Promise<Place[]> {
-    return this.judge(await this.resolve(paths));
+    if (paths.length === 0) return [];
+    const [found, rules] = await Promise.all([this.resolve(paths), this.rules()]);
+    const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
+    return paced(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
 
   async locateOne(path: string): Promise<Place> {
@@ -72,12 +75,6 @@ export class Places {
         if (outOfBreath()) await breathe();
       }
     return [...names];
-  }
-
-  private async judge(found: Resolved[]): Promise<Place[]> {
-    const rules = await this.rules();
-    const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
-    return paced(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
 
   /** Every file that Obsidian lists. Only those that changed since the last survey are looked at again. */
@@ -111,9 +108,9 @@ export class Places {
     if (place.kind !== 'folder' || isSealed(to) || isAbsolute(to.path)) return to.zone;
     // The Finder leaves one in any folder that it has shown.
     const inside = (await this.files.walk(place.path)).filter((path) => nameOf(path) !== '.DS_Store');
-    const found = await this.resolve(inside.map((path) => `./${to.path}/${path.slice(place.path.length)}`));
+    const found = await this.locate(inside.map((path) => `./${to.path}/${path.slice(place.path.length)}`));
     // A symlink is moved, not what it leads to.
-    const zones = new Set<Zone>((await this.judge(found)).map(({ zone }) => (zone === 'outside' ? 'protected' : zone)));
+    const zones = new Set<Zone>(found.map(({ zone }) => (zone === 'outside' ? 'protected' : zone)));
     return STRICTEST_FIRST.find((zone) => zone === to.zone || zones.has(zone)) ?? to.zone;
   }
 
