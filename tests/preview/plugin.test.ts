@@ -121,14 +121,7 @@ test('the free functions do real work, and the unsafe ones refuse', async () => 
   const { app, plugin } = await openApp({ lang: 'ja' });
   expect(obsidian.normalizePath('/a\\\\b\u00a0/../ガ/'.normalize('NFD'))).toBe('a/b /../ガ');
   expect(obsidian.getLanguage()).toBe('ja');
-  expect(['1.11.5', '1.9.0', '1.12.0'].map(obsidian.requireApiVersion)).toEqual([true, true, false]);
-  expect(obsidian.getIcon('lucide-undo-2')!.childElementCount).toBeGreaterThan(0);
-  expect(obsidian.getIcon('no-such-icon')).toBeNull();
-  expect(obsidian.htmlToMarkdown('<h1>A</h1><script>b()</script><ul><li>c</li></ul>')).toMatch(/^# A\n\n- +c$/);
-  expect(obsidian.prepareFuzzySearch('rup')('Roaster upgrade')!.matches).toEqual([
-    [0, 1],
-    [8, 10],
-  ]);
+  expect(() => obsidian.setIcon(createDiv(), 'no-such-icon')).toThrow(/no icon/);
   expect(() => obsidian.MarkdownRenderer.render(app, '', createDiv(), '', plugin)).toThrow(/refused/);
   expect(() => obsidian.sanitizeHTMLToDom('')).toThrow(/refused/);
   expect(() => obsidian.requestUrl('')).toThrow(/refused/);

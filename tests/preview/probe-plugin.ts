@@ -5,7 +5,7 @@ import source from 'worker:./probe-worker';
 import { startWorker } from '../../src/adapters/worker';
 import { createSystem } from '../../src/system';
 
-const { ItemView, Plugin, PluginSettingTab, SecretComponent, Setting } = obsidian;
+const { ItemView, Plugin } = obsidian;
 
 class ProbeView extends ItemView {
   getViewType() {
@@ -27,30 +27,16 @@ class ProbeView extends ItemView {
   }
 }
 
-class ProbeSettings extends PluginSettingTab {
-  display() {
-    this.containerEl.empty();
-    const row = (name: string) =>
-      new Setting(this.containerEl).setName(name).setDesc(`About the ${name.toLowerCase()}.`);
-    const save = (value: unknown) => this.app.saveLocalStorage('changed', value);
-    row('Key').addComponent((el) => new SecretComponent(this.app, el).onChange(save));
-    row('Model').addDropdown((list) => list.addOptions({ a: 'First', b: 'Second' }).onChange(save));
-    row('Address').addText((text) => text.setPlaceholder('https://').onChange(save));
-    row('Switch').addToggle((toggle) => toggle.onChange(save));
-    row('Test').addButton((button) =>
-      button
-        .setButtonText('Try')
-        .setCta()
-        .onClick(() => new obsidian.Notice('Tried')),
-    );
-  }
-}
-
 export default class Probe extends Plugin {
   onload() {
     const { workspace } = this.app;
     Object.assign(window, { probe: { obsidian, createSystem, startWorker: () => startWorker(source) } });
-    const open = () => workspace.ensureSideLeaf('probe', 'right', { active: true });
+    const open = async () => {
+      const leaf = workspace.getLeavesOfType('probe')[0] ?? workspace.getRightLeaf(false)!;
+      await leaf.setViewState({ type: 'probe', active: true });
+      await workspace.revealLeaf(leaf);
+      workspace.setActiveLeaf(leaf, { focus: true });
+    };
     this.registerView('probe', (leaf) => new ProbeView(leaf));
     this.registerHoverLinkSource('probe', { display: 'Probe', defaultMod: false });
     this.addRibbonIcon('sparkles', 'Open probe', open);
@@ -60,7 +46,6 @@ export default class Probe extends Plugin {
       name: 'Shout',
       editorCallback: (editor) => editor.replaceSelection(editor.getSelection().toUpperCase()),
     });
-    this.addSettingTab(new ProbeSettings(this.app, this));
     this.registerEditorExtension(
       EditorView.editorAttributes.of((view) => ({
         'data-note': view.state.field(obsidian.editorInfoField).file!.path,

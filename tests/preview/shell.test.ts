@@ -89,17 +89,6 @@ describe('in the browser', () => {
     await page.locator('.cm-content:focus').waitFor();
   });
 
-  test('the settings store a secret under its name', async () => {
-    await page.keyboard.press('ControlOrMeta+,');
-    await page.getByRole('button', { name: 'Link…' }).click();
-    await page.getByLabel('Secret ID').fill('my-key');
-    await page.getByLabel('Secret value').fill('hidden');
-    await page.getByRole('button', { name: 'Save' }).click();
-    await page.evaluate(() => app.vault.adapter.stat('/'));
-    await preview.restart();
-    expect(await page.evaluate(() => app.secretStorage.getSecret(app.loadLocalStorage('changed')))).toBe('hidden');
-  });
-
   test('hovering a link previews its target', async () => {
     await page.getByText('The decision').hover();
     expect(await page.locator('.hover-popover').textContent()).toMatch(/^## Why/);
@@ -112,9 +101,9 @@ describe('in the browser', () => {
     await popout.locator('[data-migrated=true] textarea').fill('typed');
     const checks = await page.evaluate(() => {
       const el = app.workspace.getLeavesOfType('probe')[0].view.contentEl.createDiv();
-      return [el instanceof HTMLElement, el.instanceOf(HTMLElement), el.win === window, el.doc.compatMode];
+      return [el instanceof HTMLElement, el.win === window, el.doc.compatMode];
     });
-    expect(checks).toEqual([false, true, false, 'CSS1Compat']);
+    expect(checks).toEqual([false, false, 'CSS1Compat']);
     await preview.setTheme('dark');
     await popout.locator('body.theme-dark').waitFor();
     await popout.evaluate(() => void setTimeout(() => window.close()));

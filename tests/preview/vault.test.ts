@@ -137,9 +137,3 @@ test('renameFile rewrites links, and rename leaves them', async () => {
   await app.vault.rename(file(app, 'c d.md'), 'e.md');
   expect(await app.vault.read(file(app, 'b.md'))).toBe('[[c d#Top|label]] [x](c%20d.md)');
 });
-
-test('generated links keep one # and the extension of an attachment', async () => {
-  const { app } = await openApp({ files: { 'a.md': '', 'p.pdf': '' } });
-  expect(app.fileManager.generateMarkdownLink(file(app, 'a.md'), '', '#Top', 'x')).toBe('[[a#Top|x]]');
-  expect(app.fileManager.generateMarkdownLink(file(app, 'p.pdf'), '')).toBe('[[p.pdf]]');
-});

@@ -37,9 +37,6 @@ export class FileSystemAdapter {
   getBasePath(): string {
     return this.host.vaultRoot;
   }
-  getFullPath(path: string): string {
-    return `${this.host.vaultRoot}/${path}`;
-  }
   getResourcePath(path: string): string {
     return this.host.resourceUrl(path);
   }
@@ -111,11 +108,6 @@ export class FileSystemAdapter {
       await this.disk.rename(from, to);
       await this.tree.move(from, to);
     });
-  }
-
-  /** There is no system trash here; Obsidian answers the same where it has none. */
-  trashSystem(): Promise<boolean> {
-    return Promise.resolve(false);
   }
 
   trashLocal(path: string): Promise<void> {

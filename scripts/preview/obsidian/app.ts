@@ -27,7 +27,7 @@ function store(host: Host, area: keyof DeviceData, key: string, value: string | 
   host.device.save(area, key, value).catch(console.error);
 }
 
-export class SecretStorage extends Events {
+class SecretStorage extends Events {
   constructor(private readonly host: Host) {
     super();
   }
@@ -39,9 +39,6 @@ export class SecretStorage extends Events {
 
   getSecret(id: string): string | null {
     return this.host.stored.secrets[id] ?? null;
-  }
-  listSecrets(): string[] {
-    return Object.keys(this.host.stored.secrets);
   }
 }
 

@@ -53,9 +53,6 @@ function creators(win: Realm): Methods<unknown> {
     createSpan(info: Info, done?: () => void) {
       return create(this, 'span', info, done);
     },
-    createSvg(tag: string, info: Info, done?: () => void) {
-      return fill(win.document.createElementNS('http://www.w3.org/2000/svg', tag), parentIn(this), info, done);
-    },
   };
 }
 
@@ -75,37 +72,19 @@ const nodeMethods: Methods<Node> = {
   appendText(text: string) {
     this.appendChild(this.doc.createTextNode(text));
   },
-  insertAfter(node: Node, child: Node | null) {
-    return this.insertBefore(node, child ? child.nextSibling : this.firstChild);
-  },
   setChildrenInPlace(children: Node[]) {
     (this as Element).replaceChildren(...children);
-  },
-  instanceOf(type: new () => unknown): boolean {
-    const realms = [window, this.win] as unknown as Record<string, typeof type | undefined>[];
-    return [type, ...realms.map((realm) => realm[type.name])].some(
-      (candidate) => candidate && this instanceof candidate,
-    );
   },
 };
 
 const elementMethods: Methods<HTMLElement> = {
-  getText() {
-    return this.textContent;
-  },
   setText(text: string | Node) {
     this.replaceChildren(text);
   },
   addClass(...classes: string[]) {
     this.classList.add(...classes);
   },
-  addClasses(classes: string[]) {
-    this.classList.add(...classes);
-  },
   removeClass(...classes: string[]) {
-    this.classList.remove(...classes);
-  },
-  removeClasses(classes: string[]) {
     this.classList.remove(...classes);
   },
   toggleClass(classes: string | string[], on: boolean) {
@@ -130,12 +109,6 @@ const elementMethods: Methods<HTMLElement> = {
   findAll(selector: string) {
     return [...this.querySelectorAll(selector)];
   },
-  matchParent(selector: string) {
-    return this.closest(selector);
-  },
-  isActiveElement() {
-    return this.doc.activeElement === this;
-  },
   isShown() {
     return !!this.offsetParent;
   },
@@ -156,9 +129,6 @@ const elementMethods: Methods<HTMLElement> = {
   },
   setCssProps(props: Record<string, string>) {
     for (const [name, value] of Object.entries(props)) this.style.setProperty(name, value);
-  },
-  onClickEvent(listener: EventListener) {
-    for (const type of ['click', 'auxclick']) this.addEventListener(type, listener);
   },
   trigger(type: string) {
     this.dispatchEvent(new Event(type, { bubbles: true }));
@@ -186,22 +156,10 @@ export function installDomHelpers(win: Realm, globals: typeof globalThis = win):
     get doc() {
       return (this as UIEvent).win.document;
     },
-    get targetNode() {
-      return (this as UIEvent).target;
-    },
   });
   extend<unknown[]>(globals.Array.prototype, {
-    first() {
-      return this[0];
-    },
-    last() {
-      return this.at(-1);
-    },
     contains(item: unknown) {
       return this.includes(item);
-    },
-    unique() {
-      return [...new Set(this)];
     },
     remove(item: unknown) {
       while (this.includes(item)) this.splice(this.indexOf(item), 1);
@@ -215,13 +173,7 @@ export function installDomHelpers(win: Realm, globals: typeof globalThis = win):
   for (const target of new Set([win, globals])) {
     extend(target, {
       ...creators(win),
-      createFragment(done?: (fragment: DocumentFragment) => void) {
-        const fragment = win.document.createDocumentFragment();
-        done?.(fragment);
-        return fragment;
-      },
       sleep: (ms: number) => new Promise((resolve) => win.setTimeout(resolve, ms)),
-      nextFrame: () => new Promise((resolve) => win.requestAnimationFrame(resolve)),
     });
   }
   const activate = (): unknown => Object.assign(globalThis, { activeWindow: win, activeDocument: win.document });

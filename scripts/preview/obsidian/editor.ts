@@ -11,15 +11,6 @@ export class Editor {
   setValue(text: string): void {
     this.cm.dispatch({ changes: { from: 0, to: this.cm.state.doc.length, insert: text } });
   }
-  getLine(line: number): string {
-    return this.cm.state.doc.line(line + 1).text;
-  }
-  lineCount(): number {
-    return this.cm.state.doc.lines;
-  }
-  lastLine(): number {
-    return this.lineCount() - 1;
-  }
   somethingSelected(): boolean {
     return !this.cm.state.selection.main.empty;
   }
@@ -55,13 +46,6 @@ export class Editor {
   }
   redo(): void {
     redo(this.cm);
-  }
-
-  listSelections(): EditorSelection[] {
-    return this.cm.state.selection.ranges.map(({ anchor, head }) => ({
-      anchor: this.offsetToPos(anchor),
-      head: this.offsetToPos(head),
-    }));
   }
 
   setSelection(anchor: EditorPosition, head = anchor): void {

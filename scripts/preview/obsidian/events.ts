@@ -27,10 +27,6 @@ export class Events {
     return ref;
   }
 
-  off(name: string, listener: Listener): void {
-    this._refs = this._refs.filter((ref) => ref.name !== name || ref.listener !== listener);
-  }
-
   offref(ref: EventRef): void {
     this._refs = this._refs.filter((other) => other !== ref);
   }
@@ -99,11 +95,6 @@ export class Component {
   ): void {
     target.addEventListener(type, listener, options);
     this.register(() => target.removeEventListener(type, listener, options));
-  }
-
-  registerInterval(id: number): number {
-    this.register(() => window.clearInterval(id));
-    return id;
   }
 }
 

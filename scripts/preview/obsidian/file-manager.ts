@@ -1,9 +1,8 @@
 import type { App } from './app';
 import { TFile, withDescendants, type TAbstractFile, type TFolder } from './file-tree';
-import { getFrontMatterInfo, parseYaml, stringifyYaml } from './front-matter';
 import { referencesIn } from './metadata-cache';
 import { Modal } from './modal';
-import { childPath, getLinkpath, parentOf } from './paths';
+import { getLinkpath } from './paths';
 
 export class FileManager {
   constructor(private readonly app: App) {}
@@ -12,40 +11,10 @@ export class FileManager {
     return this.app.vault.getRoot();
   }
 
-  generateMarkdownLink(file: TFile, sourcePath: string, subpath = '', alias = ''): string {
-    const { vault, metadataCache } = this.app;
-    const asMarkdown = vault.getConfig('useMarkdownLinks') === true;
-    const target = metadataCache.fileToLinktext(file, sourcePath, !asMarkdown) + subpath;
-    return asMarkdown
-      ? `[${alias || file.basename}](${target.replaceAll(' ', '%20')})`
-      : `[[${target}${alias && `|${alias}`}]]`;
-  }
-
-  async getAvailablePathForAttachment(name: string, sourcePath = ''): Promise<string> {
-    const { vault } = this.app;
-    const setting = (vault.getConfig('attachmentFolderPath') ?? '/') as string;
-    const folder = setting.startsWith('./') ? childPath(parentOf(sourcePath), setting.slice(2)) : setting;
-    await vault.adapter.mkdir(folder);
-    let path = childPath(folder, name);
-    for (let copy = 1; await vault.adapter.exists(path); copy++)
-      path = childPath(folder, name.replace(/(\.[^.]*)?$/, ` ${copy}$1`));
-    return path;
-  }
-
   /** Follows the user's preference, which can be deletion for good. */
   trashFile(file: TAbstractFile): Promise<void> {
     const { vault } = this.app;
     return vault.getConfig('trashOption') === 'none' ? vault.delete(file, true) : vault.trash(file);
-  }
-
-  /** Drops comments and reformats, as Obsidian does. */
-  async processFrontMatter(file: TFile, change: (frontmatter: object) => void): Promise<void> {
-    await this.app.vault.process(file, (text) => {
-      const { frontmatter, contentStart } = getFrontMatterInfo(text);
-      const values = (parseYaml(frontmatter) ?? {}) as object;
-      change(values);
-      return (Object.keys(values).length ? `---\n${stringifyYaml(values)}---\n` : '') + text.slice(contentStart);
-    });
   }
 
   /** Unless the vault updates links automatically, this waits for the user's answer. */

@@ -1,9 +1,7 @@
 import type { CachedMetadata, FrontMatterInfo } from 'obsidian';
-import { parse, stringify } from 'yaml';
+import { parse } from 'yaml';
 
 export const parseYaml = (text: string): unknown => parse(text, { logLevel: 'error' });
-
-export const stringifyYaml = (value: unknown): string => stringify(value, { lineWidth: 0, nullStr: '' });
 
 export function getFrontMatterInfo(text: string): FrontMatterInfo {
   const match = /^(---\r?\n)((?:[^\n]*\n)*?)---(?:\r?\n|$)/.exec(text);
@@ -18,15 +16,12 @@ export function getFrontMatterInfo(text: string): FrontMatterInfo {
   };
 }
 
-export function parseFrontMatterEntry(frontmatter: object | null | undefined, key: string | RegExp): unknown {
+function parseFrontMatterEntry(frontmatter: object | null | undefined, key: string | RegExp): unknown {
   const entries: [string, unknown][] = Object.entries(frontmatter ?? {});
   return entries.find(([name]) => (typeof key === 'string' ? name === key : key.test(name)))?.[1] ?? null;
 }
 
-export function parseFrontMatterStringArray(
-  frontmatter: object | null | undefined,
-  key: string | RegExp,
-): string[] | null {
+function parseFrontMatterStringArray(frontmatter: object | null | undefined, key: string | RegExp): string[] | null {
   const value = parseFrontMatterEntry(frontmatter, key);
   return value === null
     ? null
@@ -43,7 +38,7 @@ const listUnder = (frontmatter: object | null | undefined, key: RegExp): string[
 export const parseFrontMatterAliases = (frontmatter?: object | null): string[] | null =>
   listUnder(frontmatter, /^aliases$/i);
 
-export const parseFrontMatterTags = (frontmatter?: object | null): string[] | null =>
+const parseFrontMatterTags = (frontmatter?: object | null): string[] | null =>
   listUnder(frontmatter, /^tags$/i)
     ?.filter((tag) => /^\S+$/.test(tag))
     .map((tag) => tag.replace(/^#?/, '#')) ?? null;

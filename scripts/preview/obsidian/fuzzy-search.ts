@@ -22,7 +22,7 @@ export function sortSearchResults(results: { match: SearchResult }[]): void {
   results.sort((a, b) => b.match.score - a.match.score);
 }
 
-export function renderMatches(
+function renderMatches(
   el: HTMLElement | DocumentFragment,
   text: string,
   matches: SearchMatches | null,

@@ -1,5 +1,5 @@
 import type { KeymapContext, Modifier, PaneType } from 'obsidian';
-import { Platform } from './platform';
+import { isMacOS } from './platform';
 
 type Listener = (event: KeyboardEvent, context: KeymapContext) => unknown;
 
@@ -12,7 +12,7 @@ interface KeyHandler {
 const MODIFIERS = ['Alt', 'Ctrl', 'Meta', 'Shift'] as const;
 const FLAGS = { Alt: 'altKey', Ctrl: 'ctrlKey', Meta: 'metaKey', Shift: 'shiftKey' } as const;
 const physical = (modifier: Modifier): keyof typeof FLAGS =>
-  modifier !== 'Mod' ? modifier : Platform.isMacOS ? 'Meta' : 'Ctrl';
+  modifier !== 'Mod' ? modifier : isMacOS() ? 'Meta' : 'Ctrl';
 
 export class Scope {
   private readonly handlers: KeyHandler[] = [];
@@ -23,10 +23,6 @@ export class Scope {
     const handler = { modifiers: modifiers && modifiers.map(physical).sort().join(), key, listener };
     this.handlers.push(handler);
     return handler;
-  }
-
-  unregister(handler: KeyHandler): void {
-    this.handlers.remove(handler);
   }
 
   /** A handler for a particular key ends the search, whatever it returns. */

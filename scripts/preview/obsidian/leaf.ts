@@ -39,9 +39,6 @@ export class WorkspaceLeaf extends Events {
   getRoot(): TabGroup {
     return this.parent;
   }
-  getContainer(): TabGroup {
-    return this.parent.win === window ? this.app.workspace.rootSplit : this.parent;
-  }
   getIcon(): string {
     return this.view.getIcon();
   }

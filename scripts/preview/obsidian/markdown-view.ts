@@ -22,7 +22,6 @@ interface Place {
 const constant = <T>(value: T): StateField<T> => StateField.define({ create: () => value, update: (same) => same });
 
 export const editorInfoField = constant<MarkdownView | null>(null);
-export const editorLivePreviewField = constant(false);
 
 const flash = StateEffect.define<{ from: number; to: number }>();
 const flashing = StateField.define<DecorationSet>({
@@ -47,7 +46,6 @@ const basics: Extension = [
   EditorView.lineWrapping,
   flashing,
   frontMatterMark,
-  editorLivePreviewField,
   new Language(
     defineLanguageFacet(),
     markdownParser.configure({ props: [styleTags({ 'WikiLink Hashtag': tags.link })] }),

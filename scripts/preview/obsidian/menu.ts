@@ -5,7 +5,7 @@ import { Scope } from './keymap';
 import { currentKeymap } from './platform';
 import { placeAt } from './tooltip';
 
-export class MenuItem {
+class MenuItem {
   readonly dom = createDiv({ cls: 'menu-item tappable', attr: { role: 'menuitem' } });
   private readonly iconEl = this.dom.createDiv('menu-item-icon');
   private readonly titleEl = this.dom.createDiv('menu-item-title');
@@ -13,7 +13,6 @@ export class MenuItem {
 
   constructor(menu: Menu) {
     this.dom.addEventListener('click', (event) => {
-      if (this.dom.matches('.is-disabled, .is-label')) return;
       this.action?.(event);
       menu.hide();
     });
@@ -23,20 +22,8 @@ export class MenuItem {
     this.titleEl.setText(title);
     return this;
   }
-  setIcon(icon: string | null): this {
-    setIcon(this.iconEl, icon ?? '');
-    return this;
-  }
-  setDisabled(disabled: boolean): this {
-    this.dom.toggleClass('is-disabled', disabled);
-    return this;
-  }
-  setWarning(isWarning: boolean): this {
-    this.dom.toggleClass('is-warning', isWarning);
-    return this;
-  }
-  setIsLabel(isLabel: boolean): this {
-    this.dom.toggleClass('is-label', isLabel);
+  setIcon(icon: string): this {
+    setIcon(this.iconEl, icon);
     return this;
   }
   setSection(section: string): this {
@@ -45,13 +32,6 @@ export class MenuItem {
   }
   onClick(action: (event: MouseEvent) => unknown): this {
     this.action = action;
-    return this;
-  }
-
-  setChecked(checked: boolean | null): this {
-    this.dom.querySelector('.mod-checked')?.remove();
-    this.dom.toggleClass('mod-checked', checked === true);
-    if (checked) setIcon(this.dom.createDiv('menu-item-icon mod-checked'), 'check');
     return this;
   }
 }
@@ -65,24 +45,6 @@ export class Menu extends Component {
     this.dom.append(item.dom);
     build(item);
     return this;
-  }
-
-  addSeparator(): this {
-    this.dom.createDiv('menu-separator');
-    return this;
-  }
-  setNoIcon(): this {
-    this.dom.addClass('mod-no-icon');
-    return this;
-  }
-  setUseNativeMenu(): this {
-    return this;
-  }
-  setParentElement(): this {
-    return this;
-  }
-  onHide(callback: () => unknown): void {
-    this.register(callback);
   }
   hide(): this {
     this.unload();
@@ -124,7 +86,7 @@ export class Menu extends Component {
   }
 
   private step(by: 1 | -1): void {
-    const items = this.dom.findAll('.menu-item:not(.is-disabled, .is-label)');
+    const items = this.dom.findAll('.menu-item');
     const index = items.findIndex((item) => item.hasClass('selected'));
     this.select(items.at(index < 0 && by < 0 ? -1 : (index + by) % items.length));
   }

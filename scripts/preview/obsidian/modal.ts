@@ -47,10 +47,6 @@ export class Modal {
     this.titleEl.setText(title);
     return this;
   }
-  setContent(content: string | DocumentFragment): this {
-    this.contentEl.setText(content);
-    return this;
-  }
   setCloseCallback(callback: () => unknown): this {
     this._onClosed = callback;
     return this;

@@ -11,11 +11,6 @@ export class Notice {
     this.containerEl.addEventListener('click', () => this.hide());
     if (durationMs > 0) window.setTimeout(() => this.hide(), durationMs);
   }
-
-  setMessage(message: string | DocumentFragment): this {
-    this.messageEl.setText(message);
-    return this;
-  }
   hide(): void {
     this.containerEl.remove();
   }

@@ -39,21 +39,11 @@ export class Plugin extends Component {
     return button;
   }
 
-  addStatusBarItem(): HTMLElement {
-    const item = this.app.workspace.statusBarEl.createDiv('status-bar-item');
-    this.register(() => item.remove());
-    return item;
-  }
-
   addCommand(command: Command): Command {
     Object.assign(command, { id: `${this.manifest.id}:${command.id}`, name: `${this.manifest.name}: ${command.name}` });
     this.app.commands.addCommand(command);
     this.register(() => this.app.commands.removeCommand(command.id));
     return command;
-  }
-
-  removeCommand(id: string): void {
-    this.app.commands.removeCommand(`${this.manifest.id}:${id}`);
   }
 
   addSettingTab(tab: PluginSettingTab): void {

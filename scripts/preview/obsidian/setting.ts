@@ -1,14 +1,4 @@
-import {
-  ButtonComponent,
-  DropdownComponent,
-  ExtraButtonComponent,
-  SearchComponent,
-  TextAreaComponent,
-  TextComponent,
-  ToggleComponent,
-  type BaseComponent,
-} from './controls';
-import { setTooltip } from './tooltip';
+import { ButtonComponent, DropdownComponent, TextAreaComponent, TextComponent, ToggleComponent } from './controls';
 
 type Build<T> = (component: T) => unknown;
 
@@ -18,7 +8,6 @@ export class Setting {
   readonly nameEl = this.infoEl.createDiv('setting-item-name');
   readonly descEl = this.infoEl.createDiv('setting-item-description');
   readonly controlEl = this.settingEl.createDiv('setting-item-control');
-  readonly components: BaseComponent[] = [];
 
   constructor(parent: HTMLElement) {
     parent.append(this.settingEl);
@@ -39,45 +28,29 @@ export class Setting {
   setHeading(): this {
     return this.setClass('setting-item-heading');
   }
-  setTooltip(text: string): this {
-    setTooltip(this.nameEl, text);
-    return this;
-  }
   then(build: Build<this>): this {
     build(this);
     return this;
   }
-
-  setDisabled(disabled: boolean): this {
-    this.settingEl.toggleClass('is-disabled', disabled);
-    for (const component of this.components) component.setDisabled(disabled);
-    return this;
-  }
-
-  addComponent(create: (parent: HTMLElement) => BaseComponent): this {
-    this.components.push(create(this.controlEl));
-    return this;
-  }
   addButton(build: Build<ButtonComponent>): this {
-    return this.addComponent((el) => new ButtonComponent(el).then(build));
-  }
-  addExtraButton(build: Build<ExtraButtonComponent>): this {
-    return this.addComponent((el) => new ExtraButtonComponent(el).then(build));
+    build(new ButtonComponent(this.controlEl));
+    return this;
   }
   addToggle(build: Build<ToggleComponent>): this {
-    return this.addComponent((el) => new ToggleComponent(el).then(build));
+    build(new ToggleComponent(this.controlEl));
+    return this;
   }
   addText(build: Build<TextComponent>): this {
-    return this.addComponent((el) => new TextComponent(el).then(build));
-  }
-  addSearch(build: Build<SearchComponent>): this {
-    return this.addComponent((el) => new SearchComponent(el).then(build));
+    build(new TextComponent(this.controlEl));
+    return this;
   }
   addTextArea(build: Build<TextAreaComponent>): this {
-    return this.addComponent((el) => new TextAreaComponent(el).then(build));
+    build(new TextAreaComponent(this.controlEl));
+    return this;
   }
   addDropdown(build: Build<DropdownComponent>): this {
-    return this.addComponent((el) => new DropdownComponent(el).then(build));
+    build(new DropdownComponent(this.controlEl));
+    return this;
   }
 }
 
@@ -91,11 +64,6 @@ export class SettingGroup {
 
   setHeading(text: string | DocumentFragment): this {
     this.groupEl.prepend(new Setting(this.groupEl).setName(text).setHeading().settingEl);
-    return this;
-  }
-
-  addClass(...classes: string[]): this {
-    this.groupEl.addClass(...classes);
     return this;
   }
   addSetting(build: Build<Setting>): this {

@@ -2,9 +2,7 @@ import type { BlockSubpathResult, CachedMetadata, HeadingSubpathResult } from 'o
 
 const squeezed = (text: string, marks: RegExp): string => text.replace(marks, ' ').replace(/\s+/g, ' ').trim();
 
-export const stripHeading = (heading: string): string => squeezed(heading, /[!"#$%&()*+,.:;<=>?@^`{|}~/[\]\\]/g);
-
-export const stripHeadingForLink = (heading: string): string => squeezed(heading, /[:#|^\\]|%%|\[\[|\]\]/g);
+const stripHeading = (heading: string): string => squeezed(heading, /[!"#$%&()*+,.:;<=>?@^`{|}~/[\]\\]/g);
 
 export function resolveSubpath(
   cache: CachedMetadata,

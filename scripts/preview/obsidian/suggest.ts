@@ -1,9 +1,8 @@
-import type { FuzzyMatch, Instruction } from 'obsidian';
+import type { FuzzyMatch } from 'obsidian';
 import type { App } from './app';
 import { prepareFuzzySearch, renderResults, sortSearchResults } from './fuzzy-search';
-import { Scope } from './keymap';
+import type { Scope } from './keymap';
 import { Modal } from './modal';
-import { placeAt } from './tooltip';
 
 type Choice = MouseEvent | KeyboardEvent;
 
@@ -59,7 +58,7 @@ class SuggestionList<T> {
   }
 }
 
-export abstract class SuggestModal<T> extends Modal {
+abstract class SuggestModal<T> extends Modal {
   limit = 100;
   emptyStateText = 'No results found.';
   readonly inputEl = createEl('input', { cls: 'prompt-input', type: 'text' });
@@ -92,18 +91,6 @@ export abstract class SuggestModal<T> extends Modal {
   onNoSuggestion(): void {
     this.resultContainerEl.createDiv({ cls: 'suggestion-empty', text: this.emptyStateText });
   }
-  selectActiveSuggestion(event: Choice): void {
-    this._list.choose(event);
-  }
-
-  setInstructions(instructions: Instruction[]): void {
-    const footer = this.modalEl.createDiv('prompt-instructions');
-    for (const { command, purpose } of instructions) {
-      footer
-        .createDiv('prompt-instruction')
-        .append(createSpan({ cls: 'prompt-instruction-command', text: command }), purpose);
-    }
-  }
 
   /** As in Obsidian, `onClose` runs before the choice is reported. */
   selectSuggestion(value: T, event: Choice): void {
@@ -132,56 +119,5 @@ export abstract class FuzzySuggestModal<T> extends SuggestModal<FuzzyMatch<T>> {
   }
   onChooseSuggestion({ item }: FuzzyMatch<T>, event: Choice): void {
     this.onChooseItem(item, event);
-  }
-}
-
-export abstract class AbstractInputSuggest<T> {
-  limit = 100;
-  readonly scope = new Scope();
-  private readonly _popoverEl = createDiv('suggestion-container');
-  private readonly _list = new SuggestionList<T>(this, this._popoverEl.createDiv('suggestion'), this.scope);
-  private _onSelect?: (value: T, event: Choice) => unknown;
-
-  constructor(
-    readonly app: App,
-    private readonly textInputEl: HTMLInputElement,
-  ) {
-    const refresh = (): void => {
-      void this._list
-        .update(this.getValue())
-        .then((any) => (any && textInputEl.isActiveElement() ? this.open() : this.close()));
-    };
-    for (const type of ['input', 'focus']) textInputEl.addEventListener(type, refresh);
-    textInputEl.addEventListener('blur', () => this.close());
-    this.scope.register([], 'Escape', () => (this.close(), false));
-  }
-
-  abstract getSuggestions(query: string): T[] | Promise<T[]>;
-  abstract renderSuggestion(value: T, el: HTMLElement): void;
-
-  getValue(): string {
-    return this.textInputEl.value;
-  }
-  setValue(value: string): void {
-    this.textInputEl.value = value;
-  }
-  onSelect(callback: (value: T, event: Choice) => unknown): this {
-    this._onSelect = callback;
-    return this;
-  }
-  selectSuggestion(value: T, event: Choice): void {
-    this._onSelect?.(value, event);
-  }
-
-  open(): void {
-    this.close();
-    this.app.keymap.pushScope(this.scope);
-    const { left, bottom } = this.textInputEl.getBoundingClientRect();
-    placeAt(this.textInputEl.doc.body.appendChild(this._popoverEl), left, bottom + 4);
-  }
-
-  close(): void {
-    this.app.keymap.popScope(this.scope);
-    this._popoverEl.remove();
   }
 }

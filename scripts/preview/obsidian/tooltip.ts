@@ -1,11 +1,5 @@
-import type { TooltipOptions } from 'obsidian';
-
 const DELAY_MS = 1000;
 const GAP = 8;
-
-export function setTooltip(el: HTMLElement, text: string, options: TooltipOptions = {}): void {
-  el.setAttrs({ 'aria-label': text, 'data-tooltip-position': options.placement ?? null });
-}
 
 /** Puts a floating element at a point, moved as little as keeps it inside its window. */
 export function placeAt(el: HTMLElement, x: number, y: number): void {
@@ -27,13 +21,8 @@ export function showTooltipsIn(doc: Document): void {
       text: target.getAttr('aria-label') ?? '',
       attr: { 'aria-hidden': true },
     });
-    const { left, width, top, bottom } = target.getBoundingClientRect();
-    const isAbove = target.getAttr('data-tooltip-position') === 'top';
-    placeAt(
-      tooltip,
-      left + (width - tooltip.offsetWidth) / 2,
-      isAbove ? top - tooltip.offsetHeight - GAP : bottom + GAP,
-    );
+    const { left, width, bottom } = target.getBoundingClientRect();
+    placeAt(tooltip, left + (width - tooltip.offsetWidth) / 2, bottom + GAP);
   };
   const hide = (): void => {
     window.clearTimeout(timer);

@@ -1,7 +1,6 @@
 import type { App } from './app';
 import { Component, debounce } from './events';
 import type { TFile } from './file-tree';
-import { iconButton } from './icons';
 import type { Scope } from './keymap';
 import type { WorkspaceLeaf } from './leaf';
 import type { Menu } from './menu';
@@ -66,14 +65,7 @@ export abstract class View extends Component {
 export abstract class ItemView extends View {
   readonly headerEl = this.containerEl.createDiv('view-header');
   readonly titleEl = this.headerEl.createDiv('view-header-title');
-  readonly actionsEl = this.headerEl.createDiv('view-actions');
   readonly contentEl = this.containerEl.createDiv('view-content');
-
-  addAction(icon: string, title: string, onClick: (event: MouseEvent) => unknown): HTMLElement {
-    const button = iconButton(this.actionsEl, 'view-action', icon, title, onClick);
-    this.actionsEl.prepend(button);
-    return button;
-  }
 }
 
 export class EmptyView extends ItemView {

@@ -9,7 +9,7 @@ import { WorkspaceLeaf } from './leaf';
 import { MarkdownView } from './markdown-view';
 import { parseLinktext } from './paths';
 import { TabGroup, WorkspaceSidedock, WorkspaceWindow } from './tab-group';
-import { EmptyView, FileView, type SavedView, type State, type View } from './view';
+import { EmptyView, FileView, type SavedView, type View } from './view';
 
 export type ViewCreator = (leaf: WorkspaceLeaf) => View;
 
@@ -40,7 +40,6 @@ export class Workspace extends Events {
   private readonly whenReady: (() => unknown)[] = [];
   /** Leaves that have been active, the latest first. */
   private readonly recent: WorkspaceLeaf[] = [];
-  private readonly recentFiles: string[] = [];
   private announced: { leaf?: WorkspaceLeaf | null; file: TFile | null } = { file: null };
   private readonly announceSoon = debounce(() => this.announceActive());
 
@@ -113,9 +112,6 @@ export class Workspace extends Events {
   iterateAllLeaves(visit: (leaf: WorkspaceLeaf) => unknown): void {
     this.leaves().forEach((leaf) => visit(leaf));
   }
-  iterateRootLeaves(visit: (leaf: WorkspaceLeaf) => unknown): void {
-    [...this.rootSplit.children].forEach((leaf) => visit(leaf));
-  }
   getLeavesOfType(type: string): WorkspaceLeaf[] {
     return this.leaves().filter(({ view }) => view.getViewType() === type);
   }
@@ -127,9 +123,6 @@ export class Workspace extends Events {
   }
   getRightLeaf(): WorkspaceLeaf {
     return this.addLeaf(this.rightSplit);
-  }
-  getLastOpenFiles(): string[] {
-    return this.recentFiles.slice(0, 10);
   }
 
   getActiveViewOfType<T extends View>(type: abstract new (...args: never[]) => T): T | null {
@@ -155,19 +148,6 @@ export class Workspace extends Events {
     if (!kind && recent?.view.navigation) return recent;
     const leaf = this.addLeaf(this.rootSplit);
     this.setActiveLeaf(leaf);
-    return leaf;
-  }
-
-  async ensureSideLeaf(
-    type: string,
-    side: string,
-    { active = false, reveal = true, state }: { active?: boolean; reveal?: boolean; state?: State } = {},
-  ): Promise<WorkspaceLeaf> {
-    const [existing] = this.getLeavesOfType(type);
-    const leaf = existing ?? (side === 'left' ? this.getLeftLeaf() : this.getRightLeaf());
-    if (!existing || state) await leaf.setViewState({ type, state });
-    if (reveal || active) await this.revealLeaf(leaf);
-    if (active) this.setActiveLeaf(leaf, { focus: true });
     return leaf;
   }
 
@@ -276,11 +256,6 @@ export class Workspace extends Events {
     const [before, leaf, file] = [this.announced, this.activeLeaf, this.getActiveFile()];
     this.announced = { leaf, file };
     if (leaf !== before.leaf || file !== before.file) this.trigger('active-leaf-change', leaf);
-    if (file === before.file) return;
-    if (file) {
-      this.recentFiles.remove(file.path);
-      this.recentFiles.unshift(file.path);
-    }
-    this.trigger('file-open', file);
+    if (file !== before.file) this.trigger('file-open', file);
   }
 }

@@ -19,7 +19,7 @@ export function currentEditor(app: App): Editor | null {
 const MAX_NAME_LENGTH = 60;
 
 /** Without what a file system or a link would choke on. */
-export function noteName(title: string): string {
+function noteName(title: string): string {
   const plain = title.replace(/[\p{Cc}\\/:*?"<>|#^[\]\s]+/gu, ' ');
   return (
     [...plain]

@@ -10,7 +10,7 @@ export const chatViews = ({ workspace }: App): ChatLeafView[] =>
     .filter((view) => view instanceof ChatLeafView);
 
 /** The pane that a command means: the focused one, else one that is showing. */
-export const currentView = (app: App): ChatLeafView | undefined =>
+const currentView = (app: App): ChatLeafView | undefined =>
   app.workspace.getActiveViewOfType(ChatLeafView) ?? chatViews(app).find((view) => view.containerEl.isShown());
 
 async function reveal({ workspace }: App, leaf: WorkspaceLeaf): Promise<PaneState> {
