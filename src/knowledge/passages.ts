@@ -34,7 +34,9 @@ export function bestPassages(path: string, matches: Matches, count: number, tie?
   const chosen =
     tie === undefined || matches.holdsWholeWord(path)
       ? matchingBlocks(path, matches)
-      : blocks.filter(({ text }) => text.toLowerCase().includes(tie.toLowerCase())).slice(0, 1);
+      : blocks
+          .filter(({ role, text }) => role !== 'properties' && text.toLowerCase().includes(tie.toLowerCase()))
+          .slice(0, 1);
   const opening = blocks.find(({ role }) => role === 'body') ?? blocks[0];
   // A match in the title or the properties says nothing yet of what the note holds.
   if (opening && chosen.every(({ role }) => role === 'properties')) chosen.push(opening);

@@ -1,5 +1,5 @@
 import type { Library } from './library';
-import { termsOf, wordsOf, type Word } from './words';
+import { stemOf, termsOf, wordsOf, type Word } from './words';
 
 export interface Respelling {
   typed: string;
@@ -32,7 +32,7 @@ function slipsOf(text: string): Set<string> {
 async function meantBy({ text }: Word, others: readonly Word[], library: Library): Promise<Word | undefined> {
   const { index } = library;
   const slips = slipsOf(text);
-  const terms = new Set(wordsOf([...slips].join(' ')).flatMap(({ stop, term }) => (stop ? [] : [term])));
+  const terms = new Set([...slips].flatMap((slip) => stemOf(slip) ?? []));
   const holders = (term: string): string[] => [...index.holders(term, 'title'), ...index.holders(term)];
   const guesses = [...terms].filter((term) => library.frequency(term) > 0);
   const company = new Set(guesses.length > 0 ? others.flatMap(({ term }) => holders(term)) : []);

@@ -44,6 +44,10 @@ export const withoutAccents = (text: string): string =>
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC');
 
+/** Only an English word that is not a stop word has one. */
+export const stemOf = (text: string): string | undefined =>
+  !STOP_WORDS.has(text) && /^[a-z]+$/.test(text) ? stem(text) : undefined;
+
 function describe(token: string): Word {
   const isAscii = /^\w+$/.test(token);
   const script = isAscii ? 'spaced' : (SCRIPTS.find(([, pattern]) => pattern.test(token))?.[0] ?? 'break');
@@ -51,9 +55,7 @@ function describe(token: string): Word {
   const text = script === 'spaced' && !isAscii ? withoutAccents(lower) : lower;
   let hash = 0;
   for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
-  const stop = STOP_WORDS.has(text);
-  const term = !stop && /^[a-z]+$/.test(text) ? stem(text) : text;
-  return { text, term, script, capital: lower !== token, stop, hash };
+  return { text, term: stemOf(text) ?? text, script, capital: lower !== token, stop: STOP_WORDS.has(text), hash };
 }
 
 function wordFor(token: string): Word {

@@ -12,10 +12,11 @@ export class Backlog {
   }
 
   /** Works on the oldest paths, up to a total `cost` of 1, and tells whether there were any. */
-  async work(cost: (path: string) => number, handle: (paths: string[]) => Promise<void>): Promise<boolean> {
+  async work(cost: number | ((path: string) => number), handle: (paths: string[]) => Promise<void>): Promise<boolean> {
     let total = 0;
     for (const path of this.waiting) {
-      if ((total += cost(path)) > 1 && this.taken.length > 0) break;
+      total += typeof cost === 'number' ? cost : cost(path);
+      if (total > 1 && this.taken.length > 0) break;
       this.waiting.delete(path);
       this.taken.push(path);
     }

@@ -1,7 +1,6 @@
 import type { Remote } from 'comlink';
 import { extensionOf } from '../../core/place';
 import type { IndexProgress } from '../../core/sources';
-
 import type { Engine, FileText } from '../../knowledge/engine';
 import { Backlog } from './backlog';
 import type { Saver } from './saver';
@@ -40,7 +39,6 @@ export class Indexer {
   private readonly awaitingMetadata = new Set<string>();
   private restored?: Promise<void>;
   private mayHoldStrays = true;
-
   private stopped = false;
 
   private readonly fail = (error: unknown): void => {
@@ -50,14 +48,9 @@ export class Indexer {
     this.options.onChange();
   };
   // A long PDF must not hold up a note, so each has a lane.
-  private readonly lanes = [
-    () => this.step(),
-    () =>
-      this.texts.pdfs.work(
-        () => 1,
-        (paths) => this.feedPdfs(paths),
-      ),
-  ].map((step) => lane(async () => !this.stopped && (await step().finally(() => this.options.onChange())), this.fail));
+  private readonly lanes = [() => this.step(), () => this.texts.pdfs.work(1, (paths) => this.feedPdfs(paths))].map(
+    (step) => lane(async () => !this.stopped && (await step().finally(() => this.options.onChange())), this.fail),
+  );
 
   private readonly metadataPatience = new Countdown(METADATA_PATIENCE_MS, () => {
     this.awaitingMetadata.clear();
@@ -101,7 +94,7 @@ export class Indexer {
   /** Its metadata has arrived, or its links lead elsewhere now. */
   refresh(path: string): void {
     if (!this.visible.has(path)) return;
-    this.facts[this.options.isLearning(path) ? 'learnings' : 'others'].add(path);
+    this.facts[this.groupOf(path)].add(path);
     this.wake();
   }
 
@@ -130,27 +123,20 @@ export class Indexer {
   /** The most urgent piece of work: privacy, then learnings, which every message needs, then the rest. */
   private async step(): Promise<boolean> {
     if (this.surveysWanted > 0) return this.survey().then(() => true);
+    const { shelf } = this.options;
     const isFlood = this.unchecked.size > MAX_SINGLE_CHECKS;
-    if (
-      await this.unchecked.work(
-        () => 0,
-        (paths) => this.check(paths, isFlood),
-      )
-    )
-      return true;
+    if (await this.unchecked.work(0, (paths) => this.check(paths, isFlood))) return true;
     const textCost = (path: string): number =>
-      Math.max(MIN_TEXT_BYTES, this.options.shelf.file(path)?.stat.size ?? 0) / TEXT_BYTES_PER_BATCH;
+      Math.max(MIN_TEXT_BYTES, shelf.file(path)?.stat.size ?? 0) / TEXT_BYTES_PER_BATCH;
     for (const group of ['learnings', 'others'] as const) {
-      if (
-        await this.facts[group].work(
-          () => 1 / FACTS_PER_BATCH,
-          (paths) => this.feedFacts(paths),
-        )
-      )
-        return true;
+      if (await this.facts[group].work(1 / FACTS_PER_BATCH, (paths) => this.feedFacts(paths))) return true;
       if (await this.texts[group].work(textCost, (paths) => this.feedTexts(paths))) return true;
     }
     return false;
+  }
+
+  private groupOf(path: string): 'learnings' | 'others' {
+    return this.options.isLearning(path) ? 'learnings' : 'others';
   }
 
   private async survey(): Promise<void> {
@@ -167,8 +153,7 @@ export class Indexer {
     await this.hide([...this.visible].filter((path) => !now.has(path)));
     const before = this.visible;
     this.visible = now;
-    for (const path of paths)
-      if (!before.has(path)) this.facts[this.options.isLearning(path) ? 'learnings' : 'others'].add(path);
+    for (const path of paths) if (!before.has(path)) this.facts[this.groupOf(path)].add(path);
     this.surveysWanted -= wanted;
   }
 
@@ -215,9 +200,7 @@ export class Indexer {
     for (const entry of facts)
       entry.links = entry.links.filter(({ target, unresolved }) => !(unresolved && this.concealed.has(target)));
     for (const path of await engine.putFacts(facts)) {
-      this.texts[extensionOf(path) === 'pdf' ? 'pdfs' : this.options.isLearning(path) ? 'learnings' : 'others'].add(
-        path,
-      );
+      this.texts[extensionOf(path) === 'pdf' ? 'pdfs' : this.groupOf(path)].add(path);
     }
     this.wake();
   }

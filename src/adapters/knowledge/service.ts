@@ -4,12 +4,13 @@ import { untilAborted } from '../../core/abort';
 import { Listeners } from '../../core/listeners';
 import { foldPath, isWithin } from '../../core/place';
 import type { SettingsStore } from '../../core/settings';
-import type { Found, GraphAnswer, IndexProgress, KnowledgeBase } from '../../core/sources';
+import type { GraphAnswer, IndexProgress, KnowledgeBase } from '../../core/sources';
 import type { IndexCache } from '../../core/system/cache';
 import type { Closest, Engine } from '../../knowledge/engine';
 import type { EngineHost } from '../../knowledge/worker';
 import { startWorker } from '../worker';
 import { Indexer } from './indexer';
+import { namedInAnswer, namedInFound, type Named } from './named';
 import { learningsAmong, MAX_LEARNINGS } from './recall';
 import { Saver } from './saver';
 import { Shelf, type ShelfOptions } from './shelf';
@@ -37,36 +38,6 @@ interface Started {
   engine: Remote<Engine>;
   indexer: Indexer;
   saver: Saver;
-}
-
-interface Named {
-  paths: string[];
-  unresolved: string[];
-}
-
-function namedInFound({ graph, unreadable, runnersUp = [] }: Found): Named {
-  const ids = (...kinds: string[]): string[] =>
-    graph.nodes.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id);
-  const shared = graph.nodes.flatMap(({ why }) =>
-    why.match === 'related' && why.relation === 'shared-name' ? (why.shared ?? []) : [],
-  );
-  return {
-    paths: [...ids('note', 'pdf', 'file'), ...(unreadable?.paths ?? []), ...runnersUp],
-    unresolved: [...ids('unresolved'), ...shared],
-  };
-}
-
-function namedInAnswer(answer: GraphAnswer): Named {
-  if ('found' in answer) return namedInFound(answer.found);
-  if (answer.kind !== 'broken-links')
-    return { paths: 'paths' in answer ? answer.paths : answer.candidates, unresolved: [] };
-  return {
-    paths: answer.links.flatMap(({ name, subpath, from }) => [
-      ...(subpath ? [name] : []),
-      ...from.map(({ path }) => path),
-    ]),
-    unresolved: answer.links.flatMap(({ name, subpath }) => (subpath ? [] : [name])),
-  };
 }
 
 /** Search over the vault as it is now. It does nothing until the layout is ready. */
