@@ -1,4 +1,5 @@
 import { breathe } from '../../core/pace';
+import { isInertDiagram } from './inert-diagram';
 import { parseStructure } from './parser';
 import { LINES } from './references';
 
@@ -14,8 +15,6 @@ const PLAIN_LANGUAGES = new Set(
 );
 
 const FENCE = /^([\s>*+\d.)-]*?(?:`{3,}(?=[^`]*$)|~{3,})[ \t]*)([^\s`~]\S*)/;
-/** A diagram can load pictures through HTML labels, styles and image nodes. */
-const DIAGRAM_LOADS = /<(?!br\s*\/?>)[a-z]|[/\\]{2}|https?:|url\s*\(|@\{|%%\{|!\[|^\s*---\s*$/im;
 const QUERY = /^(\s*)(?=\$?=)/;
 const CITATION = new RegExp(String.raw`${LINES.source}(?=\]\]|\\?\||\))`, 'g');
 
@@ -58,7 +57,7 @@ function inertSection(reply: string, inDoubt: boolean): { text: string; doubtful
   for (const { map, content, markup, level } of fences) {
     const [first = 0, end = 0] = map ?? [];
     const opening = lines[first] ?? '';
-    const isDiagram = FENCE.exec(opening)?.[2] === 'mermaid' && !DIAGRAM_LOADS.test(content) && !doubtful;
+    const isDiagram = FENCE.exec(opening)?.[2] === 'mermaid' && isInertDiagram(content) && !doubtful;
     if (!isDiagram) inert[first] = plainFence(inert[first] ?? '');
     // Left open, as by a stopped reply, a fence would turn the code after it in the note into prose.
     const closed = end - first - 1 > content.split('\n').length - Number(content === '' || content.endsWith('\n'));

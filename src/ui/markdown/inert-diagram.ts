@@ -25,13 +25,21 @@ const HARMLESS_BRACKET =
   /<<(?:interface|abstract|enum(?:eration)?|service|choice|fork|join)>>|<?<[|]?[-.=]|<\/?(?:br ?\/?|b|i)>/;
 const BRACKET = new RegExp(`(${HARMLESS_BRACKET.source})|<`, 'gi');
 
+/** Without its needless semicolon, `stroke:#333;` no longer looks like an entity. */
+const withoutEndings = (source: string): string => source.replace(/[; \t]+$/gm, '');
+
 /**
  * The diagram as it may be given to Mermaid, unless it could load something. Mermaid measures labels and styles in the
  * live page, so cleaning what it returns would come too late.
  */
 export function inertDiagram(source: string): string | undefined {
   if (source.length > MAX_LENGTH) return undefined;
-  // Without its needless semicolon, `stroke:#333;` no longer looks like an entity.
-  const diagram = source.replace(/[; \t]+$/gm, '').replace(BRACKET, (_, harmless?: string) => harmless ?? '＜');
+  const diagram = withoutEndings(source).replace(BRACKET, (_, harmless?: string) => harmless ?? '＜');
   return KINDS.test(diagram) && !REFUSED.some((pattern) => pattern.test(diagram)) ? diagram : undefined;
 }
+
+/** Whether the diagram loads nothing as it stands, which is how a note draws it. */
+export const isInertDiagram = (source: string): boolean => {
+  const diagram = inertDiagram(source);
+  return diagram !== undefined && diagram === withoutEndings(source);
+};

@@ -78,3 +78,11 @@ test('a section of a note closes its code block, and an open formula casts doubt
   expect(await inertNote(['a', code])).toContain('<img');
   expect(await inertNote(['$$', 'a', code])).not.toContain('<img');
 });
+
+test.each([
+  'stateDiagram-v2\n classDef c background:\\75rl(\\2f\\2fhost)',
+  'classDiagram\n A : List~img src=x~',
+  'sequenceDiagram\n properties A: {"icon": "x"}',
+])('a diagram that loads without spelling out how is made plain: %j', (code) => {
+  expect(inertMarkdown(`\`\`\`mermaid\n${code}\n\`\`\``)).toMatch(/^```text mermaid/);
+});
