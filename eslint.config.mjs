@@ -8,7 +8,7 @@ import tseslint from 'typescript-eslint';
 const layers = {
   core: { folders: [], packages: [] },
   i18n: { folders: [], packages: [] },
-  conversation: { folders: ['core'], packages: [] },
+  conversation: { folders: ['core'], packages: ['fast-deep-equal'] },
   permissions: { folders: ['core'], packages: [] },
   shell: { folders: ['core'], packages: ['unbash'] },
   changes: { folders: ['core'], packages: ['diff', 'yaml'] },

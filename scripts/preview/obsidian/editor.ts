@@ -1,6 +1,6 @@
 import { redo, undo } from '@codemirror/commands';
 import { EditorView } from '@codemirror/view';
-import type { EditorPosition, EditorRange, EditorSelection, EditorTransaction } from 'obsidian';
+import type { EditorPosition, EditorRange, EditorTransaction } from 'obsidian';
 
 export class Editor {
   constructor(readonly cm: EditorView) {}
