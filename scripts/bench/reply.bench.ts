@@ -1,7 +1,8 @@
 /** The longest task while a 50,000-character reply streams in, for the shapes that have no settled blocks to skip. */
-import { pace, startFakeApi, text } from '../../tests/support/fake-api';
-import { launchPreview } from '../preview/driver';
+import { pace, text, toolUse } from '../../tests/support/fake-api';
 import type { Suite } from './benchmark';
+import { appears, composer, runTurn, withPane } from './in-pane';
+import { longestTask } from './long-tasks';
 
 const LENGTH = 50_000;
 const BUDGET_MS = 50;
@@ -18,44 +19,26 @@ const SHAPES: Record<string, string> = {
   'reply-task-list': repeat((n) => `- ${sentence(n)}\n`),
   'reply-task-table': repeat((n) => `| ${n} | ${sentence(n)} |\n`, '| No. | Text |\n|---|---|\n'),
   'reply-task-code': repeat((n) => `const value${n} = compute(${n});\n`, '```js\n'),
+  'reply-task-maths': repeat((n) => `So $\\frac{a_{${n}}}{b}$ holds, as ${sentence(n)}\n\n`),
   'reply-task-paragraph': repeat((n) => `${sentence(n)}\n`),
 };
 
-const suite: Suite = {
+export default {
   names: Object.keys(SHAPES),
   async *run(wanted) {
-    const api = await startFakeApi();
-    try {
-      for (const [name, reply] of Object.entries(SHAPES).filter(([shape]) => wanted(shape))) {
-        const preview = await launchPreview({ baseUrl: api.url, apiKey: api.key });
-        try {
-          const { page } = preview;
-          await preview.indexed();
-          await page.locator('.csl-pane textarea').fill('Go');
-          const tasks = await page.evaluateHandle(() => {
-            const durations: number[] = [];
-            const observer = new PerformanceObserver((list) =>
-              durations.push(...list.getEntries().map((task) => task.duration)),
-            );
-            observer.observe({ type: 'longtask' });
-            return durations;
-          });
-          api.reply(pace({ chars: 100, ms: 10 }), text(reply));
+    for (const [name, reply] of Object.entries(SHAPES).filter(([shape]) => wanted(shape))) {
+      const ours = await withPane({ 'Home.md': '', 'Journal.md': '' }, async ({ page }, api) => {
+        // Evaluating MathJax is one long task of Obsidian's own, once.
+        await runTurn(page, api, 'First', [[text('$x$'), toolUse('list', {})]]);
+        await appears(page, '[role=math]');
+        await composer(page).fill('Go');
+        api.reply(pace({ chars: 100, ms: 10 }), text(reply));
+        return longestTask(page, async () => {
           await page.keyboard.press('Enter');
-          await page.waitForFunction(() => document.querySelector('.csl-actions') !== null, null, {
-            polling: 500,
-            timeout: 120_000,
-          });
-          // The browser reports only tasks over 50 ms, so 0 means that there was none.
-          yield { name, ours: Math.max(0, ...(await tasks.jsonValue())), baseline: BUDGET_MS, unit: 'ms' };
-        } finally {
-          await preview.close();
-        }
-      }
-    } finally {
-      await api.close();
+          await appears(page, '.csl-turn:nth-child(2) .csl-actions');
+        });
+      });
+      yield { name, ours, baseline: BUDGET_MS, unit: 'ms' };
     }
   },
-};
-
-export default suite;
+} satisfies Suite;
