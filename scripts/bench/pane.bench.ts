@@ -20,7 +20,8 @@ interface TraceEvent {
 /** The processor time of the page's main thread during `work`, which other programs on the machine do not inflate. */
 async function mainThread(page: Page, work: () => Promise<unknown>): Promise<{ total: number; longest: number }> {
   const browser = page.context().browser();
-  await browser?.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
+  // Unless an ordinary category is named, Chromium traces all of them, which makes long tasks of its own.
+  await browser?.startTracing(page, { categories: ['devtools.timeline', 'disabled-by-default-devtools.timeline'] });
   await work();
   const { traceEvents } = JSON.parse(String(await browser?.stopTracing())) as { traceEvents: TraceEvent[] };
   const mains = traceEvents.filter(({ args }) => args?.name === 'CrRendererMain');
@@ -81,6 +82,19 @@ function longChats(): Promise<Result[]> {
   });
 }
 
+/** The longest task by the clock, as the page itself reports it: 0 if none reached 50 ms. */
+async function longestReported(page: Page, work: () => Promise<unknown>): Promise<number> {
+  const reported = await page.evaluateHandle(() => {
+    const durations = [0];
+    const note = (list: PerformanceObserverEntryList): number =>
+      durations.push(...list.getEntries().map(({ duration }) => duration));
+    new PerformanceObserver(note).observe({ type: 'longtask' });
+    return durations;
+  });
+  await work();
+  return Math.max(...(await reported.jsonValue()));
+}
+
 /** Clicks from within the page, since a locator's search of a large page would be counted. */
 async function press(page: Page, control: string, awaited: string): Promise<void> {
   await page.evaluate((selector) => document.querySelector<HTMLElement>(selector)?.click(), control);
@@ -112,8 +126,11 @@ function largeChanges(): Promise<Result[]> {
   return withPane(files, async ({ page }, api) => {
     const results: Result[] = [];
     const measure = async (name: string, work: () => Promise<void>): Promise<void> => {
-      const { longest } = await mainThread(page, () => work().then(() => page.waitForTimeout(500)));
-      results.push({ name, ours: longest, baseline: TASK_BUDGET_MS, unit: 'ms CPU' });
+      let reported = 0;
+      const { longest } = await mainThread(page, async () => {
+        reported = await longestReported(page, () => work().then(() => page.waitForTimeout(500)));
+      });
+      results.push({ name, ours: Math.max(longest, reported), baseline: TASK_BUDGET_MS, unit: 'ms' });
     };
     const propose = async (call: ReturnType<typeof toolUse>, control: string): Promise<void> => {
       api.reply(call);
