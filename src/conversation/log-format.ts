@@ -1,4 +1,5 @@
 import { CHAT_FORMAT, type ChatHeader } from '../core/chat-header';
+import { paced } from '../core/pace';
 import type { ChatEvent } from './events';
 
 export interface ParsedLog {
@@ -22,11 +23,9 @@ function parseLine(line: string): Partial<ChatHeader & ChatEvent> | null {
 }
 
 /** Keeps every line that can be read. */
-export function parseLog(text: string): ParsedLog {
-  const records = text
-    .split('\n')
-    .filter((line) => line.trim() !== '')
-    .map(parseLine);
+export async function parseLog(text: string): Promise<ParsedLog> {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  const records = await paced(lines, parseLine);
   const header = typeof records[0]?.format === 'number' ? (records[0] as ChatHeader) : null;
   if (header && header.format > CHAT_FORMAT) return { header, events: [], problem: 'newer', torn: false };
   const events = records.filter((record) => typeof record?.type === 'string') as ChatEvent[];

@@ -1,6 +1,7 @@
 import { CHAT_FORMAT, type ChatHeader } from '../core/chat-header';
 import { messageOf } from '../core/errors';
 import type { Message } from '../core/model';
+import { breathe } from '../core/pace';
 import type { ChatFiles } from '../core/system/chats';
 import type { ChatView, TurnView } from '../core/thread';
 import type { ChatEvent, EventBody } from './events';
@@ -9,11 +10,14 @@ import { MessageCache } from './message-cache';
 import type { Audience } from './messages';
 import { toThread } from './thread';
 
+const EVENTS_PER_STEP = 1000;
+
 /** A chat's events in memory, and the one writer of its file. Appending never waits for the disk. */
 export class ChatLog {
-  turns: readonly TurnView[];
+  turns: readonly TurnView[] = [];
   problem: ChatView['problem'];
   onChange: () => void = () => {};
+  private all: ChatEvent[] = [];
   /** How many events the file holds; null when it has to be written afresh. */
   private stored: number | null = null;
   private saving = Promise.resolve();
@@ -24,16 +28,18 @@ export class ChatLog {
     private readonly files: ChatFiles,
     readonly id: string,
     public header: ChatHeader = { format: CHAT_FORMAT, title: '' },
-    private all: ChatEvent[] = [],
-  ) {
-    this.turns = toThread(all);
-  }
+  ) {}
 
   static async load(files: ChatFiles, id: string): Promise<ChatLog> {
     const text = await files.read(id);
     if (text === null) throw new Error('This chat no longer exists.');
-    const { header, events, problem, torn } = parseLog(text);
-    const log = new ChatLog(files, id, header ?? undefined, events);
+    const { header, events, problem, torn } = await parseLog(text);
+    const log = new ChatLog(files, id, header ?? undefined);
+    for (let from = 0; from < events.length; from += EVENTS_PER_STEP) {
+      log.all.push(...events.slice(from, from + EVENTS_PER_STEP));
+      log.turns = toThread(log.all, from, log.turns);
+      await breathe();
+    }
     log.stored = torn ? null : events.length;
     log.problem = problem && { kind: problem };
     log.frozen = problem === 'newer';

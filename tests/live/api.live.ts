@@ -35,7 +35,7 @@ async function openChat() {
     },
     async events() {
       await services.chats.list();
-      return parseLog(readFileSync(logFile(), 'utf8')).events;
+      return (await parseLog(readFileSync(logFile(), 'utf8'))).events;
     },
     /** Filling the window for real would cost dollars, so the log is made to say that it is full. */
     async pretendFull() {
