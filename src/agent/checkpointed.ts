@@ -21,22 +21,23 @@ async function checkpointed(
   turn: Turn,
   callId: string,
   scope: CaptureScope,
-  act: () => Promise<void>,
+  act: (onApplied?: (edit: FileEdit) => void) => Promise<void>,
   expected: readonly FileEdit[],
 ): Promise<void> {
   const { log, deps, signal } = turn;
   // After a crash, the log must already know of the call that changed the files.
   await log.saved();
   const { changes, error } = await deps.checkpoints
-    .record(log.id, scope, act, signal)
+    .record(log.id, scope, () => act(), signal)
     .catch(async (problem: unknown) => {
       if (!(problem instanceof CaptureError) || signal.aborted) throw problem;
       const answer = await turn.ask({ card: { kind: 'no-checkpoint', problem: problem.message }, reasons: [] }, [
         callId,
       ]);
       if (answer.choice === 'deny') throw NotAllowed.byUser('no-checkpoint', answer.note);
-      await act();
-      return { changes: (await diffEdits(expected)).map(uncaptured), error: undefined };
+      const applied: FileEdit[] = [];
+      const error = await act((edit) => applied.push(edit)).catch((cause: unknown) => cause);
+      return { changes: (await diffEdits(applied)).map(uncaptured), error };
     });
   if (changes.length > 0)
     log.append({ type: 'files-changed', turnId: turn.id, callId, changes: markUnread(changes, expected) });
@@ -55,7 +56,7 @@ export async function applyEdits(turn: Turn, callId: string, edits: readonly Fil
   if (edits.length === 0) return;
   const moves = edits.flatMap((edit) => (edit.kind === 'move' ? [{ from: edit.from, to: edit.to }] : []));
   const scope: CaptureScope = { kind: 'files', paths: [...new Set(edits.flatMap(pathsOf))], moves, edits };
-  await checkpointed(turn, callId, scope, () => turn.deps.vault.apply(edits), edits);
+  await checkpointed(turn, callId, scope, (onApplied) => turn.deps.vault.apply(edits, onApplied), edits);
 }
 
 export async function runScanned<T>(turn: Turn, callId: string, targets: Targets, run: () => Promise<T>): Promise<T> {

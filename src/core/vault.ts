@@ -113,7 +113,7 @@ export interface Vault {
    * Checks every edit against the disk, throwing `StaleFileError` before any is applied; then applies them in order,
    * creating parent folders. A write names its file by the path that it has at that step.
    */
-  apply(edits: readonly FileEdit[]): Promise<void>;
+  apply(edits: readonly FileEdit[], onApplied?: (edit: FileEdit) => void): Promise<void>;
   /** Returns the function that stops listening. */
   watch(listener: (event: VaultEvent) => void): () => void;
   /** Stops listening to Obsidian and ends the search worker. */

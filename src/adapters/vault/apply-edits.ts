@@ -16,13 +16,18 @@ interface Disk {
   places: Places;
 }
 
-export async function applyEdits(disk: Disk, edits: readonly FileEdit[]): Promise<void> {
+export async function applyEdits(
+  disk: Disk,
+  edits: readonly FileEdit[],
+  onApplied?: (edit: FileEdit) => void,
+): Promise<void> {
   await saveEditors(disk.app);
   await checkEdits(disk.files, disk.places, edits);
   for (const edit of edits) {
     if (edit.kind === 'write') await write(disk, edit).catch((error: unknown) => fail(disk, edit, error as Error));
     else if (edit.kind === 'move') await move(disk, edit.from, edit.to);
     else await trash(disk, edit.path);
+    onApplied?.(edit);
   }
 }
 

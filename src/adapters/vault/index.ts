@@ -119,7 +119,7 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
 
     saveEditors: async () => void (await saveEditors(app)),
 
-    apply: (edits) => applyEdits({ app, files, places }, edits),
+    apply: (edits, onApplied) => applyEdits({ app, files, places }, edits, onApplied),
 
     watch: (listener) => watchFiles(app, (event) => listener(event)),
 

@@ -66,7 +66,10 @@ if (disk) {
   test('so full a disk that the user goes on without a checkpoint still cuts no note short', async () => {
     const { agent, leaveRoomForOne } = await editTwoNotes();
     leaveRoomForOne();
-    expect((await agent.run('Go', once)).cards).toMatchObject([{ card: { kind: 'no-checkpoint' } }]);
+    const { cards, changes } = await agent.run('Go', once);
+    expect(cards).toMatchObject([{ card: { kind: 'no-checkpoint' } }]);
+    expect(changes).toMatchObject([{ path: 'a.md', uncaptured: true }]);
+    expect(agent.api.lastToolResults()[0].text).toContain('modified: a.md');
     expect(agent.api.lastToolResults()).toMatchObject([{ isError: true, text: expect.stringContaining('ENOSPC') }]);
     expect([agent.text('a.md').endsWith(old), agent.text('b.md') === old]).toEqual([true, true]);
   });
