@@ -7,7 +7,7 @@ import type { View } from './view';
 const OPAQUE = 0xff000000;
 const GREY = 0xff808080;
 
-export const swapRedAndBlue = (pixel: number): number =>
+const swapRedAndBlue = (pixel: number): number =>
   (pixel & 0xff00ff00) | ((pixel & 0xff) << 16) | ((pixel >>> 16) & 0xff);
 
 /** The frame's own pixels that show this part of the desktop. */

@@ -26,7 +26,7 @@ function propertiesOf(yaml: string): Record<string, unknown> {
 }
 
 /** `$ARGUMENTS` stands for all that follows the command's name, and `$1` to `$9` for its words or quoted phrases. */
-export function withArguments(template: string, given: string): string {
+function withArguments(template: string, given: string): string {
   const words = [...given.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
   const filled = template.replace(/\$(?:ARGUMENTS|([1-9])(?![\d.,]\d|\d))/g, (_, index?: string) =>
     index ? (words[Number(index) - 1] ?? '') : given,

@@ -35,7 +35,7 @@ const isShown = (path: string): boolean => !isOutside(path) && !/(^|\/)\./.test(
 
 const sourceOf = ({ from, path }: Delta): string => from ?? path;
 
-export async function stateAt(store: CheckpointStore, path: string): Promise<PathState> {
+async function stateAt(store: CheckpointStore, path: string): Promise<PathState> {
   return (await store.look([path]))[0]?.state ?? ABSENT;
 }
 

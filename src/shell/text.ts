@@ -13,7 +13,7 @@ export const DIGITS = '\ufdd3';
 export const BELOW = '\ufdd4';
 export const ANY = '\ufdd5';
 
-export const UNKNOWN_STRETCH = /[\ufdd0-\ufdd5]/;
+const UNKNOWN_STRETCH = /[\ufdd0-\ufdd5]/;
 
 /** One argument as the program will get it. */
 export interface Word {

@@ -8,13 +8,13 @@ import { breathe } from '../../core/pace';
  * whenever the log is rewritten. A frame is a mark, the lengths of its two parts, a checksum, one record as deflated
  * JSON, and data. The checksum leaves out the data, which its SHA-256 addresses vouch for.
  */
-export const FORMAT = 1;
+const FORMAT = 1;
 export const HEADER_BYTES = 48;
 const MARK = Buffer.from([0xc0, 0x43, 0x4b, 0xf5]);
 const PREFIX_BYTES = 20;
 const SEARCH_BYTES = 1 << 20;
 
-export class NewerFormatError extends Error {
+class NewerFormatError extends Error {
   override name = 'NewerFormatError';
   constructor() {
     super('These checkpoints were written by a newer version of Consilience and were left as they are. Update it.');

@@ -31,7 +31,7 @@ function canonical(value: unknown, verbatim = false): string {
 
 export const hashOf = (block: Block) => digest(canonical(block));
 
-export function tokensOf(block: Block) {
+function tokensOf(block: Block) {
   const visible = JSON.stringify(block, (key, value) =>
     value?.type === 'base64' || key === 'cache_control' || key === 'signature' ? undefined : value,
   );
