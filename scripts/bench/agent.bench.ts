@@ -9,7 +9,7 @@ import type Consilience from '../../src/main';
 import { type FakeApi, type Script, text, thinking, toolUse } from '../../tests/support/fake-api';
 import type { App } from '../preview/obsidian/app';
 import { sampleVault } from '../preview/scratch-vault';
-import { median, type Result, type Suite, timeMs } from './benchmark';
+import { growth, median, type Result, type Suite, timeMs, times } from './benchmark';
 import { appears, button, chatLog, composer, openChat, prose, runTurn, withPane } from './in-pane';
 import { largeVault, sentenceQueries } from './large-vault';
 
@@ -111,8 +111,6 @@ function uncachedShare(): Promise<Result[]> {
 }
 
 const readOf = (n: number): Script => toolUse('read', { path: `${n}.md` });
-const times = (count: number, make: (n: number) => Script): Script[] =>
-  Array.from({ length: count }, (_, n) => make(n));
 
 /** The replies of a turn of the usual size, times `scale`. */
 const TURN_SHAPES: Record<string, (scale: number) => Script[]> = {
@@ -121,7 +119,7 @@ const TURN_SHAPES: Record<string, (scale: number) => Script[]> = {
   'growth-steps': (scale) => times(4 * scale, (n) => [thinking('What next?'), text('Reading on.'), readOf(n)]),
 };
 
-function growth(): Promise<Result[]> {
+function turnGrowth(): Promise<Result[]> {
   return withPane(Object.fromEntries(prose.map((note, n) => [`${n}.md`, note])), async ({ page }, api) => {
     const results: Result[] = [];
     for (const [name, shape] of Object.entries(TURN_SHAPES)) {
@@ -129,8 +127,7 @@ function growth(): Promise<Result[]> {
         await button(page, 'New chat').click();
         return timeMs(() => runTurn(page, api, 'Go', shape(scale)));
       };
-      await timeAt(1);
-      results.push({ name, baseline: 10 * (await timeAt(1)), ours: await timeAt(10), unit: 'ms' });
+      results.push(await growth(name, timeAt));
     }
     return results;
   });
@@ -141,7 +138,7 @@ const delayNames = (where: string): string[] =>
 
 const groups = [
   { names: ['agent-uncached'], measure: uncachedShare },
-  { names: Object.keys(TURN_SHAPES), measure: growth },
+  { names: Object.keys(TURN_SHAPES), measure: turnGrowth },
   { names: delayNames('small'), measure: inSampleVault },
   { names: delayNames('long'), measure: inLongChat },
   { names: delayNames('large'), measure: inLargeVault },

@@ -3,10 +3,9 @@ import { diffTexts } from '../../src/changes/diff';
 import { changedWords } from '../../src/changes/diff-words';
 import { mergeUndo } from '../../src/changes/merge';
 import { applyReplacement } from '../../src/changes/text-edit';
-import { median, type Suite, timeMs } from './benchmark';
+import { growthSuite, typicalMs } from './benchmark';
 import { largeVault } from './large-vault';
 
-const ROUNDS = 5;
 const USUAL_LENGTH = 100_000;
 
 const prose = (scale: number): string =>
@@ -14,13 +13,7 @@ const prose = (scale: number): string =>
     .join('\n')
     .slice(0, USUAL_LENGTH * scale);
 
-async function typicalMs(work: () => unknown): Promise<number> {
-  const times: number[] = [];
-  for (let round = 0; round < ROUNDS; round++) times.push(await timeMs(work));
-  return median(times);
-}
-
-const jobs: Record<string, (scale: number) => Promise<number>> = {
+export default growthSuite({
   'growth-edit'(scale) {
     const text = prose(scale).replaceAll('\n', '\r\n');
     return typicalMs(() => applyReplacement(text, { old_text: ' the ', new_text: '\nthe ', replace_all: true }));
@@ -38,15 +31,4 @@ const jobs: Record<string, (scale: number) => Promise<number>> = {
     const after = before.replaceAll(' the ', ' THE ');
     return typicalMs(() => mergeUndo(before, after, after.replaceAll(' of ', ' OF ')));
   },
-};
-
-export default {
-  names: Object.keys(jobs),
-  async *run(wanted) {
-    for (const [name, job] of Object.entries(jobs).filter(([each]) => wanted(each))) {
-      // The large run goes first, so that the small one is not slowed by cold code.
-      const ours = await job(10);
-      yield { name, ours, baseline: 10 * (await job(1)), unit: 'ms' };
-    }
-  },
-} satisfies Suite;
+});

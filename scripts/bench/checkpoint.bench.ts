@@ -10,12 +10,11 @@ import { createCheckpoints } from '../../src/checkpoints';
 import type { FileEdit } from '../../src/core/changes';
 import type { Vault } from '../../src/core/vault';
 import { createCheckpointStore } from '../../src/system/checkpoints';
-import { median, type Result, type Suite, timeMs } from './benchmark';
+import { growth, median, TASK_BUDGET_MS, type Result, type Suite, timeMs } from './benchmark';
 import { largeVault, writeLargeVault } from './large-vault';
 
 const NOTES = Number(process.env.BENCH_NOTES ?? 50_000);
 const ROUNDS = 15;
-const BLOCK_BUDGET_MS = 50;
 /** Files younger than this are read again by both methods, which is not the steady state. */
 const SETTLE_MS = 2100;
 
@@ -105,7 +104,7 @@ async function* measure(base: string): AsyncIterable<Result> {
     await checkpoints.forget('chat');
     await createCheckpointStore(options).buildBaseline();
   });
-  yield { name: 'checkpoint-block', ours: longestBlock, baseline: BLOCK_BUDGET_MS, unit: 'ms' };
+  yield { name: 'checkpoint-block', ours: longestBlock, baseline: TASK_BUDGET_MS, unit: 'ms' };
   await store.dispose();
 }
 
@@ -135,9 +134,7 @@ const suite: Suite = {
     process.env.CONSILIENCE_DATA_DIR = join(base, 'data');
     try {
       if (AGAINST_GIT.some(wanted)) yield* measure(base);
-      if (!wanted('growth-undo')) return;
-      const ours = await changeAndUndo(base, 2000);
-      yield { name: 'growth-undo', ours, baseline: 10 * (await changeAndUndo(base, 200)), unit: 'ms' };
+      if (wanted('growth-undo')) yield await growth('growth-undo', (scale) => changeAndUndo(base, 200 * scale));
     } finally {
       delete process.env.CONSILIENCE_DATA_DIR;
       fs.rmSync(base, { recursive: true, force: true });

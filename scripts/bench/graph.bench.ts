@@ -1,16 +1,12 @@
 /** The index and the graph on awkward shapes. Each baseline is ten times the time for a tenth of the input. */
 import { Engine } from '../../src/knowledge/engine';
 import type { Facts } from '../../src/knowledge/link-graph';
-import { median, timeMs, type Suite } from './benchmark';
+import { growthSuite, times, typicalMs } from './benchmark';
 import { largeVault } from './large-vault';
 
 type Note = Partial<Facts> & { path: string; text: string };
 
-const RUNS = 5;
 const BLANK = { stamp: '1', ctime: 0, mtime: 0, tags: [], properties: {}, aliases: [], links: [] };
-
-const times = <Item>(count: number, make: (n: number) => Item): Item[] =>
-  Array.from({ length: count }, (_, n) => make(n));
 
 function engineOf(notes: Note[]): Engine {
   const texts = new Map(notes.map(({ path, text }) => [path, text]));
@@ -34,44 +30,28 @@ function hubs(size: number): Engine {
   ]);
 }
 
-/** Each gives the work to time, for a scale of 1 or 10. */
-const CASES: Record<string, (scale: number) => () => unknown> = {
+export default growthSuite({
   'growth-graph-neighbours'(scale) {
     const engine = hubs(2000 * scale);
-    return () =>
-      Promise.all(['#all', 'Map'].map((entity) => engine.explore({ kind: 'neighbours', entity, offset: 0 })));
+    return typicalMs(() =>
+      Promise.all(['#all', 'Map'].map((entity) => engine.explore({ kind: 'neighbours', entity, offset: 0 }))),
+    );
   },
   'growth-graph-connection'(scale) {
     const engine = hubs(2000 * scale);
-    return () => engine.explore({ kind: 'connection', entity: 'Map', to: 'Alone' });
+    return typicalMs(() => engine.explore({ kind: 'connection', entity: 'Map', to: 'Alone' }));
   },
   'growth-search-hub'(scale) {
     const engine = hubs(2000 * scale);
-    return () => engine.search('atlas', {});
+    return typicalMs(() => engine.search('atlas', {}));
   },
   'growth-search-line'(scale) {
     const prose = [...largeVault(4000)].map(({ text }) => text.replaceAll('\n', ' ')).join(' ');
     const text = `${prose.slice(0, 500_000 * scale)} narwhal`;
-    return () => engineOf([{ path: 'Line.md', text }]).search('narwhal', {});
+    return typicalMs(() => engineOf([{ path: 'Line.md', text }]).search('narwhal', {}));
   },
   'growth-index-namesakes'(scale) {
     const notes = times(2000 * scale, (n) => ({ ...BLANK, path: `${n}/index.md`, text: '' }));
-    return () => engineOf(notes).remove(notes.map(({ path }) => path));
+    return typicalMs(() => engineOf(notes).remove(notes.map(({ path }) => path)));
   },
-};
-
-async function typicalMs(work: () => unknown): Promise<number> {
-  const taken: number[] = [];
-  while (taken.length < RUNS && taken.reduce((sum, ms) => sum + ms, 0) < 2000) taken.push(await timeMs(work));
-  return median(taken);
-}
-
-export default {
-  names: Object.keys(CASES),
-  async *run(wanted) {
-    for (const [name, workFor] of Object.entries(CASES).filter(([name]) => wanted(name))) {
-      const ours = await typicalMs(workFor(10));
-      yield { name, ours, baseline: 10 * (await typicalMs(workFor(1))), unit: 'ms' };
-    }
-  },
-} satisfies Suite;
+});

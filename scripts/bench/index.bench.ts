@@ -6,14 +6,13 @@ import { japanesePdf } from '../../tests/support/japanese-pdf';
 import { launchPreview } from '../preview/driver';
 import type { App } from '../preview/obsidian/app';
 import { createScratchVault } from '../preview/scratch-vault';
-import { median, timeMs, type Result, type Suite } from './benchmark';
+import { growth, median, TASK_BUDGET_MS, timeMs, type Result, type Suite } from './benchmark';
 import { appears, runTurn, withPane } from './in-pane';
 import { largeVault, sentenceQueries, writeLargeVault } from './large-vault';
 import { longestTask } from './long-tasks';
 
 const NOTES = Number(process.env.INDEX_BENCH_NOTES ?? 50_000);
 const LEARNINGS = 5000;
-const BUDGET_MS = 50;
 
 declare const app: App;
 
@@ -44,7 +43,12 @@ async function longTask(): Promise<Result> {
       page.evaluate(async () => void (await app.vault.create('New.md', 'New words'))),
     );
 
-    return { name: 'index-long-task', ours: Math.max(building, loading, editing), baseline: BUDGET_MS, unit: 'ms' };
+    return {
+      name: 'index-long-task',
+      ours: Math.max(building, loading, editing),
+      baseline: TASK_BUDGET_MS,
+      unit: 'ms',
+    };
   } finally {
     await preview.close().finally(() => vault.remove());
   }
@@ -69,7 +73,7 @@ async function learningsRecall(): Promise<Result> {
       return taken;
     }, messages);
     if (times.length < messages.length / 2) throw new Error('Most messages recalled nothing.');
-    return { name: 'index-learnings', ours: median(times), baseline: BUDGET_MS, unit: 'ms' };
+    return { name: 'index-learnings', ours: median(times), baseline: TASK_BUDGET_MS, unit: 'ms' };
   } finally {
     await preview.close();
   }
@@ -105,7 +109,7 @@ function hubTask(): Promise<Result> {
       await appears(page, '.csl-turn canvas[width]');
       await page.waitForTimeout(1000);
     });
-    return { name: 'index-hub-task', ours, baseline: BUDGET_MS, unit: 'ms' };
+    return { name: 'index-hub-task', ours, baseline: TASK_BUDGET_MS, unit: 'ms' };
   });
 }
 
@@ -115,7 +119,6 @@ export default {
     if (wanted('index-long-task')) yield await longTask();
     if (wanted('index-learnings')) yield await learningsRecall();
     if (wanted('index-hub-task')) yield await hubTask();
-    if (wanted('growth-index-pdfs'))
-      yield { name: 'growth-index-pdfs', ours: await pdfsMs(500), baseline: 10 * (await pdfsMs(50)), unit: 'ms' };
+    if (wanted('growth-index-pdfs')) yield await growth('growth-index-pdfs', (scale) => pdfsMs(50 * scale));
   },
 } satisfies Suite;

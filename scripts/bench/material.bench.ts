@@ -12,11 +12,9 @@ import type { Page } from 'playwright-core';
 import type { Running } from '../../src/wiring/services';
 import { toolUse, type FakeApi, type Script } from '../../tests/support/fake-api';
 import type { App } from '../preview/obsidian/app';
-import { timeMs, type Result, type Suite } from './benchmark';
+import { TASK_BUDGET_MS, timeMs, type Result, type Suite } from './benchmark';
 import { button, prose, runTurn, withPane } from './in-pane';
 import { longestTask } from './long-tasks';
-
-const BUDGET_MS = 50;
 
 declare const app: App;
 
@@ -128,7 +126,7 @@ async function measureAll(names: string[]): Promise<Result[]> {
       const large = await measure(page, api, await callFor({ page, serve, store }, 10));
       const [task, growth] = namesOf(name);
       results.push(
-        { name: task, ours: Math.max(usual.task, large.task), baseline: BUDGET_MS, unit: 'ms' },
+        { name: task, ours: Math.max(usual.task, large.task), baseline: TASK_BUDGET_MS, unit: 'ms' },
         { name: growth, ours: large.ms, baseline: 10 * usual.ms, unit: 'ms' },
       );
     }

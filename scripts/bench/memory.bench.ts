@@ -96,7 +96,7 @@ async function newChat(page: Page, api: FakeApi, turns: number): Promise<void> {
 
 const namesOf = (group: string): string[] => Object.keys(UNITS).map((name) => `memory-${group}-${name}`);
 
-function growth(group: string, warm: number, total: number, reload: boolean): Promise<Result[]> {
+function leftBehind(group: string, warm: number, total: number, reload: boolean): Promise<Result[]> {
   return withPane(
     {},
     async ({ page, reloadPlugin }, api) => {
@@ -123,7 +123,8 @@ function growth(group: string, warm: number, total: number, reload: boolean): Pr
 export default {
   names: ['turns', 'reloads'].flatMap(namesOf),
   async *run(wanted) {
-    if (namesOf('turns').some(wanted)) yield* await growth('turns', 100 / TURNS_PER_CHAT, 500 / TURNS_PER_CHAT, false);
-    if (namesOf('reloads').some(wanted)) yield* await growth('reloads', 5, 50, true);
+    if (namesOf('turns').some(wanted))
+      yield* await leftBehind('turns', 100 / TURNS_PER_CHAT, 500 / TURNS_PER_CHAT, false);
+    if (namesOf('reloads').some(wanted)) yield* await leftBehind('reloads', 5, 50, true);
   },
 } satisfies Suite;

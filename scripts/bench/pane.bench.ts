@@ -1,11 +1,11 @@
 /** The pane's speed, through the built plugin in Chromium. Where there is no rival, the baseline is the budget. */
 import type { Locator, Page } from 'playwright-core';
 import { type FakeApi, pace, text, toolUse } from '../../tests/support/fake-api';
-import { median, percentile, type Result, type Suite } from './benchmark';
+import { median, percentile, TASK_BUDGET_MS, type Result, type Suite } from './benchmark';
 import { appears, button, chatLog, composer, prose, send, withPane } from './in-pane';
 import { largeVault } from './large-vault';
+import { longestTask } from './long-tasks';
 
-const TASK_BUDGET_MS = 50;
 const OPEN_BUDGET_MS = 300;
 const FRAME_MS = 16.7;
 
@@ -82,19 +82,6 @@ function longChats(): Promise<Result[]> {
   });
 }
 
-/** The longest task by the clock, as the page itself reports it: 0 if none reached 50 ms. */
-async function longestReported(page: Page, work: () => Promise<unknown>): Promise<number> {
-  const reported = await page.evaluateHandle(() => {
-    const durations = [0];
-    const note = (list: PerformanceObserverEntryList): number =>
-      durations.push(...list.getEntries().map(({ duration }) => duration));
-    new PerformanceObserver(note).observe({ type: 'longtask' });
-    return durations;
-  });
-  await work();
-  return Math.max(...(await reported.jsonValue()));
-}
-
 /** Clicks from within the page, since a locator's search of a large page would be counted. */
 async function press(page: Page, control: string, awaited: string): Promise<void> {
   await page.evaluate((selector) => document.querySelector<HTMLElement>(selector)?.click(), control);
@@ -128,7 +115,7 @@ function largeChanges(): Promise<Result[]> {
     const measure = async (name: string, work: () => Promise<void>): Promise<void> => {
       let reported = 0;
       const { longest } = await mainThread(page, async () => {
-        reported = await longestReported(page, () => work().then(() => page.waitForTimeout(500)));
+        reported = await longestTask(page, () => work().then(() => page.waitForTimeout(500)));
       });
       results.push({ name, ours: Math.max(longest, reported), baseline: TASK_BUDGET_MS, unit: 'ms' });
     };

@@ -1,11 +1,10 @@
 /** The longest task while a 50,000-character reply streams in, for the shapes that have no settled blocks to skip. */
 import { pace, text, toolUse } from '../../tests/support/fake-api';
-import type { Suite } from './benchmark';
+import { TASK_BUDGET_MS, type Suite } from './benchmark';
 import { appears, composer, runTurn, withPane } from './in-pane';
 import { longestTask } from './long-tasks';
 
 const LENGTH = 50_000;
-const BUDGET_MS = 50;
 
 function repeat(part: (n: number) => string, opening = ''): string {
   let reply = opening;
@@ -38,7 +37,7 @@ export default {
           await appears(page, '.csl-turn:nth-child(2) .csl-actions');
         });
       });
-      yield { name, ours, baseline: BUDGET_MS, unit: 'ms' };
+      yield { name, ours, baseline: TASK_BUDGET_MS, unit: 'ms' };
     }
   },
 } satisfies Suite;

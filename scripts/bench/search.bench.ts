@@ -11,7 +11,7 @@ import { titleOf } from '../../src/core/place';
 import { createIndexCache } from '../../src/system/cache';
 import { memoryOfThreads } from '../headless/thread';
 import { openHeadless } from '../headless/vault';
-import { percentile, timeMs, type Result, type Suite } from './benchmark';
+import { growth, percentile, timeMs, type Result, type Suite } from './benchmark';
 import { largeVault, sentenceQueries, writeLargeVault } from './large-vault';
 
 const NOTES = Number(process.env.SEARCH_BENCH_NOTES ?? 50_000);
@@ -83,31 +83,18 @@ async function measureOurs(root: string, queries: Queries): Promise<Figures> {
   });
 }
 
-function prepare(root: string): { paths: string[]; queries: Queries } {
-  writeLargeVault(root, NOTES);
-  const notes = [...largeVault(NOTES)];
+function prepare(root: string, size: number): { paths: string[]; queries: Queries } {
+  writeLargeVault(root, size);
+  const notes = [...largeVault(size)];
   return structuredClone({ paths: notes.map(({ path }) => path), queries: sentenceQueries(notes, QUERIES) });
 }
 
-async function* run(): AsyncIterable<Result> {
+async function inScratchFolder<T>(use: (root: string) => Promise<T>): Promise<T> {
   const scratch = mkdtempSync(join(tmpdir(), 'consilience-search-'));
   const { CONSILIENCE_DATA_DIR } = process.env;
   process.env.CONSILIENCE_DATA_DIR = join(scratch, 'data');
   try {
-    const root = join(scratch, 'vault');
-    const { paths, queries } = prepare(root);
-    const baseline = await measureBaseline(root, paths, queries);
-    const ours = await measureOurs(root, queries);
-    const result = (name: string, unit: string, figure: (figures: Figures) => number): Result => ({
-      name,
-      ours: figure(ours),
-      baseline: figure(baseline),
-      unit,
-    });
-    yield result('search-p50', 'ms', ({ queryMs }) => percentile(queryMs, 0.5));
-    yield result('search-p95', 'ms', ({ queryMs }) => percentile(queryMs, 0.95));
-    yield result('search-restart', 'ms', ({ startMs }) => startMs);
-    yield result('search-heap', 'MB', ({ megabytes }) => megabytes);
+    return await use(join(scratch, 'vault'));
   } finally {
     if (CONSILIENCE_DATA_DIR === undefined) delete process.env.CONSILIENCE_DATA_DIR;
     else process.env.CONSILIENCE_DATA_DIR = CONSILIENCE_DATA_DIR;
@@ -115,4 +102,32 @@ async function* run(): AsyncIterable<Result> {
   }
 }
 
-export default { names: ['search-p50', 'search-p95', 'search-restart', 'search-heap'], run } satisfies Suite;
+const FIGURES: Record<string, [unit: string, figure: (figures: Figures) => number]> = {
+  'search-p50': ['ms', ({ queryMs }) => percentile(queryMs, 0.5)],
+  'search-p95': ['ms', ({ queryMs }) => percentile(queryMs, 0.95)],
+  'search-restart': ['ms', ({ startMs }) => startMs],
+  'search-heap': ['MB', ({ megabytes }) => megabytes],
+};
+
+async function againstMiniSearch(root: string): Promise<Result[]> {
+  const { paths, queries } = prepare(root, NOTES);
+  const baseline = await measureBaseline(root, paths, queries);
+  const ours = await measureOurs(root, queries);
+  return Object.entries(FIGURES).map(([name, [unit, figure]]) => ({
+    name,
+    ours: figure(ours),
+    baseline: figure(baseline),
+    unit,
+  }));
+}
+
+const megabytesAt = (scale: number): Promise<number> =>
+  inScratchFolder(async (root) => (await measureOurs(root, prepare(root, 2000 * scale).queries)).megabytes);
+
+export default {
+  names: [...Object.keys(FIGURES), 'growth-search-heap'],
+  async *run(wanted) {
+    if (Object.keys(FIGURES).some(wanted)) yield* await inScratchFolder(againstMiniSearch);
+    if (wanted('growth-search-heap')) yield await growth('growth-search-heap', megabytesAt, 'MB');
+  },
+} satisfies Suite;

@@ -6,9 +6,7 @@ import { classify } from '../../src/shell/classify';
 import { createFiles } from '../../src/system/files';
 import { createShell } from '../../src/system/shell';
 import { createScratchVault } from '../preview/scratch-vault';
-import { median, timeMs, type Suite } from './benchmark';
-
-const RUNS = 5;
+import { growthSuite, typicalMs, type CostAt } from './benchmark';
 
 /** Sets up an input of that scale in an empty folder, and returns the work to time. */
 type Case = (scale: number, root: string) => () => unknown;
@@ -52,23 +50,17 @@ const CASES: Record<string, Case> = {
   },
 };
 
-async function measure(prepare: Case, scale: number): Promise<number> {
-  const scratch = createScratchVault({});
-  try {
-    const work = prepare(scale, scratch.root);
-    await work();
-    const times: number[] = [];
-    while (times.length < RUNS) times.push(await timeMs(work));
-    return median(times);
-  } finally {
-    scratch.remove();
-  }
-}
+const inScratchFolder =
+  (prepare: Case): CostAt =>
+  async (scale) => {
+    const scratch = createScratchVault({});
+    try {
+      return await typicalMs(prepare(scale, scratch.root));
+    } finally {
+      scratch.remove();
+    }
+  };
 
-export default {
-  names: Object.keys(CASES),
-  async *run(wanted) {
-    for (const [name, prepare] of Object.entries(CASES).filter(([name]) => wanted(name)))
-      yield { name, ours: await measure(prepare, 10), baseline: 10 * (await measure(prepare, 1)), unit: 'ms' };
-  },
-} satisfies Suite;
+export default growthSuite(
+  Object.fromEntries(Object.entries(CASES).map(([name, prepare]) => [name, inScratchFolder(prepare)])),
+);
