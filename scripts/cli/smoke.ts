@@ -18,7 +18,7 @@ const CHECKS = {
   'The plugin is loaded': `app.plugins.plugins['${id}']`,
   'The chat pane shows its composer': `${PANE}.querySelector('textarea').isShown()`,
   'Excluded files can be read': `typeof app.vault.getConfig === 'function'`,
-  'Secret storage is there': `Array.isArray(app.secretStorage.listSecrets())`,
+  'Secret storage is there': `app.secretStorage.getSecret('${id}-smoke') === null`,
 };
 
 async function holdsSoon(cli: ObsidianCli, expression: string): Promise<boolean> {
