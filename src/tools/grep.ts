@@ -71,14 +71,25 @@ export const grepTool = (vault: Vault): Tool =>
     },
   });
 
+/** That mode is slower and refuses loose escapes such as `\-`, so it is used only where it matters. */
+function needsUnicodeMode(source: string): boolean {
+  if (/\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(source)) return true;
+  // Without it, "any one character" is half of an emoji.
+  const countsCharacters = /((?<!\\)\.|\\[SWD]|\[\^[^\]]*\])(?![*+])/.test(source);
+  try {
+    return countsCharacters && new RegExp(source, 'u').unicode;
+  } catch {
+    return false;
+  }
+}
+
 function queryOf(request: z.output<typeof input>): GrepQuery {
   const { literal, case_sensitive, offset = 0, limit = DEFAULT_LIMIT, context = 0, files_only = false } = request;
   const pattern = request.pattern.normalize('NFC');
   // Models often bring this flag along from other dialects.
   const source = literal ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : pattern.replace(/^\(\?i\)/, '');
   const caseFlag = case_sensitive && (literal || source === pattern) ? '' : 'i';
-  // Unicode mode is slower and refuses loose escapes such as `\-`, so it is used only where it matters.
-  const flags = caseFlag + (/\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(source) ? 'u' : '');
+  const flags = caseFlag + (needsUnicodeMode(source) ? 'u' : '');
   try {
     new RegExp(source, flags);
   } catch (error) {

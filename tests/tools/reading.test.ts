@@ -135,6 +135,13 @@ describe('list', () => {
 });
 
 describe('grep', () => {
+  test('takes an emoji for one character', async () => {
+    const { call } = await openVault({ 'a.md': 'a😀b\n', 'b.md': 'a-xb\n' });
+    for (const pattern of ['a.b', 'a[^x]b', 'a\\Sb']) expect(await call('grep', { pattern })).toContain('a😀b');
+    expect(await call('grep', { pattern: 'a..b' })).not.toContain('a😀b');
+    expect(await call('grep', { pattern: 'a\\-.b' })).toContain('a-xb');
+  });
+
   test('finds lines in notes as people save them, and follows changes', async () => {
     const { call, prepare, run } = await openVault({
       'a.md': '\uFEFFGuide\r\nother\r\nthe guide\r\n',
