@@ -1,4 +1,4 @@
-// Behind `npm start`, `test`, `bench`, `search` and `classify`. It needs only Node, and first installs what is missing.
+// Behind the npm scripts that users run. It needs only Node, and first installs what is missing or outdated.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -7,13 +7,18 @@ import { fileURLToPath } from 'node:url';
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 const STDERR = 2;
 
+/** @type {(...path: string[]) => any} */
+const jsonAt = (...path) => existsSync(join(root, ...path)) && JSON.parse(readFileSync(join(root, ...path), 'utf8'));
+
 /** @returns {void} */
 function installMissingPackages() {
-  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-  const names = Object.keys({ ...dependencies, ...devDependencies });
+  const { dependencies, devDependencies } = jsonAt('package.json');
+  const folders = Object.keys({ ...dependencies, ...devDependencies }).map((name) => `node_modules/${name}`);
+  const { packages: locked } = jsonAt('package-lock.json');
+  /** @type {(folder: string) => boolean} */
+  const isCurrent = (folder) => jsonAt(folder, 'package.json').version === locked[folder]?.version;
   // npm writes .package-lock.json last, so an interrupted install is started again.
-  const expected = ['.package-lock.json', ...names.map((name) => join(name, 'package.json'))];
-  if (expected.every((path) => existsSync(join(root, 'node_modules', path)))) return;
+  if (existsSync(join(root, 'node_modules/.package-lock.json')) && folders.every(isCurrent)) return;
   console.error('Installing the packages that Consilience needs. This happens once.');
   // Standard input and output belong to the command that follows. A shell finds npm.cmd on Windows.
   const options = { cwd: root, shell: true, stdio: ['ignore', STDERR, STDERR] };
