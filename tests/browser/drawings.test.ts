@@ -48,6 +48,28 @@ test('diagrams become pictures once they are whole, and keep their code at hand'
   expect(await reply().locator('img').evaluateAll(decoded)).not.toContain(false);
 });
 
+test('the thread stays at its bottom when a reply shrinks and grows again within a frame', async () => {
+  await pane.turn('Go', 'Line\n\n'.repeat(80));
+  await reply().evaluate(async (element) => {
+    const block = element.createDiv({ attr: { style: 'height: 300px' } });
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    block.remove();
+    await Promise.resolve();
+    // As Mermaid does, measuring one diagram just after another has replaced its source.
+    element.getBoundingClientRect();
+    element.createDiv({ attr: { style: 'height: 400px' } });
+  });
+  const below = (log: Element) => log.scrollHeight - log.scrollTop - log.clientHeight;
+  await eventually(async () => expect(await pane.page.getByRole('log').evaluate(below)).toBeLessThan(2));
+});
+
+test('a diagram is drawn in the language that it was measured in, since that picks the font', async () => {
+  await pane.page.evaluate(() => (document.documentElement.lang = 'ja'));
+  await pane.turn('Go', diagram('flowchart TD\n  A[2026-03-31]'));
+  await drawn('img', 1);
+  expect(decodeURIComponent((await reply().locator('img').getAttribute('src'))!)).toMatch(/<svg[^>]* lang="ja"/);
+});
+
 test('no formula or diagram loads, links, runs or defines anything', async () => {
   const url = `${pane.api.url}/pixel.png`;
   const formulas = String.raw`\href{${url}}{x}

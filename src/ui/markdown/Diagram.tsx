@@ -23,6 +23,8 @@ async function drawPicture(source: string): Promise<{ address: string; width: nu
   const root = new DOMParser().parseFromString(svg, 'text/html').querySelector('svg');
   if (!root) return undefined;
   const { width, height } = root.viewBox.baseVal;
+  // The language picks the font, and the labels were measured in the page's.
+  root.setAttribute('lang', window.document.documentElement.lang);
   root.setAttribute('width', String(width));
   root.setAttribute('height', String(height));
   return { width, address: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(root))}` };

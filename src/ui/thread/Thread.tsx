@@ -53,7 +53,7 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
     <div class="csl-thread-frame">
       <div
         ref={scroller}
-        class="csl-thread"
+        class={following ? 'csl-thread is-following' : 'csl-thread'}
         role="log"
         aria-live="off"
         aria-labelledby={id}

@@ -37,7 +37,10 @@ export function useFollowBottom(scroller: RefObject<HTMLElement | null>): Follow
     const onClick = ({ target }: MouseEvent): void => {
       if ((target as Element).closest('[aria-expanded="false"]:not([aria-haspopup]), .csl-more')) pinned = false;
     };
-    const observer = new (element.win as typeof window).ResizeObserver(() => {
+    const win = element.win as typeof window;
+    // A scroll event comes a frame late, when what had shrunk may have grown again and would look like the user's move.
+    const changes = new win.MutationObserver(() => pinned && onScroll());
+    const observer = new win.ResizeObserver(() => {
       if (pinned) toBottom();
       else if (element.clientHeight > 0) pin(element.scrollHeight - element.scrollTop - element.clientHeight <= 1);
     });
@@ -54,11 +57,12 @@ export function useFollowBottom(scroller: RefObject<HTMLElement | null>): Follow
         pin(atBottom());
       },
     };
+    changes.observe(element, { childList: true, subtree: true });
     observer.observe(element);
     observer.observe(element.firstElementChild);
     element.addEventListener('scroll', onScroll, { passive: true });
     element.addEventListener('click', onClick, { capture: true });
-    return () => observer.disconnect();
+    return () => [observer, changes].forEach((each) => each.disconnect());
   }, []);
   return { following, follow: () => moves.current?.follow(), rest: () => moves.current?.rest() };
 }
