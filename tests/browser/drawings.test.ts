@@ -53,6 +53,7 @@ test('the thread stays at its bottom when a reply shrinks and grows again within
   await reply().evaluate(async (element) => {
     const block = element.createDiv({ attr: { style: 'height: 300px' } });
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => setTimeout(resolve));
     block.remove();
     await Promise.resolve();
     // As Mermaid does, measuring one diagram just after another has replaced its source.
