@@ -22,7 +22,7 @@ export interface Services {
   system: System;
   vault: Vault;
   slashCommands(): Promise<SlashCommand[]>;
-  /** Evaluates the tools and the SDK, and serialises the chat, while a message is being written, so that sending need not. */
+  /** While a message is written: evaluates the tools and the SDK, serialises the chat and finds the learnings. */
   warmUp(chat: Chat): void;
 }
 

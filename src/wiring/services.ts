@@ -92,7 +92,7 @@ export async function startServices(plugin: Plugin): Promise<Running> {
     warmUp(chat) {
       stopWarming();
       // What fails here fails again, and is shown, when the message is sent.
-      warming = [loadEquipment, () => chat.warmUp()].map((load) =>
+      warming = [loadEquipment, () => chat.warmUp(), () => knowledge.recall('', [])].map((load) =>
         window.requestIdleCallback(() => void load().catch(() => {})),
       );
     },
