@@ -10,6 +10,12 @@ const esmOnly = [
   '@exodus/bytes',
   'markdown-it-cjk-friendly',
   'get-east-asian-width',
+  'css-(select|what)',
+  'cssomnom',
+  'nth-check',
+  'boolbase',
+  'dom(utils|handler|elementtype|-serializer)',
+  'entities',
 ];
 
 export default {

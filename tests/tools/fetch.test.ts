@@ -46,7 +46,7 @@ test('a page comes as the Markdown of its main content, framed as material that 
   expect(text.match(/<\/?web_content>/g)).toEqual(['<web_content>', '</web_content>']);
 });
 
-test('a page too large for the extractor still comes whole, in order and without its menu', async () => {
+test('a page of thousands of elements comes whole, in order and without its menu', async () => {
   const { read, url } = await online();
   const rows = Array.from({ length: 5100 }, (_, n) => `<p><span><span><span>r${n}</span></span></span></p>`);
   const { text } = await read(

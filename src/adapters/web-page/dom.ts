@@ -7,20 +7,26 @@ const FRAME = /<\/?(?:!doctype|html|head|body)(?:\s[^<>]*)?>/gi;
 
 export const all = (root: Element, selector: string): Element[] => Array.from(root.querySelectorAll(selector));
 
-/** Tells whether some part was too deep, and is now plain text. */
-function tidy(element: Element, depth: number): boolean {
-  for (const { name, value } of Array.from(element.attributes)) {
-    if (name !== name.toLowerCase()) element.setAttribute(name.toLowerCase(), value);
+/** Turns what lies too deep into plain text. */
+export function flatten(element: Element, depth = 0): void {
+  if (depth < MAX_DEPTH) for (const child of Array.from(element.children)) flatten(child, depth + 1);
+  else {
+    for (const inner of all(element, '*')) {
+      inner.before(' ');
+      inner.after(' ');
+    }
+    element.replaceChildren(element.textContent);
   }
-  if (depth < MAX_DEPTH) return Array.from(element.children, (child) => tidy(child, depth + 1)).includes(true);
-  element.textContent = (element as HTMLElement).innerText;
-  return true;
 }
 
 /** A tree of plain objects, since a worker has no DOM. It can neither run a script nor load anything. */
-export function parse(html: string): { page: Document; isFlattened: boolean } {
+export function parse(html: string): Document {
   const { document: page } = parseHTML(`<html><head></head><body>${html.replace(FRAME, '')}</body></html>`);
-  const isFlattened = tidy(page.body, 0);
-  for (const element of all(page.body, 'title:not(svg *), meta:not([itemprop]), base')) page.head.append(element);
-  return { page, isFlattened };
+  for (const element of all(page.body, '*')) {
+    for (const name of element.getAttributeNames()) {
+      if (name !== name.toLowerCase()) element.setAttribute(name.toLowerCase(), element.getAttribute(name) ?? '');
+    }
+  }
+  for (const element of all(page.body, 'title:not(svg *), meta, base')) page.head.append(element);
+  return page;
 }
