@@ -3,7 +3,7 @@ import { holdsAddress } from '../core/address';
 import type { Change, Restored } from '../core/changes';
 import type { Seen } from '../core/chats';
 import type { Block } from '../core/model';
-import type { ToolOutput } from '../core/tool';
+import type { FileSeen, ToolOutput } from '../core/tool';
 import { eventsOf, since, startsTurn, type ChatEvent } from './events';
 
 function outputsOf(event: ChatEvent): ToolOutput[] {
@@ -36,18 +36,29 @@ export function seenIn(events: readonly ChatEvent[]): Seen {
   return { paths: [...recentFirst].reverse(), passages };
 }
 
-const sightingsOf = (events: readonly ChatEvent[], path: string): NonNullable<ToolOutput['saw']> =>
-  events
-    .flatMap(outputsOf)
-    .flatMap(({ saw = [] }) => saw)
-    .filter((file) => file.path === path && file.version !== undefined);
+/** Newest first, following the file back through its recorded moves. */
+function sightingsOf(events: readonly ChatEvent[], path: string): FileSeen[] {
+  const sightings: FileSeen[] = [];
+  let name = path;
+  for (const event of events.toReversed()) {
+    const seen = outputsOf(event).flatMap(({ saw = [] }) => saw);
+    sightings.push(...seen.filter((file) => file.path === name && file.version !== undefined).reverse());
+    name = changesIn([event]).find((change) => change.path === name && change.from !== undefined)?.from ?? name;
+  }
+  return sightings;
+}
 
 export const versionSeen = (events: readonly ChatEvent[], path: string): string | undefined =>
-  sightingsOf(events, path).at(-1)?.version;
+  sightingsOf(events, path)[0]?.version;
 
+/** In one piece, or in parts that leave no gap. */
 export function sawWhole(events: readonly ChatEvent[], path: string): boolean {
-  const sightings = sightingsOf(events, path);
-  return sightings.some(({ version, part }) => !part && version === sightings.at(-1)?.version);
+  const all = sightingsOf(events, path);
+  const sightings = all.filter(({ version }) => version === all[0]?.version);
+  if (sightings.some(({ part }) => !part)) return true;
+  const stretches = sightings.flatMap(({ stretch }) => stretch ?? []).sort((a, b) => a.start - b.start);
+  const reached = stretches.reduce((at, { start, end }) => (start <= at ? Math.max(at, end) : at), 0);
+  return reached === stretches[0]?.total;
 }
 
 export const userWrote = (events: readonly ChatEvent[], url: string): boolean =>

@@ -13,13 +13,22 @@ export interface ChecklistItem {
   status: 'pending' | 'in_progress' | 'done';
 }
 
+export interface FileSeen {
+  path: string;
+  /** Set by tools that show a file as it is now, or a `part` of it. */
+  version?: string;
+  part?: boolean;
+  /** Which part, in characters, counting one for the end of each line. */
+  stretch?: { start: number; end: number; total: number };
+}
+
 /** Stored in the log as it is, so it is plain data. The chip shows `content` whole. */
 export interface ToolOutput {
   content: Content[];
   /** It ran, but did not succeed: a non-zero exit status, an MCP error. */
   failed?: boolean;
-  /** Files whose text the model was given. `version` is set by tools that show a file as it is now, or a `part` of it. */
-  saw?: { path: string; version?: string; part?: boolean }[];
+  /** Files whose text the model was given. */
+  saw?: FileSeen[];
   /** Passages that the model may cite. `span` is where each one's numbered lines stand in the first text of `content`. */
   passages?: (Location & { span: [start: number, end: number] })[];
   graph?: SourceGraph;

@@ -3,7 +3,7 @@ import { versionOf } from '../core/file-text';
 import type { Media } from '../core/media';
 import { numberLines } from '../core/numbered-lines';
 import { asObsidianSpells, extensionOf, isSealed } from '../core/place';
-import { textOutput, type Tool, type ToolOutput } from '../core/tool';
+import { textOutput, type FileSeen, type Tool, type ToolOutput } from '../core/tool';
 import type { Vault } from '../core/vault';
 import { defineTool, described } from './define';
 import { asAsked, counted, notFound, refusal, relocate } from './file-access';
@@ -55,8 +55,11 @@ export const readTool = (vault: Vault, media: Media): Tool =>
           if (extensionOf(path) === 'pdf') return readPdf(media, path, bytes, request);
           if (IMAGE.test(extensionOf(path)))
             return { content: [{ type: 'image', ...(await media.fitImage(bytes)) }], saw: [{ path }] };
-          const { whole, ...output } = readText(path, decode(path, bytes, request.encoding), request);
-          return { ...output, saw: [{ path, version: await versionOf(bytes), ...(!whole && { part: true }) }] };
+          const { stretch, ...output } = readText(path, decode(path, bytes, request.encoding), request);
+          return {
+            ...output,
+            saw: [{ path, version: await versionOf(bytes), ...(stretch && { part: true, stretch }) }],
+          };
         },
       };
     },
@@ -80,8 +83,15 @@ function portion(text: string, start: number): string {
   return /[\ud800-\udbff]$/.test(part) ? part.slice(0, -1) : part;
 }
 
-function readText(path: string, text: string, { offset, limit, column }: Input): ToolOutput & { whole: boolean } {
-  if (text === '') return { ...textOutput(`[${path} is empty.]`), whole: true };
+const lengthOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
+
+/** `stretch` is set unless it is the whole text. */
+function readText(
+  path: string,
+  text: string,
+  { offset, limit, column }: Input,
+): ToolOutput & Pick<FileSeen, 'stretch'> {
+  if (text === '') return textOutput(`[${path} is empty.]`);
   const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
   const [first, skipped] = [offset || 1, (column || 1) - 1];
   const firstLine = lines[first - 1];
@@ -107,7 +117,9 @@ function readText(path: string, text: string, { offset, limit, column }: Input):
   const output = textOutput(body + footer, {
     passages: [{ path: asObsidianSpells(path), lines: [first, last], span: [0, body.length] }],
   });
-  return { ...output, whole: first === 1 && skipped === 0 && footer === '' };
+  const start = lengthOf(lines.slice(0, first - 1)) + skipped;
+  if (start === 0 && footer === '') return output;
+  return { ...output, stretch: { start, end: start + lengthOf(shown) - Number(isCut), total: lengthOf(lines) } };
 }
 
 function pageRange(pages: Input['pages'] = '1-'): [number, number] {

@@ -13,7 +13,7 @@ describe('read', () => {
     const output = await run(await prepare('read', { path: 'ガイド #1 100%.md'.normalize('NFD'), offset: 2 }));
     expect(output.text).toBe('2\t\ttwo 🙂\n3\tthree');
     expect(output.passages).toEqual([{ path: 'ガイド #1 100%.md', lines: [2, 3], span: [0, output.text.length] }]);
-    expect(output.saw).toEqual([{ path: 'ガイド #1 100%.md', version: expect.any(String), part: true }]);
+    expect(output.saw).toMatchObject([{ path: 'ガイド #1 100%.md', version: expect.any(String), part: true }]);
   });
 
   test('a huge note comes as a bounded excerpt with a way to continue', async () => {
