@@ -1,7 +1,13 @@
 import type { Change } from '../core/changes';
 import { CaptureError, type CaptureScope, type UserAct, type WatchUser } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
-import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from '../core/system/checkpoints';
+import {
+  type ChangeIntent,
+  type CheckpointStore,
+  type Delta,
+  type PathState,
+  sameContent,
+} from '../core/system/checkpoints';
 import { DiskFullError, StaleFileError } from '../core/vault';
 import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
@@ -31,10 +37,13 @@ export async function record(
   const acts: UserAct[] = [];
   const stopListening = call.scope.kind === 'scan' ? watchUser?.((act) => acts.push(act)) : undefined;
   try {
+    const { scope } = call;
     let intent: ChangeIntent;
+    let targeted: PathState[];
     try {
       await vault.saveEditors();
       intent = await intentOf(store, call);
+      targeted = scope.kind === 'scan' && scope.claims ? (await store.look(scope.named)).map(({ state }) => state) : [];
       await store.begin(intent, call.signal);
     } catch (error) {
       throw asCaptureError(error);
@@ -47,11 +56,10 @@ export async function record(
         (error: unknown) => ({ error }),
       );
     try {
-      const { scope } = call;
       const deltas = await conclude(disk, intent, failure, async (seen) =>
         scope.kind === 'files'
           ? asIntended(seen, intent, failure)
-          : withDoubts(await withoutUserActs(store, seen, acts), scope, began),
+          : withDoubts(await withoutUserActs(store, seen, acts), scope, began, targeted),
       );
       return { changes: await toChanges(disk, deltas), ...failure };
     } catch (error) {

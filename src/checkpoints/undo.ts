@@ -31,7 +31,7 @@ export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan:
   );
   const steps = await paced(files, (track) => stepOf(disk, isPrivate, track));
   for (const track of outlook.folders.filter((each) => !isHidden(each))) {
-    steps.push({ path: pathOf(track), action: folderAction(track) });
+    steps.push({ path: pathOf(track), action: folderAction(track), ...doubtOf(track) });
   }
   for (const path of new Set(outlook.unknown.map(pathInId))) steps.push({ path, action: 'unavailable' });
   steps.sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -52,6 +52,9 @@ const pathInId = (id: string): string => id.split(':').slice(2).join(':') || id;
 const identity = (state: PathState): unknown =>
   state.kind === 'file' ? [state.hash ?? [state.size, state.mtime], state.mode] : state;
 
+const doubtOf = ({ deltas }: Track): Pick<UndoStep, 'uncertain'> =>
+  deltas.some(({ uncertain }) => uncertain) ? { uncertain: true } : {};
+
 async function stepOf(disk: Disk, isPrivate: IsPrivate, track: Track): Promise<UndoStep> {
   const { now, undone } = track;
   const step: UndoStep = {
@@ -59,7 +62,7 @@ async function stepOf(disk: Disk, isPrivate: IsPrivate, track: Track): Promise<U
     ...(leaves(track) && arrives(track) && { to: undone.path }),
     action: actionOf(track),
   };
-  if (step.action !== 'conflict') return step;
+  if (step.action !== 'conflict') return { ...step, ...doubtOf(track) };
   const texts = [
     await readText(disk.store, (track.mine?.undone ?? now).state),
     await readText(disk.store, undone.state),

@@ -1,11 +1,16 @@
 import type { Change, FileDiff, FileEdit, FileVersions, Restored } from './changes';
 
+/** Whether a command changed a path that it does not name. `none` is certain, but for links. */
+export type Claim = 'likely' | 'doubtful' | 'none';
+
 /** What an outside process is known to change. */
 export interface Targets {
   /** With what is under them; absolute when outside the vault. */
   named: string[];
-  /** As far as is known, it changes nothing else. */
-  only?: boolean;
+  /** Set when the command's text tells what it can change. */
+  claims?: (path: string) => Claim;
+  /** Set for a script that shows no sign of finding files for itself: whether its text holds this name. */
+  mentions?: (path: string) => boolean;
 }
 
 export type CaptureScope =
@@ -55,6 +60,8 @@ export interface UndoStep {
     | 'conflict'
     /** Not captured, expired, damaged, or recorded on another device. */
     | 'unavailable';
+  /** No tool or command named this file, so the change may be someone else's. */
+  uncertain?: boolean;
   /** For a conflict: the change itself may be someone else's. */
   disputed?: boolean;
   /**

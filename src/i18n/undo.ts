@@ -74,6 +74,7 @@ export const undoText = messages({
   ],
   chooseAll: ['For all {{count}} files below', '以下の {{count}} 件すべて'],
   keepsEdits: ['keeps later edits', 'その後の編集は残ります'],
+  perhapsOthers: ['possibly not changed by the AI', 'AI 以外による変更の可能性があります'],
   nothing: ['Every file is already as it was.', 'すべてのファイルはすでに元の状態です。'],
   recomputed: ['Files changed meanwhile, so this list was updated.', 'ファイルが変更されたため、一覧を更新しました。'],
   current: ['− Now', '− 現在'],

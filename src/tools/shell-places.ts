@@ -8,6 +8,8 @@ import { asAsked } from './file-access';
 
 export interface Touch extends Pick<Access, 'mode' | 'reach'> {
   place: Place;
+  /** The absolute path as the command spells it, where all of it is known. */
+  asked?: string;
   /** It concerns some of what lies in this folder, and the text does not tell which. */
   within?: boolean;
   /** A glob matches something here that is private or ours. `place` bears the glob's name and not its own. */
@@ -44,7 +46,7 @@ export class Disk {
     if (!isLiteral(path)) return this.matches({ mode, reach, path });
     const place = await this.locate(path);
     if (child && place.kind === 'folder') return this.touches({ mode, reach, path: joinPath(path, child) });
-    if (mode !== 'delete' || !place.symlink || /\/\.?$/.test(path)) return [{ mode, reach, place }];
+    if (mode !== 'delete' || !place.symlink || /\/\.?$/.test(path)) return [{ mode, reach, place, asked: path }];
     // `rm` takes the link, and leaves what it leads to.
     const folder = await this.locate(parentOf(path));
     const link = {

@@ -8,9 +8,10 @@ import { classify } from '../shell/classify';
 import type { Findings } from '../shell/findings';
 import { BELOW, isLiteral, joinPath } from '../shell/text';
 import { addedContent } from './plan-write';
+import { targetsOf } from './shell-claims';
 import { assertWholeCopies, confinementOf } from './shell-confinement';
 import { effectsOf, isUnknown } from './shell-effects';
-import { changes } from './shell-places';
+import { assertNoLookAlikes } from './shell-spelling';
 import { survey, type ShellDeps, type Survey } from './shell-survey';
 
 export interface ShellInput {
@@ -102,13 +103,6 @@ async function uncheckedText({ vault }: ShellDeps, found: Survey, context: CallC
   return place ? [{ kind: 'write', place, adds: 'unchecked-text' }] : [];
 }
 
-/** A pattern may come to match files that are not there yet, and git changes what it likes. */
-const namesAllChanges = (found: Survey): boolean =>
-  !isUnknown(found) &&
-  !found.findings.usesGit &&
-  found.findings.accesses.every(({ mode, path }) => mode !== 'write' || isLiteral(path)) &&
-  found.touches.filter(changes).every(({ place, within, sealedMatch }) => place.path !== '' && !within && !sealedMatch);
-
 export async function planCommand(deps: ShellDeps, input: ShellInput, context: CallContext): Promise<ShellPlan> {
   const status = await deps.system.shell.status();
   const findings = classify(input.command, status.dialect, { workspace: status.vaultRoot, home: status.home });
@@ -126,15 +120,14 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
     ),
     ...(active.length > 0 ? active : await uncheckedText(deps, found, context)),
   ];
+  await assertNoLookAlikes(deps.system.shell, found);
   if (confinement) assertWholeCopies(found);
 
-  const changed = found.touches.filter((touch) => changes(touch) && !touch.within && !touch.sealedMatch);
-  const named = [...new Set(changed.map(({ place }) => place.path))];
   const canChange = !confinement || confinement.rules.some(({ access }) => access === 'write');
   return {
     effects,
     confinement,
-    targets: canChange ? { named, only: namesAllChanges(found) } : null,
+    targets: canChange ? await targetsOf(input.command, found) : null,
     survey: found,
   };
 }

@@ -1,8 +1,7 @@
-import { always, deny, once, openAgent } from '../support/agent';
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { always, callsIn, deny, once, openAgent, until } from '../support/agent';
+import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Mode } from '../../src/core/approval';
-import { eventually } from '../support/eventually';
 import { toolUse } from '../support/fake-api';
 
 const LONG = 'A line that the user wrote.\n'.repeat(100);
@@ -26,6 +25,7 @@ describe('replacing a note', () => {
   test.each([
     ['never read', []],
     ['read in part', [toolUse('read', { path, limit: 5 })]],
+    ['read in parts with a gap', [toolUse('read', { path, limit: 5 }), toolUse('read', { path, offset: 7 })]],
     ['only edited', [toolUse('edit', { path, edits: [{ old_text: 'user', new_text: 'USER', replace_all: true }] })]],
   ])('that was %s asks first, even in Auto-edit', async (_, earlier) => {
     const agent = await open('auto-edit', { [path]: LONG });
@@ -33,6 +33,21 @@ describe('replacing a note', () => {
     const { cards } = await agent.run('Go', deny);
     expect(cards).toMatchObject([{ reasons: ['unread'], always: undefined, card: { files: [{ unread: true }] } }]);
     expect(agent.text(path)).toHaveLength(LONG.length);
+  });
+
+  const read = (rest = {}) => toolUse('read', { path, ...rest });
+  const readOld = (rest = {}) => read({ path: 'Old/a.md', ...rest });
+  test.each([
+    ['and moved', { 'Old/a.md': LONG }, [readOld(), toolUse('move', { from: 'Old/a.md', to: path })]],
+    ['and moved with its folder', { 'Old/a.md': LONG }, [readOld(), toolUse('move', { from: 'Old', to: 'Work' })]],
+    ['in parts', { [path]: LONG.replaceAll('\n', '\r\n') }, [read({ offset: 41 }), read({ limit: 40 })]],
+    ['in parts of one line', { [path]: 'word '.repeat(10_000) }, [read(), read({ column: 40_001 })]],
+  ])('that was read %s is not called unread', async (_, files, earlier) => {
+    const agent = await open('auto-edit', files);
+    for (const call of [...earlier, write()]) agent.api.reply(call);
+    expect((await agent.run('Go', deny)).cards).toEqual([]);
+    expect(agent.api.lastToolResults()[0].text).toMatch(/^Replaced .* with 1 line\.$/);
+    expect(agent.changes().filter(({ unread }) => unread)).toEqual([]);
   });
 
   test('unread asks in spite of a saved rule', async () => {
@@ -62,16 +77,116 @@ test('"always" saves no rule for the files that were left out', async () => {
   expect(agent.services.settings.get().editRules).toEqual(['Work']);
 });
 
-test('undo asks about what another program did while a command with known targets ran', async () => {
-  const agent = await open('full-access', { 'a.md': 'a\n', 'b.md': 'b\n', 'c.md': 'c\n' });
-  const at = (path: string) => join(agent.root, path);
-  agent.api.reply(toolUse('shell', { command: 'touch begun.md; sleep 2; echo more >> a.md' }));
-  const turn = agent.run('Go');
-  await eventually(() => expect(existsSync(at('begun.md'))).toBe(true));
-  writeFileSync(at('b.md'), 'from the phone\n');
-  renameSync(at('c.md'), at('d.md'));
-  await turn;
-  expect(await agent.steps()).toEqual(['restore a.md', 'disputed b.md', 'delete begun.md', 'disputed d.md']);
+describe('what another program does while a command runs', () => {
+  const FILES = { 'a.md': 'a\n', 'b.md': 'b\n', 'c.md': 'c\n', 'sub/s.md': 's\n', 'other/o.md': 'o\n' };
+
+  /** The command waits, after its work, until the other program has done its own. */
+  async function during(command: string, written: string[], more?: (at: (path: string) => string) => void) {
+    const agent = await open('full-access', FILES);
+    const at = (path: string) => join(agent.root, path);
+    const wait = 'echo ready; until test -e node_modules; do sleep 0.05; done';
+    agent.api.reply(toolUse('shell', { command: `${command}; ${wait}` }));
+    const turn = agent.run('Go', once);
+    await until(agent.chat, ({ turns }) => JSON.stringify(callsIn(turns[0])).includes('ready\\n'));
+    for (const path of written) {
+      mkdirSync(dirname(at(path)), { recursive: true });
+      writeFileSync(at(path), 'mine\n');
+    }
+    more?.(at);
+    mkdirSync(at('node_modules'));
+    await turn;
+    return agent;
+  }
+
+  test.each([
+    ['echo more >> a.md', ['restore a.md']],
+    ['sed -i.bak s/a/A/ a.md', ['restore a.md', 'delete a.md.bak']],
+    ['cp a.md sub', ['delete sub/a.md']],
+    ['mkdir -p x/y && mv a.md x/y/', ['move x/y/a.md']],
+    ['rm -r sub', ['restore sub/s.md']],
+    ['sed -i s/s/S/ sub/*.md', ['restore sub/s.md']],
+    ['for f in sub/*.md; do mv "$f" "${f%.md}.txt"; done', ['move sub/s.txt']],
+    ['find sub -type f -exec sed -i s/s/S/ {} +', ['restore sub/s.md']],
+  ])('is no part of %s', async (command, steps) => {
+    const theirs = ['b.md', 'mine.md', 'other/o.md', 'new/deep/n.md'];
+    const agent = await during(command, theirs, (at) => renameSync(at('c.md'), at('d.md')));
+    expect(await agent.steps()).toEqual(steps);
+    expect(agent.changes()).toHaveLength(steps.length);
+    const { checkpoints } = agent.services;
+    await checkpoints.undo(agent.chat.id, await checkpoints.planUndo(agent.changes().map(({ id }) => id)), {});
+    expect(['a.md', 'sub/s.md', 'd.md'].map(agent.text)).toEqual(['a\n', 's\n', 'c\n']);
+    expect(theirs.map(agent.text)).toEqual(theirs.map(() => 'mine\n'));
+  });
+
+  test('is asked about if a glob matches it', async () => {
+    const agent = await during('sed -i s/s/S/ sub/*.md', ['sub/mine.md', 'sub/mine.txt']);
+    expect(await agent.steps()).toEqual(['disputed sub/mine.md', 'restore sub/s.md']);
+  });
+
+  test('is asked about if a script spells out its own files', async () => {
+    const agent = await during(`node -e "fs.writeFileSync('a.md', 'x')"`, ['b.md', 'data.md']);
+    expect(await agent.steps()).toEqual(['restore a.md', 'disputed b.md', 'disputed data.md']);
+  });
+
+  test('is marked in the plan if a script finds its files', async () => {
+    const code = "fs.readdirSync('sub').forEach((f) => fs.writeFileSync('sub/' + f, 'x')); fs.rmSync('a.md')";
+    const agent = await during(`node -e "${code}" > log.txt`, ['mine.md']);
+    const { steps } = await agent.services.checkpoints.planUndo(agent.changes().map(({ id }) => id));
+    expect(steps).toEqual([
+      { path: 'a.md', action: 'restore', uncertain: true },
+      { path: 'log.txt', action: 'delete' },
+      { path: 'mine.md', action: 'delete', uncertain: true },
+      { path: 'sub/s.md', action: 'restore', uncertain: true },
+    ]);
+  });
+});
+
+test.each([
+  ['a hard link', 'echo x >> a.md', 'hard.md'],
+  ['a hard link that it then replaces', "echo x >> a.md; sed -i '$d' a.md", 'hard.md'],
+  ['a symlink that it replaces', 'sed -i s/b/B/ Links/b.md', 'Links/b.md'],
+  ['a symlink that it moves', 'mv Links/b.md moved.md', 'moved.md'],
+  ['a symlink in a folder that it copies into', 'cp -rT From Links', 'b.md'],
+  ['a cd that fails', 'mkdir x/y; cd x/y; echo x > stray.md', 'stray.md'],
+  ['a name that is cut at a space', 'for f in Cut/*.md; do rm $f; done', 'b.md'],
+  ['a name in another case', 'echo x >> B.md', existsSync(__filename.toUpperCase()) ? 'b.md' : 'B.md'],
+])('what a command changes through %s stays within undo', async (_, command, path) => {
+  const agent = await open('full-access', { 'a.md': 'a\n', 'b.md': 'b\n', 'From/b.md': 'f\n', 'Cut/my b.md': '' });
+  linkSync(join(agent.root, 'a.md'), join(agent.root, 'hard.md'));
+  mkdirSync(join(agent.root, 'Links'));
+  symlinkSync('../b.md', join(agent.root, 'Links/b.md'));
+  agent.api.reply(toolUse('shell', { command }));
+  await agent.run('Go', once);
+  expect(agent.changes().map((change) => change.path)).toContain(path);
+});
+
+(process.platform === 'linux' ? describe : describe.skip)('a name stored in decomposed Unicode', () => {
+  const [composed, stored] = ['ガイド.md'.normalize('NFC'), 'ガイド.md'.normalize('NFD')];
+  async function openGuide() {
+    const agent = await open('full-access', { [stored]: 'g\n', ['ガ/a.md'.normalize('NFD')]: '' });
+    const shell = async (command: string) => {
+      agent.api.reply(toolUse('shell', { command }));
+      await agent.run('Go', once);
+      return agent.api.lastToolResults()[0].text;
+    };
+    return Object.assign(agent, { shell });
+  }
+
+  test('gets no look-alike, and the refusal tells how to name it', async () => {
+    const agent = await openGuide();
+    expect(await agent.shell('mkdir -p ガ/new')).toMatch(/^Nothing was run/);
+    const refusal = await agent.shell(`echo z >> ./${composed}`);
+    expect(refusal).toMatch(/^Nothing was run/);
+    await agent.shell(`echo z >> ${/\$'.*'/.exec(refusal)![0]}`);
+    expect(readdirSync(agent.root).filter((name) => name.endsWith('.md'))).toEqual([stored]);
+    expect(agent.text(stored)).toBe('g\nz\n');
+  });
+
+  test("has a twin that is the command's own, if the command names both", async () => {
+    const agent = await openGuide();
+    await agent.shell(`touch ${stored}; echo z > ${composed}`);
+    expect(agent.changes().map(({ path, uncertain }) => [path, uncertain])).toEqual([[composed, undefined]]);
+  });
 });
 
 test.each([

@@ -189,3 +189,15 @@ test('the change card marks a note that was replaced unread', async () => {
   await turn('作成', toolUse('write', { path: 'unread.md', content: '新規\n' }), '作成しました');
   await pane.page.locator('.csl-changes').getByText('未読の内容を置換').waitFor();
 });
+
+test('the confirmation marks the changes that a script did not name', async () => {
+  const command = `echo x > named.md; node -e "fs.writeFileSync('un' + 'named.md', '')"`;
+  await Promise.all([turn('実行', toolUse('shell', { command }), '実行：完了'), button('今回のみ許可').click()]);
+  await openMenu(0);
+  await choose('ここまでの AI の変更を取り消す');
+  await eventually(async () =>
+    expect(await listed('削除されるファイル')).toEqual(['named.md', 'unnamed.md AI 以外による変更の可能性があります']),
+  );
+  await button('変更を取り消す').click();
+  await button('元に戻しました').waitFor();
+});

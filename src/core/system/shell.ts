@@ -57,6 +57,8 @@ export interface ShellSystem {
   setAside(paths: string[]): Promise<ShellResult['setAside']>;
   /** The names in a folder; none if it cannot be listed. */
   names(folder: string): Promise<string[]>;
+  /** Whether a command would find something under this very spelling. */
+  exists(path: string): Promise<boolean>;
   /** Runs in the vault's root, and resolves once the whole process tree has ended. */
   run(request: ShellRequest, onOutput: (text: string) => void, signal: AbortSignal): Promise<ShellResult>;
 }

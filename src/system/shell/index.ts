@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
 import type { ShellStatus, ShellSystem } from '../../core/system/shell';
@@ -49,6 +50,8 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
     setAside: (paths) => setAside(root, paths),
 
     names: (folder) => Promise.resolve(namesIn(resolve(root, folder))),
+
+    exists: (path) => Promise.resolve(existsSync(resolve(root, path))),
 
     async run(request, onOutput, signal) {
       const { sandbox } = await proven();

@@ -71,7 +71,8 @@ function Group({ title, steps }: { title: string; steps: UndoStep[] }): JSX.Elem
         <Paged items={steps} first={200}>
           {(step, index) => (
             <li key={index}>
-              {describeStep(step)} {step.action === 'merge' && <small>{undoText.keepsEdits()}</small>}
+              {describeStep(step)} {step.action === 'merge' && <small>{undoText.keepsEdits()}</small>}{' '}
+              {step.uncertain && <small>{undoText.perhapsOthers()}</small>}
             </li>
           )}
         </Paged>
