@@ -103,9 +103,9 @@ export class Engine {
 
   /** The notes in a folder, given in folded form, that share words with a text. It reads no note, so it is quick. */
   closest(text: string, folder: string, count: number): Closest[] {
-    const library = this.library();
-    const query = plainQuery(text.slice(0, MAX_RECALL_LENGTH), library);
-    const matches = new Matches(query, library, this.pathsIn(folder));
+    const [library, scope] = [this.library(), this.pathsIn(folder)];
+    if (scope.size === 0) return [];
+    const matches = new Matches(plainQuery(text.slice(0, MAX_RECALL_LENGTH), library), library, scope);
     return matches.ranked
       .slice(0, count)
       .filter((path) => matches.holdsWholeWord(path) && matches.lexical(path) >= MIN_RELEVANCE)

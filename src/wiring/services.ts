@@ -32,6 +32,9 @@ export interface Running extends Services {
   dispose(): Promise<void>;
 }
 
+/** A query that runs the code for Latin and for Japanese text once. */
+const IN_BOTH_SCRIPTS = 'Notes メモの整理';
+
 const reportCheckpoints = (error: unknown): void =>
   void new Notice(pluginText.checkpointsFailed({ detail: messageOf(error) }), 0);
 
@@ -92,7 +95,7 @@ export async function startServices(plugin: Plugin): Promise<Running> {
     warmUp(chat) {
       stopWarming();
       // What fails here fails again, and is shown, when the message is sent.
-      warming = [loadEquipment, () => chat.warmUp(), () => knowledge.recall('', [])].map((load) =>
+      warming = [loadEquipment, () => chat.warmUp(), () => knowledge.recall(IN_BOTH_SCRIPTS, [])].map((load) =>
         window.requestIdleCallback(() => void load().catch(() => {})),
       );
     },
