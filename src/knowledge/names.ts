@@ -29,16 +29,14 @@ const extend = (hash: number, word: Word): number => (Math.imul(hash, 0x2c1b3c6d
 
 /** Finds the titles and aliases that stand in a text. Adding a note needs no other note to be read again. */
 export class Names {
-  private readonly owners = new Map<string, string[]>();
+  private readonly owners = new Map<string, Set<string>>();
   /** Hashes of the beginnings of names, which end a scan early. One left over from a removed name does no harm. */
   private readonly beginnings = new Set<number>();
 
   add(path: string, names: readonly string[]): void {
     for (const words of spellingsOf(names)) {
       const key = keyOf(words);
-      const owners = this.owners.get(key);
-      if (!owners) this.owners.set(key, [path]);
-      else if (owners.at(-1) !== path) owners.push(path);
+      this.owners.set(key, (this.owners.get(key) ?? new Set<string>()).add(path));
       let hash = 0;
       for (const word of words) this.beginnings.add((hash = extend(hash, word)));
     }
@@ -46,15 +44,13 @@ export class Names {
 
   remove(path: string, names: readonly string[]): void {
     for (const key of spellingsOf(names).map(keyOf)) {
-      const owners = this.owners.get(key) ?? [];
-      const place = owners.indexOf(path);
-      if (place >= 0) owners.splice(place, 1);
-      if (owners.length === 0) this.owners.delete(key);
+      const owners = this.owners.get(key);
+      if (owners?.delete(path) && owners.size === 0) this.owners.delete(key);
     }
   }
 
   ownersOf(name: string): readonly string[] {
-    return this.owners.get(keyOf(wordsOf(name))) ?? [];
+    return [...(this.owners.get(keyOf(wordsOf(name))) ?? [])];
   }
 
   /** Leaves out a name that lies wholly inside a longer one. */
@@ -69,7 +65,7 @@ export class Names {
       const key = keyOf(own);
       const isWhole = !continues(words[start - 1], words[start]) && !continues(words[end - 1], words[end]);
       const distinct = isWhole && own.some((word) => word.capital || word.script !== 'spaced');
-      found.push({ key, words: own, paths: this.owners.get(key) ?? [], distinct });
+      found.push({ key, words: own, paths: [...(this.owners.get(key) ?? [])], distinct });
     }
     return found;
   }
