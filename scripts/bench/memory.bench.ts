@@ -125,6 +125,6 @@ export default {
   async *run(wanted) {
     if (namesOf('turns').some(wanted))
       yield* await leftBehind('turns', 100 / TURNS_PER_CHAT, 500 / TURNS_PER_CHAT, false);
-    if (namesOf('reloads').some(wanted)) yield* await leftBehind('reloads', 10, 60, true);
+    if (namesOf('reloads').some(wanted)) yield* await leftBehind('reloads', 5, 50, true);
   },
 } satisfies Suite;
