@@ -3,7 +3,7 @@ import { isWithinAny } from '../core/ancestors';
 import type { Claim, Targets } from '../core/checkpoints';
 import { isAbsolute, isWithin, nameOf, zoneKey } from '../core/place';
 import type { Access } from '../shell/findings';
-import { BELOW, isLiteral, joinPath, knownFolder, nameMatcher } from '../shell/text';
+import { BELOW, GLOB, isLiteral, joinPath, knownFolder, nameMatcher } from '../shell/text';
 import { isUnknown } from './shell-effects';
 import { changes } from './shell-places';
 import { twinsOf, writtenPath } from './shell-spelling';
@@ -37,7 +37,10 @@ function patternIn(folder: string, rest: string): Pattern {
   const segments = rest.split('/');
   if (segments.includes('..')) return [];
   const deep = segments.findIndex((segment) => segment.includes(BELOW));
-  return patternOf([folder, ...segments.slice(0, deep < 0 ? undefined : deep)].join('/'));
+  const known = [folder, ...segments.slice(0, deep < 0 ? undefined : deep)].join('/').replace(/\/+$/, '');
+  // `find` also yields its starting point, so `{}.bak` can lie beside that.
+  const isExtended = deep >= 0 && known !== '' && segments[deep] !== BELOW;
+  return patternOf(isExtended ? known + GLOB : known);
 }
 
 /** Where in the vault the globs that it writes lead. `makesNames` unless one stands only for files that exist. */
@@ -64,6 +67,8 @@ function mayStray(found: Survey, named: ReadonlySet<string>): boolean {
   const { findings, touches, status, dotNamesAndLinks } = found;
   if (status.dialect !== 'bash' || !findings.established) return true;
   if (!writersOf(found).every((name) => EXACT.includes(name))) return true;
+  // To bash a backslash is part of a name, where our own paths take it for a separator.
+  if (findings.accesses.some((access) => changes(access) && access.path.includes('\\'))) return true;
   const carries = (access: Pick<Access, 'mode' | 'reach'>): boolean => changes(access) || access.reach === 'tree';
   const risky = touches.some((touch) => {
     const { mode, place } = touch;

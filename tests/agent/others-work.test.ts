@@ -149,6 +149,14 @@ test.each([
   ['a symlink in a folder that it copies into', 'cp -rT From Links', 'b.md'],
   ['a cd that fails', 'mkdir x/y; cd x/y; echo x > stray.md', 'stray.md'],
   ['a name that is cut at a space', 'for f in Cut/*.md; do rm $f; done', 'b.md'],
+  ['a backslash in a name', 'cp a.md "New\\ note.md"', 'New\\ note.md'],
+  ["a suffix on find's starting point", 'find *.md -exec cp {} {}.bak \\;', 'b.md.bak'],
+  ["a backup of find's starting point", 'find b.md -print0 | xargs -0 sed -i.bak s/b/B/', 'b.md.bak'],
+  ["a copy of find's starting folder", 'find From -maxdepth 0 -exec cp -r {} {}-copy \\;', 'From-copy/b.md'],
+  ['a new ending for what find found', 'for f in $(find b.md); do cp "$f" "${f%.md}.txt"; done', 'b.txt'],
+  ['a new ending for what was read', 'find b.md | while read -r f; do cp "$f" "${f%.md}.txt"; done', 'b.txt'],
+  ['the folder of what find found', 'for f in $(find From); do touch "$(dirname "$f")/new.md"; done', 'new.md'],
+  ['a command run where find found', 'find From -maxdepth 0 -execdir touch new.md \\;', 'new.md'],
   ['a name in another case', 'echo x >> B.md', existsSync(__filename.toUpperCase()) ? 'b.md' : 'B.md'],
 ])('what a command changes through %s stays within undo', async (_, command, path) => {
   const agent = await open('full-access', { 'a.md': 'a\n', 'b.md': 'b\n', 'From/b.md': 'f\n', 'Cut/my b.md': '' });
