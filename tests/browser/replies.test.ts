@@ -94,6 +94,8 @@ test('every form of reference opens its file', async () => {
   })) {
     await link(name).press('Enter');
     await opened(path);
+    // The editor takes the focus once the note has loaded, and would take the next key with it.
+    await pane.page.locator('.cm-content:focus').waitFor();
   }
   await link('議事録.md').click({ modifiers: ['ControlOrMeta'] });
   await opened('議事録.md');
