@@ -56,3 +56,7 @@ export const isAbsolute = (path: string): boolean => /^([a-z]:)?\//i.test(path);
 
 /** Nothing of such a place reaches the model, not even whether it exists. */
 export const isSealed = ({ zone }: Place): boolean => zone === 'ours' || zone === 'private';
+
+/** What may be listed and searched without asking. A symlink would show a file twice, or one from elsewhere. */
+export const isOpen = (place: Place): boolean =>
+  !isSealed(place) && place.zone !== 'outside' && !place.hidden && !place.symlink;

@@ -1,5 +1,5 @@
 /** How much of what changed while a command ran its text can account for. */
-import { isWithinAny } from '../core/ancestors';
+import { ancestorsOf, isWithinAny } from '../core/ancestors';
 import type { Claim, Targets } from '../core/checkpoints';
 import { isAbsolute, isWithin, nameOf, zoneKey } from '../core/place';
 import type { Access } from '../shell/findings';
@@ -90,9 +90,7 @@ function mayStray(found: Survey, named: ReadonlySet<string>): boolean {
 async function claimsOf(found: Survey, paths: string[]): Promise<(path: string) => Claim> {
   const globs = await globsOf(found);
   const named = new Set(paths.map(zoneKey));
-  const parents = new Set(
-    [...named].flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
-  );
+  const parents = new Set([...named].flatMap(ancestorsOf));
   const strays = mayStray(found, named);
   const usesSed = writersOf(found).includes('sed');
   // sed leaves its scratch file when it is stopped, and on macOS takes `-i -e` for a backup suffix.

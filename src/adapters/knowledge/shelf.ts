@@ -1,7 +1,7 @@
 import { resolveSubpath, type App, type CachedMetadata, type Reference, type TFile } from 'obsidian';
 import type { Media } from '../../core/media';
 import { paced } from '../../core/pace';
-import { extensionOf, isSealed, type Place } from '../../core/place';
+import { extensionOf, isOpen, isSealed, type Place } from '../../core/place';
 import type { Files, FileText } from '../../core/system/files';
 import type { Vault } from '../../core/vault';
 import type { StampedFacts } from '../../knowledge/engine';
@@ -61,8 +61,7 @@ const referencesIn = (cache: CachedMetadata | null): Written[] => [
   })),
 ];
 
-const isShown = (place: Place | undefined): boolean =>
-  place?.kind === 'file' && !isSealed(place) && place.zone !== 'outside' && !place.hidden && !place.symlink;
+const isShown = (place: Place | undefined): boolean => place?.kind === 'file' && isOpen(place);
 
 /** The vault's files as the index wants them. */
 export class Shelf {

@@ -1,9 +1,9 @@
 import type { FileEdit } from '../../core/changes';
 import { sameBytes } from '../../core/file-text';
-import { foldPath, isAbsolute, isSealed, isWithin, type Place } from '../../core/place';
+import { foldPath, isSealed, isWithin, type Place } from '../../core/place';
 import type { Files } from '../../core/system/files';
 import { StaleFileError } from '../../core/vault';
-import type { Places } from './places';
+import { literally, type Places } from './places';
 
 type Move = Extract<FileEdit, { kind: 'move' }>;
 
@@ -20,7 +20,7 @@ export async function checkEdits(files: Files, places: Places, edits: readonly F
     return { edit, paths };
   });
   const wanted = [...new Set(steps.flatMap(({ paths }) => paths))].filter((path) => path !== null);
-  const located = await places.locate(wanted.map((path) => (isAbsolute(path) ? path : `./${path}`)));
+  const located = await places.locate(wanted.map(literally));
   const placeAt = new Map<string | null, Place | undefined>(wanted.map((path, index) => [path, located[index]]));
 
   /** Since it was approved, a symlink may have been put in the way, or something there may have become private. */

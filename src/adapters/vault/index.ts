@@ -1,5 +1,5 @@
 import type { App, TFile } from 'obsidian';
-import { isSealed, type Place } from '../../core/place';
+import { isOpen, isSealed } from '../../core/place';
 import type { System } from '../../core/system';
 import type { FileInfo, Vault } from '../../core/vault';
 import { applyEdits } from './apply-edits';
@@ -17,10 +17,6 @@ export interface VaultOptions {
   system: Pick<System, 'files'>;
   settings: { get(): ZoneSettings };
 }
-
-/** What may be listed and searched without asking. A symlink would show a file twice, or one from elsewhere. */
-const isOpen = (place: Place): boolean =>
-  !isSealed(place) && place.zone !== 'outside' && !place.hidden && !place.symlink;
 
 const infoOf = ({ path, stat: { size, ctime, mtime } }: TFile): FileInfo => ({ path, size, ctime, mtime });
 

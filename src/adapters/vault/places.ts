@@ -22,6 +22,9 @@ interface Known {
 const MAX_PATH_LENGTH = 4096;
 const BATCH = 1000;
 
+/** With "./", a note called "~" is not taken for the home folder. */
+export const literally = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
+
 /** Tells which zone a path lies in. Privacy comes from the files themselves, so a cold or stale index cannot leak. */
 export class Places {
   private readonly known = new WeakMap<TFile, Known>();
@@ -139,7 +142,6 @@ export class Places {
     });
     for (let start = 0; start < changed.length; start += BATCH) {
       const batch = changed.slice(start, start + BATCH).map((file) => ({ file, path: file.path, ...file.stat }));
-      // With "./", a note called "~" is not taken for the home folder.
       const found = await this.files.resolve(batch.map(({ path }) => `./${path}`));
       batch.forEach(({ file, path, mtime, size }, index) => {
         const resolved = found[index];

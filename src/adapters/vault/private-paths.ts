@@ -1,9 +1,8 @@
 import type { App } from 'obsidian';
-import { asObsidianSpells, folderOf, isAbsolute, type Place } from '../../core/place';
+import { ancestorsOf } from '../../core/ancestors';
+import { asObsidianSpells, type Place } from '../../core/place';
 import type { Files } from '../../core/system/files';
-import type { Places } from './places';
-
-const literally = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
+import { literally, type Places } from './places';
 
 /** A command reads the disk, where a sync client may just have put a note that Obsidian has not noticed. */
 export async function privatePaths({ vault }: App, files: Files, places: Places): Promise<string[]> {
@@ -24,6 +23,5 @@ export async function privatePaths({ vault }: App, files: Files, places: Places)
   // A private place goes by the name of the link to it, but it is the target that has to be hidden.
   for (const { path, kind } of await places.resolve(found.map(({ path }) => literally(path))))
     if (kind !== 'absent') paths.add(path);
-  const isCovered = (folder: string): boolean => folder !== '' && (paths.has(folder) || isCovered(folderOf(folder)));
-  return [...paths].filter((path) => !isCovered(folderOf(path))).sort();
+  return [...paths].filter((path) => !ancestorsOf(path).some((folder) => paths.has(folder))).sort();
 }
