@@ -1,10 +1,16 @@
 import type { ImageType } from './tool';
 
+/** A file or folder, by the path that it had at time `at`; without that, when its message was sent. See `Vault.follow`. */
+interface InVault {
+  path: string;
+  at?: number;
+}
+
 export type Attachment =
   /** `active` marks the note that was open at the moment of sending. */
-  | { kind: 'note'; path: string; active?: boolean }
-  | { kind: 'selection'; path: string; text: string; lines: [number, number] }
-  | { kind: 'folder'; path: string }
+  | ({ kind: 'note'; active?: boolean } & InVault)
+  | ({ kind: 'selection'; text: string; lines: [number, number] } & InVault)
+  | ({ kind: 'folder' } & InVault)
   /** With its `#`. */
   | { kind: 'tag'; tag: string }
   | { kind: 'image'; name: string; mediaType: ImageType; base64: string }

@@ -82,6 +82,8 @@ export interface Vault {
   locate(path: string): Promise<Place>;
   /** The same for many paths, at far less cost for each. */
   locateAll(paths: string[]): Promise<Place[]>;
+  /** Where the file or folder that was at `path` at that time is now, be it in the trash. Null when it is gone. */
+  follow(path: string, time: number): Promise<string | null>;
   /** Every file that Obsidian shows, less the private ones. */
   files(): Promise<FileInfo[]>;
   /** `files()` with tags and properties. Waits a bounded time for Obsidian's index; `unindexed` files have neither. */

@@ -25,11 +25,13 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
   const places = new Places(app, files, () => settings.get());
   const metadata = new Metadata(app);
   const search = new TextSearch(files);
+  const moves: { from: string; to: string; at: number }[] = [];
   const indexed = app.metadataCache.on('changed', (file) => metadata.onIndexed(file));
   const unwatch = watchFiles(app, (event, file) => {
     places.forget(file);
     search.onChanged(event.path);
     if (event.kind === 'renamed') search.onChanged(event.from);
+    if (event.kind === 'renamed') moves.push({ from: event.from, to: event.path, at: Date.now() });
     if (event.kind === 'changed') metadata.onModified(file);
     else if (event.kind === 'deleted' || file.extension !== 'md') metadata.onIndexed(file);
   });
@@ -49,6 +51,11 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
     async locateAll(paths) {
       await saveEditors(app);
       return places.locate(paths);
+    },
+
+    async follow(path, time) {
+      const now = moves.reduce((last, { from, to, at }) => (at >= time && from === last ? to : last), path);
+      return (await places.locateOne(now)).kind === 'absent' ? null : now;
     },
 
     files: async () => (await openFiles()).map(({ file }) => infoOf(file)),
