@@ -29,23 +29,47 @@ interface Stretch {
 /** A space or a particle that a rewritten sentence happens to share with the old one is part of the rewrite. */
 const COINCIDENCE_LENGTH = 2;
 
-/** Takes the change from `before` to `after` out of `current`, keeping the edits made since: by line, then by word. */
+/** Settled text, or a clash: what stands there now, and what undo would put there. */
+export type MergePart = string | { current: string; undone: string };
+
+/** Takes the change from `before` to `after` out of `current`. Any choice among the clashes gives a valid file. */
+export async function undoParts(path: string, before: string, after: string, current: string): Promise<MergePart[]> {
+  const parts = await textParts(before, after, current);
+  for (const choice of ['keep', 'undo'] as const) {
+    const text = joinParts(parts, () => choice);
+    if (await breaksFormat(path, text, [before, current])) return [{ current, undone: before }];
+  }
+  return parts;
+}
+
+/** `choose` is given each clash's place among the clashes, from 0. */
+export function joinParts(parts: readonly MergePart[], choose: (clashIndex: number) => 'keep' | 'undo'): string {
+  let clashes = 0;
+  return parts
+    .map((part) => (typeof part === 'string' ? part : choose(clashes++) === 'keep' ? part.current : part.undone))
+    .join('');
+}
+
 export async function mergeUndo(before: string, after: string, current: string): Promise<Merged> {
+  const parts = await textParts(before, after, current);
+  return { text: joinParts(parts, () => 'undo'), clean: parts.every((part) => typeof part === 'string') };
+}
+
+async function textParts(before: string, after: string, current: string): Promise<MergePart[]> {
   const [base, target] = [restyled(after, after, current), restyled(before, after, current)];
   const lineBreak = /\r?\n/.exec(current)?.[0] ?? '\n';
   const lines = splitLines(base);
   const [later = [], undoing = []] = await paced([current, target], (text) => splicesBetween(lines, splitLines(text)));
-  const merged = await paced(stretchesOf(base, later, undoing), (stretch): Merged => {
+  const merged = await paced(stretchesOf(base, later, undoing), (stretch): MergePart[] => {
     const text = agreed(stretch);
-    if (text !== null) return { text, clean: true };
-    return stretch.old === '' ? bothInsertions(stretch, lineBreak) : mergeWords(stretch);
+    if (text !== null) return [text];
+    return stretch.old === '' ? [bothInsertions(stretch, lineBreak).text] : mergeWords(stretch);
   });
-  const pieces = merged.map(({ text }) => text).filter(Boolean);
+  const pieces = merged.filter((parts) => parts.some(Boolean));
   // Only a text's last line may lack its break.
-  const ended = pieces.map((piece, at) =>
-    at < pieces.length - 1 && !piece.endsWith('\n') ? piece + lineBreak : piece,
+  return pieces.flatMap((parts, at) =>
+    at < pieces.length - 1 && /[^\n]$/.test(joinParts(parts, () => 'undo')) ? [...parts, lineBreak] : parts,
   );
-  return { text: ended.join(''), clean: merged.every(({ clean }) => clean) };
 }
 
 /** An editor may change all line endings, or the BOM, when it saves. That is no edit of any one line. */
@@ -64,15 +88,16 @@ function bothInsertions({ later, undone }: Stretch, lineBreak: string): Merged {
   return { text: `\n${later}`.includes(`\n${restored}`) ? later : restored + later, clean: true };
 }
 
-function mergeWords({ old: base, later, undone }: Stretch): Merged {
+function mergeWords({ old: base, later, undone }: Stretch): MergePart[] {
   const undoing = wordSplices(base, undone).reduce<Splice[]>((joined, edit) => {
     const last = joined.at(-1);
     if (!last || edit.start - last.end > COINCIDENCE_LENGTH) joined.push(edit);
     else [last.text, last.end] = [last.text + base.slice(last.end, edit.start) + edit.text, edit.end];
     return joined;
   }, []);
-  const pieces = stretchesOf(base, wordSplices(base, later), undoing).map(agreed);
-  return pieces.includes(null) ? { text: undone, clean: false } : { text: pieces.join(''), clean: true };
+  return stretchesOf(base, wordSplices(base, later), undoing).map(
+    (stretch) => agreed(stretch) ?? { current: stretch.later, undone: stretch.undone },
+  );
 }
 
 /** Null where the two sides have changed it differently. */
