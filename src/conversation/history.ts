@@ -1,9 +1,10 @@
 /** Questions asked of a chat's log. */
 import { holdsAddress } from '../core/address';
-import type { Change, Restored } from '../core/changes';
+import type { Change, Restored, UndoState } from '../core/changes';
 import type { Seen } from '../core/chats';
 import type { Block } from '../core/model';
 import type { FileSeen, ToolOutput } from '../core/tool';
+import { isInForce, undoStates } from '../core/undo-state';
 import { eventsOf, since, startsTurn, type ChatEvent } from './events';
 
 function outputsOf(event: ChatEvent): ToolOutput[] {
@@ -83,17 +84,11 @@ export function changesIn(events: readonly ChatEvent[]): (Change | Restored)[] {
 }
 
 /** For each change that is currently taken back, the id of the restore that does so. */
-export function undoneChanges(events: readonly ChatEvent[]): Map<string, string> {
-  const undone = new Map<string, string>();
-  // Newest first, because a restore counts only if no later one has taken it back.
-  for (const { id, undoes } of eventsOf(events, 'files-restored')
-    .flatMap(({ restored }) => restored)
-    .reverse()) {
-    if (undone.has(id)) continue;
-    for (const target of undoes) if (!undone.has(target)) undone.set(target, id);
-  }
-  return undone;
-}
+export const undoneChanges = (events: readonly ChatEvent[]): Map<string, string> =>
+  new Map([...undoStatesIn(events)].map(([id, { undoneBy = '' }]) => [id, undoneBy]));
+
+export const undoStatesIn = (events: readonly ChatEvent[]): Map<string, UndoState> =>
+  undoStates(eventsOf(events, 'files-restored').flatMap(({ restored }) => restored));
 
 function startOfTurn(events: readonly ChatEvent[], turnId: string): number {
   const index = events.findIndex((event) => startsTurn(event) && event.id === turnId);
@@ -103,8 +98,8 @@ function startOfTurn(events: readonly ChatEvent[], turnId: string): number {
 
 function inForce(some: readonly ChatEvent[], all: readonly ChatEvent[]): string[] {
   const ids = eventsOf(some, 'files-changed').flatMap(({ changes }) => changes.map(({ id }) => id));
-  const undone = ids.length > 0 ? undoneChanges(all) : null;
-  return ids.filter((id) => !undone?.has(id));
+  const undone = ids.length > 0 ? undoStatesIn(all) : null;
+  return ids.filter((id) => isInForce(undone?.get(id)));
 }
 
 export const changesSince = (events: readonly ChatEvent[], turnId: string): string[] =>

@@ -65,4 +65,21 @@ export interface Change extends FileSummary {
 export interface Restored extends Change {
   /** Ids of the changes that this takes back. Present even where the file already had its earlier state. */
   undoes: string[];
+  /** Those of `undoes` that are still in the file, in whole or in part, because the user chose so. */
+  partly?: string[];
+  /** A copy of the undone version, put beside the file. */
+  beside?: boolean;
+}
+
+export interface UndoState {
+  /** Id of the restore that currently takes this change back. */
+  undoneBy?: string;
+  /** Set where the file still holds a part of the change, or all of it with the undone version in a file beside it. */
+  kept?: 'part' | 'both';
+}
+
+/** A turn that was cut from the thread after it had changed files. */
+export interface RewoundTurn {
+  id: string;
+  changes: (Change & UndoState)[];
 }

@@ -54,8 +54,7 @@ export const undoText = messages({
   rewind: ['Rewind replies to here', 'ここまでの返信を取り消す'],
   undoToHere: ['Undo AI changes to here', 'ここまでの AI の変更を取り消す'],
   undoInFork: ['Undo AI changes in a new chat', '新しいチャットで AI の変更を取り消す'],
-  stranded: ['File changes from earlier replies remain.', '以前の返信によるファイル変更が残っています。'],
-  reviewStranded: ['Review…', '内容を見る…'],
+  rewound: ['Changes from a rewound reply', '取り消した返信による変更'],
 
   confirmTitle: ["Undo the AI's file changes?", 'AI によるファイル変更を取り消しますか？'],
   confirm: ['Undo changes', '変更を取り消す'],

@@ -3,7 +3,8 @@ import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
 import type { ThreadItem, TurnView } from '../../core/thread';
 import { threadText } from '../../i18n/thread';
-import { formatCount } from '../base/format';
+import { undoText } from '../../i18n/undo';
+import { formatCount, wholeSeconds } from '../base/format';
 import { Sources } from '../graph/Sources';
 import { ChangeCard } from '../undo/ChangeCard';
 import { RewindMenu } from '../undo/RewindMenu';
@@ -60,7 +61,7 @@ export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.
       {!end && !waiting && !items.some(isLive) && <div class="csl-working csl-shimmer">{threadText.working()}</div>}
       {end && graph && <Sources graph={graph} />}
       {end && <Ending end={end} canRetry={last && (end.kind !== 'refused' || turn.changes.length === 0)} />}
-      {end && turn.changes.length > 0 && <ChangeCard changes={turn.changes} workedMs={turn.workedMs} />}
+      {end && turn.changes.length > 0 && <ChangeCard title={undoText.worked({ n: wholeSeconds(turn.workedMs) })} changes={turn.changes} />}
       {end && <ReplyActions turn={turn} last={last} />}
     </article>
   );

@@ -3,7 +3,6 @@ import { useMemo, useState } from 'preact/hooks';
 import type { ChangeView } from '../../core/thread';
 import { undoText } from '../../i18n/undo';
 import { attempt } from '../base/attempt';
-import { wholeSeconds } from '../base/format';
 import { useLoaded } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
@@ -22,7 +21,7 @@ const PATHS_NAMED = 10;
 const idsOf = (changes: ChangeView[]): string[] => changes.map(({ id }) => id);
 
 /** The end of a turn that changed files. */
-export function ChangeCard({ changes, workedMs }: { changes: ChangeView[]; workedMs: number }): JSX.Element {
+export function ChangeCard({ title, changes }: { title: string; changes: ChangeView[] }): JSX.Element {
   const services = useServices();
   const pane = usePane();
   const [busy, setBusy] = useState(false);
@@ -57,7 +56,7 @@ export function ChangeCard({ changes, workedMs }: { changes: ChangeView[]; worke
     <div class={undone ? 'csl-changes is-undone' : 'csl-changes'}>
       <div class="csl-changes-head">
         <div class="csl-changes-summary">
-          <span class="csl-changes-title">{undoText.worked({ n: wholeSeconds(workedMs) })}</span>
+          <span class="csl-changes-title">{title}</span>
           {count > 0 && (
             <span>
               <span>{undoText.linesChanged({ count })}</span> <Counts added={added} removed={removed} />
