@@ -1,3 +1,4 @@
+import type { Mention } from './mentions';
 import type { ImageType } from './tool';
 
 /** A file or folder, by the path that it had at time `at`; without that, when its message was sent. See `Vault.follow`. */
@@ -21,4 +22,6 @@ export type Attachment =
 export interface Draft {
   text: string;
   attachments: Attachment[];
+  /** The names in `text` that were picked from a list. Each is withheld if it is private when it would be sent. */
+  mentions?: Mention[];
 }
