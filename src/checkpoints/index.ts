@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors';
 import type { System } from '../core/system';
 import { type CheckpointStore, sameContent } from '../core/system/checkpoints';
 import { isUncaptured, netDiffs, netVersions, toChanges } from './describe';
+import { journalQueries } from './journal';
 import { introduced } from './provenance';
 import { asCaptureError, record } from './record';
 import type { Disk } from './restore';
@@ -58,11 +59,7 @@ export function createCheckpoints({ system, vault, watchUser, onError = () => {}
       if (++calls % CALLS_PER_TIDY === 0) void tidy();
       return result;
     },
-    async madeFor(chatId, since, known) {
-      const own = (await store.history()).filter((operation) => operation.chatId === chatId && operation.time >= since);
-      const unknown = own.flatMap(({ deltas }) => deltas.filter(({ id }) => !known.has(id)));
-      return toChanges(disk, unknown);
-    },
+    ...journalQueries(disk),
     available: (changeIds) => available(store, changeIds),
     diff: (changeIds) => netDiffs(disk, changeIds),
     versions: (changeIds, path) => netVersions(disk, changeIds, path),

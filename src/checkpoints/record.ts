@@ -117,9 +117,9 @@ function asIntended(deltas: Delta[], { writes }: ChangeIntent, failure: Failure)
   return deltas.flatMap((delta): Delta[] => {
     const { before, after } = delta;
     const write = written.get(delta.path);
-    if (delta.hidden || after.kind !== 'file' || sameContent(before, after) || after.hash === write?.hash)
-      return [delta];
-    if (write && !failure) return [{ ...delta, after: { ...after, hash: write.hash, size: write.size } }];
+    if (delta.hidden || after.kind !== 'file' || sameContent(before, after)) return [delta];
+    if (write && (!failure || after.hash === write.hash))
+      return [{ ...delta, after: { ...after, hash: write.hash, size: write.size }, written: true }];
     return delta.from ? [{ ...delta, after: before }] : [];
   });
 }

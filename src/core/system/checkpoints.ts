@@ -45,12 +45,18 @@ export interface Delta extends PathChange {
   hidden?: boolean;
   /** For what lies in the trash: the id of the deletion that put it there. */
   accompanies?: string;
-  /** The change may be someone else's. */
+  /** It came while a command or server ran that did not name this path, so it may be anyone's. */
   uncertain?: boolean;
-  /** There are signs that it is someone else's, in whole or in part, so only the user can say what to keep. */
+  /** The user typed in the file meanwhile, so only they can say what to keep. */
   mixed?: boolean;
+  /** `after` is exactly what a file tool wrote. */
+  written?: boolean;
+  /** In an undo: the file that this removes goes to the trash. */
+  trash?: boolean;
   /** Ids of the deltas that this takes back. */
   undoes?: string[];
+  /** Those of `undoes` that are still in the file, in whole or in part, because the user chose so. */
+  partly?: string[];
   /** An undone version that was put beside the file, and is not the file itself. */
   beside?: boolean;
 }
