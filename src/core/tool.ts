@@ -32,6 +32,10 @@ export interface ToolOutput {
   /** Passages that the model may cite. `span` is where each one's numbered lines stand in the first text of `content`. */
   passages?: (Location & { span: [start: number, end: number] })[];
   graph?: SourceGraph;
+  /** Further files that it was made from. It is withheld if one turns private before it is sent. */
+  sources?: string[];
+  /** Where any note may be a source, as for a command: the `privacyStamp` of what was hidden from it. */
+  privacy?: string;
   /** Set when the output can carry a web page: its hosts, or another name for its source such as "screen". */
   web?: string[];
   exitCode?: number | null;
