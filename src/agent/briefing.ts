@@ -36,7 +36,7 @@ async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]
   if (restored.length === 0) return [];
   const earlierUndos = new Set(changesIn(log.events).flatMap((change) => ('undoes' in change ? [change.id] : [])));
   const lines = await Promise.all(
-    restored.map(async ({ path, from, kind, undoes }) => {
+    restored.map(async ({ path, from, kind, undoes, partly }) => {
       if ((await deps.vault.locate(path)).zone === 'private') return [];
       const what = undoes.some((id) => earlierUndos.has(id)) ? 'redone' : 'undone';
       const state = {
@@ -45,7 +45,7 @@ async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]
         modified: 'its text changed',
         moved: `moved from ${from}`,
       };
-      return [`- ${path}: ${what}, ${state[kind]}`];
+      return [`- ${path}: ${partly?.length ? 'partly ' : ''}${what}, ${state[kind]}`];
     }),
   );
   const text = `The user undid or redid changes of yours. Read these files again before relying on them, and do not repeat an undone change unless asked.\n${lines.flat().join('\n')}`;

@@ -1,12 +1,6 @@
+import { rewoundAtStart } from '../conversation/change-views';
 import { eventsOf } from '../conversation/events';
-import {
-  changesBeforeFirstTurn,
-  changesIn,
-  changesSince,
-  cutBefore,
-  seenIn,
-  tokensInContext,
-} from '../conversation/history';
+import { changesIn, changesSince, cutBefore, seenIn, tokensInContext } from '../conversation/history';
 import type { ChatLog } from '../conversation/log';
 import { totalSpending, withLive, type Live } from '../conversation/thread';
 import type { Answer, Mode } from '../core/approval';
@@ -49,7 +43,12 @@ export class AgentChat implements Chat {
   private modeBeforePlan: Mode = 'ask';
   private queued: readonly Draft[];
   private work: { stop: AbortController; done: Promise<void>; turn?: Turn } | null = null;
-  private cached: { view?: ChatView; seen?: Seen; spent?: Pick<ChatView, 'usage' | 'cost'> } = {};
+  private cached: {
+    view?: ChatView;
+    seen?: Seen;
+    stranded?: ChatView['stranded'];
+    spent?: Pick<ChatView, 'usage' | 'cost'>;
+  } = {};
 
   constructor(
     readonly log: ChatLog,
@@ -90,7 +89,7 @@ export class AgentChat implements Chat {
       origin: log.header.origin,
       mode: this.mode,
       turns: withLive(log.turns, this.live),
-      stranded: changesBeforeFirstTurn(log.events),
+      stranded: (this.cached.stranded ??= rewoundAtStart(log.events)),
       running: this.work !== null,
       question: this.desk.question,
       queued: this.queued,

@@ -2,8 +2,9 @@ import type { Usage } from '../core/model';
 import { costOf } from '../core/models';
 import type { SourceGraph } from '../core/sources';
 import type { CallView, Notice, ThreadItem, TurnView } from '../core/thread';
+import { withRewound, withUndoStates } from './change-views';
 import { startsTurn, type ChatEvent, type EventOf } from './events';
-import { undoneChanges } from './history';
+import { undoStatesIn } from './history';
 import { updateCall, withReply, withStreamingReply, withWorkStopped, type ReplyView } from './items';
 
 /** What is on screen but not yet in the log. */
@@ -133,11 +134,6 @@ function isCardWaiting(events: readonly ChatEvent[], index: number): boolean {
     : type === 'approval-requested';
 }
 
-function withUndoState(turn: TurnView, undone: ReadonlyMap<string, string>): TurnView {
-  if (turn.changes.every(({ id, undoneBy }) => undone.get(id) === undoneBy)) return turn;
-  return { ...turn, changes: turn.changes.map((change) => ({ ...change, undoneBy: undone.get(change.id) })) };
-}
-
 /**
  * The thread for `events`, given the one for the first `from` of them. Turns that the new events leave alone keep
  * their identity, so the cost of an event, and of redrawing after it, does not grow with the chat.
@@ -152,6 +148,10 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
     }
     const index =
       event.type === 'files-changed' ? turns.findLastIndex(({ id }) => id === event.turnId) : turns.length - 1;
+    const last = turns.at(-1);
+    if (event.type === 'files-changed' && index < 0 && last) {
+      turns[turns.length - 1] = { ...last, rewound: withRewound(last.rewound, event) };
+    }
     const turn = turns[index];
     if (!turn) continue;
     // Time spent waiting for the user, or with the turn over, is not work.
@@ -161,8 +161,8 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
     turns[index] = { ...applied(turn, event, `event-${from + offset}`), workedMs, changes };
   }
   if (!fresh.some(({ type }) => type === 'files-restored')) return turns;
-  const undone = undoneChanges(events);
-  return turns.map((turn) => withUndoState(turn, undone));
+  const states = undoStatesIn(events);
+  return turns.map((turn) => withUndoStates(turn, states));
 }
 
 export function withLive(turns: readonly TurnView[], { reply, progress }: Live): readonly TurnView[] {

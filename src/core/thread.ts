@@ -1,5 +1,5 @@
 import type { AllowedBy, DenyReason, Mode, Question } from './approval';
-import type { Change, FileDiff } from './changes';
+import type { Change, FileDiff, RewoundTurn, UndoState } from './changes';
 import type { Draft } from './draft';
 import type { ModelFailure, Usage } from './model';
 import type { Found, SourceGraph } from './sources';
@@ -89,10 +89,7 @@ export type TurnEnd =
   | { kind: 'refused'; explanation: string | null }
   | { kind: 'failed'; failure: ModelFailure | 'unusable-reply' | 'internal'; detail: string };
 
-export interface ChangeView extends Change {
-  /** Id of the restore that currently takes this change back. Undoing that one is a redo. */
-  undoneBy?: string;
-}
+export type ChangeView = Change & UndoState;
 
 /** Keeps its identity for as long as nothing in it changes. */
 export interface TurnView {
@@ -105,6 +102,8 @@ export interface TurnView {
   graph: SourceGraph | null;
   /** Oldest first; one file can appear more than once. */
   changes: ChangeView[];
+  /** The turns that followed this one, changed files and were then cut. */
+  rewound?: RewoundTurn[];
   /** Undefined while it runs. */
   end?: TurnEnd;
   workedMs: number;
@@ -119,8 +118,8 @@ export interface ChatView {
   origin?: { id: string; title: string };
   mode: Mode;
   turns: readonly TurnView[];
-  /** Ids of the changes still in force from turns that were cut and came before every turn that is left. */
-  stranded: string[];
+  /** The rewound turns that changed files and came before every turn that is left. */
+  stranded: RewoundTurn[];
   running: boolean;
   /** The card that waits for an answer. */
   question: Question | null;

@@ -5,6 +5,7 @@ import { threadText } from '../../i18n/thread';
 import { IconButton } from '../base/Icon';
 import { Contained } from '../base/Remark';
 import { usePane } from '../pane/pane-context';
+import { RewoundCards } from '../undo/RewoundCards';
 import { useFollowBottom } from './follow-bottom';
 import { Turn } from './Turn';
 import { Welcome } from './Welcome';
@@ -16,6 +17,7 @@ const LOAD_WITHIN_PIXELS = 400;
 export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting: boolean }): JSX.Element {
   const id = useId();
   const pane = usePane();
+  const { stranded } = pane.chat.view();
   const scroller = useRef<HTMLDivElement>(null);
   const { following, follow, rest } = useFollowBottom(scroller);
   const latestPage = (count: number): number => Math.max(0, count - TURNS_PER_PAGE);
@@ -61,7 +63,8 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
         onScroll={({ currentTarget }) => currentTarget.scrollTop < LOAD_WITHIN_PIXELS && showEarlier()}
       >
         <div class="csl-turns">
-          {turns.length === 0 && <Welcome />}
+          {turns.length + stranded.length === 0 && <Welcome />}
+          {first === 0 && <RewoundCards turns={stranded} />}
           {first > 0 && (
             <button type="button" class="csl-plain csl-more" onClick={showEarlier}>
               {threadText.earlier()}
