@@ -8,7 +8,6 @@ import {
   type UndoIntent,
 } from '../core/system/checkpoints';
 import { toDeltas } from './deltas';
-import { disputed } from './doubts';
 import { type Disk, isTorn, restore } from './restore';
 
 export const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 16);
@@ -31,8 +30,8 @@ export async function settleInterrupted(disk: Disk): Promise<void> {
   if (intent.work === 'undo') return finishUndo(disk, intent);
   const deltas = toDeltas(intent, await store.observe());
   if (intent.writes) return rollBack(disk, intent, deltas, true);
-  // Others may have changed anything since, so undo asks about all that the command did not name.
-  const found = deltas.map((delta) => (delta.uncertain ? disputed(delta) : { ...delta, uncertain: true }));
+  // Others may have changed anything since, also what the command named.
+  const found = deltas.map((delta) => ({ ...delta, uncertain: true }));
   await end(store, intent, found, found.length > 0 ? 'finished' : 'rolled-back');
 }
 
