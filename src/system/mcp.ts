@@ -7,7 +7,7 @@ import type { SandboxRule } from '../core/system/shell';
 import { trueSpelling } from './real-path';
 import { provenSandbox } from './shell';
 import { userEnvironment } from './shell/environment';
-import { killTree } from './shell/process-tree';
+import { killTree, spawnTree, type TreeOptions } from './shell/process-tree';
 import { policyFor, type Wrapping } from './shell/sandbox';
 
 const DETAIL_CHARACTERS = 600;
@@ -49,14 +49,8 @@ export function createMcpProcesses(vaultRoot: string): McpProcesses & { dispose(
         for (const file of wrapping?.files ?? []) descriptors.push(openSync(file, 'r'));
         for (const given of [signal, lifetime.signal]) given.throwIfAborted();
         const [program = '', ...args] = [...(wrapping?.argv ?? []), launch.command, ...launch.args];
-        const child = spawn(program, args, {
-          cwd,
-          env: { ...env, ...launch.env },
-          stdio: ['pipe', 'pipe', 'pipe', ...descriptors],
-          // In a session of its own, so that `killTree` finds all that it starts.
-          detached: process.platform !== 'win32',
-          windowsHide: true,
-        });
+        const stdio: TreeOptions['stdio'] = ['pipe', 'pipe', 'pipe', ...descriptors];
+        const child = spawnTree(program, args, { cwd, env: { ...env, ...launch.env }, stdio }, spawn);
         running.set(launch.id, child.on('spawn', onStart));
         return { detail: await supervise(child, onLine, signal), sandboxed: wrapping !== null };
       } finally {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { EXIT_ON_ESCAPE, type Message, type Notice, type Request, type Results } from '../../helper/protocol';
 import { SCREEN_ENDED, type ScreenEnd } from '../core/system/screen';
+import { watched } from './shell/watchdog';
 
 const HELLO_LIMIT_MS = 30_000;
 const EXIT_LIMIT_MS = 2000;
@@ -29,7 +30,10 @@ export interface HelperProcess {
 
 export function startHelper(path: string, onNotice: (notice: Notice) => void = () => {}): HelperProcess {
   // Detached, it survives the plugin's death for long enough to let go of held keys.
-  const child = spawn(path, [], { detached: true, windowsHide: true, env: helperEnvironment() });
+  const child = watched(
+    (mark) => spawn(path, [], { detached: true, windowsHide: true, env: { ...helperEnvironment(), ...mark } }),
+    EXIT_LIMIT_MS / 1000,
+  );
   const answers = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   let nextId = 0;
   let said = '';

@@ -1,7 +1,8 @@
-import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { namesIn } from '../real-path';
+import { windowsProgram } from './powershell';
+import { watched } from './watchdog';
 
 interface Running {
   pid: number;
@@ -19,11 +20,20 @@ export interface TreeOptions {
   stdio: ('pipe' | 'ignore' | number)[];
 }
 
-export const windowsProgram = (path: string): string => join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', path);
+export { windowsProgram };
 
-/** Starts a program in a session of its own, so that `killTree` can find all that it goes on to start. */
-export const spawnTree = (program: string, args: string[], options: TreeOptions): ChildProcess =>
-  spawn(program, args, { ...options, detached: process.platform !== 'win32', windowsHide: true });
+/** Starts a program in a session of its own, so that all that it goes on to start can be found. It dies with the app. */
+export function spawnTree(
+  program: string,
+  args: string[],
+  options: TreeOptions,
+  start: (program: string, args: string[], options: SpawnOptions) => ChildProcess = spawn,
+): ChildProcess {
+  const detached = process.platform !== 'win32';
+  return watched((mark) =>
+    start(program, args, { ...options, env: { ...options.env, ...mark }, detached, windowsHide: true }),
+  );
+}
 
 /** Ends a process from `spawnTree` and all that it started. Synchronous, because unloading does not wait. */
 export function killTree(child: ChildProcess): void {
