@@ -13,6 +13,7 @@ const layers = {
   shell: { folders: ['core'], packages: ['unbash'] },
   changes: { folders: ['core'], packages: ['diff', 'yaml'] },
   checkpoints: { folders: ['core', 'changes'], packages: [] },
+  planted: { folders: ['core'], packages: [] },
   knowledge: { folders: ['core'], packages: ['minisearch', 'comlink', 'porter2', 'yaml'] },
   tools: { folders: ['core', 'shell', 'changes', 'knowledge'], packages: ['zod', 'yaml'] },
   agent: { folders: ['core', 'conversation', 'permissions', 'changes'], packages: [] },

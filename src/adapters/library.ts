@@ -2,7 +2,8 @@
 import { getFrontMatterInfo, parseYaml } from 'obsidian';
 import type { SlashCommand } from '../core/chats';
 import type { Skill } from '../core/library';
-import { extensionOf, foldPath, nameOf, titleOf, type Place } from '../core/place';
+import { extensionOf, folderOf, foldPath, nameOf, titleOf, type Place } from '../core/place';
+import type { Planted } from '../core/planted';
 import type { SettingsStore } from '../core/settings';
 import type { Vault } from '../core/vault';
 
@@ -38,6 +39,7 @@ export class Library {
   constructor(
     private readonly vault: Vault,
     private readonly settings: SettingsStore,
+    private readonly planted?: Planted,
   ) {}
 
   async instructions(): Promise<{ path: string; text: string } | null> {
@@ -47,9 +49,13 @@ export class Library {
 
   async skills(): Promise<Skill[]> {
     const folders = (await this.children(this.settings.get().skillsFolder)).filter(({ kind }) => kind === 'folder');
-    const notes = await this.read(folders.map(({ path }) => `${path}/SKILL.md`));
+    // A skill's further files are part of it.
+    const notes = await this.read(
+      folders.map(({ path }) => `${path}/SKILL.md`),
+      folderOf,
+    );
     return notes.map(({ path, name, description, body }) => {
-      const folder = path.slice(0, -'/SKILL.md'.length);
+      const folder = folderOf(path);
       return { name: name ?? nameOf(folder), description, body, folder };
     });
   }
@@ -78,8 +84,11 @@ export class Library {
     return (await this.vault.children(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  /** Only protected files count as prompts: not private ones, nor links to files that the agent could change unasked. */
-  private async read(paths: string[]): Promise<PromptNote[]> {
+  /**
+   * Only protected files count as prompts: not private ones, nor links to files that the agent could change unasked.
+   * Nor does one that has anything planted in its `extent`.
+   */
+  private async read(paths: string[], extent = (path: string): string => path): Promise<PromptNote[]> {
     const notes = paths.map(async (path) => {
       const place = await this.vault.locate(path);
       if (place.kind !== 'file' || place.zone !== 'protected') return [];
@@ -96,6 +105,9 @@ export class Library {
         body: body.length > MAX_PROMPT_CHARS ? cut : body,
       };
     });
-    return (await Promise.all(notes)).flat();
+    const found = (await Promise.all(notes)).flat();
+    // After reading, since a command of another chat may be running.
+    const planted = (await this.planted?.among(found.map(({ path }) => extent(path)))) ?? [];
+    return found.filter(({ path }) => !planted.includes(extent(path)));
   }
 }

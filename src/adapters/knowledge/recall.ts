@@ -1,4 +1,5 @@
 import { titleOf } from '../../core/place';
+import type { Planted } from '../../core/planted';
 import type { Learning } from '../../core/sources';
 import type { Closest } from '../../knowledge/engine';
 import { parseLearning, sharesWords } from '../../knowledge/learning-note';
@@ -19,9 +20,14 @@ function shortened(text: string): string {
 }
 
 /** The best of the candidates that fit the budget, as their notes read now. */
-export async function learningsAmong(candidates: readonly Closest[], shelf: Shelf): Promise<Learning[]> {
+export async function learningsAmong(
+  candidates: readonly Closest[],
+  shelf: Shelf,
+  planted?: Planted,
+): Promise<Learning[]> {
   const paths = candidates.map(({ path }) => path);
-  const [texts, hidden] = await Promise.all([shelf.texts(paths), shelf.hiddenAmong(paths)]);
+  const [texts, sealed] = await Promise.all([shelf.texts(paths), shelf.hiddenAmong(paths)]);
+  const hidden = [...sealed, ...((await planted?.among(paths)) ?? [])];
   const learnings: Learning[] = [];
   let room = TOKEN_BUDGET;
   for (const [at, { path, words }] of candidates.entries()) {

@@ -46,7 +46,15 @@ export interface ShellResult {
 /** A command that prints more than this is ended. */
 export const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 
-export interface ShellSystem {
+export interface PlantedDisk {
+  /** A version for each file at or under these paths. A link to a folder counts as a file. */
+  versions(paths: string[]): Promise<Record<string, string>>;
+  /** What `savePlanted` last stored for this vault on this device. */
+  loadPlanted(): Promise<string | null>;
+  savePlanted(text: string): Promise<void>;
+}
+
+export interface ShellSystem extends PlantedDisk {
   /** Answers at once, unlike `status`. */
   dialect(): Promise<ShellStatus['dialect']>;
   /** The first call runs the sandbox's self-test. */

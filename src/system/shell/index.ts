@@ -7,6 +7,7 @@ import { visibleTree } from '../visible-tree';
 import { bubblewrap } from './bubblewrap';
 import { userEnvironment } from './environment';
 import { allAtOnce, oneByOne } from './masks';
+import { createPlantedDisk } from './planted';
 import { setAside } from './reserved';
 import { findProgram, runJob } from './run';
 import type { Sandbox } from './sandbox';
@@ -29,6 +30,8 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
   const proven = (): Promise<Verdict> => (verdict ??= provenSandbox(root, lifetime.signal));
 
   return {
+    ...createPlantedDisk(root),
+
     dialect: () => Promise.resolve(DIALECT),
 
     async status() {

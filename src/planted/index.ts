@@ -1,0 +1,148 @@
+import { Listeners } from '../core/listeners';
+import { isWithin, zoneKey } from '../core/place';
+import type { Planted, PlantedFile, WatchScope } from '../core/planted';
+import {
+  changedDuring,
+  isOver,
+  matches,
+  suspectsFrom,
+  type PlantedRecord,
+  type Run,
+  type Suspect,
+  type Versions,
+} from './record';
+import { dotNameVersions, guardedVersions, versionsAt, type PlantedDeps } from './watched';
+
+const FORMAT = 1;
+
+const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
+
+export class PlantedFiles implements Planted {
+  private record: PlantedRecord = { runs: [], suspects: [] };
+  private readonly listeners = new Listeners();
+  private readonly loaded: Promise<void>;
+  private saving: Promise<void> = Promise.resolve();
+  private unsaved = false;
+
+  constructor(private readonly deps: PlantedDeps) {
+    this.loaded = this.load();
+    // Whoever asks is told.
+    this.loaded.catch(() => {});
+  }
+
+  subscribe(listener: () => void): () => void {
+    const stops = [
+      this.listeners.subscribe(listener),
+      this.deps.vault.watch(() => this.record.suspects.length > 0 && listener()),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  async watch<Result>(scope: WatchScope, act: () => Promise<Result>): Promise<{ result: Result; planted: string[] }> {
+    await this.loaded;
+    const run = { ...scope, before: await this.versions(scope) };
+    this.record.runs.push(run);
+    // Stored first, so that the next start can finish the comparison after a kill.
+    await this.save();
+    const acting = act();
+    await acting.catch(() => {});
+    const planted = await this.end(run);
+    return { result: await acting, planted };
+  }
+
+  async list(): Promise<PlantedFile[]> {
+    await this.loaded;
+    if (this.unsaved) await this.save();
+    const running = await Promise.all(
+      this.record.runs.map(async (run) => changedDuring(run, await this.versions(run))),
+    );
+    const files = [...running.flat(), ...(await this.suspected())];
+    return [...new Map(files.map((file) => [file.path, file])).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+
+  async among(paths: string[]): Promise<string[]> {
+    const planted = paths.length === 0 ? [] : (await this.list()).map(({ path }) => path);
+    if (planted.length === 0) return [];
+    const [held, asked] = await Promise.all([this.spellings(planted), this.spellings(paths)]);
+    return paths.filter((_, at) => asked[at]?.some((key) => held.flat().some((other) => overlap(key, other))));
+  }
+
+  async accept(files: PlantedFile[]): Promise<void> {
+    // A file that has changed since it was shown goes on waiting.
+    const seen = (await this.list()).filter((now) =>
+      files.some((f) => f.path === now.path && f.version === now.version),
+    );
+    for (const { before } of this.record.runs) for (const { path, version } of seen) before[path] = version;
+    const { suspects } = this.record;
+    const followed = await this.followed();
+    const settled = suspects.filter((_, at) => seen.some((file) => followed[at] && matches(followed[at], file)));
+    this.record.suspects = this.record.suspects.filter((suspect) => !settled.includes(suspect));
+    await this.save();
+    this.listeners.emit();
+  }
+
+  private async load(): Promise<void> {
+    const stored = await this.deps.system.shell.loadPlanted();
+    if (stored !== null) this.record = JSON.parse(stored) as PlantedRecord;
+    for (const run of this.record.runs) await this.end(run);
+  }
+
+  private async end(run: Run): Promise<string[]> {
+    const files = changedDuring(run, await this.versions(run));
+    const earlier = files.length > 0 ? await this.followed() : [];
+    this.record = {
+      runs: this.record.runs.filter((other) => other !== run),
+      suspects: [...this.record.suspects, ...suspectsFrom(run, files, earlier, Date.now())],
+    };
+    await this.save();
+    if (files.length > 0) this.listeners.emit();
+    return files.map(({ path }) => path);
+  }
+
+  private async versions({ dotNames }: WatchScope): Promise<Versions> {
+    return { ...(await guardedVersions(this.deps)), ...(dotNames && (await dotNameVersions(this.deps))) };
+  }
+
+  /** With their present paths. One that is gone has the empty path, which no file has. */
+  private followed(): Promise<Suspect[]> {
+    const { vault } = this.deps;
+    return Promise.all(
+      this.record.suspects.map(async (each) => ({
+        ...each,
+        path: (each.path && (await vault.follow(each.path, each.at))) ?? '',
+      })),
+    );
+  }
+
+  private async suspected(): Promise<PlantedFile[]> {
+    if (this.record.suspects.length === 0) return [];
+    const [stored, suspects] = [this.record.suspects, await this.followed()];
+    const dotPaths = suspects
+      .map(({ path }) => path)
+      .filter((path) => /(^|\/)\./.test(path) && !isWithin(path, '.trash'));
+    const now = { ...(await guardedVersions(this.deps)), ...(await versionsAt(this.deps, dotPaths)) };
+    // What the user writes at such a path from now on is their own.
+    const over = stored.filter((each, at) => each.path !== '' && isOver(suspects[at] ?? each, now));
+    for (const suspect of over) suspect.path = '';
+    if (over.length > 0) await this.save();
+    return Object.entries(now)
+      .map(([path, version]) => ({ path, version }))
+      .filter((file) => suspects.some((suspect) => matches(suspect, file)));
+  }
+
+  /** Each path as it is written and as it really lies. */
+  private async spellings(paths: string[]): Promise<string[][]> {
+    const resolved = await this.deps.system.files.resolve(paths);
+    return paths.map((path, at) => [path, resolved[at]?.path || path].map(zoneKey));
+  }
+
+  /** On a full disk the record holds in memory, and is stored at the next chance. */
+  private save(): Promise<void> {
+    return (this.saving = this.saving
+      .then(() => this.deps.system.shell.savePlanted(JSON.stringify({ ...this.record, format: FORMAT })))
+      .then(
+        () => void (this.unsaved = false),
+        () => void (this.unsaved = true),
+      ));
+  }
+}

@@ -1,0 +1,56 @@
+/** What is stored about planted files, and the decisions made from it. */
+import { isWithin, zoneKey } from '../core/place';
+import type { PlantedFile, WatchScope } from '../core/planted';
+
+/** The version of each watched file, by path. */
+export type Versions = Record<string, string>;
+
+/** A process that has started and has not been seen to end. */
+export interface Run extends WatchScope {
+  before: Versions;
+}
+
+/** It outlives its file, which Redo or the trash can bring back. */
+export interface Suspect {
+  /** With `at`, this identifies the file: see `Vault.follow`. Empty once only the content counts. */
+  path: string;
+  at: number;
+  /** The content, by which it is known under any name. Absent if the vault held the same before. */
+  version?: string;
+  /** What the file held before, which needs no accepting when it is restored. */
+  trusted?: string;
+}
+
+export interface PlantedRecord {
+  runs: Run[];
+  suspects: Suspect[];
+}
+
+/** Stands for a folder with a dot name, of which only the appearance is watched. */
+export const FOLDER = 'folder';
+
+export const matches = ({ path, version, trusted }: Suspect, file: PlantedFile): boolean =>
+  file.version === version || (zoneKey(file.path) === zoneKey(path) && file.version !== trusted);
+
+/** The file is gone, or is again as it was. */
+export const isOver = ({ path, trusted }: Suspect, now: Versions): boolean =>
+  path === '' || (trusted !== undefined && now[path] === trusted);
+
+/** What has come or changed since the run began, less what it is not suspected of. */
+export function changedDuring({ before, except }: Run, now: Versions): PlantedFile[] {
+  const exempt = except.map(zoneKey);
+  return Object.entries(now)
+    .filter(([path, version]) => before[path] !== version && !exempt.some((place) => isWithin(zoneKey(path), place)))
+    .map(([path, version]) => ({ path, version }));
+}
+
+/** `earlier` must have their present paths. */
+export function suspectsFrom(run: Run, files: PlantedFile[], earlier: Suspect[], at: number): Suspect[] {
+  const known = new Set([FOLDER, ...Object.values(run.before)]);
+  return files.map(({ path, version }) => {
+    const before = run.before[path];
+    const wasPlanted = before !== undefined && earlier.some((suspect) => matches(suspect, { path, version: before }));
+    const trusted = wasPlanted ? earlier.find((suspect) => suspect.path === path)?.trusted : before;
+    return { path, at, version: known.has(version) ? undefined : version, trusted };
+  });
+}
