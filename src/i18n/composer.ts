@@ -23,6 +23,7 @@ export const composerText = messages({
   mode: ['Permission mode: {{mode}}', '権限モード：{{mode}}'],
   attach: ['Attach files', 'ファイルを添付'],
   remove: ['Remove {{name}}', '{{name}} を外す'],
+  deleted: ['{{name}} (deleted)', '{{name}}（削除済み）'],
   queued: ['Queued', '送信待ち'],
   unqueue: ['Take this message back', 'このメッセージを取り下げる'],
   suggestions: ['Suggestions', '候補'],

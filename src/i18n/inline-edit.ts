@@ -27,6 +27,10 @@ export const inlineEdit = messages({
     'This note is private, so it is never sent to the AI.',
     'このノートは非公開のため、AI には送信されません。',
   ],
+  gone: [
+    'This note can no longer be found, so nothing was sent.',
+    'このノートが見つからないため、何も送信していません。',
+  ],
   noModel: [
     'No model is set up. Add an API key in Consilience’s settings.',
     'モデルが設定されていません。Consilience の設定で API キーを入力してください。',

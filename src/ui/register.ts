@@ -2,23 +2,27 @@ import { type Menu, type Plugin, type TAbstractFile, TFolder } from 'obsidian';
 import type { Attachment } from '../core/draft';
 import { paneText } from '../i18n/pane';
 import { attempt } from './base/attempt';
+import type { ChatInputs } from './composer/chat-inputs';
 import { attachmentFor, selectionIn } from './composer/open-note';
 import { DIFF_VIEW, DiffView } from './diff/diff-view';
 import { CHAT_ICON, CHAT_VIEW, ChatLeafView } from './pane/chat-view';
-import { chatViews, openPane, openPaneIn } from './pane/open-pane';
+import { openPane, openPaneIn } from './pane/open-pane';
 import { announceWaitingChats } from './pane/waiting-notices';
-import type { LazyServices, Services } from './services';
+import type { LazyServices } from './services';
 
 /** Registrations only: components and services are loaded when a pane first opens. */
-export function registerPane(plugin: Plugin, lazyServices: LazyServices): void {
+export function registerPane(plugin: Plugin, services: LazyServices): void {
   const { app } = plugin;
-  let loaded: Services | undefined;
-  const services: LazyServices = async () => {
-    const ready = await lazyServices();
-    if (!loaded) plugin.register(announceWaitingChats(app, ready.chats));
-    return (loaded = ready);
+  const start = async (): Promise<ChatInputs> => {
+    const [ready, { ChatInputs }] = await Promise.all([services(), import('./composer/chat-inputs')]);
+    const opened = await ChatInputs.open(ready);
+    plugin.register(() => opened.dispose());
+    plugin.register(announceWaitingChats(app, ready.chats));
+    return opened;
   };
-  plugin.registerView(CHAT_VIEW, (leaf) => new ChatLeafView(leaf, services));
+  let started: Promise<ChatInputs> | undefined;
+  const inputs = (): Promise<ChatInputs> => (started ??= start());
+  plugin.registerView(CHAT_VIEW, (leaf) => new ChatLeafView(leaf, services, inputs));
   plugin.registerView(DIFF_VIEW, (leaf) => new DiffView(leaf, services));
   plugin.addRibbonIcon(CHAT_ICON, paneText.ribbon(), () => attempt(openPane(app)));
 
@@ -31,12 +35,8 @@ export function registerPane(plugin: Plugin, lazyServices: LazyServices): void {
   command('open-in-tab', paneText.openInTab(), () => openPaneIn(app, 'tab'));
   command('open-in-window', paneText.openInWindow(), () => openPaneIn(app, 'window'));
   command('stop', paneText.stopAll(), async () => {
-    const { stopChat } = await import('./pane/pane-state');
-    const panes = chatViews(app).flatMap(({ pane }) => pane ?? []);
-    const stops = loaded?.chats
-      .active()
-      .map((chat) => panes.find((pane) => pane.chat === chat)?.stop() ?? stopChat(app, chat));
-    await Promise.all(stops ?? []);
+    const [{ chats }, opened] = await Promise.all([services(), inputs()]);
+    await Promise.all(chats.active().map((chat) => opened.stop(chat)));
   });
   registerMenus(plugin);
 }
@@ -61,7 +61,7 @@ function registerMenus(plugin: Plugin): void {
   plugin.registerEvent(
     app.workspace.on('editor-menu', (menu, editor, { file }) => {
       const selection = file && selectionIn(editor, file.path);
-      if (selection) addItem(menu, [selection]);
+      if (selection) addItem(menu, [{ ...selection, at: Date.now() }]);
       else if (file) addFiles(menu, [file]);
     }),
   );

@@ -1,4 +1,8 @@
-import { type App, type Editor, MarkdownView, normalizePath, type TFile } from 'obsidian';
+import { type App, type Editor, MarkdownView, normalizePath, type TFile, type TFolder } from 'obsidian';
+import { isWithin, type Zone, zoneKey } from '../../core/place';
+import type { Vault } from '../../core/vault';
+import { paneText } from '../../i18n/pane';
+import type { Services } from '../services';
 
 /** The vault file that the user was last in. While the pane has focus, that is not the active view. */
 export function currentFile({ workspace, vault }: App): TFile | null {
@@ -17,6 +21,11 @@ export function currentEditor(app: App): Editor | null {
 }
 
 const MAX_NAME_LENGTH = 60;
+/** Agents read the first two as instructions, in any folder. Windows keeps the others for devices. */
+const RESERVED_NAME = /^(agents|claude|claude\.local|con|prn|aux|nul|com\d|lpt\d)\.md$/i;
+const UNFIT_ZONES: Zone[] = ['ours', 'protected', 'learnings'];
+/** When this many free names in a row are refused, it is the folder that is protected. */
+const NAMES_TRIED = 5;
 
 /** Without what a file system or a link would choke on. */
 function noteName(title: string): string {
@@ -29,13 +38,28 @@ function noteName(title: string): string {
   );
 }
 
-/** Creates a note where Obsidian puts new ones, never over another, and opens it. */
-export async function createNote(app: App, title: string, text: string): Promise<void> {
+/** A path in the folder at which there is nothing yet, and at which a note is only a note. */
+async function freePathIn(vault: Vault, folder: TFolder, stem: string): Promise<string | undefined> {
+  const taken = new Set(folder.children.map(({ name }) => zoneKey(name)));
+  const paths: string[] = [];
+  for (let copy = 0; paths.length < NAMES_TRIED; copy++) {
+    const name = copy === 0 ? `${stem}.md` : `${stem} ${copy}.md`;
+    if (!taken.has(zoneKey(name)) && !RESERVED_NAME.test(name)) paths.push(normalizePath(`${folder.path}/${name}`));
+  }
+  // A protected folder that is also private, as an excluded templates folder is, has the zone `private`.
+  const guarded = (await vault.guardedNames()).map(zoneKey);
+  for (const path of paths.filter((one) => !guarded.some((name) => isWithin(zoneKey(one), name)))) {
+    const { zone, kind, symlink } = await vault.locate(`./${path}`);
+    if (kind === 'absent' && !symlink && !UNFIT_ZONES.includes(zone)) return path;
+  }
+  return undefined;
+}
+
+/** Creates and opens a note where Obsidian puts new ones or, if that place is protected, at the vault's root. */
+export async function createNote({ app, vault }: Services, title: string, text: string): Promise<void> {
   const folder = app.fileManager.getNewFileParent(currentFile(app)?.path ?? '');
-  const taken = new Set(folder.children.map(({ name }) => name.toLowerCase()));
   const stem = noteName(title);
-  let name = `${stem}.md`;
-  for (let copy = 1; taken.has(name.toLowerCase()); copy++) name = `${stem} ${copy}.md`;
-  const file = await app.vault.create(normalizePath(`${folder.path}/${name}`), text);
-  await app.workspace.getLeaf('tab').openFile(file);
+  const path = (await freePathIn(vault, folder, stem)) ?? (await freePathIn(vault, app.vault.getRoot(), stem));
+  if (!path) throw new Error(paneText.nowhereToSave());
+  await app.workspace.getLeaf('tab').openFile(await app.vault.create(path, text));
 }

@@ -1,16 +1,20 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { useId, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { type Answer, type Card, type Mode, type Question, scopesToSave } from '../../core/approval';
 import { cardText } from '../../i18n/cards';
+import { useChanges } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { isEnter } from '../base/keys';
 import { Remark } from '../base/Remark';
 import { reveal } from '../base/reveal';
+import type { CardInput } from '../composer/chat-input';
 import { usePane } from '../pane/pane-context';
 import { CardBody, CommandFacts } from './CardBody';
 import { FilesBody } from './FilesBody';
 import { choicesOf, chosenFiles, isDangerous, reasonsOf, titleOf } from './wording';
+
+const NONE: ReadonlySet<string> = new Set();
 
 const withoutScopesOf = (card: Card, leftOut: ReadonlySet<string>): Card =>
   card.kind === 'files' ? { ...card, scopes: scopesToSave(card, leftOut) } : card;
@@ -25,9 +29,20 @@ export const ApprovalCard = memo(function ApprovalCard({
 }): JSX.Element {
   const id = useId();
   const pane = usePane();
-  const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
+  const { input } = pane;
+  useChanges(input.cardChanged);
+  const untouched: CardInput = { questionId: question.id, leftOut: NONE, note: question.card.kind === 'plan' ? '' : undefined };
+  const entered = input.card?.questionId === question.id ? input.card : untouched;
+  const { leftOut, note } = entered;
+  const setLeftOut = (paths: ReadonlySet<string>): void => input.setCard({ ...entered, leftOut: paths });
+  const setNote = (text: string): void => input.setCard({ ...entered, note: text });
   const card = useMemo(() => withoutScopesOf(question.card, leftOut), [question, leftOut]);
-  const [note, setNote] = useState(card.kind === 'plan' ? '' : undefined);
+  // The field takes the focus when it is asked for here, and not when a card comes back with one.
+  const askedForNote = useRef(false);
+  const addNote = (): void => {
+    askedForNote.current = true;
+    setNote('');
+  };
   const choices = choicesOf({ ...question, card });
   const nothingLeft =
     card.kind === 'files' && leftOut.size > 0 && chosenFiles(card.files).every(({ path }) => leftOut.has(path));
@@ -37,14 +52,9 @@ export const ApprovalCard = memo(function ApprovalCard({
     if (event && event.detail > 1) return;
     pane.answer(question.id, given);
   };
-  const allow = (choice: 'once' | 'always') => (event: MouseEvent) => {
-    // Feedback typed on a plan that is then approved must not be lost.
-    if (card.kind === 'plan' && note?.trim() && event.detail <= 1)
-      pane.chat.send({ text: note.trim(), attachments: [] });
+  const allow = (choice: 'once' | 'always') => (event: MouseEvent) =>
     answer({ choice, ...(leftOut.size > 0 && { leftOut: [...leftOut] }) }, event);
-  };
-  const deny = (event?: MouseEvent): void =>
-    answer({ choice: 'deny', ...(note?.trim() && { note: note.trim() }) }, event);
+  const deny = (event?: MouseEvent): void => answer({ choice: 'deny' }, event);
 
   return (
     <section
@@ -58,7 +68,7 @@ export const ApprovalCard = memo(function ApprovalCard({
           {reveal(titleOf(card))}
         </div>
         {note === undefined && card.kind !== 'budget' && (
-          <IconButton icon="message-square-plus" label={cardText.addNote()} onClick={() => setNote('')} />
+          <IconButton icon="message-square-plus" label={cardText.addNote()} onClick={addNote} />
         )}
       </div>
       <div class="csl-card-body">
@@ -74,7 +84,7 @@ export const ApprovalCard = memo(function ApprovalCard({
           {text}
         </Remark>
       ))}
-      {note !== undefined && <NoteField forPlan={card.kind === 'plan'} note={note} setNote={setNote} submit={deny} />}
+      {note !== undefined && <NoteField forPlan={card.kind === 'plan'} focused={askedForNote.current} note={note} setNote={setNote} submit={deny} />}
       <div class={choices.always ? 'csl-buttons has-three' : 'csl-buttons'}>
         <button
           type="button"
@@ -99,17 +109,17 @@ export const ApprovalCard = memo(function ApprovalCard({
 
 interface NoteFieldProps {
   forPlan: boolean;
+  focused: boolean;
   note: string;
   setNote: (note: string) => void;
   submit: () => void;
 }
 
 /** Enter sends the note with a denial, and never allows anything. */
-function NoteField({ forPlan, note, setNote, submit }: NoteFieldProps): JSX.Element {
+function NoteField({ forPlan, focused, note, setNote, submit }: NoteFieldProps): JSX.Element {
   const field = useRef<HTMLInputElement>(null);
   const label = forPlan ? cardText.planFeedback() : cardText.note();
-  // A plan's field is there from the start; any other was just asked for.
-  useLayoutEffect(() => void (forPlan || field.current?.focus()), []);
+  useLayoutEffect(() => void (focused && field.current?.focus()), []);
   return (
     <input
       ref={field}

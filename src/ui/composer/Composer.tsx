@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { type Mode, MODES } from '../../core/approval';
-import type { Attachment } from '../../core/draft';
 import { composerText, modeHint, modeText } from '../../i18n/composer';
 import { attempt } from '../base/attempt';
 import { useChanges } from '../base/hooks';
@@ -9,11 +8,12 @@ import { Icon, IconButton } from '../base/Icon';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';
 import { useServices } from '../context';
 import { usePane } from '../pane/pane-context';
-import { distinct, isEmpty, sameAttachment } from './drafts';
+import { isEmpty } from './drafts';
 import { useAttachFiles } from './file-drop';
 import { MessageBox } from './MessageBox';
 import { DraftPill } from './Pill';
 import { useOpenNote } from './use-open-note';
+import { usePrivatePaths } from './use-private-paths';
 
 interface ComposerProps {
   mode: Mode;
@@ -26,35 +26,42 @@ interface ComposerProps {
 export function Composer({ mode, running, readOnly, children }: ComposerProps): JSX.Element {
   const pane = usePane();
   const services = useServices();
-  useChanges(pane.draftChanged);
-  const { text, attachments } = pane.draft;
-  const openNote = useOpenNote(attachments);
+  const { input } = pane;
+  const { paths } = pane.inputs;
+  useChanges(input.changed);
+  useChanges(paths.changed);
+  const [open, refreshOpen] = useOpenNote();
+  const pills = input.pills(open);
+  const pathsNow = pills.map((pill) => ('path' in pill ? paths.of(pill) : undefined));
+  const privatePaths = usePrivatePaths(pathsNow.flatMap((path) => path ?? []));
+  const empty = isEmpty(input.draft);
+  // The pills that go are the ones that were drawn, and are not looked up again.
   const send = (): void => {
-    const { draft } = pane;
-    if (!isEmpty(draft))
-      pane.send({ text: draft.text.trim(), attachments: distinct([...openNote.take(), ...draft.attachments]) });
-  };
-  const remove = (attachment: Attachment): void => {
-    // Also when it was attached by hand, or it would come straight back as the open note.
-    if ('path' in attachment) openNote.dismiss(attachment);
-    pane.setDraft({ text, attachments: attachments.filter((other) => !sameAttachment(other, attachment)) });
-    pane.focus();
+    if (!isEmpty(input.draft)) pane.send(input.toMessage(pills), open);
   };
   const onFocus = (): void => {
-    openNote.refresh();
+    refreshOpen();
     services.warmUp(pane.chat);
   };
-  const pills = distinct([...openNote.shown, ...attachments]);
   return (
-    <div class="csl-composer">
+    <div class="csl-composer" onInput={refreshOpen}>
       {pills.length > 0 && (
         <div class="csl-pills">
-          {pills.map((attachment, index) => (
-            <DraftPill key={index} attachment={attachment} remove={() => remove(attachment)} />
+          {pills.map((pill, index) => (
+            <DraftPill
+              key={index}
+              attachment={pill}
+              pathNow={pathsNow[index]}
+              withheld={privatePaths.some((path) => path === pathsNow[index])}
+              remove={() => {
+                input.remove(pill);
+                pane.focus();
+              }}
+            />
           ))}
         </div>
       )}
-      <MessageBox text={text} running={running} readOnly={readOnly} send={send} onFocus={onFocus} />
+      <MessageBox text={input.draft.text} running={running} readOnly={readOnly} send={send} onFocus={onFocus} />
       <div class="csl-toolbar">
         <ModeBadge mode={mode} />
         <AttachButton />
@@ -64,12 +71,12 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
             <Icon name="square" />
           </button>
         )}
-        {!(running && isEmpty(pane.draft)) && (
+        {!(running && empty) && (
           <button
             type="button"
             class="csl-round mod-cta"
             aria-label={composerText.send()}
-            disabled={readOnly || isEmpty(pane.draft)}
+            disabled={readOnly || empty}
             onClick={() => {
               send();
               pane.focus();

@@ -34,14 +34,15 @@ export function MessageBox({ text, running, readOnly, send, onFocus }: MessageBo
   });
 
   const onInput = ({ currentTarget: { value, selectionStart } }: { currentTarget: HTMLTextAreaElement }): void => {
-    pane.setDraft({ ...pane.draft, text: value });
+    pane.input.type(value);
     setTrigger(triggerAt(value, selectionStart));
     setSelected(0);
   };
   const accept = ({ text: inserted, attachment }: Suggestion): void => {
     if (!box.current || !trigger) return;
     box.current.setRangeText(`${inserted} `, trigger.start, trigger.end, 'end');
-    pane.setDraft({ ...pane.draft, text: box.current.value });
+    const picked = attachment && 'path' in attachment ? attachment : undefined;
+    pane.input.type(box.current.value, picked && { text: inserted, path: picked.path, at: picked.at ?? Date.now() });
     if (attachment) pane.attach([attachment]);
     setTrigger(null);
   };

@@ -1,12 +1,14 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Attachment } from '../../core/draft';
-import { nameOf, titleOf } from '../../core/place';
+import { isWithin, nameOf, titleOf } from '../../core/place';
 import { composerText } from '../../i18n/composer';
 import { useLoaded } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
 import { useServices } from '../context';
+import { usePane } from '../pane/pane-context';
+import { isOpenNote } from './drafts';
 
 const ICONS: Record<Attachment['kind'], string> = {
   note: 'file-text',
@@ -41,31 +43,49 @@ function Picture({ attachment }: { attachment: Attachment }): JSX.Element {
   return source ? <img src={source} alt="" /> : <Icon name={ICONS[attachment.kind]} />;
 }
 
+/** `pathNow` is where its file is: null when that is gone, and undefined when it has none or is not followed. */
+function describe(attachment: Attachment, pathNow: string | null | undefined): { label: string; path?: string } {
+  if (!('path' in attachment)) return { label: labelOf(attachment) };
+  if (pathNow === null || isWithin(pathNow ?? '', '.trash'))
+    return { label: composerText.deleted({ name: labelOf(attachment) }) };
+  const path = pathNow ?? attachment.path;
+  return { label: labelOf({ ...attachment, path }), path };
+}
+
 /** An attachment of a message that has been sent. */
 export function SentPill({ attachment }: { attachment: Attachment }): JSX.Element {
-  const label = labelOf(attachment);
+  const { vault } = useServices();
+  const { paths } = usePane().inputs;
+  const [revision, setRevision] = useState(0);
+  useLayoutEffect(() => paths.changed.subscribe(() => setRevision((count) => count + 1)), [paths]);
+  const pathNow = useLoaded(
+    async () => ('path' in attachment && attachment.at ? vault.follow(attachment.path, attachment.at) : undefined),
+    [attachment, revision],
+  );
+  const { label, path } = describe(attachment, pathNow);
   return (
     <span class="csl-pill">
       <Picture attachment={attachment} />
-      {'path' in attachment ? <FileLink at={attachment}>{label}</FileLink> : <span>{label}</span>}
+      {path ? <FileLink at={{ ...attachment, path }}>{label}</FileLink> : <span>{label}</span>}
     </span>
   );
 }
 
+interface DraftPillProps {
+  attachment: Attachment;
+  pathNow: string | null | undefined;
+  withheld: boolean;
+  remove: () => void;
+}
+
 /** An attachment in the composer. A private one says so before it is withheld. */
-export function DraftPill({ attachment, remove }: { attachment: Attachment; remove: () => void }): JSX.Element {
-  const { vault } = useServices();
-  const path = 'path' in attachment ? attachment.path : undefined;
-  const place = useLoaded(async () => (path ? vault.locate(path) : undefined), [path]);
-  const withheld = path !== undefined && place?.zone === 'private';
-  const active = attachment.kind === 'note' && attachment.active;
-  const title =
-    path && (withheld ? composerText.privateNote({ path }) : active ? composerText.activeNote({ path }) : path);
-  const label = labelOf(attachment);
+export function DraftPill({ attachment, pathNow, withheld, remove }: DraftPillProps): JSX.Element {
+  const { label, path } = describe(attachment, pathNow);
+  const hint = withheld ? composerText.privateNote : isOpenNote(attachment) ? composerText.activeNote : undefined;
   return (
     <span class={withheld ? 'csl-pill is-withheld' : 'csl-pill'}>
       {withheld ? <Icon name="lock" /> : <Picture attachment={attachment} />}
-      <span title={title}>{label}</span>
+      <span title={path && (hint?.({ path }) ?? path)}>{label}</span>
       <IconButton icon="x" label={composerText.remove({ name: label })} onClick={remove} />
     </span>
   );

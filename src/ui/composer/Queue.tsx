@@ -12,8 +12,9 @@ export function Queue({ drafts }: { drafts: readonly Draft[] }): JSX.Element | n
   const takeBack = (draft: Draft): void => {
     // It may have reached the agent since this was drawn.
     if (!pane.chat.view().queued.includes(draft)) return;
+    pane.input.takeBack([draft]);
     pane.chat.unqueue(draft);
-    pane.offer(draft);
+    pane.focus();
   };
   return (
     <ul class="csl-queue">

@@ -41,7 +41,7 @@ async function pathInVault({ app, vault }: Services, file: File): Promise<string
 async function toAttachment(services: Services, file: File): Promise<Attachment> {
   // As a note it meets the same privacy check as any other.
   const path = await pathInVault(services, file);
-  if (path) return { kind: 'note', path };
+  if (path) return { kind: 'note', path, at: Date.now() };
   const { name } = file;
   const kind = kindOf(file);
   if (file.size > LIMIT_MB[kind] * 2 ** 20)

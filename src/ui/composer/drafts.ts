@@ -8,16 +8,23 @@ export const bodyOf = (attachment: Attachment): string =>
 export const sourceOf = (attachment: Attachment): string =>
   'path' in attachment ? attachment.path : 'tag' in attachment ? attachment.tag : attachment.name;
 
-export const sameAttachment = (a: Attachment, b: Attachment): boolean =>
-  a.kind === b.kind && sourceOf(a) === sourceOf(b) && bodyOf(a) === bodyOf(b);
-
 export const isEmpty = ({ text, attachments }: Draft): boolean => text.trim() === '' && attachments.length === 0;
 
-/** Of two that are the same, the first stays. */
-export const distinct = (attachments: Attachment[]): Attachment[] =>
-  attachments.filter((one, index) => attachments.findIndex((other) => sameAttachment(one, other)) === index);
+export const isOpenNote = (attachment: Attachment): boolean => attachment.kind === 'note' && attachment.active === true;
 
-export const mergeDrafts = (drafts: readonly Draft[]): Draft => ({
-  text: drafts.flatMap(({ text }) => text || []).join('\n\n'),
-  attachments: distinct(drafts.flatMap(({ attachments }) => attachments)),
+/** Gives the time `at` to each attached file or folder that has none. */
+export const dated = (draft: Draft, at: number): Draft => ({
+  ...draft,
+  attachments: draft.attachments.map((one) => ('path' in one ? { ...one, at: one.at ?? at } : one)),
 });
+
+/** A message has one open note, so the others become ordinary attachments. */
+export function mergeDrafts(drafts: readonly Draft[]): Draft {
+  const attachments = drafts.flatMap((draft) => draft.attachments);
+  const open = attachments.find(isOpenNote);
+  return {
+    text: drafts.flatMap(({ text }) => text || []).join('\n\n'),
+    attachments: attachments.map((one) => (one !== open && isOpenNote(one) ? { ...one, active: false } : one)),
+    mentions: drafts.flatMap(({ mentions }) => mentions ?? []),
+  };
+}

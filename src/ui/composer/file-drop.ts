@@ -8,8 +8,12 @@ import { attachmentFor } from './open-note';
 export function useAttachFiles(): (files: Iterable<File>) => void {
   const services = useServices();
   const pane = usePane();
-  return (files) =>
-    attempt(readAttachments(services, [...files], pane.draft.attachments).then((read) => pane.attach(read)));
+  return (files) => {
+    // The pane may show another chat by the time that the files are read.
+    const { input } = pane;
+    attempt(readAttachments(services, [...files], input.draft.attachments).then((read) => input.attach(read)));
+    pane.focus();
+  };
 }
 
 interface FileDrop {

@@ -5,9 +5,10 @@ import { currentEditor, currentFile } from '../base/notes';
 export const attachmentFor = (file: TAbstractFile): Attachment => ({
   kind: file instanceof TFolder ? 'folder' : 'note',
   path: file.path,
+  at: Date.now(),
 });
 
-export function selectionIn(editor: Editor, path: string): Attachment | null {
+export function selectionIn(editor: Editor, path: string): Extract<Attachment, { kind: 'selection' }> | null {
   const text = editor.getSelection();
   if (text.trim() === '') return null;
   const [from, to] = [editor.getCursor('from'), editor.getCursor('to')];
@@ -15,7 +16,7 @@ export function selectionIn(editor: Editor, path: string): Attachment | null {
   return { kind: 'selection', path, text, lines: [from.line + 1, to.ch === 0 ? to.line : to.line + 1] };
 }
 
-/** The open note and what is selected in it, at this moment. */
+/** The open note and what is selected in it, at this moment. They get their time when they are sent or removed. */
 export function openNoteAttachments(app: App): Attachment[] {
   const file = currentFile(app);
   if (!file) return [];

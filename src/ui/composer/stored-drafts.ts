@@ -1,69 +1,112 @@
-/** Drafts stay on this device. All chats that have no message yet share the id `null`. */
+/** Drafts stay on this device, each under its chat's id. */
 import * as database from 'idb-keyval';
 import { type App, Notice } from 'obsidian';
 import type { Attachment, Draft } from '../../core/draft';
 import { composerText } from '../../i18n/composer';
-import { bodyOf, EMPTY_DRAFT, isEmpty, sourceOf } from './drafts';
+import { bodyOf, dated, EMPTY_DRAFT, isEmpty, isOpenNote, sourceOf } from './drafts';
 
 const VERSION = 1;
 /** Local storage is small, shared with Obsidian, and written at every key. Larger attachments go to IndexedDB. */
 const MAX_LOCAL_LENGTH = 100_000;
+const NEW_CHATS_KEY = 'consilience-new-chats';
 
-interface Stored extends Draft {
+/** A note, or a selection in it, whose pill the user has removed. See `Vault.follow`. */
+export interface Removal {
+  path: string;
+  at: number;
+  /** Enough of the selected text to know it again. */
+  selection?: string;
+}
+
+export interface ComposerState {
+  draft: Draft;
+  removed: Removal[];
+  /** The draft holds a message that came back, so it has that message's pills and not those of the open note. */
+  returned: boolean;
+}
+
+export const EMPTY_STATE: ComposerState = { draft: EMPTY_DRAFT, removed: [], returned: false };
+
+interface Stored extends Draft, Partial<Omit<ComposerState, 'draft'>> {
   version: number;
   /** In place of `attachments`: their key in the database, which all vaults share, and what they are called. */
   apart?: { key: string; names: string };
 }
 
 const shelf = database.createStore('consilience', 'draft-attachments');
-/** The drafts that local storage does not hold whole. */
-const large = new Map<string | null, Draft>();
 
-const keyOf = (chatId: string | null): string => `consilience-draft-${chatId ?? 'new'}`;
+/** The ids of chats that have no message yet, and so no file to be found by. Version 0.1 gave them all one id. */
+export const loadNewChatIds = (app: App): string[] => (app.loadLocalStorage(NEW_CHATS_KEY) as string[] | null) ?? ['new'];
 
-function readStored(app: App, chatId: string | null): Stored | undefined {
-  const stored = app.loadLocalStorage(keyOf(chatId)) as Stored | null;
-  return stored?.version === VERSION ? stored : undefined;
-}
-
-/** Brings the database in line with `attachments`, and says where they are unless they fit into local storage. */
-function setApart(attachments: Attachment[], previous: Stored['apart']): Stored['apart'] {
-  if (attachments.reduce((length, one) => length + bodyOf(one).length, 0) <= MAX_LOCAL_LENGTH) {
-    if (previous) database.del(previous.key, shelf).catch(() => {});
-    return undefined;
-  }
-  const key = previous?.key ?? crypto.randomUUID();
-  database.set(key, attachments, shelf).catch(() => new Notice(composerText.draftUnsaved()));
-  return { key, names: attachments.map(sourceOf).join(', ') };
-}
-
-export function saveDraft(app: App, chatId: string | null, draft: Draft): void {
-  const before = readStored(app, chatId)?.apart;
-  const known = large.get(chatId);
-  const apart = known?.attachments === draft.attachments ? before : setApart(draft.attachments, before);
-  const stored: Stored = { version: VERSION, text: draft.text, attachments: apart ? [] : draft.attachments, apart };
-  large.set(chatId, draft);
+export function saveNewChatIds(app: App, ids: string[]): void {
   try {
-    app.saveLocalStorage(keyOf(chatId), isEmpty(draft) ? null : stored);
-    if (!apart) large.delete(chatId);
+    app.saveLocalStorage(NEW_CHATS_KEY, ids);
   } catch {
-    // The storage is full. Typing must go on, so the draft is kept in memory alone.
-    if (!known) new Notice(composerText.draftUnsaved());
+    // The storage is full, which the user is told when a draft does not fit.
   }
 }
 
-/** Comes before the first `loadDraft` of a chat, to fetch its large attachments. */
-export async function fetchDraft(app: App, chatId: string | null): Promise<void> {
-  const { text = '', apart } = readStored(app, chatId) ?? {};
-  if (!apart || large.has(chatId)) return;
-  const attachments = await database.get<Attachment[]>(apart.key, shelf).catch(() => undefined);
-  if (large.has(chatId)) return;
-  if (attachments) return void large.set(chatId, { text, attachments });
-  new Notice(composerText.draftLost(apart), 0);
-  saveDraft(app, chatId, { text, attachments: [] });
-}
+export class StoredDraft {
+  private apart: Stored['apart'];
+  /** As last saved, so that large ones are not written again at every key. */
+  private attachments?: Attachment[];
+  private failing = false;
 
-export function loadDraft(app: App, chatId: string | null): Draft {
-  const { text, attachments } = large.get(chatId) ?? readStored(app, chatId) ?? EMPTY_DRAFT;
-  return { text, attachments };
+  constructor(
+    private readonly app: App,
+    public chatId: string,
+  ) {}
+
+  private get key(): string {
+    return `consilience-draft-${this.chatId}`;
+  }
+
+  async load(): Promise<ComposerState> {
+    const stored = this.app.loadLocalStorage(this.key) as Stored | null;
+    if (stored?.version !== VERSION) return EMPTY_STATE;
+    const { text, mentions, removed = [], apart } = stored;
+    const attachments = apart
+      ? await database.get<Attachment[]>(apart.key, shelf).catch(() => undefined)
+      : stored.attachments;
+    if (apart && !attachments) new Notice(composerText.draftLost(apart), 0);
+    this.apart = apart;
+    // Version 0.1 stored neither times nor `returned`.
+    const draft = dated({ text, attachments: attachments ?? [], mentions }, Date.now());
+    const state = { draft, removed, returned: stored.returned ?? draft.attachments.some(isOpenNote) };
+    this.save(state);
+    return state;
+  }
+
+  save({ draft, removed, returned }: ComposerState): void {
+    if (draft.attachments !== this.attachments) this.setApart(draft.attachments);
+    const { apart } = this;
+    const stored: Stored = { version: VERSION, ...draft, removed, returned, ...(apart && { apart, attachments: [] }) };
+    try {
+      this.app.saveLocalStorage(this.key, isEmpty(draft) && removed.length === 0 ? null : stored);
+      this.failing = false;
+    } catch {
+      // The storage is full. Typing must go on, so the draft is kept in memory alone.
+      if (!this.failing) new Notice(composerText.draftUnsaved());
+      this.failing = true;
+    }
+  }
+
+  /** The caller saves next, under the new id. */
+  moveTo(chatId: string): void {
+    this.app.saveLocalStorage(this.key, null);
+    this.chatId = chatId;
+  }
+
+  /** Puts the attachments into the database, unless they fit into local storage. */
+  private setApart(attachments: Attachment[]): void {
+    this.attachments = attachments;
+    if (attachments.reduce((length, one) => length + bodyOf(one).length, 0) <= MAX_LOCAL_LENGTH) {
+      if (this.apart) database.del(this.apart.key, shelf).catch(() => {});
+      this.apart = undefined;
+      return;
+    }
+    const key = this.apart?.key ?? crypto.randomUUID();
+    database.set(key, attachments, shelf).catch(() => new Notice(composerText.draftUnsaved()));
+    this.apart = { key, names: attachments.map(sourceOf).join(', ') };
+  }
 }

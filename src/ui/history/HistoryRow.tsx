@@ -9,22 +9,22 @@ import { Icon } from '../base/Icon';
 import { isComposing, isEnter } from '../base/keys';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';
 import { createNote } from '../base/notes';
-import { EMPTY_DRAFT } from '../composer/drafts';
-import { saveDraft } from '../composer/stored-drafts';
+import type { ChatInputs } from '../composer/chat-inputs';
 import { useServices } from '../context';
 import { chatViews } from '../pane/open-pane';
 import { usePane } from '../pane/pane-context';
 import type { Services } from '../services';
 import { transcriptOf } from './transcript';
 
-async function exportChat({ app, chats }: Services, { id, title }: ChatSummary): Promise<void> {
-  const chat = await chats.open(id);
+async function exportChat(services: Services, { id }: ChatSummary): Promise<void> {
+  const chat = await services.chats.open(id);
   const view = chat.view();
-  chats.release(chat);
-  await createNote(app, title, await transcriptOf(view));
+  services.chats.release(chat);
+  const { title, text } = await transcriptOf(services.vault, view);
+  await createNote(services, title, text);
 }
 
-async function deleteChat(services: Services, { id, title }: ChatSummary): Promise<boolean> {
+async function deleteChat(services: Services, inputs: ChatInputs, { id, title }: ChatSummary): Promise<boolean> {
   const confirmed = await openDialog(services, historyText.deleteTitle(), (finish) => (
     <>
       <p>{historyText.deleteBody({ title })}</p>
@@ -34,7 +34,7 @@ async function deleteChat(services: Services, { id, title }: ChatSummary): Promi
   if (!confirmed) return false;
   for (const { pane } of chatViews(services.app)) if (pane?.chat.id === id) pane.replaceChat(services.chats.create());
   await services.chats.delete(id);
-  saveDraft(services.app, id, EMPTY_DRAFT);
+  await inputs.delete(id);
   return true;
 }
 
@@ -62,7 +62,7 @@ export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element
       icon: 'trash-2',
       label: historyText.delete(),
       warning: true,
-      choose: () => deleteChat(services, summary).then((deleted) => deleted && onDelete()),
+      choose: () => deleteChat(services, pane.inputs, summary).then((deleted) => deleted && onDelete()),
     },
   ];
   const rename = (to: string): void => {

@@ -1,4 +1,6 @@
+import { withoutPrivateNames } from '../../core/mentions';
 import type { ChatView, ThreadItem, TurnView } from '../../core/thread';
+import type { Vault } from '../../core/vault';
 import { historyText } from '../../i18n/pane';
 import { threadText } from '../../i18n/thread';
 import { inertNote } from '../markdown/export';
@@ -45,6 +47,15 @@ function sectionsOf({ draft, items, changes }: TurnView): string[] {
   ];
 }
 
-/** A chat as a note that runs and fetches nothing when it is opened. */
-export const transcriptOf = ({ turns }: ChatView): Promise<string> =>
-  inertNote(turns.flatMap(sectionsOf).filter(Boolean));
+/** A chat as a note that runs and fetches nothing when it is opened. The model can read it, so private names are left out. */
+export async function transcriptOf(vault: Vault, { title, turns }: ChatView): Promise<{ title: string; text: string }> {
+  const mentions = turns
+    .flatMap(({ draft, items }) => [draft, ...items.flatMap((item) => (item.kind === 'steering' ? item.draft : []))])
+    .flatMap((draft) => draft.mentions ?? []);
+  const text = await inertNote(turns.flatMap(sectionsOf).filter(Boolean));
+  return {
+    // A title can end in the middle of a link.
+    title: await withoutPrivateNames(vault, { text: title.replace(/\[\[[^\]]*\]?…$/, '…'), mentions }),
+    text: await withoutPrivateNames(vault, { text, mentions }),
+  };
+}

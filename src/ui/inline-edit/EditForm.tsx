@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { inlineEdit } from '../../i18n/inline-edit';
 import { Icon, IconButton } from '../base/Icon';
 import { isComposing, isEnter } from '../base/keys';
@@ -17,13 +16,14 @@ export type Progress = { kind: 'idle'; remark?: string } | { kind: 'writing'; te
 
 interface Props {
   progress: Progress;
+  instruction: string;
+  onType: (instruction: string) => void;
   onAsk: (instruction: string) => void;
   onAccept: () => void;
   onClose: () => void;
 }
 
-export function EditForm({ progress, onAsk, onAccept, onClose }: Props): VNode {
-  const [instruction, setInstruction] = useState('');
+export function EditForm({ progress, instruction, onType, onAsk, onAccept, onClose }: Props): VNode {
   const ask = (): void => {
     if (instruction.trim()) onAsk(instruction.trim());
   };
@@ -54,7 +54,7 @@ export function EditForm({ progress, onAsk, onAccept, onClose }: Props): VNode {
           type="text"
           placeholder={inlineEdit.instruction()}
           value={instruction}
-          onInput={(event) => setInstruction(event.currentTarget.value)}
+          onInput={(event) => onType(event.currentTarget.value)}
           onKeyDown={(event) => isEnter(event) && ask()}
         />
         {progress.kind === 'proposal' ? (

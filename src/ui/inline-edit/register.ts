@@ -1,4 +1,4 @@
-import type { Editor, Plugin, TFile } from 'obsidian';
+import type { Editor, MarkdownFileInfo, Plugin } from 'obsidian';
 import { inlineEdit } from '../../i18n/inline-edit';
 import { attempt } from '../base/attempt';
 import type { LazyServices } from '../services';
@@ -7,25 +7,27 @@ import { inlineEditExtension } from './target';
 const ICON = 'wand-2';
 
 export function registerInlineEdit(plugin: Plugin, services: LazyServices): void {
-  const start = async (editor: Editor, file: TFile | null): Promise<void> => {
-    if (file) await (await import('./start')).startEdit(await services(), editor, file);
+  const start = async (editor: Editor, info: MarkdownFileInfo): Promise<void> => {
+    const [{ startEdit }, ready] = await Promise.all([import('./start'), services()]);
+    // Read only now, because the editor may have moved on to another note.
+    if (info.file) await startEdit(ready, editor, info.file);
   };
   plugin.registerEditorExtension(inlineEditExtension);
   plugin.addCommand({
     id: 'edit-selection',
     name: inlineEdit.command(),
     icon: ICON,
-    editorCallback: (editor, { file }) => attempt(start(editor, file)),
+    editorCallback: (editor, info) => attempt(start(editor, info)),
   });
   plugin.registerEvent(
-    plugin.app.workspace.on('editor-menu', (menu, editor, { file }) => {
+    plugin.app.workspace.on('editor-menu', (menu, editor, info) => {
       if (!editor.somethingSelected()) return;
       menu.addItem((item) =>
         item
           .setSection('selection')
           .setTitle(inlineEdit.menu())
           .setIcon(ICON)
-          .onClick(() => attempt(start(editor, file))),
+          .onClick(() => attempt(start(editor, info))),
       );
     }),
   );

@@ -1,10 +1,13 @@
+import type { TFile } from 'obsidian';
 import { type Block, ModelError, userSays } from '../../core/model';
+import { sendable } from '../../core/sendable';
 import { inlineEdit } from '../../i18n/inline-edit';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
 import type { Services } from '../services';
 
 export interface Excerpt {
-  path: string;
+  /** Not its path, which changes when the note is moved. */
+  file: TFile;
   before: string;
   selection: string;
   after: string;
@@ -27,11 +30,12 @@ Your whole reply replaces the selection, character for character. So write the n
 - If the instruction cannot be applied, reply with the selection unchanged.`;
 
 /** Rejects, with a message for the user, unless this much of this note may be sent. */
-export async function checkSendable({ vault, settings }: Services, path: string, length: number): Promise<void> {
+export async function checkSendable({ vault, settings }: Services, file: TFile, length: number): Promise<void> {
   // `private: true` counts from the moment that it is typed.
   await vault.saveEditors();
-  const { zone } = await vault.locate(path);
-  if (zone === 'private' || zone === 'ours') throw new Error(inlineEdit.private());
+  const place = await sendable(vault, file.path, Date.now());
+  if (place === 'private') throw new Error(inlineEdit.private());
+  if (place === 'lost') throw new Error(inlineEdit.gone());
   if (length > MAX_SELECTION) throw new Error(inlineEdit.tooLong({ limit: MAX_SELECTION.toLocaleString() }));
   const { apiKey, baseUrl } = settings.connection();
   if (!apiKey && !baseUrl) throw new Error(inlineEdit.noModel());
@@ -40,8 +44,8 @@ export async function checkSendable({ vault, settings }: Services, path: string,
 const textOf = (blocks: readonly Block[]): string =>
   blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
 
-function promptFor({ path, before, selection, after }: Excerpt, instruction: string): string {
-  const parts = { note: path, before: before.slice(-CONTEXT), selection, after: after.slice(0, CONTEXT), instruction };
+function promptFor({ file, before, selection, after }: Excerpt, instruction: string): string {
+  const parts = { note: file.path, before: before.slice(-CONTEXT), selection, after: after.slice(0, CONTEXT), instruction };
   return (
     Object.entries(parts)
       .map(([name, text]) => `<${name}>${text}</${name}>`)
@@ -59,7 +63,7 @@ export async function rewrite(
   onText: (text: string) => void,
   signal: AbortSignal,
 ): Promise<string> {
-  await checkSendable(services, excerpt.path, excerpt.selection.length);
+  await checkSendable(services, excerpt.file, excerpt.selection.length);
   const { model, effort } = services.settings.get();
   const messages = [userSays(promptFor(excerpt, instruction))];
   const request = { model, effort, system: SYSTEM, tools: [], webSearch: false, maxTokens: MAX_TOKENS, messages };

@@ -10,16 +10,13 @@ import { EditForm, type Progress, type Proposal } from './EditForm';
 import { checkSendable, type Excerpt, rewrite } from './rewrite';
 import { type Form, setTarget, type Target, targetField } from './target';
 
-/** Opens the instruction field below the editor's selection. */
+/** The instruction of an edit that ended without the user's say, for the next edit of that note. */
+const unfinished = new WeakMap<TFile, string>();
+
+/** Opens the instruction field below the editor's selection, at once: a key typed meanwhile would replace the text. */
 export async function startEdit(services: Services, editor: Editor, file: TFile): Promise<void> {
   // Untyped, but the way that Obsidian's developer documentation gives to reach CodeMirror.
   const view = (editor as Editor & { cm: EditorView }).cm;
-  try {
-    await checkSendable(services, file.path, editor.getSelection().length);
-  } catch (error) {
-    new Notice(messageOf(error));
-    return;
-  }
   const { from, to } = view.state.selection.main;
   if (view.state.sliceDoc(from, to).trim() === '') {
     new Notice(inlineEdit.noSelection());
@@ -31,7 +28,12 @@ export async function startEdit(services: Services, editor: Editor, file: TFile)
     selection: { anchor: to },
     effects: [setTarget.of({ from, to, form }), EditorView.scrollIntoView(to, { yMargin: 120 })],
   });
-  view.dom.win.requestAnimationFrame(() => form.element.querySelector('input')?.focus());
+  const field = form.element.querySelector('input');
+  field?.select();
+  field?.focus();
+  // Out of view the field is not drawn until the next frame, and a menu that closes takes the focus back.
+  view.dom.win.requestAnimationFrame(() => field?.focus());
+  await checkSendable(services, file, to - from).catch((error: unknown) => form.refuse(messageOf(error)));
 }
 
 /** The note is untouched until the user accepts: the diff is only drawn over it. */
@@ -39,13 +41,25 @@ class Edit implements Form {
   readonly element = createDiv('csl-edit-host');
   private progress: Progress = { kind: 'idle' };
   private request = new AbortController();
+  private instruction: string;
 
   constructor(
     private readonly services: Services,
     private readonly view: EditorView,
     private readonly file: TFile,
   ) {
+    this.instruction = unfinished.get(file) ?? '';
     this.draw();
+  }
+
+  /** The form stays if the user is typing in it, or the next keys would go into the note. */
+  refuse(remark: string): void {
+    const target = this.target();
+    if (!target) return;
+    if (this.instruction) return this.show({ kind: 'idle', remark });
+    new Notice(remark);
+    this.view.dispatch({ selection: { anchor: target.from, head: target.to } });
+    this.close();
   }
 
   onTextChange(): void {
@@ -71,7 +85,13 @@ class Edit implements Form {
     const { state } = this.view;
     const { from, to } = target;
     const selection = state.sliceDoc(from, to);
-    return { path: this.file.path, before: state.sliceDoc(0, from), selection, after: state.sliceDoc(to) };
+    return { file: this.file, before: state.sliceDoc(0, from), selection, after: state.sliceDoc(to) };
+  }
+
+  private type(instruction: string): void {
+    this.instruction = instruction;
+    unfinished.set(this.file, instruction);
+    this.draw();
   }
 
   private async ask(instruction: string): Promise<void> {
@@ -107,6 +127,7 @@ class Edit implements Form {
   private accept({ original, words }: Proposal): void {
     const target = this.target();
     if (!target || this.excerpt()?.selection !== original) return;
+    unfinished.delete(this.file);
     const insert = words.map(({ text }) => text).join('');
     this.view.dispatch({
       changes: { from: target.from, to: target.to, insert },
@@ -119,6 +140,7 @@ class Edit implements Form {
   }
 
   private close(): void {
+    unfinished.delete(this.file);
     this.view.dispatch({ effects: setTarget.of(null) });
     this.view.focus();
   }
@@ -137,6 +159,8 @@ class Edit implements Form {
     render(
       <EditForm
         progress={progress}
+        instruction={this.instruction}
+        onType={(instruction) => this.type(instruction)}
         onAsk={(instruction) => void this.ask(instruction)}
         onAccept={() => progress.kind === 'proposal' && this.accept(progress)}
         onClose={() => this.close()}
@@ -148,10 +172,10 @@ class Edit implements Form {
 
 /** Judged on the whole note, since the text around a selection decides what it means. */
 async function warningsFor({ vault }: Services, excerpt: Excerpt, text: string): Promise<string[]> {
-  const { path, before, selection, after } = excerpt;
+  const { file, before, selection, after } = excerpt;
   const [old, next] = await Promise.all([
-    vault.activeContent(path, before + selection + after),
-    vault.activeContent(path, before + text + after),
+    vault.activeContent(file.path, before + selection + after),
+    vault.activeContent(file.path, before + text + after),
   ]);
   const adds = (kind: keyof typeof old): boolean => next[kind].some((item) => !old[kind].includes(item));
   return [...(adds('scripts') ? [inlineEdit.addsScript()] : []), ...(adds('remotes') ? [inlineEdit.addsRemote()] : [])];

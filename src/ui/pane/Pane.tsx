@@ -17,7 +17,6 @@ import { ServicesContext, useServices } from '../context';
 import { History } from '../history/History';
 import type { Services } from '../services';
 import { Thread } from '../thread/Thread';
-import { Stranded } from '../undo/Stranded';
 import { PaneContext, usePane } from './pane-context';
 import type { PaneState } from './pane-state';
 
@@ -69,7 +68,6 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
       <Thread turns={view.turns} waiting={question !== null} />
       <div class="csl-dock">
         <Indexing />
-        {view.stranded.length > 0 && <Stranded />}
         {problem && (
           <Remark tone="warning">
             {problem.kind === 'unsaved' ? paneText.unsaved(problem) : paneText[problem.kind]()}

@@ -1,5 +1,6 @@
 import { ItemView, Scope, type ViewStateResult, type WorkspaceLeaf } from 'obsidian';
 import { attempt } from '../base/attempt';
+import type { ChatInputs } from '../composer/chat-inputs';
 import type { LazyServices } from '../services';
 import type { PaneState } from './pane-state';
 
@@ -17,6 +18,7 @@ export class ChatLeafView extends ItemView {
   constructor(
     leaf: WorkspaceLeaf,
     private readonly services: LazyServices,
+    private readonly inputs: () => Promise<ChatInputs>,
   ) {
     super(leaf);
     // Shadows Obsidian's own Escape, which would move focus to a note, even in the middle of an IME conversion.
@@ -67,12 +69,13 @@ export class ChatLeafView extends ItemView {
 
   private async start(): Promise<PaneState> {
     await new Promise<void>((resolve) => this.app.workspace.onLayoutReady(resolve));
-    const [{ mountPane }, { PaneState }, services] = await Promise.all([
+    const [{ mountPane }, { PaneState }, services, inputs] = await Promise.all([
       import('./Pane'),
       import('./pane-state'),
       this.services(),
+      this.inputs(),
     ]);
-    const pane = await PaneState.open(services, this.savedChatId);
+    const pane = await PaneState.open(services, inputs, this.savedChatId);
     if (this.closed) {
       pane.close();
       return pane;

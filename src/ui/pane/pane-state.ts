@@ -1,11 +1,12 @@
-import { type App, Notice } from 'obsidian';
+import { Notice } from 'obsidian';
 import type { Answer, Mode } from '../../core/approval';
 import type { Chat } from '../../core/chats';
 import type { Attachment, Draft } from '../../core/draft';
 import { Listeners } from '../../core/listeners';
 import { paneText } from '../../i18n/pane';
-import { distinct, EMPTY_DRAFT, mergeDrafts } from '../composer/drafts';
-import { fetchDraft, loadDraft, saveDraft } from '../composer/stored-drafts';
+import type { ChatInput } from '../composer/chat-input';
+import type { ChatInputs } from '../composer/chat-inputs';
+import { isEmpty } from '../composer/drafts';
 import type { Services } from '../services';
 
 /**
@@ -14,59 +15,47 @@ import type { Services } from '../services';
  */
 const NEXT_MODE: Record<Mode, Mode> = { ask: 'plan', plan: 'auto-edit', 'auto-edit': 'ask', 'full-access': 'ask' };
 
-const keepForLater = (app: App, { id }: Chat, unsent: Draft[]): void =>
-  saveDraft(app, id, mergeDrafts([...unsent, loadDraft(app, id)]));
-
-/** Stops a chat that no pane shows. Its queued messages become its draft. */
-export const stopChat = async (app: App, chat: Chat): Promise<void> => keepForLater(app, chat, await chat.stop());
-
 /** Null when the chat has been deleted, or never had a message. */
-async function openWithDraft({ app, chats }: Services, id: string): Promise<Chat | null> {
-  const [chat] = await Promise.all([chats.open(id).catch(() => null), fetchDraft(app, id)]);
+async function openWithInput({ chats }: Services, inputs: ChatInputs, id: string): Promise<Chat | null> {
+  const chat = await chats.open(id).catch(() => null);
+  if (chat) await inputs.load(id);
   return chat;
 }
 
-/** What one pane shows and has typed. It outlives the components, which are rebuilt when the pane changes window. */
+const startOf = (chat: Chat, turnId: string): number | undefined =>
+  chat.view().turns.find(({ id }) => id === turnId)?.startedAt;
+
+/** What one pane shows. It outlives the components, which are rebuilt when the pane changes window. */
 export class PaneState {
   readonly shownChanged = new Listeners();
-  readonly draftChanged = new Listeners();
   /** The user has given the agent a message or an answer. */
   readonly sent = new Listeners();
   screen: 'chat' | 'history' = 'chat';
-  draft: Draft;
+  input: ChatInput;
   /** Set until the composer has taken focus, which it may not exist to do yet. */
   wantsFocus = false;
-  /** The id under which the draft was last stored. */
-  private draftId: string | null;
 
-  constructor(
+  private constructor(
     private readonly services: Services,
+    readonly inputs: ChatInputs,
     public chat: Chat,
+    savedChatId: string | null,
   ) {
-    this.draftId = this.storedId();
-    this.draft = loadDraft(services.app, this.draftId);
+    this.input = inputs.hold(chat, savedChatId);
   }
 
-  static async open(services: Services, chatId: string | null): Promise<PaneState> {
-    await fetchDraft(services.app, null);
-    const chat = chatId ? await openWithDraft(services, chatId) : null;
-    return new PaneState(services, chat ?? services.chats.create());
-  }
-
-  /** Null while the chat is empty, as it may then have no file to be found by. */
-  private storedId(): string | null {
-    return this.chat.view().turns.length > 0 ? this.chat.id : null;
+  static async open(services: Services, inputs: ChatInputs, chatId: string | null): Promise<PaneState> {
+    const chat = chatId ? await openWithInput(services, inputs, chatId) : null;
+    return new PaneState(services, inputs, chat ?? services.chats.create(), chatId);
   }
 
   /** Takes over the caller's hold on `chat`. */
   replaceChat(chat: Chat): void {
-    const previous = this.chat;
+    // From one new chat to the next, what was typed stays.
+    const formerId = isEmpty(this.input.draft) ? null : this.chat.id;
+    this.close();
     this.chat = chat;
-    if (chat !== previous) {
-      this.draftId = this.storedId();
-      this.draft = loadDraft(this.services.app, this.draftId);
-    }
-    this.services.chats.release(previous);
+    this.input = this.inputs.hold(chat, formerId);
     this.shownChanged.emit();
   }
 
@@ -80,14 +69,14 @@ export class PaneState {
   }
 
   async openChat(id: string): Promise<void> {
-    const chat = await openWithDraft(this.services, id);
+    const chat = await openWithInput(this.services, this.inputs, id);
     if (chat) this.show(chat);
     else new Notice(paneText.couldNotOpen());
   }
 
   /** For a workspace that is being restored, whose chat may be gone. */
   async restore(id: string): Promise<void> {
-    const chat = await openWithDraft(this.services, id);
+    const chat = await openWithInput(this.services, this.inputs, id);
     if (chat) this.replaceChat(chat);
   }
 
@@ -100,59 +89,58 @@ export class PaneState {
     this.screen = 'chat';
     this.wantsFocus = true;
     this.shownChanged.emit();
-    this.draftChanged.emit();
   }
 
-  setDraft(draft: Draft): void {
-    const { app } = this.services;
-    if (this.draftId !== this.storedId()) saveDraft(app, this.draftId, EMPTY_DRAFT);
-    this.draftId = this.storedId();
-    this.draft = draft;
-    saveDraft(app, this.draftId, draft);
-    this.draftChanged.emit();
-  }
-
-  /** Puts messages into the composer, ahead of whatever is typed there already. */
-  offer(...drafts: Draft[]): void {
-    this.setDraft(mergeDrafts([...drafts, this.draft]));
+  /** Puts a suggested message into the composer. */
+  offer({ text }: Draft): void {
+    this.input.prepend(text);
     this.focus();
   }
 
   attach(attachments: Attachment[]): void {
-    this.setDraft({ ...this.draft, attachments: distinct([...this.draft.attachments, ...attachments]) });
+    this.input.attach(attachments);
     this.focus();
   }
 
-  send(draft: Draft): void {
-    this.chat.send(draft);
-    this.setDraft(EMPTY_DRAFT);
+  /** `open` is the open note and its selection, whether or not the message carries them. */
+  send(message: Draft, open: Attachment[]): void {
+    this.chat.send(message);
+    this.inputs.keep(this.input);
+    this.input.markSent(open);
     this.sent.emit();
   }
 
+  /** A note goes with a denial. After any other answer it is the user's next message. */
   answer(questionId: string, answer: Answer): void {
-    this.chat.answer(questionId, answer);
+    const { chat, input } = this;
+    if (chat.view().question?.id !== questionId) return;
+    const note = input.card?.note?.trim();
+    if (note && answer.choice !== 'deny') chat.send({ text: note, attachments: [] });
+    input.closeCard('answered');
+    chat.answer(questionId, note && answer.choice === 'deny' ? { ...answer, note } : answer);
     this.sent.emit();
     this.focus();
   }
 
-  /** Queued messages that never reached the agent return to the composer. */
-  async stop(): Promise<void> {
-    const { chat } = this;
-    const unsent = await chat.stop();
-    if (chat !== this.chat) keepForLater(this.services.app, chat, unsent);
-    else if (unsent.length > 0) this.offer(...unsent);
+  stop(): Promise<void> {
+    if (this.chat.view().queued.length > 0) this.focus();
+    return this.inputs.stop(this.chat);
   }
 
   async rewind(turnId: string): Promise<void> {
-    const { chat } = this;
+    const { chat, input } = this;
+    const sentAt = startOf(chat, turnId);
     await this.stop();
-    this.offer(await chat.rewind(turnId));
+    input.takeBack([await chat.rewind(turnId)], sentAt);
+    if (chat === this.chat) this.focus();
   }
 
   /** Shows a new chat with all that came before the turn, and the turn's message in the composer. */
   async fork(turnId: string, message: Draft): Promise<void> {
-    this.show(await this.chat.fork(turnId));
-    this.offer(message);
+    const { chat, input } = this;
+    this.show(await chat.fork(turnId));
+    this.input.inheritRemovals(input);
+    this.input.takeBack([message], startOf(chat, turnId));
   }
 
   cycleMode(): void {
@@ -160,6 +148,7 @@ export class PaneState {
   }
 
   close(): void {
+    this.inputs.release(this.input);
     this.services.chats.release(this.chat);
   }
 }

@@ -1,6 +1,7 @@
 import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { withoutPrivateNames } from '../../core/mentions';
 import type { TurnView } from '../../core/thread';
 import { threadText } from '../../i18n/thread';
 import { attempt } from '../base/attempt';
@@ -24,7 +25,8 @@ function answerOf({ items }: TurnView): string {
 }
 
 export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }): JSX.Element | null {
-  const { app } = useServices();
+  const services = useServices();
+  const { app, vault } = services;
   const { chat } = usePane();
   const [copied, setCopied] = useState(false);
   const answer = answerOf(turn);
@@ -44,7 +46,9 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
     if (editor) editor.replaceRange(inertMarkdown(answer), editor.getCursor('to'));
     else new Notice(threadText.noEditor());
   };
-  const save = (): void => attempt(createNote(app, turn.draft.text, `${inertMarkdown(answer)}\n`));
+  // The model can read the note, so its name must not hold what the message withheld.
+  const save = async (): Promise<void> =>
+    createNote(services, await withoutPrivateNames(vault, turn.draft), `${inertMarkdown(answer)}\n`);
   return (
     <div
       class={last ? 'csl-actions is-last' : 'csl-actions'}
@@ -59,7 +63,7 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
             onClick={(event) => attempt(copy(event))}
           />
           <IconButton icon="text-cursor-input" label={threadText.insert()} onClick={insert} />
-          <IconButton icon="file-plus" label={threadText.save()} onClick={save} />
+          <IconButton icon="file-plus" label={threadText.save()} onClick={() => attempt(save())} />
         </>
       )}
       {canRetry && <IconButton icon="refresh-cw" label={threadText.retry()} onClick={() => attempt(chat.retry())} />}

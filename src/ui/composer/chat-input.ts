@@ -1,0 +1,167 @@
+import type { Attachment, Draft } from '../../core/draft';
+import { Listeners } from '../../core/listeners';
+import { isMentioned, type Mention } from '../../core/mentions';
+import { attempt } from '../base/attempt';
+import { type CurrentPaths, type DatedPath, keyOf } from './current-paths';
+import { bodyOf, dated, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';
+import { type ComposerState, EMPTY_STATE, type Removal, type StoredDraft } from './stored-drafts';
+
+/** What the user has ticked and typed on a waiting card. */
+export interface CardInput {
+  questionId: string;
+  leftOut: ReadonlySet<string>;
+  /** Undefined until the user asks for the field. */
+  note?: string;
+}
+
+const KEPT_OF_SELECTION = 200;
+
+const fingerprintOf = (attachment: Attachment): string | undefined =>
+  attachment.kind === 'selection'
+    ? `${attachment.text.length}:${attachment.text.slice(0, KEPT_OF_SELECTION)}`
+    : undefined;
+
+const removalsOf = (attachments: Attachment[]): Removal[] =>
+  attachments.flatMap((one) =>
+    one.kind === 'note' || one.kind === 'selection'
+      ? { path: one.path, at: one.at ?? Date.now(), selection: fingerprintOf(one) }
+      : [],
+  );
+
+/** All that the user has typed or chosen in one chat and not yet sent. Every pane on that chat shows the same one. */
+export class ChatInput {
+  readonly changed = new Listeners();
+  readonly cardChanged = new Listeners();
+  card: CardInput | null = null;
+  /** A selection is sent once, though it stays selected in the editor. */
+  private sentSelections: Removal[] = [];
+
+  constructor(
+    private readonly stored: StoredDraft,
+    private readonly paths: CurrentPaths,
+    private state: ComposerState = EMPTY_STATE,
+  ) {}
+
+  get chatId(): string {
+    return this.stored.chatId;
+  }
+
+  get draft(): Draft {
+    return this.state.draft;
+  }
+
+  /** The files and folders that have to be followed through renames. */
+  get files(): DatedPath[] {
+    return [...this.draft.attachments.filter((one) => 'path' in one), ...this.state.removed, ...this.sentSelections];
+  }
+
+  /** What a message would carry, given the open note and its selection. */
+  pills(open: Attachment[]): Attachment[] {
+    const offered = this.state.returned ? [] : open.filter((one) => !this.isRemoved(one));
+    return this.distinct([...offered, ...this.draft.attachments]);
+  }
+
+  /** `mention` is a name in `text` that has just been picked from a list. */
+  type(text: string, mention?: Mention): void {
+    const { draft } = this;
+    this.set({ draft: { ...draft, text, ...(mention && { mentions: [...(draft.mentions ?? []), mention] }) } });
+  }
+
+  attach(attachments: Attachment[]): void {
+    this.set({ draft: { ...this.draft, attachments: this.distinct([...this.draft.attachments, ...attachments]) } });
+    attempt(this.paths.refresh());
+  }
+
+  /** One that was attached by hand counts as removed too, or it would come straight back as the open note. */
+  remove(pill: Attachment): void {
+    this.set({
+      draft: { ...this.draft, attachments: this.draft.attachments.filter((other) => !this.same(other, pill)) },
+      removed: [...this.state.removed, ...removalsOf([pill])],
+    });
+  }
+
+  /** Puts text into the composer, ahead of whatever is typed there already. */
+  prepend(text: string): void {
+    this.type(mergeDrafts([{ text, attachments: [] }, this.draft]).text);
+  }
+
+  /** The same for messages that were sent or queued, which come back with their own pills and no others. */
+  takeBack(messages: readonly Draft[], sentAt = Date.now()): void {
+    if (messages.length === 0) return;
+    const draft = mergeDrafts([...messages.map((message) => dated(message, sentAt)), this.draft]);
+    this.set({ draft: { ...draft, attachments: this.distinct(draft.attachments) }, returned: true });
+    attempt(this.paths.refresh());
+  }
+
+  inheritRemovals(origin: ChatInput): void {
+    this.set({ removed: origin.state.removed });
+  }
+
+  /** The message that the draft makes with the pills that are shown. */
+  toMessage(pills: Attachment[]): Draft {
+    const text = this.draft.text.trim();
+    const mentions = this.draft.mentions?.filter((mention) => isMentioned(text, mention)) ?? [];
+    return dated({ text, attachments: pills, ...(mentions.length > 0 && { mentions }) }, Date.now());
+  }
+
+  /** Empties the composer once its message has gone. Removals last. */
+  markSent(open: Attachment[]): void {
+    this.sentSelections = removalsOf(open.filter(({ kind }) => kind === 'selection'));
+    this.set({ draft: EMPTY_DRAFT });
+  }
+
+  setCard(card: CardInput): void {
+    this.card = card;
+    this.save();
+    this.cardChanged.emit();
+  }
+
+  /** The note on a card that went away unanswered moves to the composer. */
+  closeCard(how: 'answered' | 'unanswered'): void {
+    const note = this.card?.note?.trim();
+    this.card = null;
+    if (note && how === 'unanswered') this.prepend(note);
+    else this.save();
+  }
+
+  moveTo(chatId: string): void {
+    this.stored.moveTo(chatId);
+    this.save();
+  }
+
+  clear(): void {
+    this.card = null;
+    this.set(EMPTY_STATE);
+  }
+
+  private set(change: Partial<ComposerState>): void {
+    const state = { ...this.state, ...change };
+    this.state = { ...state, returned: state.returned && !isEmpty(state.draft) };
+    this.save();
+    this.changed.emit();
+  }
+
+  /** No card outlives a restart, so its note is stored as part of the draft. */
+  private save(): void {
+    const { text } = mergeDrafts([{ text: this.card?.note?.trim() ?? '', attachments: [] }, this.draft]);
+    this.stored.save({ ...this.state, draft: { ...this.draft, text } });
+  }
+
+  private isRemoved(pill: Attachment): boolean {
+    if (!('path' in pill)) return false;
+    const { path } = pill;
+    const candidates = [...this.state.removed, ...this.sentSelections].filter(({ selection }) => selection === fingerprintOf(pill));
+    // In doubt it stays out: a file that has just appeared may be a removed one, and so may one that replaced it.
+    return candidates.some((one) => this.paths.isPending(path) || (this.paths.of(one) ?? one.path) === path);
+  }
+
+  private same(a: Attachment, b: Attachment): boolean {
+    const source = (one: Attachment): string => ('path' in one ? (this.paths.of(one) ?? keyOf(one)) : sourceOf(one));
+    return a.kind === b.kind && source(a) === source(b) && bodyOf(a) === bodyOf(b);
+  }
+
+  /** Of two that are the same, the first stays. */
+  private distinct(attachments: Attachment[]): Attachment[] {
+    return attachments.filter((one, index) => attachments.findIndex((other) => this.same(one, other)) === index);
+  }
+}

@@ -1,0 +1,67 @@
+import type { App, EventRef, TAbstractFile } from 'obsidian';
+import { Listeners } from '../../core/listeners';
+import type { Vault } from '../../core/vault';
+import { attempt } from '../base/attempt';
+
+export interface DatedPath {
+  path: string;
+  at?: number;
+}
+
+export const keyOf = ({ path, at }: DatedPath): string => `${at}:${path}`;
+
+/** The answers of `Vault.follow` for some files, kept up to date, because drawing and sending cannot wait for one. */
+export class CurrentPaths {
+  readonly changed = new Listeners();
+  private paths = new Map<string, string | null>();
+  /** Where a file has appeared since the last answers. */
+  private readonly arrivals = new Set<string>();
+  private running: Promise<unknown> = Promise.resolve();
+  private next: Promise<void> | null = null;
+  private readonly events: EventRef[];
+
+  constructor(
+    private readonly app: App,
+    private readonly vault: Vault,
+    private readonly wanted: () => DatedPath[],
+  ) {
+    const onEvent = ({ path }: TAbstractFile): void => {
+      this.arrivals.add(path);
+      if (!this.next) attempt(this.refresh());
+    };
+    this.events = [app.vault.on('create', onEvent), app.vault.on('rename', onEvent), app.vault.on('delete', onEvent)];
+  }
+
+  /** Null when it is gone. */
+  of(file: DatedPath): string | null {
+    const path = this.paths.get(keyOf(file));
+    return path === undefined ? file.path : path;
+  }
+
+  /** Whether it is not yet known which file lies at `path`. */
+  isPending(path: string): boolean {
+    return this.arrivals.has(path);
+  }
+
+  /** Calls that come during one round share the next. */
+  refresh(): Promise<void> {
+    if (this.next) return this.next;
+    this.next = this.running.then(() => this.follow());
+    this.running = this.next.catch(() => {});
+    return this.next;
+  }
+
+  dispose(): void {
+    for (const event of this.events) this.app.vault.offref(event);
+  }
+
+  private async follow(): Promise<void> {
+    this.next = null;
+    const followed = this.wanted().map(
+      async (file) => [keyOf(file), await this.vault.follow(file.path, file.at ?? Date.now())] as const,
+    );
+    this.paths = new Map(await Promise.all(followed));
+    if (!this.next) this.arrivals.clear();
+    this.changed.emit();
+  }
+}

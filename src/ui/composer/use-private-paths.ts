@@ -1,0 +1,37 @@
+import { debounce, type Events } from 'obsidian';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { isSealed } from '../../core/place';
+import { useLoaded } from '../base/hooks';
+import { useServices } from '../context';
+
+const PAUSE_MS = 100;
+/** Looking saves the editor, so a key counts only in a note that may have the mark. */
+const MAY_BE_MARKED = /private\W*:/i;
+
+/** Those of `paths` that are private, looked at again whenever that may have changed. */
+export function usePrivatePaths(paths: string[]): string[] {
+  const { app, settings, vault } = useServices();
+  const [revision, setRevision] = useState(0);
+  const key = paths.join('\n');
+  const found = useLoaded(async () => {
+    const places = await Promise.all(paths.map((path) => vault.locate(`./${path}`)));
+    return paths.filter((_, index) => places[index] && isSealed(places[index]));
+  }, [key, revision]);
+  const lookAgain = (): void => setRevision((count) => count + 1);
+  useLayoutEffect(() => {
+    const afterPause = debounce(lookAgain, PAUSE_MS, true);
+    const stops = [settings.onChange(lookAgain), vault.watch(({ path }) => paths.includes(path) && lookAgain())];
+    const typed = app.workspace.on('editor-change', (editor, { file }) => {
+      if (!file || !paths.includes(file.path)) return;
+      if (found?.includes(file.path) || MAY_BE_MARKED.test(editor.getValue())) afterPause();
+    });
+    // Undocumented. It tells of a change to "Excluded files".
+    const configured = (app.vault as Events).on('config-changed', lookAgain);
+    return () => {
+      for (const stop of stops) stop();
+      app.workspace.offref(typed);
+      app.vault.offref(configured);
+    };
+  }, [key, found]);
+  return found ?? [];
+}
