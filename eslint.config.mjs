@@ -9,6 +9,7 @@ const layers = {
   core: { folders: [], packages: [] },
   i18n: { folders: [], packages: [] },
   conversation: { folders: ['core'], packages: ['fast-deep-equal'] },
+  identity: { folders: ['core'], packages: ['fast-deep-equal'] },
   permissions: { folders: ['core'], packages: [] },
   shell: { folders: ['core'], packages: ['unbash'] },
   changes: { folders: ['core'], packages: ['diff', 'yaml'] },
@@ -20,7 +21,7 @@ const layers = {
   // Any package that works in Node, but not Obsidian.
   system: { folders: ['core'], packages: ['(?!obsidian$).*'] },
   // Any package that works in a page.
-  adapters: { folders: ['core', 'changes', 'knowledge', 'i18n'], packages: ['(?!node:).*'] },
+  adapters: { folders: ['core', 'changes', 'knowledge', 'identity', 'i18n'], packages: ['(?!node:).*'] },
   ui: { folders: ['core', 'conversation', 'changes', 'i18n'], packages: ['(?!node:|@anthropic-ai/).*'] },
 };
 

@@ -20,6 +20,6 @@ export async function withKnowledge<Result>(
     return await use(knowledge);
   } finally {
     knowledge.dispose();
-    vault.dispose();
+    await vault.dispose();
   }
 }

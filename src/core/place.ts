@@ -24,15 +24,34 @@ export interface Place {
 /** Holds the chats. No tool may touch it and checkpoints skip it. */
 export const OWN_FOLDER = '.consilience';
 
+/** Obsidian's own trash, in the vault. */
+export const TRASH = '.trash';
+
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/** Obsidian shows nothing under a name that starts with a dot. */
+export const hasDotName = (path: string): boolean => /(^|\/)\./.test(path);
 
 /** In lower case and without the dot. */
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf('.');
   return dot > path.lastIndexOf('/') + 1 ? path.slice(dot + 1).toLowerCase() : '';
 }
+
+/** Not worth opening to find out that they are not text. */
+const BINARY =
+  /^(pdf|png|jpe?g|gif|webp|avif|bmp|heic|tiff?|mp[34]|m4a|wav|flac|og[gv]|opus|webm|mov|mkv|3gp|zip|gz|epub|docx?|xlsx?|pptx?)$/;
+
+export const mayBeText = (path: string): boolean => !BINARY.test(extensionOf(path));
+
+/** A folder as people type it into a setting, as a path. */
+export const tidyFolder = (folder: string): string =>
+  folder
+    .trim()
+    .replace(/[\\/]+/g, '/')
+    .replace(/^\.?\/|\/\**$/g, '');
 
 /** The name as Obsidian shows it: notes lose their `.md`. */
 export const titleOf = (path: string): string => nameOf(path).replace(/\.md$/i, '');

@@ -5,6 +5,8 @@ export interface VaultSettings {
   model: string;
   effort: Effort;
   privateFolders: string[];
+  /** What was private where it lay before it was moved. It stays so until the user says otherwise. */
+  keptPrivate: string[];
   learningsFolder: string;
   commandsFolder: string;
   skillsFolder: string;
@@ -18,6 +20,10 @@ export interface DeviceSettings {
   baseUrl: string;
   /** Folders, or files at the root, where edits are always allowed. */
   editRules: string[];
+  /** Private folders that vanished, and we did not see where to. */
+  lostFolders: string[];
+  /** New files that may be private ones of which we lost track. They count as private until the user has said. */
+  heldBack: string[];
   webSearch: boolean;
   screenControl: boolean;
   /** The usual `{"mcpServers": {…}}` JSON, as typed. It often holds keys, so it is kept in secret storage. */
@@ -35,6 +41,7 @@ export interface SettingsStore {
   readonly problem: 'newer' | 'damaged' | undefined;
   get(): Settings;
   update(change: Partial<Settings>): Promise<void>;
+  /** It has the key only if that was entered for this address. */
   connection(): Connection;
   setApiKey(key: string): void;
   onChange(listener: () => void): () => void;

@@ -119,5 +119,5 @@ export interface Vault {
   /** Returns the function that stops listening. */
   watch(listener: (event: VaultEvent) => void): () => void;
   /** Stops listening to Obsidian and ends the search worker. */
-  dispose(): void;
+  dispose(): Promise<void>;
 }

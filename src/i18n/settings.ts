@@ -20,8 +20,8 @@ export const settingsText = messages({
   modelId: ['Model id', 'モデル ID'],
   address: ['Base address', 'ベースアドレス'],
   addressHint: [
-    'For a gateway or a local server. Your key and notes go there. Kept on this device.',
-    'ゲートウェイやローカルサーバーを使う場合に指定します。キーとノートはここへ送られます。このデバイスにのみ保存されます。',
+    'For a gateway or a local server. Your notes go there. A key goes only to the address that it was entered for.',
+    'ゲートウェイやローカルサーバーを使う場合に指定します。ノートはここへ送られます。キーは、入力したときのアドレスにのみ送られます。',
   ],
   badAddress: [
     'Not saved: an address starts with https:// or http://.',

@@ -2,15 +2,14 @@ import { readFileSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { paced } from '../core/pace';
-import { foldPath } from '../core/place';
+import { foldPath, mayBeText } from '../core/place';
 import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../core/system/files';
 import { deviceFolders } from './app-data';
+import { diskEntry } from './identity';
 import { Marks, textIsMarked } from './private-mark';
 import { liesIn, namesIn, realPath, statsOf, trueSpelling, type Lookups } from './real-path';
 import { Stamped } from './stamped';
 import { visibleTree } from './visible-tree';
-
-const isNote = (path: string): boolean => /\.md$/i.test(path);
 
 /** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
 export function createFiles(vaultRoot: string): Files {
@@ -79,7 +78,8 @@ async function describe(
     aliases: aliases.map(pathOf),
     symlink,
     deviceData: guarded.some(isGuarded) || /^\/proc\/\d+\/(task\/\d+\/)?(environ|mem)$/.test(location),
-    marked: isNote(path) && (await marks.has(location, stats)),
+    marked: mayBeText(path) && (await marks.has(location, stats)),
+    entry: stats && diskEntry(stats),
     ...(stats?.isFile() && stats.nlink > 1 && { inode: `${stats.dev}:${stats.ino}` }),
   };
 }
@@ -97,7 +97,7 @@ async function census(root: string, marks: Marks): ReturnType<Files['census']> {
   const entries = await visibleTree(root);
   const marked = await paced(entries, ({ path }) => {
     const location = root + sep + path.replaceAll('/', sep);
-    return isNote(path) && marks.has(location, statsOf(location));
+    return mayBeText(path) && marks.has(location, statsOf(location));
   });
   const pathsWhere = (wanted: boolean): string[] =>
     entries.filter((_, index) => marked[index] === wanted).map(({ path }) => path);
@@ -115,5 +115,5 @@ async function readText(location: string, maxBytes: number): Promise<FileText | 
   }
   if (bytes.includes(0)) return null;
   const text = new TextDecoder().decode(bytes);
-  return { text, marked: isNote(location) && (await textIsMarked(text)) };
+  return { text, marked: await textIsMarked(text) };
 }

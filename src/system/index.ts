@@ -4,6 +4,7 @@ import { createIndexCache } from './cache';
 import { createCheckpointStore } from './checkpoints';
 import { createFiles } from './files';
 import { createHttp } from './http';
+import { createIdentityDisk } from './identity';
 import { createMcpProcesses } from './mcp';
 import { createScreen } from './screen';
 import { createShell } from './shell';
@@ -21,6 +22,7 @@ export function createSystem(options: SystemOptions): System {
     cache: createIndexCache(options.vaultRoot),
     files: createFiles(options.vaultRoot),
     http,
+    identity: createIdentityDisk(options.vaultRoot),
     mcp,
     screen,
     shell,

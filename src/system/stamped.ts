@@ -5,6 +5,10 @@ type Stamp = Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
 /** A second change within one tick of the disk's clock leaves the times as they were. Some tick every two seconds. */
 const tickMs = (time: number): number => (time % 1000 === 0 ? 2000 : 50);
 
+/** Whether a further change would show in the times. */
+export const isSettled = ({ mtimeMs, ctimeMs }: Stamp): boolean =>
+  [mtimeMs, ctimeMs].every((time) => Math.abs(Date.now() - time) > tickMs(time));
+
 /** What was learnt by reading files or folders, for as long as their size and times stay the same. */
 export class Stamped<Fact> {
   private readonly known = new Map<string, Stamp & { fact: Fact }>();
@@ -15,10 +19,9 @@ export class Stamped<Fact> {
     const known = this.known.get(location);
     if (known?.ino === ino && known.size === size && known.mtimeMs === mtimeMs && known.ctimeMs === ctimeMs)
       return known.fact;
-    const now = Date.now();
-    const isSettled = [mtimeMs, ctimeMs].every((time) => Math.abs(now - time) > tickMs(time));
+    const settled = isSettled(stats);
     const fact = read();
-    if (fact !== null && isSettled) this.known.set(location, { ino, size, mtimeMs, ctimeMs, fact });
+    if (fact !== null && settled) this.known.set(location, { ino, size, mtimeMs, ctimeMs, fact });
     return fact;
   }
 }

@@ -46,7 +46,7 @@ async function createBoundaries(plugin: Plugin): Promise<Boundaries> {
   await settings.load();
   const system = createSystem({ vaultRoot: adapter.getBasePath(), configDir });
   const media = createMedia();
-  const vault = createVault({ app, system, settings });
+  const vault = createVault({ app, system, settings, following: { disk: system.identity, settings } });
   const model = createModel(system.http, () => {
     // Without readable settings it is not known what is private.
     if (settings.problem) throw new Error(settingsProblemText[settings.problem]());
@@ -105,7 +105,7 @@ export async function startServices(plugin: Plugin): Promise<Running> {
       knowledge.dispose();
       boundaries.mcp.dispose();
       await stopped;
-      vault.dispose();
+      await vault.dispose();
       await system.dispose();
     },
   };

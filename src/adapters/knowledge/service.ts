@@ -2,12 +2,13 @@ import { proxy, type Remote } from 'comlink';
 import type { App, EventRef } from 'obsidian';
 import { untilAborted } from '../../core/abort';
 import { Listeners } from '../../core/listeners';
-import { foldPath, isWithin } from '../../core/place';
+import { foldPath, isWithin, tidyFolder } from '../../core/place';
 import type { SettingsStore } from '../../core/settings';
 import type { GraphAnswer, IndexProgress, KnowledgeBase } from '../../core/sources';
 import type { IndexCache } from '../../core/system/cache';
 import type { Closest, Engine } from '../../knowledge/engine';
 import type { EngineHost } from '../../knowledge/worker';
+import type { ZoneSettings } from '../vault/zone-rules';
 import { startWorker } from '../worker';
 import { Indexer } from './indexer';
 import { namedInAnswer, namedInFound, type Named } from './named';
@@ -17,7 +18,7 @@ import { Shelf, type ShelfOptions } from './shelf';
 
 export interface KnowledgeOptions extends ShelfOptions {
   system: ShelfOptions['system'] & { cache: IndexCache };
-  settings: Pick<SettingsStore, 'onChange'> & { get(): { learningsFolder: string; privateFolders: string[] } };
+  settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };
 }
 
 export interface KnowledgeService extends KnowledgeBase {
@@ -131,16 +132,13 @@ export class IndexedVault implements KnowledgeService {
 
   private followSettings(indexer: Indexer): () => void {
     const { settings } = this.options;
-    let hidden = JSON.stringify(settings.get().privateFolders);
+    let hidden: string | undefined;
     const read = (): void => {
-      const { privateFolders, learningsFolder } = settings.get();
-      this.learningsFolder = learningsFolder
-        .normalize('NFC')
-        .replace(/[\\/]+/g, '/')
-        .trim()
-        .replace(/^\.?\/|\/$/g, '');
-      if (hidden !== JSON.stringify(privateFolders)) indexer.resurvey();
-      hidden = JSON.stringify(privateFolders);
+      const { privateFolders, keptPrivate, heldBack, learningsFolder } = settings.get();
+      this.learningsFolder = tidyFolder(learningsFolder.normalize('NFC'));
+      const now = JSON.stringify([privateFolders, keptPrivate, heldBack]);
+      if (hidden !== undefined && hidden !== now) indexer.resurvey();
+      hidden = now;
     };
     read();
     return settings.onChange(read);

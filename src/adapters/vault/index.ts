@@ -1,14 +1,15 @@
 import type { App, TFile } from 'obsidian';
-import { isOpen, isSealed } from '../../core/place';
+import { isOpen, isSealed, mayBeText } from '../../core/place';
 import type { System } from '../../core/system';
 import type { FileInfo, Vault } from '../../core/vault';
 import { applyEdits } from './apply-edits';
 import { saveEditors } from './editors';
+import { followFiles, type Following } from './follow-files';
 import { createLinks } from './links';
 import { Metadata } from './metadata';
 import { Places, type Surveyed } from './places';
 import { privatePaths } from './private-paths';
-import { MAX_SEARCH_BYTES, mayBeText, TextSearch } from './text-search';
+import { MAX_SEARCH_BYTES, TextSearch } from './text-search';
 import { watchFiles } from './watch';
 import type { ZoneSettings } from './zone-rules';
 
@@ -16,22 +17,28 @@ export interface VaultOptions {
   app: App;
   system: Pick<System, 'files'>;
   settings: { get(): ZoneSettings };
+  /** Without it, a file is whatever lies at its path, which is enough for a program that only searches once. */
+  following?: Following;
 }
 
 const infoOf = ({ path, stat: { size, ctime, mtime } }: TFile): FileInfo => ({ path, size, ctime, mtime });
 
 /** Only registers listeners, so it is cheap enough for `onload`. */
-export function createVault({ app, system: { files }, settings }: VaultOptions): Vault {
-  const places = new Places(app, files, () => settings.get());
+export function createVault({ app, system: { files }, settings, following }: VaultOptions): Vault {
+  const places: Places = new Places(
+    app,
+    files,
+    () => settings.get(),
+    async (found) => identity?.catchUp(found),
+  );
+  const { identity, stop } = following ? followFiles(app, places, following) : {};
   const metadata = new Metadata(app);
   const search = new TextSearch(files);
-  const moves: { from: string; to: string; at: number }[] = [];
   const indexed = app.metadataCache.on('changed', (file) => metadata.onIndexed(file));
   const unwatch = watchFiles(app, (event, file) => {
     places.forget(file);
     search.onChanged(event.path);
     if (event.kind === 'renamed') search.onChanged(event.from);
-    if (event.kind === 'renamed') moves.push({ from: event.from, to: event.path, at: Date.now() });
     if (event.kind === 'changed') metadata.onModified(file);
     else if (event.kind === 'deleted' || file.extension !== 'md') metadata.onIndexed(file);
   });
@@ -53,10 +60,7 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
       return places.locate(paths);
     },
 
-    async follow(path, time) {
-      const now = moves.reduce((last, { from, to, at }) => (at >= time && from === last ? to : last), path);
-      return (await places.locateOne(now)).kind === 'absent' ? null : now;
-    },
+    follow: async (path, time) => (identity ? identity.follow(path, time) : path),
 
     files: async () => (await openFiles()).map(({ file }) => infoOf(file)),
 
@@ -87,6 +91,7 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
 
     async privatePaths() {
       await saveEditors(app);
+      await identity?.refresh();
       return privatePaths(app, files, places);
     },
 
@@ -99,7 +104,7 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
 
     async grep(paths, query, signal) {
       const byPath = new Map((await openFiles()).map((entry) => [entry.file.path, entry]));
-      const texts = paths.flatMap((path) => byPath.get(path) ?? []).filter(({ file }) => mayBeText(file));
+      const texts = paths.flatMap((path) => byPath.get(path) ?? []).filter(({ file }) => mayBeText(file.path));
       const skipped = texts.filter(({ file }) => file.stat.size > MAX_SEARCH_BYTES).map(({ file }) => file.path);
       return { ...(await search.run(texts, (store, held) => store.grep(held, query), signal)), skipped };
     },
@@ -122,14 +127,18 @@ export function createVault({ app, system: { files }, settings }: VaultOptions):
 
     saveEditors: async () => void (await saveEditors(app)),
 
-    apply: (edits, onApplied) => applyEdits({ app, files, places }, edits, onApplied),
+    apply(edits, onApplied) {
+      for (const edit of edits) if (edit.kind === 'write' && !edit.before) identity?.expect(edit.path);
+      return applyEdits({ app, files, places }, edits, onApplied);
+    },
 
     watch: (listener) => watchFiles(app, (event) => listener(event)),
 
-    dispose() {
+    async dispose() {
       unwatch();
       app.metadataCache.offref(indexed);
       search.dispose();
+      await stop?.();
     },
   };
 }

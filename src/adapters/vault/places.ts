@@ -1,6 +1,6 @@
 import type { App, TFile } from 'obsidian';
 import { breathe, outOfBreath, paced } from '../../core/pace';
-import { isAbsolute, isSealed, isWithin, nameOf, zoneKey, type Place, type Zone } from '../../core/place';
+import { isAbsolute, isSealed, isWithin, nameOf, TRASH, zoneKey, type Place, type Zone } from '../../core/place';
 import type { Files, Resolved } from '../../core/system/files';
 import { loadZoneRules, type ZoneSettings } from './zone-rules';
 import { placeOf, STRICTEST_FIRST, type ZoneRules } from './zones';
@@ -36,6 +36,8 @@ export class Places {
     private readonly app: App,
     private readonly files: Files,
     private readonly settings: () => ZoneSettings,
+    /** Awaited between looking at paths and judging them, since a private file may just have been moved there. */
+    private readonly catchUp: (found: Resolved[]) => Promise<void>,
   ) {}
 
   async resolve(paths: string[]): Promise<Resolved[]> {
@@ -47,7 +49,9 @@ export class Places {
 
   async locate(paths: string[]): Promise<Place[]> {
     if (paths.length === 0) return [];
-    const [found, rules] = await Promise.all([this.resolve(paths), this.rules()]);
+    const found = await this.resolve(paths);
+    await this.catchUp(found);
+    const rules = await this.rules();
     const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
     return paced(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
@@ -60,8 +64,9 @@ export class Places {
 
   /** Where private notes can lie without Obsidian listing them: its trash, and folders named in settings. */
   async unlisted(): Promise<Place[]> {
-    const trash = await this.files.walk('.trash').catch(() => []);
-    return this.locate([...trash, ...(await this.rules()).private]);
+    const trash = await this.files.walk(TRASH).catch(() => []);
+    const rules = await this.rules();
+    return this.locate([...trash, ...rules.private, ...[...rules.kept, ...rules.held].map(literally)]);
   }
 
   /** It looks only into the folders on the way to them. */
@@ -84,7 +89,8 @@ export class Places {
   async survey(): Promise<Surveyed[]> {
     const refreshed = this.surveying.then(() => this.refresh());
     this.surveying = refreshed.catch(() => {});
-    const [files, rules] = await Promise.all([refreshed, this.rules()]);
+    const files = await refreshed;
+    const rules = await this.rules();
     const surveyed: Surveyed[] = [];
     let hardLinks = false;
     for (const file of files) {
@@ -118,14 +124,14 @@ export class Places {
   }
 
   /** Calls that overlap share one load, and rules that did not change stay the same object. */
-  private rules(): Promise<ZoneRules> {
-    const { privateFolders, learningsFolder, commandsFolder, skillsFolder } = this.settings();
-    const current = { privateFolders, learningsFolder, commandsFolder, skillsFolder };
+  rules(): Promise<ZoneRules> {
+    const { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder } = this.settings();
+    const current = { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder };
     const settings = JSON.stringify(current);
     if (this.loading?.settings === settings) return this.loading.rules;
     const rules = loadZoneRules(this.app, this.files, current)
       .then((loaded) => {
-        const text = JSON.stringify({ ...loaded, excluded: loaded.excluded.map(String) });
+        const text = JSON.stringify([settings, { ...loaded, excluded: loaded.excluded.map(String) }]);
         if (this.latest?.text !== text) this.latest = { text, rules: loaded };
         return this.latest.rules;
       })
@@ -143,11 +149,13 @@ export class Places {
     for (let start = 0; start < changed.length; start += BATCH) {
       const batch = changed.slice(start, start + BATCH).map((file) => ({ file, path: file.path, ...file.stat }));
       const found = await this.files.resolve(batch.map(({ path }) => `./${path}`));
+      await this.catchUp(found);
       batch.forEach(({ file, path, mtime, size }, index) => {
         const resolved = found[index];
         if (resolved) this.known.set(file, { path, mtime, size, resolved });
       });
     }
+    await this.catchUp([]);
     return files;
   }
 

@@ -1,5 +1,4 @@
 import type { Remote } from 'comlink';
-import type { TFile } from 'obsidian';
 import type { Files, FileText } from '../../core/system/files';
 import source from 'worker:./text-store.worker';
 import { startWorker, type RunningWorker } from '../worker';
@@ -11,12 +10,6 @@ export const MAX_SEARCH_BYTES = 20 * 2 ** 20;
 const limitFor = (files: number): number => 1000 * (5 + Math.floor(files / 5000));
 const IDLE_MS = 5 * 60_000;
 const BATCH = { files: 500, bytes: 4 * 2 ** 20 };
-
-/** Not worth opening to find out that they are not text. */
-const BINARY =
-  /^(pdf|png|jpe?g|gif|webp|avif|bmp|heic|tiff?|mp[34]|m4a|wav|flac|og[gv]|opus|webm|mov|mkv|3gp|zip|gz|epub|docx?|xlsx?|pptx?)$/;
-
-export const mayBeText = (file: TFile): boolean => !BINARY.test(file.extension);
 
 interface Session {
   worker: RunningWorker<TextStore>;

@@ -1,13 +1,11 @@
 import type { App } from 'obsidian';
-import { zoneKey } from '../../core/place';
-import type { VaultSettings } from '../../core/settings';
+import { tidyFolder, zoneKey } from '../../core/place';
+import type { Settings } from '../../core/settings';
 import type { Files } from '../../core/system/files';
 import type { ZoneRules } from './zones';
 
-export type ZoneSettings = Pick<
-  VaultSettings,
-  'privateFolders' | 'learningsFolder' | 'commandsFolder' | 'skillsFolder'
->;
+export type ZoneSettings = Pick<Settings, 'privateFolders' | 'learningsFolder' | 'commandsFolder' | 'skillsFolder'> &
+  Partial<Pick<Settings, 'keptPrivate' | 'heldBack'>>;
 
 const PLUGIN_ID = 'consilience';
 const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md'];
@@ -31,10 +29,10 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
   const [appConfig, ...configs] = (await files.readTexts(paths, MAX_CONFIG_BYTES)).map((file) => parsed(file?.text));
   const code = Object.values(CODE_SETTINGS)
     .flatMap((keys, index) => stringsUnder(configs[index], keys))
-    .flatMap((path) => (tidy(path) ? [path, `${path}.md`] : []));
+    .flatMap((path) => (tidyFolder(path) ? [path, `${path}.md`] : []));
 
   const spellings = async (folders: string[]): Promise<string[]> => {
-    const named = folders.map(tidy).filter(Boolean);
+    const named = folders.map(tidyFolder).filter(Boolean);
     // A folder pasted with its full path means what it says.
     const real = await files.resolve([...named, ...folders.filter((folder) => /^\/.+\/./.test(folder))]);
     return [...new Set([...named, ...real.map(({ path }) => path)].map(zoneKey))];
@@ -51,18 +49,14 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
   return {
     ours,
     private: hidden,
+    kept: new Set(settings.keptPrivate?.map(zoneKey)),
+    held: new Set(settings.heldBack?.map(zoneKey)),
     protected: guarded,
     learnings,
-    guardedNames: [...steering, settings.learningsFolder].map(tidy).filter(Boolean),
+    guardedNames: [...steering, settings.learningsFolder].map(tidyFolder).filter(Boolean),
     excluded: filters.flatMap(compiled),
   };
 }
-
-const tidy = (folder: string): string =>
-  folder
-    .trim()
-    .replace(/[\\/]+/g, '/')
-    .replace(/^\.?\/|\/\**$/g, '');
 
 /** The app knows a change before it is saved; the file is there even if the undocumented call is not. */
 function excludedFilters(app: App, saved: unknown): string[] {

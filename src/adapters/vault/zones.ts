@@ -1,10 +1,14 @@
-import { isAbsolute, isWithin, OWN_FOLDER, zoneKey, type Place, type Zone } from '../../core/place';
+import { isWithinAny } from '../../core/ancestors';
+import { hasDotName, isAbsolute, isWithin, OWN_FOLDER, zoneKey, type Place, type Zone } from '../../core/place';
 import type { Resolved } from '../../core/system/files';
 
 /** Each folder is a `zoneKey`, and is listed both as configured and as it really lies. */
 export interface ZoneRules {
   ours: string[];
   private: string[];
+  /** `keptPrivate` and `heldBack` of the settings. */
+  kept: ReadonlySet<string>;
+  held: ReadonlySet<string>;
   protected: string[];
   learnings: string[];
   /** The protected places and the learnings folder as they are configured, which are no keys. */
@@ -14,8 +18,6 @@ export interface ZoneRules {
 }
 
 export const STRICTEST_FIRST: readonly Zone[] = ['ours', 'private', 'outside', 'protected', 'learnings', 'notes'];
-
-const hasDotName = (path: string): boolean => /(^|\/)\./.test(path);
 
 export function placeOf(resolved: Resolved, rules: ZoneRules): Place {
   const { path, kind, outside, aliases, symlink } = resolved;
@@ -31,20 +33,34 @@ export function placeOf(resolved: Resolved, rules: ZoneRules): Place {
   };
 }
 
+/** Sync tools and the trash keep old versions under a dot-folder, at the paths that they had. */
+const withoutDotFolder = (path: string): string[] =>
+  /^\.[^/]+\//.test(path) ? [path, path.replace(/^[^/]+\//, '')] : [path];
+
+/** Whether a path is private by where it lies, whatever it holds. */
+export function liesInPrivate(path: string, kind: Place['kind'], rules: ZoneRules): boolean {
+  const excludes = (spelling: string): boolean =>
+    rules.excluded.some((filter) =>
+      typeof filter === 'string' ? zoneKey(spelling).startsWith(filter) : filter.test(spelling.normalize('NFC')),
+    );
+  return withoutDotFolder(path).some((spelling) => {
+    const key = zoneKey(spelling);
+    if (isWithinAny(key, rules.kept) || rules.private.some((folder) => isWithin(key, folder))) return true;
+    return (
+      spelling !== '' && !isAbsolute(spelling) && (excludes(spelling) || (kind !== 'file' && excludes(`${spelling}/`)))
+    );
+  });
+}
+
 /** A rule that covers any spelling on the way covers the place. */
 function zoneOf({ path, kind, outside, aliases, deviceData, marked }: Resolved, rules: ZoneRules): Zone {
-  const keys = [path, ...aliases].map(zoneKey);
+  const spellings = [path, ...aliases];
+  const keys = spellings.map(zoneKey);
   const under = (folders: string[]): boolean => folders.some((folder) => keys.some((key) => isWithin(key, folder)));
-  const excludes = (filter: string | RegExp): boolean =>
-    [path, ...aliases]
-      .filter((spelling) => spelling !== '' && !isAbsolute(spelling))
-      .flatMap((spelling) => (kind === 'file' ? [spelling] : [spelling, `${spelling}/`]))
-      .some((spelling) =>
-        typeof filter === 'string' ? zoneKey(spelling).startsWith(filter) : filter.test(spelling.normalize('NFC')),
-      );
 
   if (deviceData || under(rules.ours) || keys.some((key) => `/${key}/`.includes(`/${OWN_FOLDER}/`))) return 'ours';
-  if (marked || under(rules.private) || rules.excluded.some(excludes)) return 'private';
+  if (marked || spellings.some((spelling) => liesInPrivate(spelling, kind, rules))) return 'private';
+  if (keys.some((key) => isWithinAny(key, rules.held))) return 'private';
   // A configuration folder that several vaults share through a symlink still runs code in this one.
   if (under(rules.protected) || keys.some((key) => !isAbsolute(key) && hasDotName(key))) return 'protected';
   if (outside) return 'outside';

@@ -1,4 +1,5 @@
 import type { Place } from '../place';
+import type { DiskEntry } from './identity';
 
 /** What the disk says about a path. Paths are relative to the vault, or absolute outside it, and use `/`. */
 export interface Resolved {
@@ -12,8 +13,9 @@ export interface Resolved {
   symlink: boolean;
   /** It holds this device's keys, rules or checkpoints. */
   deviceData: boolean;
-  /** A note whose properties say `private: true`. */
+  /** A text file whose properties say that it is private. */
   marked: boolean;
+  entry?: DiskEntry;
   /** The same for all names of a hard-linked file, and absent for any other. */
   inode?: string;
 }

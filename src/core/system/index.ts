@@ -3,6 +3,7 @@ import type { CheckpointStore } from './checkpoints';
 import type { IndexCache } from './cache';
 import type { Files } from './files';
 import type { Http } from './http';
+import type { IdentityDisk } from './identity';
 import type { McpProcesses } from './mcp';
 import type { ScreenSystem } from './screen';
 import type { ShellSystem } from './shell';
@@ -21,6 +22,7 @@ export interface System {
   cache: IndexCache;
   files: Files;
   http: Http;
+  identity: IdentityDisk;
   mcp: McpProcesses;
   screen: ScreenSystem;
   shell: ShellSystem;

@@ -1,4 +1,5 @@
 import { type Setting, type DropdownComponent, type TextComponent } from 'obsidian';
+import { awaitsAddress } from '../../core/api-key';
 import { messageOf } from '../../core/errors';
 import { EFFORTS, ModelError, type Effort } from '../../core/model';
 import { KNOWN_MODELS } from '../../core/models';
@@ -7,7 +8,7 @@ import { effortText, settingsText } from '../../i18n/settings';
 import { failureCause } from '../../i18n/turn-failures';
 import { attempt } from '../base/attempt';
 import type { Services } from '../services';
-import { statusLine, type ShowStatus } from './status';
+import { statusLine, whileShown, type ShowStatus } from './status';
 
 interface Offered {
   id: string;
@@ -38,7 +39,7 @@ function modelLister(services: Services, offer: (models: readonly Offered[]) => 
   let asked: string | undefined;
   return () => {
     const connection = JSON.stringify(services.settings.connection());
-    if (connection === asked || !isConfigured(services)) return;
+    if (connection === asked || !isConfigured(services) || awaitsAddress(services.settings.connection())) return;
     asked = connection;
     // Not every server lists its models, and the test button says when one cannot be reached.
     services.model.listModels(AbortSignal.timeout(TIMEOUT_MS)).then(
@@ -85,8 +86,9 @@ export function model(setting: Setting, services: Services): void {
   offer(KNOWN_MODELS);
 
   const list = modelLister(services, offer);
-  for (const approach of ['pointerenter', 'focusin']) setting.settingEl.addEventListener(approach, list);
-  list();
+  // The key is sent only when the user asks for something.
+  picker.selectEl.addEventListener('pointerdown', list);
+  picker.selectEl.addEventListener('keydown', ({ key }) => key !== 'Tab' && key !== 'Shift' && list());
 }
 
 export function key(setting: Setting, services: Services): void {
@@ -95,6 +97,10 @@ export function key(setting: Setting, services: Services): void {
   if (settings.problem) show(settingsProblemText[settings.problem](), 'bad');
   setting.addText((text) => {
     text.setValue(settings.connection().apiKey ?? '').onChange((value) => settings.setApiKey(value));
+    // Another address has another key.
+    whileShown(setting, settings, () => {
+      if (text.inputEl.doc.activeElement !== text.inputEl) text.setValue(settings.connection().apiKey ?? '');
+    });
     text.inputEl.setAttrs({ type: 'password', autocomplete: 'off', 'aria-label': settingsText.key() });
   });
   setting.addButton((button) =>

@@ -2,7 +2,7 @@ import type { Setting } from 'obsidian';
 import type { Services } from '../services';
 import { address, key, model } from './connection';
 import { mcp } from './mcp';
-import { pause, privateFolders, rules, sandbox, screen, webSearch } from './permissions';
+import { keptPrivate, pause, privateFolders, rules, sandbox, screen, webSearch } from './permissions';
 import { checkpoints, folder } from './storage';
 
 /** Each fills a row that already has its name. None may resolve with the row, whose `then` never comes to rest. */
@@ -11,6 +11,7 @@ export const CONTROLS = {
   address,
   model,
   privateFolders,
+  keptPrivate,
   rules,
   webSearch,
   screen,

@@ -1,10 +1,11 @@
 import { normalizePath, setIcon, type Setting } from 'obsidian';
-import { foldPath } from '../../core/place';
+import { asObsidianSpells, foldPath } from '../../core/place';
+import { privacyText } from '../../i18n/privacy';
 import { screenProblemText } from '../../i18n/screen';
 import { settingsText } from '../../i18n/settings';
 import { attempt } from '../base/attempt';
 import type { Services } from '../services';
-import { statusLine } from './status';
+import { statusLine, whileShown } from './status';
 
 export function privateFolders(setting: Setting, { app, settings }: Services): void {
   const show = statusLine(setting);
@@ -17,6 +18,10 @@ export function privateFolders(setting: Setting, { app, settings }: Services): v
     area
       .setValue(settings.get().privateFolders.join('\n'))
       .inputEl.setAttr('aria-label', settingsText.privateFolders());
+    // A stale list would make a folder that was renamed meanwhile public again.
+    whileShown(setting, settings, () => {
+      if (area.inputEl.doc.activeElement !== area.inputEl) area.setValue(settings.get().privateFolders.join('\n'));
+    });
     // Only once typing has ended, so that a folder is never public for the moment in which its line is being edited.
     area.inputEl.addEventListener('change', () => {
       const lines = area
@@ -30,25 +35,49 @@ export function privateFolders(setting: Setting, { app, settings }: Services): v
   pointOutTypos();
 }
 
-export function rules(setting: Setting, { settings }: Services): void {
+interface PathList {
+  key: 'editRules' | 'keptPrivate';
+  hint(isEmpty: boolean): string;
+  removeLabel(path: string): string;
+  isShown?(path: string): boolean;
+}
+
+/** A button for each path, which takes it off the list. */
+function pathList(setting: Setting, { settings }: Services, list: PathList): void {
   setting.setClass('csl-setting-rules');
   const draw = (): void => {
-    const { editRules } = settings.get();
-    setting.setDesc(editRules.length > 0 ? settingsText.rulesHint() : settingsText.noRules()).controlEl.empty();
-    for (const scope of editRules) {
+    const paths = settings.get()[list.key].filter((path) => list.isShown?.(path) ?? true);
+    setting.setDesc(list.hint(paths.length === 0)).controlEl.empty();
+    for (const path of paths) {
       const button = setting.controlEl.createEl('button', {
-        text: scope,
-        attr: { 'aria-label': settingsText.revoke({ scope }) },
+        text: path,
+        attr: { 'aria-label': list.removeLabel(path) },
       });
       setIcon(button.createSpan(), 'x');
-      button.addEventListener('click', () => {
-        attempt(settings.update({ editRules: settings.get().editRules.filter((rule) => rule !== scope) }));
-        draw();
-      });
+      button.addEventListener('click', () =>
+        attempt(settings.update({ [list.key]: settings.get()[list.key].filter((other) => other !== path) })),
+      );
     }
   };
+  whileShown(setting, settings, draw);
   draw();
 }
+
+export const rules = (setting: Setting, services: Services): void =>
+  pathList(setting, services, {
+    key: 'editRules',
+    hint: (isEmpty) => (isEmpty ? settingsText.noRules() : settingsText.rulesHint()),
+    removeLabel: (scope) => settingsText.revoke({ scope }),
+  });
+
+export const keptPrivate = (setting: Setting, services: Services): void =>
+  pathList(setting, services, {
+    key: 'keptPrivate',
+    hint: (isEmpty) => (isEmpty ? privacyText.noneKept() : privacyText.keptHint()),
+    removeLabel: (path) => privacyText.release({ path }),
+    // What lies in the trash, and the old name of a folder, would only crowd the list.
+    isShown: (path) => services.app.vault.getAbstractFileByPath(asObsidianSpells(path)) !== null,
+  });
 
 function addSwitch(setting: Setting, name: string, value: boolean, save: (value: boolean) => Promise<void>): void {
   setting.addToggle((toggle) => {

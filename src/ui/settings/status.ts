@@ -1,4 +1,5 @@
 import type { Setting } from 'obsidian';
+import type { SettingsStore } from '../../core/settings';
 
 export type ShowStatus = (text: string, tone?: 'good' | 'bad') => void;
 
@@ -9,4 +10,9 @@ export function statusLine(setting: Setting): ShowStatus {
     line.setText(text);
     line.setAttr('data-tone', tone ?? null);
   };
+}
+
+/** Calls `redraw` whenever the settings change, until the row has left the page. */
+export function whileShown(setting: Setting, settings: SettingsStore, redraw: () => void): void {
+  const stop = settings.onChange(() => (setting.settingEl.isConnected ? redraw() : stop()));
 }

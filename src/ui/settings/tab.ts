@@ -1,5 +1,6 @@
 import { type Plugin, PluginSettingTab, type Setting, type SettingDefinitionGroup, SettingGroup } from 'obsidian';
 import { mcpText } from '../../i18n/mcp';
+import { privacyText } from '../../i18n/privacy';
 import { settingsText as text } from '../../i18n/settings';
 import { attempt } from '../base/attempt';
 import { CHAT_ICON } from '../pane/chat-view';
@@ -22,6 +23,7 @@ const SECTIONS: { heading?: Text; rows: Row[] }[] = [
     heading: text.permissions,
     rows: [
       ['privateFolders', text.privateFolders, text.privateHint],
+      ['keptPrivate', privacyText.kept],
       ['rules', text.rules],
       ['webSearch', text.webSearch, text.webSearchHint],
       ['screen', text.screen, text.screenHint],

@@ -133,6 +133,12 @@ test('the private property is read from the file, however it is written and befo
     '\uFEFF---\r\nprivate: true\r\n---\r\n',
     '---\nPrivate: "true"\n---',
     '---\n{private: true}\n---\n',
+    ...['“true”', 'ｔｒｕｅ', '1', 'はい', '[x]', 'ask me'].map((value) => `---\nprivate: ${value}\n---\n`),
+    '---\nｐｒｉｖａｔｅ：true\ntitle: a\n---\n',
+    '---\rtitle: a\rprivate: yes\r---\r',
+    Buffer.from(`\uFEFF${PRIVATE}`, 'utf16le'),
+    Buffer.from(`\uFEFF${PRIVATE}`, 'utf16le').swap16(),
+    Buffer.from(PRIVATE, 'utf16le'),
     '---\nprivate:\n  true\n---\n',
     '---\ntitle: a: b: [\nprivate: true # yes\n---\n',
     '---\nprivate:true\n---\n',
@@ -142,7 +148,7 @@ test('the private property is read from the file, however it is written and befo
   ];
   const open = [
     'private: true',
-    '---\nprivate: false\n---\n',
+    ...['false', '“false”', 'ＮＯ', '0', '', '""', '[]'].map((value) => `---\nprivate: ${value}\ntitle: a\n---\n`),
     '---\nrepo:\n  private: true\n---\n',
     '---\n---\nprivate: true',
     '---\ntitle: private\n---\n',
@@ -152,7 +158,14 @@ test('the private property is read from the file, however it is written and befo
     ...open.map((text, n) => [`o${n}.md`, text]),
   ]);
   const { vault } = await openVault(files, { metadataDelayMs: 1000 });
-  expect((await vault.files()).map(({ path }) => path).sort()).toEqual(open.map((_, n) => `o${n}.md`));
+  expect((await vault.files()).map(({ path }) => path).sort()).toEqual(open.map((_, n) => `o${n}.md`).sort());
+});
+
+test('the private property counts in any text file', async () => {
+  const names = ['a.md~', 'a.md.bak', 'a.markdown', 'a.txt', '.stversions/a~1.md'];
+  const { vault, call } = await openVault(Object.fromEntries(names.map((name) => [name, PRIVATE])));
+  expect((await vault.locateAll(names)).map(({ zone }) => zone)).toEqual(names.map(() => 'private'));
+  expect(await call('grep', { pattern: 'sec' })).not.toContain('secret');
 });
 
 test('a note or folder that becomes private disappears at once', async () => {
@@ -216,7 +229,7 @@ test('so is a new file that is private by a rule', async () => {
 test('a mark that is set with no change of size, at the same instant, counts', async () => {
   const { vault, root } = await openVault({});
   for (let round = 0; round < 20; round++)
-    for (const value of ['nope', 'true']) {
+    for (const value of ['null', 'true']) {
       writeFileSync(join(root, 'a.md'), `---\nprivate: ${value}\n---\n`);
       expect((await vault.locate('a.md')).zone).toBe(value === 'true' ? 'private' : 'notes');
     }

@@ -1,0 +1,158 @@
+import equal from 'fast-deep-equal';
+import { ancestorsOf } from '../core/ancestors';
+import type { SettingsStore } from '../core/settings';
+import type { Resolved } from '../core/system/files';
+import type { IdentityDisk } from '../core/system/identity';
+import { followSettings, type Changes, type PathSettings } from './follow-settings';
+import { Tracker, type IsPrivate, type Rename } from './tracker';
+
+export interface IdentityOptions {
+  disk: IdentityDisk;
+  settings: Pick<SettingsStore, 'get' | 'update' | 'problem'>;
+  /** By the settings as they are now. It gives the same function for as long as they stay the same. */
+  privacy(): Promise<IsPrivate>;
+  /** Folders that are not looked into. */
+  isSkipped(path: string): boolean;
+  /** Told of each file or folder that stays private although its new place is not. */
+  onKeptPrivate(paths: string[]): void;
+}
+
+/** Saving takes longer in a larger vault, so it is put off for longer. What it misses is found again after a restart. */
+const saveDelayMs = (entries: number): number => Math.max(500, entries / 2);
+
+/** Follows files and folders through renames, moves and the trash, whoever makes them, and keeps the settings in step. */
+export class FileIdentity {
+  private readonly tracker: Tracker;
+  private readonly renames: Rename[] = [];
+  private readonly changed = new Set<string>();
+  private running: Promise<void>;
+  private next?: Promise<void>;
+  private fingerprintedBy?: IsPrivate;
+  private saveTimer?: number;
+  private disposed = false;
+
+  constructor(private readonly options: IdentityOptions) {
+    this.tracker = new Tracker(options.disk, (path) => options.isSkipped(path));
+    this.running = this.tracker.load();
+    this.refreshSoon();
+  }
+
+  /** See `Vault.follow`. */
+  async follow(path: string, time: number): Promise<string | null> {
+    await this.running;
+    const last = this.tracker.follow(path, time);
+    if (last !== null) {
+      const [entry = null] = await this.options.disk.stat([last]);
+      await this.catchUp([{ path: last, entry: entry ?? undefined, outside: false, aliases: [] }]);
+    } else await this.refresh();
+    return this.tracker.follow(path, time);
+  }
+
+  /** Resolves once every move that concerns these paths, as they were just found on disk, is in the settings. */
+  async catchUp(found: Pick<Resolved, 'path' | 'entry' | 'outside' | 'aliases'>[]): Promise<void> {
+    await this.running;
+    const { entries } = this.tracker.snapshot;
+    let isBehind = entries.size === 0;
+    for (const { path, entry, outside, aliases } of found) {
+      // A symlink is followed, so whether the link itself has moved cannot be seen from here.
+      isBehind ||= aliases.length > 0;
+      if (outside || this.options.isSkipped(path)) continue;
+      const known = entries.get(path);
+      const isSame = known?.kind === entry?.kind && known?.node === entry?.node;
+      if (isSame && known?.content === undefined) Object.assign(known ?? {}, { size: entry?.size });
+      else if (!isSame || known?.stamp !== entry?.stamp) {
+        this.changed.add(path);
+        isBehind = true;
+      }
+    }
+    await (isBehind ? this.refresh() : this.running);
+  }
+
+  /** Compares the whole vault with how it was last seen. Calls that overlap share one comparison. */
+  refresh(): Promise<void> {
+    if (!this.next) {
+      this.next = this.running.then(() => {
+        this.next = undefined;
+        return this.update();
+      });
+      this.running = this.next.catch(() => {});
+    }
+    return this.next;
+  }
+
+  /** A failure here is met again by the next caller who waits for the answer. */
+  refreshSoon(): void {
+    this.refresh().catch(() => {});
+  }
+
+  onRenamed(rename: Rename): void {
+    this.renames.push(rename);
+    this.refreshSoon();
+  }
+
+  onModified(path: string): void {
+    if (this.tracker.snapshot.entries.get(path)?.content === undefined) return;
+    this.changed.add(path);
+    this.refreshSoon();
+  }
+
+  /** A file that we create ourselves is not one that was lost. */
+  expect(path: string): void {
+    for (const each of [path, ...ancestorsOf(path)])
+      if (!this.tracker.snapshot.entries.has(each)) this.tracker.expected.add(each);
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed = true;
+    await this.running;
+    if (this.saveTimer !== undefined) this.save();
+    await this.tracker.saving;
+  }
+
+  private async update(): Promise<void> {
+    const { tracker, options } = this;
+    // Moves stay undetected until there are settings to apply them to.
+    if (options.settings.problem || this.disposed) return;
+    let isPrivate = await options.privacy();
+    let hasChanged = false;
+    const apply = async (changes: Changes | null): Promise<void> => {
+      hasChanged ||= changes !== null;
+      if (changes && (await this.updateSettings(changes, isPrivate))) isPrivate = await options.privacy();
+    };
+    for (const rename of this.renames.splice(0)) await apply(await tracker.renamed(rename, isPrivate));
+    const changed = [...this.changed];
+    this.changed.clear();
+    await apply(await tracker.compare(changed, isPrivate, options.settings.get().lostFolders.length > 0));
+    if (this.fingerprintedBy !== isPrivate) await tracker.fingerprintPrivate((this.fingerprintedBy = isPrivate));
+    if (tracker.knowsMorePrivate) this.save();
+    else if (hasChanged)
+      this.saveTimer ??= window.setTimeout(
+        () => void (this.running = this.running.then(() => this.save())),
+        saveDelayMs(tracker.snapshot.entries.size),
+      );
+  }
+
+  /** Returns whether any had to change. */
+  private async updateSettings(changes: Changes, isPrivate: IsPrivate): Promise<boolean> {
+    const { settings } = this.options;
+    const old = settings.get();
+    const next = followSettings(old, changes, (path) => isPrivate({ path, kind: this.kindOf(path) }));
+    const change = Object.entries(next).filter(([key, value]) => !equal(value, old[key as keyof PathSettings]));
+    if (change.length === 0) return false;
+    // The settings hold at once, and are written at the next start if the disk is full.
+    await settings.update(Object.fromEntries(change)).catch(() => {});
+    const escaped = new Set(changes.stillPrivate);
+    this.options.onKeptPrivate(next.keptPrivate.filter((path) => escaped.has(path) && !old.keptPrivate.includes(path)));
+    return true;
+  }
+
+  private kindOf(path: string): 'file' | 'folder' {
+    return this.tracker.snapshot.entries.get(path)?.kind ?? 'file';
+  }
+
+  private save(): void {
+    window.clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    void this.tracker.save();
+  }
+}

@@ -1,0 +1,90 @@
+/** What moves on disk mean for the settings that name files and folders. */
+import { isWithinAny } from '../core/ancestors';
+import { folderOf, isWithin, tidyFolder, TRASH, zoneKey } from '../core/place';
+import type { Settings } from '../core/settings';
+import { destinations } from './journal';
+import type { Move } from './match';
+
+export type PathSettings = Pick<
+  Settings,
+  | 'privateFolders'
+  | 'keptPrivate'
+  | 'heldBack'
+  | 'lostFolders'
+  | 'editRules'
+  | 'learningsFolder'
+  | 'commandsFolder'
+  | 'skillsFolder'
+>;
+
+export interface Changes {
+  /** Of every file and folder, also those that went with the folder above them. */
+  moves: Move[];
+  /** Obsidian reported the moves, so nothing is about to be saved under the old names. */
+  reported: boolean;
+  deleted: string[];
+  /** Where private files and folders are now. */
+  stillPrivate: string[];
+  /** New files that may be private ones. */
+  doubtful: string[];
+  /** Private folders that vanished with their files. */
+  lost: string[];
+}
+
+/** `isPrivate` judges a path by the settings as they are before this. */
+export function followSettings(
+  old: PathSettings,
+  changes: Changes,
+  isPrivate: (path: string) => boolean,
+): PathSettings {
+  const movedTo = destinations(changes.moves, zoneKey);
+  const deleted = keysOf(changes.deleted);
+  const isDeleted = (path: string): boolean => deleted.has(zoneKey(path));
+  const isTrashed = (path: string): boolean => isWithin(movedTo(path) ?? '', TRASH);
+  const follow = (setting: string): string => {
+    const path = tidyFolder(setting);
+    return isTrashed(path) ? setting : (movedTo(path) ?? setting);
+  };
+
+  const privateFolders = [...new Set(old.privateFolders.map(follow))];
+  // A plugin such as Daily notes may make the folder again under its old name, which therefore stays private.
+  const oldNames = old.privateFolders.filter((path) => follow(path) !== path).map(tidyFolder);
+  const stays = (path: string): boolean =>
+    isWithin(path, TRASH) ? !movedTo(path) && !isDeleted(path) : !(changes.reported && movedTo(path));
+  const kept = old.keptPrivate.filter(stays);
+  const folders = keysOf(privateFolders.map(tidyFolder));
+  const byKept = keysOf(old.keptPrivate);
+  const escaped = changes.stillPrivate.filter((path) => !isPrivate(path) || isWithinAny(zoneKey(path), byKept));
+  const keptPrivate = outermost([...kept, ...oldNames, ...escaped], folders);
+
+  const covered = new Set([...folders, ...keysOf(keptPrivate)]);
+  const held = keysOf(old.heldBack);
+  const stillHeld = [
+    ...old.heldBack.filter((path) => !movedTo(path) && !isDeleted(path)),
+    ...changes.moves.filter(({ from }) => isWithinAny(zoneKey(from), held)).map(({ to }) => to),
+  ];
+  const heldBack = outermost([...stillHeld, ...changes.doubtful], covered).filter((path) => !isPrivate(path));
+
+  return {
+    privateFolders,
+    keptPrivate,
+    heldBack,
+    lostFolders: outermost([...old.lostFolders.filter((path) => !movedTo(path)), ...changes.lost], new Set()),
+    // A new folder of the same name was never granted anything.
+    editRules: [...new Set(old.editRules.filter((path) => !isDeleted(path) && !isTrashed(path)).map(follow))],
+    learningsFolder: follow(old.learningsFolder),
+    commandsFolder: follow(old.commandsFolder),
+    skillsFolder: follow(old.skillsFolder),
+  };
+}
+
+export const keysOf = (paths: readonly string[]): Set<string> => new Set(paths.map(zoneKey));
+
+/** Leaves out the paths that lie in another of them, or in one of `covered`. */
+function outermost(paths: string[], covered: Set<string>): string[] {
+  const byKey = new Map(paths.map((path) => [zoneKey(path), path]));
+  const keys = new Set(byKey.keys());
+  return [...byKey].flatMap(([key, path]) =>
+    isWithinAny(folderOf(key), keys) || isWithinAny(key, covered) ? [] : path,
+  );
+}

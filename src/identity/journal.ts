@@ -1,0 +1,44 @@
+import { ancestorsOf } from '../core/ancestors';
+import { asObsidianSpells, folderOf, nameOf } from '../core/place';
+import type { Move } from './match';
+
+/** Moves that were noticed together, and so may have swapped names. */
+export interface Batch {
+  at: number;
+  moves: Move[];
+}
+
+const MAX_MOVES = 20_000;
+
+/** Gives what became of a path, by its own move or that of the nearest folder above it. Undefined if none moved. */
+export function destinations(moves: Move[], key: (path: string) => string): (path: string) => string | undefined {
+  const byOrigin = new Map(moves.map(({ from, to }) => [key(from), to]));
+  return (path) => {
+    const moved = [path, ...ancestorsOf(path)].find((each) => byOrigin.has(key(each)));
+    return moved && byOrigin.get(key(moved)) + path.slice(moved.length);
+  };
+}
+
+/** Every move that was noticed, oldest first. With it, a path and a time identify a file for good. */
+export class Journal {
+  constructor(readonly batches: Batch[] = []) {}
+
+  add(moves: Move[], at: number): void {
+    const byOrigin = new Map(moves.map(({ from, to }) => [from, to]));
+    const own = moves.filter(({ from, to }) => `${byOrigin.get(folderOf(from))}/${nameOf(from)}` !== to);
+    if (own.length > 0) this.batches.push({ at, moves: own });
+    let count = 0;
+    this.batches.splice(
+      0,
+      this.batches.findLastIndex(({ moves }) => (count += moves.length) > MAX_MOVES),
+    );
+  }
+
+  since(time: number): Batch[] {
+    return this.batches.slice(this.batches.findLastIndex(({ at }) => at < time) + 1);
+  }
+
+  follow(path: string, time: number): string {
+    return this.since(time).reduce((last, { moves }) => destinations(moves, asObsidianSpells)(last) ?? last, path);
+  }
+}

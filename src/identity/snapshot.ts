@@ -1,0 +1,104 @@
+import { paced } from '../core/pace';
+import { folderOf, nameOf } from '../core/place';
+import type { DiskEntry, Fingerprint, IdentityDisk } from '../core/system/identity';
+
+export interface Entry extends DiskEntry {
+  path: string;
+  /** What a folder holds. */
+  names?: string[];
+  /** Taken of private files, and of new files that may be one of those. Null when there is nothing to recognise. */
+  content?: Fingerprint | null;
+}
+
+export interface Difference {
+  /** What is no longer at its path. Where another file has taken the path, that one is in `came`. */
+  left: Entry[];
+  came: Entry[];
+  /** The same files, with other contents. */
+  edited: Entry[];
+}
+
+const childOf = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
+
+/** The vault's files and folders as they were last seen on disk. */
+export class Snapshot {
+  readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly isSkipped: (path: string) => boolean) {}
+
+  /** The entry at `path` and all under it, from the top down. */
+  subtree(path: string): Entry[] {
+    const entry = this.entries.get(path);
+    return entry ? [entry, ...(entry.names ?? []).flatMap((name) => this.subtree(childOf(path, name)))] : [];
+  }
+
+  /** For a rename that Obsidian reported, so that the next comparison finds nothing to explain. */
+  rename(from: string, to: string): void {
+    for (const entry of this.subtree(from)) {
+      this.entries.delete(entry.path);
+      entry.path = to + entry.path.slice(from.length);
+      this.entries.set(entry.path, entry);
+    }
+    const parent = this.entries.get(folderOf(to));
+    if (parent?.names && !parent.names.includes(nameOf(to))) parent.names.push(nameOf(to));
+  }
+
+  /**
+   * Catches up with the disk. It looks at every folder, but only at those files that came or went, that are in
+   * `changed`, or that lie in a changed folder and are `watched`.
+   */
+  async update(disk: IdentityDisk, changed: string[], watched: (entry: Entry) => boolean): Promise<Difference> {
+    const difference: Difference = { left: [], came: [], edited: [] };
+    const folders = [...this.entries.values()].filter(({ kind }) => kind === 'folder').map(({ path }) => path);
+    const visited = new Set<string>();
+    for (let paths = ['', ...folders, ...changed]; paths.length > 0;) {
+      paths = [...new Set(paths)].filter((path) => !visited.has(path) && !this.isSkipped(path));
+      for (const path of paths) visited.add(path);
+      const found = await disk.stat(paths);
+      // A disk that was unplugged has not lost its files.
+      if (paths[0] === '' && !found[0]) break;
+      const outdated = await paced([...paths.entries()], ([at, path]) => this.put(path, found[at] ?? null, difference));
+      paths = await this.relist(disk, outdated.flat(), watched);
+    }
+    return difference;
+  }
+
+  /** Returns the entry, with its earlier self, if it is a folder that has to be listed. */
+  private put(path: string, now: DiskEntry | null, { left, came, edited }: Difference): [Entry, Entry | undefined][] {
+    const old = this.entries.get(path);
+    const isSame = old?.kind === now?.kind && old?.node === now?.node;
+    if (isSame && (!now || (now.stamp !== null && now.stamp === old?.stamp))) return [];
+    if (old && !isSame) {
+      for (const entry of now?.kind === 'folder' ? [old] : this.subtree(path)) {
+        left.push(entry);
+        this.entries.delete(entry.path);
+      }
+    }
+    if (!now) return [];
+    const entry: Entry = { ...now, path, names: now.kind === 'folder' ? old?.names : undefined };
+    this.entries.set(path, entry);
+    if (!isSame) came.push(entry);
+    else if (now.kind === 'file') edited.push(entry);
+    return now.kind === 'folder' ? [[entry, old]] : [];
+  }
+
+  /** Returns the paths to look at next. */
+  private async relist(
+    disk: IdentityDisk,
+    folders: [Entry, Entry | undefined][],
+    watched: (entry: Entry) => boolean,
+  ): Promise<string[]> {
+    const listings = folders.length > 0 ? await disk.list(folders.map(([{ path }]) => path)) : [];
+    return folders.flatMap(([folder, old], at) => {
+      const [before, now] = [folder.names ?? [], listings[at]];
+      if (!now) return ((folder.stamp = null), []);
+      folder.names = now;
+      const present = new Set(now);
+      return [...now, ...before.filter((name) => !present.has(name))].flatMap((name) => {
+        const path = childOf(folder.path, name);
+        const entry = this.entries.get(path);
+        return entry && present.has(name) && old?.node === folder.node && !watched(entry) ? [] : [path];
+      });
+    });
+  }
+}

@@ -1,0 +1,192 @@
+/** Compares the vault with how it was last seen, and says what moved, what went and what may be private. */
+import { ancestorsOf } from '../core/ancestors';
+import { paced } from '../core/pace';
+import type { IdentityDisk } from '../core/system/identity';
+import { doubts } from './doubt';
+import type { Changes } from './follow-settings';
+import { Journal, type Batch } from './journal';
+import { match, type Move } from './match';
+import { Snapshot, type Difference, type Entry } from './snapshot';
+
+/** Whether the settings make an entry private, apart from what it says itself. */
+export type IsPrivate = (entry: Pick<Entry, 'path' | 'kind'>) => boolean;
+
+/** What left the vault, kept since sync may deliver it again elsewhere. In the journal it has moved to `address`. */
+interface Departed extends Entry {
+  address: string;
+  private: boolean;
+}
+
+export interface Rename extends Move {
+  kind: Entry['kind'];
+  at: number;
+}
+
+type Stored = { format: number } | { entry: Entry } | { departed: Departed } | { batch: Batch };
+
+const FORMAT = 1;
+/** No path in a vault starts with this. */
+const NOWHERE = '/gone';
+/** Sync can deliver the halves of a move this far apart. */
+const RECENT_MS = 10 * 60_000;
+const MAX_DEPARTED = 5000;
+
+const NO_CHANGES: Changes = { moves: [], reported: false, deleted: [], stillPrivate: [], doubtful: [], lost: [] };
+
+const pathsOf = (entries: Entry[]): Set<string> => new Set(entries.map(({ path }) => path));
+
+const hasDeparted = (entry: Entry): entry is Departed => 'address' in entry;
+
+/** Some editors save by renaming the note to `note.md~` and writing it anew. */
+const isBackup = (from: Entry, to: Entry): boolean => from.kind === 'file' && to.path.startsWith(from.path);
+
+export class Tracker {
+  readonly snapshot: Snapshot;
+  /** Paths at which we are about to create a file ourselves. */
+  readonly expected = new Set<string>();
+  /** A private file is known in memory that is not yet known on disk. */
+  knowsMorePrivate = false;
+  saving = Promise.resolve();
+  private readonly journal = new Journal();
+  private departed: Departed[] = [];
+  private arrivals: { path: string; at: number }[] = [];
+  private recentMoves: (Move & { at: number })[] = [];
+
+  constructor(
+    private readonly disk: IdentityDisk,
+    isSkipped: (path: string) => boolean,
+  ) {
+    this.snapshot = new Snapshot(isSkipped);
+  }
+
+  follow(path: string, time: number): string | null {
+    const now = this.journal.follow(path, time);
+    return now.startsWith(NOWHERE) ? null : now;
+  }
+
+  /** A rename that Obsidian reported. A comparison may have found it first. */
+  async renamed({ from, to, kind, at }: Rename, isPrivate: IsPrivate): Promise<Changes> {
+    const { snapshot } = this;
+    if (!snapshot.entries.has(to)) {
+      snapshot.rename(from, to);
+      this.journal.add([{ from, to }], at);
+      this.recentMoves.push({ from, to, at });
+    }
+    const known = snapshot.subtree(to);
+    await this.fingerprintPrivate(isPrivate, known);
+    const moves = (known.length > 0 ? known : [{ path: to, kind }]).map(({ path, kind }) => ({
+      from: from + path.slice(to.length),
+      to: path,
+      kind,
+    }));
+    const stillPrivate = moves.filter(({ from, kind }) => isPrivate({ path: from, kind })).map(({ to }) => to);
+    return { ...NO_CHANGES, moves, reported: true, stillPrivate };
+  }
+
+  /** `anyLost` says that a private folder is still missing. Null when nothing has changed. */
+  async compare(changed: string[], isPrivate: IsPrivate, anyLost: boolean): Promise<Changes | null> {
+    const { snapshot } = this;
+    const isFirst = snapshot.entries.size === 0;
+    const difference = await snapshot.update(this.disk, changed, ({ content }) => content !== undefined);
+    const { left, came, edited } = difference;
+    await this.fingerprintPrivate(isPrivate, came);
+    await this.fingerprint(edited.filter(isPrivate));
+    if (left.length + came.length + edited.length === 0) return null;
+    return isFirst || left.length + came.length === 0 ? NO_CHANGES : this.explain(difference, isPrivate, anyLost);
+  }
+
+  async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {
+    const wanted = await paced(entries, (entry) => entry.content === undefined && isPrivate(entry));
+    if (await this.fingerprint(entries.filter((_, at) => wanted[at]))) this.knowsMorePrivate = true;
+  }
+
+  private async explain({ left, came }: Difference, isPrivate: IsPrivate, anyLost: boolean): Promise<Changes> {
+    const { entries } = this.snapshot;
+    const now = Date.now();
+    const [vacated, taken] = [pathsOf(left), pathsOf(came)];
+    const replaced = new Set([...left, ...came].filter(({ path }) => vacated.has(path) && taken.has(path)));
+    const fresh = came.filter((entry) => !replaced.has(entry));
+    const wasPrivate = (entry: Entry): boolean => (hasDeparted(entry) ? entry.private : isPrivate(entry));
+    const present = [...entries.values()].filter((entry) => entry.content && isPrivate(entry));
+    const origins = [...left, ...this.departed];
+    if (present.length > 0 || origins.some(wasPrivate)) await this.fingerprint(fresh);
+
+    this.arrivals = this.arrivals.filter(({ path, at }) => at > now - RECENT_MS && !vacated.has(path));
+    this.recentMoves = this.recentMoves.filter(({ at }) => at > now - RECENT_MS);
+    const recent = this.arrivals.flatMap(({ path }) => entries.get(path) ?? []);
+    const pairs = match(origins, [...recent, ...came], (entry) => replaced.has(entry), this.recentMoves);
+    const reached = pathsOf([...pairs.values()]);
+    const moved = [...pairs].filter(([from, to]) => hasDeparted(from) || !isBackup(from, to));
+    const gone = left
+      .filter((entry) => !pairs.has(entry) && (!replaced.has(entry) || reached.has(entry.path)))
+      .map((entry): Departed => ({ ...entry, address: `${NOWHERE}/${now}/${entry.path}`, private: isPrivate(entry) }));
+    const arrived = fresh.filter(({ path }) => !reached.has(path) && !this.expected.delete(path));
+    this.remember(moved, gone, arrived, now);
+
+    // A new folder that ordinary notes were moved into is not itself in doubt.
+    const ordinary = new Set(moved.flatMap(([from, to]) => (wasPrivate(from) ? [] : ancestorsOf(to.path))));
+    const isOpenQuestion = ({ path }: Entry): boolean => !reached.has(path) && !ordinary.has(path);
+    return {
+      moves: moved.map(([from, to]) => ({ from: from.path, to: to.path })),
+      reported: false,
+      deleted: gone.map(({ path }) => path),
+      stillPrivate: [...pairs].filter(([from]) => wasPrivate(from)).map(([, to]) => to.path),
+      ...doubts({
+        arrived: arrived.filter(isOpenQuestion),
+        earlier: recent.filter(isOpenQuestion),
+        vanished: gone.filter(wasPrivate),
+        missing: this.departed.filter(wasPrivate),
+        present,
+        anyLost,
+      }),
+    };
+  }
+
+  private remember(moved: [Entry, Entry][], gone: Departed[], arrived: Entry[], at: number): void {
+    const [origins, reached] = [new Set(moved.map(([from]) => from)), pathsOf(moved.map(([, to]) => to))];
+    const moves = moved.map(([from, to]) => ({ from: hasDeparted(from) ? from.address : from.path, to: to.path }));
+    this.journal.add([...moves, ...gone.map(({ path, address }) => ({ from: path, to: address }))], at);
+    this.recentMoves = this.recentMoves.concat(moved.map(([from, to]) => ({ from: from.path, to: to.path, at })));
+    this.arrivals = [
+      ...this.arrivals.filter(({ path }) => !reached.has(path)),
+      ...arrived.map(({ path }) => ({ path, at })),
+    ];
+    this.departed = [...this.departed.filter((entry) => !origins.has(entry)), ...gone].filter(
+      (entry, index, all) => entry.private || index >= all.length - MAX_DEPARTED,
+    );
+  }
+
+  /** Returns whether any of the files lacked one. */
+  private async fingerprint(entries: Entry[]): Promise<boolean> {
+    const files = entries.filter(({ kind, content }) => kind === 'file' && content === undefined);
+    const contents = files.length > 0 ? await this.disk.fingerprint(files.map(({ path }) => path)) : [];
+    files.forEach((file, at) => (file.content = contents[at]));
+    return files.length > 0;
+  }
+
+  async load(): Promise<void> {
+    const lines = (await this.disk.load())?.split('\n') ?? [];
+    const records = await paced(lines, (line) => JSON.parse(line) as Stored).catch(() => []);
+    for (const record of records) {
+      if ('format' in record && record.format > FORMAT) return;
+      if ('entry' in record) this.snapshot.entries.set(record.entry.path, record.entry);
+      else if ('departed' in record) this.departed.push(record.departed);
+      else if ('batch' in record) this.journal.batches.push(record.batch);
+    }
+  }
+
+  /** Stores the state as it is at the call, so that comparisons need not wait for the write. */
+  save(): Promise<void> {
+    this.knowsMorePrivate = false;
+    const records: Stored[] = [
+      { format: FORMAT },
+      ...[...this.snapshot.entries.values()].map((entry) => ({ entry: { ...entry } })),
+      ...this.departed.map((departed) => ({ departed })),
+      ...this.journal.batches.map((batch) => ({ batch })),
+    ];
+    const write = async (): Promise<void> =>
+      this.disk.save((await paced(records, (record) => JSON.stringify(record))).join('\n'));
+    // With an older snapshot the next start only has more to work out.
+    return (this.saving = this.saving.then(write).catch(() => {}));
+  }
+}

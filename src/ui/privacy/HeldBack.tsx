@@ -1,0 +1,55 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
+import { hasDotName } from '../../core/place';
+import { privacyText } from '../../i18n/privacy';
+import { attempt } from '../base/attempt';
+import { useRedraw } from '../base/hooks';
+import { IconButton } from '../base/Icon';
+import { Paged } from '../base/Paged';
+import { useServices } from '../context';
+
+/** Asks about the files that may be private ones of which we lost track. */
+export function HeldBack(): JSX.Element | null {
+  const { settings } = useServices();
+  const redraw = useRedraw();
+  useLayoutEffect(() => settings.onChange(redraw), [settings]);
+  const { heldBack, lostFolders, keptPrivate } = settings.get();
+  // Copies that a sync tool keeps under a dot name stay held back, without a question.
+  const asked = heldBack.filter((path) => !hasDotName(path));
+  if (asked.length + lostFolders.length === 0) return null;
+
+  const answer = (paths: string[], arePrivate: boolean) => (): void =>
+    attempt(
+      settings.update({
+        ...(arePrivate && { keptPrivate: [...keptPrivate, ...paths] }),
+        heldBack: heldBack.filter((path) => !paths.includes(path)),
+        lostFolders: paths.length === asked.length ? [] : lostFolders,
+      }),
+    );
+  return (
+    <section class="csl-card csl-held-back" aria-label={privacyText.question()}>
+      <div>{lostFolders.length > 0 ? privacyText.lost({ paths: lostFolders.join(', ') }) : privacyText.doubtful()}</div>
+      <div class="csl-card-body">
+        <Paged items={asked} first={20}>
+          {(path) => (
+            <div key={path} class="csl-held-row">
+              <span>{path}</span>
+              <IconButton icon="lock" label={privacyText.keepOne({ path })} onClick={answer([path], true)} />
+              <IconButton icon="lock-open" label={privacyText.releaseOne({ path })} onClick={answer([path], false)} />
+            </div>
+          )}
+        </Paged>
+      </div>
+      <div class="csl-buttons">
+        {asked.length > 0 && (
+          <button type="button" class="mod-cta" onClick={answer(asked, true)}>
+            {privacyText.allPrivate()}
+          </button>
+        )}
+        <button type="button" onClick={answer(asked, false)}>
+          {asked.length > 0 ? privacyText.nonePrivate() : privacyText.wasDeleted()}
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,231 @@
+import { always, openAgent } from '../support/agent';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { toolUse } from '../support/fake-api';
+
+const DATA = '.obsidian/plugins/consilience/data.json';
+const ENTRY = 'The walrus came to dinner.\nIt stayed far too long.\nNobody dared to say so.\n';
+
+async function open(files = {}, settings = {}) {
+  const agent = await openAgent({
+    [DATA]: JSON.stringify({ format: 1, privateFolders: ['Diary'], ...settings }),
+    'Diary/monday.md': ENTRY,
+    'Diary/2026/tuesday.md': 'A narwhal called.\n',
+    'Work/plan.md': 'Roast more beans.\n',
+    ...files,
+  });
+  const at = (path: string) => join(agent.root, path);
+  const write = (path: string, text: string) => {
+    fs.mkdirSync(dirname(at(path)), { recursive: true });
+    fs.writeFileSync(at(path), text);
+  };
+  const ways = {
+    'in Obsidian': async (from: string, to: string) => {
+      if (!fs.existsSync(dirname(at(to)))) await agent.app.vault.createFolder(dirname(to));
+      await agent.app.vault.rename(agent.app.vault.getAbstractFileByPath(from)!, to);
+    },
+    'on disk': (from: string, to: string) => {
+      fs.mkdirSync(dirname(at(to)), { recursive: true });
+      fs.renameSync(at(from), at(to));
+    },
+    'by copying and deleting': (from: string, to: string) => {
+      fs.cpSync(at(from), at(to), { recursive: true });
+      fs.rmSync(at(from), { recursive: true });
+    },
+  };
+  agent.api.reply('Hello.');
+  await agent.run('Hello');
+  await agent.services.vault.locate('');
+  return {
+    agent,
+    at,
+    write,
+    ways,
+    settings: () => agent.services.settings.get(),
+    zone: async (path: string) => (await agent.services.vault.locate(path)).zone,
+  };
+}
+
+const cases = ['in Obsidian', 'on disk', 'by copying and deleting'].flatMap((way) =>
+  way === 'in Obsidian'
+    ? [[way, 'open']]
+    : [
+        [way, 'open'],
+        [way, 'closed'],
+      ],
+);
+
+describe.each(cases)('moved %s while the app is %s', (way, state) => {
+  async function opened(files = {}, settings = {}) {
+    const all = await open(files, settings);
+    const move = async (from: string, to: string) => {
+      const act = () => all.ways[way](from, to);
+      await (state === 'closed' ? all.agent.restart(act) : act());
+    };
+    return { ...all, move };
+  }
+
+  test('a private folder stays private, for every tool, and so does what is written there later', async () => {
+    const { agent, move, write, zone, settings } = await opened();
+    await move('Diary', 'Archive/Journal');
+    agent.chat.setMode('full-access');
+    agent.api.reply(
+      toolUse('grep', { pattern: '.' }),
+      toolUse('search', { query: 'dinner' }),
+      toolUse('list', {}),
+      toolUse('shell', { command: 'grep -r a . 2>&1' }),
+    );
+    agent.api.reply('Done.');
+    await agent.run('Look around', { choice: 'deny' });
+    expect(agent.sent()).toContain('Roast more beans');
+    expect(agent.sent()).not.toMatch(/walrus|narwhal|monday|tuesday/);
+    write('Archive/Journal/new.md', 'New');
+    write('Diary/made again.md', 'New');
+    await agent.restart();
+    expect([await zone('Archive/Journal/new.md'), await zone('Diary/made again.md')]).toEqual(['private', 'private']);
+    expect(settings()).toMatchObject({ privateFolders: ['Archive/Journal'], heldBack: [], lostFolders: [] });
+  });
+
+  test('a note that leaves a private folder stays private until it is released', async () => {
+    const { agent, move, zone, settings } = await opened();
+    await move('Diary/monday.md', 'Work/x.md');
+    expect(await zone('Work/x.md')).toBe('private');
+    await move('Work', 'Job');
+    expect([await zone('Job/x.md'), await zone('Job/plan.md')]).toEqual(['private', 'notes']);
+    await agent.services.settings.update({ keptPrivate: settings().keptPrivate.filter((path) => path !== 'Job/x.md') });
+    await agent.restart();
+    expect(await zone('Job/x.md')).toBe('notes');
+  });
+
+  test("Obsidian's excluded files stay private", async () => {
+    const { move, zone } = await opened({
+      '.obsidian/app.json': '{"userIgnoreFilters":["Old/Tax/"]}',
+      'Old/Tax/a.md': 'Sum',
+      'Old/b.md': 'Open',
+    });
+    await move('Old', 'New');
+    expect([await zone('New/Tax/a.md'), await zone('New/b.md')]).toEqual(['private', 'notes']);
+  });
+
+  test('the folder settings, saved rules and attachments follow', async () => {
+    const { agent, move, zone, settings } = await opened({ 'Consilience/Skills/tax/SKILL.md': 'File it.' });
+    agent.api.reply(toolUse('write', { path: 'Work/b.md', content: 'Beans' }));
+    agent.api.reply('Done.');
+    await agent.run('Write', always);
+    const before = Date.now();
+    await move('Consilience', 'AI');
+    await move('Work', 'Job');
+    expect([await zone('AI/Skills/tax/SKILL.md'), await zone('Job/b.md')]).toEqual(['protected', 'notes']);
+    expect(settings()).toMatchObject({
+      editRules: ['Job'],
+      skillsFolder: 'AI/Skills',
+      learningsFolder: 'AI/Learnings',
+    });
+    await agent.restart();
+    expect(await agent.services.vault.follow('Work/plan.md', before)).toBe('Job/plan.md');
+  });
+});
+
+test('a note stays private in the trash, and when it is taken out again', async () => {
+  const { agent, ways, zone } = await open();
+  await agent.app.vault.adapter.trashLocal('Diary/monday.md');
+  expect(await zone('.trash/monday.md')).toBe('private');
+  await agent.restart(() => ways['on disk']('.trash/monday.md', 'back.md'));
+  expect(await zone('back.md')).toBe('private');
+});
+
+test('a note that is made in a private folder and moved out at once is private', async () => {
+  const { agent, zone } = await open();
+  await agent.app.vault.rename(await agent.app.vault.create('Diary/new.md', 'Brief'), 'new.md');
+  expect(await zone('new.md')).toBe('private');
+});
+
+test('old versions that a sync tool keeps are private', async () => {
+  const { zone } = await open({ '.stversions/Diary/monday~20260101.md': 'Older' });
+  expect(await zone('.stversions/Diary/monday~20260101.md')).toBe('private');
+});
+
+test('when sync deletes first and delivers later, the folder is found again without a question', async () => {
+  const { at, write, zone, settings } = await open();
+  fs.rmSync(at('Diary'), { recursive: true });
+  await zone('Diary');
+  expect(settings().lostFolders).toEqual(['Diary']);
+  write('Journal/monday.md', ENTRY);
+  expect(await zone('Journal/monday.md')).toBe('private');
+  write('Journal/2026/tuesday.md', 'A narwhal called.\n');
+  expect(await zone('Journal/2026/tuesday.md')).toBe('private');
+  expect(settings()).toMatchObject({ privateFolders: ['Journal'], heldBack: [], lostFolders: [] });
+});
+
+test('when sync copies first and deletes later, the copy is never open', async () => {
+  const { at, write, zone, settings } = await open();
+  write('Work/copy.md', ENTRY);
+  expect(await zone('Work/copy.md')).toBe('private');
+  fs.rmSync(at('Diary/monday.md'));
+  await zone('Diary/monday.md');
+  expect(settings()).toMatchObject({ keptPrivate: ['Work/copy.md'], heldBack: [] });
+});
+
+test('a deleted private note that comes back edited and renamed is held back, and other new notes are not', async () => {
+  const { at, write, zone } = await open();
+  fs.rmSync(at('Diary/monday.md'));
+  await zone('Diary/monday.md');
+  write('edited.md', `${ENTRY}One more line.\n`);
+  write('other.md', 'Nothing of the kind.\n');
+  expect([await zone('edited.md'), await zone('other.md')]).toEqual(['private', 'notes']);
+});
+
+test('when a private folder vanishes without a trace, what is new is held back, but not what the agent writes', async () => {
+  const { agent, at, write, zone, settings } = await open();
+  await agent.restart(() => {
+    fs.rmSync(at('Diary'), { recursive: true });
+    write('日記/月曜.md', 'Rewritten altogether');
+  });
+  expect([await zone('日記/月曜.md'), await zone('Work/plan.md')]).toEqual(['private', 'notes']);
+  write('later.md', 'Delivered later');
+  expect(await zone('later.md')).toBe('private');
+  agent.api.reply(toolUse('write', { path: 'New/own.md', content: 'Mine' }));
+  agent.api.reply('Done.');
+  await agent.run('Write', { choice: 'once' });
+  await agent.restart();
+  expect(await zone('New/own.md')).toBe('notes');
+  expect(settings()).toMatchObject({ lostFolders: ['Diary'], heldBack: ['日記', 'later.md'] });
+});
+
+test('a rule does not pass to a namesake, and neither does an attachment', async () => {
+  const { agent, at, write, zone, settings } = await open();
+  await agent.services.settings.update({ editRules: ['Work'] });
+  const before = Date.now();
+  fs.rmSync(at('Work'), { recursive: true });
+  await zone('Work');
+  write('Work/plan.md', 'Another plan altogether');
+  await zone('Work/plan.md');
+  expect([settings().editRules, await agent.services.vault.follow('Work/plan.md', before)]).toEqual([[], null]);
+});
+
+test('saving through a temporary file or a backup moves nothing', async () => {
+  const { agent, ways, write, zone } = await open();
+  ways['on disk']('Diary/monday.md', 'out.md');
+  await zone('out.md');
+  const before = Date.now() + 1;
+  for (const path of ['out.md', 'Work/plan.md']) {
+    ways['on disk'](path, `${path}~`);
+    write(path, 'Saved anew');
+  }
+  expect(await Promise.all(['out.md', 'out.md~', 'Work/plan.md'].map(zone))).toEqual(['private', 'private', 'notes']);
+  expect(await agent.services.vault.follow('Work/plan.md', before)).toBe('Work/plan.md');
+});
+
+test('settings that a full disk cut short are written at the next start', async () => {
+  const { agent, at, ways, zone } = await open();
+  const plugin = (agent.app as any).plugins.plugins.consilience;
+  plugin.saveData = async () => {
+    fs.writeFileSync(at(DATA), '');
+    throw new Error('ENOSPC');
+  };
+  await ways['in Obsidian']('Diary', 'Journal');
+  expect(await zone('Journal/monday.md')).toBe('private');
+  await agent.restart();
+  expect([agent.services.settings.problem, await zone('Journal/monday.md')]).toEqual([undefined, 'private']);
+  expect(JSON.parse(agent.text(DATA)).privateFolders).toEqual(['Journal']);
+});

@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { openPreview } from '../support/browser';
+import { eventually } from '../support/eventually';
+import { startFakeApi, toolUse } from '../support/fake-api';
+
+const openSettings = (page) => page.evaluate(() => (app.setting.open(), app.setting.openTabById('consilience')));
+
+test('the pane asks about new files once a private folder has vanished, and settings release one', async () => {
+  const api = await startFakeApi();
+  const { page, vault, restart } = await openPreview({
+    files: {
+      '.obsidian/plugins/consilience/data.json': '{"format":1,"privateFolders":["Diary"]}',
+      'Diary/a.md': 'walrus',
+    },
+    baseUrl: api.url,
+    apiKey: api.key,
+  });
+  const click = (name: string) => page.getByRole('button', { name, exact: true }).click();
+  const readBoth = async (done: string) => {
+    api.reply(toolUse('read', { path: 'one.md' }), toolUse('read', { path: 'two.md' }));
+    api.reply(done);
+    await page.getByRole('textbox').fill('Read');
+    await page.keyboard.press('Enter');
+    await page.getByText(done).waitFor();
+    return api.lastToolResults().map(({ isError }) => (isError ? 'refused' : 'read'));
+  };
+  await readBoth('Neither is there.');
+  fs.rmSync(join(vault, 'Diary'), { recursive: true });
+  fs.writeFileSync(join(vault, 'one.md'), 'a walrus, reworded');
+  fs.writeFileSync(join(vault, 'two.md'), 'shopping');
+  await restart();
+  await page.getByText('The private folder Diary has vanished').waitFor();
+  expect(await readBoth('First.')).toEqual(['refused', 'refused']);
+  await click('two.md is not private');
+  await click('All are private');
+  await page.getByText('has vanished').waitFor({ state: 'detached' });
+  expect(await readBoth('Second.')).toEqual(['refused', 'read']);
+
+  await openSettings(page);
+  await click('Stop keeping one.md private');
+  await page.keyboard.press('Escape');
+  expect(await readBoth('Third.')).toEqual(['read', 'read']);
+  await api.close();
+});
+
+async function keysReceived() {
+  const keys: unknown[] = [];
+  const server = createServer((request, response) => {
+    keys.push(request.headers.authorization);
+    response.writeHead(401, { connection: 'close' }).end();
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return { keys, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+test('a key goes only to the address that it was entered for, and only on a click', async () => {
+  const [first, second] = [await keysReceived(), await keysReceived()];
+  const { page } = await openPreview({ files: {}, baseUrl: first.url, apiKey: 'first-key' });
+  const field = (name: string) => page.getByLabel(name, { exact: true });
+  const testAt = async (url: string, key: string) => {
+    await field('Base address').fill(url);
+    await field('Base address').blur();
+    await eventually(async () => expect(await field('API key').inputValue()).toBe(key));
+    await page.getByRole('button', { name: 'Test connection' }).click();
+  };
+  await openSettings(page);
+  await field('Model').hover();
+  await field('Model').focus();
+  await testAt(second.url, '');
+  await eventually(() => expect(second.keys).toEqual([undefined]));
+  expect(first.keys).toEqual([]);
+  await testAt(first.url, 'first-key');
+  await eventually(() => expect(first.keys).toEqual(['Bearer first-key']));
+});
