@@ -4,6 +4,7 @@ import type { Checkpoints } from '../core/checkpoints';
 import type { McpServers } from '../core/mcp';
 import type { Media } from '../core/media';
 import type { Model } from '../core/model';
+import type { Planted } from '../core/planted';
 import type { SettingsStore } from '../core/settings';
 import type { Knowledge } from '../core/sources';
 import type { System } from '../core/system';
@@ -18,6 +19,7 @@ export interface Services {
   mcp: McpServers;
   media: Media;
   model: Model;
+  planted: Planted;
   settings: SettingsStore;
   system: System;
   vault: Vault;

@@ -11,8 +11,10 @@ import { type AgentDeps } from '../agent/turn';
 import { createCheckpoints } from '../checkpoints';
 import type { Checkpoints } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
+import type { Planted } from '../core/planted';
 import type { System } from '../core/system';
 import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
+import { PlantedFiles } from '../planted';
 import { createSystem } from '../system';
 import type { Services } from '../ui/services';
 import { watchUser } from './user-acts';
@@ -21,6 +23,7 @@ import { watchUser } from './user-acts';
 export interface Boundaries extends Omit<AgentDeps, 'equip' | 'expandCommand'> {
   knowledge: KnowledgeService;
   mcp: TrustedServers;
+  planted: Planted;
   settings: ObsidianSettings;
   system: System;
 }
@@ -52,7 +55,8 @@ async function createBoundaries(plugin: Plugin): Promise<Boundaries> {
     if (settings.problem) throw new Error(settingsProblemText[settings.problem]());
     return settings.connection();
   });
-  const knowledge = createKnowledge({ app, system, settings, vault, media });
+  const planted = new PlantedFiles({ system, vault });
+  const knowledge = createKnowledge({ app, system, settings, vault, media, planted });
   const checkpoints = createCheckpoints({
     system,
     vault,
@@ -60,7 +64,7 @@ async function createBoundaries(plugin: Plugin): Promise<Boundaries> {
     onError: reportCheckpoints,
   });
   const mcp = new TrustedServers({ settings, system, vault });
-  return { checkpoints, knowledge, mcp, media, model, settings, system, vault };
+  return { checkpoints, knowledge, mcp, media, model, planted, settings, system, vault };
 }
 
 async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void> {
@@ -73,7 +77,7 @@ async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void
 export async function startServices(plugin: Plugin): Promise<Running> {
   const boundaries = await createBoundaries(plugin);
   const { checkpoints, knowledge, settings, system, vault } = boundaries;
-  const library = new Library(vault, settings);
+  const library = new Library(vault, settings, boundaries.planted);
   let equipment: Promise<AgentDeps['equip']> | undefined;
   const loadEquipment = (): Promise<AgentDeps['equip']> =>
     (equipment ??= import('./equipment').then(({ createEquipment }) => createEquipment(boundaries, library)));

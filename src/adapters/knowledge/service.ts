@@ -3,6 +3,7 @@ import type { App, EventRef } from 'obsidian';
 import { untilAborted } from '../../core/abort';
 import { Listeners } from '../../core/listeners';
 import { foldPath, isWithin, tidyFolder } from '../../core/place';
+import type { Planted } from '../../core/planted';
 import type { SettingsStore } from '../../core/settings';
 import type { GraphAnswer, IndexProgress, KnowledgeBase } from '../../core/sources';
 import type { IndexCache } from '../../core/system/cache';
@@ -17,6 +18,7 @@ import { Saver } from './saver';
 import { Shelf, type ShelfOptions } from './shelf';
 
 export interface KnowledgeOptions extends ShelfOptions {
+  planted?: Planted;
   system: ShelfOptions['system'] & { cache: IndexCache };
   settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };
 }
@@ -76,6 +78,7 @@ export class IndexedVault implements KnowledgeService {
     return learningsAmong(
       candidates.filter(({ path }) => !except.includes(path)),
       this.shelf,
+      this.options.planted,
     );
   };
 
