@@ -1,6 +1,7 @@
-import { Document, isMap, isNode, isScalar, isSeq, parseDocument, Scalar, type Pair, type ParsedNode } from 'yaml';
+import { Document, isMap, isScalar, isSeq, parseDocument, Scalar, type Pair, type ParsedNode } from 'yaml';
 import { foldPath } from '../core/place';
 import { frontMatterOf } from './front-matter';
+import { isBareLink, itemOf, itemsIn, type Item } from './property-items';
 import { spliced, type Splice } from './splice';
 
 /** Carried out in this order. */
@@ -36,7 +37,6 @@ export function changeProperties(
   if (!matter && /^\uFEFF?---[ \t]*\r?\n[^\s:#][^:\n]*:(\s|$)/.test(text))
     throw new Error('its properties have no closing ---');
   const block = new PropertyBlock(matter ? text.slice(matter.start, matter.end) : '', eol);
-  const listUnder = (key: string): unknown[] => [block.get(key) ?? []].flat();
   const each = <T>(
     kind: keyof PropertyChanges,
     asked: Record<string, T> = {},
@@ -51,15 +51,17 @@ export function changeProperties(
 
   each('rename', changes.rename, (from, to) => block.rename(from, to));
   each('set', changes.set, (key, value) => block.set(key, value));
-  each('add_items', changes.add_items, (key, items) => {
-    const held = new Set(listUnder(key).map(identity));
-    const fresh = [...new Set(items)].filter((item) => !held.has(identity(item)));
-    if (fresh.length > 0) block.set(key, [...listUnder(key), ...fresh]);
+  each('add_items', changes.add_items, (key, values) => {
+    const items = block.items(key);
+    const held = new Set(items.map(({ id }) => id));
+    const fresh = values.map((value) => itemOf(key, value)).filter(({ id }) => held.size < held.add(id).size);
+    if (fresh.length > 0) block.setItems(key, [...items, ...fresh]);
   });
-  each('remove_items', changes.remove_items, (key, items) => {
-    const unwanted = new Set(items.map(identity));
-    const kept = listUnder(key).filter((old) => !unwanted.has(identity(old)));
-    if (kept.length < listUnder(key).length) block.set(key, kept);
+  each('remove_items', changes.remove_items, (key, values) => {
+    const items = block.items(key);
+    const unwanted = new Set(values.map((value) => itemOf(key, value).id));
+    const kept = items.filter(({ id }) => !unwanted.has(id));
+    if (kept.length < items.length) block.setItems(key, kept);
   });
   each('remove', Object.fromEntries((changes.remove ?? []).map((key) => [key, null])), (key) => block.remove(key));
 
@@ -70,17 +72,25 @@ export function changeProperties(
 /** Why Obsidian would not show a note's properties, if it would not. */
 export function propertiesProblem(text: string): string | undefined {
   const matter = frontMatterOf(text);
-  return matter ? problemIn(parseDocument(text.slice(matter.start, matter.end))) : undefined;
+  return matter ? problemIn(parseDocument(text.slice(matter.start, matter.end), QUIET)) : undefined;
 }
 
-function problemIn({ errors: [error], contents }: Document.Parsed): string | undefined {
+function problemIn(document: Document.Parsed): string | undefined {
+  const [error] = document.errors;
   const line = (error?.linePos?.[0].line ?? 0) + 1;
   if (error) return `its properties are not valid YAML at line ${line} (${error.message.split(' at line')[0]})`;
-  return contents && !isMap(contents) ? 'its properties are not a list of names and values' : undefined;
+  if (document.contents && !isMap(document.contents)) return 'its properties are not a list of names and values';
+  try {
+    document.toJS();
+    return undefined;
+  } catch (cause) {
+    // Such as `*text*`, which is an alias without an anchor.
+    return `its properties are not valid YAML (${(cause as Error).message})`;
+  }
 }
 
 /** YAML text that is changed by splicing, each splice being checked by parsing the result. */
-class PropertyBlock {
+export class PropertyBlock {
   private document: Document.Parsed;
 
   constructor(
@@ -92,8 +102,8 @@ class PropertyBlock {
     if (problem) throw new Error(problem);
   }
 
-  get(key: string): unknown {
-    return this.entry(key)?.value?.toJS(this.document);
+  items(key: string): Item[] {
+    return itemsIn(key, this.entry(key)?.value ?? null, this.yaml, this.document);
   }
 
   rename(from: string, to: string): void {
@@ -108,15 +118,36 @@ class PropertyBlock {
   }
 
   set(key: string, value: unknown): void {
+    const old = this.entry(key)?.value;
+    if (old !== undefined && same(old?.toJS(this.document) ?? null, value)) return;
+    if (!Array.isArray(value)) {
+      return this.put(key, value, value === null ? '' : ` ${inline(value, isScalar(old) ? old.type : undefined)}`);
+    }
+    const held = this.items(key).filter(({ source }) => source !== undefined);
+    const items = value.map((each) => {
+      const index = held.findIndex((item) => same(item.value, each));
+      return (index < 0 ? undefined : held.splice(index, 1)[0]) ?? itemOf(key, each);
+    });
+    this.setItems(key, items);
+  }
+
+  /** A list keeps its layout, and the items that stay their text. A new list is laid out as Obsidian writes it. */
+  setItems(key: string, items: Item[]): void {
     const entry = this.entry(key);
-    if (entry && same(this.get(key) ?? null, value)) return;
-    const expected = this.values().map((pair, index): [string, unknown] =>
-      this.entries()[index] === entry ? [pair[0], value] : pair,
+    const old = entry?.value;
+    const list = old && isSeq(old) && !isBareLink(old, this.yaml) ? old : undefined;
+    const nodes = list?.items ?? [];
+    const values = items.map(({ node, value }): unknown =>
+      node && nodes.includes(node) ? node.toJS(this.document) : value,
     );
-    if (entry) return this.splice(this.replacement(entry, value), expected);
-    const indent = this.indentOf(this.entries()[0]?.key.range[0] ?? 0);
-    const text = `${indent}${inline(key)}:${this.written(value, `${indent}  `)}${this.eol}`;
-    this.splice({ start: this.yaml.length, end: this.yaml.length, text }, [...expected, [key, value]]);
+    if (items.length === 0) return this.put(key, values, ' []');
+    if (entry && list) {
+      const keyLineEnd = this.lineEnd(entry.key.range[1]);
+      const splice = list.flow ? this.flowList(list.range, nodes, items) : this.blockList(keyLineEnd, nodes, items);
+      return this.splice(splice, this.valuesWith(entry, values));
+    }
+    const dash = `${this.eol}${this.indent()}  - `;
+    this.put(key, values, items.map((item) => `${dash}${written(item)}`).join(''));
   }
 
   remove(key: string): void {
@@ -127,12 +158,24 @@ class PropertyBlock {
     this.splice({ start: this.lineStart(entry.key.range[0]), end, text: '' }, expected);
   }
 
+  /** `text` is what follows the colon. */
+  private put(key: string, value: unknown, text: string): void {
+    const entry = this.entry(key);
+    if (entry) return this.splice(this.replacement(entry, text), this.valuesWith(entry, value));
+    const [end, line] = [this.yaml.length, `${this.indent()}${inline(key)}:${text}${this.eol}`];
+    this.splice({ start: end, end, text: line }, [...this.values(), [key, value]]);
+  }
+
   private entries(): Entry[] {
     return isMap(this.document.contents) ? (this.document.contents.items as Entry[]) : [];
   }
 
   private values(): [string, unknown][] {
     return this.entries().map(({ key, value }) => [String(key), value?.toJS(this.document) ?? null]);
+  }
+
+  private valuesWith(entry: Entry, value: unknown): [string, unknown][] {
+    return this.values().map((pair, index) => (this.entries()[index] === entry ? [pair[0], value] : pair));
   }
 
   /** Obsidian ignores the case of names, so `Status` is the property that `status` means. */
@@ -147,35 +190,16 @@ class PropertyBlock {
   private splice(splice: Splice, expected: [string, unknown][]): void {
     this.yaml = spliced(this.yaml, [splice]);
     this.document = parseDocument(this.yaml, QUIET);
-    if (problemIn(this.document) || !this.holds(expected))
+    if (problemIn(this.document) || !same(this.values(), expected))
       throw new Error('its properties are laid out in a way that only edit can change safely');
   }
 
-  private holds(expected: [string, unknown][]): boolean {
-    try {
-      return same(this.values(), expected);
-    } catch {
-      // An alias has lost its anchor.
-      return false;
-    }
-  }
-
-  private replacement(entry: Entry, value: unknown): Splice {
-    const old = entry.value;
+  private replacement(entry: Entry, text: string): Splice {
     const colon = this.yaml.indexOf(':', entry.key.range[1]) + 1;
     const end = this.endOf(entry);
     const keyLineEnd = this.lineEnd(colon);
-    if (isSeq(old) && !old.flow && Array.isArray(value) && value.length > 0)
-      return this.blockList(old.items, value, keyLineEnd);
-    const isFlow = isSeq(old) && old.flow && Array.isArray(value);
-    const items = isSeq(old) ? old.items : [];
-    const text = isFlow
-      ? ` [${value.map((item) => this.sourceOf(item, items) ?? inline([item]).slice(1, -1)).join(', ')}]`
-      : this.written(value, `${this.indentOf(entry.key.range[0])}  `, isScalar(old) ? old.type : undefined);
     // A comment beside the name stays beside it.
-    const comment =
-      /\s+#.*/.exec(this.yaml.slice(end <= keyLineEnd ? end : colon, keyLineEnd).replace(/^\s*[^\s#].*/, ''))?.[0] ??
-      '';
+    const comment = /^\s+#.*/.exec(this.yaml.slice(end <= keyLineEnd ? end : colon, keyLineEnd))?.[0] ?? '';
     const gap = /^[ \t]+(?=[^\s#])/.exec(this.yaml.slice(colon, keyLineEnd))?.[0] ?? ' ';
     return {
       start: colon,
@@ -185,33 +209,30 @@ class PropertyBlock {
   }
 
   /** Items that stay keep their lines, with the comments on and above them. */
-  private blockList(items: ParsedNode[], values: unknown[], start: number): Splice {
-    let from = start;
-    const old = items.map((item) => ({
-      value: item.toJS(this.document) as unknown,
-      text: this.yaml.slice(from, (from = this.lineEnd(this.trimmed(item.range[1])))),
-    }));
-    const dash = /^[ \t]*-/m.exec(old[0]?.text ?? '')?.[0] ?? '  -';
-    const quote = items.every((item) => isScalar(item) && item.type === (items[0] as Scalar).type)
-      ? (items[0] as Scalar).type
+  private blockList(start: number, nodes: ParsedNode[], items: Item[]): Splice {
+    let end = start;
+    const old = nodes.map(({ range }) => this.yaml.slice(end, (end = this.lineEnd(this.trimmed(range[1])))));
+    const dash = /^[ \t]*-/m.exec(old[0] ?? '')?.[0] ?? '  -';
+    const quote = nodes.every((node) => isScalar(node) && node.type === (nodes[0] as Scalar).type)
+      ? (nodes[0] as Scalar).type
       : undefined;
-    const lines = values.map((value) => {
-      const index = old.findIndex((item) => same(item.value, value));
-      return index < 0 ? `${this.eol}${dash} ${inline(value, quote)}` : old.splice(index, 1)[0]?.text;
+    const lines = items.map(
+      (item) => (item.node && old[nodes.indexOf(item.node)]) ?? `${this.eol}${dash} ${written(item, quote)}`,
+    );
+    return { start, end, text: lines.join('') };
+  }
+
+  /** Items that stay keep what stands between them and the item before. */
+  private flowList([open, close]: ParsedNode['range'], nodes: ParsedNode[], items: Item[]): Splice {
+    const gaps = nodes.map(({ range }, at) => this.yaml.slice(nodes[at - 1]?.range[1] ?? open + 1, range[0]));
+    const usual = gaps.find((gap) => /^,\s*$/.test(gap)) ?? ', ';
+    const texts = items.map((item, at) => {
+      const index = item.node ? nodes.indexOf(item.node) : -1;
+      const range = nodes[index]?.range;
+      const gap = at === 0 ? gaps[0] : index > 0 ? gaps[index] : usual;
+      return (gap ?? '') + (range ? this.yaml.slice(range[0], range[1]) : writtenInFlow(item));
     });
-    return { start, end: from, text: lines.join('') };
-  }
-
-  private sourceOf(value: unknown, nodes: ParsedNode[]): string | undefined {
-    const node = nodes.find((item) => isNode(item) && same(item.toJS(this.document), value));
-    return node && this.yaml.slice(node.range[0], node.range[1]);
-  }
-
-  /** What follows the colon. Lists are laid out as Obsidian writes them. */
-  private written(value: unknown, indent: string, quote?: Scalar.Type): string {
-    if (Array.isArray(value) && value.length > 0)
-      return value.map((item) => `${this.eol}${indent}- ${inline(item)}`.trimEnd()).join('');
-    return value === null ? '' : ` ${inline(value, quote)}`;
+    return { start: open + 1, end: nodes.at(-1)?.range[1] ?? close - 1, text: texts.join('') };
   }
 
   private endOf({ key, value }: Entry): number {
@@ -231,10 +252,18 @@ class PropertyBlock {
     return offset + this.yaml.slice(offset).search(/\r?\n|$/);
   }
 
-  private indentOf(offset: number): string {
+  private indent(): string {
+    const offset = this.entries()[0]?.key.range[0] ?? 0;
     return /^ */.exec(this.yaml.slice(this.lineStart(offset), offset))?.[0] ?? '';
   }
 }
+
+const written = ({ value, source }: Item, quote?: Scalar.Type): string =>
+  source && !source.includes('\n') ? source : inline(value, quote);
+
+/** Between brackets, more characters need quotes. */
+const writtenInFlow = (item: Item): string =>
+  item.source && /^["']|^[^,[\]{}]+$/.test(item.source) ? written(item) : inline([item.value]).slice(1, -1);
 
 /** A value on one line, quoted as its predecessor was, or else only where YAML would misread it. */
 function inline(value: unknown, quote?: Scalar.Type): string {

@@ -1,4 +1,3 @@
-import type { Document } from 'yaml';
 import { wordsOf } from './words';
 
 /** A learning as it stands in its note, which the user may have edited or written. */
@@ -7,62 +6,37 @@ export interface LearningNote {
   body: string;
   /** Hosts read before it was saved. */
   unverified: string[];
+  /** Of the body, when the agent last wrote all of it. */
+  fingerprint?: string;
 }
 
-export interface Lesson {
-  title: string;
-  content: string;
-  /** Links to notes, and addresses. */
-  sources: string[];
-  hosts: string[];
-  /** As `YYYY-MM-DD`. */
-  today: string;
-}
-
-export interface Revision {
-  text: string;
-  outcome: 'created' | 'confirmed' | 'replaced' | 'appended';
-}
-
-const FRONT_MATTER = /^(\uFEFF?)---\r?\n((?:[^\n]*\n)*?)---(?:\r?\n|$)/;
+const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n((?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|$)/;
 
 const textsIn = (value: unknown): string[] =>
   [value].flat().flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [String(item)] : []));
 
-/** Tells a body that the agent wrote from one that the user has since changed. */
-function fingerprint(body: string): string {
-  let hash = 0x811c9dc5;
-  for (const character of body.replaceAll('\r', '').trim())
-    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
-  return `v1-${(hash >>> 0).toString(16)}`;
-}
-
-interface Parts {
-  bom: string;
-  yaml: Document;
-  body: string;
-  /** Null when they are not valid. */
-  properties: Record<string, unknown> | null;
-}
-
-async function split(text: string): Promise<Parts> {
+/** By their names in lower case, as Obsidian ignores case. Null when they are not valid. */
+async function propertiesIn(source: string): Promise<Map<string, unknown> | null> {
   const { isMap, parseDocument } = await import('yaml');
-  const [whole = '', bom = '', source = ''] = FRONT_MATTER.exec(text) ?? [];
-  const yaml = parseDocument(source);
-  const parts = { bom, yaml, body: text.slice(whole.length).replace(/^\uFEFF/, '') };
+  const yaml = parseDocument(source, { logLevel: 'error' });
+  if (yaml.errors.length > 0 || (yaml.contents !== null && !isMap(yaml.contents))) return null;
   try {
-    const isSound = yaml.errors.length === 0 && (yaml.contents === null || isMap(yaml.contents));
-    return { ...parts, properties: isSound ? ((yaml.toJS() ?? {}) as Record<string, unknown>) : null };
+    const properties = new Map<string, unknown>();
+    for (const [name, value] of Object.entries((yaml.toJS() ?? {}) as object))
+      properties.set(name.toLowerCase(), [properties.get(name.toLowerCase()), value].flat());
+    return properties;
   } catch {
-    return { ...parts, properties: null };
+    return null;
   }
 }
 
 export async function parseLearning(text: string): Promise<LearningNote> {
-  const { properties, body } = await split(text);
+  const [head = '', source = ''] = FRONT_MATTER.exec(text) ?? [];
+  const [properties, body] = [await propertiesIn(source), text.slice(head.length).trim()];
   // Broken properties must not make a claim from the web pass for a verified one.
-  if (!properties) return { body: body.trim(), unverified: /^unverified\b/m.test(text) ? ['the web'] : [] };
-  return { title: textsIn(properties.title)[0], body: body.trim(), unverified: textsIn(properties.unverified) };
+  if (!properties) return { body, unverified: /^unverified\b/im.test(text) ? ['the web'] : [] };
+  const texts = (name: string): string[] => textsIn(properties.get(name));
+  return { title: texts('title')[0], body, unverified: texts('unverified'), fingerprint: texts('fingerprint')[0] };
 }
 
 /** Alike but for case, width, spacing and a final stop. Signs count: "+5" is not "-5". */
@@ -81,33 +55,3 @@ export const sharesWords = (text: string, words: readonly string[]): boolean => 
   const terms = new Set(wordsOf(text).map(({ term }) => term));
   return words.some((word) => wordsOf(word).every(({ term }) => terms.has(term)));
 };
-
-/** The note after a lesson. What the user wrote in it, in the text or the properties, is kept. */
-export async function revise(existing: string | null, lesson: Lesson): Promise<Revision> {
-  const { bom, yaml, body, properties } = await split(existing ?? '');
-  if (!properties)
-    throw new Error('The properties of the existing learning are not valid YAML. Ask the user to mend them.');
-  const content = lesson.content.replaceAll('\r\n', '\n').trim();
-  const latest =
-    body
-      .replaceAll('\r', '')
-      .split(/^## \d{4}-\d\d-\d\d\n/m)
-      .at(-1) ?? '';
-  const isOurs = body.trim() === '' || textsIn(properties.fingerprint)[0] === fingerprint(body);
-  const outcome =
-    existing === null ? 'created' : saysTheSame(latest, content) ? 'confirmed' : isOurs ? 'replaced' : 'appended';
-  const added = `${body.trimEnd()}\n\n## ${lesson.today}\n\n${content}\n`;
-  const revised = outcome === 'confirmed' ? body : outcome === 'appended' ? added : `${content}\n`;
-
-  const extend = (key: string, values: string[]): void => {
-    if (values.length > 0) yaml.set(key, yaml.createNode([...new Set([...textsIn(properties[key]), ...values])]));
-  };
-  if (existing === null) yaml.set('title', lesson.title);
-  yaml.set(existing === null ? 'created' : 'updated', lesson.today);
-  extend('sources', lesson.sources);
-  // A mark is never taken off here: a later chat may only be repeating what this note told it.
-  if (outcome !== 'confirmed') extend('unverified', lesson.hosts);
-  if (outcome === 'created' || outcome === 'replaced') yaml.set('fingerprint', fingerprint(revised));
-  const text = `${bom}---\n${yaml.toString({ lineWidth: 0, blockQuote: false })}---\n${revised}`;
-  return { outcome, text: text.replace(/\r?\n/g, existing?.includes('\r\n') ? '\r\n' : '\n') };
-}

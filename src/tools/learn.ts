@@ -5,9 +5,10 @@ import { asObsidianSpells, isSealed, titleOf, type Place } from '../core/place';
 import type { KnowledgeBase } from '../core/sources';
 import { textOutput, type CallContext, type Tool } from '../core/tool';
 import type { Vault } from '../core/vault';
-import { parseLearning, revise, saysTheSame, type LearningNote, type Revision } from '../knowledge/learning-note';
+import { parseLearning, saysTheSame, type LearningNote } from '../knowledge/learning-note';
 import { defineTool, described } from './define';
 import { planWrite, type TextFile } from './plan-write';
+import { revise, type Revision } from './revise-learning';
 
 export interface LearnDeps {
   knowledge: KnowledgeBase;

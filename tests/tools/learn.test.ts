@@ -61,6 +61,16 @@ test("the user's edits to a learning survive every update", async () => {
   expect(await knowledge.recall('coffee', [])).toEqual([]);
 });
 
+test('an update leaves the other properties byte for byte', async () => {
+  const mine = `phone: 09012345678\nuid:   20270102153000123456\nrate: 1.50 # hourly\nsee: [[Kyoto]]\nlist:\n- a\n`;
+  const { call, root, knowledge } = await openKnowledge({
+    [`${FOLDER}/Coffee.md`]: `--- \n${mine}sources: [[Diet]]\nUnverified: a.example\n---\nTea.\n`,
+  });
+  await call('learn', coffee, { webSources: ['b.example'] });
+  expect(read(root, 'Coffee.md')).toContain(`--- \n${mine}sources:\n  - "[[Diet]]"\n  - chat\n`);
+  expect(await knowledge.recall('coffee', [])).toMatchObject([{ unverifiedHosts: ['a.example', 'b.example'] }]);
+});
+
 test('what was saved after reading the web stays unverified, by recall and by search', async () => {
   const { call, knowledge } = await openKnowledge({});
   await call('learn', coffee, { webSources: ['example.com'] });
