@@ -1,7 +1,7 @@
 /** How changes grow: the time at ten times the input, against ten times the time at the usual size. */
 import { diffTexts } from '../../src/changes/diff';
 import { changedWords } from '../../src/changes/diff-words';
-import { mergeUndo } from '../../src/changes/merge';
+import { undoParts } from '../../src/changes/merge';
 import { applyReplacement } from '../../src/changes/text-edit';
 import { growthSuite, typicalMs } from './benchmark';
 import { largeVault } from './large-vault';
@@ -29,6 +29,6 @@ export default growthSuite({
   'growth-merge'(scale) {
     const before = prose(scale);
     const after = before.replaceAll(' the ', ' THE ');
-    return typicalMs(() => mergeUndo(before, after, after.replaceAll(' of ', ' OF ')));
+    return typicalMs(() => undoParts('a.md', before, after, after.replaceAll(' of ', ' OF ')));
   },
 });

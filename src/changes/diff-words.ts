@@ -1,6 +1,6 @@
 /** What differs within a line. */
 import { sharedEnds, splicesBetween, splitWords } from './diff-tokens';
-import type { Splice } from './splice';
+import { shifted, type Splice } from './splice';
 
 export interface WordSegment {
   text: string;
@@ -12,11 +12,8 @@ const MAX_WORD_DIFF_LENGTH = 20_000;
 
 const splitClauses = (text: string): string[] => text.match(/[^.,。\n]*[.,。\n]|[^.,。\n]+/g) ?? [];
 
-const shifted = (splices: Splice[], by: number): Splice[] =>
-  splices.map(({ start, end, text }) => ({ start: start + by, end: end + by, text }));
-
 /** What turns `old` into `next`. A long text is first narrowed to the clauses that differ, which stay whole if many. */
-export function wordSplices(old: string, next: string): Splice[] {
+function wordSplices(old: string, next: string): Splice[] {
   if (old.length + next.length <= MAX_WORD_DIFF_LENGTH) return splicesBetween(splitWords(old), splitWords(next));
   const [head, tail] = sharedEnds(old, next);
   const middle = (text: string): string[] => splitClauses(text.slice(head, text.length - tail));

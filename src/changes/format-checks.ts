@@ -1,5 +1,6 @@
-import { parse } from 'yaml';
+import { parse, parseDocument, visit } from 'yaml';
 import { extensionOf } from '../core/place';
+import type { Versions } from './merge-parts';
 
 type Fields = Record<string, unknown>;
 
@@ -103,4 +104,41 @@ function filterProblems(filter: unknown, where: string): string[] {
     return [`${where}: a filter is a string, or exactly one of "and", "or" and "not" with a list of filters.`];
   }
   return parts.flatMap((part) => filterProblems(part, where));
+}
+
+/** The names and values in YAML, as text. Null if it is not valid. */
+function scalarsIn(yaml: string): string[] | null {
+  const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' });
+  const scalars: string[] = [];
+  visit(document, { Scalar: (_, { source }) => void (source && scalars.push(source)) });
+  try {
+    document.toJS();
+  } catch {
+    // An alias has lost its anchor.
+    return null;
+  }
+  return document.errors.length === 0 ? scalars : null;
+}
+
+/** A test that merged YAML is valid and holds only values of its versions. Any passes if a side is not valid itself. */
+export function yamlCheck({ base, current, undone }: Versions): (merged: string) => boolean {
+  const known = new Set([scalarsIn(base) ?? [], scalarsIn(current), scalarsIn(undone)].flat());
+  return (merged) => known.has(null) || (scalarsIn(merged)?.every((scalar) => known.has(scalar)) ?? false);
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A test that a merged canvas, base, JSON or YAML file is as sound as both sides are. */
+export function formatCheck(path: string, versions: Versions): (merged: string) => boolean {
+  const opens = (text: string): boolean => formatProblems(path, text).length === 0;
+  const parses = ['json', 'canvas'].includes(extensionOf(path)) ? isJson : yamlCheck(versions);
+  const checks = [parses, opens].filter((check) => check(versions.current) && check(versions.undone));
+  return (merged) => checks.every((check) => check(merged));
 }

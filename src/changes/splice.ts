@@ -14,3 +14,6 @@ export function spliced(text: string, splices: readonly Splice[]): string {
   }
   return result + text.slice(done);
 }
+
+export const shifted = (splices: Splice[], by: number): Splice[] =>
+  splices.map(({ start, end, text }) => ({ start: start + by, end: end + by, text }));

@@ -1,7 +1,12 @@
 import fc from 'fast-check';
-import { breaksFormat, mergeUndo } from '../../src/changes/merge';
+import { joinParts, undoParts } from '../../src/changes/merge';
 
-describe('mergeUndo', () => {
+async function mergeUndo(before: string, after: string, current: string) {
+  const parts = await undoParts('a.md', before, after, current);
+  return { text: joinParts(parts, () => 'undo'), clean: parts.every((part) => typeof part === 'string') };
+}
+
+describe('undoParts', () => {
   it.each([
     ['an edit on the next line', 'a\nb\nc\n', 'a\nB\nc\n', 'a\nB\nmine\n', 'a\nb\nmine\n'],
     ['a line added right after the AI’s', 'a\n', 'a\nai\n', 'a\nai\nmine\n', 'a\nmine\n'],
@@ -72,15 +77,27 @@ describe('mergeUndo', () => {
   });
 });
 
-describe('breaksFormat', () => {
+describe('a file with a format', () => {
+  const node = (id: string, x = 0, y = 0) => ({ id, type: 'text', text: id, x, y, width: 9, height: 9 });
+  const canvas = (nodes: object[], edges: object[] = []) => JSON.stringify({ nodes, edges }, null, '\t');
+  const edge = { id: 'e', fromNode: 'a', toNode: 'b' };
+
   it.each([
-    ['a.canvas', '{"nodes":[],}', '{"nodes":[]}'],
-    ['a.json', '[1 2]', '[1]'],
-    ['a.md', '---\na: 1\na: 2\n---\n', '---\na: 1\n---\n'],
-  ])('blames the merge of %s only if both sides were sound', async (path, broken, sound) => {
-    expect(await breaksFormat(path, broken, [sound, sound])).toBe(true);
-    expect(await breaksFormat(path, broken, [sound, broken])).toBe(false);
-    expect(await breaksFormat(path, sound, [sound, sound])).toBe(false);
+    ['a.canvas', canvas([node('a')]), canvas([node('a'), node('b')]), canvas([node('a'), node('b')], [edge])],
+    ['a.json', '[\n1\n]', '[\n]', '[\n2\n]'],
+    ['a.base', 'name: All\n', 'name: All\norder:\n  - a\n', 'name: All\norder:\n  - a\n  - b\n'],
+  ])('%s is one clash where a merge would break it', async (path, before, after, current) => {
+    expect(await undoParts(path, before, after, current)).toEqual([{ current, undone: before }]);
+  });
+
+  it('has a clash for each field where every choice is sound', async () => {
+    const at = (x: number, y: number, other: number) => canvas([node('a', x, y), node('b', other)]);
+    const parts = await undoParts('a.canvas', at(1, 2, 3), at(4, 5, 6), at(7, 8, 6));
+    expect(joinParts(parts, (index) => (index === 0 ? 'keep' : 'undo'))).toBe(at(7, 2, 3));
+  });
+
+  it('is merged as text if the user left it broken', async () => {
+    expect(await undoParts('a.json', '[\n1,\n2\n]', '[\n5,\n2\n]', '[\n5,\n2,\n]')).toEqual(['[\n1,\n2,\n]']);
   });
 });
 

@@ -1,0 +1,46 @@
+/** Settled text, or a clash: what stands there now, and what undo would put there. */
+export type MergePart = string | { current: string; undone: string };
+
+/** One thing as the AI left it, as it is now, and as it was before the AI changed it. */
+export interface Versions<T = string> {
+  base: T;
+  current: T;
+  undone: T;
+}
+
+/** Each clash doubles the outcomes to check. */
+const MAX_CHECKED_CLASHES = 6;
+
+export const mapVersions = <T, U>({ base, current, undone }: Versions<T>, map: (version: T) => U): Versions<U> => ({
+  base: map(base),
+  current: map(current),
+  undone: map(undone),
+});
+
+export const allOf = <T>({ base, current, undone }: Versions<T>): T[] => [base, current, undone];
+
+/** Null where the two sides have changed it differently. */
+export const agreed = ({ base, current, undone }: Versions): string | null =>
+  current === base || current === undone ? undone : undone === base ? current : null;
+
+export const clash = ({ current, undone }: Omit<Versions, 'base'>): MergePart =>
+  current === undone ? current : { current, undone };
+
+export const whole = (versions: Versions): MergePart => agreed(versions) ?? clash(versions);
+
+/** `choose` is given each clash's place among the clashes, from 0. */
+export function joinParts(parts: readonly MergePart[], choose: (clashIndex: number) => 'keep' | 'undo'): string {
+  let clashes = 0;
+  return parts
+    .map((part) => (typeof part === 'string' ? part : choose(clashes++) === 'keep' ? part.current : part.undone))
+    .join('');
+}
+
+/** Whether every combination of choices passes the test. False where they are too many to try. */
+export function everyOutcome(parts: readonly MergePart[], test: (text: string) => boolean): boolean {
+  const clashes = parts.filter((part) => typeof part !== 'string').length;
+  if (clashes > MAX_CHECKED_CLASHES) return false;
+  return Array.from({ length: 2 ** clashes }).every((_, bits) =>
+    test(joinParts(parts, (index) => ((bits >> index) & 1 ? 'keep' : 'undo'))),
+  );
+}
