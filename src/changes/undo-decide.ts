@@ -1,12 +1,14 @@
 import { ancestorsOf } from '../core/ancestors';
 import type { ConflictChoices } from '../core/checkpoints';
+import { paced } from '../core/pace';
 import { extensionOf, nameOf } from '../core/place';
 import { ABSENT, type Delta } from '../core/system/checkpoints';
+import { choose, type Chosen } from './undo-choices';
 import { isFolderDelta } from './undo-lineage';
 import {
-  actionOf,
   arrives,
   exists,
+  goesToTrash,
   isHidden,
   isIdle,
   leaves,
@@ -24,7 +26,7 @@ export async function decide(
   choices: ConflictChoices,
   id: string,
 ): Promise<Delta[]> {
-  const chosen = outlook.files.flatMap((track) => choose(track, choices));
+  const chosen = (await paced(outlook.files, (track) => choose(store, track, choices))).flat();
   const undone = new Set(
     [...chosen, ...outlook.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
   );
@@ -46,20 +48,6 @@ export async function decide(
 }
 
 const isTrashCopy = ({ deltas }: Track): boolean => deltas.some(({ accompanies }) => accompanies);
-
-type Chosen = Track & { beside?: boolean };
-
-function choose(track: Track, choices: ConflictChoices): Chosen[] {
-  const action = actionOf(track);
-  if (action !== 'conflict') return action === 'unavailable' ? [] : [{ ...track }];
-  const choice = !isHidden(track) && Object.hasOwn(choices, pathOf(track)) && choices[pathOf(track)];
-  if (!choice) return [];
-  if (choice === 'undo' || (choice === 'both' && !track.mine && !exists(track.now.state))) return [{ ...track }];
-  const kept = track.mine ? [{ ...track, ...track.mine }] : [];
-  if (choice === 'keep' || !exists(track.undone.state)) return kept;
-  const deltas = track.deltas.slice(track.mine?.deltas.length);
-  return [...kept, { ...track, now: { ...track.undone, state: ABSENT }, deltas, beside: true }];
-}
 
 /** No file is ever put over a bystander: one whose place is taken gets a free name next to it. */
 async function place(store: Evidence, outlook: Outlook, tracks: Chosen[]): Promise<Chosen[]> {
@@ -99,9 +87,12 @@ function newParents({ seen }: Outlook, files: Track[], folders: Track[]): Track[
 }
 
 function toDeltas(tracks: Chosen[], id: string): Delta[] {
+  // Redoing a deletion puts its copy back in the trash, and needs no second one.
+  const copied = new Set(tracks.filter(arrives).flatMap(({ deltas }) => deltas.map(({ accompanies }) => accompanies)));
   const deltas = tracks.map((track, at): Delta => {
-    const { now, undone, beside } = track;
+    const { now, undone, beside, partly } = track;
     const hidden = isHidden(track);
+    const trash = !hidden && goesToTrash(track) && !track.deltas.some((delta) => copied.has(delta.id));
     return {
       id: `${id}:${at}:${pathOf(track)}`,
       path: exists(undone.state) ? undone.path : now.path,
@@ -111,6 +102,8 @@ function toDeltas(tracks: Chosen[], id: string): Delta[] {
       ...(leaves(track) && arrives(track) && { from: now.path }),
       ...(hidden && { hidden }),
       ...(beside && { beside }),
+      ...(trash && { trash }),
+      ...(partly && { partly: partly.map((delta) => delta.id) }),
     };
   });
   // A redo must reach every hidden delta: as a parent of a visible one, or by accompanying it.

@@ -148,11 +148,20 @@ async function markBlocked(outlook: Outlook): Promise<void> {
 
 export function actionOf(track: Track): UndoStep['action'] {
   if (track.unavailable) return 'unavailable';
-  if (isIdle(track) && !track.mine) return 'none';
-  if (track.conflict) return 'conflict';
+  if (isIdle(track) && !track.mine && !track.parts) return 'none';
+  if (track.conflict || track.parts) return 'conflict';
   if (!exists(track.undone.state)) return 'delete';
   return leaves(track) ? 'move' : track.merged ? 'merge' : 'restore';
 }
+
+/** Only a file that holds exactly what a file tool wrote is removed for good. */
+export const goesToTrash = (track: Track): boolean =>
+  exists(track.now.state) &&
+  track.now.state.kind !== 'folder' &&
+  !exists(track.undone.state) &&
+  (track.conflict ||
+    track.merged ||
+    !track.deltas.every(({ written, before, after }) => written || sameContent(before, after)));
 
 /** A folder that will still hold something stays. */
 export function folderActionOf(outlook: Outlook): (folder: Track) => UndoStep['action'] {

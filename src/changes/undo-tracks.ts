@@ -10,8 +10,10 @@ import {
   type Operation,
   type PathState,
   sameContent,
+  sameState,
 } from '../core/system/checkpoints';
-import { breaksFormat, mergeUndo } from './merge';
+import { type MergePart, undoParts } from './merge';
+import { allKept, allUndone, clashesIn, partsBetween } from './undo-clashes';
 import { type Fate, follow, indexOperation, isFolderDelta } from './undo-lineage';
 
 /** All that planning may do: it never touches the vault. */
@@ -29,11 +31,16 @@ export interface Track {
   undone: Version;
   /** Newest first. */
   deltas: Delta[];
+  /** The text of `undone`, where it has clashes with later edits. */
+  parts?: MergePart[];
+  /** Those of `deltas` that `undone` takes back only in part. */
+  partly?: Delta[];
   /**
-   * Set where the walk met an overlap only after taking back later changes: the user's version, which those had buried.
+   * Set where the walk met a conflict only after taking back later changes: the user's version, which those had replaced.
    */
-  mine?: Pick<Track, 'undone' | 'deltas'>;
+  mine?: Pick<Track, 'undone' | 'deltas' | 'partly'>;
   merged: boolean;
+  /** Over the file as a whole: its name, its existence, or a content that cannot be merged. */
   conflict: boolean;
   unavailable: boolean;
 }
@@ -44,6 +51,11 @@ const MAX_TEXT_BYTES = 20e6;
 export async function readText(store: Pick<Evidence, 'read'>, state: PathState): Promise<string | null> {
   const bytes = state.kind === 'file' && state.hash && state.size <= MAX_TEXT_BYTES && (await store.read(state.hash));
   return bytes ? textOf(bytes) : null;
+}
+
+export async function withText(store: Evidence, { path, state }: Version, text: string): Promise<Version> {
+  const bytes = bytesOf(text);
+  return { path, state: { ...(state as FileState), hash: await store.save(bytes), size: bytes.length, mtime: 0 } };
 }
 
 export const parentsOf = (deltas: Delta[]): Set<string> =>
@@ -85,7 +97,7 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
   }
   const places = await locate(store, fates);
   const [trackOf, trackAt] = [new Map<Delta, Track>(), new Map<string, Track>()];
-  for (const [delta, fate] of fates) {
+  for (const { newest: delta, fate, deltas: run } of runsOf(fates)) {
     await breathe();
     const now = places.get(delta) ?? { path: delta.path, state: ABSENT };
     const known = 'next' in fate ? trackOf.get(fate.next) : now.state.kind !== 'absent' && trackAt.get(now.path);
@@ -93,13 +105,49 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
     // A file that has been taken out of the trash is no longer a mere copy.
     if (delta.hidden && track.undone.path !== delta.path) continue;
     if (now.state.kind !== 'absent') trackAt.set(now.path, track);
-    trackOf.set(delta, track);
-    const { undone, deltas, conflict } = track;
-    await revert(store, track, delta);
-    const buried = undone.state.kind !== 'absent' && !sameContent(undone.state, track.now.state);
-    if (track.conflict && !conflict && buried) track.mine = { undone, deltas };
+    for (const each of run) trackOf.set(each, track);
+    const { undone, deltas, conflict, parts } = track;
+    track.deltas = [...deltas, ...run];
+    await revert(store, track, netOf(delta, run.at(-1) ?? delta));
+    if (conflict || !track.conflict) continue;
+    const mine = parts ? await withText(store, undone, allKept(parts)) : undone;
+    if (mine.state.kind === 'absent' || sameContent(mine.state, track.now.state)) continue;
+    track.mine = { undone: mine, deltas, ...(parts && { partly: deltas }) };
   }
   return [...new Set(trackOf.values())];
+}
+
+/** Changes to one file with nobody's edit between them. They are undone as one, so that each clash is asked about once. */
+interface Run {
+  newest: Delta;
+  fate: Fate;
+  /** Newest first. */
+  deltas: Delta[];
+}
+
+function runsOf(fates: Map<Delta, Fate>): Run[] {
+  const runs: Run[] = [];
+  const byOldest = new Map<Delta, Run>();
+  for (const [delta, fate] of fates) {
+    const later = 'next' in fate && leadsTo(delta, fate.next) ? byOldest.get(fate.next) : undefined;
+    const run = later ?? { newest: delta, fate, deltas: [] };
+    if (!later) runs.push(run);
+    if ('next' in fate) byOldest.delete(fate.next);
+    run.deltas.push(delta);
+    byOldest.set(delta, run);
+  }
+  return runs;
+}
+
+const leadsTo = (earlier: Delta, later: Delta): boolean =>
+  [earlier, later].every(({ hidden, mixed }) => !hidden && !mixed) &&
+  earlier.after.kind === 'file' &&
+  earlier.path === (later.from ?? later.path) &&
+  sameState(earlier.after, later.before);
+
+function netOf(newest: Delta, oldest: Delta): Delta {
+  const from = oldest.from ?? oldest.path;
+  return { ...newest, before: oldest.before, from: from === newest.path ? undefined : from };
 }
 
 /** Where each file really is. One that is missing is sought by its inode, since the user may have renamed it. */
@@ -124,13 +172,8 @@ async function locate(store: Evidence, fates: Map<Delta, Fate>): Promise<Map<Del
 async function revert(store: Evidence, track: Track, delta: Delta): Promise<void> {
   const { before, after } = delta;
   const current = track.undone.state;
-  track.deltas = [...track.deltas, delta];
-  let state = current;
   if (delta.from !== undefined) track.conflict ||= delta.mixed ?? false;
-  if (!sameContent(before, after) && !sameContent(current, before)) {
-    track.conflict ||= delta.mixed ?? false;
-    state = sameContent(current, after) ? before : await mergeInto(store, track, delta);
-  }
+  let state = await revertContent(store, track, delta);
   if (state.kind === 'file' && current.kind === 'file') {
     const revertsMode = before.kind === 'file' && after.kind === 'file' && current.mode === after.mode;
     state = { ...state, mode: revertsMode ? before.mode : current.mode };
@@ -153,18 +196,26 @@ function moveBack(track: Track, from: string, to: string): string {
   return folder === '' ? name : `${folder}/${name}`;
 }
 
-async function mergeInto(store: Evidence, track: Track, { before, after }: Delta): Promise<PathState> {
+async function revertContent(store: Evidence, track: Track, { before, after, mixed }: Delta): Promise<PathState> {
   const { path, state } = track.undone;
+  if (sameContent(before, after)) return state;
+  const reverted = sameContent(state, before);
+  if (reverted && (!track.parts || after.kind !== 'file')) return state;
+  const exact = reverted ? state : sameContent(state, after) ? before : null;
+  if (exact && !track.parts && !mixed) return exact;
   const [old, base, current] = await Promise.all([before, after, state].map((each) => readText(store, each)));
   if (typeof old !== 'string' || typeof base !== 'string' || typeof current !== 'string') {
-    track.conflict = true;
+    [track.conflict, track.parts] = [true, undefined];
     return before;
   }
-  const { text, clean } = await mergeUndo(old, base, current);
-  const broken = await breaksFormat(path, text, [old, current]);
-  track.conflict ||= !clean || broken;
+  let parts = exact ? [old] : await undoParts(path, old, base, current);
+  if (mixed || track.parts) {
+    // Both outcomes are walked back: with every clash kept, and with none. Any hunk of a mixed change may be the user's.
+    const mine = track.parts ? allKept(track.parts) : current;
+    const kept = mixed ? mine : allKept(await undoParts(path, old, base, mine));
+    parts = partsBetween(path, kept, allUndone(parts));
+  }
+  track.parts = clashesIn(parts).length > 0 ? parts : undefined;
   track.merged = true;
-  if (broken) return before;
-  const bytes = bytesOf(text);
-  return { ...(state as FileState), hash: await store.save(bytes), size: bytes.length, mtime: 0 };
+  return exact ?? (await withText(store, track.undone, allUndone(parts))).state;
 }

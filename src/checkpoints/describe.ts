@@ -73,7 +73,7 @@ export async function toChanges(disk: Disk, deltas: Delta[]): Promise<(Change & 
   );
   return paced(shown, async (delta) => {
     const { path, from, kind, added, removed, opaque } = await diffChain(disk.store, isPrivate, [delta]);
-    const { id, uncertain, undoes } = delta;
+    const { id, uncertain, undoes, partly, beside } = delta;
     return {
       ...{ id, path, kind, added, removed },
       ...(from !== undefined && { from }),
@@ -81,6 +81,8 @@ export async function toChanges(disk: Disk, deltas: Delta[]): Promise<(Change & 
       ...(isUncaptured(delta) && { uncaptured: true }),
       ...(uncertain && { uncertain }),
       ...(undoes && { undoes }),
+      ...(partly && { partly }),
+      ...(beside && { beside }),
     };
   });
 }

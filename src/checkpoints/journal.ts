@@ -8,7 +8,7 @@ import type { Disk } from './restore';
 const restoresIn = (operations: Operation[]): Delta[] =>
   operations.flatMap(({ work, deltas }) => (work === 'undo' ? deltas.filter(({ hidden }) => !hidden) : []));
 
-export function journalQueries(disk: Disk): Pick<Checkpoints, 'madeFor'> & { toRedo(ids: string[]): Promise<string[]> } {
+export function journalQueries(disk: Disk): Pick<Checkpoints, 'madeFor' | 'toRedo'> {
   const { store } = disk;
   return {
     async madeFor(chatId, since, known) {

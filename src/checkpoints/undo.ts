@@ -1,8 +1,11 @@
+import { allKept, inTheirLines } from '../changes/undo-clashes';
 import { decide } from '../changes/undo-decide';
 import {
   actionOf,
   arrives,
+  exists,
   folderActionOf,
+  goesToTrash,
   isHidden,
   leaves,
   type Outlook,
@@ -27,11 +30,11 @@ export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan:
   const files = outlook.files.filter((track) => !isHidden(track));
   const isPrivate = await privacyOf(
     disk,
-    files.flatMap(({ conflict, now, undone }) => (conflict ? [now.path, undone.path] : [])),
+    files.flatMap(({ conflict, parts, now, undone }) => (conflict || parts ? [now.path, undone.path] : [])),
   );
   const steps = await paced(files, (track) => stepOf(disk, isPrivate, track));
   for (const track of outlook.folders.filter((each) => !isHidden(each))) {
-    steps.push({ path: pathOf(track), action: folderAction(track), ...doubtOf(track) });
+    steps.push({ path: pathOf(track), action: folderAction(track), ...uncertainIn(track) });
   }
   for (const path of new Set(outlook.unknown.map(pathInId))) steps.push({ path, action: 'unavailable' });
   steps.sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -41,7 +44,7 @@ export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan:
     undone.path,
     identity(undone.state),
   ]);
-  const fingerprint = await versionOf(bytesOf(JSON.stringify([steps.map(({ action }) => action), essence])));
+  const fingerprint = await versionOf(bytesOf(JSON.stringify([steps.map(({ action, clashes }) => [action, clashes]), essence])));
   return { plan: { changeIds, steps, fingerprint }, outlook };
 }
 
@@ -52,24 +55,30 @@ const pathInId = (id: string): string => id.split(':').slice(2).join(':') || id;
 const identity = (state: PathState): unknown =>
   state.kind === 'file' ? [state.hash ?? [state.size, state.mtime], state.mode] : state;
 
-const doubtOf = ({ deltas }: Track): Pick<UndoStep, 'uncertain'> =>
-  deltas.some(({ uncertain }) => uncertain) ? { uncertain: true } : {};
+function uncertainIn({ deltas }: Track): Pick<UndoStep, 'uncertain'> {
+  const ids = deltas.filter(({ uncertain, hidden }) => uncertain && !hidden).map(({ id }) => id);
+  return ids.length > 0 ? { uncertain: ids } : {};
+}
 
 async function stepOf(disk: Disk, isPrivate: IsPrivate, track: Track): Promise<UndoStep> {
-  const { now, undone } = track;
+  const { now, undone, mine, parts, conflict } = track;
   const step: UndoStep = {
     path: pathOf(track),
     ...(leaves(track) && arrives(track) && { to: undone.path }),
     action: actionOf(track),
+    ...uncertainIn(track),
+    ...(goesToTrash(track) && { trash: true }),
   };
-  if (step.action !== 'conflict') return { ...step, ...doubtOf(track) };
-  const texts = [
-    await readText(disk.store, (track.mine?.undone ?? now).state),
-    await readText(disk.store, undone.state),
-  ];
-  const [current = null, earlier = null] = (await isPrivate([now.path, undone.path], texts)) ? [] : texts;
-  const disputed = track.deltas.some(({ mixed }) => mixed);
-  return { ...step, ...(disputed && { disputed }), versions: { current, undone: earlier } };
+  if (step.action !== 'conflict') return step;
+  if (track.deltas.some(({ mixed }) => mixed)) step.mixed = true;
+  const texts = [await readText(disk.store, (mine?.undone ?? now).state), await readText(disk.store, undone.state)];
+  // The clashes of a private note cannot be shown, so one choice answers for all of them.
+  const shown = !(await isPrivate([now.path, undone.path], [...texts, parts ? allKept(parts) : null]));
+  if (shown && parts) step.clashes = inTheirLines(parts);
+  if (shown && !conflict) return step;
+  const [current = null, earlier = null] = shown ? texts : [];
+  const keeps = mine || !conflict ? 'edits' : exists(now.state) ? 'file' : 'absence';
+  return { ...step, whole: { current, undone: earlier, keeps, deletes: !exists(undone.state) } };
 }
 
 /** Needs the lock. */

@@ -7,6 +7,10 @@ export type Claim = 'likely' | 'doubtful' | 'none';
 export interface Targets {
   /** With what is under them; absolute when outside the vault. */
   named: string[];
+  /** Those of `named` that stand for themselves alone, such as a folder that `mkdir -p` finds in place. */
+  shallow?: string[];
+  /** It cannot change a private note that it does not name. */
+  sparesPrivate?: boolean;
   /** Set when the command's text tells what it can change. */
   claims?: (path: string) => Claim;
   /** Set for a script that shows no sign of finding files for itself: whether its text holds this name. */
@@ -60,15 +64,33 @@ export interface UndoStep {
     | 'conflict'
     /** Not captured, expired, damaged, or recorded on another device. */
     | 'unavailable';
-  /** No tool or command named this file, so the change may be someone else's. */
-  uncertain?: boolean;
-  /** For a conflict: the change itself may be someone else's. */
-  disputed?: boolean;
-  /**
-   * For a conflict: the file as `keep` and as `undo` would leave it. Null where it is absent or not text. `current` is the
-   * file now, unless a later change that is being undone too has overwritten the user's version: then it is that version.
-   */
-  versions?: { current: string | null; undone: string | null };
+  /** Ids of its changes that no tool or command named, and that may be anyone's. */
+  uncertain?: string[];
+  /** The file is removed to the trash: by a `delete`, or by choosing `undo` in a conflict. */
+  trash?: boolean;
+  /** For a conflict: the user typed in the file while a command changed it. */
+  mixed?: boolean;
+  /** For a conflict over the file as a whole. */
+  whole?: WholeConflict;
+  /** For a conflict in parts of its text. The rest of the file is undone whatever is chosen. */
+  clashes?: Clash[];
+}
+
+export interface WholeConflict {
+  /** The file as `keep` and as `undo` would leave it. Null where it is absent, private or not text. */
+  current: string | null;
+  undone: string | null;
+  /** What `keep` does: leave the file as it is, leave it deleted, or take back all but the later edits. */
+  keeps: 'file' | 'absence' | 'edits';
+  /** `undo` removes the file. */
+  deletes: boolean;
+}
+
+/** The lines around one clash, as `keep` and as `undo` would leave them. */
+export interface Clash {
+  line: number;
+  current: string;
+  undone: string;
 }
 
 export interface UndoPlan {
@@ -78,8 +100,13 @@ export interface UndoPlan {
   fingerprint: string;
 }
 
-/** For each conflicting path: keep the file as it is, undo anyway, or keep it and put the undone version beside it. */
-export type ConflictChoices = Record<string, 'keep' | 'undo' | 'both'>;
+/** Keep the later edit, undo anyway, or keep it and put the undone version beside the file. */
+export type Choice = 'keep' | 'undo' | 'both';
+
+/** By path or by `clashKey`. A path's choice also answers those of its clashes that have none. */
+export type ConflictChoices = Record<string, Choice>;
+
+export const clashKey = (path: string, index: number): string => `${path}\0${index}`;
 
 export type UndoResult =
   /** `failed` is set when it had to stop part-way; `restored` is then what was done. */
@@ -109,14 +136,19 @@ export interface Checkpoints {
     act: () => Promise<void>,
     signal: AbortSignal,
   ): Promise<{ changes: Change[]; error?: unknown }>;
-  /** The changes and restores made for a chat from that time on, oldest first, but for those in `known`. */
+  /**
+   * What a chat's log lacks, oldest first: the changes and restores made for it from that time on, and the restores
+   * of its `known` changes, whichever chat made them.
+   */
   madeFor(chatId: string, since: number, known: ReadonlySet<string>): Promise<(Change | Restored)[]>;
   /** Which of these changes the store on this device can still undo. */
   available(changeIds: string[]): Promise<string[]>;
   /** The net effect of the changes, oldest first, file by file. */
   diff(changeIds: string[]): Promise<FileDiff[]>;
   versions(changeIds: string[], path: string): Promise<FileVersions | null>;
-  /** `changeIds` are oldest first. */
+  /** What to undo in order to bring back these changes, and no others. */
+  toRedo(changeIds: string[]): Promise<string[]>;
+  /** `changeIds` are oldest first. The plan takes back all of them, the uncertain ones too. */
   planUndo(changeIds: string[]): Promise<UndoPlan>;
   undo(chatId: string, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
   /** Whether a recorded change brought `text`, or what a test of the whole text finds, into the file now at `path`. */

@@ -1,4 +1,4 @@
-import { changedFiles, toRedo, toUndo } from '../../src/ui/undo/changed-files';
+import { changedFiles, restoresOf, toUndo } from '../../src/ui/undo/changed-files';
 
 const change = (id: string, kind: any, path: string, rest = {}) => ({ id, kind, path, added: 1, removed: 0, ...rest });
 
@@ -23,5 +23,5 @@ test('undo skips what is undone or was never saved, and redo takes each restore 
     change('3', 'modified', 'big.mov', { uncaptured: true }),
     change('4', 'modified', 'b.md'),
   ];
-  expect([toUndo(changes), toRedo(changes)]).toEqual([['4'], ['r']]);
+  expect([toUndo(changes), restoresOf(changes)]).toEqual([['4'], ['r']]);
 });

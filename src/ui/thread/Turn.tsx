@@ -8,6 +8,7 @@ import { formatCount, wholeSeconds } from '../base/format';
 import { Sources } from '../graph/Sources';
 import { ChangeCard } from '../undo/ChangeCard';
 import { RewindMenu } from '../undo/RewindMenu';
+import { RewoundCards } from '../undo/RewoundCards';
 import { Item } from './Item';
 import { Ending } from './Notices';
 import { ReplyActions } from './ReplyActions';
@@ -63,6 +64,7 @@ export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.
       {end && <Ending end={end} canRetry={last && (end.kind !== 'refused' || turn.changes.length === 0)} />}
       {end && turn.changes.length > 0 && <ChangeCard title={undoText.worked({ n: wholeSeconds(turn.workedMs) })} changes={turn.changes} />}
       {end && <ReplyActions turn={turn} last={last} />}
+      {turn.rewound && <RewoundCards turns={turn.rewound} />}
     </article>
   );
 });

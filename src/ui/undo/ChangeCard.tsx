@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useId, useMemo, useState } from 'preact/hooks';
 import type { ChangeView } from '../../core/thread';
 import { undoText } from '../../i18n/undo';
 import { attempt } from '../base/attempt';
@@ -12,46 +12,69 @@ import { reveal } from '../base/reveal';
 import { useServices } from '../context';
 import { Counts, describePath, FileFacts, hasBody } from '../diff/FileBlock';
 import { usePane } from '../pane/pane-context';
-import { type ChangedFile, changedFiles, toRedo, toUndo } from './changed-files';
+import { type ChangedFile, changedFiles, progressOf, restoresOf, toUndo } from './changed-files';
 import { FilePreview } from './FilePreview';
-import { type Direction, undoAtOnce } from './UndoDialog';
+import type { Direction } from './review';
+import { undoAtOnce } from './UndoDialog';
 
 const PATHS_NAMED = 10;
 
 const idsOf = (changes: ChangeView[]): string[] => changes.map(({ id }) => id);
 
+type Run = (direction: Direction, of: ChangeView[], chosen?: boolean) => void;
+
+/** Of a file that was changed in several steps, only the store knows the net effect. */
+function useFiles(changes: ChangeView[], uncertain: boolean): ChangedFile[] {
+  const { checkpoints } = useServices();
+  const summed = useMemo(() => changedFiles(changes.filter((each) => !!each.uncertain === uncertain)), [changes]);
+  const net = useLoaded(async () => {
+    const stepwise = summed.flatMap((file) => (file.changes.length > 1 ? idsOf(file.changes) : []));
+    const diffs = stepwise.length > 0 ? await checkpoints.diff(await checkpoints.available(stepwise)) : [];
+    return new Map(diffs.map(({ path, added, removed }) => [path, { added, removed }]));
+  }, [changes.length]);
+  return useMemo(() => summed.map((file) => ({ ...file, ...net?.get(file.path) })), [summed, net]);
+}
+
 /** The end of a turn that changed files. */
 export function ChangeCard({ title, changes }: { title: string; changes: ChangeView[] }): JSX.Element {
   const services = useServices();
   const pane = usePane();
+  const id = useId();
   const [busy, setBusy] = useState(false);
   const [previewing, setPreviewing] = useState(false);
-  const summed = useMemo(() => changedFiles(changes), [changes]);
-  const stored = useLoaded(async () => {
-    const ids = new Set(await services.checkpoints.available(idsOf(changes)));
-    // Of a file that was changed in several steps, only the store knows the net effect.
-    const stepwise = summed.flatMap((file) => (file.changes.length > 1 ? idsOf(file.changes) : []));
-    const diffs = stepwise.length > 0 ? await services.checkpoints.diff(stepwise.filter((id) => ids.has(id))) : [];
-    return { ids, net: new Map(diffs.map(({ path, added, removed }) => [path, { added, removed }])) };
-  }, [changes.length]);
-  const files = useMemo(() => summed.map((file) => ({ ...file, ...stored?.net.get(file.path) })), [summed, stored]);
-  const previews = files.flatMap((file) => {
-    const changeIds = idsOf(file.changes).filter((id) => stored?.ids.has(id));
+  const stored = useLoaded(async () => new Set(await services.checkpoints.available(idsOf(changes))), [changes.length]);
+  const [own, uncertain] = [useFiles(changes, false), useFiles(changes, true)];
+  const previews = [...own, ...uncertain].flatMap((file) => {
+    const changeIds = idsOf(file.changes).filter((each) => stored?.has(each));
     const cameAndWent = file.kind === 'deleted' && file.changes[0]?.kind === 'created';
     return changeIds.length > 0 && hasBody(file) && !cameAndWent ? [changeIds] : [];
   });
 
-  const run = (direction: Direction, of: ChangeView[]): void => {
+  const run: Run = (direction, of, chosen) => {
     if (busy) return;
     setBusy(true);
-    const ids = direction === 'undo' ? toUndo(of) : toRedo(of);
-    attempt(undoAtOnce(services, pane, ids, direction).finally(() => setBusy(false)));
+    const start = async (): Promise<void> => {
+      const ids = direction === 'undo' ? toUndo(of) : await services.checkpoints.toRedo(idsOf(of));
+      // A restore that this device does not know is listed as unavailable.
+      const changeIds = (): string[] => (ids.length > 0 ? ids : restoresOf(of));
+      await undoAtOnce(services, pane, { direction, changeIds, chosen });
+    };
+    attempt(start().finally(() => setBusy(false)));
   };
-  const restorable = stored?.ids.size !== 0;
-  const undone = toUndo(changes).length === 0 && toRedo(changes).length > 0;
-  const added = files.reduce((sum, file) => sum + file.added, 0);
-  const removed = files.reduce((sum, file) => sum + file.removed, 0);
+  const restorable = stored?.size !== 0;
+  const progress = progressOf(changes);
+  const undone = progress === 'all';
+  const canUndo = toUndo(changes).length > 0;
+  const added = own.reduce((sum, file) => sum + file.added, 0);
+  const removed = own.reduce((sum, file) => sum + file.removed, 0);
   const count = added + removed;
+  const rows = (files: ChangedFile[]): JSX.Element => (
+    <Paged items={files} first={6}>
+      {(file, index) => (
+        <FileRow key={index} file={file} run={restorable && own.length + uncertain.length > 1 ? run : undefined} />
+      )}
+    </Paged>
+  );
   return (
     <div class={undone ? 'csl-changes is-undone' : 'csl-changes'}>
       <div class="csl-changes-head">
@@ -62,25 +85,29 @@ export function ChangeCard({ title, changes }: { title: string; changes: ChangeV
               <span>{undoText.linesChanged({ count })}</span> <Counts added={added} removed={removed} />
             </span>
           )}
+          {progress === 'part' && <span>{undoText.partlyUndone()}</span>}
         </div>
-        {restorable && undone && (
+        {restorable && progress !== 'none' && (
           <IconButton icon="redo-2" label={undoText.redo()} onClick={() => run('redo', changes)} />
         )}
-        {(restorable || undone) && (
+        {((restorable && canUndo) || undone) && (
           <button type="button" aria-disabled={undone || busy} onClick={() => undone || run('undo', changes)}>
             <Icon name={undone ? 'check' : 'undo-2'} />
             {undone ? undoText.undone() : undoText.undo()}
           </button>
         )}
       </div>
-      <div class="csl-changed-files">
-        <Paged items={files} first={6}>
-          {(file, index) => <FileRow key={index} file={file} run={restorable && files.length > 1 ? run : undefined} />}
-        </Paged>
-      </div>
+      {own.length > 0 && <div class="csl-changed-files">{rows(own)}</div>}
+      {uncertain.length > 0 && (
+        <div class="csl-changed-files is-uncertain" role="group" aria-labelledby={id}>
+          <div id={id} class="csl-changes-summary">
+            {undoText.uncertain()}
+          </div>
+          {rows(uncertain)}
+        </div>
+      )}
       <Caveat text={undoText.uncaptured()} changes={changes.filter(({ uncaptured }) => uncaptured)} />
-      <Caveat text={undoText.uncertain()} changes={changes.filter(({ uncertain }) => uncertain)} />
-      {!restorable && !undone && toUndo(changes).length > 0 && (
+      {!restorable && canUndo && (
         <Remark>
           <strong>{undoText.noCheckpoint()}</strong> {undoText.noCheckpointWhy()}
         </Remark>
@@ -107,26 +134,21 @@ export function ChangeCard({ title, changes }: { title: string; changes: ChangeV
   );
 }
 
-function FileRow({
-  file,
-  run,
-}: {
-  file: ChangedFile;
-  run?: (direction: Direction, of: ChangeView[]) => void;
-}): JSX.Element {
-  const canUndo = toUndo(file.changes).length > 0;
-  const undone = !canUndo && toRedo(file.changes).length > 0;
+const PROGRESS = { all: undoText.reverted, part: undoText.partlyKept, both: undoText.bothKept };
+
+function FileRow({ file, run }: { file: ChangedFile; run?: Run }): JSX.Element {
+  const progress = progressOf(file.changes);
   return (
-    <div class={undone ? 'csl-changed-file is-undone' : 'csl-changed-file'}>
+    <div class={progress === 'all' ? 'csl-changed-file is-undone' : 'csl-changed-file'}>
       <span class="csl-changed-path">
         <FileLink at={{ path: file.path }}>{describePath(file)}</FileLink>
       </span>
-      {undone ? <span class="csl-tag">{undoText.reverted()}</span> : <FileFacts file={file} />}
-      {run && canUndo && (
-        <IconButton icon="undo-2" label={undoText.undoFile(file)} onClick={() => run('undo', file.changes)} />
-      )}
-      {run && undone && (
+      {progress === 'none' ? <FileFacts file={file} /> : <span class="csl-tag">{PROGRESS[progress]()}</span>}
+      {run && progress !== 'none' && (
         <IconButton icon="redo-2" label={undoText.redoFile(file)} onClick={() => run('redo', file.changes)} />
+      )}
+      {run && toUndo(file.changes).length > 0 && (
+        <IconButton icon="undo-2" label={undoText.undoFile(file)} onClick={() => run('undo', file.changes, true)} />
       )}
     </div>
   );

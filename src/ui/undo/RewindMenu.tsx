@@ -13,7 +13,7 @@ export function RewindMenu({ turn: { id, draft } }: { turn: TurnView }): JSX.Ele
   const entries = async (): Promise<MenuEntry[]> => {
     const { chat } = pane;
     const changeIds = (): string[] => chat.changesSince(id);
-    const restore = (): Promise<boolean> => confirmUndo(services, pane, changeIds, 'undo');
+    const restore = (): Promise<boolean> => confirmUndo(services, pane, { direction: 'undo', changeIds });
     // The restore is recorded in this chat, whose changes they were; the fork begins before any of them.
     const restoreAndFork = async (): Promise<unknown> => (await restore()) && pane.fork(id, draft);
     const ofThread: MenuEntry[] = [

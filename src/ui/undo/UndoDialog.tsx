@@ -1,7 +1,7 @@
 import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ConflictChoices, UndoPlan, UndoResult } from '../../core/checkpoints';
+import type { ConflictChoices } from '../../core/checkpoints';
 import { undoText } from '../../i18n/undo';
 import { attempt } from '../base/attempt';
 import { DialogButtons, openDialog } from '../base/dialog';
@@ -9,83 +9,68 @@ import { Remark } from '../base/Remark';
 import { useServices } from '../context';
 import type { PaneState } from '../pane/pane-state';
 import type { Services } from '../services';
-import { PlanSteps } from './PlanSteps';
-
-export type Direction = 'undo' | 'redo';
+import { Conflicts } from './Conflicts';
+import { OptionalSteps, PlanSteps } from './PlanSteps';
+import { isAnswered, lastingChoices, needsDialog, type Review, reviewUndo, type UndoRequest } from './review';
 
 const SETTLE_MS = 150;
 
-async function runPlan(pane: PaneState, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult> {
+/** Resolves with false, having touched nothing, if the plan is out of date. */
+async function run(pane: PaneState, request: UndoRequest, review: Review, choices: ConflictChoices): Promise<boolean> {
   const { chat } = pane;
+  // Work that was still running may have changed more by the time it has stopped.
   await pane.stop();
-  const result = await chat.undo(plan, choices);
+  if (request.changeIds().join() !== review.full.changeIds.join()) return false;
+  const result = await chat.undo(review.plan, choices);
   if (result.kind === 'done' && result.failed) new Notice(undoText.stoppedPartWay({ detail: result.failed }), 0);
-  return result;
+  return result.kind === 'done';
 }
 
 /** One click is enough, unless the user has something to choose or to be told. */
-export async function undoAtOnce(
-  services: Services,
-  pane: PaneState,
-  changeIds: string[],
-  direction: Direction,
-): Promise<void> {
-  const plan = await services.checkpoints.planUndo(changeIds);
-  const simple = plan.steps.every(({ action }) => action !== 'conflict' && action !== 'unavailable');
-  if (simple && (await runPlan(pane, plan, {})).kind === 'done') return;
-  await confirmUndo(services, pane, () => changeIds, direction);
+export async function undoAtOnce(services: Services, pane: PaneState, request: UndoRequest): Promise<void> {
+  const review = await reviewUndo(services.checkpoints, request);
+  if (needsDialog(review)) await confirmUndo(services, pane, request, review);
+  else if (!(await run(pane, request, review, {}))) await confirmUndo(services, pane, request);
 }
 
-/** Shows the very plan that will run. Resolves with whether it did. `changeIds` can grow while a turn runs. */
+/** Shows the very plan that will run. Resolves with whether it did. */
 export async function confirmUndo(
   services: Services,
   pane: PaneState,
-  changeIds: () => string[],
-  direction: Direction,
+  request: UndoRequest,
+  known?: Review,
 ): Promise<boolean> {
-  const makePlan = (): Promise<UndoPlan> => services.checkpoints.planUndo(changeIds());
-  const first = await makePlan();
-  const run = async (plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult> => {
-    // Work that was still running may have changed more by the time it has stopped.
-    await pane.stop();
-    return changeIds().join() === plan.changeIds.join()
-      ? runPlan(pane, plan, choices)
-      : { kind: 'stale', plan: await makePlan() };
-  };
-  const [title, label] =
-    direction === 'undo'
-      ? [undoText.confirmTitle(), undoText.confirm()]
-      : [undoText.redoTitle(), undoText.confirmRedo()];
-  return openDialog(services, title, (finish) => <UndoDialog {...{ first, makePlan, run, label, finish }} />);
+  const first = known ?? (await reviewUndo(services.checkpoints, request));
+  const title = request.direction === 'undo' ? undoText.confirmTitle() : undoText.redoTitle();
+  return openDialog(services, title, (finish) => <UndoDialog {...{ pane, request, first, finish }} />);
 }
 
 interface UndoDialogProps {
-  first: UndoPlan;
-  makePlan: () => Promise<UndoPlan>;
-  run: (plan: UndoPlan, choices: ConflictChoices) => Promise<UndoResult>;
-  label: string;
+  pane: PaneState;
+  request: UndoRequest;
+  first: Review;
   finish: (confirmed: boolean) => void;
 }
 
-function UndoDialog({ first, makePlan, run, label, finish }: UndoDialogProps): JSX.Element {
-  const { vault } = useServices();
-  const [{ plan, choices }, setShown] = useState<{ plan: UndoPlan; choices: ConflictChoices }>({
-    plan: first,
+function UndoDialog({ pane, request, first, finish }: UndoDialogProps): JSX.Element {
+  const { vault, checkpoints } = useServices();
+  const [{ review, choices }, setShown] = useState<{ review: Review; choices: ConflictChoices }>({
+    review: first,
     choices: {},
   });
+  const [ticked, setTicked] = useState(first.ticked);
   const [busy, setBusy] = useState(false);
-  const running = useRef(false);
-  // A choice was made between two particular versions, so it does not carry over to a different plan.
-  const showPlan = (next: UndoPlan): void =>
-    setShown((shown) =>
-      shown.plan.fingerprint === next.fingerprint ? { ...shown, plan: next } : { plan: next, choices: {} },
-    );
+  const latest = useRef(0);
+  const recompute = async (): Promise<void> => {
+    const asked = ++latest.current;
+    const next = await reviewUndo(checkpoints, request, ticked);
+    if (asked !== latest.current) return;
+    setShown((shown) => ({ review: next, choices: lastingChoices(shown.choices, shown.review, next) }));
+  };
   useLayoutEffect(() => {
+    if (busy) return;
+    if (ticked !== review.ticked) attempt(recompute());
     let timer = 0;
-    const recompute = async (): Promise<void> => {
-      const next = running.current ? null : await makePlan();
-      if (next && !running.current) showPlan(next);
-    };
     const unwatch = vault.watch(() => {
       window.clearTimeout(timer);
       timer = window.setTimeout(() => attempt(recompute()), SETTLE_MS);
@@ -94,31 +79,37 @@ function UndoDialog({ first, makePlan, run, label, finish }: UndoDialogProps): J
       unwatch();
       window.clearTimeout(timer);
     };
-  }, []);
+  }, [ticked, busy]);
 
   const confirm = async (): Promise<void> => {
-    setBusy((running.current = true));
-    const result = await run(plan, choices).finally(() => setBusy((running.current = false)));
-    if (result.kind === 'stale') showPlan(result.plan);
-    else finish(true);
+    setBusy(true);
+    if (await run(pane, request, review, choices)) finish(true);
+    else await recompute();
   };
-  const undecided = plan.steps.some(({ action, path }) => action === 'conflict' && !Object.hasOwn(choices, path));
+  const { plan, optional, full } = review;
   return (
     <>
       <div role="status">
-        {plan.fingerprint !== first.fingerprint && <Remark tone="warning">{undoText.recomputed()}</Remark>}
+        {full.fingerprint !== first.full.fingerprint && <Remark tone="warning">{undoText.recomputed()}</Remark>}
       </div>
-      <PlanSteps
-        steps={plan.steps}
-        choices={choices}
-        choose={(steps, choice) =>
-          setShown({ plan, choices: { ...choices, ...Object.fromEntries(steps.map(({ path }) => [path, choice])) } })
-        }
-      />
+      <div class="csl-plan-steps">
+        <OptionalSteps steps={optional} ticked={ticked} setTicked={(next) => busy || setTicked(next)} />
+        {plan.steps.every(({ action }) => action === 'none') && (
+          <p>{optional.length > 0 ? undoText.nothingTicked() : undoText.nothing()}</p>
+        )}
+        <PlanSteps steps={plan.steps} />
+        <Conflicts
+          steps={plan.steps.filter(({ action }) => action === 'conflict')}
+          choices={choices}
+          choose={(keys, choice) =>
+            setShown({ review, choices: { ...choices, ...Object.fromEntries(keys.map((key) => [key, choice])) } })
+          }
+        />
+      </div>
       <DialogButtons
-        label={label}
-        disabled={busy || undecided}
-        confirm={() => attempt(confirm())}
+        label={request.direction === 'undo' ? undoText.confirm() : undoText.confirmRedo()}
+        disabled={busy || ticked !== review.ticked || !isAnswered(plan, choices)}
+        confirm={() => attempt(confirm().finally(() => setBusy(false)))}
         cancel={() => finish(false)}
       />
     </>

@@ -1,5 +1,6 @@
 import type { FileSummary } from '../../core/changes';
 import type { ChangeView } from '../../core/thread';
+import { isInForce } from '../../core/undo-state';
 
 export interface ChangedFile extends FileSummary {
   /** Oldest first. */
@@ -41,9 +42,17 @@ export function changedFiles(changes: readonly ChangeView[]): ChangedFile[] {
 
 /** The changes that an undo would take back. */
 export const toUndo = (changes: readonly ChangeView[]): string[] =>
-  changes.filter(({ undoneBy, uncaptured }) => !undoneBy && !uncaptured).map(({ id }) => id);
+  changes.filter((change) => isInForce(change) && !change.uncaptured).map(({ id }) => id);
 
-/** The restores that a redo would take back. The newest change was undone first. */
-export const toRedo = (changes: readonly ChangeView[]): string[] => [
+/** The restores that have taken them back. The newest change was undone first. */
+export const restoresOf = (changes: readonly ChangeView[]): string[] => [
   ...new Set(changes.flatMap(({ undoneBy }) => undoneBy ?? []).reverse()),
 ];
+
+/** How much of the changes has been undone. With `both`, only a copy of the undone version was made. */
+export function progressOf(changes: readonly ChangeView[]): 'none' | 'both' | 'part' | 'all' {
+  const undone = changes.filter(({ undoneBy }) => undoneBy);
+  if (undone.length === 0) return 'none';
+  if (undone.every(({ kept }) => kept === 'both')) return 'both';
+  return changes.some(isInForce) ? 'part' : 'all';
+}

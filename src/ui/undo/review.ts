@@ -1,0 +1,57 @@
+/** What the undo dialog asks, and what its answers amount to. */
+import { type Checkpoints, clashKey, type ConflictChoices, type UndoPlan, type UndoStep } from '../../core/checkpoints';
+
+export type Direction = 'undo' | 'redo';
+
+export interface UndoRequest {
+  direction: Direction;
+  /** They can grow while a turn runs. */
+  changeIds: () => string[];
+  /** The user pointed at these very changes, so the uncertain ones need no tick. */
+  chosen?: boolean;
+}
+
+export interface Review {
+  /** The plan with every file ticked. */
+  full: UndoPlan;
+  /** Its steps that may take back someone else's work. */
+  optional: UndoStep[];
+  /** Ids of the uncertain changes that `plan` includes. */
+  ticked: ReadonlySet<string>;
+  plan: UndoPlan;
+}
+
+export async function reviewUndo(
+  checkpoints: Pick<Checkpoints, 'planUndo'>,
+  { direction, changeIds, chosen }: UndoRequest,
+  ticked: ReadonlySet<string> = new Set(),
+): Promise<Review> {
+  const full = await checkpoints.planUndo(changeIds());
+  const asks = direction === 'undo' && !chosen;
+  const optional = full.steps.filter(({ uncertain, action }) => asks && uncertain && action !== 'none');
+  const leftOut = new Set(optional.flatMap(({ uncertain = [] }) => uncertain.filter((id) => !ticked.has(id))));
+  const plan = leftOut.size > 0 ? await checkpoints.planUndo(full.changeIds.filter((id) => !leftOut.has(id))) : full;
+  return { full, optional, ticked, plan };
+}
+
+export const needsDialog = ({ optional, plan }: Review): boolean =>
+  optional.length > 0 || plan.steps.some(({ action }) => action === 'conflict' || action === 'unavailable');
+
+/** The keys of the choices that a step needs. Its clashes matter only if the file as a whole is undone. */
+export function questionsOf({ path, whole, clashes = [] }: UndoStep, choices?: ConflictChoices): string[] {
+  const ofClashes = clashes.map((_, at) => clashKey(path, at));
+  if (!whole) return ofClashes;
+  return !choices || choices[path] === 'undo' ? [path, ...ofClashes] : [path];
+}
+
+export const isAnswered = ({ steps }: UndoPlan, choices: ConflictChoices): boolean =>
+  steps.every((step) => questionsOf(step, choices).every((key) => Object.hasOwn(choices, key)));
+
+/** A choice was made between two particular versions, so it lasts only while the files and its question are the same. */
+export function lastingChoices(choices: ConflictChoices, earlier: Review, next: Review): ConflictChoices {
+  if (earlier.full.fingerprint !== next.full.fingerprint) return {};
+  const conflicts = ({ plan }: Review): UndoStep[] => plan.steps.filter(({ action }) => action === 'conflict');
+  const asked = new Set(conflicts(earlier).map((step) => JSON.stringify(step)));
+  const keys = new Set(conflicts(next).flatMap((step) => (asked.has(JSON.stringify(step)) ? questionsOf(step) : [])));
+  return Object.fromEntries(Object.entries(choices).filter(([key]) => keys.has(key)));
+}
