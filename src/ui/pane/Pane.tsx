@@ -90,12 +90,12 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
   );
 }
 
-function Header({ view: { title, origin, turns } }: { view: ChatView }): JSX.Element {
+function Header({ view: { title, origin } }: { view: ChatView }): JSX.Element {
   const pane = usePane();
   return (
     <>
       <div class="csl-header">
-        <div class="csl-title">{(turns.length > 0 && title) || paneText.newChat()}</div>
+        <div class="csl-title">{title || paneText.newChat()}</div>
         <HistoryButton />
         <IconButton icon="square-pen" label={paneText.newChat()} onClick={() => pane.newChat()} />
       </div>
