@@ -15,6 +15,7 @@ import { Queue } from '../composer/Queue';
 import { Meter } from '../composer/Meter';
 import { ServicesContext, useServices } from '../context';
 import { History } from '../history/History';
+import { HeldBack } from '../privacy/HeldBack';
 import type { Services } from '../services';
 import { Thread } from '../thread/Thread';
 import { PaneContext, usePane } from './pane-context';
@@ -68,6 +69,7 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
       <Thread turns={view.turns} waiting={question !== null} />
       <div class="csl-dock">
         <Indexing />
+        <HeldBack />
         {problem && (
           <Remark tone="warning">
             {problem.kind === 'unsaved' ? paneText.unsaved(problem) : paneText[problem.kind]()}
