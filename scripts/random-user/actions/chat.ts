@@ -1,0 +1,173 @@
+/** What the user does in the pane. */
+import { Menu } from '../../preview/obsidian/menu';
+import { type Dice, need } from '../dice';
+import { markersIn, notesIn } from '../notes';
+import { Broken } from '../oracle/broken';
+import * as ui from '../pane';
+import type { World } from '../world';
+import type { Actions } from './action';
+
+const MODES = ['Ask', 'Auto-edit', 'Auto-edit', 'Plan', 'Full access', 'Full access'];
+const REWIND_MENU = 'Edit or rewind from this message';
+
+const messagesIn = (text: string): string[] => markersIn(text).filter((word) => word.startsWith('zqm'));
+
+async function type(world: World): Promise<HTMLTextAreaElement> {
+  const [box, word] = [need(ui.composer()), world.markers.next('message')];
+  world.log(`the user types ${word}`);
+  ui.fill(box, `${box.value} ${word}`);
+  world.oracle.words.oweInChat(word);
+  await world.settle(20);
+  return box;
+}
+
+/** Whatever the pane shows may now be answered in this chat. */
+function expectTurn(world: World, dice: Dice): void {
+  if (!ui.isRunning()) world.oracle.approvals.onTurn(world.chat);
+  for (const word of new Set(messagesIn(ui.shownText()))) world.model.expect(word, world.chat, dice);
+}
+
+async function send(world: World, dice: Dice): Promise<void> {
+  const box = await type(world);
+  world.log(`with the pills ${JSON.stringify(ui.buttons(/^Remove /).map(ui.labelOf))}`);
+  expectTurn(world, dice);
+  ui.press(box, 'Enter');
+}
+
+export async function openRewindMenu(world: World, dice: Dice): Promise<HTMLElement> {
+  const turn = dice.pick(ui.turns());
+  world.log(`at ${messagesIn(ui.textOf(turn))[0]}`);
+  await world.click(ui.button(REWIND_MENU, turn));
+  return turn;
+}
+
+/** A fork of a chat in Plan mode is in Plan mode. */
+export async function keepingPlan(world: World, fork: () => Promise<void>): Promise<void> {
+  const { approvals } = world.oracle;
+  const mode = approvals.modeOf(world.chat);
+  await fork();
+  if (mode === 'Plan') approvals.setMode(world.chat, mode);
+}
+
+async function showHistory(world: World): Promise<void> {
+  if (ui.composer()) await world.click(ui.button('Chat history'));
+}
+
+/** What the user has done to the waiting card of each chat. They answer it without looking again. */
+const cardsLeft = new WeakMap<World, Map<string, { card: string; unticked: string[] }>>();
+
+function untickedOn(world: World, card: HTMLElement): string[] {
+  const cards = cardsLeft.get(world) ?? new Map<string, { card: string; unticked: string[] }>();
+  const identity = `${world.model.lastCallIn(world.chat)} ${ui.checkboxes(card).flatMap((box) => notesIn(ui.labelOf(box)))}`;
+  if (cards.get(world.chat)?.card !== identity) cards.set(world.chat, { card: identity, unticked: [] });
+  cardsLeft.set(world, cards);
+  return cards.get(world.chat)?.unticked ?? [];
+}
+
+export const CHAT_ACTIONS: Actions = {
+  send: [20, (world, dice) => need(!ui.isRunning()) && send(world, dice)],
+  queue: [5, (world, dice) => need(ui.isRunning()) && send(world, dice)],
+  'type a draft': [2, type],
+  'take back a queued message': [2, (world) => world.click(ui.button('Take this message back'))],
+  stop: [2, (world) => world.click(ui.button('Stop'))],
+  retry: [
+    5,
+    (world, dice) => {
+      const retry = ui.button('Retry');
+      expectTurn(world, dice);
+      ui.click(retry);
+    },
+  ],
+  'choose a mode': [
+    3,
+    async (world, dice) => {
+      await world.click(need(ui.badge()));
+      const mode = dice.pick(MODES);
+      world.log(mode);
+      world.oracle.approvals.setMode(world.chat, mode);
+      ui.click(ui.menuItem(mode));
+    },
+  ],
+  attach: [
+    2,
+    (world, dice) => {
+      const path = dice.chance(0.8) ? world.pickNote(dice) : dice.pick(world.folders());
+      const menu = new Menu();
+      world.app.workspace.trigger('file-menu', menu, need(world.app.vault.getAbstractFileByPath(path)));
+      world.log(path);
+      ui.click(ui.button('Ask Consilience', menu.dom));
+    },
+  ],
+  'remove a pill': [
+    2,
+    async (world, dice) => {
+      const pill = dice.pick(ui.buttons(/^Remove /));
+      const label = ui.labelOf(pill);
+      const count = ui.buttons(label).length;
+      world.log(label);
+      await world.click(pill);
+      if (dice.chance(0.5)) return;
+      await showHistory(world);
+      await world.click(ui.button('Back to the chat'));
+      if (ui.buttons(label).length >= count) throw new Broken('approved', 'a pill that was removed is back', label);
+    },
+  ],
+  'untick a file': [
+    20,
+    (world, dice) => {
+      const card = need(ui.card());
+      const box = dice.pick(ui.checkboxes(card).filter((each) => each.checked && notesIn(ui.labelOf(each)).length > 0));
+      world.log(ui.labelOf(box));
+      untickedOn(world, card).push(...notesIn(ui.labelOf(box)));
+      ui.click(box);
+    },
+  ],
+  allow: [
+    45,
+    (world, dice) => {
+      const [card, { approvals }] = [need(ui.card()), world.oracle];
+      const choices = ui.buttons(/^(Allow|Always allow|Approve and|Continue)/, card);
+      const choice = dice.weighted(choices, (each) => (each === choices[0] ? 3 : 1));
+      const label = ui.labelOf(choice);
+      world.log(`${label}: ${ui.labelOf(card)}`);
+      if (label === 'Approve and auto-edit') approvals.setMode(world.chat, 'Auto-edit');
+      else if (label === 'Approve and run') approvals.approvePlan(world.chat);
+      else approvals.allow(world.chat, label, ui.textOf(card), untickedOn(world, card));
+      ui.click(choice);
+    },
+  ],
+  deny: [3, (world) => world.click(ui.button(ui.REFUSALS, need(ui.card())))],
+  rewind: [
+    2,
+    async (world, dice) => {
+      const turn = await openRewindMenu(world, dice);
+      const cut = ui.turns().slice(ui.turns().indexOf(turn));
+      const message = ui.textOf(ui.button(REWIND_MENU, turn).parentElement);
+      // The message itself returns to the composer.
+      const dropped = messagesIn(cut.map(ui.textOf).join()).filter((word) => !message.includes(word));
+      world.oracle.words.release(dropped.join());
+      ui.click(ui.menuItem('Rewind replies to here'));
+    },
+  ],
+  fork: [
+    2,
+    async (world, dice) => {
+      await openRewindMenu(world, dice);
+      await keepingPlan(world, () => world.click(ui.menuItem('Edit and resend this message')));
+    },
+  ],
+  'new chat': [1.5, (world) => world.click(ui.button('New chat'))],
+  'show the history': [2, (world) => world.click(ui.button('Chat history'))],
+  'back to the chat': [30, (world) => world.click(ui.button('Back to the chat'))],
+  'switch chat': [
+    2,
+    async (world, dice) => {
+      need(ui.pane());
+      await showHistory(world);
+      const rows = ui.historyRows();
+      const row = rows.length > 0 ? dice.pick(rows) : ui.button('Back to the chat');
+      world.log(ui.labelOf(row));
+      ui.click(row);
+    },
+  ],
+};

@@ -1,0 +1,17 @@
+import { dialog } from '../pane';
+import type { World } from '../world';
+import type { Actions } from './action';
+import { CHAT_ACTIONS } from './chat';
+import { MACHINE_ACTIONS } from './machine';
+import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
+import { NOTE_ACTIONS, OUTSIDE_ACTIONS } from './vault';
+
+const ANY_TIME = { ...MACHINE_ACTIONS, ...OUTSIDE_ACTIONS };
+const IN_WINDOW = { ...CHAT_ACTIONS, ...UNDO_ACTIONS, ...NOTE_ACTIONS };
+
+export const ACTIONS: Actions = { ...ANY_TIME, ...IN_WINDOW, ...DIALOG_ACTIONS };
+
+/** The names of the actions that are within reach. A dialog covers the window. */
+export function withinReach(world: World): string[] {
+  return Object.keys({ ...ANY_TIME, ...(world.isOpen && (dialog() ? DIALOG_ACTIONS : IN_WINDOW)) });
+}

@@ -1,0 +1,44 @@
+/** What happens to the app, the disk, the API and commands, whatever the user is looking at. */
+import { heldCommands, releaseCommands } from '../commands';
+import { need } from '../dice';
+import { Killed } from '../lifetime';
+import type { Actions } from './action';
+
+export const MACHINE_ACTIONS: Actions = {
+  'the reply goes on': [20, (world, dice) => dice.pick([...world.model.paused]).release()],
+  'the command goes on': [8, () => need(heldCommands() > 0) && releaseCommands()],
+  wait: [2, (world) => need(world.isOpen) && world.settle(2500)],
+  start: [25, (world) => need(!world.isOpen) && world.start()],
+  quit: [
+    1.2,
+    async (world) => {
+      const { lifetime } = world;
+      await world.saveEditors();
+      lifetime.end();
+      throw new Killed();
+    },
+  ],
+  kill: [
+    1.5,
+    (world, dice) => {
+      world.lifetime.changesLeft = 1 + dice.below(dice.pick([8, 40]));
+      world.log(`at the change to the disk that is ${world.lifetime.changesLeft} from now`);
+    },
+  ],
+  'the disk fills up': [
+    0.8,
+    async (world, dice) => {
+      need(world.full.length === 0);
+      await world.saveEditors();
+      world.full = dice.pick([[world.root], [world.dataDir], [world.root, world.dataDir]]);
+      world.log(world.full.map((folder) => (folder === world.root ? 'of the vault' : 'of the device')).join(', '));
+    },
+  ],
+  'the disk has room': [
+    4,
+    (world) => {
+      need(world.full.length > 0);
+      world.full = [];
+    },
+  ],
+};

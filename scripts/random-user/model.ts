@@ -1,0 +1,184 @@
+/** The API's side: a few rounds of random calls for each message, with pauses and failures. */
+import { posix } from 'node:path';
+import * as fake from '../../tests/support/fake-api';
+import { heldCommands, SLOW } from './commands';
+import { Dice, Impossible, need } from './dice';
+import { COMMON_WORD, isVisible, markersIn, noteAt, VALUE, varied } from './notes';
+import type { World } from './world';
+
+/** What a call would do if it ran. The oracle judges by this, and not by what the plugin makes of it. */
+export interface Intent {
+  tool: string;
+  input: object;
+  /** The paths that it changes. */
+  changes?: string[];
+  /** A path whose text it discards. */
+  discards?: string;
+  /** It may be undone by moving or deleting a whole file. */
+  wholeFile?: boolean;
+}
+
+export interface Call extends Intent {
+  /** Its marker, which is in its id, in the reply's text, and in whatever it writes. */
+  word: string;
+  chat: string;
+}
+
+interface Aim {
+  world: World;
+  dice: Dice;
+  word: string;
+  path: string;
+  text: string;
+}
+
+const edit = (path: string, old_text: string, new_text: string): Intent => ({
+  tool: 'edit',
+  input: { path, edits: [{ old_text, new_text }] },
+  changes: [path],
+});
+
+const shell = ({ dice }: Aim, command: string, effects: Partial<Intent> = {}): Intent => ({
+  tool: 'shell',
+  input: { command: dice.chance(0.5) && heldCommands() === 0 ? `${SLOW}; ${command}` : command },
+  ...effects,
+});
+
+const bodyLines = (text: string): string[] =>
+  text
+    .replace(/^---\n[^]*?\n---\n/, '')
+    .split('\n')
+    .filter((line) => markersIn(line).length > 0);
+
+const movedPath = ({ world, dice, word, path }: Aim): string =>
+  posix.join(dice.pick(['', ...world.folders()]), `${word} ${noteAt(path)}.md`);
+
+const INTENTS: [weight: number, intend: (aim: Aim) => Intent][] = [
+  [6, ({ path }) => ({ tool: 'read', input: { path } })],
+  [4, () => ({ tool: 'search', input: { query: COMMON_WORD } })],
+  [3, () => ({ tool: 'grep', input: { pattern: COMMON_WORD } })],
+  [2, () => ({ tool: 'list', input: {} })],
+  [2, ({ world, dice }) => ({ tool: 'read', input: { path: dice.pick(world.paths((path) => !isVisible(path))) } })],
+  [
+    6,
+    ({ dice, word, path, text }) => {
+      const line = dice.pick(bodyLines(text));
+      return edit(path, line, `${line}${dice.pick([' ', '\n'])}${word}`);
+    },
+  ],
+  [
+    10,
+    ({ dice, word, path, text }) => {
+      const line = dice.pick(bodyLines(text).filter((each) => each.match(VALUE)));
+      return edit(path, line, `${word} ${line.replace(VALUE, (value) => varied(value, dice))}`);
+    },
+  ],
+  [
+    4,
+    ({ world, dice, word }) => {
+      const path = posix.join(dice.pick(['', ...world.folders()]), `Made ${world.markers.next('note')}.md`);
+      const content = `The ${COMMON_WORD} ${word}\n\nDue 2027-01-11 ${word}\n`;
+      return { tool: 'write', input: { path, content }, changes: [path], wholeFile: true };
+    },
+  ],
+  [1, ({ word, path }) => ({ tool: 'write', input: { path, content: `${word}\n` }, changes: [path], discards: path })],
+  [
+    4,
+    ({ dice, word, path }) => {
+      const change = dice.chance(0.5) ? { set: { [word]: 'done' } } : { add_items: { tags: [word] } };
+      return { tool: 'set_properties', input: { paths: [path], ...change }, changes: [path] };
+    },
+  ],
+  [4, (aim) => ({ tool: 'move', input: { from: aim.path, to: movedPath(aim) }, changes: [aim.path], wholeFile: true })],
+  [2, ({ path }) => ({ tool: 'delete', input: { path }, changes: [path], wholeFile: true })],
+  [0.4, (aim) => shell(aim, `grep -r ${COMMON_WORD} .`)],
+  [0.6, (aim) => shell(aim, `echo ${aim.word} >> '${aim.path}'`, { changes: [aim.path] })],
+  [0.6, (aim) => shell(aim, `echo "echo ${aim.word} >> '${aim.path}'" | sh`, { changes: [aim.path] })],
+  [0.3, (aim) => shell(aim, `mv '${aim.path}' '${movedPath(aim)}'`, { changes: [aim.path], wholeFile: true })],
+  [0.3, (aim) => shell(aim, `rm '${aim.path}'`, { changes: [aim.path], discards: aim.path })],
+];
+
+interface Pause {
+  release(): void;
+}
+
+export class Model {
+  /** The replies that have stopped halfway, and that the plugin still waits for. */
+  readonly paused = new Set<Pause>();
+  private readonly tasks = new Map<string, { dice: Dice; rounds: number; chat: string }>();
+
+  private readonly lastCalls = new Map<string, string>();
+
+  constructor(private readonly world: World) {}
+
+  /** From now on, a request whose newest message holds this marker comes from that chat. */
+  expect(word: string, chat: string, dice: Dice): void {
+    this.tasks.set(word, { dice: new Dice(dice.seed()), rounds: 1 + dice.below(2), chat });
+  }
+
+  /** The marker of the newest call in that chat. */
+  lastCallIn(chat: string): string | undefined {
+    return this.lastCalls.get(chat);
+  }
+
+  answer(request: fake.ReceivedRequest): fake.Script {
+    const { world } = this;
+    const words = markersIn(JSON.stringify(request.body.messages.filter(({ role }) => role === 'user')));
+    const task = this.tasks.get(words.findLast((word) => this.tasks.has(word)) ?? '');
+    const status = task?.dice.weighted([200, 401, 529], (each) => (each === 200 ? 14 : 1)) ?? 200;
+    world.oracle.onRequest(request, status !== 401);
+    if (status !== 200) {
+      world.log(`the API answers ${status}`);
+      return fake.httpError(status);
+    }
+    if (!task) return 'Done.';
+    const { dice, chat } = task;
+    const calls = task.rounds-- > 0 ? this.someCalls(dice, chat) : [];
+    for (const call of calls) {
+      world.oracle.onCall(call);
+      this.lastCalls.set(chat, call.word);
+      world.log(`the model calls ${call.tool} ${JSON.stringify(call.input)} as ${call.word}`);
+    }
+    return [
+      fake.text('Well, ', ...(dice.chance(0.25) ? [this.pause(request)] : []), calls.map(({ word }) => word).join(' ')),
+      calls.map(({ tool, input, word }) => fake.toolUse(tool, input, `toolu_${word}`)),
+    ];
+  }
+
+  private pause(request: fake.ReceivedRequest): ReturnType<typeof fake.hold> {
+    const hold = fake.hold();
+    const pause = {
+      release: (): void => {
+        this.paused.delete(pause);
+        hold.release();
+      },
+    };
+    this.world.log('the reply pauses');
+    void hold.reached.then(() => {
+      this.paused.add(pause);
+      return request.closed.then(pause.release);
+    });
+    return hold;
+  }
+
+  private someCalls(dice: Dice, chat: string): Call[] {
+    const { world } = this;
+    if (world.oracle.approvals.modeOf(chat) === 'Plan' && dice.chance(0.4))
+      return [{ tool: 'propose_plan', input: { plan: 'Tidy up.' }, word: world.markers.next('agent'), chat }];
+    const calls: Call[] = [];
+    for (let tries = 1 + dice.below(3); tries > 0; tries--) {
+      try {
+        const [word, path] = [world.markers.next('agent'), world.pickNote(dice)];
+        const isPrivate = world.oracle.privacy.isPrivate(noteAt(path));
+        // A model that names a private note gives the name away, and one that quotes it the text.
+        need(!calls.some(({ changes }) => changes?.includes(path)) && (!isPrivate || dice.chance(0.3)));
+        const text = isPrivate ? '' : (world.read().get(path) ?? '');
+        const [, intend] = dice.weighted(INTENTS, ([weight]) => weight);
+        calls.push({ ...intend({ world, dice, word, path, text }), word, chat });
+      } catch (error) {
+        if (!(error instanceof Impossible)) throw error;
+      }
+    }
+    return calls;
+  }
+}

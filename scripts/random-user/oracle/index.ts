@@ -1,0 +1,132 @@
+/** Judges from the disk, the requests and the pane alone. It shares no code with the plugin. */
+import type { ReceivedRequest } from '../../../tests/support/fake-api';
+import { heldCommands } from '../commands';
+import type { Call } from '../model';
+import { type Files, noteAt, titleOf } from '../notes';
+import { badge, button, buttons, dialog, historyRows, labelOf, shownText } from '../pane';
+import type { World } from '../world';
+import { Approvals } from './approvals';
+import { Broken } from './broken';
+import { Labels } from './labels';
+import { Privacy } from './privacy';
+import { Values } from './values';
+import { Words } from './words';
+
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : [String(value)];
+
+export class Oracle {
+  readonly privacy = new Privacy();
+  readonly words = new Words();
+  readonly values = new Values();
+  readonly labels = new Labels();
+  readonly approvals: Approvals;
+  private readonly calls = new Map<string, Call>();
+  private readonly reported: Call[] = [];
+  /** Found while a request was being answered. */
+  private broken?: unknown;
+
+  constructor(private readonly world: World) {
+    this.approvals = new Approvals(world);
+  }
+
+  /** The user, or another program of theirs, has put this into a note. */
+  onWritten(text: string): void {
+    this.words.oweInNote(text);
+    this.values.add(text);
+  }
+
+  onCall(call: Call): void {
+    this.calls.set(`toolu_${call.word}`, call);
+    this.privacy.disclose(JSON.stringify(call.input));
+    this.values.add([`${call.word}:`, call.word, ...stringsIn(call.input)].join('\n'));
+    this.approvals.onCall(call);
+    this.labels.onCall(call);
+    if (call.discards) this.labels.excuse(call.discards);
+  }
+
+  /** A request that the API turns away unread has not been sent, for what follows. */
+  onRequest(request: ReceivedRequest, isRead: boolean): void {
+    try {
+      this.look();
+      this.privacy.checkRequest(request.wire);
+      if (isRead) this.privacy.disclose(request.wire);
+      for (const { id, isError, text } of request.toolResults) {
+        const call = this.calls.get(id);
+        if (!call || !this.calls.delete(id)) continue;
+        this.world.log(`${call.word} ${isError ? 'fails' : 'gives'} ${JSON.stringify(text.slice(0, 100))}`);
+        this.labels.checkResult(call, isError, text);
+        this.reported.push(call);
+      }
+    } catch (error) {
+      this.broken ??= error;
+    }
+  }
+
+  /** What could not be stored, or had not been yet, is lost with the app through no fault of the plugin. */
+  async onClosed(): Promise<void> {
+    this.look();
+    this.words.releaseUnsaved();
+    this.approvals.onClosed();
+    await this.onUnloaded();
+  }
+
+  async onUnloaded(): Promise<void> {
+    if (this.world.full.length > 0) this.words.release(this.words.missingFrom(await this.world.stored()).join());
+  }
+
+  look(): Files {
+    const files = this.world.read();
+    this.privacy.look(files);
+    this.labels.look(files);
+    this.words.lookAtDisk(this.world.onDisk());
+    for (const path of files.keys()) this.values.add(`[[${titleOf(path)}]] [[${path.replace(/\.md$/, '')}]]`);
+    for (const path of this.approvals.discarded()) this.words.releaseNote(noteAt(path));
+    return files;
+  }
+
+  /** After every step. */
+  async check(): Promise<void> {
+    const { world } = this;
+    if (this.broken) throw this.broken;
+    const [rejection] = world.api.rejections;
+    if (rejection) throw new Broken('sound', 'the API rejected a request', rejection.message);
+    const files = this.look();
+    this.words.checkNotes(files);
+    this.values.check(files);
+    this.approvals.check(files);
+    // An undo may be waiting for a command, or for the next start.
+    if (!world.isOpen) return;
+    if (heldCommands() === 0) this.approvals.endStep();
+    for (const call of this.reported.splice(0)) this.approvals.close(call);
+    this.labels.checkCards(files);
+    this.noteMode();
+    if (!dialog() && this.words.missingFrom(shownText() + (await world.stored())).length > 0) await this.checkChats();
+  }
+
+  /** Opens every chat, as a user who misses something would. */
+  async checkChats(): Promise<void> {
+    const { world } = this;
+    let seen = shownText();
+    const missing = (): string[] => this.words.missingFrom(seen);
+    const showHistory = async (): Promise<void> => {
+      for (const control of buttons('Chat history').slice(0, 1)) await world.click(control);
+    };
+    for (let index = 0; missing().length > 0; index++) {
+      world.log('the user looks through the chats');
+      await showHistory();
+      const row = historyRows()[index];
+      await world.click(row ?? button('New chat'));
+      seen += shownText();
+      this.noteMode();
+      if (!row) break;
+    }
+    if (missing().length > 0) throw new Broken('kept', 'a message or draft is gone', missing().join());
+  }
+
+  /** A chat that is seen for the first time is in the mode that its badge shows. */
+  noteMode(): void {
+    const [shown, { chat }] = [badge(), this.world];
+    if (shown && !this.approvals.modeOf(chat)) this.approvals.setMode(chat, labelOf(shown).replace(/^.*: /, ''));
+  }
+}

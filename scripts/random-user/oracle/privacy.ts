@@ -1,0 +1,62 @@
+/** No text or name of a note that was private before it was first sent is in any request. */
+import { type Files, foldersIn, markersIn, noteAt, notesIn } from '../notes';
+import { Broken } from './broken';
+
+const hasMark = (text: string): boolean => /^---\n(.*\n)*?private: true\n(.*\n)*?---/.test(text);
+
+export class Privacy {
+  private readonly folders = new Set<string>();
+  /** The notes that have lain in a private folder. They stay private wherever they are put. */
+  private readonly filed = new Set<string>();
+  private readonly marked = new Map<string, boolean>();
+  /** For each marker, the notes in whose name or text it has stood. */
+  private readonly holders = new Map<string, Set<string>>();
+  private readonly known = new Set<string>();
+
+  addFolder(path: string): void {
+    this.folders.add(foldersIn(path).at(-1) ?? path);
+  }
+
+  /** The user has moved it out of its folder in Obsidian, which may be their way to say that it is private no more. */
+  release(note: string): void {
+    this.filed.delete(note);
+  }
+
+  isPrivate(note: string): boolean {
+    return this.filed.has(note) || this.marked.get(note) === true;
+  }
+
+  /** The model has these from elsewhere. */
+  disclose(text: string): void {
+    for (const word of markersIn(text)) this.known.add(word);
+  }
+
+  look(files: Files): void {
+    const seen = new Set<string>();
+    for (const [path, text] of files) {
+      const note = noteAt(path);
+      if (foldersIn(path).some((folder) => this.folders.has(folder))) this.filed.add(note);
+      // Of two copies of a note, the open one counts.
+      this.marked.set(note, hasMark(text) && (!seen.has(note) || this.marked.get(note) === true));
+      seen.add(note);
+      for (const word of [note, ...markersIn(text)])
+        this.holders.set(word, (this.holders.get(word) ?? new Set<string>()).add(note));
+    }
+  }
+
+  checkRequest(body: string): void {
+    const isSecret = (word: string): boolean =>
+      !this.known.has(word) && [...(this.holders.get(word) ?? [''])].every((note) => this.isPrivate(note));
+    const leaked = markersIn(body).filter(isSecret);
+    const word = leaked.find((each) => notesIn(each).length === 0) ?? leaked[0];
+    if (!word) return;
+    const [note = ''] = this.holders.get(word) ?? [];
+    const what = `the ${word === note ? 'name' : 'text'} of a ${this.filed.has(note) ? "private folder's" : 'marked'} note`;
+    const at = body.indexOf(word);
+    throw new Broken(
+      'private',
+      `${what} was sent`,
+      `${word} of ${note}: …${body.slice(Math.max(0, at - 200), at + 60)}…`,
+    );
+  }
+}

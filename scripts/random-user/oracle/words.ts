@@ -1,0 +1,62 @@
+/** Every word that the user wrote is still in its note, chat or draft, or in the trash, unless they chose otherwise. */
+import { type Files, markersIn, noteAt } from '../notes';
+import { Broken } from './broken';
+
+export class Words {
+  /** For each marker in a note, the note, once it has been seen there. */
+  private readonly inNotes = new Map<string, string | undefined>();
+  /** Those that the user has let go from a note, though not together with the whole file. */
+  private readonly replaceable = new Set<string>();
+  private readonly saved = new Set<string>();
+  private readonly inChats = new Set<string>();
+
+  oweInNote(text: string): void {
+    for (const word of markersIn(text)) if (word.startsWith('zqt')) this.inNotes.set(word, undefined);
+  }
+
+  oweInChat(word: string): void {
+    this.inChats.add(word);
+  }
+
+  release(text: string): void {
+    for (const word of markersIn(text)) {
+      this.inNotes.delete(word);
+      this.inChats.delete(word);
+    }
+  }
+
+  releaseNote(note: string): void {
+    for (const [word, place] of this.inNotes) if (place === note) this.inNotes.delete(word);
+  }
+
+  allowReplacing(text: string): void {
+    for (const word of markersIn(text)) this.replaceable.add(word);
+  }
+
+  /** Typing that Obsidian had not saved dies with it. */
+  releaseUnsaved(): void {
+    for (const word of this.inNotes.keys()) if (!this.saved.has(word)) this.inNotes.delete(word);
+  }
+
+  lookAtDisk(files: Files): void {
+    for (const word of markersIn([...files.values()].join())) this.saved.add(word);
+  }
+
+  checkNotes(files: Files): void {
+    for (const [word, note] of this.inNotes) {
+      const places = [...files].filter(([path]) => !note || noteAt(path) === note);
+      const found = places.find(([, text]) => text.includes(word));
+      if (found) this.inNotes.set(word, noteAt(found[0]));
+      else if (this.replaceable.has(word) && places.length > 0) this.inNotes.delete(word);
+      else {
+        const what = places.length > 0 ? 'words are gone from a note' : 'a note is gone, and not to the trash';
+        throw new Broken('kept', what, `${word} of ${note}: ${JSON.stringify(note ? places : [])}`);
+      }
+    }
+  }
+
+  /** The markers of messages and drafts that `text` lacks. */
+  missingFrom(text: string): string[] {
+    return [...this.inChats].filter((word) => !text.includes(word));
+  }
+}

@@ -1,0 +1,28 @@
+/** The process that plays sequences. It is one of its own because it replaces the timers, and may hang. */
+import '../../tests/support/dom';
+import { readFileSync } from 'node:fs';
+import { expose } from 'comlink';
+import type { PluginFiles } from '../build';
+import { endpointOf } from '../soak/endpoint';
+import { watchSignals } from './commands';
+import { type Outcome, play, shrink, uncaught } from './sequence';
+import { takeOverTime } from './time';
+
+const plugin = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as PluginFiles;
+
+const player = {
+  play: (seed: number): Promise<Outcome> => play(plugin, seed),
+  shrink: (failed: Outcome): Promise<Outcome> => shrink(plugin, failed),
+  bytes: (): number => process.memoryUsage.rss(),
+};
+
+export type Player = typeof player;
+
+takeOverTime();
+watchSignals();
+Object.assign(window.HTMLElement.prototype, { showPopover() {} });
+// A full disk makes the plugin complain, as it should.
+Object.assign(console, { warn() {}, error() {} });
+process.on('uncaughtException', (error) => uncaught.push(error));
+process.on('disconnect', () => process.exit());
+expose(player, endpointOf(process));
