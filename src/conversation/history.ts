@@ -83,10 +83,6 @@ export function changesIn(events: readonly ChatEvent[]): (Change | Restored)[] {
   });
 }
 
-/** For each change that is currently taken back, the id of the restore that does so. */
-export const undoneChanges = (events: readonly ChatEvent[]): Map<string, string> =>
-  new Map([...undoStatesIn(events)].map(([id, { undoneBy = '' }]) => [id, undoneBy]));
-
 export const undoStatesIn = (events: readonly ChatEvent[]): Map<string, UndoState> =>
   undoStates(eventsOf(events, 'files-restored').flatMap(({ restored }) => restored));
 
@@ -104,11 +100,6 @@ function inForce(some: readonly ChatEvent[], all: readonly ChatEvent[]): string[
 
 export const changesSince = (events: readonly ChatEvent[], turnId: string): string[] =>
   inForce(events.slice(startOfTurn(events, turnId)), events);
-
-export function changesBeforeFirstTurn(events: readonly ChatEvent[]): string[] {
-  const first = events.findIndex(startsTurn);
-  return inForce(first < 0 ? events : events.slice(0, first), events);
-}
 
 /** The log as it was before a turn. Later file events stay, because those changes are still on disk. */
 export function cutBefore(events: readonly ChatEvent[], turnId: string): ChatEvent[] {

@@ -154,22 +154,54 @@ test('changes from another device offer no undo, and doubtful ones are named', a
   await button('別の端末').click();
   await pane.page.getByText('この端末にチェックポイントなし').waitFor();
   await pane.page.getByText('復元できません').getByText('big.mov').waitFor();
-  await pane.page.getByText('AI 以外による変更').getByText('g.md').waitFor();
+  await pane.page.getByRole('group', { name: 'AI 以外による変更' }).getByText('g.md').waitFor();
   await openMenu(0);
   await pane.page.getByRole('menu').waitFor();
   expect([await button('元に戻す').count(), await pane.page.getByRole('menuitem').count()]).toEqual([0, 2]);
 });
 
-test('changes can still be undone after the first message is rewound', async () => {
-  await userWrites('first.md', ORIGINAL);
-  await changeDay('最初', 'first.md');
-  await openMenu(0);
+test.each([0, 1])('a rewound turn keeps its card, with undo and redo, after %i other turns', async (earlier) => {
+  const path = `rewound ${earlier}.md`;
+  await userWrites(path, ORIGINAL);
+  if (earlier) await turn('最初', '一つ目の返信');
+  await changeDay('変更', path);
+  await openMenu(earlier);
   await choose('ここまでの返信を取り消す');
-  await button('内容を見る…').click();
-  await eventually(async () => expect(await listed('復元されるファイル')).toEqual(['first.md']));
+  await pane.thread().getByText('取り消した返信による変更').waitFor();
+  await turn('その後', 'その後の返信');
+  await button('元に戻す').click();
+  await button('元に戻しました').waitFor();
+  expect(disk(path)).toBe(ORIGINAL);
+  await button('やり直す').click();
+  await button('元に戻す').waitFor();
+  expect(disk(path)).toBe(CHANGED);
+});
+
+test('each clash has its own choice, the rest is undone, and the card says that a part was kept', async () => {
+  const note = (day: string, budget: string, place: string) => `会議は${day}です。\n\n予算は${budget}円。\n\n場所は${place}です。\n`;
+  await userWrites('plan.md', note('月曜', '500', '東京'));
+  await turn('変更', read('plan.md'), toolUse('write', { path: 'plan.md', content: note('火曜', '900', '京都') }), '完了');
+  await userWrites('plan.md', note('金曜', '900', '奈良'));
+  await button('元に戻す').click();
+  const clash = (n: number) => dialog().getByRole('radiogroup', { name: `plan.md：変更 ${n}` });
+  await clash(1).getByLabel('編集後の内容を残す').check();
+  expect(await button('変更を取り消す').isDisabled()).toBe(true);
+  await clash(2).getByLabel('復元後の内容にする').check();
   await button('変更を取り消す').click();
-  await button('内容を見る…').waitFor({ state: 'detached' });
-  expect(disk('first.md')).toBe(ORIGINAL);
+  await pane.thread().getByText('一部を保持').waitFor();
+  expect(disk('plan.md')).toBe(note('金曜', '500', '東京'));
+  expect([await button('元に戻しました').count(), await button('元に戻す').count()]).toEqual([0, 1]);
+});
+
+test('removing a note that the user wrote in is called deleting, and goes to the trash', async () => {
+  await turn('作成', toolUse('write', { path: 'draft.md', content: '下書き\n' }), '作成しました');
+  await userWrites('draft.md', '下書き\n私の文\n');
+  await button('元に戻す').click();
+  await dialog().getByLabel('削除する（ゴミ箱に移動）').check();
+  expect(await dialog().getByRole('radio').count()).toBe(2);
+  await button('変更を取り消す').click();
+  await button('元に戻しました').waitFor();
+  expect([disk('draft.md'), disk('.trash/draft.md')]).toEqual([null, '下書き\n私の文\n']);
 });
 
 test('one choice answers for every conflict', async () => {
@@ -190,14 +222,25 @@ test('the change card marks a note that was replaced unread', async () => {
   await pane.page.locator('.csl-changes').getByText('未読の内容を置換').waitFor();
 });
 
-test('the confirmation marks the changes that a script did not name', async () => {
-  const command = `echo x > named.md; node -e "fs.writeFileSync('un' + 'named.md', '')"`;
+test('files that a command did not name are listed unticked, and stay undoable', async () => {
+  const unnamed = ['x1.md', 'x2.md', 'x3.md'];
+  const command = `echo x > named.md; node -e "for (const n of [1, 2, 3]) fs.writeFileSync('x' + n + '.md', 'x')"`;
   await Promise.all([turn('実行', toolUse('shell', { command }), '実行：完了'), button('今回のみ許可').click()]);
-  await openMenu(0);
-  await choose('ここまでの AI の変更を取り消す');
+  const apart = pane.thread().getByRole('group', { name: 'AI 以外による変更' });
+  await eventually(async () => expect(await apart.locator('.csl-changed-path').allInnerTexts()).toEqual(unnamed));
+  await button('元に戻す').click();
+  await dialog().waitFor();
+  expect(await dialog().getByRole('checkbox', { checked: false }).count()).toBe(4);
+  await dialog().getByRole('checkbox', { name: 'x2.md' }).check();
   await eventually(async () =>
-    expect(await listed('削除されるファイル')).toEqual(['named.md', 'unnamed.md AI 以外による変更の可能性があります']),
+    expect((await listed('削除されるファイル')).map((row) => row.split(' ')[0])).toEqual(['named.md', 'x2.md']),
   );
   await button('変更を取り消す').click();
+  await pane.thread().getByText('一部のみ取り消し済み').waitFor();
+  expect(['named.md', ...unnamed].map(disk)).toEqual([null, 'x', null, 'x']);
+  await button('元に戻す').click();
+  await dialog().getByLabel('すべて選択').check();
+  await button('変更を取り消す').click();
   await button('元に戻しました').waitFor();
+  expect(unnamed.map(disk)).toEqual([null, null, null]);
 });

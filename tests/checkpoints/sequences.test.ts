@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import fs from 'node:fs';
 import { dirname } from 'node:path';
 import type { Change } from '../../src/core/changes';
+import { outsideTrash } from './outside-trash';
 import { type Workbench, workbench } from './workbench';
 
 /** CHECKPOINT_SEQUENCES=10000 runs that many in all; CHECKPOINT_SEED picks others. */
@@ -137,7 +138,7 @@ class Run {
     if (choice !== 'undo') expect(this.marksOnDisk(typedBefore)).toEqual(expect.arrayContaining(typedSince));
     if (!redo) return;
     this.keep(await this.bench.undo(restored));
-    expect(this.bench.tree()).toEqual(tree);
+    expect(outsideTrash(this.bench.tree())).toEqual(outsideTrash(tree));
   }
 }
 
@@ -160,7 +161,7 @@ it('returns the tree byte for byte when the user edited nothing, and redo after 
       playing(actions, async ({ bench, batches }, start) => {
         const all = batches.map(({ changes }) => changes);
         for (const changes of atOnce ? [all.flat()] : all.reverse()) await bench.undo(changes);
-        expect(bench.tree()).toEqual(start);
+        expect(outsideTrash(bench.tree())).toEqual(start);
       }),
     ),
     { seed, numRuns },
@@ -179,7 +180,7 @@ it('never loses what the user wrote, whatever is undone and in whatever order', 
           );
           expect(run.marksOnDisk()).toEqual(expect.arrayContaining(typed));
           await run.bench.undo(restored);
-          expect(run.bench.tree()).toEqual(tree);
+          expect(outsideTrash(run.bench.tree())).toEqual(outsideTrash(tree));
         }),
     ),
     { seed, numRuns },

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { outsideTrash } from './outside-trash';
 import { idsOf, useWorkbench } from './workbench';
 
 const workbench = useWorkbench();
@@ -44,7 +45,7 @@ describe('an overlap', () => {
   it('is shown with both versions', async () => {
     const { bench, changes } = await overlapping();
     expect((await bench.checkpoints.planUndo(idsOf(changes))).steps).toEqual([
-      { path: 'a.md', action: 'conflict', versions: { current: 'green', undone: 'red' } },
+      { path: 'a.md', action: 'conflict', clashes: [{ line: 1, current: 'green', undone: 'red' }] },
     ]);
   });
 
@@ -59,7 +60,7 @@ describe('an overlap', () => {
     const restored = await bench.undo(changes, choice);
     expect([bench.text('a.md'), bench.text('a (undone).md')]).toEqual([text, beside]);
     await bench.undo(restored);
-    expect(bench.tree()).toEqual(before);
+    expect(outsideTrash(bench.tree())).toEqual(before);
   });
 
   it('offers the user’s version even where the AI has since overwritten or deleted it', async () => {
@@ -68,9 +69,9 @@ describe('an overlap', () => {
     bench.put('a.md', 'green');
     bench.put('new.md', 'ai and mine');
     changes.push(...(await bench.write('a.md', 'black')), ...(await bench.remove('new.md')));
-    expect((await bench.checkpoints.planUndo(idsOf(changes))).steps.map(({ versions }) => versions)).toEqual([
-      { current: 'green', undone: 'red' },
-      { current: 'ai and mine', undone: null },
+    expect((await bench.checkpoints.planUndo(idsOf(changes))).steps).toMatchObject([
+      { clashes: [{ current: 'green', undone: 'red' }] },
+      { whole: { current: 'ai and mine', undone: null, keeps: 'edits', deletes: true } },
     ]);
     await bench.undo(changes, 'keep');
     expect([bench.text('a.md'), bench.text('new.md')]).toEqual(['green', 'ai and mine']);
@@ -224,35 +225,4 @@ it('gives up waiting for another chat’s command when stopped, without acting',
     await expect(waiting).rejects.toThrow();
   });
   expect(act).not.toHaveBeenCalled();
-});
-
-describe('a change during a command that did not name it', () => {
-  const stamp = (path: string, secondsAgo: number) => {
-    const time = Date.now() / 1000 - secondsAgo;
-    fs.utimesSync(path, time, time);
-  };
-
-  it('is undone without a question when a script may have made it', async () => {
-    const bench = workbench({ 'a.md': 'a' });
-    const changes = await bench.command(() => (bench.put('a.md', 'ai'), bench.put('new.md', 'ai')));
-    expect(await bench.steps(changes)).toEqual(['restore a.md', 'delete new.md']);
-  });
-
-  it('is undone without a question when it is an old file in a new folder, as from an archive', async () => {
-    const bench = workbench();
-    const changes = await bench.command(() => (bench.put('Export/a.md', 'a'), stamp(bench.at('Export/a.md'), 3600)));
-    expect(await bench.steps(changes)).toEqual(['delete Export/a.md']);
-  });
-
-  it('is asked about when it bears the earlier time that sync gives it', async () => {
-    const bench = workbench({ 'a.md': 'a', 'b.md': 'b' });
-    stamp(bench.at('b.md'), 3600);
-    const changes = await bench.command(() => {
-      for (const path of ['a.md', 'b.md', 'phone.md']) bench.put(path, 'changed');
-      for (const path of ['b.md', 'phone.md']) stamp(bench.at(path), 60);
-    });
-    expect(await bench.steps(changes)).toEqual(['restore a.md', 'conflict b.md', 'conflict phone.md']);
-    await bench.undo(changes, 'keep');
-    expect(['a.md', 'b.md', 'phone.md'].map(bench.text)).toEqual(['a', 'changed', 'changed']);
-  });
 });
