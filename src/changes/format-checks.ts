@@ -126,10 +126,11 @@ export function yamlCheck({ base, current, undone }: Versions): (merged: string)
   return (merged) => known.has(null) || (scalarsIn(merged)?.every((scalar) => known.has(scalar)) ?? false);
 }
 
+/** With no name twice in an object, where parsing would silently drop a value. */
 function isJson(text: string): boolean {
+  const strings = (json: string): number => json.replace(/\\.|[^"\\]+/g, '').length / 2;
   try {
-    JSON.parse(text);
-    return true;
+    return strings(JSON.stringify(JSON.parse(text))) === strings(text);
   } catch {
     return false;
   }

@@ -44,3 +44,11 @@ export function everyOutcome(parts: readonly MergePart[], test: (text: string) =
     test(joinParts(parts, (index) => ((bits >> index) & 1 ? 'keep' : 'undo'))),
   );
 }
+
+/** Likewise where clashes can only interfere two at a time, however many they are. */
+export function everyPair(parts: readonly MergePart[], test: (text: string) => boolean): boolean {
+  const clashes = parts.filter((part) => typeof part !== 'string').length;
+  const passes = (odd: number, usual: boolean): boolean =>
+    test(joinParts(parts, (index) => ((index === odd) === usual ? 'undo' : 'keep')));
+  return Array.from({ length: clashes + 1 }).every((_, odd) => passes(odd, true) && passes(odd, false));
+}

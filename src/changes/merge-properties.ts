@@ -10,6 +10,7 @@ import {
   allOf,
   clash,
   everyOutcome,
+  everyPair,
   joinParts,
   mapVersions,
   type MergePart,
@@ -56,7 +57,8 @@ export async function mergeProperties(blocks: Versions, lineBreak: string): Prom
     ),
   );
   const parts = merged.flat().filter(Boolean);
-  if (!everyOutcome(parts, yamlCheck(yaml))) return [clash(blocks)];
+  // Two properties can end up with one name, or as an alias without its anchor.
+  if (!everyPair(parts, yamlCheck(yaml))) return [clash(blocks)];
   const { open, close } = blocks.current ? split.current : split.undone;
   if (parts.length > 1 || (blocks.current && blocks.undone)) return [open, ...parts, close];
   // One side had no properties, so none left means no `---` lines either.

@@ -53,6 +53,8 @@ export function changeProperties(
   each('set', changes.set, (key, value) => block.set(key, value));
   each('add_items', changes.add_items, (key, values) => {
     const items = block.items(key);
+    if (items.some(({ node, value }) => !node && typeof value === 'object'))
+      throw new Error(`"${key}" holds names and values, not a list`);
     const held = new Set(items.map(({ id }) => id));
     const fresh = values.map((value) => itemOf(key, value)).filter(({ id }) => held.size < held.add(id).size);
     if (fresh.length > 0) block.setItems(key, [...items, ...fresh]);
@@ -119,7 +121,8 @@ export class PropertyBlock {
 
   set(key: string, value: unknown): void {
     const old = this.entry(key)?.value;
-    if (old !== undefined && same(old?.toJS(this.document) ?? null, value)) return;
+    const isOtherNumber = typeof value === 'number' && this.items(key)[0]?.id !== itemOf(key, value).id;
+    if (old !== undefined && same(old?.toJS(this.document) ?? null, value) && !isOtherNumber) return;
     if (!Array.isArray(value)) {
       return this.put(key, value, value === null ? '' : ` ${inline(value, isScalar(old) ? old.type : undefined)}`);
     }
@@ -182,8 +185,8 @@ export class PropertyBlock {
   private entry(key: string): Entry | undefined {
     const entries = this.entries();
     return (
-      entries.find((entry) => String(entry.key) === key) ??
-      entries.find((entry) => foldPath(String(entry.key)) === foldPath(key))
+      entries.find((entry) => entry.key.source === key) ??
+      entries.find((entry) => foldPath(entry.key.source ?? '') === foldPath(key))
     );
   }
 

@@ -39,6 +39,8 @@ const WHOLE = [
   new RegExp(raw`\p{N}${SPACE}?[%％‰°℃℉㌀-㏿\p{Sc}]+[CF]?|\w[+#]+|[\d日] ?[(（][月火水木金土日祝・曜]+[)）]`, 'gu'),
   // Emoji, and runs of one mark such as ### and **
   /\p{RI}{2}|\p{Emoji}(?:[\p{M}\p{EMod}\u{e0020}-\u{e007f}]|\u200d.)+|([#*=~_.-])\1+/gu,
+  // 20 avril 2026, 15. März 2026, 9 AM EST
+  /\b\d\d?(?:\.| de)? [^\s\d]{3,10}(?: de)? (?:19|20)\d\d\b|(?:\d|\b[AP]M|\b[ap]m) (?:UTC|GMT|[A-Z]{1,2}[SD]T|CET)\b/g,
   // Dates in English
   new RegExp(
     raw`\b(?:${MONTH}\.?(?: ${DAY}\b)?(?:,? \d{4}\b)?|${DAY}(?:\.| of)? ${MONTH}(?:\.?,? \d{4}\b)?|(?:next|last|this) (?:${WEEKDAY}|${MONTH}|week|month|year))|\d[-/]\d+,? \(?${WEEKDAY}\)?`,
@@ -65,6 +67,11 @@ const LEADING = [
     raw`[\d０-９一二三四五六七八九十](?: ?[a-z.%°\u30a0-\u9fff]{1,9})?(?:[(（].[)）])?${RANGE}(?=[$€£¥￥]?[\d０-９一二三四五六七八九十]|${MONTH}|午[前後])|between \S+ and (?=\d)`,
     'gi',
   ),
+  // half past nine, two to three, 1h 30m, 5 ft 11
+  new RegExp(
+    raw`\b(?:${NUMERAL}|quarter) (?:past|to) (?=${NUMERAL}\b|\d)|\d ?(?:h|hrs?|hours?|m|min|minutes?|ft|feet|lbs?) (?=\d)`,
+    'gi',
+  ),
   // Monday, March 15; Monday to Friday
   new RegExp(
     raw`\b${WEEKDAY}(?:\.?,? (?=${MONTH}|(?:the )?${DAY}(?: of)? ${MONTH}|\d+[-/]\d)|${RANGE}(?=${WEEKDAY}))|曜日?${RANGE}(?=.曜)`,
@@ -85,9 +92,9 @@ const WHOLE_WITH_KANA = [
   new RegExp(raw`(?<!${FILE_NAME})${FILE_NAME}+${EXTENSION}`, 'gu'),
 ];
 const LEADING_WITH_KANA = [
-  // Endings and compounds: 書いた, 打ち合わせ, 3か月
+  // Endings and compounds: 書いた, 打ち合わせ, 3か月, 3分の1
   new RegExp(
-    raw`\p{N}か(?=[月所国年条])|${STEM}(?=${KANA})(?!(?<=${STEM}{2})${PARTICLE})(?:(?:[いきぎしじちびみりえけげせねべめれっ]|わせ)(?=${HAN}))?`,
+    raw`\p{N}か(?=[月所国年条])|[年月分]の(?=第?[\p{N}一二三四五六七八九十])|${STEM}(?=${KANA})(?!(?<=${STEM}{2})${PARTICLE})(?:(?:[いきぎしじちびみりえけげせねべめれっ]|わせ)(?=${HAN}))?`,
     'gu',
   ),
   // Beginnings: お茶, さくら銀行
@@ -97,7 +104,9 @@ const LEADING_WITH_KANA = [
   ),
 ];
 
-const SENTENCE_END = new RegExp(raw`${ENCLOSED}|([。、\n]|[.!?] (?=\p{L})|,(?=["{]))`, 'gu');
+/** As in 15. März, a.m. and Mon. */
+const ABBREVIATION = raw`(?:\b\d\d?|\.\w|\b[A-Z][a-z]{2,4})\.`;
+const SENTENCE_END = new RegExp(raw`${ENCLOSED}|([。、\n]|[.!?](?<!${ABBREVIATION}) (?=\p{L})|,(?=["{]))`, 'gu');
 const FIGURE_OR_LINK = new RegExp(raw`[\d０-９曜]|\[\[|\]\(|://|[#@]\S|\b(?:${WEEKDAY}|${MONTH})`, 'i');
 
 /** Whole words, dates, sums, links and the like, and the marks between them. Joining them gives the text back. */

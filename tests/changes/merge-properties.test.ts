@@ -63,6 +63,12 @@ test.each(cases.map((row) => [row[0], row] as const))('%s', async (_, [, before,
   }
 });
 
+test('each of many properties is a clash of its own', async () => {
+  const text = (value: number) => note([...'abcdefghij'].map((key) => `${key}: ${value}`).join('\n'));
+  const parts = await undoParts('a.md', text(1), text(2), text(3));
+  expect(joinParts(parts, (index) => (index === 9 ? 'keep' : 'undo'))).toBe(text(1).replace('j: 1', 'j: 3'));
+});
+
 test('properties under a line that the user typed above them are undone as text', async () => {
   expect(await undoParts('a.md', note('a: 1'), note('a: 2'), `mine\n${note('a: 2')}`)).toEqual([
     `mine\n${note('a: 1')}`,

@@ -84,6 +84,7 @@ describe('a file with a format', () => {
 
   it.each([
     ['a.canvas', canvas([node('a')]), canvas([node('a'), node('b')]), canvas([node('a'), node('b')], [edge])],
+    ['a.json', '{\n"a":1\n}', '{\n"z":1\n}', '{\n"z":1,\n"a":7\n}'],
     ['a.json', '[\n1\n]', '[\n]', '[\n2\n]'],
     ['a.base', 'name: All\n', 'name: All\norder:\n  - a\n', 'name: All\norder:\n  - a\n  - b\n'],
   ])('%s is one clash where a merge would break it', async (path, before, after, current) => {

@@ -27,6 +27,7 @@ const cases: [before: string, changes: PropertyChanges, after: string][] = [
   ['tags:\n  - a', { remove_items: { tags: ['a'] } }, 'tags: []'],
   ['a:\n  - x\nb:\nc: 1', { remove: ['a', 'b', 'absent'] }, 'c: 1'],
   ['state:  "x" # c', { rename: { state: 'status' } }, 'status:  "x" # c'],
+  ['007: 0901', { set: { '007': 901 } }, '007: 901'],
   ['related: [[Kyoto]]', { add_items: { related: ['[[Nara]]'] } }, 'related:\n  - "[[Kyoto]]"\n  - "[[Nara]]"'],
   ['a: [[Kyoto, Japan|K]] # c', { add_items: { a: ['x'] } }, 'a: # c\n  - "[[Kyoto, Japan|K]]"\n  - x'],
   ['a: [[Kyoto]]', { add_items: { a: ['[[Kyoto]]'] } }, 'a: [[Kyoto]]'],
@@ -74,6 +75,10 @@ test.each([
   ['---\na: &x 1\nb: *x\n---\n', 'only edit'],
 ])('%j is refused rather than damaged', (text, why) => {
   expect(() => changeProperties(text, { set: { a: 5 } })).toThrow(why);
+});
+
+test('an item is not added to a mapping', () => {
+  expect(() => changeProperties(note('a:\n  b: 0901\n  c: 1'), { add_items: { a: ['x'] } })).toThrow('not a list');
 });
 
 test('any name and value reads back as it was given', () => {
