@@ -6,7 +6,7 @@ import { frontMatterOf } from './front-matter';
 import { joinParts, type MergePart, undoParts } from './merge';
 
 /** A choice of lines from two versions of these need not be a valid file. */
-const STRUCTURED = ['json', 'canvas', 'base'];
+const STRUCTURED = ['json', 'canvas', 'base', 'yaml', 'yml'];
 
 export const clashesIn = (parts: readonly MergePart[]): Exclude<MergePart, string>[] =>
   parts.filter((part) => typeof part !== 'string');

@@ -1,5 +1,6 @@
 import { diffTexts } from '../changes/diff';
-import { mergeUndo } from '../changes/merge';
+import { undoParts } from '../changes/merge';
+import { allUndone, clashesIn } from '../changes/undo-clashes';
 import { isFolderDelta } from '../changes/undo-lineage';
 import { readText } from '../changes/undo-tracks';
 import type { Change, FileDiff, FileVersions, Restored } from '../core/changes';
@@ -38,8 +39,8 @@ async function versionsOf(store: CheckpointStore, chain: Chain): Promise<[string
   for (const delta of chain.slice(1)) {
     if (before !== null && !sameContent(previous.after, delta.before)) {
       const [left, found] = [await readText(store, previous.after), await readText(store, delta.before)];
-      const merged = left !== null && found !== null ? await mergeUndo(before, left, found) : null;
-      if (merged?.clean) before = merged.text;
+      const parts = left !== null && found !== null ? await undoParts(delta.path, before, left, found) : null;
+      if (parts && clashesIn(parts).length === 0) before = allUndone(parts);
     }
     previous = delta;
   }

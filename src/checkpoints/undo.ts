@@ -44,7 +44,9 @@ export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan:
     undone.path,
     identity(undone.state),
   ]);
-  const fingerprint = await versionOf(bytesOf(JSON.stringify([steps.map(({ action, clashes }) => [action, clashes]), essence])));
+  const fingerprint = await versionOf(
+    bytesOf(JSON.stringify([steps.map(({ action, clashes }) => [action, clashes]), essence])),
+  );
   return { plan: { changeIds, steps, fingerprint }, outlook };
 }
 

@@ -178,9 +178,15 @@ test.each([0, 1])('a rewound turn keeps its card, with undo and redo, after %i o
 });
 
 test('each clash has its own choice, the rest is undone, and the card says that a part was kept', async () => {
-  const note = (day: string, budget: string, place: string) => `会議は${day}です。\n\n予算は${budget}円。\n\n場所は${place}です。\n`;
+  const note = (day: string, budget: string, place: string) =>
+    `会議は${day}です。\n\n予算は${budget}円。\n\n場所は${place}です。\n`;
   await userWrites('plan.md', note('月曜', '500', '東京'));
-  await turn('変更', read('plan.md'), toolUse('write', { path: 'plan.md', content: note('火曜', '900', '京都') }), '完了');
+  await turn(
+    '変更',
+    read('plan.md'),
+    toolUse('write', { path: 'plan.md', content: note('火曜', '900', '京都') }),
+    '完了',
+  );
   await userWrites('plan.md', note('金曜', '900', '奈良'));
   await button('元に戻す').click();
   const clash = (n: number) => dialog().getByRole('radiogroup', { name: `plan.md：変更 ${n}` });

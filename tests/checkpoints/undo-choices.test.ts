@@ -56,7 +56,11 @@ describe('clashes', () => {
   ] as [Choice[], string, string, string][])('each follow their choice: %j', async (answers, text, copy, label) => {
     const { bench, changes } = await twoClashes();
     const restored = await run(bench, idsOf(changes), answers);
-    expect([bench.text('a.md'), bench.text('a (undone).md'), ...labels(restored, changes)]).toEqual([text, copy, label]);
+    expect([bench.text('a.md'), bench.text('a (undone).md'), ...labels(restored, changes)]).toEqual([
+      text,
+      copy,
+      label,
+    ]);
     await redo(bench, changes);
     expect([bench.text('a.md'), bench.text('a (undone).md')]).toEqual([note('Friday', 900, 'Ash'), null]);
   });

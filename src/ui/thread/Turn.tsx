@@ -62,7 +62,9 @@ export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.
       {!end && !waiting && !items.some(isLive) && <div class="csl-working csl-shimmer">{threadText.working()}</div>}
       {end && graph && <Sources graph={graph} />}
       {end && <Ending end={end} canRetry={last && (end.kind !== 'refused' || turn.changes.length === 0)} />}
-      {end && turn.changes.length > 0 && <ChangeCard title={undoText.worked({ n: wholeSeconds(turn.workedMs) })} changes={turn.changes} />}
+      {end && turn.changes.length > 0 && (
+        <ChangeCard title={undoText.worked({ n: wholeSeconds(turn.workedMs) })} changes={turn.changes} />
+      )}
       {end && <ReplyActions turn={turn} last={last} />}
       {turn.rewound && <RewoundCards turns={turn.rewound} />}
     </article>

@@ -77,7 +77,9 @@ export function OptionalSteps({ steps, ticked, setTicked }: OptionalStepsProps):
               {checkbox([step])}
               <span>
                 {describeStep(step)}{' '}
-                <small>{step.action === 'delete' || step.trash ? undoText.wouldDelete() : undoText.wouldRestore()}</small>
+                <small>
+                  {step.action === 'delete' || step.trash ? undoText.wouldDelete() : undoText.wouldRestore()}
+                </small>
               </span>
             </label>
           )}
