@@ -1,4 +1,4 @@
-import { isSealed } from './place';
+import { sendable } from './sendable';
 import type { Vault } from './vault';
 
 /** The name that completion wrote into a message, as `[[link]]` or `folder/`, and whose it is. See `Vault.follow`. */
@@ -26,8 +26,8 @@ export async function withoutPrivateNames(
 ): Promise<string> {
   // The longest first, so that a folder does not break up the link to a note in it.
   for (const mention of mentions.toSorted((a, b) => b.text.length - a.text.length)) {
-    const path = await vault.follow(mention.path, mention.at);
-    if (path === null || isSealed(await vault.locate(path))) text = without(text, mention);
+    const place = await sendable(vault, mention.path, mention.at);
+    if (place === 'private' || place === 'lost') text = without(text, mention);
   }
   return text;
 }

@@ -106,6 +106,66 @@ test('opening another note ends the request', async () => {
   expect(await form().count()).toBe(0);
 });
 
+test('an instruction that is typed straight after the command goes into the field', async () => {
+  await select();
+  await pane.page.evaluate(async () => {
+    app.workspace.getLeavesOfType('markdown')[0].view.editor.focus();
+    app.commands.run('consilience:edit-selection');
+    // A key comes in a task of its own, at the earliest the next one.
+    await new Promise((next) => setTimeout(next));
+    document.execCommand('insertText', false, '短く');
+  });
+  expect([await field().inputValue(), await value()]).toEqual(['短く', NOTE]);
+});
+
+test('an instruction outlives a look at another note, but not Escape', async () => {
+  const path = await select();
+  const editAgain = async () => {
+    await pane.page.evaluate(() =>
+      app.workspace.getLeavesOfType('markdown')[0].view.editor.setSelection({ line: 0, ch: 0 }, { line: 0, ch: 6 }),
+    );
+    await pane.command('edit-selection');
+  };
+  await pane.command('edit-selection');
+  await field().fill('もっと丁寧に');
+  await pane.open('Other.md');
+  await form().waitFor({ state: 'detached' });
+  await pane.open(path);
+  await editAgain();
+  expect(await field().inputValue()).toBe('もっと丁寧に');
+  await field().press('Escape');
+  await editAgain();
+  expect(await field().inputValue()).toBe('');
+});
+
+test('a private note is refused at once, and keeps its selection', async () => {
+  await select();
+  await insert('---\nprivate: true\n---\n', 0, 0);
+  await pane.command('edit-selection');
+  await pane.page.locator('.notice').getByText('非公開').waitFor();
+  await form().waitFor({ state: 'detached' });
+  expect(await pane.page.evaluate(() => app.workspace.getLeavesOfType('markdown')[0].view.editor.getSelection())).toBe(
+    SELECTED,
+  );
+});
+
+test('asking again after a failure sends nothing of a note that has moved into a private folder', async () => {
+  const path = await select();
+  pane.api.reply(httpError(401));
+  await instruct();
+  await form().getByText('API キーが受け付けられませんでした').waitFor();
+  const sent = pane.api.requests.length;
+  await pane.page.evaluate(async (name) => {
+    await (await app.plugins.plugins.consilience.services()).settings.update({ privateFolders: ['Diary'] });
+    await app.vault.createFolder('Diary');
+    await app.vault.rename(app.vault.getFileByPath(name), `Diary/${name}`);
+  }, path);
+  await field().press('Enter');
+  await form().getByText('非公開').waitFor();
+  expect(pane.api.requests).toHaveLength(sent);
+  expect(await field().inputValue()).toBe('日本語に翻訳');
+});
+
 test('a note that turns private is not sent, even before it is saved', async () => {
   await select();
   const sent = pane.api.requests.length;

@@ -31,7 +31,11 @@ export const ApprovalCard = memo(function ApprovalCard({
   const pane = usePane();
   const { input } = pane;
   useChanges(input.cardChanged);
-  const untouched: CardInput = { questionId: question.id, leftOut: NONE, note: question.card.kind === 'plan' ? '' : undefined };
+  const untouched: CardInput = {
+    questionId: question.id,
+    leftOut: NONE,
+    note: question.card.kind === 'plan' ? '' : undefined,
+  };
   const entered = input.card?.questionId === question.id ? input.card : untouched;
   const { leftOut, note } = entered;
   const setLeftOut = (paths: ReadonlySet<string>): void => input.setCard({ ...entered, leftOut: paths });
@@ -84,7 +88,15 @@ export const ApprovalCard = memo(function ApprovalCard({
           {text}
         </Remark>
       ))}
-      {note !== undefined && <NoteField forPlan={card.kind === 'plan'} focused={askedForNote.current} note={note} setNote={setNote} submit={deny} />}
+      {note !== undefined && (
+        <NoteField
+          forPlan={card.kind === 'plan'}
+          focused={askedForNote.current}
+          note={note}
+          setNote={setNote}
+          submit={deny}
+        />
+      )}
       <div class={choices.always ? 'csl-buttons has-three' : 'csl-buttons'}>
         <button
           type="button"

@@ -150,7 +150,9 @@ export class ChatInput {
   private isRemoved(pill: Attachment): boolean {
     if (!('path' in pill)) return false;
     const { path } = pill;
-    const candidates = [...this.state.removed, ...this.sentSelections].filter(({ selection }) => selection === fingerprintOf(pill));
+    const candidates = [...this.state.removed, ...this.sentSelections].filter(
+      ({ selection }) => selection === fingerprintOf(pill),
+    );
     // In doubt it stays out: a file that has just appeared may be a removed one, and so may one that replaced it.
     return candidates.some((one) => this.paths.isPending(path) || (this.paths.of(one) ?? one.path) === path);
   }

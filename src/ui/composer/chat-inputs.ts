@@ -44,7 +44,7 @@ export class ChatInputs {
     const stored = new StoredDraft(this.services.app, chatId);
     const loaded = new ChatInput(stored, this.paths, await stored.load());
     const input = this.byChat.get(chatId) ?? this.add(loaded);
-    if (input.files.length > 0) await this.paths.refresh();
+    if (input.files.length > 0) this.paths.load();
     return input;
   }
 

@@ -16,6 +16,8 @@ export class CurrentPaths {
   private paths = new Map<string, string | null>();
   /** Where a file has appeared since the last answers. */
   private readonly arrivals = new Set<string>();
+  /** Files from before a restart have no answers yet, and may be anywhere. */
+  private loading = false;
   private running: Promise<unknown> = Promise.resolve();
   private next: Promise<void> | null = null;
   private readonly events: EventRef[];
@@ -40,7 +42,13 @@ export class CurrentPaths {
 
   /** Whether it is not yet known which file lies at `path`. */
   isPending(path: string): boolean {
-    return this.arrivals.has(path);
+    return this.loading || this.arrivals.has(path);
+  }
+
+  /** For files that have just been read from storage. Nothing waits for it, as it is slow in a large vault. */
+  load(): void {
+    this.loading = true;
+    attempt(this.refresh());
   }
 
   /** Calls that come during one round share the next. */
@@ -61,7 +69,10 @@ export class CurrentPaths {
       async (file) => [keyOf(file), await this.vault.follow(file.path, file.at ?? Date.now())] as const,
     );
     this.paths = new Map(await Promise.all(followed));
-    if (!this.next) this.arrivals.clear();
+    if (!this.next) {
+      this.arrivals.clear();
+      this.loading = false;
+    }
     this.changed.emit();
   }
 }

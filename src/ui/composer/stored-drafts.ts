@@ -36,7 +36,8 @@ interface Stored extends Draft, Partial<Omit<ComposerState, 'draft'>> {
 const shelf = database.createStore('consilience', 'draft-attachments');
 
 /** The ids of chats that have no message yet, and so no file to be found by. Version 0.1 gave them all one id. */
-export const loadNewChatIds = (app: App): string[] => (app.loadLocalStorage(NEW_CHATS_KEY) as string[] | null) ?? ['new'];
+export const loadNewChatIds = (app: App): string[] =>
+  (app.loadLocalStorage(NEW_CHATS_KEY) as string[] | null) ?? ['new'];
 
 export function saveNewChatIds(app: App, ids: string[]): void {
   try {

@@ -45,7 +45,13 @@ const textOf = (blocks: readonly Block[]): string =>
   blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
 
 function promptFor({ file, before, selection, after }: Excerpt, instruction: string): string {
-  const parts = { note: file.path, before: before.slice(-CONTEXT), selection, after: after.slice(0, CONTEXT), instruction };
+  const parts = {
+    note: file.path,
+    before: before.slice(-CONTEXT),
+    selection,
+    after: after.slice(0, CONTEXT),
+    instruction,
+  };
   return (
     Object.entries(parts)
       .map(([name, text]) => `<${name}>${text}</${name}>`)
