@@ -2,6 +2,7 @@
 import { Plugin, type FileSystemAdapter } from 'obsidian';
 import { createVault } from '../../src/adapters/vault';
 import type { CallContext, RunContext } from '../../src/core/tool';
+import { PlantedFiles } from '../../src/planted';
 import { createSystem } from '../../src/system';
 import { shellTool } from '../../src/tools/shell';
 
@@ -18,7 +19,8 @@ export default class ShellPlugin extends Plugin {
     });
     const folders = { privateFolders: [], learningsFolder: 'Learnings', commandsFolder: '', skillsFolder: '' };
     const settings = { get: () => folders };
-    const tool = shellTool({ vault: createVault({ app, system, settings }), system, settings }, 'bash');
+    const vault = createVault({ app, system, settings });
+    const tool = shellTool({ planted: new PlantedFiles({ system, vault }), vault, system, settings }, 'bash');
     const context: Partial<CallContext> = { signal: new AbortController().signal, webSources: [] };
     const probe: ShellProbe = {
       async run(command) {

@@ -39,7 +39,7 @@ export class Library {
   constructor(
     private readonly vault: Vault,
     private readonly settings: SettingsStore,
-    private readonly planted?: Planted,
+    private readonly planted: Planted,
   ) {}
 
   async instructions(): Promise<{ path: string; text: string } | null> {
@@ -107,7 +107,7 @@ export class Library {
     });
     const found = (await Promise.all(notes)).flat();
     // After reading, since a command of another chat may be running.
-    const planted = (await this.planted?.among(found.map(({ path }) => extent(path)))) ?? [];
+    const planted = await this.planted.among(found.map(({ path }) => extent(path)));
     return found.filter(({ path }) => !planted.includes(extent(path)));
   }
 }

@@ -1,6 +1,7 @@
 import { versionOf } from '../core/file-text';
 import { markOf, type McpResult, type McpServer, type McpServers, type McpToolInfo } from '../core/mcp';
 import { OWN_FOLDER } from '../core/place';
+import { allThatIsPrivate } from '../core/private-copies';
 import type { SettingsStore } from '../core/settings';
 import type { System } from '../core/system';
 import type { Vault } from '../core/vault';
@@ -78,12 +79,13 @@ class Link {
   }
 
   private async reconnect(): Promise<Connection> {
-    const { system, vault } = this.deps;
+    const { system } = this.deps;
     const { config } = this.server;
-    const secrets = 'command' in config && config.sandbox ? await vault.privatePaths() : [];
+    const secrets = 'command' in config && config.sandbox ? await allThatIsPrivate(this.deps) : [];
     // The sandbox breaks servers that need Docker or the desktop, so it is used only where there are private notes.
     const hidden = secrets.length > 0 ? [OWN_FOLDER, ...secrets] : [];
-    const [hiding, { connect }] = await Promise.all([system.mcp.identify(hidden), import('./mcp-connection')]);
+    const [identities, { connect }] = await Promise.all([system.shell.identify(hidden), import('./mcp-connection')]);
+    const hiding = JSON.stringify([hidden, identities]);
     if (this.ended) throw new Error('It was stopped.');
     if (this.current?.hiding === hiding && !this.current.connection.closed) return this.current.connection;
     this.lifetime.abort();

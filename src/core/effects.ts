@@ -20,6 +20,8 @@ export interface CommandEffect {
   labels: CommandLabel[];
   /** Directories written outside the vault. */
   outside: string[];
+  /** Existing files whose contents it replaces, or a pattern where the text does not tell which. */
+  overwrites: string[];
   /** What "always allow this turn" remembers: program, subcommand and effects per part, or the exact text. */
   grantKeys: string[];
   sandboxed: boolean;

@@ -29,6 +29,7 @@ export const cardText = messages({
   dangerousCommand: ['⚠️ Run this command?', '⚠️ このコマンドを実行しますか？'],
   lines: ['{{count}} lines', '{{count}} 行'],
   escalation: ['Needs to write outside the vault, in:', '権限昇格：保管庫の外にある次のディレクトリへ書き込みます。'],
+  overwrites: ['Overwrites what is already in:', '次の既存ファイルを上書きします。'],
   noSandbox: [
     'There is no sandbox here, so nothing holds it to what this card says.',
     'サンドボックスがないため、コマンドの動作をこのカードの内容に制限できません。',

@@ -39,8 +39,18 @@ function guardCard({ effect }: Guard, { effects, diffs }: Request, sources: stri
 function cardFor(effect: Effect, { diffs, asks }: Request): Card {
   switch (effect.kind) {
     case 'command': {
-      const { command, labels, outside, sandboxed, established, mayReadPrivate, undoable } = effect;
-      return { kind: 'command', command, labels, outside, sandboxed, established, mayReadPrivate, undoable };
+      const { command, labels, outside, overwrites, sandboxed, established, mayReadPrivate, undoable } = effect;
+      return {
+        kind: 'command',
+        command,
+        labels,
+        outside,
+        overwrites,
+        sandboxed,
+        established,
+        mayReadPrivate,
+        undoable,
+      };
     }
     case 'read':
     case 'read-history':

@@ -87,6 +87,19 @@ export class Call {
     }
   }
 
+  /** Writes files from their start. */
+  overwrite(targets: Word | Word[] | string): void {
+    this.touch('write', targets);
+    for (const target of typeof targets === 'string' ? [{ text: targets }] : [targets].flat()) this.replaces(target);
+  }
+
+  /** Says of a write that has been declared that it discards what was there. */
+  replaces(target: Word, from?: { source: Word; intoFolder: boolean }): void {
+    const path = this.pathOf(target);
+    if (path === ANY || SINKS.includes(path)) return;
+    this.findings.replaced.push({ path, ...(from && { ...from, source: this.pathOf(from.source) }) });
+  }
+
   /** Reads folders to make a copy, which would be incomplete if any of it were hidden. */
   copies(sources: Word[]): void {
     this.touch('read', sources, 'tree');

@@ -23,14 +23,24 @@ export function ranked(labels: Iterable<CommandLabel>): CommandLabel[] {
 
 export const labelsOf = ({ parts }: Findings): CommandLabel[] => ranked(parts.flatMap(({ labels }) => [...labels]));
 
-/** What "always allow this turn" remembers: each program with its effects, or the exact text of what is dangerous. */
-export function grantKeys(command: string, { parts }: Findings, labels: CommandLabel[]): string[] {
+/**
+ * What "always allow this turn" remembers: each program with its effects and each file that is overwritten, or the exact
+ * text of what is dangerous.
+ */
+export function grantKeys(
+  command: string,
+  { parts }: Findings,
+  labels: CommandLabel[],
+  overwrites: string[] = [],
+): string[] {
   if (labels.some((label) => label === 'elevated' || label === 'destructive' || label === 'unknown'))
     return [`exactly ${command}`];
   const keys = parts
     .filter(({ name, labels: own }) => name !== 'redirection' || own.size > 0)
     .map(({ name, labels: own }) => `${name}: ${ranked(own).join(', ')}`);
-  return keys.length > 0 ? [...new Set(keys)] : [`exactly ${command}`];
+  return keys.length > 0
+    ? [...new Set(keys), ...overwrites.map((path) => `overwrite ${path}`)]
+    : [`exactly ${command}`];
 }
 
 /** The directories written outside the workspace, as far as the text tells. */

@@ -2,7 +2,7 @@ import { expandBraces, piecesOf, type Piece } from './braces';
 import type { Findings } from './findings';
 import { isPlainVariable, type Scope } from './scope';
 import type { ArithmeticExpression, ParameterExpansionPart, ParsedScript, WordNode, WordPart } from './syntax';
-import { ANY, BELOW, DIGITS, GLOB, GLOB_ONE, hasGlob, isLiteral, isNumber, NAME, type Word } from './text';
+import { ANY, BELOW, DIGITS, GLOB, GLOB_ONE, hasGlob, joinPath, isLiteral, isNumber, NAME, type Word } from './text';
 
 /** What a process substitution becomes. */
 export const PIPE_PATH = '/dev/fd/63';
@@ -57,6 +57,8 @@ export class Expander {
     }
     // A bracket that the parser did not pair up is still a glob to bash.
     if (given.includes('[') && given.includes(']')) word.many = word.splits = true;
+    if (given.some((piece) => (typeof piece === 'string' ? '*?'.includes(piece) : piece.type === 'Glob')))
+      this.findings.globs.push(joinPath(this.scope.cwd, word.text));
     return word;
   }
 

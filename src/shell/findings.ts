@@ -17,6 +17,16 @@ export interface Access {
   child?: string;
 }
 
+/** A write that discards what was there. */
+export interface Replacement {
+  /** Like `Access.path`. */
+  path: string;
+  /** What is copied or moved there. */
+  source?: string;
+  /** If `path` is a folder, the source goes into it under its own name. */
+  intoFolder?: boolean;
+}
+
 export interface Contact {
   /** Null when the address is computed, or is not that of a web page. */
   url: string | null;
@@ -35,9 +45,12 @@ export interface Part {
 export class Findings {
   readonly parts: Part[] = [];
   readonly accesses: Access[] = [];
+  readonly replaced: Replacement[] = [];
   readonly contacts: Contact[] = [];
   /** Globs that would give a program a flag, if a name that matches starts with a dash. */
   readonly leadingGlobs: string[] = [];
+  /** The globs that stand in its text, as absolute paths. */
+  readonly globs: string[] = [];
   /** Text in the command that could end up in a file. */
   readonly texts: string[] = [];
   /** Why its effects cannot be established, for the model. */

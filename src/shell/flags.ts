@@ -85,9 +85,9 @@ export function readArguments(call: Call, list: string, words = call.args): Argu
         if (values.some((value) => value.many && !isNumber(value.text))) doubt(`is given a computed value for ${name}`);
         const value = values.at(-1);
         result.given.push([name, value]);
-        if (value && flag?.file && value.text !== '-') call.touch(flag.file, value);
+        if (value && flag?.file && flag.file !== 'write' && value.text !== '-') call.touch(flag.file, value);
         // Not every program takes a lone dash for its standard output.
-        else if (value && flag?.file === 'write' && !traits.has('dash')) call.touch('write', value);
+        if (value && flag?.file === 'write' && !(value.text === '-' && traits.has('dash'))) call.overwrite(value);
       }
   }
   return result;

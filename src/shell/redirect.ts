@@ -33,6 +33,7 @@ export function redirect(shell: Shell, scope: Scope, expander: Expander, node: R
       if (operator === '>&' && /[$`\\'"<>~{*?[\ufdd0-\ufdd5]/.test(target.text)) call.unknown('has a computed target');
       if (operator === '<>') open(call, 'read', target);
       open(call, 'write', target);
+      if (!operator.includes('>>') && operator !== '<>') call.replaces(target);
       if (wipes && /^>\|?$/.test(operator) && descriptor !== 2 && target.text !== '/dev/null')
         call.label('destructive');
     }

@@ -1,18 +1,27 @@
 import { markOf, type McpResult, type McpServer, type McpServers, type McpToolInfo } from '../core/mcp';
 import type { Media } from '../core/media';
+import type { Planted } from '../core/planted';
+import { privacyStamp } from '../core/privacy-stamp';
+import { allThatIsPrivate } from '../core/private-copies';
 import type { SettingsStore } from '../core/settings';
+import type { System } from '../core/system';
 import type { Content, Tool, ToolOutput } from '../core/tool';
 import type { AddressDeps } from './fetch-address';
 import { asMaterial } from './fetch-material';
+import { HELD_BACK, watchHidden } from './held-back';
 import { inputEffects } from './mcp-effects';
 import { apiName, apiSpec } from './mcp-spec';
+import { PrivateNames } from './private-names';
+import { watched } from './watched';
 
 const MAX_CHARACTERS = 40_000;
 const MAX_IMAGES = 5;
 
 export interface McpDeps extends AddressDeps {
+  system: Pick<System, 'files' | 'shell' | 'web'>;
   mcp: McpServers;
   media: Media;
+  planted: Planted;
   settings: SettingsStore;
 }
 
@@ -33,6 +42,10 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
     const readOnly = deps.settings.get().readOnlyTools.includes(markOf(server.name, tool.name));
     const distant = 'url' in server.config && !(await deps.system.web.isLocal(server.config.url));
     const { effects, named } = await inputEffects(deps, input, { readOnly, distant }, context);
+    // A folder in the input is where the server works, which is no leave to put anything whatever there.
+    const approved = effects.flatMap((effect) =>
+      effect.kind === 'write' && effect.place.kind !== 'folder' ? [effect.place.path] : [],
+    );
     return {
       summary: Object.values(input)
         .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
@@ -41,19 +54,44 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
         .slice(0, 200)
         .toWellFormed(),
       effects: [{ kind: 'mcp', server: server.name, tool: tool.name, readOnly, input }, ...effects],
-      scan: { named },
+      scan: { named, shallow: named, sparesPrivate: distant || (await isConfined(deps, server)) },
       async run(running) {
-        const result = await deps.mcp
-          .call(server, tool.name, input, (text) => running.progress(text), context.signal)
-          .catch(({ message }: Error): McpResult => {
-            context.signal.throwIfAborted();
-            return { content: [{ type: 'text', text: `The call failed: ${message}` }], isError: true };
-          });
-        return { ...(await outputOf(deps.media, result)), web: [`MCP: ${server.name}`] };
+        const call = (): Promise<McpResult> =>
+          deps.mcp
+            .call(server, tool.name, input, (text) => running.progress(text), context.signal)
+            .catch(({ message }: Error): McpResult => {
+              context.signal.throwIfAborted();
+              return { content: [{ type: 'text', text: `The call failed: ${message}` }], isError: true };
+            });
+        const web = [`MCP: ${server.name}`];
+        if (distant) return { ...(await outputOf(deps.media, await call())), web };
+        const { result, note } = await watched(deps, { except: approved, dotNames: true }, () =>
+          withoutLatePrivate(deps, server, call),
+        );
+        const privatePaths = await deps.vault.privatePaths();
+        const names = await PrivateNames.of(deps.vault, privatePaths);
+        const readsHidden = effects.some((effect) => 'place' in effect && effect.place.hidden);
+        const output = await outputOf(deps.media, result, (text) => names.hide(text, readsHidden), note);
+        return { ...output, web, privacy: await privacyStamp(privatePaths) };
       },
     };
   },
 });
+
+const isConfined = async ({ system }: McpDeps, { config }: McpServer): Promise<boolean> =>
+  'command' in config && config.sandbox && (await system.shell.status()).sandbox !== null;
+
+async function withoutLatePrivate(
+  deps: McpDeps,
+  server: McpServer,
+  call: () => Promise<McpResult>,
+): Promise<McpResult> {
+  if (!(await isConfined(deps, server))) return call();
+  const unhidden = await watchHidden(deps.system, await allThatIsPrivate(deps));
+  const result = await call();
+  const exposed = await unhidden(await allThatIsPrivate(deps));
+  return exposed.length > 0 ? { content: [{ type: 'text', text: HELD_BACK }], isError: true } : result;
+}
 
 type Part = McpResult['content'][number];
 
@@ -75,7 +113,12 @@ function textOf(part: Part): string {
   }
 }
 
-async function outputOf(media: Media, { content, structuredContent, isError }: McpResult): Promise<ToolOutput> {
+async function outputOf(
+  media: Media,
+  { content, structuredContent, isError }: McpResult,
+  hide = (text: string): string => text,
+  note = '',
+): Promise<ToolOutput> {
   const texts: string[] = [];
   const images: Content[] = [];
   for (const part of content) {
@@ -92,13 +135,13 @@ async function outputOf(media: Media, { content, structuredContent, isError }: M
   }
   // Servers are meant to repeat structured content as text.
   if (texts.length === 0 && structuredContent !== undefined) texts.push(JSON.stringify(structuredContent));
-  const whole = texts.join('\n\n') || '[No text.]';
+  const whole = hide(texts.join('\n\n')) || '[No text.]';
   const footer =
     whole.length > MAX_CHARACTERS
       ? `\n[Incomplete: the first ${MAX_CHARACTERS} of ${whole.length} characters. Ask for less at a time.]`
       : '';
   return {
-    content: [{ type: 'text', text: asMaterial(whole.slice(0, MAX_CHARACTERS)) + footer }, ...images],
+    content: [{ type: 'text', text: asMaterial(whole.slice(0, MAX_CHARACTERS)) + footer + note }, ...images],
     failed: isError,
   };
 }

@@ -7,6 +7,7 @@ import { textOutput, type FileSeen, type Tool, type ToolOutput } from '../core/t
 import type { Vault } from '../core/vault';
 import { defineTool, described } from './define';
 import { asAsked, counted, notFound, refusal, relocate } from './file-access';
+import { mayQuoteNotes, PrivateNames } from './private-names';
 
 const MAX_LINES = 2000;
 const MAX_CHARACTERS = 40_000;
@@ -55,15 +56,31 @@ export const readTool = (vault: Vault, media: Media): Tool =>
           if (extensionOf(path) === 'pdf') return readPdf(media, path, bytes, request);
           if (IMAGE.test(extensionOf(path)))
             return { content: [{ type: 'image', ...(await media.fitImage(bytes)) }], saw: [{ path }] };
-          const { stretch, ...output } = readText(path, decode(path, bytes, request.encoding), request);
+          const text = decode(path, bytes, request.encoding);
+          const shown = place.hidden ? await withoutPrivateNames(vault, path, text) : text;
+          const { stretch, ...output } = readText(path, shown, request);
           return {
             ...output,
-            saw: [{ path, version: await versionOf(bytes), ...(stretch && { part: true, stretch }) }],
+            saw: [
+              {
+                path,
+                version: await versionOf(bytes),
+                ...(shown !== text ? { part: true } : stretch && { part: true, stretch }),
+              },
+            ],
           };
         },
       };
     },
   });
+
+/** Obsidian, its plugins and git keep the names of notes in dot-folders. */
+async function withoutPrivateNames(vault: Vault, path: string, text: string): Promise<string> {
+  const names = await PrivateNames.of(vault, await vault.privatePaths());
+  if (mayQuoteNotes(vault, path) && names.namesNote(text))
+    throw new Error(`${path} holds data about a private note, so it is closed to you. Go on without it.`);
+  return names.hide(text, true);
+}
 
 function decode(path: string, bytes: Uint8Array, encoding = 'utf-8'): string {
   try {

@@ -5,7 +5,9 @@ import type { CallContext } from '../core/tool';
 import { grantKeys, labelsOf, ranked } from '../shell/classify';
 import type { Contact } from '../shell/findings';
 import { parentOf } from '../shell/text';
-import { changes, reaches, type Touch } from './shell-places';
+import { isInGit } from '../core/private-copies';
+import type { Losses } from './shell-losses';
+import { changes, overlap, reaches, type Touch } from './shell-places';
 import type { Survey } from './shell-survey';
 
 export const isUnknown = ({ findings }: Survey): boolean => findings.doubts.size > 0;
@@ -51,8 +53,8 @@ export function allTouches(survey: Survey): Touch[] {
 }
 
 /** Something unknown is given git's own files, and so all that was ever committed. */
-function roamsHistory({ findings, touches, dotPlaces }: Survey): boolean {
-  const isGit = ({ path }: Place): boolean => /(^|\/)\.git(\/|$)/.test(path);
+export function roamsHistory({ findings, touches, dotPlaces }: Survey): boolean {
+  const isGit = ({ path }: Place): boolean => isInGit(path);
   const opensGit = findings.usesGit ? dotPlaces.some(isGit) : touches.some(({ place }) => isGit(place));
   return opensGit && findings.parts.some(({ name, labels }) => labels.has('unknown') && name !== 'git commit');
 }
@@ -60,8 +62,7 @@ function roamsHistory({ findings, touches, dotPlaces }: Survey): boolean {
 function mayReadPrivate(survey: Survey): boolean {
   const { status, findings, touches, privatePaths, ours, history } = survey;
   // No sandbox can hide a note inside git's own files.
-  if (history.some((folder) => privatePaths.some((path) => isWithin(path, folder) || isWithin(folder, path))))
-    return true;
+  if (history.some((folder) => privatePaths.some((path) => overlap(path, folder)))) return true;
   if (roamsHistory(survey) && privatePaths.length > 0) return true;
   if (status.sandbox) return false;
   if (!findings.established && privatePaths.length > 0) return true;
@@ -110,11 +111,17 @@ function placeEffects(survey: Survey, touches: Touch[]): Effect[] {
 /** The folder that must be writable for a change. */
 export const folderChanged = ({ place, within }: Touch): string => (within ? place.path : parentOf(place.path));
 
+interface Found extends Losses {
+  /** Folders outside that the sandbox will let it write. */
+  granted: string[];
+  /** See `Exposure`. */
+  leaks: boolean;
+}
+
 export function effectsOf(
   command: string,
   survey: Survey,
-  /** Folders outside that the sandbox will let it write. */
-  granted: string[],
+  { granted, leaks, overwrites, losesUnsaved }: Found,
   context: Pick<CallContext, 'userWrote' | 'webSources'>,
 ): Effect[] {
   const { findings, status, learnings } = survey;
@@ -125,6 +132,7 @@ export function effectsOf(
   // The disk knows better than the text where a write lands.
   const labels = ranked([
     ...labelsOf(findings).filter((label) => label !== 'read-only' && !label.startsWith('writes-')),
+    ...(losesUnsaved ? ['destructive' as const] : []),
     ...changed.map((touch): CommandLabel => (isOutside(touch) ? 'writes-outside' : 'writes-workspace')),
   ]);
   const network = fetches(survey, context);
@@ -138,12 +146,14 @@ export function effectsOf(
       command,
       labels,
       outside: [...new Set([...changed.filter(isOutside).map(folderChanged), ...granted])].sort(),
-      grantKeys: grantKeys(command, findings, labels),
+      overwrites,
+      grantKeys: grantKeys(command, findings, labels, overwrites),
       sandboxed,
       established: findings.established,
-      mayReadPrivate: mayReadPrivate(survey),
+      mayReadPrivate: leaks || mayReadPrivate(survey),
       undoable:
         !findings.irreversible &&
+        !losesUnsaved &&
         network.length === 0 &&
         !changed.some(isLost) &&
         !(isUnknown(survey) && labels.includes('destructive')),

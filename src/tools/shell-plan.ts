@@ -2,6 +2,7 @@
 import type { Targets } from '../core/checkpoints';
 import type { Effect } from '../core/effects';
 import { extensionOf } from '../core/place';
+import type { WatchScope } from '../core/planted';
 import type { Confinement, ShellStatus } from '../core/system/shell';
 import type { CallContext } from '../core/tool';
 import { classify } from '../shell/classify';
@@ -11,6 +12,9 @@ import { addedContent } from './plan-write';
 import { targetsOf } from './shell-claims';
 import { assertWholeCopies, confinementOf } from './shell-confinement';
 import { effectsOf, isUnknown } from './shell-effects';
+import { exposureOf, type Exposure } from './shell-exposure';
+import { lossesOf } from './shell-losses';
+import { assertGitAccepted, watchScope } from './shell-watch';
 import { assertNoLookAlikes } from './shell-spelling';
 import { survey, type ShellDeps, type Survey } from './shell-survey';
 
@@ -26,7 +30,10 @@ export interface ShellPlan {
   confinement: Confinement | null;
   /** For the checkpoint. Null when nothing can change. */
   targets: Targets | null;
+  /** Null when it can plant nothing. */
+  watch: WatchScope | null;
   survey: Survey;
+  exposure: Exposure;
 }
 
 /** Adds what the call says that a script needs. Returns the places declared for writing. */
@@ -107,7 +114,10 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
   const status = await deps.system.shell.status();
   const findings = classify(input.command, status.dialect, { workspace: status.vaultRoot, home: status.home });
   const declared = await declare(deps, status, input, findings);
-  const found = await survey(deps, status, findings);
+  if (findings.usesGit) await assertGitAccepted(deps);
+  const surveyed = await survey(deps, status, findings);
+  const [exposure, losses] = await Promise.all([exposureOf(deps, surveyed), lossesOf(deps, surveyed)]);
+  const found = { ...surveyed, privatePaths: exposure.privatePaths };
   const confinement = status.sandbox ? await confinementOf(found, declared) : null;
   const outside = (confinement?.rules ?? []).filter(({ path, access }) => access === 'write' && path.startsWith('/'));
   const active = await activeText(deps, found);
@@ -115,7 +125,7 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
     ...effectsOf(
       input.command,
       found,
-      outside.map(({ path }) => path),
+      { granted: outside.map(({ path }) => path), leaks: exposure.leaks, ...losses },
       context,
     ),
     ...(active.length > 0 ? active : await uncheckedText(deps, found, context)),
@@ -128,6 +138,8 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
     effects,
     confinement,
     targets: canChange ? await targetsOf(input.command, found) : null,
+    watch: watchScope(found, confinement),
     survey: found,
+    exposure,
   };
 }

@@ -1,5 +1,6 @@
 /** What a command would meet in the vault: the places that it names, and those that it must be kept from. */
 import { folderOf, isSealed, isWithin, nameOf, OWN_FOLDER, type Place, type Zone } from '../core/place';
+import type { Planted } from '../core/planted';
 import type { VaultSettings } from '../core/settings';
 import type { System } from '../core/system';
 import type { ShellStatus } from '../core/system/shell';
@@ -9,8 +10,9 @@ import { ANY, isLiteral, knownFolder, normalized } from '../shell/text';
 import { changes, Disk, type Touch } from './shell-places';
 
 export interface ShellDeps {
+  planted: Planted;
   vault: Vault;
-  system: Pick<System, 'shell' | 'web'>;
+  system: Pick<System, 'files' | 'shell' | 'web'>;
   settings: { get(): Pick<VaultSettings, 'learningsFolder'> };
 }
 
@@ -21,6 +23,8 @@ export interface Survey {
   touches: Touch[];
   /** Not for the model. */
   privatePaths: string[];
+  /** Dot names that are themselves private, such as an editor's copy of a note. Not for the model. */
+  privateDotNames: string[];
   /** Our folders in the vault: the chats, then the plugin's own. */
   ours: [string, string];
   /** Not for the model. */
@@ -121,6 +125,7 @@ export async function survey(deps: ShellDeps, status: ShellStatus, findings: Fin
     disk,
     touches,
     privatePaths,
+    privateDotNames: dots.filter(({ zone, symlink }) => zone === 'private' && !symlink).map(({ path }) => path),
     ours,
     dotNamesAndLinks,
     dotPlaces,

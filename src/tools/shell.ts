@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
 import type { Effect } from '../core/effects';
 import type { ShellStatus } from '../core/system/shell';
-import { textOutput, type Tool } from '../core/tool';
+import type { Tool } from '../core/tool';
 import { defineTool, described } from './define';
 import type { ShellDeps } from './shell-survey';
-import { report } from './shell-report';
 
 const DEFAULT_SECONDS = 120;
 const MAX_SECONDS = 1800;
@@ -65,10 +64,7 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
       if (command.includes('\0')) throw new Error('A command cannot hold a NUL character.');
       if (new TextEncoder().encode(command).length > limit)
         throw new Error(`A command can be at most ${limit} bytes long. Put long text in a file with write.`);
-      const [{ planCommand }, { setAsidePlanted }] = await Promise.all([
-        import('./shell-plan'),
-        import('./shell-planted'),
-      ]);
+      const { planCommand } = await import('./shell-plan');
       const planned = await planCommand(deps, call, context);
       return {
         summary: command,
@@ -81,15 +77,13 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
             throw new Error(
               'The files that this command concerns changed while it was waiting, so it was not run. Try again.',
             );
-          const request = { command, timeoutMs: timeout * 1000, confinement: plan.confinement };
-          const result = await deps.system.shell.run(request, (text) => running.progress(text), context.signal);
-          result.setAside.push(...(await setAsidePlanted(deps, plan)));
-          const web = plan.effects.flatMap((effect) => (effect.kind === 'fetch' ? [effect.host ?? 'command'] : []));
-          return textOutput(await report(result, plan, timeout, deps.vault), {
-            exitCode: result.exitCode,
-            ...((result.exitCode !== 0 || result.setAside.length > 0) && { failed: true }),
-            ...(web.length > 0 && { web: [...new Set(web)] }),
-          });
+          return (await import('./shell-run')).runPlan(
+            deps,
+            plan,
+            { command, seconds: timeout },
+            running,
+            context.signal,
+          );
         },
       };
     },

@@ -1,49 +1,18 @@
-import { always, callsIn, deny, finish, once, openAgent, until } from '../support/agent';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { always, callsIn, deny, finish, once, until } from '../support/agent';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import type { Answer, Mode } from '../../src/core/approval';
 import { eventually } from '../support/eventually';
 import { toolUse } from '../support/fake-api';
 import { startSite, withoutProxy } from '../support/site';
 import { tempVault } from '../support/temp-vault';
+import { describeSandboxed, hasBubblewrap, NOTES, open, script } from './shell-agent';
 
-const NOTES = { 'a.md': 'one\n', 'Work/b.md': 'two\n' };
 const PRIVATE = { ...NOTES, 'Diary/monday.md': 'SECRET\n', 'Work/salary.md': '---\nprivate: true\n---\nSECRET\n' };
-const hasBubblewrap = spawnSync('bwrap', ['--unshare-all', '--ro-bind', '/', '/', 'true']).status === 0;
-const describeSandboxed = hasBubblewrap ? describe : describe.skip;
 
 beforeAll(withoutProxy);
-afterEach(() => delete process.env.CONSILIENCE_SANDBOX);
 
-async function open(mode: Mode, files: Record<string, string> = NOTES, sandbox = true) {
-  if (!sandbox) process.env.CONSILIENCE_SANDBOX = 'off';
-  const agent = await openAgent(files);
-  await agent.services.settings.update({ privateFolders: ['Diary'] });
-  agent.api.always('Done.');
-  agent.chat.setMode(mode);
-  const shell = async (input: string | object, ...answers: Answer[]) => {
-    agent.api.reply(toolUse('shell', typeof input === 'string' ? { command: input } : input));
-    const turn = await agent.run('Go', ...answers);
-    return { ...turn, ...agent.api.lastToolResults()[0] };
-  };
-  const git = (...args: string[]) =>
-    execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], {
-      cwd: agent.root,
-      encoding: 'utf8',
-    });
-  const commitAll = () =>
-    [
-      ['init', '-q'],
-      ['add', '-A'],
-      ['commit', '-qm', 'First'],
-    ].forEach((args) => git(...args));
-  return Object.assign(agent, { shell, git, commitAll });
-}
-
-/** A program of which the classifier knows nothing. */
-const script = (text: string) => `bash <<'END'\n${text}\nEND`;
 const isRunning = (mark: string) =>
   execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' })
     .split('\n')
@@ -223,7 +192,7 @@ describeSandboxed('the sandbox', () => {
     expect([readdirSync(other).includes('out.md'), site.received]).toEqual([true, ['/']]);
   });
 
-  test('a script cannot change protected places, whether or not they exist', async () => {
+  test('a script cannot change protected places', async () => {
     const files = {
       ...NOTES,
       'CLAUDE.md': 'rules',
@@ -232,37 +201,14 @@ describeSandboxed('the sandbox', () => {
       'Work/.git/config': 'c',
     };
     const agent = await open('full-access', files);
-    const { text } = await agent.shell(
-      script(`for f in CLAUDE.md .obsidian/templates.json Work/T/t.md Work/.git/config agents.md; do echo x > $f; done
-        mv Work Moved; mkdir -p Consilience/Learnings; echo x > Consilience/Learnings/x.md
+    await agent.shell(
+      script(`for f in CLAUDE.md .obsidian/templates.json Work/T/t.md Work/.git/config; do echo x > $f; done
+        mv Work Moved
         "${process.execPath}" -e 'fs.renameSync("a.md", "Work/a.md")'`),
     );
     for (const [path, content] of Object.entries(files))
       expect(agent.text(path === 'a.md' ? 'Work/a.md' : path)).toBe(content);
-    expect(['agents.md', 'Consilience/Learnings', 'Moved'].map(agent.exists)).toEqual([false, false, false]);
-    expect(text).toContain('has been moved to');
-  });
-
-  test('a missing template folder or a new dot name stays only if it was declared', async () => {
-    const agent = await open('full-access', { ...NOTES, '.obsidian/templates.json': '{"folder":"New/T"}' });
-    const command = script(
-      'mkdir -p New/T Work/.tool; mkfifo New/T/a; for f in New/T/t.md New/c.md Work/.tool/x .envrc .a.md.icloud; do echo x > $f; done',
-    );
-    const paths = ['New/T', 'Work/.tool', '.envrc', 'New/c.md', '.a.md.icloud'];
-    const { text } = await agent.shell(command);
-    expect(paths.map(agent.exists)).toEqual([false, false, false, true, true]);
-    expect(readFileSync(`${/New\/T is .* moved to (.*?)\. If/.exec(text)![1]}/t.md`, 'utf8')).toBe('x\n');
-    await agent.shell({ command, write_outside: ['New/T', 'Work/.tool'] }, once);
-    expect(paths.map(agent.exists)).toEqual([true, true, false, true, true]);
-  });
-
-  test('a command that creates a protected place is ended, and does not keep it until its timeout', async () => {
-    const agent = await open('full-access', { ...NOTES, '.obsidian/templates.json': '{"folder":"New/T"}' });
-    for (const path of ['AGENTS.md', 'new/t']) {
-      const { text } = await agent.shell(script(`mkdir -p new; echo x > ${path}; sleep 30; touch late.md`));
-      expect(text).toContain('Ended for creating a protected place');
-      expect([path, 'late.md'].map(agent.exists)).toEqual([false, false]);
-    }
+    expect(agent.exists('Moved')).toBe(false);
   });
 
   test('a declared template folder can be written all through, and declared learnings open nothing in them', async () => {

@@ -20,7 +20,7 @@ export interface SandboxRule {
 export interface Confinement {
   /** A folder outside the vault that is to be written is created if it is missing. */
   rules: SandboxRule[];
-  /** Paths in the vault that must not come into being. A command that makes one is ended. */
+  /** Paths in the vault that must not come into being. Linux cannot refuse that, as a mount needs a file to stand on. */
   reserved: string[];
   network: boolean;
 }
@@ -36,15 +36,24 @@ export interface ShellResult {
   /** Standard output and error as they came, with the middle left out when there is too much. */
   output: string;
   exitCode: number | null;
-  endedBy?: 'stop' | 'timeout' | 'flood' | 'reserved';
+  endedBy?: 'stop' | 'timeout' | 'flood';
   /** Some `secret` place could be seen by name. */
   namesShown: boolean;
-  /** What the command created at reserved paths, and where that was moved to. */
-  setAside: { path: string; to: string }[];
 }
 
 /** A command that prints more than this is ended. */
 export const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
+
+/** Paths are relative to the folder that was asked about. */
+export interface GitHistory {
+  /** All that any commit or the index holds. */
+  paths: string[];
+  staged: string[];
+  /** Those of which some version bears the private mark. */
+  marked: string[];
+  /** The newest first. */
+  renames: [from: string, to: string][];
+}
 
 export interface PlantedDisk {
   /** A version for each file at or under these paths. A link to a folder counts as a file. */
@@ -61,8 +70,10 @@ export interface ShellSystem extends PlantedDisk {
   status(): Promise<ShellStatus>;
   /** Those of the vault, without looking inside them. Not for the model. */
   dotNamesAndLinks(): Promise<string[]>;
-  /** Moves these out of the vault, into the application data folder. */
-  setAside(paths: string[]): Promise<ShellResult['setAside']>;
+  /** Of the repository that a folder lies in; empty if there is none. Null when it could not be read in time. */
+  gitHistory(folder: string): Promise<GitHistory | null>;
+  /** For each path, what tells the file there from one that takes its place. */
+  identify(paths: string[]): Promise<string[]>;
   /** The names in a folder; none if it cannot be listed. */
   names(folder: string): Promise<string[]>;
   /** Whether a command would find something under this very spelling. */

@@ -30,7 +30,8 @@ const tar: Program = (call) => {
   const folder = folders[0]?.text ?? '.';
   if (args.has('-c -r -u --create --append')) {
     if (folders.length > 0) call.readsUnnamed();
-    call.touch('write', archives);
+    if (args.has('-c --create')) call.overwrite(archives);
+    else call.touch('write', archives);
     call.copies(args.operands.map((word) => ({ ...word, text: joinPath(folder, word.text) })));
     return;
   }
@@ -47,7 +48,9 @@ const compresses = (suffix: string, unpacks: boolean): Program =>
       if (!unpacks && !args.has('-d --decompress')) return text + suffix;
       return text.endsWith(suffix) ? text.slice(0, -suffix.length) : ANY;
     };
-    call.touch('write', [...files, ...files.map((file) => ({ ...file, text: resultOf(file.text) }))]);
+    const results = files.map((file) => ({ ...file, text: resultOf(file.text) }));
+    call.touch('write', [...files, ...results]);
+    if (args.has('-f --force')) for (const result of results) call.replaces(result);
   });
 
 export const archives: Programs = {

@@ -37,7 +37,7 @@ const pdftotext = program(
     const [source, target] = fixedOperands(call, args.operands, 2);
     if (!source) return;
     readInputs(call, [source]);
-    if (target?.text !== '-') call.touch('write', target ?? `${source.text.replace(/\.(pdf|PDF)$/, '')}.txt`);
+    if (target?.text !== '-') call.overwrite(target ?? `${source.text.replace(/\.(pdf|PDF)$/, '')}.txt`);
   },
 );
 

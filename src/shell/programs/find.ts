@@ -53,7 +53,7 @@ const find: Program = (call) => {
     printsPaths &&= !/^(-printf|-ls|--help|--version)$/.test(text) && !RUNNING.has(text);
     if (RUNNING.has(text)) execute(call, text, rest, found);
     else if (text === '-delete') for (const path of found) call.touch('delete', path);
-    else if (WRITING.has(text)) call.touch('write', rest.splice(0, text === '-fprintf' ? 2 : 1).slice(0, 1));
+    else if (WRITING.has(text)) call.overwrite(rest.splice(0, text === '-fprintf' ? 2 : 1).slice(0, 1));
     else if (WITH_FILE.has(text)) call.touch('list', rest.splice(0, 1));
     else if (WITH_VALUE.has(text)) {
       const value = rest.shift();

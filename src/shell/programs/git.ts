@@ -1,6 +1,7 @@
 import type { Call, Program } from '../call';
 import { each, readArguments, type Arguments } from '../flags';
 import { ANY, BELOW, isLiteral, joinPath, lastName, literalOf, normalized, parentOf, type Word } from '../text';
+import { transfer } from './writers';
 
 type Subcommand = (call: Call, words: Word[]) => void;
 
@@ -206,9 +207,10 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     );
     if (args.has('-a --all') || args.operands.length > 0) stages(call, args.operands);
   },
-  mv: subcommand('-fkv', (call, { operands }) => {
+  mv: subcommand('-fkv', (call, args) => {
     writesRepository(call);
-    call.touch('write', operands, 'tree');
+    call.touch('write', args.operands, 'tree');
+    if (args.has('-f')) transfer(call, args.operands, undefined, 'tree');
   }),
   rm: subcommand('-rfq --cached --force', (call, args) => {
     writesRepository(call);

@@ -33,7 +33,7 @@ const curl = program(
     );
     if (addresses.length === 0 && !args.has('--version --help')) call.contact();
     for (const address of addresses) request(call, address, carriesData);
-    if (args.has('-O --remote-name')) for (const address of addresses) call.touch('write', savedName(address));
+    if (args.has('-O --remote-name')) for (const address of addresses) call.overwrite(savedName(address));
     if (args.values('-w --write-out').some(({ text }) => /^@|%output|\ufdd5/.test(text)))
       call.unknown('may write anywhere with -w');
     if (args.values('-o --output').some(({ text }) => /#\d/.test(text))) call.unknown('names its output by a pattern');

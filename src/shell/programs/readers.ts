@@ -25,7 +25,7 @@ const readsThenWrites = (flags: string): Program =>
       'read',
       args.operands.slice(0, 1).filter(({ text }) => text !== '-'),
     );
-    call.touch('write', args.files(1));
+    call.overwrite(args.files(1));
   });
 
 /** The files that follow the pattern, unless a flag gave that. */

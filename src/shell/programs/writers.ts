@@ -8,7 +8,7 @@ export function transfer(
   operands: Word[],
   folder: Word | undefined,
   reach: 'itself' | 'tree',
-  intoFolder = true,
+  { intoFolder = true, replaces = true } = {},
 ): Word[] {
   const sources = folder ? operands : operands.slice(0, -1);
   const target = folder ?? operands.at(-1);
@@ -23,19 +23,23 @@ export function transfer(
     const child = name === '.' || name === '..' || name.includes(ANY) ? BELOW : name;
     if (isFolder && intoFolder) call.touch('write', { ...target, text: joinPath(target.text, child) }, reach);
     else call.touch('write', target, reach, intoFolder ? child : undefined);
+    if (replaces) call.replaces(target, { source, intoFolder });
   }
   return sources;
 }
 
 const TARGET = '-T -t= --target-directory= --no-target-directory';
-const transferred = (call: Call, args: Arguments, reach: 'itself' | 'tree'): Word[] =>
-  transfer(
-    call,
-    args.operands,
-    args.values('-t --target-directory').at(-1),
-    reach,
-    !args.has('-T --no-target-directory'),
-  );
+const transferred = (call: Call, args: Arguments, reach: 'itself' | 'tree', replaces: boolean): Word[] =>
+  transfer(call, args.operands, args.values('-t --target-directory').at(-1), reach, {
+    intoFolder: !args.has('-T --no-target-directory'),
+    replaces,
+  });
+
+/** Another flag can take `-n` back. */
+const clobbers = (args: Arguments): boolean => !args.has('-n --no-clobber') || args.has('-f -i -u --force --update');
+
+const writesInput = (call: Call, args: Arguments): void =>
+  args.has('-a --append') ? call.touch('write', args.operands) : call.overwrite(args.operands);
 
 export const writers: Programs = {
   mkdir: program('-pv -m= --parents --verbose --mode=', (call, args) => call.touch('write', args.operands)),
@@ -45,26 +49,26 @@ export const writers: Programs = {
   touch: program('-acm -dt= -r=list --date= --reference=list --no-create', (call, args) =>
     call.touch('write', args.operands),
   ),
-  tee: program('-aip --append', (call, args) => call.touch('write', args.operands)),
-  sponge: program('-a', (call, args) => call.touch('write', args.operands)),
+  tee: program('-aip --append', writesInput),
+  sponge: program('-a', writesInput),
   cp: program(
     `${TARGET} -afinprRuvP --archive --force --no-clobber --preserve? --no-preserve= --recursive --update? --verbose --reflink?`,
     (call, args) => {
       const reach = args.has('-a -r -R --archive --recursive') ? 'tree' : 'itself';
-      const sources = transferred(call, args, reach);
+      const sources = transferred(call, args, reach, clobbers(args));
       if (sources.some(({ text }) => text === '/dev/null')) call.label('destructive');
       if (reach === 'tree') call.copies(sources);
       else call.touch('read', sources);
     },
   ),
   mv: program(`${TARGET} -finuv --force --no-clobber --update? --verbose`, (call, args) => {
-    const sources = transferred(call, args, 'tree');
+    const sources = transferred(call, args, 'tree', clobbers(args));
     if (args.operands.at(-1)?.text === '/dev/null') call.destroys();
     call.touch('write', sources, 'tree');
   }),
   ln: program(`${TARGET} -sfnvr --symbolic --force --no-dereference --relative --verbose`, (call, args) => {
     if (args.operands.length === 1 && !args.has('-t --target-directory')) args.operands.push({ text: '.' });
-    const sources = transferred(call, args, 'itself');
+    const sources = transferred(call, args, 'itself', args.has('-f --force'));
     // A hard link is the file itself, under a name that other rules may cover.
     call.touch(args.has('-s --symbolic') ? 'list' : 'write', sources);
   }),
@@ -88,7 +92,7 @@ export const writers: Programs = {
         'read',
         args.operands.slice(0, 1).filter(({ text }) => text !== '-'),
       );
-      call.touch('write', `${prefix.text}${NAME}${args.values('--additional-suffix').at(-1)?.text ?? ''}`);
+      call.overwrite(`${prefix.text}${NAME}${args.values('--additional-suffix').at(-1)?.text ?? ''}`);
     },
   ),
   ...each(
@@ -100,7 +104,8 @@ export const writers: Programs = {
       const [key = '', text = ''] = word.text.split(/=(.*)/s);
       if (word.many || !/^(if|of|[io]?bs|count|skip|seek|conv|status|[io]flag)$/.test(key))
         call.unknown(`is given ${word.text}`);
-      if (key === 'if' || key === 'of') call.touch(key === 'if' ? 'read' : 'write', text);
+      if (key === 'if') call.touch('read', text);
+      if (key === 'of') call.overwrite(text);
       if (key === 'of' && call.args.some((other) => /^if=\/dev\/(zero|null|u?random)$/.test(other.text)))
         call.label('destructive');
     }

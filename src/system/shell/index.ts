@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
+import { paced } from '../../core/pace';
 import type { ShellStatus, ShellSystem } from '../../core/system/shell';
-import { namesIn, trueSpelling } from '../real-path';
+import { namesIn, statsOf, trueSpelling } from '../real-path';
 import { visibleTree } from '../visible-tree';
 import { bubblewrap } from './bubblewrap';
 import { userEnvironment } from './environment';
+import { createGitHistory } from './git-history';
 import { allAtOnce, oneByOne } from './masks';
 import { createPlantedDisk } from './planted';
-import { setAside } from './reserved';
 import { findProgram, runJob } from './run';
 import type { Sandbox } from './sandbox';
 import { seatbelt } from './seatbelt';
@@ -50,7 +51,14 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
         .filter(({ type }) => (type.name.startsWith('.') ? !LITTER.has(type.name) : type.isSymbolicLink()))
         .map(({ path }) => path),
 
-    setAside: (paths) => setAside(root, paths),
+    gitHistory: createGitHistory(root),
+
+    identify: (paths) =>
+      paced(paths, (path) => {
+        const stats = statsOf(resolve(root, path));
+        // An inode's number is soon used again.
+        return stats ? `${stats.ino}:${stats.birthtimeMs}` : '';
+      }),
 
     names: (folder) => Promise.resolve(namesIn(resolve(root, folder))),
 

@@ -1,13 +1,13 @@
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { clearTimeout, setInterval, setTimeout } from 'node:timers';
+import { clearTimeout, setTimeout } from 'node:timers';
 import { MAX_OUTPUT_BYTES, type ShellRequest, type ShellResult } from '../../core/system/shell';
 import { trueSpelling } from '../real-path';
 import { userEnvironment } from './environment';
 import { BoundedOutput } from './output';
-import { killTree, spawnTree, windowsProgram, type TreeOptions } from './process-tree';
-import { setAside, watchReserved } from './reserved';
+import { powershellLine } from './powershell';
+import { killTree, spawnTree, type TreeOptions } from './process-tree';
 import { policyFor, type Sandbox } from './sandbox';
 
 export interface Job extends ShellRequest {
@@ -21,13 +21,12 @@ type Ending = Pick<ShellResult, 'output' | 'exitCode' | 'endedBy'>;
 
 /** How long output may still arrive from a process that could not be ended. */
 const DRAIN_MS = 2000;
-/** How long something may stand at a reserved path. */
-const WATCH_MS = 500;
 
 /** A repository's configuration can name programs for a mere query to run. */
 const GIT_SETTINGS = {
   'core.fsmonitor': 'false',
   'core.quotePath': 'false',
+  'diff.statGraphWidth': '20',
   'log.showSignature': 'false',
   'safe.bareRepository': 'explicit',
 };
@@ -35,6 +34,8 @@ const GIT_SETTINGS = {
 const UNATTENDED = {
   TERM: 'dumb',
   NO_COLOR: '1',
+  // A name that git has shortened to fit is not recognised as that of a private note.
+  COLUMNS: '1000',
   PAGER: 'cat',
   GIT_PAGER: 'cat',
   GIT_EDITOR: 'true',
@@ -56,14 +57,7 @@ export const findProgram = (name: string, path: string): string | undefined =>
     .find((location) => existsSync(location));
 
 function commandLine(command: string, wrapper: string[], path: string): [string, string[]] {
-  if (process.platform === 'win32') {
-    const setUp =
-      "$OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false); $ProgressPreference = 'SilentlyContinue'";
-    // Encoded, so that Windows' quoting of arguments cannot change what was approved.
-    const script = Buffer.from(`${setUp}\n${command}`, 'utf16le').toString('base64');
-    const flags = ['-NoProfile', '-NonInteractive', '-OutputFormat', 'Text', '-EncodedCommand', script];
-    return [windowsProgram('WindowsPowerShell/v1.0/powershell.exe'), flags];
-  }
+  if (process.platform === 'win32') return powershellLine(command);
   const bash = findProgram('bash', path);
   if (!bash) throw new Error('bash is not installed, so no command can run. Use the other tools.');
   const flags = ['--noprofile', '--norc', '-c'];
@@ -79,7 +73,7 @@ export async function runJob(job: Job): Promise<ShellResult> {
   job.signal.throwIfAborted();
   if (!confinement) {
     const ending = await supervise(commandLine(command, [], env.PATH), { cwd: root, env, stdio }, job);
-    return { ...ending, namesShown: false, setAside: [] };
+    return { ...ending, namesShown: false };
   }
   if (!sandbox) throw new Error('The sandbox is not available, so nothing was run.');
 
@@ -91,21 +85,15 @@ export async function runJob(job: Job): Promise<ShellResult> {
     const wrapping = sandbox.wrap(policyFor(sandbox, confinement, { root, path: env.PATH, scratch }));
     for (const file of wrapping.files) descriptors.push(openSync(file, 'r'));
     const options = { cwd: root, env: { ...env, ...wrapping.env }, stdio: [...stdio, ...descriptors] };
-    const taken = watchReserved(root, confinement.reserved);
-    const ending = await supervise(commandLine(command, wrapping.argv, env.PATH), options, job, taken);
-    return { ...ending, namesShown: wrapping.namesShown, setAside: await setAside(root, taken()) };
+    const ending = await supervise(commandLine(command, wrapping.argv, env.PATH), options, job);
+    return { ...ending, namesShown: wrapping.namesShown };
   } finally {
     descriptors.forEach((descriptor) => closeSync(descriptor));
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-function supervise(
-  [program, args]: [string, string[]],
-  options: TreeOptions,
-  job: Job,
-  taken = (): string[] => [],
-): Promise<Ending> {
+function supervise([program, args]: [string, string[]], options: TreeOptions, job: Job): Promise<Ending> {
   const child = spawnTree(program, args, options);
   const output = new BoundedOutput(job.onOutput);
   const streams = [child.stdout, child.stderr].filter((stream) => stream !== null);
@@ -117,10 +105,7 @@ function supervise(
     killTree(child);
   };
   const stop = (): void => end('stop');
-  const timers = [
-    setTimeout(() => end('timeout'), job.timeoutMs),
-    setInterval(() => taken().length > 0 && end('reserved'), WATCH_MS),
-  ];
+  const timers = [setTimeout(() => end('timeout'), job.timeoutMs)];
   job.signal.addEventListener('abort', stop);
   for (const stream of streams)
     stream.setEncoding('utf8').on('data', (text: string) => {

@@ -65,6 +65,12 @@ export function CommandFacts({ card }: { card: Extract<Card, { kind: 'command' }
         ))}
         {lines > 1 && <span class="csl-tag">{cardText.lines({ count: lines })}</span>}
       </div>
+      {card.overwrites.length > 0 && (
+        <Remark tone="warning">
+          {cardText.overwrites()}
+          <Exact text={card.overwrites.join('\n')} />
+        </Remark>
+      )}
       {card.outside.length > 0 && (
         <Remark tone="warning" icon="shield-alert">
           {cardText.escalation()}

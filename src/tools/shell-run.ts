@@ -1,0 +1,50 @@
+/** Runs a planned command, and decides what of its output the model may have. */
+import { privacyStamp } from '../core/privacy-stamp';
+import { textOutput, type RunContext, type ToolOutput } from '../core/tool';
+import { isLiteral } from '../shell/text';
+import { HELD_BACK, watchHidden } from './held-back';
+import { exposureOf } from './shell-exposure';
+import { overlap } from './shell-places';
+import type { ShellPlan } from './shell-plan';
+import { report } from './shell-report';
+import type { ShellDeps, Survey } from './shell-survey';
+import { watched } from './watched';
+
+/** Only a command that names all its files outright is known to have kept away from a path. */
+function mayHaveMet({ findings, touches }: Survey, path: string): boolean {
+  if (!findings.established || findings.accesses.some((access) => !isLiteral(access.path))) return true;
+  return touches.some(
+    ({ place }) => overlap(place.path, path) || (place.zone === 'outside' && place.kind === 'folder'),
+  );
+}
+
+export async function runPlan(
+  deps: ShellDeps,
+  plan: ShellPlan,
+  { command, seconds }: { command: string; seconds: number },
+  running: RunContext,
+  signal: AbortSignal,
+): Promise<ToolOutput> {
+  const { system, vault } = deps;
+  const { survey, confinement, effects } = plan;
+  const unhidden = await watchHidden(system, survey.privatePaths);
+  const request = { command, timeoutMs: seconds * 1000, confinement };
+  const { result, note } = await watched(deps, plan.watch, () =>
+    system.shell.run(request, (text) => running.progress(text), signal),
+  );
+
+  const privatePaths = await vault.privatePaths();
+  const after = await exposureOf(deps, { ...survey, privatePaths });
+  // Without a sandbox, its card has said that it may read private notes.
+  const isAccepted = !confinement && effects.some((effect) => effect.kind === 'command' && effect.mayReadPrivate);
+  const isHeld = !isAccepted && (await unhidden(after.privatePaths)).some((path) => mayHaveMet(survey, path));
+  const exposure = { ...after, names: [...plan.exposure.names, ...after.names] };
+  const text = await report(isHeld ? { ...result, output: HELD_BACK } : result, { ...plan, exposure }, seconds, vault);
+  const web = effects.flatMap((effect) => (effect.kind === 'fetch' ? [effect.host ?? 'command'] : []));
+  return textOutput(text + note, {
+    exitCode: result.exitCode,
+    privacy: await privacyStamp(privatePaths),
+    ...((result.exitCode !== 0 || isHeld) && { failed: true }),
+    ...(web.length > 0 && { web: [...new Set(web)] }),
+  });
+}

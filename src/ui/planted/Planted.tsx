@@ -1,0 +1,109 @@
+import { debounce } from 'obsidian';
+import type { JSX } from 'preact';
+import { useId, useLayoutEffect, useReducer } from 'preact/hooks';
+import type { PlantedFile } from '../../core/planted';
+import { plantedText } from '../../i18n/planted';
+import { attempt } from '../base/attempt';
+import { openDialog } from '../base/dialog';
+import { useLoaded } from '../base/hooks';
+import { Remark } from '../base/Remark';
+import { reveal } from '../base/reveal';
+import { Exact } from '../cards/CardBody';
+import { useServices } from '../context';
+import type { Services } from '../services';
+
+/** Sync can report thousands of files in a row. */
+const SETTLE_MS = 100;
+
+/** Loads again whenever the planted files may have changed. */
+function usePlanted<T>(load: () => Promise<T>): [T | undefined, () => void] {
+  const { planted } = useServices();
+  const [revision, reload] = useReducer<number, void>((count) => count + 1, 0);
+  useLayoutEffect(() => planted.subscribe(debounce(() => reload(), SETTLE_MS)), [planted]);
+  return [useLoaded(load, [revision]), reload];
+}
+
+/** Stands above the composer of every chat for as long as something waits. */
+export function PlantedNotice(): JSX.Element | null {
+  const services = useServices();
+  const [[first, ...others] = [], reload] = usePlanted(() => services.planted.list());
+  if (!first) return null;
+  const path = others.length > 0 ? plantedText.andMore({ path: first.path, count: others.length }) : first.path;
+  const review = (): void =>
+    attempt(openDialog(services, plantedText.title(), (finish) => <Review close={() => finish(true)} />).then(reload));
+  return (
+    <Remark tone="warning" icon="shield-alert">
+      {reveal(plantedText.waiting({ path }))}{' '}
+      <button type="button" class="csl-plain csl-planted-review" onClick={review}>
+        {plantedText.review()}
+      </button>
+    </Remark>
+  );
+}
+
+interface Shown extends PlantedFile {
+  text: string;
+  /** Null for a folder. */
+  bytes: Uint8Array | null;
+}
+
+async function shown({ system }: Services, file: PlantedFile): Promise<Shown> {
+  const bytes = await system.files.read(file.path).catch(() => null);
+  // As the agent would read it: one bad byte must not keep the rest from being seen.
+  const text = bytes
+    ? new TextDecoder().decode(bytes)
+    : (await system.files.names(file.path)).map((name) => `${file.path}/${name}`).join('\n');
+  return { ...file, bytes, text: text.trimEnd() || plantedText.empty() };
+}
+
+function Review({ close }: { close: () => void }): JSX.Element | null {
+  const services = useServices();
+  const { planted, vault } = services;
+  const [files, reload] = usePlanted(async () =>
+    Promise.all((await planted.list()).map((each) => shown(services, each))),
+  );
+  useLayoutEffect(() => void (files?.length === 0 && close()), [files]);
+  if (!files) return null;
+  const trash = ({ path, bytes }: Shown): void =>
+    attempt(vault.apply([{ kind: 'delete', path, before: bytes }]).finally(reload));
+  return (
+    <>
+      <p>{plantedText.why()}</p>
+      <div class="csl-planted-files">
+        {files.map((file) => (
+          <Row key={file.path} file={file} accept={() => attempt(planted.accept([file]))} trash={() => trash(file)} />
+        ))}
+      </div>
+      <div class="modal-button-container">
+        <button type="button" onClick={close}>
+          {plantedText.later()}
+        </button>
+        {files.length > 1 && (
+          <button type="button" onClick={() => attempt(planted.accept(files))}>
+            {plantedText.acceptAll()}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Row({ file, accept, trash }: { file: Shown; accept: () => void; trash: () => void }): JSX.Element {
+  const id = useId();
+  // The second half of a double click would land on the next file.
+  const once = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
+  return (
+    <section class="csl-planted-file" aria-labelledby={id}>
+      <strong id={id}>{reveal(file.path)}</strong>
+      <Exact text={file.text} />
+      <div class="csl-planted-choices">
+        <button type="button" onClick={once(trash)}>
+          {plantedText.trash()}
+        </button>
+        <button type="button" class="mod-cta" onClick={once(accept)}>
+          {plantedText.accept()}
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,102 @@
+import { deny, once } from '../support/agent';
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeSandboxed, hasBubblewrap, NOTES, open, script } from './shell-agent';
+
+const MARKED = '---\nprivate: true\n---\nSECRET\n';
+
+describeSandboxed('while a script runs', () => {
+  test.each(['replaces', 'adds'])('sync %s a private note, and the output is held back', async (how) => {
+    const agent = await open('full-access', { ...NOTES, ...(how === 'replaces' && { 'health.md': MARKED }) });
+    const { text } = await agent.during(['', 'cat *.md'], () => {
+      agent.put('sync.tmp', MARKED);
+      renameSync(join(agent.root, 'sync.tmp'), join(agent.root, 'health.md'));
+    });
+    expect(text).toContain('held back');
+    expect((await agent.shell(script('cat *.md'))).text).toContain('one');
+    expect(agent.sent()).not.toMatch(/SECRET|health/);
+  });
+
+  test('a change that stays hidden holds nothing back', async () => {
+    const agent = await open('full-access', { ...NOTES, 'health.md': MARKED, 'Diary/a.md': 'SECRET' });
+    const { text } = await agent.during(['', 'cat a.md Diary/* health.md'], () => {
+      agent.put('health.md', `${MARKED}more`);
+      agent.put('Diary/new.md', 'SECRET');
+    });
+    expect([text.includes('one'), text.includes('SECRET')]).toEqual([true, false]);
+  });
+});
+
+describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sandbox) => {
+  test('private copies in a dot-folder are hidden, or the card says that they may be read', async () => {
+    const copies = { '.stversions/Health~1.md': MARKED, '.stversions/Work/b~1.md': 'older\n', '.Health.md': MARKED };
+    const agent = await open('full-access', { ...NOTES, ...copies }, sandbox);
+    for (const input of [
+      'grep -r "" .stversions',
+      { command: script('cat .H* .stv*/* .stv*/*/*'), read_outside: ['.stversions'] },
+    ]) {
+      if (sandbox) expect((await agent.shell(input)).text).toContain('older');
+      else expect((await agent.shell(input, deny)).cards[0].card).toMatchObject({ mayReadPrivate: true });
+    }
+    expect(agent.sent()).not.toMatch(/SECRET|Health/);
+  });
+
+  test.each([
+    ['deleted', (git: (...args: string[]) => string, root: string) => rmSync(join(root, 'health.md'))],
+    ['deleted in a commit', (git) => [git('rm', '-q', 'health.md'), git('commit', '-qm', 'Drop health.md')]],
+  ] as [string, (git: (...args: string[]) => string, root: string) => unknown][])(
+    'the history of a private note that was %s asks, and its name is not shown',
+    async (_, remove) => {
+      const agent = await open('full-access', { ...NOTES, 'health.md': MARKED }, sandbox);
+      agent.commitAll();
+      remove(agent.git, agent.root);
+      for (const command of ['git diff', 'git log -p', 'git log --name-only | tr a-z A-Z'])
+        expect((await agent.shell(command, deny)).cards[0].card).toMatchObject({ mayReadPrivate: true });
+      expect((await agent.shell('git status --short; git log --stat | head -50')).text).toContain('[private]');
+      expect((await agent.shell('git show HEAD:a.md')).text).toBe('one');
+      expect(agent.sent()).not.toMatch(/SECRET|health/);
+    },
+  );
+
+  test('so does the history of a note from before it was moved into a private folder', async () => {
+    const agent = await open('full-access', { ...NOTES, 'health.md': 'SECRET\n', 'Diary/x.md': 'x' }, sandbox);
+    agent.commitAll();
+    agent.git('mv', 'health.md', 'Diary/moved.md');
+    agent.git('commit', '-qm', 'Move');
+    expect((await agent.shell('git show HEAD~1:health.md', deny)).cards[0].card).toMatchObject({
+      mayReadPrivate: true,
+    });
+  });
+
+  test("no private name comes out of Obsidian's or a plugin's files", async () => {
+    const tabs = [
+      { file: 'Diary/月曜.md', title: '月曜' },
+      { file: 'Work/health.md', title: 'health' },
+      { file: 'a.md' },
+    ];
+    const agent = await open(
+      'full-access',
+      {
+        ...NOTES,
+        'Diary/月曜.md': 'SECRET',
+        'Work/health.md': MARKED,
+        '.obsidian/bookmarks.json': JSON.stringify({ items: tabs }, null, 2),
+        '.obsidian/plugins/index/data.json': JSON.stringify([{ path: 'Work/health.md', text: 'SECRET' }]),
+        '.obsidian/plugins/other/data.json': '{"size":12}',
+      },
+      sandbox,
+    );
+    expect((await agent.call('read', { path: '.obsidian/bookmarks.json' })).text).toContain('"a.md"');
+    expect((await agent.shell('cat .obsidian/bookmarks.json')).text).toContain('"a.md"');
+    expect((await agent.call('read', { path: '.obsidian/plugins/index/data.json' })).isError).toBe(true);
+    for (const command of [
+      'cat .obsidian/plugins/index/data.json',
+      'cp .obsidian/bookmarks.json b.txt',
+      'base64 .obsidian/bookmarks.json',
+    ])
+      expect((await agent.shell(command, deny)).cards[0].card).toMatchObject({ mayReadPrivate: true });
+    expect((await agent.shell('base64 .obsidian/plugins/other/data.json')).isError).toBe(false);
+    await agent.shell('grep -r title .obsidian', once);
+    expect(agent.sent()).not.toMatch(/SECRET|health|月曜|Diary/);
+  });
+});
