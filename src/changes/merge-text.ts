@@ -103,7 +103,7 @@ function asRewrites(base: string, edits: Splice[]): Splice[] {
   return joined;
 }
 
-/** One clash if together they could make a new value, as "15" from one side and "March" from the other would. */
+/** One clash if together they could join two lines, or make a new value, as "15" and "March" would. */
 function mergeNeighbours(before: string, stretches: Versions[], after: string): MergePart[] {
   const parts = stretches.map(whole);
   if (parts.length === 1) return parts;
@@ -114,7 +114,9 @@ function mergeNeighbours(before: string, stretches: Versions[], after: string): 
   const isKnown = (text: string): boolean =>
     allOf(all).includes(text) ||
     valuesOf(text).every((value) => (known ??= new Set(allOf(all).flatMap(valuesOf))).has(value));
-  return everyOutcome(parts, isKnown) ? parts : [clash(all)];
+  const endsLine = (text: string): boolean => /(^|\n)$/.test((before + text).slice(-1));
+  const mustEndLine = allOf(all).every(endsLine);
+  return everyOutcome(parts, (text) => isKnown(text) && (!mustEndLine || endsLine(text))) ? parts : [clash(all)];
 }
 
 /** Edits that merely touch are apart, except two insertions at one point. */

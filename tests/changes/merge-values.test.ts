@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { joinParts, undoParts } from '../../src/changes/merge';
+import { splitValues } from '../../src/changes/values';
 
 /** Each row is a value as it was, as the AI left it, and as the user then made it, with another piece changed. */
 const VALUES = [
@@ -180,6 +181,29 @@ test('under any choices, every value is one that stood in that place, and an edi
         expect(allowed.map((version) => row[version])).toContain(merged[at]!.slice('α is '.length));
       });
     }),
+    { seed: 1, numRuns: 1500 },
+  );
+});
+
+test('however pieces of values are edited, every value in every outcome stands in one of the three texts', async () => {
+  const piece = fc.constantFrom(...'15|2026|March|km|to|-|:|,|.|$| | | |\n|月|会議|の|#|[[A b]]|Ann|a'.split('|'));
+  const edits = fc.array(fc.tuple(fc.nat(14), fc.nat(2), fc.array(piece, { maxLength: 2 })), { maxLength: 3 });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(piece, { minLength: 8, maxLength: 16 }),
+      edits,
+      edits,
+      fc.nat(),
+      async (base, ai, user, bits) => {
+        const [before = '', after = '', current = ''] = [ai, [], user].map((side) =>
+          side.reduce((text, [at, count, added]) => text.toSpliced(at, count, ...added), base).join(''),
+        );
+        const parts = await undoParts('a.md', before, after, current);
+        const merged = joinParts(parts, (index) => ((bits >> index) & 1 ? 'keep' : 'undo'));
+        const known = new Set(['\n', ...[before, after, current].flatMap(splitValues)]);
+        expect(splitValues(merged).filter((value) => !known.has(value))).toEqual([]);
+      },
+    ),
     { seed: 1, numRuns: 1500 },
   );
 });

@@ -43,6 +43,7 @@ describe('undoParts', () => {
   it.each([
     ['the same word', 'a red fox\n', 'a blue fox\n', 'a green fox\n'],
     ['a line that the AI added', 'a\n', 'a\nai line\n', 'a\nai good line\n'],
+    ['the start of a line that the AI added', 'a\nz\n', 'a\nai\nz\n', 'a\n- ai\nz\n'],
     ['the inside of a passage that the AI added', 'a\n', 'a\nx\ny\n', 'a\nx\nmine\ny\n'],
     ['the inside of a rewritten sentence', 'one two three\n', 'uno dos tres\n', 'uno mine dos tres\n'],
   ])('reports an edit of %s as an overlap', async (_, before, after, current) => {
