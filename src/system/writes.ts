@@ -3,7 +3,7 @@
  * That is not atomic, so both versions are first copied to a journal, from which a write that was cut short is taken back.
  */
 import { createHash, randomUUID } from 'node:crypto';
-import * as fs from 'node:fs';
+import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { sameBytes } from '../core/file-text';
@@ -43,10 +43,12 @@ function overwrite(location: string, now: Uint8Array | null, next: Uint8Array | 
   };
   try {
     const shared = Math.min(now?.length ?? 0, next.length);
-    let same = 0;
-    while (same < shared && now?.[same] === next[same]) same++;
+    // Only what differs, as a copy-on-write disk needs new room for each block that is written.
+    let [start, end] = [0, shared];
+    while (start < end && now?.[start] === next[start]) start++;
+    while (start < end && now?.[end - 1] === next[end - 1]) end--;
     put(shared, next.length);
-    put(same, shared);
+    put(start, end);
     fs.ftruncateSync(file, next.length);
   } finally {
     fs.closeSync(file);
@@ -98,8 +100,11 @@ function takeBack(file: string, hasJustFailed: boolean): void {
     if (process.getuid && fs.lstatSync(file).uid !== process.getuid()) return;
     const entry = decode(fs.readFileSync(file));
     const now = entry && read(entry.location);
-    if (entry && now && !sameBytes(now, entry.before) && ((hasJustFailed && entry.before) || isTorn(entry, now)))
+    if (entry && now && !sameBytes(now, entry.before) && ((hasJustFailed && entry.before) || isTorn(entry, now))) {
+      // The room that the write took is given back first.
+      if (entry.before && now.length > entry.before.length) fs.truncateSync(entry.location, entry.before.length);
       overwrite(entry.location, now, entry.before);
+    }
     fs.rmSync(file);
   } catch {
     // The write's own error is the one to report.

@@ -10,7 +10,7 @@ const full = () => Object.assign(new Error('ENOSPC: no space left on device'), {
 
 /**
  * Strikes at the `step`th call that changes the disk. `kill` ends the process there, half-way through if it is a write.
- * `full` leaves no room from there on, except what truncating a file gives back.
+ * `full` leaves no room from there on, except within a file and what truncating one gives back.
  */
 export function strikeAt(step: number, fault: 'kill' | 'full') {
   const real = { ...fs };
@@ -37,7 +37,8 @@ export function strikeAt(step: number, fault: 'kill' | 'full') {
       inside = true;
       try {
         fate.struck = count++ >= step;
-        if (!fate.struck || (fault === 'full' && !needsRoom)) return original(...args);
+        const overwrites = name === 'writeSync' && args[4] + args[3] <= real.fstatSync(args[0]).size;
+        if (!fate.struck || (fault === 'full' && (!needsRoom || overwrites))) return original(...args);
         const whole = writePart(name, args);
         if (fault === 'kill') process.kill(process.pid, 'SIGKILL');
         if (!whole) throw full();
