@@ -13,7 +13,7 @@ const MAX_WORD_DIFF_LENGTH = 20_000;
 const splitClauses = (text: string): string[] => text.match(/[^.,。\n]*[.,。\n]|[^.,。\n]+/g) ?? [];
 
 /** What turns `old` into `next`. A long text is first narrowed to the clauses that differ, which stay whole if many. */
-function wordSplices(old: string, next: string): Splice[] {
+export function wordSplices(old: string, next: string): Splice[] {
   if (old.length + next.length <= MAX_WORD_DIFF_LENGTH) return splicesBetween(splitWords(old), splitWords(next));
   const [head, tail] = sharedEnds(old, next);
   const middle = (text: string): string[] => splitClauses(text.slice(head, text.length - tail));

@@ -15,7 +15,8 @@ import { mergeText, withBreak } from './merge-text';
 export { joinParts, type MergePart };
 
 const BOM = '\uFEFF';
-const STRUCTURED = ['canvas', 'base', 'json', 'yaml', 'yml'];
+/** Extensions of the files that a merge can break. */
+export const STRUCTURED = ['canvas', 'base', 'json', 'yaml', 'yml'];
 
 /**
  * Takes the change from `before` to `after` out of `current`, keeping the edits made since. Any choice among the
@@ -70,22 +71,4 @@ function compacted(parts: MergePart[]): MergePart[] {
     else if (part !== '') result.push(part);
   }
   return result;
-}
-
-export async function mergeUndo(
-  before: string,
-  after: string,
-  current: string,
-): Promise<{ text: string; clean: boolean }> {
-  const parts = await undoParts('a.md', before, after, current);
-  return { text: joinParts(parts, () => 'undo'), clean: parts.every((part) => typeof part === 'string') };
-}
-
-export async function breaksFormat(
-  path: string,
-  merged: string,
-  [undone = '', current = '']: string[],
-): Promise<boolean> {
-  const { formatCheck } = await import('./format-checks');
-  return STRUCTURED.includes(extensionOf(path)) && !formatCheck(path, { base: undone, current, undone })(merged);
 }
