@@ -145,7 +145,7 @@ export function createWrites(root: string): Writes {
   // Each is synchronous, so that nothing of ours comes between the comparison and the write.
   const promised = <T>(work: () => T): Promise<T> => new Promise((done) => done(work()));
   return {
-    write: (path, before, after) =>
+    replace: (path, before, after) =>
       promised(() => {
         const file = begin(resolve(root, path), before, after);
         if (file === null) return false;

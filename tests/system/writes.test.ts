@@ -25,7 +25,7 @@ test('a note keeps its creation time, its mode and its links, and no copy of it 
   fs.linkSync(note, join(root, 'hard.md'));
   fs.symlinkSync('a.md', join(root, 'soft.md'));
   const { ino, birthtimeMs, mode } = fs.statSync(note);
-  expect(await createWrites(root).write('soft.md', bytes(OLD), bytes('new'))).toBe(true);
+  expect(await createWrites(root).replace('soft.md', bytes(OLD), bytes('new'))).toBe(true);
   expect(fs.statSync(note)).toMatchObject({ ino, birthtimeMs, mode });
   expect([fs.readFileSync(join(root, 'hard.md'), 'utf8'), fs.readlinkSync(join(root, 'soft.md'))]).toEqual([
     'new',
@@ -38,8 +38,8 @@ test('a file that is not as expected is left alone', async () => {
   const { root, text } = open();
   const writes = createWrites(root);
   expect([
-    await writes.write('a.md', bytes('other'), bytes('new')),
-    await writes.write('a.md', null, bytes('new')),
+    await writes.replace('a.md', bytes('other'), bytes('new')),
+    await writes.replace('a.md', null, bytes('new')),
   ]).toEqual([false, false]);
   expect(text()).toBe(OLD);
 });
@@ -47,7 +47,7 @@ test('a file that is not as expected is left alone', async () => {
 test('an unusable data folder does not stop a write', async () => {
   const { data, root, text } = open();
   fs.writeFileSync(join(data, 'writes'), '');
-  await createWrites(root).write('a.md', bytes(OLD), bytes('new'));
+  await createWrites(root).replace('a.md', bytes(OLD), bytes('new'));
   expect(text()).toBe('new');
 });
 
@@ -65,7 +65,7 @@ describe.each(Object.entries(VERSIONS))('a write that makes a note %s', (_, next
   test('leaves the old bytes when it fails', async () => {
     const { root, text, copies } = open();
     failWrites(1);
-    await expect(createWrites(root).write('a.md', bytes(OLD), bytes(next))).rejects.toThrow('EIO');
+    await expect(createWrites(root).replace('a.md', bytes(OLD), bytes(next))).rejects.toThrow('EIO');
     expect([text(), copies()]).toEqual([OLD, []]);
   });
 
@@ -73,9 +73,9 @@ describe.each(Object.entries(VERSIONS))('a write that makes a note %s', (_, next
     const { root, text } = open();
     const writes = createWrites(root);
     failWrites(Infinity);
-    await expect(writes.write('a.md', bytes(OLD), bytes(next))).rejects.toThrow('EIO');
+    await expect(writes.replace('a.md', bytes(OLD), bytes(next))).rejects.toThrow('EIO');
     jest.restoreAllMocks();
-    await writes.write('b.md', null, bytes('b'));
+    await writes.replace('b.md', null, bytes('b'));
     expect(text()).toBe(OLD);
   });
 
@@ -83,7 +83,7 @@ describe.each(Object.entries(VERSIONS))('a write that makes a note %s', (_, next
     const contents = `
       require('../checkpoints/faults').strikeAt(Number(process.argv[2]), 'kill');
       require('../../src/system/writes').createWrites(process.argv[3])
-        .write('a.md', Buffer.from(${JSON.stringify(OLD)}), Buffer.from(${JSON.stringify(next)}));`;
+        .replace('a.md', Buffer.from(${JSON.stringify(OLD)}), Buffer.from(${JSON.stringify(next)}));`;
     const outfile = join(tempVault(), 'write.cjs');
     buildSync({ stdin: { contents, resolveDir: __dirname }, outfile, bundle: true, platform: 'node' });
     let torn = 0;
