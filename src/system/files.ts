@@ -10,6 +10,7 @@ import { Marks, textIsMarked } from './private-mark';
 import { liesIn, namesIn, realPath, statsOf, trueSpelling, type Lookups } from './real-path';
 import { Stamped } from './stamped';
 import { visibleTree } from './visible-tree';
+import { createWrites } from './writes';
 
 /** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
 export function createFiles(vaultRoot: string): Files {
@@ -19,6 +20,8 @@ export function createFiles(vaultRoot: string): Files {
   const spellings: Lookups['spellings'] = new Stamped();
 
   return {
+    ...createWrites(root),
+
     resolve(paths) {
       const lookups: Lookups = { folders: new Map(), spellings };
       const guarded = deviceFolders().map((folder) => foldPath(realPath(root, resolve(folder), lookups).location));

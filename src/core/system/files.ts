@@ -1,5 +1,6 @@
 import type { Place } from '../place';
 import type { DiskEntry } from './identity';
+import type { Writes } from './writes';
 
 /** What the disk says about a path. Paths are relative to the vault, or absolute outside it, and use `/`. */
 export interface Resolved {
@@ -29,7 +30,7 @@ export interface FileText {
 export const MAX_FILE_BYTES = 100 * 2 ** 20;
 
 /** The disk, for what Obsidian cannot tell or reach. It checks no permission: that is `Vault.locate` and the gate. */
-export interface Files {
+export interface Files extends Writes {
   resolve(paths: string[]): Promise<Resolved[]>;
   /** Paths of all that lies under a folder, dot names included. Symlinks are listed, not followed. */
   walk(folder: string): Promise<string[]>;
