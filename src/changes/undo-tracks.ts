@@ -173,6 +173,8 @@ async function revert(store: Evidence, track: Track, delta: Delta): Promise<void
   const { before, after } = delta;
   const current = track.undone.state;
   if (delta.from !== undefined) track.conflict ||= delta.mixed ?? false;
+  // A deleted file comes back where this deletion found it, wherever a later undo had put it.
+  if (current.kind === 'absent' && after.kind === 'absent') track.undone = { path: delta.path, state: current };
   let state = await revertContent(store, track, delta);
   if (state.kind === 'file' && current.kind === 'file') {
     const revertsMode = before.kind === 'file' && after.kind === 'file' && current.mode === after.mode;

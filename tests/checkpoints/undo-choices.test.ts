@@ -218,3 +218,24 @@ it('undoes and redoes each turn alone, in any order, when they share a file', ()
     { seed: 1, numRuns: Number(process.env.CHECKPOINT_SEQUENCES ?? 25) },
   );
 }, 120_000);
+
+it('redoes a creation, a move and a deletion one at a time after they were undone together', async () => {
+  const bench = workbench();
+  const turns = [await bench.write('a.md', 'a'), await bench.move('a.md', 'd/b.md'), await bench.remove('d/b.md')];
+  const restored = await run(bench, idsOf(...turns));
+  const files = () => Object.keys(bench.tree()).filter((path) => path.endsWith('.md') && !path.startsWith('.trash'));
+  for (const [at, expected] of [['a.md'], ['d/b.md'], []].entries()) {
+    restored.push(...(await redo(bench, turns[at])));
+    expect(files()).toEqual(expected);
+    expect(labels(restored, ...turns)).toEqual(turns.map((_, each) => (each <= at ? 'in force' : 'undone')));
+  }
+});
+
+it('redoes an edit of a note that a later turn moved, leaving the move undone', async () => {
+  const bench = workbench({ 'a.md': 'one' });
+  const start = bench.tree();
+  const turns = [await bench.write('a.md', 'two'), await bench.move('a.md', 'd/b.md')];
+  await run(bench, idsOf(...turns));
+  await redo(bench, turns[0]);
+  expect([Object.keys(bench.tree()), bench.text('a.md')]).toEqual([Object.keys(start), 'two']);
+});
