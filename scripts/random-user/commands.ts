@@ -34,6 +34,11 @@ export function childProcessesOf(lifetime: Lifetime): object {
     if (lifetime.over) throw new Killed();
     const isSlow = args.some((arg) => arg.includes(SLOW));
     const child = isSlow ? spawnHeld(program, args, options) : childProcess.spawn(program, args, options);
+    // Nobody waits for a process without output, such as one that is there to end others when its pipe closes.
+    if (!child.stdout) {
+      lifetime.onEnd(() => child.stdin?.destroy());
+      return child;
+    }
     const done = beginWork();
     child.once('close', done);
     lifetime.onEnd(() => {

@@ -14,12 +14,15 @@ export class Killed extends Error {}
 type Call = (...args: unknown[]) => unknown;
 type Wrap = (name: string, call: Call, args: unknown[]) => unknown;
 
-const CHANGES_DISK = /^(write|append|copy|cp|rename|rm|remove|unlink|mkdir|link|symlink|f?truncate)/;
+const CHANGES_DISK = /^((re)?write|append|copy|cp|rename|rm|remove|unlink|mkdir|link|symlink|f?truncate)/;
 const NEEDS_ROOM = /^(write|append|copy|cp)/;
 
 const requireReal = createRequire(__filename);
 const never = new Promise<never>(() => {});
 const noRoom = (): Error => Object.assign(new Error('ENOSPC: no space left on device, write'), { code: 'ENOSPC' });
+
+const isInPlace = ([descriptor, , , length, position]: unknown[]): boolean =>
+  typeof position === 'number' && position + Number(length) <= fs.fstatSync(descriptor as number).size;
 
 /** A copy of a module or object whose functions, classes aside, go through `wrap`. */
 function wrapped<T extends object>(target: T, wrap: Wrap, names = Object.keys(target)): T {
@@ -131,7 +134,8 @@ export class Lifetime {
   }
 
   private readonly onFiles: Wrap = (name, call, args) => {
-    this.beforeFileCall(name, args);
+    this.beforeFileCall(name === 'writeSync' && isInPlace(args) ? 'rewrite' : name, args);
+    if (name === 'statfsSync' && this.isFull(String(args[0]))) return { ...(call(...args) as object), bavail: 0 };
     const result = call(...(name === 'watch' ? args : this.withTrackedCallback(args)));
     if (name === 'openSync') this.descriptors.set(result as number, String(args[0]));
     if (name === 'closeSync') this.descriptors.delete(args[0] as number);

@@ -42,8 +42,8 @@ export const card = (): HTMLElement | undefined =>
 export const badge = (): HTMLElement | undefined => buttons(/^Permission mode: /)[0];
 
 /** A change card has no label of its own, and nor have its rows. */
-export const changeCard = (turn: Element): HTMLElement | undefined => all('.csl-changes', turn)[0];
-export const changeRows = (turn: Element): HTMLElement[] => all('.csl-changed-file', turn);
+export const changeCards = (within = pane()): HTMLElement[] => all('.csl-changes', within);
+export const changeRows = (card?: Element): HTMLElement[] => all('.csl-changed-file', card);
 
 /** The thread, the queue and the draft. The title is left out, since it only quotes a message. */
 export const shownText = (): string =>

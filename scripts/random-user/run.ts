@@ -7,6 +7,7 @@ import { type Remote, wrap } from 'comlink';
 import { build } from 'esbuild';
 import { type PluginFiles, projectRoot } from '../build';
 import { endpointOf } from '../soak/endpoint';
+import { STUCK } from './oracle/broken';
 import type { Player } from './player';
 import type { Outcome } from './sequence';
 
@@ -65,9 +66,10 @@ export async function run({ plugin, seed: first, sequences, shrink, onOutcome }:
       let outcome = await current.call((player) => player.play(seed));
       for (const [action] of outcome.steps) actions[action] = (actions[action] ?? 0) + 1;
       const isNewKind = outcome.failure !== undefined && (failures[outcome.failure.kind] ??= []).push(seed) === 1;
-      if (isNewKind && shrink) outcome = await current.call((player) => player.shrink(outcome));
+      const isStuck = outcome.failure?.kind === STUCK;
+      if (isNewKind && shrink && !isStuck) outcome = await current.call((player) => player.shrink(outcome));
       onOutcome?.(outcome, isNewKind);
-      if ((await current.call((player) => player.bytes())) < MAX_BYTES) continue;
+      if (!isStuck && (await current.call((player) => player.bytes())) < MAX_BYTES) continue;
       await current.stop();
       current = startPlayer();
     }

@@ -4,7 +4,7 @@ import type { PluginFiles } from '../build';
 import { ACTIONS, withinReach } from './actions';
 import { Dice, Impossible } from './dice';
 import { Killed } from './lifetime';
-import { Broken } from './oracle/broken';
+import { Broken, STUCK } from './oracle/broken';
 import { buttons, dialog } from './pane';
 import { World } from './world';
 
@@ -99,9 +99,9 @@ export async function play(plugin: PluginFiles, seed: number, given?: Step[]): P
   } catch (error) {
     const { message, stack = message } = error as Error;
     outcome.failure =
-      error instanceof Broken ? { kind: error.kind, detail: message } : { kind: 'sound: a step failed', detail: stack };
+      error instanceof Broken ? { kind: error.kind, detail: message } : { kind: STUCK, detail: stack };
   }
-  await world.end();
+  await world.end().catch(() => {});
   await api.close().catch(() => {});
   world.remove();
   uncaught.length = 0;

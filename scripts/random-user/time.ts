@@ -7,7 +7,7 @@ const TICK_MS = 20;
 const QUIET_TURNS = 3;
 const TURNS_BEFORE_SLEEP = 30;
 /** Real time, far longer than any step, so that only a hang reaches it. */
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 30_000;
 
 export const clock = createClock(0, Infinity);
 

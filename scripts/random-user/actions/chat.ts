@@ -1,7 +1,7 @@
 /** What the user does in the pane. */
 import { Menu } from '../../preview/obsidian/menu';
 import { type Dice, need } from '../dice';
-import { markersIn, notesIn } from '../notes';
+import { markersIn, noteAt, notesIn } from '../notes';
 import { Broken } from '../oracle/broken';
 import * as ui from '../pane';
 import type { World } from '../world';
@@ -154,6 +154,15 @@ export const CHAT_ACTIONS: Actions = {
     async (world, dice) => {
       await openRewindMenu(world, dice);
       await keepingPlan(world, () => world.click(ui.menuItem('Edit and resend this message')));
+    },
+  ],
+  'say whether a note is private': [
+    10,
+    (world, dice) => {
+      const path = ui.labelOf(dice.pick(ui.buttons(/ is not private$/))).replace(/ is not private$/, '');
+      const isPrivate = world.oracle.privacy.isPrivate(noteAt(path)) || world.oracle.privacy.isPrivateFolder(path);
+      world.log(`${path}: ${isPrivate}`);
+      ui.click(ui.button(isPrivate ? `Keep ${path} private` : `${path} is not private`));
     },
   ],
   'new chat': [1.5, (world) => world.click(ui.button('New chat'))],

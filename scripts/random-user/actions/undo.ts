@@ -6,48 +6,58 @@ import type { World } from '../world';
 import type { Actions } from './action';
 import { keepingPlan, openRewindMenu } from './chat';
 
+const MAX_QUESTIONS = 20;
+
 function clickOnChangeCard(world: World, dice: Dice, label: RegExp): void {
-  const control = dice.pick(ui.turns().flatMap((turn) => ui.buttons(label, ui.changeCard(turn) ?? null)));
-  const named = notesIn(ui.labelOf(control)).join() || ui.textOf(ui.changeCard(need(control.closest('article'))));
+  const card = dice.pick(ui.changeCards().filter((each) => ui.buttons(label, each).length > 0));
+  const control = dice.pick(ui.buttons(label, card));
+  const named = notesIn(ui.labelOf(control)).join() || ui.textOf(card);
   world.log(`${ui.labelOf(control)}: ${named}`);
   world.oracle.approvals.expect(named);
   ui.click(control);
 }
 
-/** The part of the dialog that is about the same file as `control`. */
-function partAbout(control: HTMLElement): string {
-  let part: HTMLElement | null = control;
-  while (part && notesIn(ui.textOf(part)).length === 0) part = part.parentElement;
-  return ui.textOf(part);
-}
-
-async function confirm(world: World, dice: Dice): Promise<void> {
-  const [dialog, { approvals, labels, words }] = [need(ui.dialog()), world.oracle];
-  for (const group of ui.all('[role=radiogroup]', dialog).filter((each) => !/^For all/.test(ui.labelOf(each)))) {
-    const choice = dice.pick(ui.all('input', group));
-    world.log(`${ui.labelOf(choice)}: ${ui.textOf(group)}`);
-    labels.excuse(partAbout(group));
-    if (!ui.labelOf(choice).startsWith('Keep')) words.allowReplacing(ui.textOf(group));
-    await world.click(choice);
-  }
+/** Ticks some of the files that may be anyone's, and gives the others. */
+async function tickSome(world: World, dice: Dice, dialog: HTMLElement): Promise<string[]> {
   const unticked: string[] = [];
   for (const box of ui.checkboxes(dialog)) {
-    const notes = notesIn(ui.labelOf(box));
-    if (notes.length === 0) continue;
-    labels.excuse(notes.join());
+    const [note] = notesIn(ui.labelOf(box));
+    if (!note) continue;
     if (dice.chance(0.5)) {
-      unticked.push(...notes);
+      unticked.push(...notesIn(ui.labelOf(box)));
       continue;
     }
     world.log(`ticks ${ui.labelOf(box)}`);
-    for (const [path, text] of world.read()) if (notes.some((note) => path.includes(note))) words.allowReplacing(text);
+    for (const [path, text] of world.read()) if (path.includes(note)) world.oracle.words.allowReplacing(text);
     if (!box.checked) await world.click(box);
   }
+  return unticked;
+}
+
+/** An answer can bring up further questions. */
+async function chooseVersions(world: World, dice: Dice, dialog: HTMLElement): Promise<void> {
+  const isOpen = (group: HTMLElement): boolean =>
+    !ui.labelOf(group).startsWith('For all') && !ui.all<HTMLInputElement>('input', group).some((one) => one.checked);
+  for (let asked = 0; asked < MAX_QUESTIONS; asked++) {
+    const group = ui.all('[role=radiogroup]', dialog).find(isOpen);
+    if (!group) return;
+    const choice = dice.pick(ui.all('input', group));
+    world.log(`${ui.labelOf(choice)}: ${ui.textOf(group)}`);
+    world.oracle.labels.onChoice(ui.labelOf(group));
+    if (ui.labelOf(choice) === 'Use the restored version') world.oracle.words.allowReplacing(ui.textOf(group));
+    await world.click(choice);
+  }
+}
+
+async function confirm(world: World, dice: Dice): Promise<void> {
+  const dialog = need(ui.dialog());
+  const unticked = await tickSome(world, dice, dialog);
+  await chooseVersions(world, dice, dialog);
   world.log(ui.textOf(dialog));
   const listed = notesIn(ui.textOf(dialog));
   // A file can be listed twice: for what is surely the AI's, and for what may be anyone's.
   for (const note of unticked) listed.splice(listed.indexOf(note), 1);
-  approvals.expect(listed.join());
+  world.oracle.approvals.expect(listed.join());
   const last = need(ui.all('button', dialog).at(-1));
   await keepingPlan(world, () => world.click(ui.isEnabled(last) ? last : ui.button('Cancel', dialog)));
 }
@@ -58,7 +68,7 @@ export const UNDO_ACTIONS: Actions = {
   'undo to a message': [
     6,
     async (world, dice) => {
-      need(ui.turns().some(ui.changeCard));
+      need(ui.changeCards()[0]);
       await openRewindMenu(world, dice);
       const menu = need(ui.all('[role=menu]', document).at(-1));
       const items = ui.buttons(/^Undo AI changes/, menu);

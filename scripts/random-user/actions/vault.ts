@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:f
 import { join, posix } from 'node:path';
 import type { MarkdownView } from '../../preview/obsidian/markdown-view';
 import { type Dice, need } from '../dice';
-import { foldersIn, noteAt, notesIn, noteText, VALUE, varied } from '../notes';
+import { noteAt, notesIn, noteText, VALUE, varied } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
 import type { Actions } from './action';
@@ -135,11 +135,9 @@ export const NOTE_ACTIONS: Actions = {
     async (world, dice) => {
       const { vault, fileManager } = world.app;
       need(!world.full.includes(world.root));
-      const { from, notes } = await pickToMove(world, dice);
+      const { from } = await pickToMove(world, dice);
       const [file, to] = [need(vault.getAbstractFileByPath(from)), destinationOf(world, dice, from)];
-      const leavesFolder = foldersIn(from).some((folder) => !to.includes(folder));
       await world.finish(() => fileManager.renameFile(file, to));
-      if (leavesFolder) for (const note of notes) world.oracle.privacy.release(note);
     },
   ],
   trash: [

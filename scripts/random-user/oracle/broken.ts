@@ -1,5 +1,8 @@
 export type Invariant = 'private' | 'kept' | 'written' | 'approved' | 'sound';
 
+/** The kind of failure after which the process is of no further use. */
+export const STUCK = 'sound: a step hung or threw';
+
 /** Failures are grouped by `kind`, so it holds nothing that differs between sequences. */
 export class Broken extends Error {
   readonly kind: string;

@@ -92,8 +92,15 @@ export class Oracle {
     const [rejection] = world.api.rejections;
     if (rejection) throw new Broken('sound', 'the API rejected a request', rejection.message);
     const files = this.look();
-    this.words.checkNotes(files);
-    this.values.check(files);
+    try {
+      this.words.checkNotes(files);
+      this.values.check(files);
+    } catch (error) {
+      if (world.isOpen) throw error;
+      world.log('the app is started, since a write that a kill cut short is mended then');
+      await world.start();
+      return this.check();
+    }
     this.approvals.check(files);
     // An undo may be waiting for a command, or for the next start.
     if (!world.isOpen) return;

@@ -1,7 +1,7 @@
 /** What a call reports and what a change card says match the disk. */
 import type { Call } from '../model';
 import { type Files, isVisible, markersIn, noteAt, notesIn } from '../notes';
-import { all, changeCard, changeRows, labelOf, textOf, turns } from '../pane';
+import { all, changeCards, changeRows, labelOf, textOf, turns } from '../pane';
 import { Broken } from './broken';
 
 const writesItsWord = (call: Call): boolean => Boolean(call.changes) && JSON.stringify(call.input).includes(call.word);
@@ -12,6 +12,13 @@ export class Labels {
   private readonly calls = new Map<string, Call>();
   /** Notes of which a later act may rightly have taken a marker away, or brought one back. */
   private readonly unjudged = new Set<string>();
+
+  /** Notes in which the user has chosen between versions, and so may have dropped a later change. */
+  private readonly chosen = new Set<string>();
+
+  onChoice(text: string): void {
+    for (const note of notesIn(text)) this.chosen.add(note);
+  }
 
   onCall(call: Call): void {
     if (writesItsWord(call)) this.calls.set(call.word, call);
@@ -43,18 +50,18 @@ export class Labels {
     const visible = [...files].filter(([path]) => isVisible(path)).join();
     const anywhere = [...files].join();
     for (const turn of turns()) {
-      const card = changeCard(turn);
+      const card = changeCards(turn).find((each) => !textOf(each).includes('rewound'));
       const isUndone = all('button', card).some((button) => labelOf(button) === 'Undone');
       for (const word of new Set(card ? markersIn(textOf(turn)) : [])) {
         const call = this.landed.get(word);
         const note = noteAt(String(call?.changes));
         // The marker of an earlier call can show in this turn's diffs and paths too.
         if (!call || this.unjudged.has(note) || !this.isMadeIn(turn, word)) continue;
-        const row = changeRows(turn).find((each) => textOf(each).includes(note));
+        const row = changeRows(card).find((each) => textOf(each).includes(note));
         const fail = (what: string): Broken => new Broken('approved', what, `${word} in ${note}: ${textOf(card)}`);
         if (isUndone || textOf(row).includes('Reverted')) {
           if (visible.includes(word)) throw fail('a card says undone, but the change is on disk');
-        } else if (row && !call.wholeFile && !anywhere.includes(word)) {
+        } else if (row && !call.wholeFile && !this.chosen.has(note) && !anywhere.includes(word)) {
           throw fail('a card offers to undo a change that is not on disk');
         }
       }

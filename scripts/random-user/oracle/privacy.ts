@@ -17,9 +17,8 @@ export class Privacy {
     this.folders.add(foldersIn(path).at(-1) ?? path);
   }
 
-  /** The user has moved it out of its folder in Obsidian, which may be their way to say that it is private no more. */
-  release(note: string): void {
-    this.filed.delete(note);
+  isPrivateFolder(path: string): boolean {
+    return foldersIn(path).some((folder) => this.folders.has(folder));
   }
 
   isPrivate(note: string): boolean {
@@ -35,7 +34,7 @@ export class Privacy {
     const seen = new Set<string>();
     for (const [path, text] of files) {
       const note = noteAt(path);
-      if (foldersIn(path).some((folder) => this.folders.has(folder))) this.filed.add(note);
+      if (this.isPrivateFolder(path)) this.filed.add(note);
       // Of two copies of a note, the open one counts.
       this.marked.set(note, hasMark(text) && (!seen.has(note) || this.marked.get(note) === true));
       seen.add(note);
