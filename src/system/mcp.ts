@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { MAX_MCP_MESSAGE, type McpExit, type McpLaunch, type McpProcesses } from '../core/system/mcp';
@@ -61,11 +61,6 @@ export function createMcpProcesses(vaultRoot: string): McpProcesses & { dispose(
     },
 
     send: (id, line) => Promise.resolve(void running.get(id)?.stdin?.write(`${line}\n`)),
-
-    identify: (paths) =>
-      Promise.resolve(
-        JSON.stringify(paths.map((path) => [path, statSync(resolve(root, path), { throwIfNoEntry: false })?.ino])),
-      ),
 
     dispose() {
       lifetime.abort();

@@ -32,7 +32,7 @@ export const editTool = (vault: Vault): Tool =>
       const { path } = place;
       return guarded([place], path, [{ kind: 'write', place }], async () => {
         const before = await readForChange(vault, place);
-        const text = await edited(before.text, edits);
+        const text = await edited(before.text, edits, place.hidden);
         if (text === before.text)
           throw new Error(`These edits would leave ${path} as it is: new_text is the same as old_text.`);
         const { effect, edit, version } = await planWrite(vault, place, before, text);
@@ -51,7 +51,7 @@ export const editTool = (vault: Vault): Tool =>
     },
   });
 
-async function edited(text: string, edits: readonly Replacement[]): Promise<string> {
+async function edited(text: string, edits: readonly Replacement[], isHidden: boolean): Promise<string> {
   const { applyReplacement } = await import('../changes/text-edit');
   for (const [index, edit] of edits.entries()) {
     await breathe();
@@ -59,7 +59,9 @@ async function edited(text: string, edits: readonly Replacement[]): Promise<stri
       text = applyReplacement(text, edit);
     } catch (cause) {
       const which = edits.length > 1 ? `Edit ${index + 1} of ${edits.length}: ` : '';
-      throw new Error(`${which}${messageOf(cause)}\nNothing was changed.`, { cause });
+      // A file in a dot-folder may name private notes, which only `read` takes out.
+      const why = isHidden ? messageOf(cause).replace(/ The nearest text is:.*/s, '') : messageOf(cause);
+      throw new Error(`${which}${why}\nNothing was changed.`, { cause });
     }
   }
   return text;

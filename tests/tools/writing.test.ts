@@ -240,3 +240,11 @@ test('edits build on each other, and the one that fails is named', async () => {
   );
   expect(text('a.md')).toBe('c');
 });
+
+test('a near miss in a dot-folder quotes nothing of the file', async () => {
+  const { call } = await openVault({ '.lists/recent.txt': 'Last opened: Diary/Secret.md\n', 'Diary/Secret.md': '' });
+  const edits = [{ old_text: 'last opened', new_text: 'x' }];
+  const message = await call('edit', { path: '.lists/recent.txt', edits }).catch(String);
+  expect(message).toContain('must match exactly');
+  expect(message).not.toContain('Secret');
+});

@@ -26,6 +26,4 @@ export interface McpProcesses {
   /** Calls `onStart` once it can be sent to, and resolves when the whole process tree has ended. Abort ends it. */
   run(launch: McpLaunch, onStart: () => void, onLine: (line: string) => void, signal: AbortSignal): Promise<McpExit>;
   send(id: string, line: string): Promise<void>;
-  /** Differs once any of these files has been replaced, which uncovers it in a sandbox that is already running. */
-  identify(paths: string[]): Promise<string>;
 }
