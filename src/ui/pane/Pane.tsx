@@ -15,6 +15,7 @@ import { Queue } from '../composer/Queue';
 import { Meter } from '../composer/Meter';
 import { ServicesContext, useServices } from '../context';
 import { History } from '../history/History';
+import { PlantedNotice } from '../planted/Planted';
 import { HeldBack } from '../privacy/HeldBack';
 import type { Services } from '../services';
 import { Thread } from '../thread/Thread';
@@ -69,6 +70,7 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
       <Thread turns={view.turns} waiting={question !== null} />
       <div class="csl-dock">
         <Indexing />
+        <PlantedNotice />
         <HeldBack />
         {problem && (
           <Remark tone="warning">
