@@ -6,9 +6,8 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { createCheckpoints } from '../../src/checkpoints';
+import { type CheckpointOptions, createCheckpoints } from '../../src/checkpoints';
 import type { FileEdit } from '../../src/core/changes';
-import type { Vault } from '../../src/core/vault';
 import { createCheckpointStore } from '../../src/system/checkpoints';
 import { growth, median, TASK_BUDGET_MS, type Result, type Suite, timeMs } from './benchmark';
 import { largeVault, writeLargeVault } from './large-vault';
@@ -40,7 +39,9 @@ async function shadowGit(root: string, gitDir: string): Promise<() => Promise<un
   return () => git('add', '-A').then(() => git('write-tree'));
 }
 
-const plainVault = (root: string): Pick<Vault, 'apply' | 'saveEditors' | 'locateAll'> => ({
+const plainVault = (root: string): CheckpointOptions['vault'] => ({
+  privatePaths: async () => [],
+  watch: () => () => {},
   saveEditors: async () => {},
   locateAll: async (paths) => paths.map((path) => ({ path, zone: 'notes', kind: 'file', hidden: false })),
   apply: async (edits) =>

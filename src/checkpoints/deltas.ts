@@ -1,5 +1,5 @@
 import { parentsOf } from '../changes/undo-tracks';
-import { ancestorsOf } from '../core/ancestors';
+import { isWithinAny } from '../core/ancestors';
 import { isWithin } from '../core/place';
 import {
   ABSENT,
@@ -37,15 +37,12 @@ export function toDeltas(intent: ChangeIntent, observed: PathChange[]): Delta[] 
     }));
 
   const parents = parentsOf(deltas);
-  const named = new Set(intent.paths);
-  const isNamed = (path = ''): boolean =>
-    named.has(path) || (!isOutside(path) && ancestorsOf(path).some((folder) => named.has(folder)));
   for (const delta of deltas) {
     const kinds = [delta.before.kind, delta.after.kind];
     if (kinds.includes('folder') && kinds.includes('absent') && parents.has(delta.path)) delta.hidden = true;
-    else if (intent.scan && !isNamed(delta.path) && !isNamed(delta.from)) delta.uncertain = true;
   }
-  return intent.scan ? deltas : hideTrashCopies(deltas, (path) => isWithin(path, TRASH) && !isNamed(path));
+  const named = new Set(intent.paths);
+  return intent.scan ? deltas : hideTrashCopies(deltas, (path) => isWithin(path, TRASH) && !isWithinAny(path, named));
 }
 
 /** By destination, the change at the path that the file came from. */

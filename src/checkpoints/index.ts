@@ -1,20 +1,22 @@
-import type { Checkpoints, Recovery, WatchUser } from '../core/checkpoints';
+import type { Checkpoints, Recovery } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
 import type { System } from '../core/system';
 import { type CheckpointStore, sameContent } from '../core/system/checkpoints';
 import { isUncaptured, netDiffs, netVersions, toChanges } from './describe';
 import { journalQueries } from './journal';
-import { introduced } from './provenance';
+import { watchPrivacy, type PrivacySources } from './privacy';
 import { asCaptureError, record } from './record';
 import type { Disk } from './restore';
 import { settleInterrupted } from './settle';
+import type { WatchTyping } from './typing';
 import { planUndo, undo } from './undo';
 
 export interface CheckpointOptions {
   system: Pick<System, 'checkpoints'>;
-  vault: Disk['vault'];
-  /** Without it, what the user does while a command runs is recorded as an uncertain change of that command. */
-  watchUser?: WatchUser;
+  vault: Disk['vault'] & PrivacySources['vault'];
+  settings?: PrivacySources['settings'];
+  /** Without it, what the user types while a command runs is recorded as an uncertain change of that command. */
+  watchUser?: WatchTyping;
   /** Told of failures in the background, such as a baseline that did not fit on the disk. */
   onError?: (error: unknown) => void;
 }
@@ -24,7 +26,8 @@ const START_PATIENCE_MS = 2000;
 /** Retention is applied at start-up, and after this many tool calls in a window that stays open. */
 const CALLS_PER_TIDY = 200;
 
-export function createCheckpoints({ system, vault, watchUser, onError = () => {} }: CheckpointOptions): Checkpoints {
+export function createCheckpoints(options: CheckpointOptions): Checkpoints & { dispose(): void } {
+  const { system, vault, settings, watchUser, onError = () => {} } = options;
   const store = system.checkpoints;
   const disk = { store, vault };
   let calls = 0;
@@ -34,11 +37,13 @@ export function createCheckpoints({ system, vault, watchUser, onError = () => {}
       await settleInterrupted(disk);
       return task();
     });
-  const tidy = (): Promise<void> =>
-    locked(() => store.tidy()).catch((error: unknown) => {
-      // The plugin was unloaded first.
-      if ((error as Error).name !== 'AbortError') onError(error);
-    });
+  const report = (error: unknown): void => {
+    // The plugin was unloaded first.
+    if ((error as Error).name !== 'AbortError') onError(error);
+  };
+  const tidy = (): Promise<void> => locked(() => store.tidy()).catch(report);
+  const tidyIfNeeded = (): void => void store.needsTidy().then((needed) => (needed ? tidy() : undefined), report);
+  const privacy = watchPrivacy({ store, vault, settings }, tidyIfNeeded, report);
 
   return {
     async start() {
@@ -49,13 +54,17 @@ export function createCheckpoints({ system, vault, watchUser, onError = () => {}
         );
       }
       const recoveries = await takeRecoveries(disk);
-      void store.buildBaseline().catch(onError).then(tidy);
+      void privacy
+        .refresh()
+        .then(() => store.buildBaseline())
+        .catch(report)
+        .then(tidy);
       return recoveries;
     },
     async record(chatId, scope, act, signal) {
-      const result = await locked(() => record(disk, { chatId, scope, act, signal }, watchUser), signal).catch(
-        (error: unknown) => Promise.reject(asCaptureError(error)),
-      );
+      const result = await locked(() => record(disk, { chatId, scope, act, signal }, watchUser), signal)
+        .catch((error: unknown) => Promise.reject(asCaptureError(error)))
+        .finally(tidyIfNeeded);
       if (++calls % CALLS_PER_TIDY === 0) void tidy();
       return result;
     },
@@ -65,12 +74,14 @@ export function createCheckpoints({ system, vault, watchUser, onError = () => {}
     versions: (changeIds, path) => netVersions(disk, changeIds, path),
     planUndo: async (changeIds) => (await planUndo(disk, changeIds)).plan,
     undo: (chatId, plan, choices) =>
-      locked(() => undo(disk, chatId, plan, choices)).catch((error: unknown) => ({
-        kind: 'done',
-        restored: [],
-        failed: messageOf(error),
-      })),
-    introduced: (path, text) => introduced(store, path, text),
+      locked(() => undo(disk, chatId, plan, choices))
+        .finally(tidyIfNeeded)
+        .catch((error: unknown) => ({
+          kind: 'done',
+          restored: [],
+          failed: messageOf(error),
+        })),
+    notesGiven: (address) => store.notesGiven(address),
     share: (changeIds, chatId) => store.share(changeIds, chatId),
     async forget(chatId) {
       await store.forget(chatId);
@@ -79,6 +90,7 @@ export function createCheckpoints({ system, vault, watchUser, onError = () => {}
       else await tidy();
     },
     sizeInBytes: () => store.sizeInBytes(),
+    dispose: privacy.stop,
   };
 }
 

@@ -1,20 +1,14 @@
 import type { Change } from '../core/changes';
-import { CaptureError, type CaptureScope, type UserAct, type WatchUser } from '../core/checkpoints';
+import { CaptureError, type CaptureScope, type Keystroke } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
-import {
-  type ChangeIntent,
-  type CheckpointStore,
-  type Delta,
-  type PathState,
-  sameContent,
-} from '../core/system/checkpoints';
-import { DiskFullError, StaleFileError } from '../core/vault';
+import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from '../core/system/checkpoints';
+import { DiskFullError, StaleFileError, type Vault } from '../core/vault';
+import { attribute } from './attribute';
 import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
-import { withDoubts } from './doubts';
 import { type Disk, mend } from './restore';
 import { end, isTornWrite, newId, rollBack } from './settle';
-import { withoutUserActs } from './user-acts';
+import { type WatchTyping, withoutTyping } from './typing';
 
 export interface Call {
   chatId: string;
@@ -29,26 +23,25 @@ export const asCaptureError = (cause: unknown): CaptureError => new CaptureError
 
 /** Needs the lock. */
 export async function record(
-  disk: Disk,
+  disk: Disk & { vault: Pick<Vault, 'privatePaths'> },
   call: Call,
-  watchUser?: WatchUser,
+  watchTyping?: WatchTyping,
 ): Promise<{ changes: Change[]; error?: unknown }> {
   const { store, vault } = disk;
-  const acts: UserAct[] = [];
-  const stopListening = call.scope.kind === 'scan' ? watchUser?.((act) => acts.push(act)) : undefined;
+  const typing: Keystroke[] = [];
+  const stopListening = call.scope.kind === 'scan' ? watchTyping?.((key) => typing.push(key)) : undefined;
   try {
     const { scope } = call;
     let intent: ChangeIntent;
-    let targeted: PathState[];
+    let privatePaths: string[] = [];
     try {
       await vault.saveEditors();
       intent = await intentOf(store, call);
-      targeted = scope.kind === 'scan' && scope.claims ? (await store.look(scope.named)).map(({ state }) => state) : [];
+      if (scope.kind === 'scan') await store.withhold((privatePaths = await vault.privatePaths()));
       await store.begin(intent, call.signal);
     } catch (error) {
       throw asCaptureError(error);
     }
-    const began = Date.now();
     const failure = await Promise.resolve()
       .then(call.act)
       .then(
@@ -59,7 +52,7 @@ export async function record(
       const deltas = await conclude(disk, intent, failure, async (seen) =>
         scope.kind === 'files'
           ? asIntended(seen, intent, failure)
-          : withDoubts(await withoutUserActs(store, seen, acts), scope, began, targeted),
+          : withoutTyping(store, attribute(seen, scope, privatePaths), typing),
       );
       return { changes: await toChanges(disk, deltas), ...failure };
     } catch (error) {
@@ -73,7 +66,8 @@ export async function record(
 
 async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promise<ChangeIntent> {
   const call = { work: 'change', id: newId(), chatId } as const;
-  if (scope.kind === 'scan') return { ...call, scan: true, paths: scope.named, moves: [] };
+  if (scope.kind === 'scan')
+    return { ...call, scan: true, paths: scope.named, moves: [], sparesPrivate: scope.sparesPrivate };
   const { paths, moves, edits } = scope;
   if (!edits) return { ...call, scan: false, paths, moves };
   const writes = new Map<string, { hash: string; size: number }>();
@@ -92,7 +86,7 @@ async function conclude(
   disk: Disk,
   intent: ChangeIntent,
   failure: Failure,
-  attribute: (seen: Delta[]) => Promise<Delta[]>,
+  judge: (seen: Delta[]) => Promise<Delta[]>,
 ): Promise<Delta[]> {
   const { store } = disk;
   const seen = toDeltas(intent, await store.observe());
@@ -104,7 +98,7 @@ async function conclude(
     await rollBack(disk, intent, toDeltas(intent, await store.observe()), false);
     return [];
   }
-  const deltas = await attribute(seen);
+  const deltas = await judge(seen);
   await end(store, intent, deltas);
   return deltas;
 }

@@ -3,7 +3,9 @@ import type { Keystroke } from '../core/checkpoints';
 import { breathe } from '../core/pace';
 import { asObsidianSpells } from '../core/place';
 import type { CheckpointStore, Delta, PathState } from '../core/system/checkpoints';
-import { disputed } from './doubts';
+
+/** Returns the function that stops listening. */
+export type WatchTyping = (listener: (keystroke: Keystroke) => void) => () => void;
 
 /** Leaves out the files that only the user changed while a command ran, and marks those that both did. */
 export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typing: Keystroke[]): Promise<Delta[]> {
@@ -11,9 +13,10 @@ export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typ
   for (const key of typing) if (!byPath.get(key.path)?.push(key)) byPath.set(key.path, [key]);
   const kept: Delta[] = [];
   for (const delta of deltas) {
-    const typed = byPath.get(asObsidianSpells(delta.path));
-    if (!typed) kept.push(delta);
-    else if (!(await explains(store, typed, delta))) kept.push(disputed(delta));
+    const paths = new Set([delta.from ?? delta.path, delta.path].map(asObsidianSpells));
+    const typed = delta.hidden ? [] : [...paths].flatMap((path) => byPath.get(path) ?? []);
+    if (typed.length === 0) kept.push(delta);
+    else if (!(await explains(store, typed, delta))) kept.push({ ...delta, mixed: true });
     else if (delta.from !== undefined) kept.push({ ...delta, after: delta.before });
   }
   return kept;

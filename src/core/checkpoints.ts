@@ -1,8 +1,5 @@
 import type { Change, FileDiff, FileEdit, FileVersions, Restored } from './changes';
 
-/** Whether a command changed a path that it does not name. `none` is certain, but for links. */
-export type Claim = 'likely' | 'doubtful' | 'none';
-
 /** What an outside process is known to change. */
 export interface Targets {
   /** With what is under them; absolute when outside the vault. */
@@ -11,10 +8,6 @@ export interface Targets {
   shallow?: string[];
   /** It cannot change a private note that it does not name. */
   sparesPrivate?: boolean;
-  /** Set when the command's text tells what it can change. */
-  claims?: (path: string) => Claim;
-  /** Set for a script that shows no sign of finding files for itself: whether its text holds this name. */
-  mentions?: (path: string) => boolean;
 }
 
 export type CaptureScope =
@@ -32,17 +25,6 @@ export interface Keystroke {
   before(): string;
   after(): string;
 }
-
-/** What the user does to a file in Obsidian. */
-export type UserAct =
-  | ({ kind: 'type' } & Keystroke)
-  | { kind: 'rename'; from: string; to: string }
-  | { kind: 'create'; path: string }
-  /** Hints only: the file's menu was opened, it went right after an input, or a view that reports no edits was used. */
-  | { kind: 'menu' | 'delete' | 'touch'; path: string };
-
-/** Returns the function that stops listening. */
-export type WatchUser = (listener: (act: UserAct) => void) => () => void;
 
 /** The earlier state could not be saved, and nothing has been run. */
 export class CaptureError extends Error {}
@@ -151,8 +133,8 @@ export interface Checkpoints {
   /** `changeIds` are oldest first. The plan takes back all of them, the uncertain ones too. */
   planUndo(changeIds: string[]): Promise<UndoPlan>;
   undo(chatId: string, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
-  /** Whether a recorded change brought `text`, or what a test of the whole text finds, into the file now at `path`. */
-  introduced(path: string, text: string | ((whole: string) => boolean)): Promise<boolean>;
+  /** How many notes the agent has written this address into, less those that it took it from. Never forgotten. */
+  notesGiven(address: string): Promise<number>;
   /** A fork refers to its origin's changes, which must outlive the origin. */
   share(changeIds: string[], chatId: string): Promise<void>;
   forget(chatId: string): Promise<void>;

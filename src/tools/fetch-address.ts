@@ -1,23 +1,29 @@
-import { holdsAddress, stemOf } from '../core/address';
+import { stemOf } from '../core/address';
 import type { Checkpoints } from '../core/checkpoints';
 import type { FetchEffect } from '../core/effects';
+import { addressesIn, isRecordedNote } from '../core/note-addresses';
 import type { Web } from '../core/system/web';
 import type { CallContext } from '../core/tool';
 import type { Vault } from '../core/vault';
 
 export interface AddressDeps {
-  checkpoints: Pick<Checkpoints, 'introduced'>;
+  checkpoints: Pick<Checkpoints, 'notesGiven'>;
   system: { web: Web };
   vault: Vault;
 }
 
+/** Whether more notes hold the address than the agent wrote it into. Counting needs no record of which notes those are. */
 async function standsInNote({ checkpoints, vault }: AddressDeps, url: string): Promise<boolean> {
-  const holds = (text: string): boolean => holdsAddress(text, url);
-  for (const path of await vault.notesContaining(stemOf(url))) {
-    // Learnings are the agent's own words, even once the checkpoints that say so are gone.
-    if ((await vault.locate(path)).zone === 'learnings') continue;
-    if (holds(new TextDecoder().decode(await vault.read(path))) && !(await checkpoints.introduced(path, holds)))
-      return true;
+  const notes: { isLearning: boolean; addresses: Set<string> }[] = [];
+  for (const path of (await vault.notesContaining(stemOf(url))).filter(isRecordedNote)) {
+    const addresses = addressesIn(new TextDecoder().decode(await vault.read(path)));
+    notes.push({ isLearning: (await vault.locate(path)).zone === 'learnings', addresses });
+  }
+  for (const spelling of new Set([url, stemOf(url)])) {
+    const holders = notes.filter(({ addresses }) => addresses.has(spelling));
+    // Learnings are the agent's own words, also those from another device.
+    if (holders.every(({ isLearning }) => isLearning)) continue;
+    if (holders.length > (await checkpoints.notesGiven(spelling))) return true;
   }
   return false;
 }

@@ -137,7 +137,7 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
   return {
     effects,
     confinement,
-    targets: canChange ? await targetsOf(input.command, found) : null,
+    targets: canChange ? await targetsOf(found) : null,
     watch: watchScope(found, confinement),
     survey: found,
     exposure,

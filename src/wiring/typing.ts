@@ -1,11 +1,12 @@
 import { EditorView } from '@codemirror/view';
 import { editorInfoField, type Plugin } from 'obsidian';
+import type { WatchTyping } from '../checkpoints/typing';
 import type { Keystroke } from '../core/checkpoints';
 
 /** Obsidian's own `editor-change` also fires when a note is reloaded because a command changed it. */
 const USER_EVENTS = ['input', 'delete', 'move', 'undo', 'redo'];
 
-export function watchTyping(plugin: Plugin): (listener: (keystroke: Keystroke) => void) => () => void {
+export function watchTyping(plugin: Plugin): WatchTyping {
   const listeners = new Set<(keystroke: Keystroke) => void>();
   plugin.registerEditorExtension(
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {

@@ -1,5 +1,14 @@
 import { always, callsIn, deny, once, openAgent, until } from '../support/agent';
-import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Mode } from '../../src/core/approval';
 import { toolUse } from '../support/fake-api';
@@ -11,11 +20,9 @@ async function open(mode: Mode, files: Record<string, string>) {
   agent.api.always('Done.');
   agent.chat.setMode(mode);
   const changes = () => agent.chat.view().turns.at(-1)!.changes;
-  const steps = async () => {
-    const plan = await agent.services.checkpoints.planUndo(changes().map(({ id }) => id));
-    return plan.steps.map(({ action, path, disputed }) => `${disputed ? 'disputed' : action} ${path}`);
-  };
-  return Object.assign(agent, { changes, steps });
+  const paths = (doubted: boolean) =>
+    changes().flatMap(({ path, uncertain = false }) => (uncertain === doubted ? path : []));
+  return Object.assign(agent, { changes, own: () => paths(false).sort(), uncertain: () => paths(true).sort() });
 }
 
 describe('replacing a note', () => {
@@ -99,45 +106,39 @@ describe('what another program does while a command runs', () => {
   }
 
   test.each([
-    ['echo more >> a.md', ['restore a.md']],
-    ['sed -i.bak s/a/A/ a.md', ['restore a.md', 'delete a.md.bak']],
-    ['cp a.md sub', ['delete sub/a.md']],
-    ['mkdir -p x/y && mv a.md x/y/', ['move x/y/a.md']],
-    ['rm -r sub', ['restore sub/s.md']],
-    ['sed -i s/s/S/ sub/*.md', ['restore sub/s.md']],
-    ['for f in sub/*.md; do mv "$f" "${f%.md}.txt"; done', ['move sub/s.txt']],
-    ['find sub -type f -exec sed -i s/s/S/ {} +', ['restore sub/s.md']],
-  ])('is no part of %s', async (command, steps) => {
-    const theirs = ['b.md', 'mine.md', 'other/o.md', 'new/deep/n.md'];
+    ['echo more >> a.md', ['a.md']],
+    ['sed -i.bak s/a/A/ a.md', ['a.md', 'a.md.bak']],
+    ['cp a.md sub', ['sub/a.md']],
+    ['cp sub/*.md other', ['other/s.md']],
+    ['mv sub/* .', ['s.md']],
+    ['mkdir -p x/y other && mv a.md x/y/', ['x/y/a.md']],
+    ['rm -r sub', ['sub/s.md']],
+    ['sed -i.bak s/s/S/ sub/*.md', ['sub/s.md', 'sub/s.md.bak']],
+    ['for f in sub/*.md; do cp "$f" "${f%.md}.txt"; done', ['sub/s.txt']],
+    ['node -p 1 > log.txt', ['log.txt']],
+  ])('is uncertain beside %s', async (command, own) => {
+    const theirs = ['b.md', 'mine.md', 'new/deep/n.md', 'other/o.md'];
     const agent = await during(command, theirs, (at) => renameSync(at('c.md'), at('d.md')));
-    expect(await agent.steps()).toEqual(steps);
-    expect(agent.changes()).toHaveLength(steps.length);
+    expect([agent.own(), agent.uncertain()]).toEqual([own, [...theirs, 'd.md'].sort()]);
     const { checkpoints } = agent.services;
-    await checkpoints.undo(agent.chat.id, await checkpoints.planUndo(agent.changes().map(({ id }) => id)), {});
+    const ids = agent.changes().flatMap(({ id, uncertain }) => (uncertain ? [] : id));
+    await checkpoints.undo(agent.chat.id, await checkpoints.planUndo(ids), {});
     expect(['a.md', 'sub/s.md', 'd.md'].map(agent.text)).toEqual(['a\n', 's\n', 'c\n']);
     expect(theirs.map(agent.text)).toEqual(theirs.map(() => 'mine\n'));
   });
 
-  test('is asked about if a glob matches it', async () => {
-    const agent = await during('sed -i s/s/S/ sub/*.md', ['sub/mine.md', 'sub/mine.txt']);
-    expect(await agent.steps()).toEqual(['disputed sub/mine.md', 'restore sub/s.md']);
+  test('is uncertain if it fits a glob that had been expanded before', async () => {
+    const agent = await during('sed -i s/s/S/ sub/*.md', ['sub/mine.md']);
+    expect([agent.own(), agent.uncertain()]).toEqual([['sub/s.md'], ['sub/mine.md']]);
   });
 
-  test('is asked about if a script spells out its own files', async () => {
-    const agent = await during(`node -e "fs.writeFileSync('a.md', 'x')"`, ['b.md', 'data.md']);
-    expect(await agent.steps()).toEqual(['restore a.md', 'disputed b.md', 'disputed data.md']);
-  });
-
-  test('is marked in the plan if a script finds its files', async () => {
-    const code = "fs.readdirSync('sub').forEach((f) => fs.writeFileSync('sub/' + f, 'x')); fs.rmSync('a.md')";
-    const agent = await during(`node -e "${code}" > log.txt`, ['mine.md']);
-    const { steps } = await agent.services.checkpoints.planUndo(agent.changes().map(({ id }) => id));
-    expect(steps).toEqual([
-      { path: 'a.md', action: 'restore', uncertain: true },
-      { path: 'log.txt', action: 'delete' },
-      { path: 'mine.md', action: 'delete', uncertain: true },
-      { path: 'sub/s.md', action: 'restore', uncertain: true },
-    ]);
+  test.each([
+    [`node -e "fs.writeFileSync('a.md', 'x')"`, 'a.md'],
+    [`node -e "fs.readdirSync('sub').forEach((f) => fs.writeFileSync('sub/' + f, 'x'))"`, 'sub/s.md'],
+    ['find sub -type f -exec sed -i s/s/S/ {} +', 'sub/s.md'],
+  ])('is not told from the work of %s by wording or dates', async (command, path) => {
+    const agent = await during(command, ['b.md', 'data.md'], (at) => utimesSync(at('data.md'), 1000, 1000));
+    expect([agent.own(), agent.uncertain()]).toEqual([[], ['b.md', 'data.md', path].sort()]);
   });
 });
 
@@ -203,18 +204,16 @@ test.each([
   'cp -p Work/b.md .',
   'mv Work/* .',
   'rm -r Work',
-  "find . -name '*.md' -exec sed -i 's/a/b/' {} +",
   'for f in Work/*.md; do mv "$f" "${f%.md}.txt"; done',
   'sort a.md | tee sorted.md > Work/copy.md',
   'gzip a.md',
-  'tar cf all.tar Work && rm -r Work && tar xf all.tar',
+  'cp -r Work Copy && chmod -R go-r Work',
+  'mv */*.md .',
   'ln -s a.md link.md && chmod 600 a.md',
-  'bash -c "echo x > $(echo made).md"',
-])('undo asks nothing about %s', async (command) => {
+])('all that %s changes is its own', async (command) => {
   const agent = await open('full-access', { 'a.md': 'a\n', 'Work/b.md': 'a b\n' });
   agent.api.reply(toolUse('shell', { command }));
   await agent.run('Go', once);
-  const steps = await agent.steps();
-  expect(steps.length).toBeGreaterThan(0);
-  expect(steps.filter((step) => /^(disputed|conflict)/.test(step))).toEqual([]);
+  expect(agent.own().length).toBeGreaterThan(0);
+  expect(agent.uncertain()).toEqual([]);
 });

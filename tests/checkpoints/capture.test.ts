@@ -241,13 +241,3 @@ describe('the diff of several changes', () => {
     expect(bench.tree()).toEqual(start);
   });
 });
-
-it('knows which text the AI brought into a note, through renames and undos', async () => {
-  const bench = workbench({ 'a.md': 'https://mine.example\n' });
-  await bench.undo(await bench.remove('a.md'));
-  await bench.write('a.md', 'https://mine.example\nhttps://ai.example\n');
-  await bench.move('a.md', 'b.md');
-  fs.renameSync(bench.at('b.md'), bench.at('c.md'));
-  expect(await bench.checkpoints.introduced('c.md', 'https://ai.example')).toBe(true);
-  expect(await bench.checkpoints.introduced('c.md', 'https://mine.example')).toBe(false);
-});

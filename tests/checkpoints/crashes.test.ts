@@ -109,7 +109,7 @@ describe('a process killed at any step', () => {
       if ((await otherWindow(bench, 'command', step)) !== null) return false;
       bench.put('later.md', 'mine');
       const { window, recoveries } = await restart(bench);
-      await window.undo(recoveries.flatMap(({ changes }) => changes));
+      await window.undo(recoveries.flatMap(({ changes }) => changes.filter(({ uncertain }) => !uncertain)));
       expect(bench.text('later.md')).toBe('mine');
       return true;
     }));

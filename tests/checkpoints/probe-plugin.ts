@@ -3,7 +3,7 @@ import { ObsidianSettings } from '../../src/adapters/settings';
 import { createVault } from '../../src/adapters/vault';
 import { createCheckpoints } from '../../src/checkpoints';
 import { createSystem } from '../../src/system';
-import { watchUser } from '../../src/wiring/user-acts';
+import { watchTyping } from '../../src/wiring/typing';
 
 /** Checkpoints on the real vault adapter, as `window.probe`. */
 export default class Probe extends Plugin {
@@ -14,7 +14,7 @@ export default class Probe extends Plugin {
     const vaultRoot = (app.vault.adapter as FileSystemAdapter).getBasePath();
     const system = createSystem({ vaultRoot, configDir: app.vault.configDir });
     const vault = createVault({ app, system, settings });
-    const checkpoints = createCheckpoints({ system, vault, watchUser: watchUser(this) });
+    const checkpoints = createCheckpoints({ system, vault, watchUser: watchTyping(this) });
     const record = async (scope, act) => {
       const { changes, error } = await checkpoints.record('chat', scope, act, new AbortController().signal);
       if (error) throw error;

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { createCheckpoints } from '../../src/checkpoints';
 import type { Change, FileEdit } from '../../src/core/changes';
-import type { ConflictChoices, UserAct } from '../../src/core/checkpoints';
+import type { ConflictChoices, Keystroke } from '../../src/core/checkpoints';
 import { createCheckpointStore } from '../../src/system/checkpoints';
 import { type Limits, LIMITS } from '../../src/system/checkpoints/entry';
 import { folderVault } from '../support/folder-vault';
@@ -29,8 +29,8 @@ export function snapshot(root: string, folder = ''): Record<string, string> {
 /** One Obsidian window on the vault at `root`. */
 export function openWindow(root: string, limits: Partial<Limits> = {}) {
   const store = createCheckpointStore({ vaultRoot: root, configDir: '.obsidian' }, { ...LIMITS, ...limits });
-  const vault = folderVault(root);
-  const listeners = new Set<(act: UserAct) => void>();
+  const vault = { privatePaths: async () => ['Private'], watch: () => () => {}, ...folderVault(root) };
+  const listeners = new Set<(key: Keystroke) => void>();
   const errors: unknown[] = [];
   const checkpoints = createCheckpoints({
     system: { checkpoints: store },
@@ -70,7 +70,7 @@ export function openWindow(root: string, limits: Partial<Limits> = {}) {
     /** The user types, and the editor saves. */
     type(path: string, text: string) {
       const before = bytes(path)?.toString() ?? '';
-      for (const listener of listeners) listener({ kind: 'type', path, before: () => before, after: () => text });
+      for (const listener of listeners) listener({ path, before: () => before, after: () => text });
       put(path, text);
     },
     write: (path: string, content: Content, chatId?: string) => tool([writing(path, content)], chatId),

@@ -1,3 +1,4 @@
+import '../../core/polyfills';
 import { expose } from 'comlink';
 import sniffEncoding from 'html-encoding-sniffer';
 import type { TextResponse } from '../../core/media';

@@ -17,6 +17,9 @@ export const ABSENT: PathState = { kind: 'absent' };
 /** Where Obsidian puts deleted files. */
 export const TRASH = '.trash';
 
+/** Scans do not enter folders of these names, nor read such files. */
+export const UNSCANNED = new Set(['.git', 'node_modules', '__pycache__', '.cache', '.DS_Store']);
+
 /** Paths are `Place` paths: relative to the vault, or absolute outside it. */
 export const isOutside = (path: string): boolean => /^([a-z]:[\\/]|[\\/])/i.test(path);
 
@@ -78,6 +81,8 @@ export interface ChangeIntent {
   chatId: string;
   /** Whether anything in the vault may change, or only `paths`. */
   scan: boolean;
+  /** Set when it cannot change a private note outside `paths`. */
+  sparesPrivate?: boolean;
   paths: string[];
   moves: { from: string; to: string }[];
   /** The content that a file tool is going to write, by final path. */
@@ -110,6 +115,12 @@ export interface CheckpointStore {
   hold(onHeld: () => void, signal: AbortSignal): Promise<void>;
   /** Saves the vault's files ahead of need. Resolves when it is done, or when a scan has taken over. */
   buildBaseline(): Promise<void>;
+  /** Sets the private files and folders. They are saved only for work that can change them, and only until `tidy`. */
+  withhold(paths: string[]): Promise<void>;
+  /** Notes what lies at these paths, and saves no content. */
+  notice(paths: string[]): Promise<void>;
+  /** Whether it holds copies of private notes, or of a deleted chat's, that `tidy` would remove. */
+  needsTidy(): Promise<boolean>;
 
   /** Makes the intent and the present state of all that it covers durable, or throws. Needs the lock. */
   begin(intent: Intent, signal?: AbortSignal): Promise<void>;
@@ -135,6 +146,8 @@ export interface CheckpointStore {
   /** Whether each content can be read back. */
   intact(hashes: string[]): Promise<boolean[]>;
   save(bytes: Uint8Array): Promise<string>;
+  /** How many notes all changes ever recorded have given this address, less those that they took it from. */
+  notesGiven(address: string): Promise<number>;
   /** Whether the properties of a saved version make it a private note. */
   isMarkedPrivate(text: string): Promise<boolean>;
 

@@ -1,4 +1,4 @@
-import { createHash, hash as digest, randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { constants, createReadStream, renameSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ import { flushFile, flushFolder, type Log, type LogView, type OpenLog } from './
 export const BLOCK_BYTES = 64 * 1024;
 const SAMPLE_BYTES = 2048;
 
-export const hashOf = (bytes: Uint8Array): string => digest('sha256', bytes);
+export const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 export async function hashFile(path: string): Promise<string> {
   const hash = createHash('sha256');

@@ -2,6 +2,7 @@ import { isWithinAny } from '../../core/ancestors';
 import { breathe, outOfBreath } from '../../core/pace';
 import { folderOf, foldPath } from '../../core/place';
 import {
+  ABSENT,
   type ChangeIntent,
   isOutside,
   type PathChange,
@@ -11,7 +12,7 @@ import {
   type UndoIntent,
 } from '../../core/system/checkpoints';
 import { checkBlobs } from './blobs';
-import { type Limits, stateOf } from './entry';
+import { asOneFile, type Entry, type Limits, stateOf } from './entry';
 import type { Pending } from './ledger';
 import type { Log } from './log';
 import { type Depth, Scan, type ScanOptions } from './scan';
@@ -46,13 +47,19 @@ export async function scanPaths(
   await scan.finish();
 }
 
+/** A file tool takes even what scans skip, unless it only moves it. */
+function reachOf({ scan, moves, sparesPrivate }: ChangeIntent): Pick<ScanOptions, 'everything' | 'private'> {
+  const ends = new Set(moves.flatMap(({ from, to }) => [from, to]));
+  return { everything: (folder) => !scan && !isWithinAny(folder, ends), private: !sparesPrivate };
+}
+
 /** Saves the present state of all that a change may touch, and journals it. */
 export async function beginChange(store: Store, given: ChangeIntent, signal?: AbortSignal): Promise<void> {
   const { log, tree } = store;
   const intent = { ...given, paths: rootsOf(tree, given) };
-  const options = { strict: true, everything: !intent.scan, signal };
+  const options = { ...reachOf(intent), strict: true, signal };
   if (intent.scan) await scanVault(store, options, 'baseline');
-  await scanPaths(store, intent.paths, options, () => 'small');
+  await scanPaths(store, intent.paths, { ...options, private: true }, () => 'small');
   // A rename loses nothing, so a video is not copied to be moved.
   const moved = new Set(intent.moves.map(({ from }) => from));
   const atRisk = intent.paths
@@ -102,7 +109,7 @@ async function secure(store: Store, paths: string[], options: ScanOptions): Prom
   await scanPaths(
     store,
     missing.map(({ path }) => path),
-    options,
+    { ...options, private: true },
     () => 'all',
   );
   const [unread] = unsaved();
@@ -124,7 +131,7 @@ function highestMissing(tree: Tree, path: string): string {
 /** Looks again at all that the pending change covers, and compares. */
 export async function observe(store: Store, intent: ChangeIntent, trash: string[] | null): Promise<PathChange[]> {
   const { log, tree } = store;
-  const options = { strict: false, everything: !intent.scan };
+  const options = { ...reachOf(intent), strict: false };
   // Only another spelling of the same name: a path that now leads through a link leads to files that we never saw.
   const respelled = intent.paths.flatMap((path) =>
     [tree.spelling(path)].filter((now) => foldPath(now) === foldPath(path)),
@@ -159,7 +166,30 @@ function differences({ log }: Store, covers: (path: string) => boolean): Promise
       if (pending && !sameState(before, after) && covers(path) && !wasUnlisted(path, pending))
         changes.push({ path, before, after });
     }
-    return changes;
+    return pending
+      ? [...changes, ...unscannedMoves(pending, entries).filter(({ path }) => covers(folderOf(path)))]
+      : [];
+  });
+}
+
+/** Both ends of each move of something that scans skip, such as `node_modules` in a folder that was moved. */
+function unscannedMoves({ earlier }: Pending, entries: Map<string, Entry>): PathChange[] {
+  const placesIn = (entryAt: (folder: string) => Entry | undefined): Map<string, string> =>
+    new Map(
+      [...earlier.keys()].flatMap((folder) => {
+        const entry = entryAt(folder);
+        const unscanned = Object.entries((entry?.kind === 'folder' && entry.unscanned) || {});
+        return unscanned.map(([name, node]) => [node, `${folder}/${name}`]);
+      }),
+    );
+  const now = placesIn((folder) => entries.get(folder));
+  return [...placesIn((folder) => earlier.get(folder))].flatMap(([node, from]) => {
+    const to = now.get(node) ?? from;
+    if (to === from) return [];
+    return [
+      { path: from, before: asOneFile(node), after: ABSENT },
+      { path: to, before: ABSENT, after: asOneFile(node) },
+    ];
   });
 }
 

@@ -2,11 +2,14 @@ import type { Stats } from 'node:fs';
 import { extensionOf } from '../../core/place';
 import { ABSENT, type FileState, type PathState } from '../../core/system/checkpoints';
 
+/** By name, the `node` of each thing in a folder that scans skip. */
+export type Nodes = Record<string, string>;
+
 /** What was last seen at a path, with the timestamps that say whether to look again. */
 export type Entry =
   | (FileState & { ctime: number; ino: number; racy?: boolean })
   | { kind: 'symlink'; target: string }
-  | { kind: 'folder'; mode: number; unlisted?: boolean };
+  | { kind: 'folder'; mode: number; unlisted?: boolean; unscanned?: Nodes };
 
 export type FileEntry = Extract<Entry, { kind: 'file' }>;
 
@@ -65,6 +68,9 @@ export function stateOf(entry: Entry | null | undefined): PathState {
   const { hash, size, mtime, mode, node } = entry;
   return { kind: 'file', hash, size, mtime, mode, node };
 }
+
+/** A folder that scans skip is known by its `node` alone, and so is followed and moved like one file of unknown content. */
+export const asOneFile = (node: string): FileState => ({ kind: 'file', hash: null, size: 0, mtime: 0, mode: 0, node });
 
 /** Of these binaries, those that the baseline holds. */
 export function withinBudget<T extends { size: number }>(binaries: T[], limits: Limits): T[] {

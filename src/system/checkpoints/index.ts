@@ -1,27 +1,53 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { isWithinAny } from '../../core/ancestors';
 import { breathe, outOfBreath } from '../../core/pace';
-import { isWithin } from '../../core/place';
+import { isWithin, nameOf } from '../../core/place';
 import type { SystemOptions } from '../../core/system';
-import { type CheckpointStore, isOutside, type Operation, TRASH } from '../../core/system/checkpoints';
+import {
+  type CheckpointStore,
+  isOutside,
+  type Operation,
+  type Sighting,
+  TRASH,
+  UNSCANNED,
+} from '../../core/system/checkpoints';
 import { appDataDir } from '../app-data';
 import { textIsMarked } from '../private-mark';
+import { notesGiven, tallyAddresses } from './addresses';
 import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type Store } from './capture';
-import { type Limits, LIMITS, stateOf } from './entry';
+import { asOneFile, type Limits, LIMITS, stateOf } from './entry';
 import { put, rename } from './files';
 import type { Ledger } from './ledger';
 import { locateStore } from './location';
 import { acquire } from './lock';
 import { Log, type LogView, type OpenLog } from './log';
-import { tidy } from './tidy';
+import { purge, tidy } from './tidy';
 import { Tree } from './tree';
 
 async function openStore({ vaultRoot, configDir }: SystemOptions, stores: string, limits: Limits): Promise<Store> {
   mkdirSync(stores, { recursive: true, mode: 0o700 });
   const root = realpathSync.native(vaultRoot);
   const tree = new Tree(root, configDir, realpathSync.native(stores));
-  return { tree, limits, log: new Log(await locateStore(stores, root)) };
+  const { folder, leftBehind } = await locateStore(stores, root);
+  if (leftBehind) await dropBaseline(new Log(leftBehind), limits).catch(() => undefined);
+  return { tree, limits, log: new Log(folder) };
+}
+
+/** A store that may never be opened again would not learn which notes turn private. */
+async function dropBaseline(log: Log, limits: Limits): Promise<void> {
+  await tallyAddresses(log);
+  await log.use((open) => withhold(open, ['']));
+  await purge({ log, limits });
+}
+
+function withhold(log: OpenLog, paths: string[]): void {
+  const { withheld, blobs } = log.ledger;
+  const grows = !withheld || paths.some((path) => !isWithinAny(path, withheld));
+  if (grows && blobs.size > 0) log.add({ type: 'purge' });
+  if (grows || paths.length !== withheld.size || !paths.every((path) => withheld.has(path)))
+    log.add({ type: 'withhold', paths });
 }
 
 /** Touches the disk only on first use. `dispose` stops the baseline and gives up the write lock. */
@@ -62,6 +88,9 @@ export function createCheckpointStore(
         if (!stop.signal.aborted) throw error;
       });
     },
+    withhold: (paths) => use((log) => withhold(log, paths)),
+    notice: async (paths) => scanPaths(await open(), paths, { strict: false, background: true }, () => null),
+    needsTidy: () => read(({ ledger }) => ledger.mustPurge),
     async begin(intent, signal) {
       if (intent.work === 'undo') return beginUndo(await open(), intent);
       if (intent.scan) await stopBaseline();
@@ -93,11 +122,8 @@ export function createCheckpointStore(
       }),
     async look(paths) {
       const store = await open();
-      await scanPaths(store, new Set(paths), { strict: false, shallow: true }, () => 'small');
-      return paths.map((path) => {
-        const state = stateOf(store.log.ledger.entries.get(path));
-        return state.kind === 'folder' ? { state, names: store.tree.names(path) ?? [] } : { state };
-      });
+      await scanPaths(store, new Set(paths), { strict: false, shallow: true, private: true }, () => 'small');
+      return paths.map((path) => sightingOf(store, path));
     },
     find: async (nodes) => find(await open(), nodes),
     read: async (hash) => readBlob((await open()).log, hash),
@@ -109,13 +135,15 @@ export function createCheckpointStore(
       await use((log) => saveBlobs(log, [[hash, bytes]]));
       return hash;
     },
+    notesGiven: async (address) => notesGiven((await open()).log, address),
     isMarkedPrivate: textIsMarked,
     put: async (change) => put(await open(), change),
     rename: async (from, to) => rename(await open(), from, to),
     share: (deltaIds, chatId) =>
       use((log) => {
-        const operations = operationsOf(log.ledger).filter(holdsAny(deltaIds));
-        log.add({ type: 'share', operations: operations.map(({ id }) => id), chatId });
+        const others = [...log.ledger.operations.values()].filter(({ chats }) => !chats.has(chatId));
+        const operations = others.map(({ operation }) => operation).filter(holdsAny(deltaIds));
+        if (operations.length > 0) log.add({ type: 'share', operations: operations.map(({ id }) => id), chatId });
       }),
     forget: (chatId) => use((log) => log.add({ type: 'forget', chatId })),
     tidy: async () => tidy(await open()),
@@ -135,6 +163,17 @@ export function createCheckpointStore(
 
 const operationsOf = ({ operations }: Ledger): Operation[] =>
   [...operations.values()].map(({ operation }) => operation);
+
+function sightingOf({ log: { ledger }, tree }: Store, path: string): Sighting {
+  const state = stateOf(ledger.entries.get(path));
+  if (state.kind !== 'folder') return { state };
+  const node = UNSCANNED.has(nameOf(path)) && tree.nodeAt(path);
+  const movedWhole = ({ deltas }: Operation): boolean =>
+    deltas.some(({ after }) => after.kind === 'file' && after.node === node);
+  return node && operationsOf(ledger).some(movedWhole)
+    ? { state: asOneFile(node) }
+    : { state, names: tree.names(path) ?? [] };
+}
 
 function holdsAny(deltaIds: string[]): (operation: Operation) => boolean {
   const wanted = new Set(deltaIds);

@@ -1,3 +1,4 @@
+import { isWithinAny } from '../../core/ancestors';
 import { folderOf } from '../../core/place';
 import { type Intent, isOutside, type Operation } from '../../core/system/checkpoints';
 import type { Entry, FileEntry } from './entry';
@@ -13,8 +14,13 @@ export type LogRecord =
   | { type: 'seen'; entries: [path: string, entry: Entry | null][] }
   /** `trash` names what lay in the trash, if there was one. */
   | { type: 'begin'; intent: Intent; trash: string[] | null }
-  | { type: 'end'; operation: Operation; chats: string[]; reported: boolean }
+  | { type: 'end'; operation: Operation; chats: string[]; reported: boolean; tallied?: boolean }
   | { type: 'reported' }
+  /** What these operations add to `Ledger.addresses`. */
+  | { type: 'tally'; operations: string[]; counts: [key: string, notes: number][] }
+  | { type: 'withhold'; paths: string[] }
+  /** The log may hold copies of private notes that nothing needs. */
+  | { type: 'purge' }
   | { type: 'share'; operations: string[]; chatId: string }
   | { type: 'forget'; chatId: string };
 
@@ -60,8 +66,14 @@ export class Ledger {
   readonly children = new Map<string, Set<string>>();
   readonly operations = new Map<string, Kept>();
   pending: Pending | null = null;
-  /** The user has deleted a chat, whose copies of notes are still in the log. */
-  forgotten = false;
+  /** The private files and folders. Null until they have been set. */
+  withheld: Set<string> | null = null;
+  /** The log holds copies that must not wait until rewriting it saves space: of a private note, or a deleted chat's. */
+  mustPurge = false;
+  /** For the hash of each web address, how many notes the operations gave it. It outlives them. */
+  readonly addresses = new Map<string, number>();
+  /** The operations, forgotten ones too, that `addresses` does not include yet. */
+  readonly untallied = new Map<string, Operation>();
   /** The hashes in entries that `blobs` lacks. There are few, so a scan asks here at a fraction of the cost. */
   private readonly missing = new Set<string>();
 
@@ -82,6 +94,7 @@ export class Ledger {
         const { operation, chats, reported } = record;
         if (this.pending?.intent.id === operation.id) this.pending = null;
         if (operation.deltas.length === 0 && reported) return;
+        if (!record.tallied) this.untallied.set(operation.id, operation);
         return void this.operations.set(operation.id, { operation, chats: new Set(chats), reported });
       }
       case 'reported':
@@ -89,9 +102,15 @@ export class Ledger {
       case 'share':
         return record.operations.forEach((id) => this.operations.get(id)?.chats.add(record.chatId));
       case 'forget':
-        return this.operations.forEach(({ chats }, id) => {
-          if (chats.delete(record.chatId) && chats.size === 0) this.forgotten = this.operations.delete(id);
-        });
+        return this.forget(record.chatId);
+      case 'tally':
+        for (const [key, notes] of record.counts) this.addresses.set(key, (this.addresses.get(key) ?? 0) + notes);
+        return record.operations.forEach((id) => this.untallied.delete(id));
+      case 'withhold':
+        this.withheld = new Set(record.paths);
+        return;
+      case 'purge':
+        this.mustPurge = true;
     }
   }
 
@@ -100,11 +119,26 @@ export class Ledger {
     return hash !== null && (this.missing.size === 0 || !this.missing.has(hash));
   }
 
+  isPrivate(path: string): boolean {
+    return !!this.withheld?.size && isWithinAny(path, this.withheld);
+  }
+
   /** The known paths at any depth under `folder`. */
   *under(folder: string): Generator<string> {
     for (const path of this.children.get(folder) ?? []) {
       yield path;
       yield* this.under(path);
+    }
+  }
+
+  /** An undo stays as long as a change that it took back, whichever chat made it. */
+  private forget(chatId: string): void {
+    const staying = new Set<string>();
+    for (const [id, { operation, chats }] of this.operations) {
+      chats.delete(chatId);
+      if (chats.size > 0 || operation.deltas.some(({ undoes }) => undoes?.some((each) => staying.has(each)))) {
+        for (const delta of operation.deltas) staying.add(delta.id);
+      } else this.mustPurge = this.operations.delete(id);
     }
   }
 
@@ -125,6 +159,8 @@ export class Ledger {
     if (earlier && !earlier.has(path)) earlier.set(path, this.entries.get(path));
     if (entry) {
       if (entry.kind === 'file' && entry.hash && !this.blobs.has(entry.hash)) this.missing.add(entry.hash);
+      // It may have come from an open place, where it was copied.
+      if (entry.kind === 'file' && !this.entries.has(path) && this.isPrivate(path)) this.mustPurge = true;
       this.entries.set(path, entry);
       return this.link(path);
     }

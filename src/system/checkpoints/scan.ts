@@ -1,4 +1,5 @@
 import { closeSync, constants, openSync, readlinkSync, type Stats } from 'node:fs';
+import { messageOf } from '../../core/errors';
 import { breathe, outOfBreath } from '../../core/pace';
 import { isOutside } from '../../core/system/checkpoints';
 import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
@@ -11,12 +12,14 @@ import type { Tree } from './tree';
 export type Depth = 'all' | 'small' | 'baseline';
 
 export interface ScanOptions {
-  /** Fail when a content cannot be written, rather than carry on without it. */
+  /** Fail when a content cannot be written or, unless in the background, read. */
   strict: boolean;
   /** Files may change under it and others record them, so it records only what is still true. */
   background?: boolean;
-  /** Also enter the folders that scans skip. */
-  everything?: boolean;
+  /** Whether to enter all that is in this folder, even what scans skip. */
+  everything?: (folder: string) => boolean;
+  /** Also save private notes. */
+  private?: boolean;
   signal?: AbortSignal;
 }
 
@@ -67,6 +70,8 @@ export class Scan {
   private entries: [string, Entry | null][] = [];
   private blobs = new Map<string, Uint8Array>();
   private blobBytes = 0;
+  /** The files whose contents are in this batch. */
+  private saved: string[] = [];
   private readonly binaries: Found[] = [];
   private outsideEntries = 0;
   /** One batch is compressed in the thread pool while the next is read. */
@@ -130,8 +135,25 @@ export class Scan {
   private lstat(absolute: string): Stats | undefined | null {
     try {
       return this.tree.lstat(absolute);
-    } catch {
-      return null;
+    } catch (error) {
+      return this.unread(error);
+    }
+  }
+
+  /** Before a change, nothing that is there may go unsaved in silence. */
+  private unread(cause: unknown): null {
+    const { code } = cause as NodeJS.ErrnoException;
+    if (!this.options.strict || this.options.background || code === 'ENOENT') return null;
+    throw new Error(`A file could not be read for the checkpoint: ${messageOf(cause)}`, { cause });
+  }
+
+  private list(path: string, stats: Stats): ReturnType<Tree['list']> | null {
+    try {
+      return this.tree.list(path, stats, this.options.everything?.(path) ?? false);
+    } catch (error) {
+      // Another account's folder, such as `lost+found`, is closed to commands too.
+      const isForeign = stats.uid !== USER && /^(EACCES|EPERM)$/.test((error as NodeJS.ErrnoException).code ?? '');
+      return isForeign ? null : this.unread(error);
     }
   }
 
@@ -147,17 +169,18 @@ export class Scan {
   private folder(path: string, stats: Stats, shallow: boolean): Map<string, string> | null {
     const { entries, children } = this.log.ledger;
     const known = entries.get(path);
-    const listing = shallow ? null : this.tree.list(path, stats, this.options.everything ?? false);
+    const listing = shallow ? null : this.list(path, stats);
     const was = known?.kind === 'folder' ? known : undefined;
     const [mode, unlisted] = [stats.mode & 0o7777, shallow ? (was?.unlisted ?? false) : !listing];
-    if (path !== '' && (was?.mode !== mode || was.unlisted !== unlisted)) {
-      this.entries.push([path, { kind: 'folder', mode, unlisted }]);
-    }
+    const unscanned = (listing ?? was)?.unscanned;
+    const isSame =
+      was?.mode === mode && was.unlisted === unlisted && JSON.stringify(was.unscanned) === JSON.stringify(unscanned);
+    if (path !== '' && !isSame) this.entries.push([path, { kind: 'folder', mode, unlisted, unscanned }]);
     if (!listing) return null;
     for (const child of children.get(path) ?? []) {
-      if (!listing.has(child)) this.drop(child, true);
+      if (!listing.paths.has(child)) this.drop(child, true);
     }
-    return listing;
+    return listing.paths;
   }
 
   private symlink(path: string, absolute: string, known: Entry | undefined): void {
@@ -182,7 +205,11 @@ export class Scan {
       return false;
     }
     const fits = size < SMALL_BYTES || (size < this.limits.fileBytes && text);
-    const wanted = depth !== null && (depth === 'all' || fits) && (!isPlaceholder(stats) || (depth === 'all' && fits));
+    const wanted =
+      depth !== null &&
+      (this.options.private || !this.log.ledger.isPrivate(path)) &&
+      (depth === 'all' || fits) &&
+      (!isPlaceholder(stats) || (depth === 'all' && fits));
     if (known?.kind === 'file' && matches(known, stats)) {
       return wanted && (known.racy || !this.log.ledger.holds(known));
     }
@@ -198,7 +225,8 @@ export class Scan {
       const hash =
         stats.size < (isText(path) ? SMALL_BYTES : BATCH_BYTES)
           ? this.read(absolute, stats)
-          : await this.copy(absolute, stats);
+          : await this.copy(path, absolute, stats);
+      if (hash && !this.log.ledger.blobs.has(hash)) this.saved.push(path);
       const entry = fileEntry(stats, hash, racy);
       // A background scan looks again as it writes.
       const now = this.options.background ? stats : this.lstat(absolute);
@@ -206,6 +234,7 @@ export class Scan {
       if (matches(entry, now)) return this.keep(path, entry);
       stats = now;
     }
+    this.unread(new Error(`${path} keeps changing.`));
     this.keep(path, fileEntry(stats, null));
   }
 
@@ -222,14 +251,15 @@ export class Scan {
       this.blobs.set(hash, bytes);
       this.blobBytes += bytes.length;
       return hash;
-    } catch {
-      return null;
+    } catch (error) {
+      return this.unread(error);
     }
   }
 
-  private async copy(absolute: string, { size }: Stats): Promise<string | null> {
-    const hash = await hashFile(absolute).catch(() => null);
+  private async copy(path: string, absolute: string, { size }: Stats): Promise<string | null> {
+    const hash = await hashFile(absolute).catch((error: unknown) => this.unread(error));
     if (hash === null || this.log.ledger.blobs.has(hash)) return hash;
+    if (this.log.ledger.isPrivate(path)) await this.log.use((log) => log.add({ type: 'purge' }));
     await saveLoose(this.log, absolute, hash, size).catch((error: unknown) => {
       if (this.options.strict && this.lstat(absolute)) throw error;
     });
@@ -252,10 +282,11 @@ export class Scan {
   }
 
   private async write(): Promise<void> {
-    const { entries, blobs } = this;
-    [this.entries, this.blobs, this.blobBytes] = [[], new Map<string, Uint8Array>(), 0];
+    const { entries, blobs, saved } = this;
+    [this.entries, this.blobs, this.blobBytes, this.saved] = [[], new Map<string, Uint8Array>(), 0, []];
     if (entries.length === 0 && blobs.size === 0) return;
     await this.log.use(async (log) => {
+      if (saved.some((path) => this.log.ledger.isPrivate(path))) log.add({ type: 'purge' });
       await saveBlobs(log, blobs);
       for (let at = 0; at < entries.length; at += BATCH_ENTRIES) {
         await breathe();

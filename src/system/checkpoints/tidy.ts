@@ -1,14 +1,15 @@
-import { closeSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { breathe, outOfBreath } from '../../core/pace';
-import { isOutside, type Operation } from '../../core/system/checkpoints';
+import { isOutside, type Operation, sameContent } from '../../core/system/checkpoints';
+import { tallyAddresses } from './addresses';
 import { BLOCK_BYTES, blockReader, looseFolder, packBlock } from './blobs';
-import type { Store } from './capture';
+import { scanVault, type Store } from './capture';
 import { type Entry, isText, type Limits, withinBudget } from './entry';
 import { encodeFrame, newHeader } from './frames';
 import type { Block, Kept, Ledger, LogRecord } from './ledger';
 import { isRunning } from './lock';
-import { flushFile, flushFolder, type OpenLog, writeAll } from './log';
+import { flushFile, flushFolder, type Log, type OpenLog, writeAll } from './log';
 
 /** The store does not know turns; what a chat did this shortly before its latest change counts as the latest turn. */
 const TURN_MS = 3600_000;
@@ -18,17 +19,19 @@ const WASTE_BYTES = 1e6;
 /** A generous figure for what a manifest entry, a blob's address or a delta takes in the log. */
 const RECORD_BYTES = 200;
 
-const hashesOf = ({ deltas }: Operation): string[] =>
+/** A move is undone without a copy, so a private note keeps none for it. */
+const hashesOf = (ledger: Ledger, { deltas }: Operation): string[] =>
   deltas
+    .filter(({ path, before, after }) => !sameContent(before, after) || !ledger.isPrivate(path))
     .flatMap(({ before, after }) => [before, after])
     .flatMap((state) => (state.kind === 'file' && state.hash) || []);
 
-async function baselineOf({ entries }: Ledger, limits: Limits): Promise<Set<string>> {
+async function baselineOf(ledger: Ledger, limits: Limits): Promise<Set<string>> {
   const hashes = new Set<string>();
   const binaries: { size: number; hash: string | null }[] = [];
-  for (const [path, entry] of entries) {
+  for (const [path, entry] of ledger.entries) {
     if (outOfBreath()) await breathe();
-    if (entry.kind !== 'file' || isOutside(path)) continue;
+    if (entry.kind !== 'file' || isOutside(path) || ledger.isPrivate(path)) continue;
     if (!isText(path)) binaries.push(entry);
     else if (entry.hash && entry.size < limits.fileBytes) hashes.add(entry.hash);
   }
@@ -37,12 +40,13 @@ async function baselineOf({ entries }: Ledger, limits: Limits): Promise<Set<stri
 }
 
 /** The operations within the limits, oldest first. Adds their contents to `live`. */
-function retain({ operations, blobs }: Ledger, live: Set<string>, limits: Limits): Kept[] {
+function retain(ledger: Ledger, live: Set<string>, limits: Limits): Kept[] {
+  const { operations, blobs } = ledger;
   const newestFirst = [...operations.values()].reverse();
   const latest = newestFirst[0]?.operation;
   let bytes = 0;
   const kept = newestFirst.filter(({ operation }) => {
-    const own = new Set(hashesOf(operation).filter((hash) => !live.has(hash)));
+    const own = new Set(hashesOf(ledger, operation).filter((hash) => !live.has(hash)));
     for (const hash of own) bytes += blobs.get(hash)?.size ?? 0;
     const inLatestTurn = operation.chatId === latest?.chatId && latest.time - operation.time < TURN_MS;
     if (!inLatestTurn && (bytes > limits.historyBytes || Date.now() - operation.time > limits.historyMs)) return false;
@@ -52,19 +56,28 @@ function retain({ operations, blobs }: Ledger, live: Set<string>, limits: Limits
   return kept.reverse();
 }
 
-export function tidy(store: Store): Promise<void> {
+export async function tidy(store: Store): Promise<void> {
+  // A note that has been moved to a private place is still listed under its old path.
+  if (await store.log.read(({ ledger }) => ledger.mustPurge && !ledger.pending && ledger.withheld?.size))
+    await scanVault(store, { strict: false, background: true }, null);
+  await tallyAddresses(store.log);
+  await purge(store);
+}
+
+/** Removes what nothing needs. It does not look at the vault. */
+export function purge(store: Pick<Store, 'log' | 'limits'>): Promise<void> {
   return store.log.use(async (log) => {
     const { ledger } = log;
-    if (ledger.pending) return;
+    if (ledger.pending || ledger.untallied.size > 0) return;
     const live = await baselineOf(ledger, store.limits);
     const kept = retain(ledger, live, store.limits);
-    const due = ledger.forgotten || kept.length < ledger.operations.size || (await isWasteful(store, live, kept));
-    if (due) await rewrite(store, log, live, kept);
-    sweep(store, (hash) => ledger.blobs.has(hash) && (!due || live.has(hash)));
+    const due = ledger.mustPurge || kept.length < ledger.operations.size || (await isWasteful(store.log, live, kept));
+    if (due) await rewrite(store.log, log, live, kept);
+    sweep(store.log, (hash) => ledger.blobs.has(hash) && (!due || live.has(hash)));
   });
 }
 
-async function isWasteful({ log }: Store, live: Set<string>, kept: Kept[]): Promise<boolean> {
+async function isWasteful(log: Log, live: Set<string>, kept: Kept[]): Promise<boolean> {
   const { blobs, entries } = log.ledger;
   let total = log.size;
   let needed = RECORD_BYTES * kept.reduce((sum, { operation }) => sum + 2 * operation.deltas.length, entries.size);
@@ -77,7 +90,7 @@ async function isWasteful({ log }: Store, live: Set<string>, kept: Kept[]): Prom
 }
 
 /** Writes a new log beside the old one, and swaps it in once it is durable. */
-async function rewrite({ log: { path, folder } }: Store, log: OpenLog, live: Set<string>, kept: Kept[]): Promise<void> {
+async function rewrite({ path, folder }: Log, log: OpenLog, live: Set<string>, kept: Kept[]): Promise<void> {
   log.write();
   const fd = openSync(`${path}.new`, 'w', 0o600);
   try {
@@ -113,7 +126,11 @@ async function* liveRecords(log: OpenLog, live: Set<string>, kept: Kept[]): Asyn
     entries = [];
   }
   yield [{ type: 'seen', entries }];
-  for (const { operation, chats, reported } of kept) yield [{ type: 'end', operation, chats: [...chats], reported }];
+  const { withheld, addresses } = log.ledger;
+  if (withheld) yield [{ type: 'withhold', paths: [...withheld] }];
+  yield [{ type: 'tally', operations: [], counts: [...addresses].filter(([, notes]) => notes !== 0) }];
+  for (const { operation, chats, reported } of kept)
+    yield [{ type: 'end', operation, chats: [...chats], reported, tallied: true }];
 }
 
 /** A block that is wholly in use is copied as it is; the others are packed anew. */
@@ -146,9 +163,9 @@ async function* liveBlobs(log: OpenLog, live: Set<string>): AsyncGenerator<[LogR
 }
 
 /** Removes the large files that nothing refers to, and what killed processes left. */
-function sweep({ log, tree }: Store, inUse: (hash: string) => boolean): void {
+function sweep(log: Log, inUse: (hash: string) => boolean): void {
   rmSync(`${log.path}.new`, { force: true });
-  if (!tree.lstat(looseFolder(log))) return;
+  if (!existsSync(looseFolder(log))) return;
   for (const name of readdirSync(looseFolder(log))) {
     const keep = name.endsWith('.new') ? isRunning(Number.parseInt(name, 10)) : inUse(name);
     if (!keep) rmSync(join(looseFolder(log), name), { force: true });

@@ -2,18 +2,22 @@ import { lstatSync, readdirSync, realpathSync, statfsSync, type Stats, statSync 
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { folderOf, isWithin, nameOf, OWN_FOLDER } from '../../core/place';
-import { isRacy } from './entry';
+import { UNSCANNED } from '../../core/system/checkpoints';
+import { isRacy, nodeOf, type Nodes } from './entry';
 
 /** A file is restored under this name and then renamed into place. */
 export const RESTORING = '.consilience-restoring';
 
-const SKIPPED_NAMES = new Set([OWN_FOLDER, RESTORING, '.git', 'node_modules', '__pycache__', '.cache', '.DS_Store']);
+const SKIPPED_NAMES = new Set([OWN_FOLDER, RESTORING, ...UNSCANNED]);
 const SKIPPED_CONFIG = /^(workspace(-mobile)?(\.json)?|cache|plugins\/consilience)$/;
 /** ext4, Btrfs, XFS, tmpfs, overlayfs, ZFS and F2FS, which touch a folder whenever a name in it changes. */
 const RELIABLE_DISKS = new Set([0xef53, 0x9123683e, 0x58465342, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010]);
 
-/** The paths in a folder, each with its absolute form. */
-type Listing = Map<string, string>;
+interface Listing {
+  /** The paths in a folder, each with its absolute form. */
+  paths: Map<string, string>;
+  unscanned?: Nodes;
+}
 
 /** The vault as it lies on disk. Paths use `/` everywhere, also the absolute ones outside it. */
 export class Tree {
@@ -73,21 +77,29 @@ export class Tree {
     return path !== '' && !this.skips(path) && this.reaches(folderOf(path), from);
   }
 
-  /** Less what scans skip, unless `everything`. Null when the folder cannot be read. */
-  list(folder: string, stats: Stats, everything: boolean): Listing | null {
+  /** Less what scans skip, unless `everything`. Throws when the folder cannot be read. */
+  list(folder: string, stats: Stats, everything: boolean): Listing {
     const cached = everything ? undefined : this.listings.get(folder);
     const { ino, mtimeMs, ctimeMs } = cached?.stats ?? {};
     if (cached && ino === stats.ino && mtimeMs === stats.mtimeMs && ctimeMs === stats.ctimeMs) return cached.listing;
     const reusable = !everything && stats.dev === this.reliableDevice && !isRacy(stats);
-    const names = this.names(folder);
-    if (!names) return null;
-    const [absolute, listing] = [this.absolute(folder) + sep, new Map<string, string>()];
-    for (const name of names) {
+    const absolute = this.absolute(folder) + sep;
+    const listing: Listing = { paths: new Map() };
+    for (const name of readdirSync(absolute)) {
       const path = folder === '' ? name : `${folder}/${name}`;
-      if (everything || !this.skips(path)) listing.set(path, absolute + name);
+      if (everything || !this.skips(path)) listing.paths.set(path, absolute + name);
+      else if (UNSCANNED.has(name)) {
+        const node = this.nodeAt(path);
+        if (node) listing.unscanned = { ...listing.unscanned, [name]: node };
+      }
     }
     if (reusable) this.listings.set(folder, { stats, listing });
     return listing;
+  }
+
+  nodeAt(path: string): string | undefined {
+    const stats = this.lstat(this.absolute(path));
+    return stats && nodeOf(stats);
   }
 
   names(folder: string): string[] | null {
