@@ -3,10 +3,7 @@ import type { Clash } from '../core/checkpoints';
 import { extensionOf } from '../core/place';
 import { splicesBetween, splitLines } from './diff-tokens';
 import { frontMatterOf } from './front-matter';
-import { joinParts, type MergePart, undoParts } from './merge';
-
-/** A choice of lines from two versions of these need not be a valid file. */
-const STRUCTURED = ['json', 'canvas', 'base', 'yaml', 'yml'];
+import { joinParts, type MergePart, STRUCTURED, undoParts } from './merge';
 
 export const clashesIn = (parts: readonly MergePart[]): Exclude<MergePart, string>[] =>
   parts.filter((part) => typeof part !== 'string');
@@ -17,7 +14,7 @@ export const allUndone = (parts: readonly MergePart[]): string => joinParts(part
 
 const partOf = (current: string, undone: string): MergePart => (current === undone ? current : { current, undone });
 
-/** Makes a clash of each run of lines in which two versions differ. The properties count as one. */
+/** Makes a clash of each run of lines in which two versions differ. Properties count as one, and so does a structured file. */
 export function partsBetween(path: string, current: string, undone: string): MergePart[] {
   if (STRUCTURED.includes(extensionOf(path))) return [partOf(current, undone)];
   const [start, undoneStart] = [frontMatterOf(current)?.body ?? 0, frontMatterOf(undone)?.body ?? 0];

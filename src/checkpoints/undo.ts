@@ -38,20 +38,24 @@ export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan:
   }
   for (const path of new Set(outlook.unknown.map(pathInId))) steps.push({ path, action: 'unavailable' });
   steps.sort((a, b) => (a.path < b.path ? -1 : 1));
-  const essence = [...outlook.files, ...outlook.folders].map(({ now, undone }) => [
-    now.path,
-    identity(now.state),
-    undone.path,
-    identity(undone.state),
-  ]);
-  const fingerprint = await versionOf(
-    bytesOf(JSON.stringify([steps.map(({ action, clashes }) => [action, clashes]), essence])),
-  );
+  const essence = [
+    steps.map(({ action, clashes }) => [action === 'merge' ? 'restore' : action, clashes]),
+    [...outlook.files, ...outlook.folders].map(essenceOf),
+  ];
+  const fingerprint = await versionOf(bytesOf(JSON.stringify(essence)));
   return { plan: { changeIds, steps, fingerprint }, outlook };
 }
 
 /** An id ends in its path, so that a plan can name even a file that this store knows nothing of. */
 const pathInId = (id: string): string => id.split(':').slice(2).join(':') || id;
+
+/** Edits that merge cleanly do not make a plan stale, or no undo could run while the user types. */
+function essenceOf(track: Track): unknown[] {
+  const { now, undone } = track;
+  return ['restore', 'merge'].includes(actionOf(track))
+    ? [now.path]
+    : [now.path, identity(now.state), undone.path, identity(undone.state)];
+}
 
 /** Saving a file unchanged does not make a plan stale. */
 const identity = (state: PathState): unknown =>

@@ -78,7 +78,7 @@ export interface Clash {
 export interface UndoPlan {
   changeIds: string[];
   steps: UndoStep[];
-  /** Differs whenever running the plan would do something else. */
+  /** Differs whenever running the plan would do something else than was shown. */
   fingerprint: string;
 }
 
@@ -115,7 +115,7 @@ export interface Checkpoints {
   record(
     chatId: string,
     scope: CaptureScope,
-    act: () => Promise<void>,
+    act: (onApplied?: (edit: FileEdit) => void) => Promise<void>,
     signal: AbortSignal,
   ): Promise<{ changes: Change[]; error?: unknown }>;
   /**

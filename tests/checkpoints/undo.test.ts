@@ -173,17 +173,18 @@ it('does not write through a folder that has become a link', async () => {
   expect([fs.readdirSync(join(bench.base, 'out')), bench.text('a (undone).md')]).toEqual([[], 'a']);
 });
 
-it('runs only the plan that was shown', async () => {
+it('runs a plan after an edit that merges, but not after one that clashes', async () => {
   const bench = workbench({ 'a.md': 'one\n' });
   const plan = await bench.checkpoints.planUndo(idsOf(await bench.write('a.md', 'one\nai\n')));
-  bench.put('a.md', 'one\nai\n');
-  expect((await bench.checkpoints.planUndo(plan.changeIds)).fingerprint).toBe(plan.fingerprint);
-  bench.put('a.md', 'mine\none\nai\n');
+  bench.put('a.md', 'one\nmine\n');
   expect(await bench.checkpoints.undo('chat', plan, {})).toMatchObject({
     kind: 'stale',
-    plan: { steps: [{ action: 'merge' }] },
+    plan: { steps: [{ action: 'conflict' }] },
   });
-  expect(bench.text('a.md')).toBe('mine\none\nai\n');
+  expect(bench.text('a.md')).toBe('one\nmine\n');
+  bench.put('a.md', 'mine\none\nai\n');
+  expect(await bench.checkpoints.undo('chat', plan, {})).toMatchObject({ kind: 'done' });
+  expect(bench.text('a.md')).toBe('mine\none\n');
 });
 
 it('keeps a keystroke that lands while the undo runs', async () => {
