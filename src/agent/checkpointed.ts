@@ -28,7 +28,7 @@ async function checkpointed(
   // After a crash, the log must already know of the call that changed the files.
   await log.saved();
   const { changes, error } = await deps.checkpoints
-    .record(log.id, scope, () => act(), signal)
+    .record(log.id, scope, act, signal)
     .catch(async (problem: unknown) => {
       if (!(problem instanceof CaptureError) || signal.aborted) throw problem;
       const answer = await turn.ask({ card: { kind: 'no-checkpoint', problem: problem.message }, reasons: [] }, [

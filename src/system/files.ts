@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { paced } from '../core/pace';
 import { foldPath, mayBeText } from '../core/place';
@@ -47,17 +47,10 @@ export function createFiles(vaultRoot: string): Files {
 
     readTexts: (paths, maxBytes) => paced(paths, (path) => readText(at(path), maxBytes)),
 
-    async write(path, bytes) {
-      await mkdir(dirname(at(path)), { recursive: true });
-      await writeFile(at(path), bytes);
-    },
-
     async rename(from, to) {
       await mkdir(dirname(at(to)), { recursive: true });
       await rename(at(from), at(to));
     },
-
-    remove: (path) => rm(at(path), { force: true }),
   };
 }
 

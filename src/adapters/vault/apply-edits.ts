@@ -1,12 +1,14 @@
-import type { App, TAbstractFile, TFile } from 'obsidian';
+import type { App, TAbstractFile } from 'obsidian';
 import type { FileEdit } from '../../core/changes';
-import { bytesOf, sameBytes, textOf } from '../../core/file-text';
+import { textOf } from '../../core/file-text';
 import { asObsidianSpells, folderOf, isAbsolute } from '../../core/place';
 import type { Files } from '../../core/system/files';
-import { DiskFullError, StaleFileError } from '../../core/vault';
+import { DiskFullError } from '../../core/vault';
 import { checkEdits, stale } from './check-edits';
-import { saveEditors } from './editors';
+import { editorOf, saveEditors } from './editors';
 import type { Places } from './places';
+import { writeOnDisk, writeThroughObsidian } from './write-file';
+import { canMerge, writeOpenNote } from './write-open-note';
 
 type Write = Extract<FileEdit, { kind: 'write' }>;
 
@@ -22,32 +24,27 @@ export async function applyEdits(
   onApplied?: (edit: FileEdit) => void,
 ): Promise<void> {
   await saveEditors(disk.app);
-  await checkEdits(disk.files, disk.places, edits);
+  await checkEdits(
+    disk.files,
+    disk.places,
+    edits,
+    async (edit, path, now) => !!editorOf(disk.app, path) && canMerge(edit, now),
+  );
   for (const edit of edits) {
-    if (edit.kind === 'write') await write(disk, edit).catch((error: unknown) => fail(disk, edit, error as Error));
+    if (edit.kind === 'write') await write(disk, edit);
     else if (edit.kind === 'move') await move(disk, edit.from, edit.to);
     else await trash(disk, edit.path);
     onApplied?.(edit);
   }
 }
 
-async function fail({ files }: Disk, edit: Write, cause: Error): Promise<never> {
-  if (cause instanceof StaleFileError) throw cause;
+function fail(edit: Write, cause: Error): never {
   // The system's own message holds the path, and goes to the model.
   const message = edit.private
     ? 'A private note with a link to rewrite could not be written. Tell the user.'
     : cause.message;
-  const isMended = /ENOSPC|EDQUOT/.test(cause.message) && (await mend(files, edit).catch(() => false));
-  throw isMended ? new DiskFullError(message, { cause }) : edit.private ? new Error(message, { cause }) : cause;
-}
-
-/** Obsidian writes in place. The earlier bytes need only the room that they had, where a checkpoint may need more. */
-async function mend(files: Files, { path, before, after }: Write): Promise<boolean> {
-  const now = await files.read(path);
-  if (sameBytes(now, before)) return true;
-  if (!now || !sameBytes(now, after.subarray(0, now.length))) return false;
-  await (before ? files.write(path, before) : files.remove(path));
-  return true;
+  if (/ENOSPC|EDQUOT/.test(cause.message)) throw new DiskFullError(message, { cause });
+  throw edit.private ? new Error(message, { cause }) : cause;
 }
 
 /** A Node `Buffer` is a `Uint8Array` too, and its `slice` would share a larger pool. */
@@ -70,23 +67,19 @@ async function makeFolder(app: App, path: string): Promise<void> {
   await app.vault.createFolder(path);
 }
 
-async function write({ app, files }: Disk, edit: Write): Promise<void> {
+async function write(disk: Disk, edit: Write): Promise<void> {
+  if (!(await tryWrite(disk, edit).catch((error: unknown) => fail(edit, error as Error)))) throw stale(edit);
+}
+
+async function tryWrite({ app, files }: Disk, edit: Write): Promise<boolean> {
   const { path, before, after } = edit;
   if (before === null && isOrdinary(path)) {
     await makeFolder(app, folderOf(path));
-    return void (await app.vault.createBinary(path, bufferOf(after)));
+    return writeThroughObsidian(files, edit, () => app.vault.createBinary(path, bufferOf(after)).then(() => true));
   }
-  const file: TFile | null = before && (await listed(app, path)) && app.vault.getFileByPath(asObsidianSpells(path));
-  const [old, text] = [before && textOf(before), textOf(after)];
-  // `process` is atomic, but may drop a byte order mark.
-  if (file && old !== null && text !== null && ![old, text].some((version) => version.startsWith('\uFEFF'))) {
-    return void (await app.vault.process(file, (current) => {
-      if (!sameBytes(bytesOf(current), before)) throw stale(edit);
-      return text;
-    }));
-  }
-  if (!sameBytes(await files.read(path), before)) throw stale(edit);
-  await (file ? app.vault.modifyBinary(file, bufferOf(after)) : files.write(path, after));
+  const file = before && (await listed(app, path));
+  const view = file && [before, after].every((bytes) => textOf(bytes) !== null) && editorOf(app, path);
+  return view ? writeOpenNote(app, files, view, edit) : writeOnDisk(app, files, edit, file?.path);
 }
 
 async function move({ app, files }: Disk, from: string, to: string): Promise<void> {

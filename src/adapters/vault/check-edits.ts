@@ -7,12 +7,20 @@ import { literally, type Places } from './places';
 
 type Move = Extract<FileEdit, { kind: 'move' }>;
 
+/** Whether a write can still be made, although its file, which lies at `path`, has changed. */
+type CanMerge = (edit: Extract<FileEdit, { kind: 'write' }>, path: string, now: Uint8Array | null) => Promise<boolean>;
+
 /** The model is never told the name of a private note. */
 export const stale = (edit: Exclude<FileEdit, Move>): Error =>
   new StaleFileError(edit.kind === 'write' && edit.private ? 'A note that links here' : edit.path);
 
 /** Plays the edits through without touching anything, so that a stale one stops them all. */
-export async function checkEdits(files: Files, places: Places, edits: readonly FileEdit[]): Promise<void> {
+export async function checkEdits(
+  files: Files,
+  places: Places,
+  edits: readonly FileEdit[],
+  canMerge: CanMerge,
+): Promise<void> {
   const moves: Move[] = [];
   const steps = edits.map((edit) => {
     const paths = (edit.kind === 'move' ? [edit.from, edit.to] : [edit.path]).map((path) => originOf(path, moves));
@@ -49,7 +57,9 @@ export async function checkEdits(files: Files, places: Places, edits: readonly F
     if (isFolder) continue;
     const key = path ?? edit.path;
     const now = written.has(key) ? written.get(key) : path === null ? null : await files.read(path);
-    if (!sameBytes(now ?? null, edit.before)) throw stale(edit);
+    const fits =
+      sameBytes(now ?? null, edit.before) || (edit.kind === 'write' && (await canMerge(edit, key, now ?? null)));
+    if (!fits) throw stale(edit);
     written.set(key, edit.kind === 'write' ? edit.after : null);
   }
 }

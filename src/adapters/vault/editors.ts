@@ -1,4 +1,4 @@
-import type { App, TextFileView } from 'obsidian';
+import { MarkdownView, type App, type TextFileView } from 'obsidian';
 import { foldPath, asObsidianSpells } from '../../core/place';
 
 const key = (path: string): string => foldPath(asObsidianSpells(path));
@@ -17,4 +17,15 @@ export async function saveEditors(app: App, paths?: readonly string[]): Promise<
   });
   await Promise.all(views.map((view) => view.save()));
   return views.length > 0;
+}
+
+/** The tab in which the note is being edited: of several, the one that has the keyboard. The others follow the disk. */
+export function editorOf(app: App, path: string): MarkdownView | undefined {
+  const views = app.workspace
+    .getLeavesOfType('markdown')
+    .map(({ view }) => view)
+    .filter((view) => view instanceof MarkdownView)
+    // Reading view does not save what is done to its editor.
+    .filter((view) => view.file?.path === asObsidianSpells(path) && view.getMode() === 'source');
+  return views.find(({ editor }) => editor.hasFocus()) ?? views[0];
 }

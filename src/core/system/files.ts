@@ -45,9 +45,6 @@ export interface Files extends Writes {
   read(path: string): Promise<Uint8Array | null>;
   /** Null for each file that is missing, binary or larger than `maxBytes`. */
   readTexts(paths: string[], maxBytes: number): Promise<(FileText | null)[]>;
-  /** Creates parent folders, as `rename` does. */
-  write(path: string, bytes: Uint8Array): Promise<void>;
+  /** Creates parent folders. */
   rename(from: string, to: string): Promise<void>;
-  /** For good, so only for what a failed write has left. */
-  remove(path: string): Promise<void>;
 }
