@@ -4,18 +4,23 @@ import type { Attachment } from '../core/draft';
 import { messageOf } from '../core/errors';
 import { numberLines } from '../core/numbered-lines';
 import { extensionOf, type Place } from '../core/place';
+import { sendable } from '../core/sendable';
 import { textOutput, type ToolOutput } from '../core/tool';
 import { callContext } from './gate';
 import { type Turn } from './turn';
+import type { Withheld } from './withhold';
 
 /** Beyond this many, attached notes are only named, and the model reads those that it needs. */
 const MAX_OPENED = 8;
 const MAX_PDF_CHARS = 60_000;
+const WITHHELD = textOutput(
+  '<app_note>Something that the user attached or has open is private or gone, and was withheld.</app_note>',
+);
 
 type InVault = Extract<Attachment, { path: string }>;
 
 const tag = (name: string, path: string, text: string): ToolOutput =>
-  textOutput(`<${name} path=${JSON.stringify(path)}>${text}</${name}>`);
+  textOutput(`<${name} path=${JSON.stringify(path)}>${text}</${name}>`, { sources: [path] });
 
 /** Attaching a note is reading it, so it goes through the same tool, with the same bounds and line numbers. */
 async function readNote(turn: Turn, path: string): Promise<ToolOutput> {
@@ -63,17 +68,15 @@ export async function describeAttachments(
   turn: Turn,
   attachments: readonly Attachment[],
   audience: Audience,
-): Promise<{ parts: ToolOutput[]; withheld: string[] }> {
-  const withheld = new Set<string>();
+): Promise<{ parts: ToolOutput[]; withheld: Withheld[] }> {
+  const withheld: Withheld[] = [];
   const notes = attachments.filter(({ kind }) => kind === 'note');
 
   async function fromVault(attachment: InVault): Promise<ToolOutput[]> {
-    const place = await turn.deps.vault.locate(attachment.path);
-    if (place.zone === 'private' || place.zone === 'ours') {
-      withheld.add(attachment.path);
-      return [
-        textOutput('<app_note>Something that the user attached or has open is private, and was withheld.</app_note>'),
-      ];
+    const place = await sendable(turn.deps.vault, attachment.path, attachment.at ?? Date.now());
+    if (typeof place === 'string') {
+      withheld.push({ path: attachment.path, why: place });
+      return [WITHHELD];
     }
     if (attachment.kind === 'selection') return [describeSelection(place, attachment)];
     if (attachment.kind === 'folder') return [tag('attached_folder', place.path, 'List or search it as needed.')];
@@ -91,5 +94,5 @@ export async function describeAttachments(
         : [];
     }),
   );
-  return { parts: parts.flat(), withheld: [...withheld] };
+  return { parts: parts.flat(), withheld };
 }

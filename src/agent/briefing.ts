@@ -5,12 +5,15 @@
 import { eventsOf, since, type EventOf } from '../conversation/events';
 import { changesIn, inContext } from '../conversation/history';
 import type { Audience } from '../conversation/messages';
+import { dated } from '../conversation/retry';
 import { untilAborted } from '../core/abort';
 import type { Mode } from '../core/approval';
+import { sendable } from '../core/sendable';
 import type { Learning } from '../core/sources';
 import { textOutput, type ToolOutput } from '../core/tool';
 import { describeAttachments } from './attachments';
 import { type Turn } from './turn';
+import { commandPart, reportWithheld } from './withhold';
 
 const MODES: Record<Mode, string> = {
   ask: 'Ask. The user approves each change and command on a card, so make the call instead of asking in words.',
@@ -32,12 +35,12 @@ function learningPart({ path, text, unverifiedHosts }: Learning): ToolOutput {
 }
 
 async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]): Promise<ToolOutput[]> {
-  const restored = undos.flatMap((undo) => undo.restored);
+  const restored = undos.flatMap(({ restored, at }) => restored.map((change) => ({ ...change, at })));
   if (restored.length === 0) return [];
   const earlierUndos = new Set(changesIn(log.events).flatMap((change) => ('undoes' in change ? [change.id] : [])));
   const lines = await Promise.all(
-    restored.map(async ({ path, from, kind, undoes, partly }) => {
-      if ((await deps.vault.locate(path)).zone === 'private') return [];
+    restored.map(async ({ path, from, kind, undoes, partly, at }) => {
+      if ((await sendable(deps.vault, path, at)) === 'private') return [];
       const what = undoes.some((id) => earlierUndos.has(id)) ? 'redone' : 'undone';
       const state = {
         created: 'it is back',
@@ -58,13 +61,8 @@ export async function brief(turn: Turn, audience: Audience, nudge?: string): Pro
   const untold = since(log.events, 'briefed');
   const earlier = eventsOf(inContext(log.events), 'briefed');
   // A message that search alone has answered never reaches the model.
-  const drafts = eventsOf(since(untold, 'passages-found'), 'user-message').map(({ draft }) => draft);
-  const mode = turn.mode();
-  const status = [
-    ...(drafts.length > 0 || earlier.length === 0 ? [`Now: ${localTime(new Date())}`] : []),
-    ...(mode !== earlier.at(-1)?.mode ? [`Mode: ${MODES[mode]}`] : []),
-    ...(nudge ? [nudge] : []),
-  ];
+  const messages = eventsOf(since(untold, 'passages-found'), 'user-message');
+  const drafts = messages.map(({ draft, at }) => dated(draft, at));
   const known = earlier.flatMap(({ learnings }) => learnings);
   const gathering = Promise.all([
     undoNotes(turn, eventsOf(untold, 'files-restored')),
@@ -74,18 +72,23 @@ export async function brief(turn: Turn, audience: Audience, nudge?: string): Pro
       drafts.flatMap(({ attachments }) => attachments),
       audience,
     ),
-    Promise.all(drafts.map(({ text }) => deps.expandCommand(text))),
+    Promise.all(messages.map(({ id, draft }) => commandPart(turn, id, draft.text))),
   ]);
   const [undone, learnings, attached, commands] = await untilAborted(gathering, signal);
 
+  const mode = turn.mode();
+  const status = [
+    ...(drafts.length > 0 || earlier.length === 0 ? [`Now: ${localTime(new Date())}`] : []),
+    ...(mode !== earlier.at(-1)?.mode ? [`Mode: ${MODES[mode]}`] : []),
+    ...(nudge ? [nudge] : []),
+  ];
   const parts = [
     ...(status.length > 0 ? [note(status.join('\n'))] : []),
     ...undone,
     ...learnings.map(learningPart),
     ...attached.parts,
-    ...commands.flatMap((prompt) => (prompt === null ? [] : [textOutput(`<command>\n${prompt}\n</command>`)])),
+    ...commands.flatMap((command) => command ?? []),
   ];
-  if (attached.withheld.length > 0)
-    log.append({ type: 'notice', notice: { kind: 'withheld', paths: attached.withheld } });
+  reportWithheld(turn, attached.withheld);
   if (parts.length > 0) log.append({ type: 'briefed', parts, mode, learnings: learnings.map(({ path }) => path) });
 }

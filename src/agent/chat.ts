@@ -1,16 +1,19 @@
 import { rewoundAtStart } from '../conversation/change-views';
-import { eventsOf } from '../conversation/events';
-import { changesIn, changesSince, cutBefore, seenIn, tokensInContext } from '../conversation/history';
+import { byTurn, eventsOf } from '../conversation/events';
+import { changesSince, seenIn, tokensInContext } from '../conversation/history';
 import type { ChatLog } from '../conversation/log';
+import { discardsApproval, isPlanning, wasPlanned } from '../conversation/plan-mode';
+import { asOneDraft, dated } from '../conversation/retry';
 import { totalSpending, withLive, type Live } from '../conversation/thread';
 import type { Answer, Mode } from '../core/approval';
-import type { Change, FileVersions, Restored } from '../core/changes';
+import type { FileVersions, Restored } from '../core/changes';
 import type { Chat, Seen } from '../core/chats';
 import type { ConflictChoices, UndoPlan, UndoResult } from '../core/checkpoints';
 import type { Draft } from '../core/draft';
 import { Listeners } from '../core/listeners';
 import { traitsOf } from '../core/models';
 import type { ChatView } from '../core/thread';
+import { changesByCall, proposedVersions } from './chat-changes';
 import { Desk } from './desk';
 import { runTurn } from './loop';
 import { likelyAudience } from './setup';
@@ -20,6 +23,7 @@ import type { AgentDeps, Turn, TurnHost } from './turn';
 export interface Siblings {
   fork(origin: ChatLog, turnId: string): Promise<Chat>;
   onActivity(chat: AgentChat): void;
+  onMerged(chat: AgentChat): void;
   onCardWaiting(chat: AgentChat, waiting: boolean): Promise<void>;
   /** A fork and its origin share changes, so an undo in one shows in the other. */
   onRestored(restored: Restored[]): void;
@@ -38,10 +42,10 @@ export class AgentChat implements Chat {
   private readonly listeners = new Listeners();
   private readonly live: Live = { reply: null, progress: new Map() };
   private readonly desk: Desk;
-  /** Never read back from the log: every chat opens in Ask. */
+  /** A chat opens in Ask, or in Plan if it was left there. */
   private mode: Mode = 'ask';
   private modeBeforePlan: Mode = 'ask';
-  private queued: readonly Draft[];
+  private queued: readonly Draft[] = [];
   private work: { stop: AbortController; done: Promise<void>; turn?: Turn } | null = null;
   private cached: {
     view?: ChatView;
@@ -59,15 +63,16 @@ export class AgentChat implements Chat {
       (waiting) => siblings.onCardWaiting(this, waiting),
       () => this.announce(),
     );
-    this.queued = eventsOf(log.events, 'queue-changed').at(-1)?.queued ?? [];
     log.onChange = () => {
       this.cached = {};
       this.redraw();
     };
-    // Obsidian went away during this turn. No tool is ever run again from the log.
-    if (log.turns.length > 0 && !log.turns.at(-1)?.end) {
-      log.append({ type: 'turn-ended', end: { kind: 'interrupted' } }, log.events.at(-1)?.at);
-    }
+    log.onMerged = () => {
+      if (this.work) return;
+      this.takeUpLog();
+      siblings.onMerged(this);
+    };
+    this.takeUpLog();
   }
 
   get id(): string {
@@ -105,16 +110,19 @@ export class AgentChat implements Chat {
 
   async warmUp(): Promise<void> {
     const { log, deps } = this;
+    await log.refresh();
     if (!this.work) await deps.model.warmUp(log.messages(likelyAudience(deps.settings.get(), log.events)));
   }
 
   send(draft: Draft): void {
     const { log } = this;
     if (log.problem?.kind === 'newer') throw new Error('This chat was saved by a newer version and is read-only.');
-    if (this.work) return this.setQueue([...this.queued, draft]);
-    if (log.header.title === '') log.rewrite({ header: { ...log.header, title: titleFor(draft) } });
+    if (this.work) return this.setQueue([...this.queued, dated(draft, Date.now())]);
+    // Asked for first, so that the request waits for what sync has brought but not for this message to be saved.
+    const refreshed = log.refresh();
+    if (log.header.title === '') log.rename(titleFor(draft));
     log.append({ type: 'user-message', id: crypto.randomUUID(), draft });
-    this.start();
+    this.start(refreshed);
   }
 
   unqueue(draft: Draft): void {
@@ -137,27 +145,39 @@ export class AgentChat implements Chat {
     if (mode === 'plan') this.modeBeforePlan = this.mode;
     this.mode = mode;
     if (this.work) this.log.append({ type: 'notice', notice: { kind: 'mode', mode } });
-    else this.redraw();
+    else this.recordPlan();
+    this.redraw();
   }
 
   async retry(): Promise<void> {
-    const last = this.log.turns.at(-1);
-    if (!last?.end) return;
-    if (last.end.kind === 'done' || last.end.kind === 'stopped') return this.send(await this.rewind(last.id));
-    this.log.append({ type: 'turn-resumed' });
+    const { log } = this;
+    const shown = log.turns.at(-1)?.id;
+    await log.refresh();
+    const last = log.turns.at(-1);
+    if (!last?.end || last.id !== shown) return;
+    const afresh = last.end.kind === 'done' || last.end.kind === 'stopped';
+    if (afresh && discardsApproval(log.events, last.id)) this.setMode('plan');
+    log.append({ type: 'turn-resumed', ...(afresh && { afresh }) });
     this.start();
   }
 
   async rewind(turnId: string): Promise<Draft> {
+    const { log } = this;
     await this.halt();
-    const draft = this.log.turns.find(({ id }) => id === turnId)?.draft;
-    this.log.rewrite({ events: cutBefore(this.log.events, turnId) });
+    const said = asOneDraft(byTurn(log.events).get(turnId) ?? []);
+    const backToPlan = discardsApproval(log.events, turnId);
+    log.cutBefore(turnId);
+    if (backToPlan) this.setMode('plan');
+    this.recordPlan();
     this.setQueue(this.queued);
-    return draft as Draft;
+    return said;
   }
 
-  fork(turnId: string): Promise<Chat> {
-    return this.siblings.fork(this.log, turnId);
+  async fork(turnId: string): Promise<Chat> {
+    const planning = this.mode === 'plan' || wasPlanned(this.log.events, turnId);
+    const fork = await this.siblings.fork(this.log, turnId);
+    fork.setMode(planning ? 'plan' : 'ask');
+    return fork;
   }
 
   changesSince(turnId: string): string[] {
@@ -172,32 +192,10 @@ export class AgentChat implements Chat {
     return result;
   }
 
-  /** Logs those of the restores that concern this chat and that it does not know yet. */
-  noteRestored(restores: readonly Restored[]): void {
-    const known = new Set(changesIn(this.log.events).map(({ id }) => id));
-    const restored = restores.filter(({ id }) => !known.has(id));
-    if (!restored.some(({ undoes }) => undoes.some((id) => known.has(id)))) return;
-    this.log.append({ type: 'files-restored', restored });
-  }
-
-  /** Logs what a crash kept out of the log. Only the last turn can have lost anything. */
-  noteUnlogged(found: readonly (Change | Restored)[]): void {
-    const known = new Set(changesIn(this.log.events).map(({ id }) => id));
-    const changes = found.filter((change) => !('undoes' in change) && !known.has(change.id));
-    const turnId = this.log.turns.at(-1)?.id ?? '';
-    if (changes.length > 0) this.log.append({ type: 'files-changed', turnId, changes });
-    this.noteRestored(found.filter((change) => 'undoes' in change));
-  }
-
   async versions(callId: string, path: string): Promise<FileVersions | null> {
-    const ids = eventsOf(this.log.events, 'files-changed')
-      .filter((event) => event.callId === callId)
-      .flatMap(({ changes }) => changes.map(({ id }) => id));
+    const ids = changesByCall(this.log, callId);
     if (ids.length > 0) return this.deps.checkpoints.versions(ids, path);
-    const edit = this.turn?.proposed.get(callId)?.find((each) => each.kind !== 'move' && each.path === path);
-    if (!edit || edit.kind === 'move' || (edit.kind === 'write' && edit.private)) return null;
-    const text = (bytes: Uint8Array | null): string => new TextDecoder().decode(bytes ?? undefined);
-    return { before: text(edit.before), after: text(edit.kind === 'write' ? edit.after : null) };
+    return proposedVersions(this.turn?.proposed.get(callId) ?? [], path);
   }
 
   /** Stops the turn and waits for it to end. Queued messages stay queued. */
@@ -206,11 +204,30 @@ export class AgentChat implements Chat {
     await this.work?.done;
   }
 
-  private start(): void {
+  /** Goes on from where the log was left, here or on another device. */
+  private takeUpLog(): void {
+    const { log } = this;
+    if (this.queued.length === 0) this.queued = eventsOf(log.events, 'queue-changed').at(-1)?.queued ?? [];
+    if (isPlanning(log.events)) this.setMode('plan');
+    // Obsidian went away during this turn. No tool is ever run again from the log.
+    if (log.unfinished) log.append({ type: 'turn-ended', end: { kind: 'interrupted' } }, log.events.at(-1)?.at);
+  }
+
+  /** A chat that never had a message is not stored. */
+  private recordPlan(): void {
+    const { log, mode } = this;
+    const isStored = log.header.title !== '' || log.events.length > 0;
+    if (isStored && isPlanning(log.events) !== (mode === 'plan'))
+      log.append({ type: 'notice', notice: { kind: 'mode', mode, quiet: true } });
+  }
+
+  private start(ready = Promise.resolve()): void {
     const stop = new AbortController();
     const work: NonNullable<AgentChat['work']> = { stop, done: Promise.resolve() };
     this.work = work;
-    work.done = runTurn(this.host(stop), this.deps, (turn) => (work.turn = turn)).then(async (end) => {
+    this.recordPlan();
+    const ended = ready.then(() => runTurn(this.host(stop), this.deps, (turn) => (work.turn = turn)));
+    work.done = ended.then(async (end) => {
       await Promise.allSettled(work.turn?.tools.map(async (tool) => tool.onTurnEnd?.(this.id)) ?? []);
       this.work = null;
       this.log.append({ type: 'turn-ended', end });

@@ -5,6 +5,7 @@ import type { Recovery } from '../core/checkpoints';
 import { Listeners } from '../core/listeners';
 import type { ChatFiles } from '../core/system/chats';
 import { AgentChat, type Siblings } from './chat';
+import { findMissing, logMissing, logRestored } from './chat-changes';
 import type { AgentDeps } from './turn';
 
 const MAX_TITLE_LENGTH = 200;
@@ -19,27 +20,28 @@ export class OpenChats implements Chats {
 
   private readonly siblings: Siblings = {
     fork: async (origin, turnId) => {
-      const { title } = origin.header;
       const events = cutBefore(origin.events, turnId);
       const log = new ChatLog(this.files, crypto.randomUUID());
       await this.deps.checkpoints.share(
         changesIn(events).map(({ id }) => id),
         log.id,
       );
-      log.rewrite({ header: { ...log.header, title, origin: { id: origin.id, title } }, events });
+      log.forkFrom(origin, events);
       return this.hold(this.adopt(log));
     },
     onActivity: (chat) => {
       this.activity.emit(chat);
       this.dropIfUnused(chat);
     },
+    onMerged: ({ log }) =>
+      void findMissing(log, this.deps.checkpoints).then((found) => log.unfinished ?? logMissing(log, found)),
     onCardWaiting: async (chat, waiting) => {
       this.waiting[waiting ? 'add' : 'delete'](chat);
       const tools = new Set([...this.held.keys()].flatMap(({ turn }) => turn?.tools ?? []));
       await Promise.all([...tools].map(async (tool) => tool.onCardWaiting?.(this.waiting.size > 0)));
     },
     onRestored: (restored) => {
-      for (const chat of this.held.keys()) chat.noteRestored(restored);
+      for (const { log } of this.held.keys()) logRestored(log, restored);
     },
   };
 
@@ -55,7 +57,9 @@ export class OpenChats implements Chats {
   }
 
   async open(id: string): Promise<AgentChat> {
-    return this.hold(this.find(id) ?? (await this.load(id)));
+    const chat = this.hold(this.find(id) ?? (await this.load(id)));
+    await chat.log.refresh();
+    return chat;
   }
 
   release(chat: Chat): void {
@@ -76,7 +80,7 @@ export class OpenChats implements Chats {
 
   rename(id: string, title: string): Promise<void> {
     const shortened = [...title.trim()].slice(0, MAX_TITLE_LENGTH).join('');
-    return this.amend(id, ({ log }) => log.rewrite({ header: { ...log.header, title: shortened } }));
+    return this.amend(id, ({ log }) => log.rename(shortened));
   }
 
   async delete(id: string): Promise<void> {
@@ -86,6 +90,9 @@ export class OpenChats implements Chats {
       await chat.log.close();
       this.held.delete(chat);
     }
+    // Sync names a conflicted copy after its original. Opening it gives it a share in the checkpoints.
+    for (const copy of await this.files.list())
+      if (copy.id !== id && copy.id.includes(id)) await this.amend(copy.id, () => {}).catch(() => {});
     await this.files.remove(id);
     await this.deps.checkpoints.forget(id);
   }
@@ -93,7 +100,7 @@ export class OpenChats implements Chats {
   /** Brings a chat's log up to date with what a crash had left on disk, so that it shows and can be undone. */
   recover({ chatId, work, outcome, changes }: Recovery): Promise<void> {
     return this.amend(chatId, (chat) => {
-      chat.noteUnlogged(changes);
+      logMissing(chat.log, changes);
       chat.log.append({ type: 'notice', notice: { kind: 'recovered', work, outcome } });
     });
   }
@@ -119,15 +126,14 @@ export class OpenChats implements Chats {
     return loading;
   }
 
-  /** A crash can fall between a change's checkpoint and its line in the log, which would leave it without an undo. */
   private async read(id: string): Promise<AgentChat> {
     const log = await ChatLog.load(this.files, id);
-    const known = new Set(changesIn(log.events).map((change) => change.id));
-    const since = log.turns.at(-1)?.startedAt ?? Infinity;
-    // Start-up reports a store that cannot be read. The chat is still worth opening.
-    const unlogged = await this.deps.checkpoints.madeFor(id, since, known).catch(() => []);
+    const missing = await findMissing(log, this.deps.checkpoints);
+    // The file may be a copy of another chat's, which can be deleted.
+    const changeIds = changesIn(log.events).map((change) => change.id);
+    await this.deps.checkpoints.share(changeIds, id).catch(() => {});
     const chat = this.adopt(log);
-    chat.noteUnlogged(unlogged);
+    logMissing(log, missing);
     return chat;
   }
 

@@ -71,15 +71,17 @@ function transcript(messages: readonly Message[], maxChars: number): string {
  * compaction. While the conversation still fits it is sent as it is, and so is read from the cache.
  */
 export async function compact(turn: Turn, setup: Setup, fits: boolean): Promise<void> {
-  const messages = turn.log.messages(setup.audience);
   // Japanese takes about a token for each character.
   const maxChars = traitsOf(setup.request.model).contextWindow / 2;
-  const material = fits ? messages : [userSays(`<transcript>\n${transcript(messages, maxChars)}\n</transcript>`)];
-  const reply = await withRetries(turn, {
-    ...setup.request,
-    textOnly: true,
-    maxTokens: SUMMARY_TOKENS,
-    messages: [...material, userSays(INSTRUCTION)],
+  const reply = await withRetries(turn, () => {
+    const messages = turn.log.messages(setup.audience);
+    const material = fits ? messages : [userSays(`<transcript>\n${transcript(messages, maxChars)}\n</transcript>`)];
+    return {
+      ...setup.request,
+      textOnly: true,
+      maxTokens: SUMMARY_TOKENS,
+      messages: [...material, userSays(INSTRUCTION)],
+    };
   });
   const summary = reply.blocks.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('');
   if (summary.trim() === '' || reply.stop === 'refusal' || reply.stop === 'model_context_window_exceeded') {

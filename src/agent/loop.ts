@@ -2,7 +2,7 @@ import { currentTurn, eventsOf, type EventOf } from '../conversation/events';
 import { openServerCalls } from '../conversation/messages';
 import { untilAborted } from '../core/abort';
 import { messageOf } from '../core/errors';
-import { ModelError } from '../core/model';
+import { ModelError, type Message } from '../core/model';
 import type { TurnEnd } from '../core/thread';
 import { brief } from './briefing';
 import { compact, isNearlyFull } from './compaction';
@@ -92,12 +92,9 @@ async function send(turn: Turn, setup: Setup, { maxTokens, nudge }: Course, mayC
     if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, true);
     await brief(turn, setup.audience, nudge);
   }
-  let messages = turn.log.messages(setup.audience);
-  if (!paused && messages.at(-1)?.role === 'assistant') {
-    await brief(turn, setup.audience, CONTINUE);
-    messages = turn.log.messages(setup.audience);
-  }
-  return streamReply(turn, { ...setup.request, maxTokens, messages }, setup.audience);
+  const messages = (): Message[] => turn.log.messages(setup.audience);
+  if (!paused && messages().at(-1)?.role === 'assistant') await brief(turn, setup.audience, CONTINUE);
+  return streamReply(turn, () => ({ ...setup.request, maxTokens, messages: messages() }), setup.audience);
 }
 
 /** Mends, once each, the two rejections that are about the history and not about the message. */

@@ -1,9 +1,11 @@
 import type { BlockTime } from '../conversation/events';
 import type { ReplyView } from '../conversation/items';
+import type { ChatLog } from '../conversation/log';
 import type { Audience } from '../conversation/messages';
 import { untilAborted } from '../core/abort';
 import { ModelError, type Block, type ModelRequest, type OnProgress, type Reply, type Usage } from '../core/model';
 import { type Turn } from './turn';
+import { withholdPrivate } from './withhold';
 
 const RETRIES = 4;
 const FIRST_DELAY_MS = 500;
@@ -15,14 +17,19 @@ function pause(ms: number, signal: AbortSignal): Promise<unknown> {
   return untilAborted(new Promise((resolve) => timeout.addEventListener('abort', resolve)), signal);
 }
 
-/** Sends a request, shows each retry in the thread, and logs what each attempt cost. */
+/**
+ * The one way by which a chat reaches the model. Each attempt is built afresh, once what is private has been withheld.
+ * It shows each retry in the thread, and logs what each attempt cost.
+ */
 export async function withRetries(
   turn: Turn,
-  request: ModelRequest,
+  build: () => ModelRequest,
   onProgress: (blocks: readonly Block[]) => void = () => {},
 ): Promise<Reply> {
   const { log, signal, deps } = turn;
   for (let attempt = 1; ; attempt++) {
+    await untilAborted(withholdPrivate(turn), signal);
+    const request = build();
     let soFar: Usage | undefined;
     const watch: OnProgress = (blocks, usage) => {
       soFar = usage;
@@ -54,17 +61,33 @@ function timed(times: readonly BlockTime[], count: number, now: number): readonl
 
 const ended = (time: BlockTime, now: number): BlockTime => ({ durationMs: now - time.startedAt, ...time });
 
+/** Some servers repeat a call's id, within a reply or in each one. Results, chips and changes are found by that id. */
+function uniqueCallIds(log: ChatLog): (blocks: readonly Block[]) => Block[] {
+  const chosen = new Map<string, string>();
+  return (blocks) =>
+    blocks.map((block, index) => {
+      if (block.type !== 'tool_use') return block;
+      const key = `${index} ${block.id}`;
+      if (!chosen.has(key)) {
+        const isTaken = !block.id || [...chosen.values()].includes(block.id) || log.hasCall(block.id);
+        chosen.set(key, isTaken ? `call_${crypto.randomUUID().replaceAll('-', '')}` : block.id);
+      }
+      return { ...block, id: chosen.get(key) ?? block.id };
+    });
+}
+
 export interface Streamed extends Reply {
   /** Logs the reply, or the part of it that is worth keeping. Without this call it is thrown away. */
   keep(part?: 'text'): void;
 }
 
 /** Streams a reply into the thread. When it is stopped or fails, the text that the user has seen is kept. */
-export async function streamReply(turn: Turn, request: ModelRequest, { setup }: Audience): Promise<Streamed> {
+export async function streamReply(turn: Turn, build: () => ModelRequest, { setup }: Audience): Promise<Streamed> {
   const { live, log } = turn;
   let view: ReplyView = { id: crypto.randomUUID(), blocks: [], times: [] };
+  const withOwnIds = uniqueCallIds(log);
   const see = (blocks: readonly Block[]): void => {
-    view = { id: view.id, blocks, times: timed(view.times, blocks.length, Date.now()) };
+    view = { id: view.id, blocks: withOwnIds(blocks), times: timed(view.times, blocks.length, Date.now()) };
   };
   const keep = (wanted: (block: Block, index: number) => boolean, stop?: Reply['stop']): void => {
     const blocks = view.blocks.filter(wanted);
@@ -84,13 +107,14 @@ export async function streamReply(turn: Turn, request: ModelRequest, { setup }: 
     block.type === 'text' || (block.type !== 'tool_use' && index < view.blocks.length - 1);
 
   try {
-    const reply = await withRetries(turn, request, (blocks) => {
+    const reply = await withRetries(turn, build, (blocks) => {
       see(blocks);
       live.reply = view;
+      log.partial.update({ id: view.id, turnId: turn.id, setup, blocks: view.blocks });
       turn.redraw();
     });
     see(reply.blocks);
-    return { ...reply, keep: (part) => keep(part ? isSaid : () => true, reply.stop) };
+    return { ...reply, blocks: [...view.blocks], keep: (part) => keep(part ? isSaid : () => true, reply.stop) };
   } catch (error) {
     // A tool call may stand between signed thinking blocks, so a broken-off reply keeps no thinking.
     keep((block, index) => isSaid(block, index) && !block.type.endsWith('thinking'));

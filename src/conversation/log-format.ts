@@ -6,17 +6,19 @@ export interface ParsedLog {
   /** Null when the first line is unreadable. */
   header: ChatHeader | null;
   events: ChatEvent[];
+  /** Whole lines that are not events. They stay in the file, since the user may be able to mend them. */
+  unreadable: string[];
   problem?: 'damaged' | 'newer';
-  /** The last line was cut off, so the file must be rewritten before anything is added to it. */
+  /** The header is missing or the last line was cut off, so the file must be rewritten before anything is added. */
   torn: boolean;
 }
 
-export const toLines = (records: readonly (ChatHeader | ChatEvent)[]): string =>
-  records.map((record) => `${JSON.stringify(record)}\n`).join('');
+export const toLines = (records: readonly (ChatHeader | ChatEvent | string)[]): string =>
+  records.map((record) => `${typeof record === 'string' ? record : JSON.stringify(record)}\n`).join('');
 
-function parseLine(line: string): Partial<ChatHeader & ChatEvent> | null {
+export function parseLine<Record>(line: string): Partial<Record> | null {
   try {
-    return JSON.parse(line) as Partial<ChatHeader & ChatEvent> | null;
+    return JSON.parse(line) as Partial<Record> | null;
   } catch {
     return null;
   }
@@ -25,10 +27,14 @@ function parseLine(line: string): Partial<ChatHeader & ChatEvent> | null {
 /** Keeps every line that can be read. */
 export async function parseLog(text: string): Promise<ParsedLog> {
   const lines = text.split('\n').filter((line) => line.trim() !== '');
-  const records = await paced(lines, parseLine);
+  const records = await paced(lines, parseLine<ChatHeader & ChatEvent>);
   const header = typeof records[0]?.format === 'number' ? (records[0] as ChatHeader) : null;
-  if (header && header.format > CHAT_FORMAT) return { header, events: [], problem: 'newer', torn: false };
-  const events = records.filter((record) => typeof record?.type === 'string') as ChatEvent[];
+  if (header && header.format > CHAT_FORMAT)
+    return { header, events: [], unreadable: [], problem: 'newer', torn: false };
+  const isEvent = (index: number): boolean => typeof records[index]?.type === 'string';
+  const events = records.filter((_, index) => isEvent(index)) as ChatEvent[];
+  const cutOff = !text.endsWith('\n');
+  const unreadable = (cutOff ? lines.slice(0, -1) : lines).filter((_, index) => !isEvent(index)).slice(header ? 1 : 0);
   const whole = header !== null && events.length === records.length - 1;
-  return { header, events, problem: whole ? undefined : 'damaged', torn: !text.endsWith('\n') };
+  return { header, events, unreadable, problem: whole ? undefined : 'damaged', torn: cutOff || !header };
 }

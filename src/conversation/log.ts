@@ -1,103 +1,199 @@
 import { CHAT_FORMAT, type ChatHeader } from '../core/chat-header';
-import { messageOf } from '../core/errors';
 import type { Message } from '../core/model';
 import { breathe } from '../core/pace';
 import type { ChatFiles } from '../core/system/chats';
 import type { ChatView, TurnView } from '../core/thread';
-import type { ChatEvent, EventBody } from './events';
-import { parseLog, toLines } from './log-format';
+import { currentTurn, startsTurn, type ChatEvent, type EventBody } from './events';
+import { cutBefore } from './history';
+import { LogFile } from './log-file';
+import type { ParsedLog } from './log-format';
+import { mergeLogs, startsWith } from './merge-logs';
 import { MessageCache } from './message-cache';
 import type { Audience } from './messages';
+import { PartialReply } from './partial-reply';
+import { asksAgain, isAnsweredAgain, withoutOldReplies } from './retry';
 import { toThread } from './thread';
 
 const EVENTS_PER_STEP = 1000;
+/** The header has to stay short enough for the list of chats. */
+const CUT_TURNS_IN_HEADER = 30;
 
-/** A chat's events in memory, and the one writer of its file. Appending never waits for the disk. */
+/** A chat's events in memory. Appending never waits for the disk. */
 export class ChatLog {
+  header: ChatHeader = { format: CHAT_FORMAT, title: '' };
   turns: readonly TurnView[] = [];
-  problem: ChatView['problem'];
   onChange: () => void = () => {};
+  /** Events from another device have been taken in. */
+  onMerged: () => void = () => {};
+  readonly partial: PartialReply;
   private all: ChatEvent[] = [];
-  /** How many events the file holds; null when it has to be written afresh. */
-  private stored: number | null = null;
-  private saving = Promise.resolve();
-  private frozen = false;
-  private readonly cache = new MessageCache();
+  /** While the last turn is being asked again: `all` less that turn's old replies. */
+  private retrying: ChatEvent[] | null = null;
+  private readonly cutTurns = new Set<string>();
+  private cache = new MessageCache();
+  private readonly file: LogFile;
 
   constructor(
-    private readonly files: ChatFiles,
+    files: ChatFiles,
     readonly id: string,
-    public header: ChatHeader = { format: CHAT_FORMAT, title: '' },
-  ) {}
+  ) {
+    this.file = new LogFile(files, id, {
+      contents: () => ({ header: this.header, events: this.all }),
+      merge: (found, earlier) => this.merge(found, earlier),
+      onProblem: () => this.onChange(),
+    });
+    this.partial = new PartialReply(files, id, (write) => void this.file.enqueue(write));
+  }
 
   static async load(files: ChatFiles, id: string): Promise<ChatLog> {
-    const text = await files.read(id);
-    if (text === null) throw new Error('This chat no longer exists.');
-    const { header, events, problem, torn } = await parseLog(text);
-    const log = new ChatLog(files, id, header ?? undefined);
-    for (let from = 0; from < events.length; from += EVENTS_PER_STEP) {
-      log.all.push(...events.slice(from, from + EVENTS_PER_STEP));
-      log.turns = toThread(log.all, from, log.turns);
-      await breathe();
-    }
-    log.stored = torn ? null : events.length;
-    log.problem = problem && { kind: problem };
-    log.frozen = problem === 'newer';
+    const log = new ChatLog(files, id);
+    const [exists, left] = await Promise.all([log.file.read((found) => log.fill(found)), log.partial.read()]);
+    if (!exists) throw new Error('This chat no longer exists.');
+    const isLogged = log.all.some((event) => event.type === 'assistant-message' && event.id === left?.message.id);
+    if (left && left.turnId === log.unfinished && !isLogged) log.append(left.message, left.message.at);
+    else log.endPartial();
     return log;
   }
 
+  /** What the agent goes by. The thread also shows the replies that a Retry has yet to replace. */
   get events(): readonly ChatEvent[] {
-    return this.all;
+    return this.retrying ?? this.all;
+  }
+
+  /** The id of the last turn, unless it has ended. */
+  get unfinished(): string | undefined {
+    const last = this.turns.at(-1);
+    return last?.end ? undefined : last?.id;
+  }
+
+  get problem(): ChatView['problem'] {
+    return this.file.problem;
   }
 
   /** What the next request says. */
   messages(audience: Audience): Message[] {
-    return this.cache.messages(this.all, audience);
+    return this.cache.messages(this.events, audience);
+  }
+
+  hasCall(id: string): boolean {
+    return this.all.some(
+      (event) => event.type === 'assistant-message' && event.blocks.some((block) => 'id' in block && block.id === id),
+    );
   }
 
   append(body: EventBody, at = Date.now()): void {
-    this.all.push({ ...body, at });
+    const event: ChatEvent = { ...body, at };
+    const givesUpRetry = this.retrying !== null && startsTurn(event);
+    // The old replies count again, and the thinking of that Retry was signed without them.
+    if (givesUpRetry) this.append({ type: 'thinking-dropped' }, at);
+    this.all.push(event);
+    this.retrying?.push(event);
     this.turns = toThread(this.all, this.all.length - 1, this.turns);
+    if (givesUpRetry || asksAgain(event)) this.findRetry();
+    if (event.type === 'turn-ended' && this.retrying && isAnsweredAgain(currentTurn(this.all))) this.set(this.retrying);
+    this.changed();
+    if (event.type === 'assistant-message' || event.type === 'turn-ended') this.endPartial();
+  }
+
+  /** Replaces events in place, each by its revision. */
+  revise(revisions: ReadonlyMap<ChatEvent, ChatEvent>): void {
+    const revisedAt = Date.now();
+    this.set(
+      this.all.map((event) => {
+        const revision = revisions.get(event);
+        return revision ? { ...revision, revisedAt } : event;
+      }),
+    );
     this.changed();
   }
 
-  /** The only departure from appending: what the user has discarded or renamed must really leave the file. */
-  rewrite({ header = this.header, events }: { header?: ChatHeader; events?: ChatEvent[] }): void {
-    this.header = header;
-    if (events) [this.all, this.turns] = [events, toThread(events)];
-    this.stored = null;
+  /** Discards the turn and all after it. Their text really leaves the file. */
+  cutBefore(turnId: string): void {
+    const events = cutBefore(this.all, turnId);
+    const cut = this.turns.slice(this.turns.findIndex(({ id }) => id === turnId));
+    this.header = this.withCutTurns(
+      this.header,
+      cut.map(({ id }) => id),
+    );
+    this.set(events);
     this.changed();
   }
 
-  /** Resolves once all that was appended so far is on disk, or has failed to get there. */
+  rename(title: string): void {
+    this.header = { ...this.header, title };
+    this.changed();
+  }
+
+  /** Fills a new log with all that came before a turn of another. */
+  forkFrom(origin: ChatLog, events: ChatEvent[]): void {
+    const { title } = origin.header;
+    this.header = { ...this.header, title, origin: { id: origin.id, title } };
+    this.set(events);
+    this.changed();
+  }
+
+  refresh(): Promise<void> {
+    return this.file.refresh();
+  }
+
   saved(): Promise<void> {
-    return this.saving;
+    return this.file.saved();
   }
 
-  /** Nothing is written from now on. */
   close(): Promise<void> {
-    return this.saving.then(() => void (this.frozen = true));
+    return this.file.close();
   }
 
-  private changed(): void {
-    if (!this.frozen) this.saving = this.saving.then(() => this.save());
+  private async fill({ header, events }: ParsedLog): Promise<void> {
+    this.header = header ?? this.header;
+    for (const id of header?.cut ?? []) this.cutTurns.add(id);
+    for (let from = 0; from < events.length; from += EVENTS_PER_STEP) {
+      this.all.push(...events.slice(from, from + EVENTS_PER_STEP));
+      this.turns = toThread(this.all, from, this.turns);
+      await breathe();
+    }
+    this.findRetry();
+  }
+
+  private merge({ header, events, problem }: ParsedLog, earlier: ChatHeader | undefined): void {
+    if (problem === 'newer') return;
+    const title = header && this.header.title === earlier?.title ? header.title : this.header.title;
+    this.header = this.withCutTurns({ ...this.header, ...header, title }, header?.cut ?? []);
+    const merged = mergeLogs(this.all, events, this.cutTurns, this.unfinished);
+    if (merged.length !== this.all.length || !startsWith(merged, this.all)) {
+      // Thinking is signed against all that came before it.
+      const isReordered = !this.all.every((event, at) => event.type !== 'briefed' || merged[at] === event);
+      this.set(merged);
+      if (isReordered || !startsWith(merged, events)) this.append({ type: 'thinking-dropped' });
+      this.onMerged();
+    }
     this.onChange();
   }
 
-  private async save(): Promise<void> {
-    const { stored, all } = this;
-    if (stored === all.length) return;
-    this.stored = all.length;
-    try {
-      if (stored === null) await this.files.replace(this.id, toLines([this.header, ...all]));
-      else await this.files.append(this.id, toLines(all.slice(stored)));
-      if (this.problem?.kind !== 'unsaved') return;
-      this.problem = undefined;
-    } catch (error) {
-      // A failed append may have left half a line.
-      this.stored = null;
-      this.problem = { kind: 'unsaved', detail: messageOf(error) };
-    }
+  private withCutTurns(header: ChatHeader, ids: readonly string[]): ChatHeader {
+    for (const id of ids) this.cutTurns.add(id);
+    const cut = [...this.cutTurns].slice(-CUT_TURNS_IN_HEADER);
+    return cut.every((id) => header.cut?.includes(id)) ? header : { ...header, cut };
+  }
+
+  private set(events: ChatEvent[]): void {
+    [this.all, this.turns] = [events, toThread(events)];
+    this.findRetry();
+  }
+
+  private findRetry(): void {
+    const turn = currentTurn(this.all);
+    const kept = withoutOldReplies(turn);
+    this.retrying = kept.length < turn.length ? [...this.all.slice(0, -turn.length), ...kept] : null;
+    this.cache = new MessageCache();
+  }
+
+  private endPartial(): void {
+    this.partial.end(() => this.problem?.kind !== 'unsaved');
+  }
+
+  private changed(): void {
+    this.file.save();
     this.onChange();
   }
 }

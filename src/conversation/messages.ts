@@ -132,7 +132,9 @@ function toExchanges(events: readonly ChatEvent[], audience: Audience): Exchange
     switch (event.type) {
       case 'user-message':
         said.push(...event.draft.attachments.flatMap((attachment) => attachmentParams(attachment, audience)));
-        said.push(text(event.draft.text.trim() === '' ? '(The user sent no text.)' : event.draft.text));
+        said.push(
+          text(event.draft.text.trim() === '' ? '(The user sent no text.)' : (event.sentText ?? event.draft.text)),
+        );
         break;
       case 'briefed':
         // Context goes before the question that it belongs to.

@@ -1,7 +1,7 @@
 import type { Usage } from '../core/model';
 import { costOf } from '../core/models';
 import type { SourceGraph } from '../core/sources';
-import type { CallView, Notice, ThreadItem, TurnView } from '../core/thread';
+import type { CallView, Notice, ThreadItem, TurnEnd, TurnView } from '../core/thread';
 import { withRewound, withUndoStates } from './change-views';
 import { startsTurn, type ChatEvent, type EventOf } from './events';
 import { undoStatesIn } from './history';
@@ -70,6 +70,8 @@ function withResult(turn: TurnView, { callId, outcome, output, at }: EventOf<'to
   return { ...turn, items, graph: mergedGraph(turn.graph, output.graph) };
 }
 
+const ended = (turn: TurnView, end: TurnEnd): TurnView => ({ ...turn, end, items: withWorkStopped(turn.items) });
+
 function applied(turn: TurnView, event: ChatEvent, key: string): TurnView {
   const add = (item: ThreadItem): TurnView => ({ ...turn, items: [...turn.items, item] });
   const notify = (notice: Notice): TurnView => add({ kind: 'notice', key, notice });
@@ -107,13 +109,15 @@ function applied(turn: TurnView, event: ChatEvent, key: string): TurnView {
     case 'passages-found':
       return { ...add({ kind: 'passages', key, found: event.found }), graph: mergedGraph(null, event.found.graph) };
     case 'notice':
-      return notify(event.notice);
+      return 'quiet' in event.notice ? turn : notify(event.notice);
     case 'compacted':
       return notify({ kind: 'compacted', summary: event.summary });
     case 'turn-ended':
-      return { ...turn, end: event.end, items: withWorkStopped(turn.items) };
-    case 'turn-resumed':
-      return { ...turn, end: undefined };
+      return ended(turn, event.end);
+    case 'turn-resumed': {
+      const replaces = event.afresh && turn.items.some(({ kind }) => kind !== 'steering' && kind !== 'notice');
+      return { ...(replaces ? notify({ kind: 'retried' }) : turn), end: undefined };
+    }
     case 'files-changed':
     case 'files-restored':
     case 'thinking-dropped':
@@ -143,6 +147,9 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
   const fresh = events.slice(from);
   for (const [offset, event] of fresh.entries()) {
     if (startsTurn(event)) {
+      // Sync can bring a turn that is still running on another device.
+      const before = turns.at(-1);
+      if (before && !before.end) turns[turns.length - 1] = ended(before, { kind: 'interrupted' });
       turns.push(newTurn(event));
       continue;
     }

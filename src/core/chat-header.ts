@@ -6,4 +6,6 @@ export interface ChatHeader {
   title: string;
   /** The chat that this one was forked from. */
   origin?: { id: string; title: string };
+  /** The turns that were last rewound, so that a device which still has them does not bring them back. */
+  cut?: string[];
 }

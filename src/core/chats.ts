@@ -30,10 +30,10 @@ export interface Chat {
   stop(): Promise<Draft[]>;
   answer(questionId: string, answer: Answer): void;
   setMode(mode: Mode): void;
-  /** Carries on with the last turn after a failure or a refusal; otherwise discards its replies and asks again. */
+  /** Carries on with the last turn after a failure or a refusal; otherwise asks again for new replies. */
   retry(): Promise<void>;
 
-  /** Cuts the thread back to just before the turn, stopping work first. Returns the turn's message. */
+  /** Cuts the thread back to just before the turn, stopping work first. Returns all that the user said in it. */
   rewind(turnId: string): Promise<Draft>;
   /** A new chat with everything before the turn. */
   fork(turnId: string): Promise<Chat>;

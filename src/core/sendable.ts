@@ -13,5 +13,5 @@ export async function sendable(
   const now = isAbsolute(path) || path === '' ? path : await vault.follow(path, time);
   const place = await vault.locate(now ?? path);
   if (isSealed(place)) return 'private';
-  return now === null ? 'lost' : place;
+  return now === null || place.kind === 'absent' ? 'lost' : place;
 }

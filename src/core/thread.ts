@@ -52,13 +52,18 @@ export interface Citation {
 
 export type Notice =
   | { kind: 'retry'; failure: ModelFailure; attempt: number; delayMs: number }
-  | { kind: 'mode'; mode: Mode }
+  /** A `quiet` one only records that Plan began or ended, and is not shown. */
+  | { kind: 'mode'; mode: Mode; quiet?: boolean }
+  /** What stands above is replaced once what follows is complete. */
+  | { kind: 'retried' }
   | { kind: 'compacted'; summary: string }
   /** The reply hit the output limit and was continued or asked for again. */
   | { kind: 'truncated' }
   | { kind: 'undone'; paths: string[] }
-  /** Private notes that were attached and not sent. */
-  | { kind: 'withheld'; paths: string[] }
+  /** Notes that were not sent, being private. Or `lost`; or not sent `again`, after a reply that broke off. */
+  | { kind: 'withheld'; paths: string[]; why?: 'lost' | 'again' }
+  /** What is private changed while the output of a command waited. */
+  | { kind: 'output-withheld' }
   | { kind: 'recovered'; work: 'change' | 'undo'; outcome: 'finished' | 'rolled-back' }
   /** Something beside the reply went wrong, such as an MCP server that did not start. */
   | { kind: 'warning'; text: string };

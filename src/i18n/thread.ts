@@ -94,6 +94,16 @@ export const noticeText = messages({
   truncated: ['The reply reached its length limit.', '返信が長さの上限に達しました。'],
   undone: ['Files were restored, and the agent is told', 'ファイルを復元し、エージェントに伝えました'],
   withheld: ['Private, so not sent: {{paths}}', '非公開のため送信しませんでした：{{paths}}'],
+  again: ['Private, so not sent again: {{paths}}', '非公開のため再送しませんでした：{{paths}}'],
+  lost: ['No longer found, so not sent: {{paths}}', '見つからなくなったため送信しませんでした：{{paths}}'],
+  outputWithheld: [
+    'What is private has changed, so a command’s text or output was not sent.',
+    '非公開の範囲が変わったため、コマンドの内容や出力を送信しませんでした。',
+  ],
+  retried: [
+    'Asked again. The reply above stays until a new one is complete.',
+    '再試行しました。新しい返信が完了するまで、上の返信は残ります。',
+  ],
   'change-finished': [
     'Obsidian closed during a change. What it changed has been recorded.',
     '変更の途中で Obsidian が終了しました。変更された内容は記録済みです。',

@@ -1,12 +1,14 @@
-import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { closeSync, constants, fstatSync, openSync, readSync, type BigIntStats } from 'node:fs';
+import { appendFile, mkdir, open, readdir, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { breathe } from '../core/pace';
 import type { ChatSummary } from '../core/chats';
 import { foldPath as fold, OWN_FOLDER } from '../core/place';
-import type { ChatFiles } from '../core/system/chats';
+import type { ChatFiles, FileStamp } from '../core/system/chats';
 
 const SUFFIX = '.jsonl';
+const DRAFT = '.new';
+const PARTIAL = '.partial';
 const HEADER_BYTES = 4096;
 const EXCERPT_RADIUS = 40;
 
@@ -64,13 +66,46 @@ async function matching(summary: ChatSummary, file: string, words: string[]): Pr
   return [{ ...summary, excerpt: excerpt.replace(/\s+/g, ' ').toWellFormed() }];
 }
 
-async function writeDurably(file: string, flags: string | number, lines: string): Promise<void> {
-  const handle = await open(file, flags);
+const stampOf = ({ ino, size, mtimeNs }: BigIntStats): FileStamp => `${ino} ${size} ${mtimeNs}`;
+
+const stampAt = (file: string): Promise<FileStamp | null> =>
+  stat(file, { bigint: true }).then(stampOf, unlessMissing(null));
+
+async function appendDurably(file: string, lines: string, expected: FileStamp | null): Promise<FileStamp | null> {
+  const handle = await open(file, constants.O_WRONLY | constants.O_APPEND).catch(unlessMissing(null));
+  if (!handle) return null;
   try {
-    await handle.writeFile(lines);
-    await handle.datasync();
+    const before = await handle.stat({ bigint: true });
+    if (stampOf(before) !== expected) return null;
+    try {
+      await handle.writeFile(lines);
+      await handle.datasync();
+    } catch (error) {
+      // Where half a line cannot be cut off, the next save finds it and rewrites the file.
+      await truncate(file, Number(before.size)).catch(() => {});
+      throw error;
+    }
+    const after = await handle.stat({ bigint: true });
+    return after.size === before.size + BigInt(Buffer.byteLength(lines)) ? stampOf(after) : null;
   } finally {
     await handle.close();
+  }
+}
+
+async function replaceDurably(file: string, lines: string, expected: FileStamp | null): Promise<FileStamp | null> {
+  const draft = file + DRAFT;
+  try {
+    const handle = await open(draft, 'w');
+    await handle
+      .writeFile(lines)
+      .then(() => handle.datasync())
+      .finally(() => handle.close());
+    const [written, present] = await Promise.all([stampAt(draft), stampAt(file)]);
+    if (present !== expected) return null;
+    await rename(draft, file);
+    return written;
+  } finally {
+    await rm(draft, { force: true });
   }
 }
 
@@ -98,18 +133,26 @@ export function createChatFiles(vaultRoot: string): ChatFiles {
       }
       return chats.sort((a, b) => b.updatedAt - a.updatedAt);
     },
-    read: async (id) => readFile(fileOf(id), 'utf8').catch(unlessMissing(null)),
-    append: async (id, lines) => writeDurably(fileOf(id), constants.O_WRONLY | constants.O_APPEND, lines),
-    async replace(id, lines) {
-      const [file, draft] = [fileOf(id), `${fileOf(id)}.new`];
+    async read(id) {
+      // The stamp first: if the file changes in between, it is read again before the next write.
+      const stamp = await stampAt(fileOf(id));
+      const text = await readFile(fileOf(id), 'utf8').catch(unlessMissing(null));
+      return stamp === null || text === null ? null : { text, stamp };
+    },
+    stamp: async (id) => stampAt(fileOf(id)),
+    append: async (id, lines, expected) => appendDurably(fileOf(id), lines, expected),
+    async replace(id, lines, expected) {
       await mkdir(folder, { recursive: true });
       // Chats quote notes, so they stay out of a repository that the vault may be.
-      await writeFile(join(vaultRoot, OWN_FOLDER, '.gitignore'), '*\n');
-      await writeDurably(draft, 'w', lines);
-      await rename(draft, file);
+      const ignore = join(vaultRoot, OWN_FOLDER, '.gitignore');
+      if ((await readFile(ignore, 'utf8').catch(unlessMissing(''))) !== '*\n') await writeFile(ignore, '*\n');
+      return replaceDurably(fileOf(id), lines, expected);
     },
     async remove(id) {
-      await Promise.all([fileOf(id), `${fileOf(id)}.new`].map((file) => rm(file, { force: true })));
+      await Promise.all(['', DRAFT, PARTIAL].map((suffix) => rm(fileOf(id) + suffix, { force: true })));
     },
+    readPartial: async (id) => readFile(fileOf(id) + PARTIAL, 'utf8').catch(unlessMissing('')),
+    appendPartial: async (id, lines) => appendFile(fileOf(id) + PARTIAL, lines),
+    removePartial: async (id) => rm(fileOf(id) + PARTIAL, { force: true }),
   };
 }

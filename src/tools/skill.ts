@@ -15,6 +15,7 @@ export const skillTool = (skills: readonly Skill[]): Tool =>
       const skill = skills.find((each) => each.name === name);
       if (!skill) throw new Error(`There is no such skill. There are: ${skills.map((each) => each.name).join(', ')}.`);
       const where = skill.folder ? `\n\nPaths in this skill are relative to ${skill.folder}/.` : '';
-      return { summary: name, effects: [], run: async () => textOutput(skill.body + where) };
+      const sources = skill.folder ? [`${skill.folder}/SKILL.md`] : [];
+      return { summary: name, effects: [], run: async () => textOutput(skill.body + where, { sources }) };
     },
   });

@@ -37,7 +37,11 @@ export function NoticeItem({ notice }: { notice: Notice }): JSX.Element {
     case 'undone':
       return <FilesChip icon="undo-2" label={noticeText.undone()} paths={notice.paths} />;
     case 'withheld':
-      return <Remark icon="lock">{noticeText.withheld({ paths: notice.paths.join(', ') })}</Remark>;
+      return <Remark icon="lock">{noticeText[notice.why ?? 'withheld']({ paths: notice.paths.join(', ') })}</Remark>;
+    case 'output-withheld':
+      return <Remark icon="lock">{noticeText.outputWithheld()}</Remark>;
+    case 'retried':
+      return <Remark icon="refresh-cw">{noticeText.retried()}</Remark>;
     case 'recovered':
       return <Remark tone="warning">{noticeText[`${notice.work}-${notice.outcome}`]()}</Remark>;
     case 'warning':

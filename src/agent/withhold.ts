@@ -1,0 +1,224 @@
+/**
+ * The privacy check before every request. A note can turn private while a result waits behind a card or a failure, so
+ * all that the model has not yet answered is judged again. The log is revised, so that it holds what was really sent.
+ */
+import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../conversation/events';
+import { unanswered } from '../conversation/unsent';
+import { isMentioned, withoutPrivateNames } from '../core/mentions';
+import { privacyStamp } from '../core/privacy-stamp';
+import { sendable, type Unsendable } from '../core/sendable';
+import { textOutput, type ToolOutput } from '../core/tool';
+import { pathsNamedIn } from './named-paths';
+import type { Turn } from './turn';
+
+export interface Withheld {
+  path: string;
+  why: Unsendable | 'again';
+}
+
+const CARRIES: readonly ChatEvent['type'][] = ['user-message', 'briefed', 'tool-finished'];
+
+const CONTEXT_WITHHELD = textOutput(
+  '<app_note>Something from the vault is private or gone, and was withheld.</app_note>',
+);
+const OUTPUT_WITHHELD =
+  '[The call was made, but its output is withheld: a note that it may hold has since become private or is gone. ' +
+  'Any change that it made stands. If it only looked things up, make it again.]';
+const LINES_WITHHELD = '[Lines that name what has since become private are left out.]';
+
+/** Tells the user, once for each request. */
+export function reportWithheld({ log }: Turn, withheld: readonly Withheld[]): void {
+  const told = eventsOf(since(currentTurn(log.events), 'assistant-message'), 'notice').flatMap(({ notice }) =>
+    notice.kind === 'withheld' ? notice.paths : [],
+  );
+  for (const why of new Set(withheld.map((each) => each.why))) {
+    const paths = [
+      ...new Set(withheld.flatMap((each) => (each.why === why && !told.includes(each.path) ? each.path : []))),
+    ];
+    if (paths.length > 0)
+      log.append({ type: 'notice', notice: { kind: 'withheld', paths, ...(why !== 'private' && { why }) } });
+  }
+}
+
+const sourcesOf = ({ saw = [], sources = [], graph }: ToolOutput): string[] => [
+  ...saw.map(({ path }) => path),
+  ...sources,
+  ...(graph?.nodes ?? []).flatMap(({ id, kind }) => (kind === 'tag' || kind === 'unresolved' ? [] : id)),
+];
+
+/** The lines that our tools wrote themselves, as against the text of a note or a page. */
+function ownLines({ content, passages, saw, sources, web, privacy }: ToolOutput): string[] {
+  const [first] = content;
+  if (first?.type !== 'text' || web || privacy || sources || (saw?.length && !passages)) return [];
+  const edges = [0, ...(passages ?? []).flatMap(({ span }) => span), first.text.length];
+  return edges.flatMap((edge, at) => (at % 2 === 0 ? first.text.slice(edge, edges[at + 1]).split('\n') : []));
+}
+
+/** The judgement of one event. Each method returns what it was given unless something must be withheld. */
+class Check {
+  readonly withheld: Withheld[] = [];
+  /** Output was withheld for which no one note can be named. */
+  blind = false;
+
+  constructor(
+    private readonly turn: Turn,
+    private readonly event: ChatEvent,
+    private readonly privacyNow: () => Promise<string>,
+  ) {}
+
+  async revised(): Promise<ChatEvent> {
+    const { event } = this;
+    if (event.type === 'user-message') return this.message(event);
+    if (event.type === 'briefed') return this.briefing(event);
+    const isFromUs = event.type !== 'tool-finished' || ['denied', 'refused'].includes(event.outcome.kind);
+    return isFromUs ? event : this.result(event);
+  }
+
+  private get later(): readonly ChatEvent[] {
+    const { events } = this.turn.log;
+    return events.slice(events.lastIndexOf(this.event));
+  }
+
+  private textOf({ draft, sentText = draft.text }: EventOf<'user-message'>): Promise<string> {
+    return withoutPrivateNames(this.turn.deps.vault, { text: sentText, mentions: draft.mentions });
+  }
+
+  private async message(event: EventOf<'user-message'>): Promise<ChatEvent> {
+    const [before, sentText] = [event.sentText ?? event.draft.text, await this.textOf(event)];
+    if (sentText === before) return event;
+    for (const mention of event.draft.mentions ?? []) {
+      if (isMentioned(before, mention)) await this.refuses(mention.path, mention.at);
+    }
+    return { ...event, sentText };
+  }
+
+  private async briefing(event: EventOf<'briefed'>): Promise<ChatEvent> {
+    const parts = await Promise.all(
+      event.parts.map(
+        async (part) => (await (part.command ? this.command(part) : this.output(part))) ?? CONTEXT_WITHHELD,
+      ),
+    );
+    if (parts.every((part, at) => part === event.parts[at])) return event;
+    const learnings = event.learnings.filter((learning) => !this.withheld.some(({ path }) => path === learning));
+    return { ...event, parts, learnings };
+  }
+
+  /** Its note may have turned private, and so may a name among its arguments. */
+  private async command(part: BriefedPart): Promise<BriefedPart | null> {
+    const message = eventsOf(this.turn.log.events, 'user-message').find(({ id }) => id === part.command);
+    const now = message && (await commandPart(this.turn, message.id, await this.textOf(message)));
+    this.blind ||= !now;
+    return now && JSON.stringify(now) === JSON.stringify(part) ? part : (now ?? null);
+  }
+
+  private async result(event: EventOf<'tool-finished'>): Promise<ChatEvent> {
+    const { web, failed, exitCode, content } = event.output;
+    if (content[0]?.type === 'text' && content[0].text === OUTPUT_WITHHELD) return event;
+    // An error can quote the file that the call was about, and names no source.
+    const quotes = event.outcome.kind === 'failed' ? await this.privateAmong(this.pathsAskedBy(event.callId)) : [];
+    const output = quotes.length > 0 ? null : await this.output(event.output);
+    if (output === event.output) return event;
+    return { ...event, output: output ?? textOutput(OUTPUT_WITHHELD, { web, failed, exitCode }) };
+  }
+
+  private pathsAskedBy(callId: string): string[] {
+    const call = eventsOf(this.turn.log.events, 'assistant-message')
+      .flatMap(({ blocks }) => blocks)
+      .findLast((block) => block.type === 'tool_use' && block.id === callId);
+    const { path, paths } = (call?.type === 'tool_use' ? (call.input ?? {}) : {}) as Record<string, unknown>;
+    return [path, paths]
+      .flat()
+      .filter((each): each is string => typeof each === 'string' && /^[^\0]{1,1024}$/.test(each));
+  }
+
+  /** Null when none of it may be sent. */
+  private async output<Output extends ToolOutput>(output: Output): Promise<Output | null> {
+    if (output.privacy && output.privacy !== (await this.privacyNow())) {
+      this.blind = true;
+      return null;
+    }
+    const sources = new Set(sourcesOf(output));
+    if ((await Promise.all([...sources].map((path) => this.refuses(path)))).includes(true)) return null;
+
+    const lines = ownLines(output).map((text) => ({ text, paths: pathsNamedIn(text) }));
+    const hidden = await this.privateAmong(lines.flatMap(({ paths }) => paths).filter((path) => !sources.has(path)));
+    if (hidden.length === 0) return output;
+    // Leaving out lines would shift the passages.
+    if (output.passages?.length) return null;
+    const kept = lines.flatMap(({ text, paths }) => (paths.some((path) => hidden.includes(path)) ? [] : text));
+    return { ...output, content: output.content.with(0, { type: 'text', text: [...kept, LINES_WITHHELD].join('\n') }) };
+  }
+
+  private async refuses(path: string, at = this.event.at): Promise<boolean> {
+    const why = await this.verdict(path, at).catch(() => 'lost' as const);
+    if (why) this.withheld.push({ path, why });
+    return why !== null;
+  }
+
+  private async verdict(path: string, at: number): Promise<Unsendable | null> {
+    const found = await sendable(this.turn.deps.vault, path, at);
+    if (found !== 'lost') return found === 'private' ? found : null;
+    // A file that a later call of the same reply moved or deleted is not lost.
+    for (const { changes, at: changedAt } of eventsOf(this.later, 'files-changed')) {
+      const change = changes.find((each) => !each.uncertain && (each.from ?? each.path) === path);
+      if (change?.kind === 'deleted') return null;
+      if (change?.from !== undefined && changedAt > at) return this.verdict(change.path, changedAt);
+    }
+    return 'lost';
+  }
+
+  /** Most of these may never have been paths, so one that leads nowhere is no reason to withhold anything. */
+  private async privateAmong(candidates: string[]): Promise<string[]> {
+    const { vault } = this.turn.deps;
+    const paths = [...new Set(candidates)];
+    if (paths.length === 0) return [];
+    const places = await vault.locateAll(paths.map((path) => `./${path}`));
+    const verdicts = await Promise.all(
+      paths.map(async (path, at) => {
+        if (places[at]?.kind !== 'absent') return places[at]?.zone === 'private';
+        const moved = await vault.follow(path, this.event.at);
+        return moved !== null && (await vault.locate(moved)).zone === 'private';
+      }),
+    );
+    const hidden = paths.filter((_, at) => verdicts[at]);
+    for (const path of hidden) this.withheld.push({ path, why: 'private' });
+    return hidden;
+  }
+
+  /** A reply to it began and broke off, so it has been sent before. */
+  get wasSent(): boolean {
+    return this.later.some(({ type }) => type === 'tokens-used');
+  }
+}
+
+/** The prompt that a message's `/command` stands for. */
+export async function commandPart({ deps }: Turn, messageId: string, text: string): Promise<BriefedPart | null> {
+  const prompt = await deps.expandCommand(text);
+  return prompt === null ? null : { ...textOutput(`<command>\n${prompt}\n</command>`), command: messageId };
+}
+
+export async function withholdPrivate(turn: Turn): Promise<void> {
+  const { log, deps, signal } = turn;
+  let stamp: Promise<string> | undefined;
+  const privacyNow = (): Promise<string> => (stamp ??= deps.vault.privatePaths().then(privacyStamp));
+  const judged = new Set<ChatEvent>();
+  // Sync can add events meanwhile.
+  for (;;) {
+    const events = unanswered(log.events).filter((event) => CARRIES.includes(event.type) && !judged.has(event));
+    if (events.length === 0) return;
+    const checks = events.map((event) => new Check(turn, event, privacyNow));
+    const revised = await Promise.all(checks.map((check) => check.revised()));
+    signal.throwIfAborted();
+    for (const event of events) judged.add(event);
+    const revisions = new Map(
+      events.map((event, at) => [event, revised[at] ?? event] as const).filter(([a, b]) => a !== b),
+    );
+    if (revisions.size === 0) continue;
+    const withheld = checks.flatMap(({ withheld, wasSent }) =>
+      withheld.map((each): Withheld => (wasSent && each.why === 'private' ? { ...each, why: 'again' } : each)),
+    );
+    log.revise(revisions);
+    reportWithheld(turn, withheld);
+    if (checks.some(({ blind }) => blind)) log.append({ type: 'notice', notice: { kind: 'output-withheld' } });
+  }
+}
