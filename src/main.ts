@@ -1,3 +1,4 @@
+import './core/polyfills';
 import { getLanguage, Plugin } from 'obsidian';
 import { setLanguage } from './i18n/messages';
 import { registerGraph } from './ui/graph/register';

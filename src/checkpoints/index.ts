@@ -16,7 +16,7 @@ export interface CheckpointOptions {
   vault: Disk['vault'] & PrivacySources['vault'];
   settings?: PrivacySources['settings'];
   /** Without it, what the user types while a command runs is recorded as an uncertain change of that command. */
-  watchUser?: WatchTyping;
+  watchTyping?: WatchTyping;
   /** Told of failures in the background, such as a baseline that did not fit on the disk. */
   onError?: (error: unknown) => void;
 }
@@ -27,7 +27,7 @@ const START_PATIENCE_MS = 2000;
 const CALLS_PER_TIDY = 200;
 
 export function createCheckpoints(options: CheckpointOptions): Checkpoints & { dispose(): void } {
-  const { system, vault, settings, watchUser, onError = () => {} } = options;
+  const { system, vault, settings, watchTyping, onError = () => {} } = options;
   const store = system.checkpoints;
   const disk = { store, vault };
   let calls = 0;
@@ -62,7 +62,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       return recoveries;
     },
     async record(chatId, scope, act, signal) {
-      const result = await locked(() => record(disk, { chatId, scope, act, signal }, watchUser), signal)
+      const result = await locked(() => record(disk, { chatId, scope, act, signal }, watchTyping), signal)
         .catch((error: unknown) => Promise.reject(asCaptureError(error)))
         .finally(tidyIfNeeded);
       if (++calls % CALLS_PER_TIDY === 0) void tidy();

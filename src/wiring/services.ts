@@ -17,10 +17,11 @@ import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
 import { PlantedFiles } from '../planted';
 import { createSystem } from '../system';
 import type { Services } from '../ui/services';
-import { watchUser } from './user-acts';
+import { watchTyping } from './typing';
 
 /** Everything that reaches outside the plugin. */
 export interface Boundaries extends Omit<AgentDeps, 'equip' | 'expandCommand'> {
+  checkpoints: ReturnType<typeof createCheckpoints>;
   knowledge: KnowledgeService;
   mcp: TrustedServers;
   planted: Planted;
@@ -59,8 +60,10 @@ async function createBoundaries(plugin: Plugin): Promise<Boundaries> {
   const knowledge = createKnowledge({ app, system, settings, vault, media, planted });
   const checkpoints = createCheckpoints({
     system,
-    vault,
-    watchUser: watchUser(plugin),
+    settings,
+    // Without readable settings anything may be private.
+    vault: { ...vault, privatePaths: async () => (settings.problem ? [''] : vault.privatePaths()) },
+    watchTyping: watchTyping(plugin),
     onError: reportCheckpoints,
   });
   const mcp = new TrustedServers({ settings, system, vault });
@@ -109,6 +112,7 @@ export async function startServices(plugin: Plugin): Promise<Running> {
       knowledge.dispose();
       boundaries.mcp.dispose();
       await stopped;
+      checkpoints.dispose();
       await vault.dispose();
       await system.dispose();
     },

@@ -14,7 +14,7 @@ export default class Probe extends Plugin {
     const vaultRoot = (app.vault.adapter as FileSystemAdapter).getBasePath();
     const system = createSystem({ vaultRoot, configDir: app.vault.configDir });
     const vault = createVault({ app, system, settings });
-    const checkpoints = createCheckpoints({ system, vault, watchUser: watchTyping(this) });
+    const checkpoints = createCheckpoints({ system, vault, watchTyping: watchTyping(this) });
     const record = async (scope, act) => {
       const { changes, error } = await checkpoints.record('chat', scope, act, new AbortController().signal);
       if (error) throw error;

@@ -35,7 +35,7 @@ export function openWindow(root: string, limits: Partial<Limits> = {}) {
   const checkpoints = createCheckpoints({
     system: { checkpoints: store },
     vault,
-    watchUser: (listener) => (listeners.add(listener), () => listeners.delete(listener)),
+    watchTyping: (listener) => (listeners.add(listener), () => listeners.delete(listener)),
     onError: (error) => errors.push(error),
   });
   const at = (path: string) => resolve(root, path);

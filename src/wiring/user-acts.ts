@@ -1,1 +1,0 @@
-export { watchTyping as watchUser } from './typing';
