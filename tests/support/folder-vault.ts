@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import type { FileEdit } from '../../src/core/changes';
-import { sameBytes } from '../../src/core/file-text';
 import type { Place } from '../../src/core/place';
 import { StaleFileError } from '../../src/core/vault';
+import { createWrites } from '../../src/system/writes';
 
 /**
- * What checkpoints need of a vault, on a plain folder. Like Obsidian it writes in place, which is not atomic, and
+ * What checkpoints need of a vault, on a plain folder. It writes as the real one does, and
  * deletes to `.trash`. `unsaved` stands for open editors; everything under `Private/` is private.
  */
 export function folderVault(root: string) {
@@ -18,6 +18,7 @@ export function folderVault(root: string) {
       return undefined;
     }
   };
+  const writes = createWrites(root);
   const unsaved = new Map<string, string>();
 
   async function saveEditors() {
@@ -31,10 +32,8 @@ export function folderVault(root: string) {
     fs.renameSync(at(from), at(to));
   }
 
-  function write(path: string, before: Uint8Array | null, after: Uint8Array) {
-    if (!sameBytes(lstat(path) ? fs.readFileSync(at(path)) : null, before)) throw new StaleFileError(path);
-    fs.mkdirSync(dirname(at(path)), { recursive: true });
-    fs.writeFileSync(at(path), after);
+  async function write(path: string, before: Uint8Array | null, after: Uint8Array) {
+    if (!(await writes.replace(path, before, after))) throw new StaleFileError(path);
   }
 
   function trash(path: string) {
@@ -49,7 +48,7 @@ export function folderVault(root: string) {
     async apply(edits: readonly FileEdit[]) {
       await saveEditors();
       for (const edit of edits) {
-        if (edit.kind === 'write') write(edit.path, edit.before, edit.after);
+        if (edit.kind === 'write') await write(edit.path, edit.before, edit.after);
         else if (edit.kind === 'move') rename(edit.from, edit.to);
         else trash(edit.path);
       }
