@@ -108,6 +108,10 @@ export class AgentChat implements Chat {
     return (this.cached.seen ??= seenIn(this.log.events));
   }
 
+  saved(): Promise<void> {
+    return this.log.saved();
+  }
+
   async warmUp(): Promise<void> {
     const { log, deps } = this;
     await log.refresh();

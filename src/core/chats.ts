@@ -20,6 +20,8 @@ export interface Chat {
   /** Called on every change, which while streaming is every token. Returns the function that stops it. */
   subscribe(listener: () => void): () => void;
   seen(): Seen;
+  /** Resolves once all that has happened so far is on disk, or has failed to get there; see `ChatView.problem`. */
+  saved(): Promise<void>;
 
   /** Does ahead of time what the next message would otherwise wait for. Sends nothing. */
   warmUp(): Promise<void>;

@@ -1,4 +1,4 @@
-import type { FileEdit } from './changes';
+import type { Change, FileEdit } from './changes';
 import type { Targets } from './checkpoints';
 import type { Effect } from './effects';
 import type { ToolSpec } from './model';
@@ -81,6 +81,8 @@ export interface Prepared {
   edits?: FileEdit[];
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
   scan?: Targets;
+  /** Is shown what that scan found. */
+  inspect?(changes: Change[]): Promise<void>;
   /** On Stop, ends its work promptly and returns what it has, or throws. */
   run(context: RunContext): Promise<ToolOutput>;
 }
