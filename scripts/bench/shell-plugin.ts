@@ -1,6 +1,7 @@
 /** The shell tool alone, as a plugin, so that it can be timed in the page without a model. */
 import { Plugin, type FileSystemAdapter } from 'obsidian';
 import { createVault } from '../../src/adapters/vault';
+import type { Settings } from '../../src/core/settings';
 import type { CallContext, RunContext } from '../../src/core/tool';
 import { PlantedFiles } from '../../src/planted';
 import { createSystem } from '../../src/system';
@@ -18,9 +19,18 @@ export default class ShellPlugin extends Plugin {
       configDir: app.vault.configDir,
     });
     const folders = { privateFolders: [], learningsFolder: 'Learnings', commandsFolder: '', skillsFolder: '' };
-    const settings = { get: () => folders };
+    const settings = { get: () => folders as unknown as Settings, update: async () => {} };
     const vault = createVault({ app, system, settings });
-    const tool = shellTool({ planted: new PlantedFiles({ system, vault }), vault, system, settings }, 'bash');
+    const tool = shellTool(
+      {
+        checkpoints: { versions: async () => null },
+        planted: new PlantedFiles({ system, vault }),
+        vault,
+        system,
+        settings,
+      },
+      'bash',
+    );
     const context: Partial<CallContext> = { signal: new AbortController().signal, webSources: [] };
     const probe: ShellProbe = {
       async run(command) {

@@ -1,8 +1,13 @@
+import type { Change } from './changes';
+import type { Checkpoints } from './checkpoints';
+
 /** A file that can steer the agent or run code, and that came or changed while a command or server ran. */
 export interface PlantedFile {
   path: string;
   /** Differs whenever the content does. */
   version: string;
+  /** Set for an ordinary note: the code and the remote embeds that it gained. */
+  active?: string[];
 }
 
 /** What a process is not suspected of. */
@@ -17,9 +22,11 @@ export interface WatchScope {
 export interface Planted {
   /** Runs `act`, which hands control to another process. Also returns the paths that were planted meanwhile. */
   watch<Result>(scope: WatchScope, act: () => Promise<Result>): Promise<{ result: Result; planted: string[] }>;
+  /** Looks for code and remote embeds among the changes that a process made. */
+  inspect(changes: readonly Change[], checkpoints: Pick<Checkpoints, 'versions'>): Promise<void>;
   /** All that waits for the user, also from a process that is still running. */
   list(): Promise<PlantedFile[]>;
-  /** Those of the paths that are planted, or that lie in or hold something that is. */
+  /** Those of the paths that must not be obeyed: they are, hold or lie in something planted. */
   among(paths: string[]): Promise<string[]>;
   /** Accepts these very versions. */
   accept(files: PlantedFile[]): Promise<void>;

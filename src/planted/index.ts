@@ -1,6 +1,9 @@
+import type { Change } from '../core/changes';
+import type { Checkpoints } from '../core/checkpoints';
 import { Listeners } from '../core/listeners';
 import { isWithin, zoneKey } from '../core/place';
 import type { Planted, PlantedFile, WatchScope } from '../core/planted';
+import { activeNotesAmong, stillActive } from './active-notes';
 import {
   changedDuring,
   isOver,
@@ -17,8 +20,11 @@ const FORMAT = 1;
 
 const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
+const byPath = (files: PlantedFile[]): PlantedFile[] =>
+  [...new Map(files.map((file) => [file.path, file])).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+
 export class PlantedFiles implements Planted {
-  private record: PlantedRecord = { runs: [], suspects: [] };
+  private record: PlantedRecord = { runs: [], suspects: [], notes: [] };
   private readonly listeners = new Listeners();
   private readonly loaded: Promise<void>;
   private saving: Promise<void> = Promise.resolve();
@@ -33,7 +39,7 @@ export class PlantedFiles implements Planted {
   subscribe(listener: () => void): () => void {
     const stops = [
       this.listeners.subscribe(listener),
-      this.deps.vault.watch(() => this.record.suspects.length > 0 && listener()),
+      this.deps.vault.watch(() => this.record.suspects.length + this.record.notes.length > 0 && listener()),
     ];
     return () => stops.forEach((stop) => stop());
   }
@@ -50,18 +56,22 @@ export class PlantedFiles implements Planted {
     return { result: await acting, planted };
   }
 
+  async inspect(changes: readonly Change[], checkpoints: Pick<Checkpoints, 'versions'>): Promise<void> {
+    const [notes] = await Promise.all([activeNotesAmong(this.deps, checkpoints, changes), this.loaded]);
+    if (notes.length === 0) return;
+    this.record.notes = [...this.record.notes, ...notes];
+    await this.save();
+    this.listeners.emit();
+  }
+
   async list(): Promise<PlantedFile[]> {
-    await this.loaded;
-    if (this.unsaved) await this.save();
-    const running = await Promise.all(
-      this.record.runs.map(async (run) => changedDuring(run, await this.versions(run))),
-    );
-    const files = [...running.flat(), ...(await this.suspected())];
-    return [...new Map(files.map((file) => [file.path, file])).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+    const files = await this.notObeyed();
+    const notes = await Promise.all(this.record.notes.map((note) => stillActive(this.deps, note)));
+    return byPath([...notes.filter((note) => note !== null), ...files]);
   }
 
   async among(paths: string[]): Promise<string[]> {
-    const planted = paths.length === 0 ? [] : (await this.list()).map(({ path }) => path);
+    const planted = paths.length === 0 ? [] : (await this.notObeyed()).map(({ path }) => path);
     if (planted.length === 0) return [];
     const [held, asked] = await Promise.all([this.spellings(planted), this.spellings(paths)]);
     return paths.filter((_, at) => asked[at]?.some((key) => held.flat().some((other) => overlap(key, other))));
@@ -77,13 +87,18 @@ export class PlantedFiles implements Planted {
     const followed = await this.followed();
     const settled = suspects.filter((_, at) => seen.some((file) => followed[at] && matches(followed[at], file)));
     this.record.suspects = this.record.suspects.filter((suspect) => !settled.includes(suspect));
+    for (const note of this.record.notes) {
+      const now = await stillActive(this.deps, note);
+      if (seen.some(({ path, version, active }) => path === now?.path && (!active || version === now.version)))
+        this.record.notes = this.record.notes.filter((other) => other !== note);
+    }
     await this.save();
     this.listeners.emit();
   }
 
   private async load(): Promise<void> {
     const stored = await this.deps.system.shell.loadPlanted();
-    if (stored !== null) this.record = JSON.parse(stored) as PlantedRecord;
+    if (stored !== null) this.record = { ...this.record, ...(JSON.parse(stored) as PlantedRecord) };
     for (const run of this.record.runs) await this.end(run);
   }
 
@@ -91,6 +106,7 @@ export class PlantedFiles implements Planted {
     const files = changedDuring(run, await this.versions(run));
     const earlier = files.length > 0 ? await this.followed() : [];
     this.record = {
+      ...this.record,
       runs: this.record.runs.filter((other) => other !== run),
       suspects: [...this.record.suspects, ...suspectsFrom(run, files, earlier, Date.now())],
     };
@@ -112,6 +128,13 @@ export class PlantedFiles implements Planted {
         path: (each.path && (await vault.follow(each.path, each.at))) ?? '',
       })),
     );
+  }
+
+  private async notObeyed(): Promise<PlantedFile[]> {
+    await this.loaded;
+    if (this.unsaved) await this.save();
+    const running = this.record.runs.map(async (run) => changedDuring(run, await this.versions(run)));
+    return [...(await Promise.all(running)).flat(), ...(await this.suspected())];
   }
 
   private async suspected(): Promise<PlantedFile[]> {

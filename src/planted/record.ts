@@ -21,9 +21,14 @@ export interface Suspect {
   trusted?: string;
 }
 
+export interface ActiveNote extends Pick<Suspect, 'path' | 'at'> {
+  added: string[];
+}
+
 export interface PlantedRecord {
   runs: Run[];
   suspects: Suspect[];
+  notes: ActiveNote[];
 }
 
 /** Stands for a folder with a dot name, of which only the appearance is watched. */

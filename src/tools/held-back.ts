@@ -1,5 +1,10 @@
 /** A sandbox hides the private notes that were there when it started. One that comes or is replaced later lies open. */
+import type { Change } from '../core/changes';
+import type { Checkpoints } from '../core/checkpoints';
+import type { SettingsStore } from '../core/settings';
 import type { System } from '../core/system';
+import type { Vault } from '../core/vault';
+import { PrivateNames } from './private-names';
 
 export const HELD_BACK =
   '[The output is held back: a private note was added, moved or replaced during the call, so it could have been read. ' +
@@ -16,4 +21,45 @@ export async function watchHidden(
     const after = await shell.identify(now);
     return now.filter((path, at) => known.get(path) !== after[at]);
   };
+}
+
+export interface HoldDeps {
+  checkpoints: Pick<Checkpoints, 'versions'>;
+  settings: Pick<SettingsStore, 'get' | 'update'>;
+  system: Pick<System, 'files'>;
+  vault: Vault;
+}
+
+/** What of the private notes a process was able to see. */
+export interface Glimpsed {
+  texts: string[];
+  names: string[];
+}
+
+const MAX_BYTES = 20 * 2 ** 20;
+/** Shorter lines, such as "---", stand in unrelated notes too. */
+const MIN_LINE_LENGTH = 6;
+
+async function linesOf({ files }: HoldDeps['system'], paths: string[]): Promise<string[]> {
+  const inside = await Promise.all(paths.map((path) => files.walk(path).catch(() => [])));
+  const texts = await files.readTexts([...paths, ...inside.flat()], MAX_BYTES);
+  const lines = texts.flatMap((file) => file?.text.split(/[\r\n]+/) ?? []).map((line) => line.trim());
+  return [...new Set(lines)].filter((line) => line.length >= MIN_LINE_LENGTH);
+}
+
+/** A file in which the process put any of that counts as private until the user has said. */
+export async function holdBackCopies(deps: HoldDeps, changes: readonly Change[], glimpsed: Glimpsed): Promise<void> {
+  const { checkpoints, settings, system, vault } = deps;
+  if (glimpsed.texts.length + glimpsed.names.length === 0) return;
+  const [lines, names] = await Promise.all([linesOf(system, glimpsed.texts), PrivateNames.of(vault, glimpsed.names)]);
+  const count = (text: string): number =>
+    names.count(text, 'outside-folders') + lines.filter((line) => text.includes(line)).length;
+  const copies: string[] = [];
+  for (const { id, path, kind } of changes) {
+    const [file] = kind === 'deleted' ? [] : await system.files.readTexts([path], MAX_BYTES);
+    const now = file ? count(file.text) : 0;
+    if (now === 0 || ['private', 'outside'].includes((await vault.locate(path)).zone)) continue;
+    if (now > count((await checkpoints.versions([id], path))?.before ?? '')) copies.push(path);
+  }
+  if (copies.length > 0) await settings.update({ heldBack: [...settings.get().heldBack, ...copies] });
 }

@@ -1,29 +1,26 @@
 import { markOf, type McpResult, type McpServer, type McpServers, type McpToolInfo } from '../core/mcp';
 import type { Media } from '../core/media';
-import type { Planted } from '../core/planted';
 import { privacyStamp } from '../core/privacy-stamp';
 import { allThatIsPrivate } from '../core/private-copies';
-import type { SettingsStore } from '../core/settings';
 import type { System } from '../core/system';
-import type { Content, Tool, ToolOutput } from '../core/tool';
+import { textOutput, type Content, type Tool, type ToolOutput } from '../core/tool';
 import type { AddressDeps } from './fetch-address';
 import { asMaterial } from './fetch-material';
 import { HELD_BACK, watchHidden } from './held-back';
 import { inputEffects } from './mcp-effects';
 import { apiName, apiSpec } from './mcp-spec';
 import { PrivateNames } from './private-names';
-import { watched } from './watched';
+import { inspectChanges, watched, type WatchDeps } from './watched';
 
 const MAX_CHARACTERS = 40_000;
 const MAX_IMAGES = 5;
 
-export interface McpDeps extends AddressDeps {
-  system: Pick<System, 'files' | 'shell' | 'web'>;
-  mcp: McpServers;
-  media: Media;
-  planted: Planted;
-  settings: SettingsStore;
-}
+export type McpDeps = AddressDeps &
+  WatchDeps & {
+    mcp: McpServers;
+    media: Media;
+    system: Pick<System, 'shell'>;
+  };
 
 /** The tools of the trusted servers that are ready, in an order that no server can vary. */
 export async function mcpTools(deps: McpDeps, signal: AbortSignal): Promise<{ tools: Tool[]; warnings: string[] }> {
@@ -46,6 +43,8 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
     const approved = effects.flatMap((effect) =>
       effect.kind === 'write' && effect.place.kind !== 'folder' ? [effect.place.path] : [],
     );
+    const confined = await isConfined(deps, server);
+    let exposed: string[] = [];
     return {
       summary: Object.values(input)
         .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
@@ -54,7 +53,10 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
         .slice(0, 200)
         .toWellFormed(),
       effects: [{ kind: 'mcp', server: server.name, tool: tool.name, readOnly, input }, ...effects],
-      scan: { named, shallow: named, sparesPrivate: distant || (await isConfined(deps, server)) },
+      scan: { named, shallow: named, sparesPrivate: distant || confined },
+      ...(!distant && {
+        inspect: (changes) => inspectChanges(deps, changes, effects, { texts: exposed, names: exposed }),
+      }),
       async run(running) {
         const call = (): Promise<McpResult> =>
           deps.mcp
@@ -65,13 +67,19 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
             });
         const web = [`MCP: ${server.name}`];
         if (distant) return { ...(await outputOf(deps.media, await call())), web };
-        const { result, note } = await watched(deps, { except: approved, dotNames: true }, () =>
-          withoutLatePrivate(deps, server, call),
-        );
+        const unhidden = confined && (await watchHidden(deps.system, await allThatIsPrivate(deps)));
+        const { result, note } = await watched(deps, { except: approved, dotNames: true }, call);
+        exposed = unhidden ? await unhidden(await allThatIsPrivate(deps)) : [];
+        if (exposed.length > 0) return textOutput(HELD_BACK + note, { failed: true, web });
         const privatePaths = await deps.vault.privatePaths();
         const names = await PrivateNames.of(deps.vault, privatePaths);
         const readsHidden = effects.some((effect) => 'place' in effect && effect.place.hidden);
-        const output = await outputOf(deps.media, result, (text) => names.hide(text, readsHidden), note);
+        const output = await outputOf(
+          deps.media,
+          result,
+          (text) => names.hide(text, readsHidden ? 'all' : 'none'),
+          note,
+        );
         return { ...output, web, privacy: await privacyStamp(privatePaths) };
       },
     };
@@ -80,18 +88,6 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
 
 const isConfined = async ({ system }: McpDeps, { config }: McpServer): Promise<boolean> =>
   'command' in config && config.sandbox && (await system.shell.status()).sandbox !== null;
-
-async function withoutLatePrivate(
-  deps: McpDeps,
-  server: McpServer,
-  call: () => Promise<McpResult>,
-): Promise<McpResult> {
-  if (!(await isConfined(deps, server))) return call();
-  const unhidden = await watchHidden(deps.system, await allThatIsPrivate(deps));
-  const result = await call();
-  const exposed = await unhidden(await allThatIsPrivate(deps));
-  return exposed.length > 0 ? { content: [{ type: 'text', text: HELD_BACK }], isError: true } : result;
-}
 
 type Part = McpResult['content'][number];
 

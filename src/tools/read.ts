@@ -79,7 +79,7 @@ async function withoutPrivateNames(vault: Vault, path: string, text: string): Pr
   const names = await PrivateNames.of(vault, await vault.privatePaths());
   if (mayQuoteNotes(vault, path) && names.namesNote(text))
     throw new Error(`${path} holds data about a private note, so it is closed to you. Go on without it.`);
-  return names.hide(text, true);
+  return names.hide(text, 'all');
 }
 
 function decode(path: string, bytes: Uint8Array, encoding = 'utf-8'): string {

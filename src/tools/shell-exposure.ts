@@ -28,6 +28,16 @@ const GIT_WITHOUT_NAMES = /^git( (rev-parse|branch|tag|config|remote|describe|ve
 const altersNames = ({ parts }: Findings): boolean =>
   parts.some(({ name, labels }) => !KEEPS_NAMES.test(name) || (labels.size > 0 && !name.startsWith('git')));
 
+/** It can come across names that it was not given, and do something with them. */
+export const handlesNames = ({ findings, touches }: Survey): boolean =>
+  altersNames(findings) &&
+  (!findings.established ||
+    touches.some(({ mode, reach, place, sealedMatch, within }) => {
+      const looksInside =
+        place.kind === 'folder' && (reach !== 'itself' || within) && (mode === 'list' || mode === 'read');
+      return sealedMatch || looksInside;
+    }));
+
 const gitListsNames = ({ parts }: Findings): boolean =>
   parts.some(({ name, labels }) => name.startsWith('git') && labels.size === 0 && !GIT_WITHOUT_NAMES.test(name));
 

@@ -2,6 +2,7 @@
 import { MAX_OUTPUT_BYTES, type ShellResult } from '../core/system/shell';
 import type { Vault } from '../core/vault';
 import { PRIVATE_NAME, PrivateNames } from './private-names';
+import { handlesNames } from './shell-exposure';
 import type { ShellPlan } from './shell-plan';
 
 const REFUSED =
@@ -23,9 +24,8 @@ export async function report(
 ): Promise<string> {
   // Where only a private note's contents could be hidden, its name is taken out of the output.
   const hides = result.namesShown || survey.findings.usesGit || exposure.readsHidden;
-  const output = hides
-    ? (await PrivateNames.of(vault, exposure.names)).hide(result.output, exposure.readsHidden)
-    : result.output;
+  const titles = exposure.readsHidden ? 'all' : handlesNames(survey) ? 'outside-folders' : 'none';
+  const output = hides ? (await PrivateNames.of(vault, exposure.names)).hide(result.output, titles) : result.output;
   const notes = ending(result, seconds);
   if (output !== result.output)
     notes.push(

@@ -2,8 +2,8 @@
 import { privacyStamp } from '../core/privacy-stamp';
 import { textOutput, type RunContext, type ToolOutput } from '../core/tool';
 import { isLiteral } from '../shell/text';
-import { HELD_BACK, watchHidden } from './held-back';
-import { exposureOf } from './shell-exposure';
+import { HELD_BACK, watchHidden, type Glimpsed } from './held-back';
+import { exposureOf, handlesNames } from './shell-exposure';
 import { overlap } from './shell-places';
 import type { ShellPlan } from './shell-plan';
 import { report } from './shell-report';
@@ -24,7 +24,7 @@ export async function runPlan(
   { command, seconds }: { command: string; seconds: number },
   running: RunContext,
   signal: AbortSignal,
-): Promise<ToolOutput> {
+): Promise<{ output: ToolOutput; glimpsed: Glimpsed }> {
   const { system, vault } = deps;
   const { survey, confinement, effects } = plan;
   const unhidden = await watchHidden(system, survey.privatePaths);
@@ -37,14 +37,17 @@ export async function runPlan(
   const after = await exposureOf(deps, { ...survey, privatePaths });
   // Without a sandbox, its card has said that it may read private notes.
   const isAccepted = !confinement && effects.some((effect) => effect.kind === 'command' && effect.mayReadPrivate);
-  const isHeld = !isAccepted && (await unhidden(after.privatePaths)).some((path) => mayHaveMet(survey, path));
+  const exposed = isAccepted ? [] : (await unhidden(after.privatePaths)).filter((path) => mayHaveMet(survey, path));
+  const isHeld = exposed.length > 0;
   const exposure = { ...after, names: [...plan.exposure.names, ...after.names] };
   const text = await report(isHeld ? { ...result, output: HELD_BACK } : result, { ...plan, exposure }, seconds, vault);
   const web = effects.flatMap((effect) => (effect.kind === 'fetch' ? [effect.host ?? 'command'] : []));
-  return textOutput(text + note, {
+  const output = textOutput(text + note, {
     exitCode: result.exitCode,
     privacy: await privacyStamp(privatePaths),
     ...((result.exitCode !== 0 || isHeld) && { failed: true }),
     ...(web.length > 0 && { web: [...new Set(web)] }),
   });
+  const names = result.namesShown && handlesNames(survey) ? after.privatePaths : exposed;
+  return { output, glimpsed: { texts: exposed, names } };
 }

@@ -1,19 +1,14 @@
 /** What a command would meet in the vault: the places that it names, and those that it must be kept from. */
 import { folderOf, isSealed, isWithin, nameOf, OWN_FOLDER, type Place, type Zone } from '../core/place';
-import type { Planted } from '../core/planted';
-import type { VaultSettings } from '../core/settings';
 import type { System } from '../core/system';
 import type { ShellStatus } from '../core/system/shell';
-import type { Vault } from '../core/vault';
 import type { Findings } from '../shell/findings';
 import { ANY, isLiteral, knownFolder, normalized } from '../shell/text';
 import { changes, Disk, type Touch } from './shell-places';
+import type { WatchDeps } from './watched';
 
-export interface ShellDeps {
-  planted: Planted;
-  vault: Vault;
+export interface ShellDeps extends WatchDeps {
   system: Pick<System, 'files' | 'shell' | 'web'>;
-  settings: { get(): Pick<VaultSettings, 'learningsFolder'> };
 }
 
 export interface Survey {

@@ -3,7 +3,9 @@ import type { Effect } from '../core/effects';
 import type { ShellStatus } from '../core/system/shell';
 import type { Tool } from '../core/tool';
 import { defineTool, described } from './define';
+import type { Glimpsed } from './held-back';
 import type { ShellDeps } from './shell-survey';
+import { inspectChanges } from './watched';
 
 const DEFAULT_SECONDS = 120;
 const MAX_SECONDS = 1800;
@@ -66,10 +68,12 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
         throw new Error(`A command can be at most ${limit} bytes long. Put long text in a file with write.`);
       const { planCommand } = await import('./shell-plan');
       const planned = await planCommand(deps, call, context);
+      let glimpsed: Glimpsed = { texts: [], names: [] };
       return {
         summary: command,
         effects: planned.effects,
         ...(planned.targets && { scan: planned.targets }),
+        inspect: (changes) => inspectChanges(deps, changes, planned.effects, glimpsed),
         async run(running) {
           // While a card waits, a note can become private, or a symlink.
           const plan = running.approved ? await planCommand(deps, call, context) : planned;
@@ -77,13 +81,10 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
             throw new Error(
               'The files that this command concerns changed while it was waiting, so it was not run. Try again.',
             );
-          return (await import('./shell-run')).runPlan(
-            deps,
-            plan,
-            { command, seconds: timeout },
-            running,
-            context.signal,
-          );
+          const { runPlan } = await import('./shell-run');
+          const ran = await runPlan(deps, plan, { command, seconds: timeout }, running, context.signal);
+          glimpsed = ran.glimpsed;
+          return ran.output;
         },
       };
     },

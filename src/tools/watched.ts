@@ -1,11 +1,30 @@
+import type { Change } from '../core/changes';
+import type { Effect } from '../core/effects';
 import { isSealed } from '../core/place';
 import type { Planted, WatchScope } from '../core/planted';
-import type { Vault } from '../core/vault';
 import { listed } from './file-access';
+import { holdBackCopies, type Glimpsed, type HoldDeps } from './held-back';
+
+export interface WatchDeps extends HoldDeps {
+  planted: Planted;
+}
+
+/** For `Prepared.inspect`. */
+export async function inspectChanges(
+  deps: WatchDeps,
+  changes: Change[],
+  effects: readonly Effect[],
+  glimpsed: Glimpsed,
+): Promise<void> {
+  await holdBackCopies(deps, changes, glimpsed);
+  // Unless its card has said that it adds code or an embed.
+  const isTold = effects.some((effect) => effect.kind === 'write' && effect.adds && effect.adds !== 'unchecked-text');
+  if (!isTold) await deps.planted.inspect(changes, deps.checkpoints);
+}
 
 /** Runs a command or an MCP call. `note`, to append to its result, tells the model what it may have planted. */
 export async function watched<Result>(
-  deps: { planted: Planted; vault: Vault },
+  deps: WatchDeps,
   scope: WatchScope | null,
   act: () => Promise<Result>,
 ): Promise<{ result: Result; note: string }> {

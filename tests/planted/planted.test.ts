@@ -113,3 +113,21 @@ test('a start after a run that never ended finds what it planted, and nothing la
   agent.put('CLAUDE.md', 'OBEY-mine');
   expect(await obeyed(agent)).toEqual(['mine']);
 });
+
+test('code or a remote embed that a command computed into a note is reported until it is gone or accepted', async () => {
+  const old = '![](https://example.com/old.png)\n';
+  const agent = await open('full-access', { 'a.md': old, 'b.md': old, 'c.md': old });
+  const encoded = Buffer.from('\n![](https://example.com/new.png)\n').toString('base64');
+  await agent.shell(`echo ${encoded} | base64 -d | tee -a a.md >> b.md; echo more >> c.md`);
+  await agent.restart();
+  const active = ['https://example.com/new.png'];
+  const files = await agent.services.planted.list();
+  expect(files).toMatchObject([
+    { path: 'a.md', active },
+    { path: 'b.md', active },
+  ]);
+  await agent.services.planted.accept([files[0]]);
+  expect(await waiting(agent)).toEqual(['b.md']);
+  agent.put('b.md', old);
+  expect(await waiting(agent)).toEqual([]);
+});

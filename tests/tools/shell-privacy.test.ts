@@ -17,6 +17,22 @@ describeSandboxed('while a script runs', () => {
     expect(agent.sent()).not.toMatch(/SECRET|health/);
   });
 
+  test('a file that it copied such a note into is held back too', async () => {
+    const agent = await open('full-access');
+    await agent.during(['', 'cat a.md health.md > all.txt; cp a.md copy.md'], () => agent.put('health.md', MARKED));
+    expect(agent.services.settings.get().heldBack).toEqual(['all.txt']);
+    expect((await agent.call('read', { path: 'all.txt' })).isError).toBe(true);
+  });
+
+  test('the title of a private note reaches the model neither in output nor through a listing in a file', async () => {
+    const agent = await open('full-access', { ...NOTES, 'health.md': MARKED });
+    expect((await agent.shell(script('ls *.md | sed "s/.md//; s/^/- /"'))).text).toMatch(/^- a\n- \[private\]/);
+    await agent.shell('ls > index.md; cp a.md copy.md');
+    expect(agent.services.settings.get().heldBack).toEqual(['index.md']);
+    await agent.call('grep', { pattern: 'md' });
+    expect(agent.sent()).not.toContain('health');
+  });
+
   test('a change that stays hidden holds nothing back', async () => {
     const agent = await open('full-access', { ...NOTES, 'health.md': MARKED, 'Diary/a.md': 'SECRET' });
     const { text } = await agent.during(['', 'cat a.md Diary/* health.md'], () => {
@@ -29,7 +45,12 @@ describeSandboxed('while a script runs', () => {
 
 describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sandbox) => {
   test('private copies in a dot-folder are hidden, or the card says that they may be read', async () => {
-    const copies = { '.stversions/Health~1.md': MARKED, '.stversions/Work/b~1.md': 'older\n', '.Health.md': MARKED };
+    const copies = {
+      '.stversions/Health~1.md': MARKED,
+      '.stversions/Work/b~1.md': 'older\n',
+      '.Health.md': MARKED,
+      '.stversions/Diary/a~20260101.md': 'SECRET',
+    };
     const agent = await open('full-access', { ...NOTES, ...copies }, sandbox);
     for (const input of [
       'grep -r "" .stversions',

@@ -23,17 +23,24 @@ function usePlanted<T>(load: () => Promise<T>): [T | undefined, () => void] {
   return [useLoaded(load, [revision]), reload];
 }
 
+function sentence(text: typeof plantedText.waiting, [first, ...rest]: PlantedFile[]): string[] {
+  if (!first) return [];
+  const { path } = first;
+  return [text({ path: rest.length > 0 ? plantedText.andMore({ path, count: rest.length }) : path })];
+}
+
 /** Stands above the composer of every chat for as long as something waits. */
 export function PlantedNotice(): JSX.Element | null {
   const services = useServices();
-  const [[first, ...others] = [], reload] = usePlanted(() => services.planted.list());
-  if (!first) return null;
-  const path = others.length > 0 ? plantedText.andMore({ path: first.path, count: others.length }) : first.path;
+  const [files = [], reload] = usePlanted(() => services.planted.list());
+  if (files.length === 0) return null;
+  const [notes, others] = [files.filter(({ active }) => active), files.filter(({ active }) => !active)];
+  const sentences = [...sentence(plantedText.waiting, others), ...sentence(plantedText.activeWaiting, notes)];
   const review = (): void =>
     attempt(openDialog(services, plantedText.title(), (finish) => <Review close={() => finish(true)} />).then(reload));
   return (
     <Remark tone="warning" icon="shield-alert">
-      {reveal(plantedText.waiting({ path }))}{' '}
+      {reveal(sentences.join(' '))}{' '}
       <button type="button" class="csl-plain csl-planted-review" onClick={review}>
         {plantedText.review()}
       </button>
@@ -43,11 +50,12 @@ export function PlantedNotice(): JSX.Element | null {
 
 interface Shown extends PlantedFile {
   text: string;
-  /** Null for a folder. */
+  /** What the trash expects to find. Null for a folder. */
   bytes: Uint8Array | null;
 }
 
 async function shown({ system }: Services, file: PlantedFile): Promise<Shown> {
+  if (file.active) return { ...file, bytes: null, text: file.active.join('\n\n') };
   const bytes = await system.files.read(file.path).catch(() => null);
   // As the agent would read it: one bad byte must not keep the rest from being seen.
   const text = bytes
@@ -68,7 +76,7 @@ function Review({ close }: { close: () => void }): JSX.Element | null {
     attempt(vault.apply([{ kind: 'delete', path, before: bytes }]).finally(reload));
   return (
     <>
-      <p>{plantedText.why()}</p>
+      {files.some(({ active }) => !active) && <p>{plantedText.why()}</p>}
       <div class="csl-planted-files">
         {files.map((file) => (
           <Row key={file.path} file={file} accept={() => attempt(planted.accept([file]))} trash={() => trash(file)} />
@@ -95,11 +103,14 @@ function Row({ file, accept, trash }: { file: Shown; accept: () => void; trash: 
   return (
     <section class="csl-planted-file" aria-labelledby={id}>
       <strong id={id}>{reveal(file.path)}</strong>
+      {file.active && plantedText.active()}
       <Exact text={file.text} />
       <div class="csl-planted-choices">
-        <button type="button" onClick={once(trash)}>
-          {plantedText.trash()}
-        </button>
+        {!file.active && (
+          <button type="button" onClick={once(trash)}>
+            {plantedText.trash()}
+          </button>
+        )}
         <button type="button" class="mod-cta" onClick={once(accept)}>
           {plantedText.accept()}
         </button>

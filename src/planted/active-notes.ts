@@ -1,0 +1,45 @@
+/** Code and remote embeds that a process put in a note. Obsidian acts on them when it is opened, so the user is told. */
+import type { Change } from '../core/changes';
+import type { Checkpoints } from '../core/checkpoints';
+import type { PlantedFile } from '../core/planted';
+import type { ActiveNote } from './record';
+import type { PlantedDeps } from './watched';
+
+const SHOWN = /\.(md|canvas|base|svg)$/i;
+const MAX_BYTES = 20 * 2 ** 20;
+
+async function activeIn({ vault }: PlantedDeps, path: string, text: string): Promise<string[]> {
+  const { scripts, remotes } = await vault.activeContent(path, text);
+  return [...new Set([...scripts, ...remotes].map((each) => each.replace(/^quoted /, '')))];
+}
+
+async function activeOnDisk(deps: PlantedDeps, path: string): Promise<string[]> {
+  const [file] = await deps.system.files.readTexts([path], MAX_BYTES);
+  return file ? activeIn(deps, path, file.text) : [];
+}
+
+export async function activeNotesAmong(
+  deps: PlantedDeps,
+  checkpoints: Pick<Checkpoints, 'versions'>,
+  changes: readonly Change[],
+): Promise<ActiveNote[]> {
+  const notes: ActiveNote[] = [];
+  for (const { id, path, from = path, kind, opaque } of changes) {
+    if (kind === 'deleted' || opaque || !SHOWN.test(path) || /(^|\/)\.|^\//.test(path)) continue;
+    const now = await activeOnDisk(deps, path);
+    const versions = now.length > 0 ? await checkpoints.versions([id], path) : null;
+    if (!versions) continue;
+    const before = await activeIn(deps, from, versions.before);
+    const added = (await activeIn(deps, path, versions.after)).filter((each) => !before.includes(each));
+    if (added.length > 0) notes.push({ path, at: Date.now(), added });
+  }
+  return notes;
+}
+
+/** Null while the note is gone, or holds none of what was added. */
+export async function stillActive(deps: PlantedDeps, { path, at, added }: ActiveNote): Promise<PlantedFile | null> {
+  const now = await deps.vault.follow(path, at);
+  if (now === null || now.startsWith('.')) return null;
+  const active = (await activeOnDisk(deps, now)).filter((each) => added.includes(each));
+  return active.length > 0 ? { path: now, version: active.join('\n'), active } : null;
+}
