@@ -30,7 +30,9 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
   const { system, vault, settings, watchTyping, onError = () => {} } = options;
   const store = system.checkpoints;
   const disk = { store, vault };
+  const reported = new Set<string>();
   let calls = 0;
+  let tidyIsWaiting = false;
 
   const locked = <T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
     withLock(store, signal, async () => {
@@ -38,11 +40,23 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       return task();
     });
   const report = (error: unknown): void => {
-    // The plugin was unloaded first.
-    if ((error as Error).name !== 'AbortError') onError(error);
+    // An abort means that the plugin was unloaded first. A lasting failure comes again with each save of a note.
+    if ((error as Error).name === 'AbortError' || reported.has(messageOf(error))) return;
+    reported.add(messageOf(error));
+    onError(error);
   };
-  const tidy = (): Promise<void> => locked(() => store.tidy()).catch(report);
-  const tidyIfNeeded = (): void => void store.needsTidy().then((needed) => (needed ? tidy() : undefined), report);
+  const tidy = (): Promise<void> => {
+    tidyIsWaiting = true;
+    return locked(() => {
+      tidyIsWaiting = false;
+      return store.tidy();
+    }).catch((error: unknown) => {
+      tidyIsWaiting = false;
+      report(error);
+    });
+  };
+  const tidyIfNeeded = (): void =>
+    void store.needsTidy().then((needed) => (needed && !tidyIsWaiting ? tidy() : undefined), report);
   const privacy = watchPrivacy({ store, vault, settings }, tidyIfNeeded, report);
 
   return {

@@ -69,7 +69,12 @@ export async function targetsOf(found: Survey): Promise<Targets> {
       .filter(({ path }) => !path.split('/').includes('..') && !sealed.has(path)),
   ];
   const trees = new Set(named.filter(({ reach }) => reach === 'tree').map(({ path }) => path));
-  const paths = [...new Set(named.map(({ path }) => path))];
+  // It does not name what it finds in a folder, yet even a large file there must be saved first.
+  const searched = touches.filter(
+    ({ mode, within, place }) =>
+      within && place.zone === 'notes' && (mode === 'delete' || (mode === 'write' && place.path !== '')),
+  );
+  const paths = [...new Set([...named, ...searched.map(({ place }) => place)].map(({ path }) => path))];
   const onlyReads = !isUnknown(found) && !findings.usesGit && !findings.accesses.some(changes);
   return {
     named: paths,

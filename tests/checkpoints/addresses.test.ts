@@ -1,4 +1,5 @@
 import { deny, openAgent } from '../support/agent';
+import { linkSync } from 'node:fs';
 import { toolUse } from '../support/fake-api';
 import { pretendNames, startSite } from '../support/site';
 import { storedText } from './stored-text';
@@ -50,6 +51,13 @@ describe('the count of notes that were given an address', () => {
     await bench.store.tidy();
     expect([(await bench.store.history()).length, await bench.open().store.notesGiven(address)]).toEqual([1, 1]);
     expect(await storedText()).not.toContain(address);
+  });
+
+  test('includes the notes that are hard links to the file written', async () => {
+    const bench = workbench({ 'a.txt': 'a' });
+    await bench.command(() => ['b.md', 'c.md'].forEach((path) => linkSync(bench.at('a.txt'), bench.at(path))));
+    await bench.write('a.txt', address);
+    expect(await bench.store.notesGiven(address)).toBe(2);
   });
 
   test('follows moves, undo and redo, and files that become notes', async () => {

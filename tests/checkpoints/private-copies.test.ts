@@ -74,7 +74,7 @@ describe('a command', () => {
       expect(await storedText()).not.toMatch(/SECRET|CHANGED/);
       bench.put('Private/a.md', 'CHANGED by sync');
     };
-    const scope = { kind: 'scan' as const, named: [], sparesPrivate: true };
+    const scope = { kind: 'scan' as const, named: [''], shallow: [''], sparesPrivate: true };
     expect(await bench.checkpoints.record('chat', scope, act, new AbortController().signal)).toEqual({ changes: [] });
     expect(await storedText()).not.toMatch(/SECRET|CHANGED/);
   });

@@ -81,7 +81,7 @@ export interface ChangeIntent {
   chatId: string;
   /** Whether anything in the vault may change, or only `paths`. */
   scan: boolean;
-  /** Set when it cannot change a private note outside `paths`. */
+  /** Set when it cannot change a private note. */
   sparesPrivate?: boolean;
   paths: string[];
   moves: { from: string; to: string }[];

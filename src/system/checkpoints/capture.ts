@@ -59,12 +59,12 @@ export async function beginChange(store: Store, given: ChangeIntent, signal?: Ab
   const intent = { ...given, paths: rootsOf(tree, given) };
   const options = { ...reachOf(intent), strict: true, signal };
   if (intent.scan) await scanVault(store, options, 'baseline');
-  await scanPaths(store, intent.paths, { ...options, private: true }, () => 'small');
+  await scanPaths(store, intent.paths, options, () => 'small');
   // A rename loses nothing, so a video is not copied to be moved.
   const moved = new Set(intent.moves.map(({ from }) => from));
   const atRisk = intent.paths
     .flatMap((root) => [root, ...log.ledger.under(root)])
-    .filter((path) => !isWithinAny(path, moved));
+    .filter((path) => !isWithinAny(path, moved) && (options.private || !log.ledger.isPrivate(path)));
   await secure(store, atRisk, options);
   tree.requireRoom(intent.writes?.map(({ size }) => size) ?? []);
   signal?.throwIfAborted();
@@ -78,7 +78,7 @@ export async function beginUndo(store: Store, intent: UndoIntent): Promise<void>
     await secure(
       store,
       atRisk.map(({ from, path }) => from ?? path),
-      { strict: true },
+      { strict: true, private: true },
     );
   store.tree.requireRoom(
     intent.deltas.flatMap(({ before, after }) =>
@@ -109,7 +109,7 @@ async function secure(store: Store, paths: string[], options: ScanOptions): Prom
   await scanPaths(
     store,
     missing.map(({ path }) => path),
-    { ...options, private: true },
+    options,
     () => 'all',
   );
   const [unread] = unsaved();
@@ -120,7 +120,7 @@ async function secure(store: Store, paths: string[], options: ScanOptions): Prom
 function rootsOf(tree: Tree, { paths, scan }: ChangeIntent): string[] {
   const spelled = paths.flatMap((path) => [path, tree.spelling(path), ...(scan ? [tree.spelling(path, true)] : [])]);
   const roots = new Set(spelled.map((path) => highestMissing(tree, path)));
-  return [...roots].filter((root) => !scan || (root !== '' && (isOutside(root) || tree.reaches(root))));
+  return [...roots].filter((root) => !scan || isOutside(root) || tree.reaches(root));
 }
 
 function highestMissing(tree: Tree, path: string): string {
