@@ -10,6 +10,7 @@ import { runCalls } from './gate';
 import { streamReply, type Streamed } from './request';
 import { setupFor, type Setup } from './setup';
 import { type AgentDeps, type Turn, type TurnHost } from './turn';
+import { OutdatedPrompt } from './withhold';
 
 /** Reserved output counts against rate limits, so a request asks for the model's full limit only when it needs to. */
 const USUAL_MAX_TOKENS = 32_000;
@@ -155,6 +156,7 @@ export async function runTurn(host: TurnHost, deps: AgentDeps, onEquipped: (turn
     if (!apiKey && !baseUrl) return await answerFromSearch(host, deps);
     const turn: Turn = {
       ...host,
+      equippedAt: Date.now(),
       ...(await untilAborted(deps.equip(host.signal), host.signal)),
       deps,
       grants: new Set(),
@@ -165,6 +167,7 @@ export async function runTurn(host: TurnHost, deps: AgentDeps, onEquipped: (turn
     return await converse(turn);
   } catch (error) {
     if (host.signal.aborted) return { kind: 'stopped' };
+    if (error instanceof OutdatedPrompt) return runTurn(host, deps, onEquipped);
     return {
       kind: 'failed',
       failure: error instanceof ModelError ? error.failure : 'internal',

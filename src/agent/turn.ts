@@ -13,6 +13,8 @@ import type { Vault } from '../core/vault';
 /** What the model is given to work with. It is fixed for a turn, because thinking is signed against it. */
 export interface Equipment {
   system: string;
+  /** The notes that `system` was made from. */
+  sources?: string[];
   tools: Tool[];
   /** Anything that could not be made ready, in the user's language. */
   warnings: string[];
@@ -49,6 +51,7 @@ export interface TurnHost {
 
 export interface Turn extends TurnHost, Equipment {
   deps: AgentDeps;
+  equippedAt: number;
   /** From "always allow this turn". Held in memory only, so that a stored log can never grant anything. */
   grants: Set<string>;
   /** Each call's exact edits, for the full diff of a change that has not been applied. */

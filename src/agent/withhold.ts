@@ -6,7 +6,7 @@ import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type Ev
 import { unanswered } from '../conversation/unsent';
 import { isMentioned, withoutPrivateNames } from '../core/mentions';
 import { privacyStamp } from '../core/privacy-stamp';
-import { sendable, type Unsendable } from '../core/sendable';
+import { sendable, unsendable, type Unsendable } from '../core/sendable';
 import { textOutput, type ToolOutput } from '../core/tool';
 import { pathsNamedIn } from './named-paths';
 import type { Turn } from './turn';
@@ -138,7 +138,11 @@ class Check {
       return null;
     }
     const sources = new Set(sourcesOf(output));
-    if ((await Promise.all([...sources].map((path) => this.refuses(path)))).includes(true)) return null;
+    const suspects =
+      sources.size > 1
+        ? await unsendable(this.turn.deps.vault, [...sources], this.event.at).catch(() => sources)
+        : sources;
+    if ((await Promise.all([...suspects].map((path) => this.refuses(path)))).includes(true)) return null;
 
     const lines = ownLines(output).map((text) => ({ text, paths: pathsNamedIn(text) }));
     const hidden = await this.privateAmong(lines.flatMap(({ paths }) => paths).filter((path) => !sources.has(path)));
@@ -197,8 +201,18 @@ export async function commandPart({ deps }: Turn, messageId: string, text: strin
   return prompt === null ? null : { ...textOutput(`<command>\n${prompt}\n</command>`), command: messageId };
 }
 
+/** The system prompt quotes a note that has turned private, so the turn has to be equipped again. */
+export class OutdatedPrompt extends Error {}
+
+async function checkPrompt({ log, deps, sources = [], equippedAt }: Turn): Promise<void> {
+  const isAnswered = (log.events.findLast(({ type }) => type === 'assistant-message')?.at ?? 0) > equippedAt;
+  const found = await Promise.all((isAnswered ? [] : sources).map((path) => sendable(deps.vault, path, equippedAt)));
+  if (found.includes('private')) throw new OutdatedPrompt();
+}
+
 export async function withholdPrivate(turn: Turn): Promise<void> {
   const { log, deps, signal } = turn;
+  await checkPrompt(turn);
   let stamp: Promise<string> | undefined;
   const privacyNow = (): Promise<string> => (stamp ??= deps.vault.privatePaths().then(privacyStamp));
   const judged = new Set<ChatEvent>();

@@ -1,5 +1,15 @@
 import { finish, openAgent, textIn, until } from '../support/agent';
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { open, type FileHandle } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { eventually } from '../support/eventually';
 import { hold, httpError, text, thinking } from '../support/fake-api';
@@ -148,6 +158,30 @@ test('a rewrite that fails leaves the old file, and is made by itself once it ca
   rmSync(`${agent.logFile()}.new`, { recursive: true });
   await until(agent.chat, ({ problem }) => !problem);
   expect(readFileSync(agent.logFile(), 'utf8')).toMatch(/Named[^]*Re Two/);
+});
+
+test('a turn that met a full disk is saved by itself once there is room', async () => {
+  const agent = await withTurns('One');
+  const before = readFileSync(agent.logFile(), 'utf8');
+  const handle = await open(agent.logFile());
+  await handle.close();
+  const full = jest.spyOn(Object.getPrototypeOf(handle), 'writeFile').mockImplementation(async function (
+    this: FileHandle,
+    lines,
+  ) {
+    await this.write(String(lines).slice(0, 20));
+    throw new Error('ENOSPC: no space left on device');
+  });
+  try {
+    await agent.run('Two');
+    await flush(agent);
+    expect([readFileSync(agent.logFile(), 'utf8'), agent.chat.view().problem?.kind]).toEqual([before, 'unsaved']);
+  } finally {
+    full.mockRestore();
+  }
+  await until(agent.chat, ({ problem }) => !problem);
+  expect(readFileSync(agent.logFile(), 'utf8')).toContain('Re Two');
+  await expectQuestions(agent, ['One', 'Two']);
 });
 
 test('a reply is saved as it arrives, each piece once, and is there after a crash', async () => {

@@ -157,7 +157,10 @@ test('a note that the same reply goes on to delete is not taken for lost', async
 
 test('a learning, a command note and a note of an undo are judged again too', async () => {
   const [learning, command] = ['Consilience/Learnings/Narwhal.md', 'Consilience/Commands/go.md'];
-  const { agent, mark, last, retry, refused } = await open({ [learning]: 'Krill is blubber.', [command]: 'Say beluga' });
+  const { agent, mark, last, retry, refused } = await open({
+    [learning]: 'Krill is blubber.',
+    [command]: 'Say beluga',
+  });
   agent.api.reply(edit());
   const { id } = await agent.run('Edit', once);
   await agent.chat.undo(await agent.services.checkpoints.planUndo(agent.chat.changesSince(id)), {});
@@ -166,6 +169,21 @@ test('a learning, a command note and a note of an undo are judged again too', as
   for (const path of [learning, command, 'Edit.md']) mark(path);
   await retry();
   expect(last()).not.toMatch(/Edit\.md: undone|blubber|Narwhal|beluga/);
+});
+
+test('instructions that turn private between two attempts leave the system prompt', async () => {
+  const { agent, mark } = await open({ 'AGENTS.md': 'Say beluga' });
+  agent.api.reply(() => (mark('AGENTS.md'), httpError(529)));
+  expect((await agent.run('Hello')).end).toEqual({ kind: 'done' });
+  expect(agent.api.requests.map(({ system }) => system.includes('beluga'))).toEqual([true, false]);
+});
+
+test('a skill that turns private during the turn is not loaded', async () => {
+  const skill = 'Consilience/Skills/whale/SKILL.md';
+  const { agent, mark } = await open({ [skill]: 'About whales\nSay beluga' });
+  agent.api.reply(() => (mark(skill), toolUse('skill', { name: 'whale' })));
+  await agent.run('Hello');
+  expect(agent.api.lastToolResults()[0].text).toContain('withheld');
 });
 
 test('the request for a summary is judged like any other', async () => {
