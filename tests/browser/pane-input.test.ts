@@ -1,5 +1,5 @@
 /** What the user typed or chose belongs to the chat, whatever becomes of the pane. */
-import { renameSync } from 'node:fs';
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stall, text, toolUse } from '../support/fake-api';
 import { edit, eventually, sharedPane } from './shared-pane';
@@ -218,6 +218,25 @@ test.each([
   expect(await card().getByRole('textbox').inputValue()).toBe('Start with the inbox');
   await end();
   await expectDrafts('Start with the inbox\n\nAlso');
+});
+
+test.each([
+  ['the first message', false],
+  ['a later message', true],
+])('%s of a chat that cannot be saved is in the composer after a restart', async (_, hasFile) => {
+  await turn('Saved', 'Fine.');
+  if (!hasFile) await newChat();
+  const folder = join(pane.preview.vault, '.consilience/chats');
+  renameSync(folder, `${folder}.away`);
+  writeFileSync(folder, '');
+  await turn('Not saved', 'Heard.');
+  await pane.page.getByText('This chat cannot be saved').waitFor();
+  await expectDrafts('');
+  await pane.preview.restart();
+  rmSync(folder);
+  renameSync(`${folder}.away`, folder);
+  if (hasFile) await openChat('Saved');
+  await expectDrafts('Not saved');
 });
 
 test('drafts that version 0.1 stored open whole', async () => {

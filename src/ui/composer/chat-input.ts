@@ -35,6 +35,8 @@ export class ChatInput {
   card: CardInput | null = null;
   /** A selection is sent once, though it stays selected in the editor. */
   private sentSelections: Removal[] = [];
+  /** Messages that have been sent, but that the chat's file does not hold yet. */
+  private readonly unsaved = new Set<Draft>();
 
   constructor(
     private readonly stored: StoredDraft,
@@ -88,6 +90,7 @@ export class ChatInput {
   /** The same for messages that were sent or queued, which come back with their own pills and no others. */
   takeBack(messages: readonly Draft[], sentAt = Date.now()): void {
     if (messages.length === 0) return;
+    for (const message of messages) this.unsaved.delete(message);
     const draft = mergeDrafts([...messages.map((message) => dated(message, sentAt)), this.draft]);
     this.set({ draft: { ...draft, attachments: this.distinct(draft.attachments) }, returned: true });
     attempt(this.paths.refresh());
@@ -108,6 +111,14 @@ export class ChatInput {
   markSent(open: Attachment[]): void {
     this.sentSelections = removalsOf(open.filter(({ kind }) => kind === 'selection'));
     this.set({ draft: EMPTY_DRAFT });
+  }
+
+  /** Until `saved` resolves, a restart finds the message in the draft. */
+  async storeUntil(saved: Promise<void>, message: Draft): Promise<void> {
+    this.unsaved.add(message);
+    this.save();
+    await saved;
+    if (this.unsaved.delete(message)) this.save();
   }
 
   setCard(card: CardInput): void {
@@ -131,6 +142,7 @@ export class ChatInput {
 
   clear(): void {
     this.card = null;
+    this.unsaved.clear();
     this.set(EMPTY_STATE);
   }
 
@@ -141,10 +153,11 @@ export class ChatInput {
     this.changed.emit();
   }
 
-  /** No card outlives a restart, so its note is stored as part of the draft. */
+  /** A card's note and the unsaved messages would not outlive a restart, so they are stored as part of the draft. */
   private save(): void {
-    const { text } = mergeDrafts([{ text: this.card?.note?.trim() ?? '', attachments: [] }, this.draft]);
-    this.stored.save({ ...this.state, draft: { ...this.draft, text } });
+    const note = { text: this.card?.note?.trim() ?? '', attachments: [] };
+    const draft = mergeDrafts([...this.unsaved, note, this.draft]);
+    this.stored.save({ ...this.state, draft, returned: this.state.returned || this.unsaved.size > 0 });
   }
 
   private isRemoved(pill: Attachment): boolean {

@@ -1,4 +1,6 @@
 import type { Chat } from '../../core/chats';
+import type { Draft } from '../../core/draft';
+import { attempt } from '../base/attempt';
 import type { Services } from '../services';
 import { ChatInput } from './chat-input';
 import { CurrentPaths } from './current-paths';
@@ -11,6 +13,19 @@ function isNew(chat: Chat): boolean {
   return title === '' && !origin && turns.length === 0;
 }
 
+/** After a failure, such as a full disk, that is when a later write succeeds. */
+async function untilSaved(chat: Chat): Promise<void> {
+  await chat.saved();
+  if (chat.view().problem?.kind !== 'unsaved') return;
+  await new Promise<void>((resolve) => {
+    const unsubscribe = chat.subscribe(() => {
+      if (chat.view().problem?.kind === 'unsaved') return;
+      unsubscribe();
+      resolve();
+    });
+  });
+}
+
 /** The one `ChatInput` of each chat, whichever panes show it. */
 export class ChatInputs {
   readonly paths: CurrentPaths;
@@ -20,6 +35,8 @@ export class ChatInputs {
    * left, so the next new chat takes its input over.
    */
   private readonly ofNewChats = new Map<ChatInput, number>();
+  /** The inputs of chats that have had their first message, but have no file yet. After a restart they are new. */
+  private readonly withoutFile = new Set<ChatInput>();
   private readonly unsubscribe: () => void;
 
   private constructor(private readonly services: Services) {
@@ -51,7 +68,10 @@ export class ChatInputs {
   /** For a pane that shows the chat, until `release`. A new chat prefers the input that `formerId` had. */
   hold(chat: Chat, formerId?: string | null): ChatInput {
     const own = this.byChat.get(chat.id);
-    if (!isNew(chat)) return own ?? this.create(chat.id);
+    if (!isNew(chat)) {
+      if (own && this.ofNewChats.delete(own)) this.saveNewChats();
+      return own ?? this.create(chat.id);
+    }
     const input = own ?? this.takeOver(chat.id, formerId) ?? this.create(chat.id);
     this.ofNewChats.set(input, (this.ofNewChats.get(input) ?? 0) + 1);
     this.saveNewChats();
@@ -63,9 +83,11 @@ export class ChatInputs {
     if (panes) this.ofNewChats.set(input, panes - 1);
   }
 
-  /** The chat has had a message, so the input is its own for good. */
-  keep(input: ChatInput): void {
-    if (this.ofNewChats.delete(input)) this.saveNewChats();
+  /** For a message that the chat has just been given. It stays stored here until the chat's file has it. */
+  keepUntilSaved(chat: Chat, input: ChatInput, message: Draft): void {
+    if (this.ofNewChats.delete(input)) this.withoutFile.add(input);
+    const stored = input.storeUntil(untilSaved(chat), message);
+    attempt(stored.then(() => this.withoutFile.delete(input) && this.saveNewChats()));
   }
 
   /** Stops the agent. Queued messages return to the composer, and do so first, as stopping can take a while. */
@@ -107,7 +129,7 @@ export class ChatInputs {
   private saveNewChats(): void {
     saveNewChatIds(
       this.services.app,
-      [...this.ofNewChats.keys()].map(({ chatId }) => chatId),
+      [...this.ofNewChats.keys(), ...this.withoutFile].map(({ chatId }) => chatId),
     );
   }
 }

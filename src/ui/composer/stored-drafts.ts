@@ -79,7 +79,10 @@ export class StoredDraft {
   }
 
   save({ draft, removed, returned }: ComposerState): void {
-    if (draft.attachments !== this.attachments) this.setApart(draft.attachments);
+    const { attachments } = draft;
+    const isSame =
+      attachments.length === this.attachments?.length && attachments.every((one) => this.attachments?.includes(one));
+    if (!isSame) this.setApart(attachments);
     const { apart } = this;
     const stored: Stored = { version: VERSION, ...draft, removed, returned, ...(apart && { apart, attachments: [] }) };
     try {

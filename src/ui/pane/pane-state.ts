@@ -105,7 +105,7 @@ export class PaneState {
   /** `open` is the open note and its selection, whether or not the message carries them. */
   send(message: Draft, open: Attachment[]): void {
     this.chat.send(message);
-    this.inputs.keep(this.input);
+    this.inputs.keepUntilSaved(this.chat, this.input, message);
     this.input.markSent(open);
     this.sent.emit();
   }
@@ -115,9 +115,11 @@ export class PaneState {
     const { chat, input } = this;
     if (chat.view().question?.id !== questionId) return;
     const note = input.card?.note?.trim();
-    if (note && answer.choice !== 'deny') chat.send({ text: note, attachments: [] });
+    const message = { text: note ?? '', attachments: [] };
+    if (note && answer.choice !== 'deny') chat.send(message);
     input.closeCard('answered');
     chat.answer(questionId, note && answer.choice === 'deny' ? { ...answer, note } : answer);
+    if (note) this.inputs.keepUntilSaved(chat, input, message);
     this.sent.emit();
     this.focus();
   }
