@@ -48,6 +48,7 @@ export class Tracker {
   knowsMorePrivate = false;
   saving = Promise.resolve();
   private readonly journal = new Journal();
+  private firstLookEndedAt = 0;
   private departed: Departed[] = [];
   private arrivals: { path: string; at: number }[] = [];
   private recentMoves: (Move & { at: number })[] = [];
@@ -67,8 +68,10 @@ export class Tracker {
   /** A rename that Obsidian reported. A comparison may have found it first. */
   async renamed({ from, to, kind, at }: Rename, isPrivate: IsPrivate): Promise<Changes> {
     const { snapshot } = this;
-    if (!snapshot.entries.has(to)) {
-      snapshot.rename(from, to);
+    const isNews = !snapshot.entries.has(to);
+    if (isNews) snapshot.rename(from, to);
+    // The first look at the vault has nothing to compare with, so it finds no moves.
+    if (isNews || at <= this.firstLookEndedAt) {
       this.journal.add([{ from, to }], at);
       this.recentMoves.push({ from, to, at });
     }
@@ -88,6 +91,7 @@ export class Tracker {
     const { snapshot } = this;
     const isFirst = snapshot.entries.size === 0;
     const difference = await snapshot.update(this.disk, changed, ({ content }) => content !== undefined);
+    if (isFirst) this.firstLookEndedAt = Date.now();
     const { left, came, edited } = difference;
     await this.fingerprintPrivate(isPrivate, came);
     await this.fingerprint(edited.filter(isPrivate));
