@@ -59,7 +59,9 @@ async function diffChain(store: CheckpointStore, isPrivate: IsPrivate, chain: Ch
   if (await isPrivate([path, from], [old, next])) return { ...diff, opaque: 'private' };
   if (old !== null && next !== null) return { ...diff, ...(await diffTexts(old, next)) };
   const opaque = (['folder', 'symlink'] as const).find((each) => before.kind === each || after.kind === each);
-  return { ...diff, opaque: opaque ?? 'binary' };
+  // A folder that is not scanned inside, such as `.git`, is recorded as one file with no mode.
+  const unscanned = before.kind === 'file' && before.mode === 0 && before.hash === null;
+  return { ...diff, opaque: unscanned ? 'folder' : (opaque ?? 'binary') };
 }
 
 /** Whether undoing it would need a content that was never saved. */
