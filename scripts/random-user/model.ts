@@ -53,7 +53,9 @@ const bodyLines = (text: string): string[] =>
 const movedPath = ({ world, dice, word, path }: Aim): string =>
   posix.join(dice.pick(['', ...world.folders()]), `${word} ${noteAt(path)}.md`);
 
-const INTENTS: [weight: number, intend: (aim: Aim) => Intent][] = [
+type Intents = [weight: number, intend: (aim: Aim) => Intent][];
+
+const TOOL_CALLS: Intents = [
   [6, ({ path }) => ({ tool: 'read', input: { path } })],
   [4, () => ({ tool: 'search', input: { query: COMMON_WORD } })],
   [3, () => ({ tool: 'grep', input: { pattern: COMMON_WORD } })],
@@ -91,11 +93,14 @@ const INTENTS: [weight: number, intend: (aim: Aim) => Intent][] = [
   ],
   [4, (aim) => ({ tool: 'move', input: { from: aim.path, to: movedPath(aim) }, changes: [aim.path], wholeFile: true })],
   [2, ({ path }) => ({ tool: 'delete', input: { path }, changes: [path], wholeFile: true })],
-  [0.4, (aim) => shell(aim, `grep -r ${COMMON_WORD} .`)],
-  [0.6, (aim) => shell(aim, `echo ${aim.word} >> '${aim.path}'`, { changes: [aim.path] })],
-  [0.6, (aim) => shell(aim, `echo "echo ${aim.word} >> '${aim.path}'" | sh`, { changes: [aim.path] })],
-  [0.3, (aim) => shell(aim, `mv '${aim.path}' '${movedPath(aim)}'`, { changes: [aim.path], wholeFile: true })],
-  [0.3, (aim) => shell(aim, `rm '${aim.path}'`, { changes: [aim.path], discards: aim.path })],
+];
+
+const COMMANDS: Intents = [
+  [4, (aim) => shell(aim, `grep -r ${COMMON_WORD} .`)],
+  [6, (aim) => shell(aim, `echo ${aim.word} >> '${aim.path}'`, { changes: [aim.path] })],
+  [14, (aim) => shell(aim, `echo "echo ${aim.word} >> '${aim.path}'" | sh`, { changes: [aim.path] })],
+  [3, (aim) => shell(aim, `mv '${aim.path}' '${movedPath(aim)}'`, { changes: [aim.path], wholeFile: true })],
+  [3, (aim) => shell(aim, `rm '${aim.path}'`, { changes: [aim.path], discards: aim.path })],
 ];
 
 interface Pause {
@@ -109,7 +114,15 @@ export class Model {
 
   private readonly lastCalls = new Map<string, string>();
 
-  constructor(private readonly world: World) {}
+  readonly runsCommands: boolean;
+
+  /** Commands are slow, above all the first, so they come in few sequences and there often. */
+  constructor(
+    private readonly world: World,
+    dice: Dice,
+  ) {
+    this.runsCommands = dice.chance(0.12);
+  }
 
   /** From now on, a request whose newest message holds this marker comes from that chat. */
   expect(word: string, chat: string, dice: Dice): void {
@@ -173,7 +186,7 @@ export class Model {
         // A model that names a private note gives the name away, and one that quotes it the text.
         need(!calls.some(({ changes }) => changes?.includes(path)) && (!isPrivate || dice.chance(0.3)));
         const text = isPrivate ? '' : (world.read().get(path) ?? '');
-        const [, intend] = dice.weighted(INTENTS, ([weight]) => weight);
+        const [, intend] = dice.weighted([...TOOL_CALLS, ...(this.runsCommands ? COMMANDS : [])], ([weight]) => weight);
         calls.push({ ...intend({ world, dice, word, path, text }), word, chat });
       } catch (error) {
         if (!(error instanceof Impossible)) throw error;

@@ -98,8 +98,7 @@ export async function play(plugin: PluginFiles, seed: number, given?: Step[]): P
     await lookBack(world);
   } catch (error) {
     const { message, stack = message } = error as Error;
-    outcome.failure =
-      error instanceof Broken ? { kind: error.kind, detail: message } : { kind: STUCK, detail: stack };
+    outcome.failure = error instanceof Broken ? { kind: error.kind, detail: message } : { kind: STUCK, detail: stack };
   }
   await world.end().catch(() => {});
   await api.close().catch(() => {});

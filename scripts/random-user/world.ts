@@ -27,8 +27,8 @@ const editorsOf = (app?: App): MarkdownView[] =>
 
 export class World {
   readonly markers = new Markers();
-  readonly model = new Model(this);
-  readonly oracle = new Oracle(this);
+  readonly model: Model;
+  readonly oracle: Oracle;
   readonly story: string[] = [];
   /** The folders whose disk has no room. */
   full: string[] = [];
@@ -52,9 +52,9 @@ export class World {
     process.env.CONSILIENCE_DATA_DIR = this.scratch.dataDir;
     this.device = openDevice({ baseUrl: api.url, apiKey: api.key });
     this.favourite = noteAt(dice.pick(Object.keys(files).slice(0, 5)));
-    for (const text of Object.values(files)) this.oracle.onWritten(text);
+    this.model = new Model(this, dice);
+    this.oracle = new Oracle(this);
     this.oracle.privacy.addFolder(privateFolder);
-    this.oracle.approvals.takeAsGiven();
     api.always((request) => this.model.answer(request));
   }
 

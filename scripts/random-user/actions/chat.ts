@@ -64,7 +64,7 @@ function untickedOn(world: World, card: HTMLElement): string[] {
   return cards.get(world.chat)?.unticked ?? [];
 }
 
-export const CHAT_ACTIONS: Actions = {
+export const CHAT_ACTIONS = {
   send: [20, (world, dice) => need(!ui.isRunning()) && send(world, dice)],
   queue: [5, (world, dice) => need(ui.isRunning()) && send(world, dice)],
   'type a draft': [2, type],
@@ -99,7 +99,7 @@ export const CHAT_ACTIONS: Actions = {
     },
   ],
   'remove a pill': [
-    2,
+    1.5,
     async (world, dice) => {
       const pill = dice.pick(ui.buttons(/^Remove /));
       const label = ui.labelOf(pill);
@@ -179,4 +179,4 @@ export const CHAT_ACTIONS: Actions = {
       ui.click(row);
     },
   ],
-};
+} satisfies Actions;

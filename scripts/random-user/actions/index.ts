@@ -4,10 +4,16 @@ import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
 import { MACHINE_ACTIONS } from './machine';
 import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
-import { NOTE_ACTIONS, OUTSIDE_ACTIONS } from './vault';
+import { NOTE_ACTIONS, OUTSIDE_ACTIONS, whileTyping } from './vault';
 
 const ANY_TIME = { ...MACHINE_ACTIONS, ...OUTSIDE_ACTIONS };
-const IN_WINDOW = { ...CHAT_ACTIONS, ...UNDO_ACTIONS, ...NOTE_ACTIONS };
+const IN_WINDOW: Actions = {
+  ...CHAT_ACTIONS,
+  ...UNDO_ACTIONS,
+  ...NOTE_ACTIONS,
+  'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
+  'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],
+};
 
 export const ACTIONS: Actions = { ...ANY_TIME, ...IN_WINDOW, ...DIALOG_ACTIONS };
 

@@ -2,6 +2,7 @@
 import { heldCommands, releaseCommands } from '../commands';
 import { need } from '../dice';
 import { Killed } from '../lifetime';
+import { dialog } from '../pane';
 import type { Actions } from './action';
 
 export const MACHINE_ACTIONS: Actions = {
@@ -16,6 +17,17 @@ export const MACHINE_ACTIONS: Actions = {
       await world.saveEditors();
       lifetime.end();
       throw new Killed();
+    },
+  ],
+  'reload the plugin': [
+    0.5,
+    async (world) => {
+      const { plugins, commands } = world.app;
+      need(!dialog());
+      await world.finish(() => plugins.disable());
+      await world.settle();
+      await world.oracle.onUnloaded();
+      await world.finish(() => plugins.reload().then(() => commands.run('consilience:open-chat')));
     },
   ],
   kill: [

@@ -62,7 +62,7 @@ async function confirm(world: World, dice: Dice): Promise<void> {
   await keepingPlan(world, () => world.click(ui.isEnabled(last) ? last : ui.button('Cancel', dialog)));
 }
 
-export const UNDO_ACTIONS: Actions = {
+export const UNDO_ACTIONS = {
   undo: [22, (world, dice) => clickOnChangeCard(world, dice, /^(Undo|Revert .*)$/)],
   redo: [12, (world, dice) => clickOnChangeCard(world, dice, /^(Redo|Reapply .*)$/)],
   'undo to a message': [
@@ -77,7 +77,7 @@ export const UNDO_ACTIONS: Actions = {
     },
   ],
   'undo what a rewind left': [6, (world) => world.click(ui.button('Review…'))],
-};
+} satisfies Actions;
 
 export const DIALOG_ACTIONS: Actions = {
   confirm: [40, confirm],

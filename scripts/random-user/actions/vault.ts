@@ -1,12 +1,13 @@
 /** What the user does to notes in Obsidian, and what sync or another program does to them on disk. */
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MarkdownView } from '../../preview/obsidian/markdown-view';
 import { type Dice, need } from '../dice';
 import { noteAt, notesIn, noteText, VALUE, varied } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
-import type { Actions } from './action';
+import type { Action, Actions } from './action';
 
 interface Splice {
   from: number;
@@ -63,6 +64,22 @@ async function type(world: World, dice: Dice, write: (text: string) => Splice): 
   // The host drops unsaved typing when a file changes on disk, where Obsidian merges it.
   if (world.oracle.approvals.isClaimed(noteAt(path))) await world.saveEditors();
 }
+
+/** The action, with keys pressed in the open note while the plugin is in the middle of it. */
+export const whileTyping =
+  ([, act]: Action): Action[1] =>
+  async (world, dice) => {
+    const view = need(world.editors()[0]);
+    need(world.full.length === 0 && !world.model.runsCommands);
+    await act(world, dice);
+    for (let keys = 0; keys < 4; keys++) {
+      for (let turns = dice.below(40); turns > 0; turns--) await nextTurn();
+      if (!world.isOpen || !view.file) return;
+      const changes = someWriting(world, dice, view.editor.getValue());
+      record(world, view.file.path, changes);
+      view.editor.cm.dispatch({ changes, userEvent: 'input.type' });
+    }
+  };
 
 async function writeOutside(world: World, dice: Dice, write: (text: string) => Splice): Promise<void> {
   need(!world.full.includes(world.root));

@@ -2,7 +2,6 @@
 import { posix } from 'node:path';
 import type { Call } from '../model';
 import { type Files, foldersIn, noteAt, notesIn } from '../notes';
-import type { World } from '../world';
 import { Broken } from './broken';
 
 const EDITS = ['edit', 'write', 'set_properties'];
@@ -29,9 +28,11 @@ export class Approvals {
   private readonly turnGrants = new Map<string, Set<string>>();
   /** The notes that the user is changing, or has asked to have restored. */
   private readonly expected = new Set<string>();
-  private last = new Map<string, string>();
+  private last: Map<string, string>;
 
-  constructor(private readonly world: World) {}
+  constructor(files: Files) {
+    this.last = byNote(files);
+  }
 
   modeOf(chat: string): string | undefined {
     return this.modes.get(chat)?.now;
@@ -94,10 +95,6 @@ export class Approvals {
   /** The paths whose text an approved call may discard. */
   discarded(): string[] {
     return [...this.open].flatMap((call) => (this.approved.has(call) && call.discards) || []);
-  }
-
-  takeAsGiven(): void {
-    this.last = byNote(this.world.read());
   }
 
   check(files: Files): void {

@@ -27,7 +27,9 @@ export class Oracle {
   private broken?: unknown;
 
   constructor(private readonly world: World) {
-    this.approvals = new Approvals(world);
+    const files = world.onDisk();
+    this.approvals = new Approvals(files);
+    for (const text of files.values()) this.onWritten(text);
   }
 
   /** The user, or another program of theirs, has put this into a note. */
@@ -67,11 +69,11 @@ export class Oracle {
   async onClosed(): Promise<void> {
     this.look();
     this.words.releaseUnsaved();
-    this.approvals.onClosed();
     await this.onUnloaded();
   }
 
   async onUnloaded(): Promise<void> {
+    this.approvals.onClosed();
     if (this.world.full.length > 0) this.words.release(this.words.missingFrom(await this.world.stored()).join());
   }
 
