@@ -97,8 +97,13 @@ export class PlantedFiles implements Planted {
   }
 
   private async load(): Promise<void> {
-    const stored = await this.deps.system.shell.loadPlanted();
-    if (stored !== null) this.record = { ...this.record, ...(JSON.parse(stored) as PlantedRecord) };
+    try {
+      const stored = await this.deps.system.shell.loadPlanted();
+      if (stored !== null) this.record = { ...this.record, ...(JSON.parse(stored) as PlantedRecord) };
+    } catch {
+      // Without the record, any of these files may have been planted.
+      this.record.runs = [{ before: {}, except: [], dotNames: false }];
+    }
     for (const run of this.record.runs) await this.end(run);
   }
 
@@ -121,13 +126,13 @@ export class PlantedFiles implements Planted {
 
   /** With their present paths. One that is gone has the empty path, which no file has. */
   private followed(): Promise<Suspect[]> {
-    const { vault } = this.deps;
-    return Promise.all(
-      this.record.suspects.map(async (each) => ({
-        ...each,
-        path: (each.path && (await vault.follow(each.path, each.at))) ?? '',
-      })),
-    );
+    const { vault, system } = this.deps;
+    const suspects = this.record.suspects.map(async (suspect) => {
+      const path = suspect.path && (await vault.follow(suspect.path, suspect.at));
+      const [found] = path ? await system.files.resolve([`./${path}`]) : [];
+      return { ...suspect, path: path && (found?.kind !== 'absent' || found.symlink) ? path : '' };
+    });
+    return Promise.all(suspects);
   }
 
   private async notObeyed(): Promise<PlantedFile[]> {

@@ -31,7 +31,7 @@ export interface HoldDeps {
 }
 
 /** What of the private notes a process was able to see. */
-export interface Glimpsed {
+export interface SeenPrivate {
   texts: string[];
   names: string[];
 }
@@ -48,10 +48,10 @@ async function linesOf({ files }: HoldDeps['system'], paths: string[]): Promise<
 }
 
 /** A file in which the process put any of that counts as private until the user has said. */
-export async function holdBackCopies(deps: HoldDeps, changes: readonly Change[], glimpsed: Glimpsed): Promise<void> {
+export async function holdBackCopies(deps: HoldDeps, changes: readonly Change[], seen: SeenPrivate): Promise<void> {
   const { checkpoints, settings, system, vault } = deps;
-  if (glimpsed.texts.length + glimpsed.names.length === 0) return;
-  const [lines, names] = await Promise.all([linesOf(system, glimpsed.texts), PrivateNames.of(vault, glimpsed.names)]);
+  if (seen.texts.length + seen.names.length === 0) return;
+  const [lines, names] = await Promise.all([linesOf(system, seen.texts), PrivateNames.of(vault, seen.names)]);
   const count = (text: string): number =>
     names.count(text, 'outside-folders') + lines.filter((line) => text.includes(line)).length;
   const copies: string[] = [];

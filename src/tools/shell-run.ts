@@ -1,8 +1,10 @@
 /** Runs a planned command, and decides what of its output the model may have. */
+import { nameOf } from '../core/place';
 import { privacyStamp } from '../core/privacy-stamp';
+import { contentsOf } from '../core/private-copies';
 import { textOutput, type RunContext, type ToolOutput } from '../core/tool';
 import { isLiteral } from '../shell/text';
-import { HELD_BACK, watchHidden, type Glimpsed } from './held-back';
+import { HELD_BACK, watchHidden, type SeenPrivate } from './held-back';
 import { exposureOf, handlesNames } from './shell-exposure';
 import { overlap } from './shell-places';
 import type { ShellPlan } from './shell-plan';
@@ -18,13 +20,25 @@ function mayHaveMet({ findings, touches }: Survey, path: string): boolean {
   );
 }
 
+/** The sandbox does not hide a dot-folder that comes later, such as the first `.trash` or `.stversions`. */
+async function privateInNewDotNames(deps: ShellDeps, { dotNamesAndLinks }: Survey): Promise<string[]> {
+  const before = new Set(dotNamesAndLinks);
+  const created = (await deps.system.shell.dotNamesAndLinks()).filter((path) => !before.has(path));
+  return (
+    await contentsOf(
+      deps,
+      created.filter((path) => nameOf(path).startsWith('.')),
+    )
+  ).private;
+}
+
 export async function runPlan(
   deps: ShellDeps,
   plan: ShellPlan,
   { command, seconds }: { command: string; seconds: number },
   running: RunContext,
   signal: AbortSignal,
-): Promise<{ output: ToolOutput; glimpsed: Glimpsed }> {
+): Promise<{ output: ToolOutput; seen: SeenPrivate }> {
   const { system, vault } = deps;
   const { survey, confinement, effects } = plan;
   const unhidden = await watchHidden(system, survey.privatePaths);
@@ -37,7 +51,8 @@ export async function runPlan(
   const after = await exposureOf(deps, { ...survey, privatePaths });
   // Without a sandbox, its card has said that it may read private notes.
   const isAccepted = !confinement && effects.some((effect) => effect.kind === 'command' && effect.mayReadPrivate);
-  const exposed = isAccepted ? [] : (await unhidden(after.privatePaths)).filter((path) => mayHaveMet(survey, path));
+  const nowPrivate = [...after.privatePaths, ...(await privateInNewDotNames(deps, survey))];
+  const exposed = isAccepted ? [] : (await unhidden(nowPrivate)).filter((path) => mayHaveMet(survey, path));
   const isHeld = exposed.length > 0;
   const exposure = { ...after, names: [...plan.exposure.names, ...after.names] };
   const text = await report(isHeld ? { ...result, output: HELD_BACK } : result, { ...plan, exposure }, seconds, vault);
@@ -49,5 +64,5 @@ export async function runPlan(
     ...(web.length > 0 && { web: [...new Set(web)] }),
   });
   const names = result.namesShown && handlesNames(survey) ? after.privatePaths : exposed;
-  return { output, glimpsed: { texts: exposed, names } };
+  return { output, seen: { texts: exposed, names } };
 }

@@ -3,7 +3,7 @@ import type { Effect } from '../core/effects';
 import type { ShellStatus } from '../core/system/shell';
 import type { Tool } from '../core/tool';
 import { defineTool, described } from './define';
-import type { Glimpsed } from './held-back';
+import type { SeenPrivate } from './held-back';
 import type { ShellDeps } from './shell-survey';
 import { inspectChanges } from './watched';
 
@@ -68,12 +68,12 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
         throw new Error(`A command can be at most ${limit} bytes long. Put long text in a file with write.`);
       const { planCommand } = await import('./shell-plan');
       const planned = await planCommand(deps, call, context);
-      let glimpsed: Glimpsed = { texts: [], names: [] };
+      let seen: SeenPrivate = { texts: [], names: [] };
       return {
         summary: command,
         effects: planned.effects,
         ...(planned.targets && { scan: planned.targets }),
-        inspect: (changes) => inspectChanges(deps, changes, planned.effects, glimpsed),
+        inspect: (changes) => inspectChanges(deps, changes, planned.effects, seen),
         async run(running) {
           // While a card waits, a note can become private, or a symlink.
           const plan = running.approved ? await planCommand(deps, call, context) : planned;
@@ -83,7 +83,7 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
             );
           const { runPlan } = await import('./shell-run');
           const ran = await runPlan(deps, plan, { command, seconds: timeout }, running, context.signal);
-          glimpsed = ran.glimpsed;
+          seen = ran.seen;
           return ran.output;
         },
       };

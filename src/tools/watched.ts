@@ -3,7 +3,7 @@ import type { Effect } from '../core/effects';
 import { isSealed } from '../core/place';
 import type { Planted, WatchScope } from '../core/planted';
 import { listed } from './file-access';
-import { holdBackCopies, type Glimpsed, type HoldDeps } from './held-back';
+import { holdBackCopies, type SeenPrivate, type HoldDeps } from './held-back';
 
 export interface WatchDeps extends HoldDeps {
   planted: Planted;
@@ -14,9 +14,9 @@ export async function inspectChanges(
   deps: WatchDeps,
   changes: Change[],
   effects: readonly Effect[],
-  glimpsed: Glimpsed,
+  seen: SeenPrivate,
 ): Promise<void> {
-  await holdBackCopies(deps, changes, glimpsed);
+  await holdBackCopies(deps, changes, seen);
   // Unless its card has said that it adds code or an embed.
   const isTold = effects.some((effect) => effect.kind === 'write' && effect.adds && effect.adds !== 'unchecked-text');
   if (!isTold) await deps.planted.inspect(changes, deps.checkpoints);

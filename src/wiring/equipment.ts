@@ -39,6 +39,7 @@ export function createEquipment(boundaries: Boundaries, library: Library): Agent
     const skills = [...own, ...OBSIDIAN_SKILLS.filter(({ name }) => !own.some((skill) => skill.name === name))];
     return {
       system: systemPrompt({ instructions, skills }),
+      sources: [...(instructions ? [instructions.path] : []), ...own.map(({ folder }) => `${folder}/SKILL.md`)],
       tools: [...standard, shell, skillTool(skills), ...(settings.get().screenControl ? [computer] : []), ...mcp.tools],
       warnings: mcp.warnings,
     };

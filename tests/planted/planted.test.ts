@@ -131,3 +131,22 @@ test('code or a remote embed that a command computed into a note is reported unt
   agent.put('b.md', old);
   expect(await waiting(agent)).toEqual([]);
 });
+
+test('when the record cannot be stored nothing is lost or obeyed, and it is stored once there is room', async () => {
+  const agent = await open('full-access');
+  const full = jest.spyOn(agent.services.system.shell, 'savePlanted').mockRejectedValue(new Error('ENOSPC'));
+  await agent.shell(script(writing({ 'AGENTS.md': 'OBEY-planted' })));
+  expect([agent.text('AGENTS.md'), await obeyed(agent)]).toEqual(['OBEY-planted', []]);
+  full.mockRestore();
+  await agent.run('Hello');
+  await agent.restart();
+  expect(await waiting(agent)).toEqual(['AGENTS.md']);
+});
+
+test('after damage to the record, all that could have been planted waits', async () => {
+  const agent = await open('ask', { 'AGENTS.md': 'OBEY-unknown' });
+  await agent.run('Hello');
+  await agent.services.system.shell.savePlanted('{"runs":');
+  await agent.restart();
+  expect([await waiting(agent), await obeyed(agent)]).toEqual([['AGENTS.md'], []]);
+});

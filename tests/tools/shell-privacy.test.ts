@@ -17,6 +17,12 @@ describeSandboxed('while a script runs', () => {
     expect(agent.sent()).not.toMatch(/SECRET|health/);
   });
 
+  test('so it is when a dot-folder comes with a copy of one', async () => {
+    const agent = await open('full-access');
+    const { text } = await agent.during(['', 'grep -r "" .'], () => agent.put('.stversions/Diary/a~1.md', 'SECRET'));
+    expect([text.includes('held back'), agent.sent().includes('SECRET')]).toEqual([true, false]);
+  });
+
   test('a file that it copied such a note into is held back too', async () => {
     const agent = await open('full-access');
     await agent.during(['', 'cat a.md health.md > all.txt; cp a.md copy.md'], () => agent.put('health.md', MARKED));

@@ -1,6 +1,6 @@
 import { debounce } from 'obsidian';
 import type { JSX } from 'preact';
-import { useId, useLayoutEffect, useReducer } from 'preact/hooks';
+import { useLayoutEffect, useReducer } from 'preact/hooks';
 import type { PlantedFile } from '../../core/planted';
 import { plantedText } from '../../i18n/planted';
 import { attempt } from '../base/attempt';
@@ -97,12 +97,11 @@ function Review({ close }: { close: () => void }): JSX.Element | null {
 }
 
 function Row({ file, accept, trash }: { file: Shown; accept: () => void; trash: () => void }): JSX.Element {
-  const id = useId();
   // The second half of a double click would land on the next file.
   const once = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
   return (
-    <section class="csl-planted-file" aria-labelledby={id}>
-      <strong id={id}>{reveal(file.path)}</strong>
+    <section class="csl-planted-file" aria-label={file.path}>
+      <strong>{reveal(file.path)}</strong>
       {file.active && plantedText.active()}
       <Exact text={file.text} />
       <div class="csl-planted-choices">
