@@ -8,9 +8,6 @@ export interface PrivacySources {
   settings?: { onChange(listener: () => void): () => void };
 }
 
-/** Sync and the renaming of a folder raise events in bursts. */
-const SETTLE_MS = 200;
-
 /** Keeps the store told which notes are private, and calls `onTold` after each change. */
 export function watchPrivacy(
   { store, vault, settings }: PrivacySources,
@@ -18,7 +15,7 @@ export function watchPrivacy(
   onError: (error: unknown) => void,
 ): { refresh: () => Promise<void>; stop: () => void } {
   let known = new Set<string>();
-  let timer: ReturnType<typeof setTimeout> | undefined;
+  let [checks, isQueued, isStopped] = [Promise.resolve(), false, false];
   let [changed, rulesChanged] = [new Set<string>(), false];
 
   async function refresh(): Promise<void> {
@@ -29,8 +26,9 @@ export function watchPrivacy(
 
   /** Listing all private notes is too much work for each save, so the changed files are asked about first. */
   async function check(): Promise<void> {
+    if (isStopped) return;
     const [paths, always] = [[...changed], rulesChanged];
-    [timer, changed, rulesChanged] = [undefined, new Set(), false];
+    [isQueued, changed, rulesChanged] = [false, new Set(), false];
     const places = always ? [] : await vault.locateAll(paths.map((path) => `./${path}`)).catch(() => null);
     const isAsKnown = places?.every(({ path, zone }) => (zone === 'private') === isWithinAny(path, known));
     if (always || !isAsKnown) await refresh();
@@ -38,7 +36,12 @@ export function watchPrivacy(
     onTold();
   }
 
-  const schedule = (): void => void (timer ??= setTimeout(() => void check().catch(onError), SETTLE_MS));
+  /** Events come in bursts. Those that come during one check share the next. */
+  function schedule(): void {
+    if (!isQueued) checks = checks.then(check).catch((error: unknown) => (isStopped ? undefined : onError(error)));
+    isQueued = true;
+  }
+
   const subscriptions = [
     vault.watch(({ path }) => {
       changed.add(path);
@@ -52,7 +55,7 @@ export function watchPrivacy(
   return {
     refresh,
     stop() {
-      clearTimeout(timer);
+      isStopped = true;
       for (const unsubscribe of subscriptions) unsubscribe?.();
     },
   };
