@@ -40,7 +40,7 @@ async function shadowGit(root: string, gitDir: string): Promise<() => Promise<un
 }
 
 const plainVault = (root: string): CheckpointOptions['vault'] => ({
-  privatePaths: async () => [],
+  privateOnDisk: async () => [],
   watch: () => () => {},
   saveEditors: async () => {},
   locateAll: async (paths) => paths.map((path) => ({ path, zone: 'notes', kind: 'file', hidden: false })),

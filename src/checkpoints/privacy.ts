@@ -4,7 +4,7 @@ import type { Vault } from '../core/vault';
 
 export interface PrivacySources {
   store: Pick<CheckpointStore, 'withhold' | 'notice'>;
-  vault: Pick<Vault, 'privatePaths' | 'locateAll' | 'watch'>;
+  vault: Pick<Vault, 'privateOnDisk' | 'watch'>;
   settings?: { onChange(listener: () => void): () => void };
 }
 
@@ -19,7 +19,7 @@ export function watchPrivacy(
   let [changed, rulesChanged] = [new Set<string>(), false];
 
   async function refresh(): Promise<void> {
-    const paths = await vault.privatePaths();
+    const paths = await vault.privateOnDisk();
     known = new Set(paths);
     await store.withhold(paths);
   }
@@ -29,9 +29,13 @@ export function watchPrivacy(
     if (isStopped) return;
     const [paths, always] = [[...changed], rulesChanged];
     [isQueued, changed, rulesChanged] = [false, new Set(), false];
-    const places = always ? [] : await vault.locateAll(paths.map((path) => `./${path}`)).catch(() => null);
-    const isAsKnown = places?.every(({ path, zone }) => (zone === 'private') === isWithinAny(path, known));
-    if (always || !isAsKnown) await refresh();
+    const found = always
+      ? null
+      : await vault.privateOnDisk(paths).then(
+          (each) => new Set(each),
+          () => null,
+        );
+    if (!found || paths.some((path) => found.has(path) !== isWithinAny(path, known))) await refresh();
     await store.notice(paths.filter((path) => isWithinAny(path, known)));
     onTold();
   }

@@ -23,7 +23,7 @@ export const asCaptureError = (cause: unknown): CaptureError => new CaptureError
 
 /** Needs the lock. */
 export async function record(
-  disk: Disk & { vault: Pick<Vault, 'privatePaths'> },
+  disk: Disk & { vault: Pick<Vault, 'privateOnDisk'> },
   call: Call,
   watchTyping?: WatchTyping,
 ): Promise<{ changes: Change[]; error?: unknown }> {
@@ -37,7 +37,7 @@ export async function record(
     try {
       await vault.saveEditors();
       intent = await intentOf(store, call);
-      if (scope.kind === 'scan') await store.withhold((privatePaths = await vault.privatePaths()));
+      if (scope.kind === 'scan') await store.withhold((privatePaths = await vault.privateOnDisk()));
       await store.begin(intent, call.signal);
     } catch (error) {
       throw asCaptureError(error);

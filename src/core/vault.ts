@@ -104,6 +104,11 @@ export interface Vault {
   /** What a sandbox must hide: the private folders, and the private files outside them. */
   privatePaths(): Promise<string[]>;
   /**
+   * `privatePaths`, or those of `among` that are private, by what is on disk. It saves no editor, which right after
+   * another program's write would overwrite that.
+   */
+  privateOnDisk(among?: string[]): Promise<string[]>;
+  /**
    * Where the protected places and the learnings folder are looked for, whether or not they exist, and any other
    * spelling of those on disk. One may be a symlink. Dot names are protected too, but are not listed.
    */

@@ -62,7 +62,10 @@ async function createBoundaries(plugin: Plugin): Promise<Boundaries> {
     system,
     settings,
     // Without readable settings anything may be private.
-    vault: { ...vault, privatePaths: async () => (settings.problem ? [''] : vault.privatePaths()) },
+    vault: {
+      ...vault,
+      privateOnDisk: async (among) => (settings.problem ? (among ?? ['']) : vault.privateOnDisk(among)),
+    },
     watchTyping: watchTyping(plugin),
     onError: reportCheckpoints,
   });

@@ -37,6 +37,16 @@ describe('in the plugin', () => {
     await stored('ordinary');
   });
 
+  test('learning of it saves no editor, which could overwrite what sync just wrote', async () => {
+    const { app } = await openAgent({ 'a.md': 'SECRET' });
+    await stored('SECRET');
+    const view = { getViewData: () => '', file: app.vault.getFileByPath('a.md'), dirty: true, save: jest.fn() };
+    jest.spyOn(app.workspace, 'iterateAllLeaves').mockImplementation((visit) => visit({ view } as never));
+    await app.vault.modify(view.file, `${MARK}SECRET`);
+    await gone('SECRET');
+    expect(view.save).not.toHaveBeenCalled();
+  });
+
   test('a link rewrite in a private note can be undone', async () => {
     const agent = await openAgent({ 'a.md': 'a', 'p.md': `${MARK}[[a]]`, 'q.md': `${MARK}SECRET` });
     await agent.indexed();

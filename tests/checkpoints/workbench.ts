@@ -29,7 +29,7 @@ export function snapshot(root: string, folder = ''): Record<string, string> {
 /** One Obsidian window on the vault at `root`. */
 export function openWindow(root: string, limits: Partial<Limits> = {}) {
   const store = createCheckpointStore({ vaultRoot: root, configDir: '.obsidian' }, { ...LIMITS, ...limits });
-  const vault = { privatePaths: async () => ['Private'], watch: () => () => {}, ...folderVault(root) };
+  const vault = { privateOnDisk: async () => ['Private'], watch: () => () => {}, ...folderVault(root) };
   const listeners = new Set<(key: Keystroke) => void>();
   const errors: unknown[] = [];
   const checkpoints = createCheckpoints({

@@ -95,6 +95,12 @@ export function createVault({ app, system: { files }, settings, following }: Vau
       return privatePaths(app, files, places);
     },
 
+    async privateOnDisk(among) {
+      if (!among) return Promise.resolve(identity?.refresh()).then(() => privatePaths(app, files, places));
+      const found = await places.locate(among.map((path) => `./${path}`));
+      return among.filter((_, at) => found[at]?.zone === 'private');
+    },
+
     guardedNames: () => places.guardedNames(),
 
     async strictestZone(place, to) {
