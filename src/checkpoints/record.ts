@@ -1,23 +1,22 @@
-import type { Change } from '../core/changes';
+import type { Change, FileEdit } from '../core/changes';
 import { CaptureError, type CaptureScope, type Keystroke } from '../core/checkpoints';
 import { messageOf } from '../core/errors';
-import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from '../core/system/checkpoints';
-import { DiskFullError, StaleFileError, type Vault } from '../core/vault';
+import { type ChangeIntent, type CheckpointStore, type Delta } from '../core/system/checkpoints';
+import { DiskFullError, type Vault } from '../core/vault';
 import { attribute } from './attribute';
 import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
-import { type Disk, mend } from './restore';
-import { end, isTornWrite, newId, rollBack } from './settle';
+import { asIntended, hasMetTyping, type Outcome } from './intended';
+import type { Disk } from './restore';
+import { end, newId, rollBack } from './settle';
 import { type WatchTyping, withoutTyping } from './typing';
 
 export interface Call {
   chatId: string;
   scope: CaptureScope;
-  act: () => Promise<void>;
+  act: (onApplied?: (edit: FileEdit) => void) => Promise<void>;
   signal: AbortSignal;
 }
-
-type Failure = { error: unknown } | null;
 
 export const asCaptureError = (cause: unknown): CaptureError => new CaptureError(messageOf(cause), { cause });
 
@@ -42,16 +41,17 @@ export async function record(
     } catch (error) {
       throw asCaptureError(error);
     }
+    const applied: FileEdit[] = [];
     const failure = await Promise.resolve()
-      .then(call.act)
+      .then(() => call.act((edit) => applied.push(edit)))
       .then(
         () => null,
         (error: unknown) => ({ error }),
       );
     try {
-      const deltas = await conclude(disk, intent, failure, async (seen) =>
+      const deltas = await conclude(disk, intent, { applied, failure }, async (seen) =>
         scope.kind === 'files'
-          ? asIntended(seen, intent, failure)
+          ? asIntended(store, seen, intent, { applied, failure })
           : withoutTyping(store, attribute(seen, scope, privatePaths), typing),
       );
       return { changes: await toChanges(disk, deltas), ...failure };
@@ -85,35 +85,14 @@ async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promis
 async function conclude(
   disk: Disk,
   intent: ChangeIntent,
-  failure: Failure,
+  outcome: Outcome,
   judge: (seen: Delta[]) => Promise<Delta[]>,
 ): Promise<Delta[]> {
   const { store } = disk;
   const seen = toDeltas(intent, await store.observe());
-  if (failure?.error instanceof DiskFullError) return rollBack(disk, intent, seen, false).then(() => []);
-  for (const delta of failure ? seen : []) {
-    if (!(await isTornWrite(store, intent, delta)) || failure?.error instanceof StaleFileError) continue;
-    // The note is made whole first, since a full disk may have no room for the journal of a rollback.
-    await mend(disk, delta.path, delta.after, delta.before);
-    await rollBack(disk, intent, toDeltas(intent, await store.observe()), false);
-    return [];
-  }
+  if (outcome.failure?.error instanceof DiskFullError && !hasMetTyping(seen, intent, outcome))
+    return rollBack(disk, intent, seen, false).then(() => []);
   const deltas = await judge(seen);
   await end(store, intent, deltas);
   return deltas;
-}
-
-/** An editor can save at any moment around a file tool's write. What it adds is the user's. */
-function asIntended(deltas: Delta[], { writes }: ChangeIntent, failure: Failure): Delta[] {
-  const stale = failure?.error instanceof StaleFileError ? failure.error.path : null;
-  if (!writes) return deltas.filter(({ path, from }) => from !== undefined || path !== stale);
-  const written = new Map(writes.map((write) => [write.path, write]));
-  return deltas.flatMap((delta): Delta[] => {
-    const { before, after } = delta;
-    const write = written.get(delta.path);
-    if (delta.hidden || after.kind !== 'file' || sameContent(before, after)) return [delta];
-    if (write && (!failure || after.hash === write.hash))
-      return [{ ...delta, after: { ...after, hash: write.hash, size: write.size }, written: true }];
-    return delta.from ? [{ ...delta, after: before }] : [];
-  });
 }

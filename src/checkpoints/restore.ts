@@ -1,8 +1,6 @@
 import { isFolderDelta } from '../changes/undo-lineage';
 import { ancestorsOf } from '../core/ancestors';
 import type { FileEdit } from '../core/changes';
-import { messageOf } from '../core/errors';
-import { sameBytes } from '../core/file-text';
 import { folderOf, foldPath, nameOf } from '../core/place';
 import {
   ABSENT,
@@ -14,7 +12,8 @@ import {
   sameState,
   type UndoIntent,
 } from '../core/system/checkpoints';
-import type { Vault } from '../core/vault';
+import { DiskFullError, type Vault } from '../core/vault';
+import { findInTrash, moveToTrash } from './trash';
 
 export interface Disk {
   store: CheckpointStore;
@@ -39,16 +38,6 @@ async function stateAt(store: CheckpointStore, path: string): Promise<PathState>
   return (await store.look([path]))[0]?.state ?? ABSENT;
 }
 
-/** Whether `state` is what a write of `hash` leaves when it is cut short. */
-export async function isTorn(store: CheckpointStore, state: PathState, hash: string | null): Promise<boolean> {
-  if (state.kind !== 'file' || !state.hash || !hash || state.size > MAX_VAULT_BYTES) return false;
-  const [part, whole] = [await store.read(state.hash), await store.read(hash)];
-  return !!part && !!whole && part.length < whole.length && sameBytes(part, whole.subarray(0, part.length));
-}
-
-/** A write was cut short and could not be mended yet. The journal must stay open, so that it is tried again. */
-class TornWriteError extends Error {}
-
 /**
  * Carries out a journalled undo. First the files that are in the way of others are moved aside, which is journalled too;
  * after that no two steps share a path, so each can be repeated after a crash. Deletions come last.
@@ -59,10 +48,7 @@ export async function restore(disk: Disk, intent: UndoIntent, resumed: boolean):
   const { aside, inTheWay } = obstacles(intent, files, folders);
   const result: Restoration = { deltas: [] };
   const attempt = (step: Promise<unknown>): Promise<unknown> =>
-    step.catch((error: unknown) => {
-      if (error instanceof TornWriteError) throw error;
-      result.error ??= error;
-    });
+    step.catch((error: unknown) => (result.error ??= error));
 
   const opened = folders.filter(({ before, after }) => before.kind === 'folder' && isAccessible(after));
   for (const folder of opened.toReversed()) await attempt(setFolder(disk, folder));
@@ -133,11 +119,11 @@ async function move({ store, vault }: Disk, from: string, to: string, ifThere = 
   await store.rename(from, to);
 }
 
-/** Obsidian refuses private notes and paths that its index has not caught up with; the disk is then asked directly. */
+/** The vault refuses private notes and paths that its index has not caught up with; the disk is then asked directly. */
 const succeeds = (work: Promise<void>): Promise<boolean> =>
   work.then(
     () => true,
-    () => false,
+    (error: unknown) => (error instanceof DiskFullError ? Promise.reject(error) : false),
   );
 
 /** Adds to `done` what it did, also when it then fails. */
@@ -146,57 +132,43 @@ async function restoreFile(disk: Disk, delta: Delta, source: string, resumed: bo
   if (!from && sameState(before, after)) return void done.push(delta);
   if (from) await move(disk, source, path, resumed);
   const at = after.kind === 'absent' ? source : path;
+  // Typing that is not yet saved would go with the file.
+  if (after.kind === 'absent') await disk.vault.saveEditors();
   let state = await stateAt(disk.store, at);
   // A huge file gets its hash only once it has been saved for this undo, and a redo needs that.
   const found = before.kind === 'file' && !before.hash && sameState(state, before) ? state : before;
   if (from && state.kind === 'absent') throw new Error(`${from} is no longer there.`);
+  let trashed = delta.trash && resumed && state.kind === 'absent' ? await findInTrash(disk.store, delta) : [];
   try {
     if (!sameState(before, after) && !sameState(state, after)) {
-      const torn = resumed && after.kind === 'file' && (await isTorn(disk.store, state, after.hash));
-      if (!torn && !sameContent(state, before) && !sameContent(state, after)) throw changed(path);
-      state = await write(disk, at, state, after);
+      const hasChanged = !sameContent(state, before) && !sameContent(state, after);
+      if (hasChanged && (resumed || after.kind === 'absent')) throw changed(path);
+      if (delta.trash) trashed = await moveToTrash(disk.store, delta, at, state);
+      else state = await write(disk, at, hasChanged ? before : state, after);
     }
   } catch (error) {
     if (from) done.push({ ...delta, after: before, undoes: [] });
     throw error;
   }
   // What the user has typed since is theirs, and no part of the undo.
-  done.push({ ...delta, before: found, after: sameState(state, after) ? state : after });
+  done.push({ ...delta, before: found, after: sameState(state, after) ? state : after }, ...trashed);
 }
 
 const changed = (path: string): Error =>
   new Error(`${path} changed while it was being restored, and was left as it is.`);
 
-/** Returns the state that it leaves. */
-async function write(disk: Disk, path: string, before: PathState, after: PathState): Promise<PathState> {
-  const { store, vault } = disk;
+/** Returns the state that it leaves. In an open note, the vault keeps what has been typed since `before`. */
+async function write({ store, vault }: Disk, path: string, before: PathState, after: PathState): Promise<PathState> {
   const edit = await asEdit(store, path, before, after);
-  if (!edit) await store.put({ path, before, after });
   const applied = edit && (await succeeds(vault.apply([edit])));
   const state = await stateAt(store, path);
-  if (!edit || sameState(state, after) || (applied && !sameContent(state, after))) return state;
-  // Obsidian writes in place, so a full disk can leave half a note.
-  const torn = !sameContent(state, before) && after.kind === 'file' && (await isTorn(store, state, after.hash));
-  if (!applied && !torn && !sameContent(state, before)) throw changed(path);
-  try {
-    await store.put({ path, before: state, after });
-  } catch (error) {
-    throw torn && !(await mend(disk, path, state, before)) ? new TornWriteError(messageOf(error)) : error;
-  }
+  if (sameState(state, after) || (applied && !sameContent(state, after))) return state;
+  if (!applied && !sameContent(state, before)) throw changed(path);
+  await store.put({ path, before: state, after });
   return stateAt(store, path);
 }
 
-/** Puts the earlier content back in place, which needs no more room than it took before. */
-export async function mend(
-  { store, vault }: Disk,
-  path: string,
-  torn: PathState,
-  earlier: PathState,
-): Promise<boolean> {
-  const edit = await asEdit(store, path, torn, earlier);
-  return succeeds(edit ? vault.apply([edit]) : store.put({ path, before: torn, after: earlier }));
-}
-
+/** Null for what only the store can put in place: a link, a mode, a huge file, or a new one that Obsidian would not show. */
 async function asEdit(
   store: CheckpointStore,
   path: string,
@@ -205,9 +177,9 @@ async function asEdit(
 ): Promise<FileEdit | null> {
   const read = async (state: PathState): Promise<Uint8Array | null> =>
     state.kind === 'file' && state.hash && state.size <= MAX_VAULT_BYTES ? store.read(state.hash) : null;
-  if (!isShown(path) || sameContent(now, after)) return null;
+  if (sameContent(now, after)) return null;
   const [before, bytes] = [await read(now), await read(after)];
-  return bytes && (before || now.kind === 'absent')
+  return bytes && (before || (now.kind === 'absent' && isShown(path)))
     ? { kind: 'write', path, before, after: bytes, private: true }
     : null;
 }

@@ -4,11 +4,10 @@ import {
   type CheckpointStore,
   type Delta,
   type Operation,
-  sameContent,
   type UndoIntent,
 } from '../core/system/checkpoints';
 import { toDeltas } from './deltas';
-import { type Disk, isTorn, restore } from './restore';
+import { type Disk, restore } from './restore';
 
 export const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 16);
 
@@ -41,12 +40,6 @@ async function finishUndo(disk: Disk, intent: UndoIntent): Promise<void> {
   await end(disk.store, intent, deltas, error !== undefined && deltas.length === 0 ? 'rolled-back' : 'finished');
 }
 
-/** Whether a file tool's write of this file was cut short. */
-export async function isTornWrite(store: CheckpointStore, { writes }: ChangeIntent, delta: Delta): Promise<boolean> {
-  const hash = writes?.find(({ path }) => path === delta.path)?.hash ?? null;
-  return !sameContent(delta.before, delta.after) && isTorn(store, delta.after, hash);
-}
-
 /** Takes back the part of a file tool's work that was done. A file that holds anything else is the user's, and stays. */
 export async function rollBack(disk: Disk, intent: ChangeIntent, deltas: Delta[], report: boolean): Promise<void> {
   const { store } = disk;
@@ -59,8 +52,7 @@ export async function rollBack(disk: Disk, intent: ChangeIntent, deltas: Delta[]
       isFolderDelta(delta) ||
       delta.hidden ||
       trashed.has(id) ||
-      (after.kind === 'file' && after.hash === written.get(path)) ||
-      (await isTornWrite(store, intent, delta));
+      (after.kind === 'file' && after.hash === written.get(path));
     if (!ours && !from) continue;
     inverse.push({ id, path: from ?? path, ...(from && { from: path }), before: after, after: ours ? before : after });
   }

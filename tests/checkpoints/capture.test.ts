@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { CaptureError } from '../../src/core/checkpoints';
 import { StaleFileError } from '../../src/core/vault';
+import { outsideTrash } from './outside-trash';
 import { idsOf, useWorkbench } from './workbench';
 
 const workbench = useWorkbench();
@@ -107,7 +108,7 @@ describe('a command', () => {
     ]);
     expect(changes.filter(({ uncertain }) => !uncertain).map(({ path }) => path)).toEqual(['edit.md']);
     await bench.undo(changes);
-    expect(bench.tree()).toEqual(start);
+    expect(outsideTrash(bench.tree())).toEqual(start);
   });
 
   it('is not blamed for earlier edits, nor for git, chats and the window layout', async () => {

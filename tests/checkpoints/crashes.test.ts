@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CaptureError } from '../../src/core/checkpoints';
 import { strikeAt } from './faults';
+import { outsideTrash } from './outside-trash';
 import { command, FILES, toolCall, tryUndo } from './scenarios';
 import { type Workbench, workbench } from './workbench';
 
@@ -100,7 +101,7 @@ describe('a process killed at any step', () => {
         recoveries.flatMap(({ changes }) => changes),
         'undo',
       );
-      expect(bench.tree()).toEqual(start);
+      expect(outsideTrash(bench.tree())).toEqual(start);
       return true;
     }));
 
@@ -121,12 +122,14 @@ describe('a process killed at any step', () => {
       const changed = bench.tree();
       if ((await otherWindow(bench, 'undo', step, JSON.stringify(changes))) !== null) return false;
       const { window, recoveries } = await restart(bench);
-      expect(bench.tree()).toEqual(recoveries.length > 0 ? start : changed);
+      expect(outsideTrash(bench.tree())).toEqual(recoveries.length > 0 ? start : changed);
+      if (recoveries.length > 0)
+        expect(['.trash/d', '.trash/command.md'].map(bench.text)).toEqual(['now a file\n', 'made\n']);
       for (const recovery of recoveries) {
         expect(recovery).toMatchObject({ work: 'undo', outcome: 'finished' });
         await window.undo(recovery.changes);
       }
-      expect(bench.tree()).toEqual(changed);
+      expect([outsideTrash(bench.tree()), bench.text('.trash/command.md')]).toEqual([changed, null]);
       return true;
     }));
 
@@ -137,7 +140,7 @@ describe('a process killed at any step', () => {
       const changes = await command(bench);
       const killed = (await otherWindow(bench, 'forget', step)) === null;
       await (await restart(bench)).window.undo(changes);
-      expect(bench.tree()).toEqual(start);
+      expect(outsideTrash(bench.tree())).toEqual(start);
       return killed;
     }));
 });
@@ -169,10 +172,10 @@ describe('a disk that is full from any step on', () => {
       const { result, struck } = await withFullDisk(step, () => tryUndo(bench, changes));
       if (result instanceof Error || result.kind !== 'done') throw new Error(`No result: ${result}`);
       expectWhole(bench, start, changed);
-      if (!result.failed) expect(bench.tree()).toEqual(start);
+      if (!result.failed) expect(outsideTrash(bench.tree())).toEqual(start);
       const undone = result.restored.flatMap(({ undoes }) => undoes);
       await bench.undo(changes.filter(({ id }) => !undone.includes(id)));
-      expect(bench.tree()).toEqual(start);
+      expect(outsideTrash(bench.tree())).toEqual(start);
       return struck;
     }));
 
@@ -183,7 +186,7 @@ describe('a disk that is full from any step on', () => {
       const changes = await command(bench);
       const { struck } = await withFullDisk(step, () => bench.checkpoints.forget('other'));
       await bench.open().undo(changes);
-      expect(bench.tree()).toEqual(start);
+      expect(outsideTrash(bench.tree())).toEqual(start);
       return struck;
     }));
 });

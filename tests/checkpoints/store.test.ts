@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { CaptureError } from '../../src/core/checkpoints';
 import { hashOf } from '../../src/system/checkpoints/blobs';
+import { outsideTrash } from './outside-trash';
 import { idsOf, useWorkbench, type Workbench } from './workbench';
 
 const workbench = useWorkbench();
@@ -201,7 +202,7 @@ describe('the format', () => {
     await bench.checkpoints.sizeInBytes();
     fs.cpSync(join(sample, 'store'), bench.storeFolder(), { recursive: true });
     await bench.open().undo(changes);
-    const files = Object.entries(bench.tree()).filter(([, is]) => !is.startsWith('folder'));
+    const files = Object.entries(outsideTrash(bench.tree())).filter(([, is]) => !is.startsWith('folder'));
     expect(Object.fromEntries(files.map(([path]) => [path, hashOf(fs.readFileSync(bench.at(path)))]))).toEqual(before);
   });
 
