@@ -1,6 +1,7 @@
 import { diffEdits } from '../changes/diff';
 import type { Change, FileEdit, FileSummary } from '../core/changes';
 import { CaptureError, type CaptureScope, type Targets } from '../core/checkpoints';
+import type { Prepared } from '../core/tool';
 import { NotAllowed } from './authorize';
 import type { Turn } from './turn';
 
@@ -23,6 +24,7 @@ async function checkpointed(
   scope: CaptureScope,
   act: (onApplied?: (edit: FileEdit) => void) => Promise<void>,
   expected: readonly FileEdit[],
+  inspect?: Prepared['inspect'],
 ): Promise<void> {
   const { log, deps, signal } = turn;
   // After a crash, the log must already know of the call that changed the files.
@@ -41,6 +43,7 @@ async function checkpointed(
     });
   if (changes.length > 0)
     log.append({ type: 'files-changed', turnId: turn.id, callId, changes: markUnread(changes, expected) });
+  await inspect?.(changes);
   if (error !== undefined) throw withPartDone(error as Error, changes, expected);
 }
 
@@ -59,8 +62,14 @@ export async function applyEdits(turn: Turn, callId: string, edits: readonly Fil
   await checkpointed(turn, callId, scope, (onApplied) => turn.deps.vault.apply(edits, onApplied), edits);
 }
 
-export async function runScanned<T>(turn: Turn, callId: string, targets: Targets, run: () => Promise<T>): Promise<T> {
+export async function runScanned<T>(
+  turn: Turn,
+  callId: string,
+  targets: Targets,
+  run: () => Promise<T>,
+  inspect: Prepared['inspect'],
+): Promise<T> {
   let result!: T;
-  await checkpointed(turn, callId, { kind: 'scan', ...targets }, async () => void (result = await run()), []);
+  await checkpointed(turn, callId, { kind: 'scan', ...targets }, async () => void (result = await run()), [], inspect);
   return result;
 }

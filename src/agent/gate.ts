@@ -99,7 +99,7 @@ async function execute(turn: Turn, ready: Ready, permit: Permit): Promise<void> 
     // A call that changes nothing need not be waited for after Stop.
     const reading = toolFor(turn, ready.call)?.parallel;
     const output = await (ready.scan
-      ? runScanned(turn, callId, ready.scan, run)
+      ? runScanned(turn, callId, ready.scan, run, async (changes) => ready.inspect?.(changes))
       : reading
         ? untilAborted(run(), signal)
         : run());
