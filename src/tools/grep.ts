@@ -71,7 +71,7 @@ export const grepTool = (vault: Vault): Tool =>
     },
   });
 
-/** That mode is slower and refuses loose escapes such as `\-`, so it is used only where it matters. */
+/** Unicode mode is slower and refuses loose escapes such as `\-`, so it is used only where it matters. */
 function needsUnicodeMode(source: string): boolean {
   if (/\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(source)) return true;
   // Without it, "any one character" is half of an emoji.

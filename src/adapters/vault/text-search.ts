@@ -6,16 +6,16 @@ import type { Surveyed } from './places';
 import type { TextStore } from './text-store';
 
 export const MAX_SEARCH_BYTES = 20 * 2 ** 20;
-/** A fair pattern takes longer on more files. */
-const limitFor = (files: number): number => 1000 * (5 + Math.floor(files / 5000));
+/** The time limit in milliseconds, which grows with the number of files. */
+const timeLimitFor = (files: number): number => 1000 * (5 + Math.floor(files / 5000));
 const IDLE_MS = 5 * 60_000;
 const BATCH = { files: 500, bytes: 4 * 2 ** 20 };
 
 interface Session {
   worker: RunningWorker<TextStore>;
-  /** The files that the worker holds as they are now. */
+  /** The files whose current text the worker holds. */
   loaded: Set<string>;
-  /** Those that it holds as they no longer are. */
+  /** The files that have changed since the worker got them. */
   outdated: Set<string>;
 }
 
@@ -37,7 +37,7 @@ export class TextSearch {
     files: Surveyed[],
     ask: (store: Remote<TextStore>, paths: string[]) => Promise<Result>,
     signal: AbortSignal,
-    limitMs = limitFor(files.length),
+    limitMs = timeLimitFor(files.length),
   ): Promise<Result> {
     const stop = AbortSignal.any([signal, this.disposal.signal]);
     const result = this.queue.then(async () => {
@@ -51,7 +51,7 @@ export class TextSearch {
       try {
         await this.load(session, files, stop);
         const paths = files.map(({ file }) => file.path);
-        return await this.within(ask(session.worker.api, paths), stop, limitMs);
+        return await this.withTimeLimit(ask(session.worker.api, paths), stop, limitMs);
       } finally {
         if (this.session) this.idleTimer = window.setTimeout(() => this.end(), IDLE_MS);
       }
@@ -96,7 +96,7 @@ export class TextSearch {
     }
   }
 
-  private async within<Result>(work: Promise<Result>, signal: AbortSignal, limitMs: number): Promise<Result> {
+  private async withTimeLimit<Result>(work: Promise<Result>, signal: AbortSignal, limitMs: number): Promise<Result> {
     const finished = new AbortController();
     let timer: number | undefined;
     const stopped = new Promise<never>((_, reject) => {
@@ -119,7 +119,7 @@ export class TextSearch {
 
 const tooSlow = (limitMs: number): Error =>
   new Error(
-    `The search was stopped after ${limitMs / 1000} s. Simplify the pattern (lookarounds and backreferences are the ` +
+    `The search was stopped after ${limitMs / 1000} s. Simplify the pattern (nested repeats such as (a+)+ are the ` +
       'usual cause), or search fewer files.',
   );
 

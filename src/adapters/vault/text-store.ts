@@ -15,7 +15,7 @@ export class TextStore {
   /** Null removes a file. */
   put(entries: [path: string, file: FileText | null][]): void {
     for (const [path, file] of entries) {
-      if (file) this.texts.set(path, { ...file, text: tidied(file.text) });
+      if (file) this.texts.set(path, { ...file, text: normalized(file.text) });
       else this.texts.delete(path);
     }
   }
@@ -75,8 +75,8 @@ export class TextStore {
   }
 }
 
-/** One form, so that a pattern finds a note however it was saved. */
-function tidied(text: string): string {
+/** LF and NFC, so that a pattern finds a note however it was saved. */
+function normalized(text: string): string {
   const tidy = text.replaceAll('\r\n', '\n').normalize('NFC');
   return tidy === '' || tidy.endsWith('\n') ? tidy : `${tidy}\n`;
 }

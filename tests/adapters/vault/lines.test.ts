@@ -61,24 +61,9 @@ test('any pattern finds the very lines that RegExp accepts one by one', () => {
   );
 });
 
-test.each([
-  ['more states than the table holds', /a[ab]{14}c/m],
-  ['more steps than a graph may have', /^(?:[ab]{1,90}){1,90}?/m],
-  ['a count beyond any line', /(){9000}b{99999999}|c$/m],
-])('a pattern with %s still finds its lines', (_, pattern) => {
-  const line = fc.string({ unit: fc.constantFrom(...'aaaaaaaaaabbbbbbbbbbc'), minLength: 30, maxLength: 40 });
-  const lines = fc.sample(line, { seed: 1, numRuns: 3000 });
-  const expected = plainly(pattern, lines);
-  expect(expected.length).toBeGreaterThan(0);
-  expect(found(pattern, lines)).toEqual(expected);
+test.each([/.*end/m, /.+end.*/m, /\w+@/m, /(.*)absent|end/m])('%s is answered in a very long line', (pattern) => {
+  expect(found(pattern, [`${'a'.repeat(1_000_000)} @`, 'the end a@'])).toEqual([1_000_003]);
 });
-
-test.each([/^(a+)+$/m, /.*a.*a.*\d/m, /(\w+\s?)+;/m])(
-  '%s, over which RegExp would never end, is answered',
-  (pattern) => {
-    expect(found(pattern, [`; ${'a'.repeat(100_000)}!`, 'aa', 'aa1;'])).toHaveLength(1);
-  },
-);
 
 test('what looks around a match does not see the next line', () => {
   expect(found(/a(?!\s)/m, ['a', 'a b'])).toEqual([0]);
@@ -86,5 +71,5 @@ test('what looks around a match does not see the next line', () => {
 });
 
 test('in a long line, the offset is at the word that was sought', () => {
-  expect(lineFinder(/.*word/m)(`${'a '.repeat(5000)}word b\n`)).toEqual([10_004]);
+  expect(lineFinder(/.*word/m)(`${'a '.repeat(5000)}word b\n`)).toEqual([10_000]);
 });

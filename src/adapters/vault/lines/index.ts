@@ -1,49 +1,57 @@
-import { RegExpParser } from '@eslint-community/regexpp';
-import { Automaton } from './automaton';
-import { cluesOf } from './clues';
-import { stepsOf } from './steps';
+import { RegExpParser, type AST } from '@eslint-community/regexpp';
+import { requiredLiterals } from './literals';
+
+const MAX_WRITTEN_REPEATS = 100;
 
 /**
  * Finds the lines that `pattern.test` would accept, and gives for each an offset at its first match. The text must
- * end with a line break. A clue leads to a line, the automaton judges it, and RegExp settles any doubt.
+ * end with a line break.
  */
 export function lineFinder(pattern: RegExp): (text: string) => number[] {
-  const { clues, automaton } = analysed(pattern);
-  const lead = clues[0] && new RegExp(clues[0], `${clues[0].flags}g`);
+  const tree = parse(pattern);
+  const matcher = tree ? new RegExp(withoutLeadingRepeats(tree), pattern.flags) : pattern;
+  const literals = tree ? requiredLiterals(tree, pattern.flags) : [];
+  const rarest = literals[0] && new RegExp(literals[0], `${pattern.flags}g`);
 
-  /** An offset in the next line that is worth a look, or -1. */
-  function candidate(text: string, from: number): number {
-    if (!lead) return automaton ? automaton.find(text, from, text.length) : from;
-    lead.lastIndex = from;
-    return lead.test(text) ? lead.lastIndex - 1 : -1;
+  /** The start of the next line that may match, or the end of the text. */
+  function nextLine(text: string, from: number): number {
+    if (!rarest) return from;
+    rarest.lastIndex = from;
+    const at = rarest.exec(text)?.index ?? text.length;
+    return at && text.lastIndexOf('\n', at - 1) + 1;
   }
-
-  const columnIn = (line: string): number => (clues.every((clue) => clue.test(line)) ? line.search(pattern) : -1);
 
   return (text) => {
     const hits: number[] = [];
-    for (let from = 0; from < text.length;) {
-      const at = candidate(text, from);
-      if (at < 0) break;
-      const start = at && text.lastIndexOf('\n', at - 1) + 1;
-      from = text.indexOf('\n', at) + 1;
-      const found = lead && automaton ? automaton.find(text, start, from) : at;
-      if (found < 0) continue;
-      const column = automaton?.exact ? found - start : columnIn(text.slice(start, from - 1));
+    for (let start = nextLine(text, 0); start < text.length;) {
+      const end = text.indexOf('\n', start);
+      const line = text.slice(start, end);
+      const column = literals.every((literal) => literal.test(line)) ? line.search(matcher) : -1;
       if (column >= 0) hits.push(start + column);
+      start = nextLine(text, end + 1);
     }
     return hits;
   };
 }
 
-function analysed({ source, flags, unicode }: RegExp): { clues: RegExp[]; automaton?: Automaton } {
-  const plain = flags.replace('m', '');
+/** Nothing for syntax after ES2024, in which a group can have flags of its own. */
+function parse({ source, unicode }: RegExp): AST.Pattern | undefined {
   try {
-    // Not a later edition, in which a group can have flags of its own.
-    const tree = new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source, 0, source.length, { unicode });
-    return { clues: cluesOf(tree, plain), automaton: new Automaton(stepsOf(tree, plain), plain) };
+    return new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source, 0, source.length, { unicode });
   } catch {
-    // Too new or too large, so RegExp does it all.
-    return { clues: [] };
+    return undefined;
   }
+}
+
+/**
+ * `.*word` accepts the same lines as `word`, and `\w+@` as `\w@`, but they take quadratic time. The required repeats
+ * are written out, which lets V8 test the text after them first.
+ */
+function withoutLeadingRepeats({ alternatives }: AST.Pattern): string {
+  const trimmed = alternatives.map(({ raw, elements: [first] }) =>
+    first?.type === 'Quantifier' && first.element.type.startsWith('Character') && first.min <= MAX_WRITTEN_REPEATS
+      ? `(?:${first.element.raw})`.repeat(first.min) + raw.slice(first.raw.length)
+      : raw,
+  );
+  return trimmed.join('|');
 }
