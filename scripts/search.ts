@@ -3,20 +3,31 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { KnowledgeBase } from '../src/core/sources';
+import type { ListNotes } from './headless/services';
 import { NO_CACHE, openHeadless } from './headless/vault';
 
 const MIN_PATHS = 5;
+/** With a higher limit, search admits weaker matches. */
+const WIDE_LIMIT = 30;
+
+/** The tool's results and, where they are too few, weaker matches and then the most linked-to notes. */
+async function paddedRanking(query: string, knowledge: KnowledgeBase, listNotes: ListNotes): Promise<string[]> {
+  const search = async (text: string, limit?: number): Promise<string[]> =>
+    (await knowledge.search(text, new AbortController().signal, { limit })).hits.map(({ path }) => path);
+  const paths = await search(query);
+  if (paths.length >= MIN_PATHS) return paths;
+  const weaker = await search(query.replace(/["“”「」]/g, ' '), WIDE_LIMIT);
+  return [...new Set([...paths, ...weaker, ...(await listNotes())])].slice(0, MIN_PATHS);
+}
 
 /** A bad line gets an answer that says so, and the lines after it are still answered. */
-async function answer(line: string, knowledge: KnowledgeBase): Promise<object> {
+async function answer(line: string, knowledge: KnowledgeBase, listNotes: ListNotes): Promise<object> {
   let id: unknown = null;
   try {
     const request = Object(JSON.parse(line.replace(/^\uFEFF/, ''))) as { id?: unknown; query?: unknown };
     id = request.id ?? null;
     if (typeof request.query !== 'string') throw new Error('"query" must be a string.');
-    const { signal } = new AbortController();
-    const { hits, runnersUp = [] } = await knowledge.search(request.query, signal, { atLeast: MIN_PATHS });
-    return { id, paths: [...hits.map(({ path }) => path), ...runnersUp] };
+    return { id, paths: await paddedRanking(request.query, knowledge, listNotes) };
   } catch (error) {
     process.exitCode = 1;
     return { id, paths: [], error: (error as Error).message };
@@ -32,10 +43,10 @@ async function main(): Promise<void> {
   // PDF.js prints its warnings this way, and standard output is for answers alone.
   console.log = console.error;
   const withSearch = await openHeadless(root);
-  await withSearch(NO_CACHE, async (knowledge) => {
+  await withSearch(NO_CACHE, async (knowledge, listNotes) => {
     await knowledge.settled();
     for await (const line of createInterface({ input: process.stdin })) {
-      if (line.trim()) process.stdout.write(`${JSON.stringify(await answer(line, knowledge))}\n`);
+      if (line.trim()) process.stdout.write(`${JSON.stringify(await answer(line, knowledge, listNotes))}\n`);
     }
   });
 }

@@ -1,24 +1,24 @@
 /** The index and the graph on awkward shapes. Each baseline is ten times the time for a tenth of the input. */
 import { Engine } from '../../src/knowledge/engine';
-import type { Facts } from '../../src/knowledge/link-graph';
+import type { FileMetadata } from '../../src/knowledge/link-graph';
 import { growthSuite, times, typicalMs } from './benchmark';
 import { largeVault } from './large-vault';
 
-type Note = Partial<Facts> & { path: string; text: string };
+type Note = Partial<FileMetadata> & { path: string; text: string };
 
 const BLANK = { stamp: '1', ctime: 0, mtime: 0, tags: [], properties: {}, aliases: [], links: [] };
 
 function engineOf(notes: Note[]): Engine {
   const texts = new Map(notes.map(({ path, text }) => [path, text]));
   const engine = new Engine((paths) => Promise.resolve(paths.map((path) => texts.get(path) ?? null)));
-  engine.putFacts(notes.map((note) => ({ ...BLANK, ...note })));
+  engine.putMetadata(notes.map((note) => ({ ...BLANK, ...note })));
   engine.putTexts(notes.map(({ path, text }) => ({ path, stamp: '1', content: text })));
   return engine;
 }
 
 /** Every note has the tag `#all` and one of many others. Two maps link to a quarter of them, and to as many gaps. */
 function hubs(size: number): Engine {
-  const links = times(size / 4, (n): Facts['links'] => [
+  const links = times(size / 4, (n): FileMetadata['links'] => [
     { target: `Item ${n}.md`, relation: 'link', line: n + 2 },
     { target: `Gap ${n}`, relation: 'link', line: n + 2, unresolved: true },
   ]).flat();

@@ -5,11 +5,24 @@ import { createMedia } from '../../src/adapters/media';
 import { ObsidianSettings } from '../../src/adapters/settings';
 import { createVault } from '../../src/adapters/vault';
 import type { IndexCache } from '../../src/core/system/cache';
+import type { Vault } from '../../src/core/vault';
+import { hasText } from '../../src/knowledge/link-graph';
 import { createFiles } from '../../src/system/files';
+
+/** The searchable files that are not private, the most linked to first. */
+export type ListNotes = () => Promise<string[]>;
+
+async function mostLinked({ metadataCache }: App, vault: Vault): Promise<string[]> {
+  const paths = (await vault.files()).map(({ path }) => path).filter(hasText);
+  const backlinks = new Map<string, number>();
+  for (const target of paths.flatMap((path) => Object.keys(metadataCache.resolvedLinks[path] ?? {})))
+    backlinks.set(target, (backlinks.get(target) ?? 0) + 1);
+  return paths.sort().sort((a, b) => (backlinks.get(b) ?? 0) - (backlinks.get(a) ?? 0));
+}
 
 export async function withKnowledge<Result>(
   { app, root, cache }: { app: App; root: string; cache: IndexCache },
-  use: (knowledge: KnowledgeService) => Promise<Result>,
+  use: (knowledge: KnowledgeService, listNotes: ListNotes) => Promise<Result>,
 ): Promise<Result> {
   const system = { files: createFiles(root), cache };
   // Never loaded, so they are the defaults.
@@ -17,7 +30,7 @@ export async function withKnowledge<Result>(
   const vault = createVault({ app, system, settings });
   const knowledge = createKnowledge({ app, vault, system, settings, media: createMedia() });
   try {
-    return await use(knowledge);
+    return await use(knowledge, () => mostLinked(app, vault));
   } finally {
     knowledge.dispose();
     await vault.dispose();

@@ -50,7 +50,10 @@ async function loadServices(): Promise<typeof Services> {
 }
 
 /** Starts search, as the plugin does on loading, and ends it after `use`. */
-type WithSearch = <Result>(cache: IndexCache, use: (knowledge: KnowledgeService) => Promise<Result>) => Promise<Result>;
+type WithSearch = <Result>(
+  cache: IndexCache,
+  use: (knowledge: KnowledgeService, listNotes: Services.ListNotes) => Promise<Result>,
+) => Promise<Result>;
 
 /** Resolves once the metadata is complete. */
 export async function openHeadless(root: string): Promise<WithSearch> {

@@ -45,8 +45,6 @@ export interface Found {
   respelled?: { typed: string; as: string }[];
   /** Other words of the query that no note holds. */
   absent?: string[];
-  /** What `atLeast` asked for beyond the hits. These are too weak to be shown to the model. */
-  runnersUp?: string[];
   /** `absent`: no note holds the quoted phrases. `unchecked`: too many hold their words to look through them all. */
   phrases?: 'absent' | 'unchecked';
   /** PDFs in scope whose text, or some of it, could not be read: the first few, and how many there are. */
@@ -56,8 +54,6 @@ export interface Found {
 export interface SearchOptions {
   filter?: NoteFilter;
   limit?: number;
-  /** How long the ranking must be, where the vault has that many notes. */
-  atLeast?: number;
 }
 
 export type GraphQuestion =

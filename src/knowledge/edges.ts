@@ -1,10 +1,10 @@
 /** The relations of one entity, and the lines that make them. */
 import type { Passage, Relation } from '../core/sources';
 import { locationOf, passageOf, type Block } from './blocks';
-import type { Library } from './library';
+import type { Corpus } from './corpus';
 import { entityOf, isTag, namesOf, type Entity, type LinkGraph } from './link-graph';
-import { proseOf } from './reading';
-import { mentionsIn } from './ties';
+import { proseOf } from './sentences';
+import { mentionsIn } from './associations';
 import { withoutBreaks, wordsOf } from './words';
 
 /** `from` is always a file, whose text holds the relation. */
@@ -37,10 +37,10 @@ export const linkedFrom = (entity: Entity, graph: LinkGraph): Entity[] => graph.
 
 export const tagsOf = (entity: Entity, graph: LinkGraph): Entity[] => graph.topicsOf(entity).filter(isTag);
 
-/** The note must have been opened. */
-function mentionsOut(from: string, library: Library): Edge[] {
-  return library.blocksOf(from).flatMap((block) =>
-    mentionsIn(from, proseOf(block.text), library)
+/** The note must have been loaded. */
+function mentionsOut(from: string, corpus: Corpus): Edge[] {
+  return corpus.blocksOf(from).flatMap((block) =>
+    mentionsIn(from, proseOf(block.text), corpus)
       .filter(({ paths }) => !paths.includes(from))
       .flatMap(({ paths, words }) => {
         const word = words[0]?.script === 'spaced' ? words[0].text : words.map(({ text }) => text).join('');
@@ -49,23 +49,23 @@ function mentionsOut(from: string, library: Library): Edge[] {
   );
 }
 
-export async function mentionsAround(entity: Entity, library: Library): Promise<Edge[]> {
-  const facts = library.graph.facts(entity);
-  if (!facts) return [];
-  const linking = library.graph.sourcesOf(entity);
-  const possible = namesOf(facts)
-    .flatMap((name) => library.index.holdersOfAll(withoutBreaks(wordsOf(name)).map(({ term }) => term)))
+export async function mentionsAround(entity: Entity, corpus: Corpus): Promise<Edge[]> {
+  const metadata = corpus.graph.metadata(entity);
+  if (!metadata) return [];
+  const linking = corpus.graph.sourcesOf(entity);
+  const possible = namesOf(metadata)
+    .flatMap((name) => corpus.index.pathsWithAll(withoutBreaks(wordsOf(name)).map(({ term }) => term)))
     .filter((path) => path !== entity && !linking.has(path));
   const sources = [...new Set(possible)].slice(0, MAX_READ_FOR_MENTIONS);
-  await library.open([entity, ...sources]);
-  const inward = sources.flatMap((path) => mentionsOut(path, library).filter(({ to }) => to === entity));
-  return [...mentionsOut(entity, library), ...inward];
+  await corpus.load([entity, ...sources]);
+  const inward = sources.flatMap((path) => mentionsOut(path, corpus).filter(({ to }) => to === entity));
+  return [...mentionsOut(entity, corpus), ...inward];
 }
 
 /** The line that makes a relation, cut down to the part around the name when it is long. */
-export function contextOf({ from, to, line, relation, mention }: Edge, library: Library): Passage | undefined {
-  const name = mention?.word ?? library.graph.describe(to).label.toLowerCase();
-  const blocks = library
+export function contextOf({ from, to, line, relation, mention }: Edge, corpus: Corpus): Passage | undefined {
+  const name = mention?.word ?? corpus.graph.describe(to).label.toLowerCase();
+  const blocks = corpus
     .blocksOf(from)
     .filter(({ lines, role }) =>
       line ? lines && lines[0] <= line && line <= lines[1] : relation === 'property' && role === 'properties',

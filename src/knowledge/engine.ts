@@ -1,17 +1,18 @@
 import { foldPath, isWithin, titleOf } from '../core/place';
 import type { Found, GraphAnswer, GraphQuestion, SearchOptions } from '../core/sources';
 import { explore } from './explore';
-import { Library, type ReadNotes } from './library';
-import { LinkGraph, tagEntity, unresolvedEntity, type Facts } from './link-graph';
-import { Matches } from './matches';
+import { Corpus, type ReadNotes } from './corpus';
+import { LinkGraph, tagEntity, unresolvedEntity, type FileMetadata } from './link-graph';
+import { KeywordMatches } from './keyword-matches';
 import { plainQuery } from './query';
-import type { StrayLink } from './reports';
+import type { BrokenSubpath } from './reports';
 import { search } from './search';
 import type { Scope } from './term-scores';
 import { TextIndex, type Pages } from './text-index';
+import { WEIGHTS } from './weights';
 
 /** The stamp changes whenever the file does. */
-export type StampedFacts = Facts & { stamp: string };
+export type StampedMetadata = FileMetadata & { stamp: string };
 
 export interface Closest {
   path: string;
@@ -27,17 +28,20 @@ export interface FileText {
 
 /** A learning must score this much of the best one's score. */
 const MIN_RELEVANCE = 0.3;
-/** The start of a longer message says what it is about. */
+/** Only the start of a longer message is used to recall learnings. */
 const MAX_RECALL_LENGTH = 2000;
 
 /** The index and the graph. It knows nothing of Obsidian or of privacy: it is given only what may be shown. */
 export class Engine {
   private index = new TextIndex();
   private readonly graph = new LinkGraph();
-  /** The folder last asked about, since every message asks about the same one. Removed paths do no harm in it. */
+  /** The paths in the learnings folder, cached since every message needs them. Removed paths do no harm in it. */
   private folder?: { name: string; paths: Set<string> };
 
-  constructor(private readonly readNotes: ReadNotes) {}
+  constructor(
+    private readonly readNotes: ReadNotes,
+    private readonly weights = WEIGHTS,
+  ) {}
 
   restore(bytes: Uint8Array): void {
     this.index = TextIndex.restore(bytes);
@@ -47,24 +51,24 @@ export class Engine {
     return this.index.snapshot();
   }
 
-  /** Drops every other file's text, and tells whether there was any. One string crosses threads faster than many. */
-  keepOnly(nulSeparatedPaths: string): boolean {
-    const kept = new Set(nulSeparatedPaths.split('\0'));
-    const strays = this.index.all().filter(({ path }) => !kept.has(path));
-    for (const { path } of strays) this.index.delete(path);
-    return strays.length > 0;
+  /** Drops every other file's text, and tells whether there was any. */
+  keepOnly(paths: string[]): boolean {
+    const kept = new Set(paths);
+    const others = this.index.all().filter(({ path }) => !kept.has(path));
+    for (const { path } of others) this.index.delete(path);
+    return others.length > 0;
   }
 
-  /** Makes `putFacts` ask for the text of these files, whatever their stamps. */
-  outdate(paths: string[]): void {
+  /** Makes `putMetadata` ask for the text of these files, whatever their stamps. */
+  invalidate(paths: string[]): void {
     for (const document of paths.map((path) => this.index.document(path))) if (document) document.stamp = '';
   }
 
-  /** Returns the paths whose text must be given anew, as it is missing or has another stamp. */
-  putFacts(files: StampedFacts[]): string[] {
-    for (const facts of files) {
-      this.graph.put(facts);
-      if (this.folder && isWithin(foldPath(facts.path), this.folder.name)) this.folder.paths.add(facts.path);
+  /** Returns the paths whose text must be sent again, as it is missing or has another stamp. */
+  putMetadata(files: StampedMetadata[]): string[] {
+    for (const metadata of files) {
+      this.graph.put(metadata);
+      if (this.folder && isWithin(foldPath(metadata.path), this.folder.name)) this.folder.paths.add(metadata.path);
     }
     return files.filter(({ path, stamp }) => this.index.document(path)?.stamp !== stamp).map(({ path }) => path);
   }
@@ -81,11 +85,11 @@ export class Engine {
   }
 
   search(query: string, options: SearchOptions): Promise<Found> {
-    return search(query, options, this.library());
+    return search(query, options, this.corpus(), this.weights);
   }
 
-  explore(question: GraphQuestion, strays: StrayLink[] = []): Promise<GraphAnswer> {
-    return explore(question, strays, this.library());
+  explore(question: GraphQuestion, subpaths: BrokenSubpath[] = []): Promise<GraphAnswer> {
+    return explore(question, subpaths, this.corpus());
   }
 
   /** The files with a link that leads to one of these paths, or would if it existed. */
@@ -103,12 +107,12 @@ export class Engine {
 
   /** The notes in a folder, given in folded form, that share words with a text. It reads no note, so it is quick. */
   closest(text: string, folder: string, count: number): Closest[] {
-    const [library, scope] = [this.library(), this.pathsIn(folder)];
+    const [corpus, scope] = [this.corpus(), this.pathsIn(folder)];
     if (scope.size === 0) return [];
-    const matches = new Matches(plainQuery(text.slice(0, MAX_RECALL_LENGTH), library), library, scope);
+    const matches = new KeywordMatches(plainQuery(text.slice(0, MAX_RECALL_LENGTH), corpus), corpus, scope);
     return matches.ranked
       .slice(0, count)
-      .filter((path) => matches.holdsWholeWord(path) && matches.lexical(path) >= MIN_RELEVANCE)
+      .filter((path) => matches.hasWholeWord(path) && matches.relevance(path) >= MIN_RELEVANCE)
       .map((path) => ({ path, words: matches.termsIn(path) }));
   }
 
@@ -120,7 +124,7 @@ export class Engine {
     return this.folder.paths;
   }
 
-  private library(): Library {
-    return new Library(this.index, this.graph, this.readNotes);
+  protected corpus(): Corpus {
+    return new Corpus(this.index, this.graph, this.readNotes);
   }
 }

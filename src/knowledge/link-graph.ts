@@ -1,7 +1,7 @@
 import type { NoteFacts } from '../core/note-filter';
 import { extensionOf, foldPath, titleOf } from '../core/place';
 import type { SourceNode } from '../core/sources';
-import { Names } from './names';
+import { NameIndex } from './name-index';
 
 export interface Link {
   /** A path or, when `unresolved`, the link's own text. */
@@ -13,7 +13,7 @@ export interface Link {
 }
 
 /** What Obsidian knows of a file. Tags start with `#`. */
-export interface Facts extends NoteFacts {
+export interface FileMetadata extends NoteFacts {
   aliases: readonly string[];
   links: readonly Link[];
 }
@@ -30,13 +30,15 @@ export const isTag = (entity: Entity): boolean => entity.startsWith('/#');
 /** Whether a file has text to search. Other files are known by name and by the links to them. */
 export const hasText = (path: string): boolean => ['md', 'canvas', 'pdf', 'txt'].includes(extensionOf(path));
 
-export const namesOf = ({ path, aliases }: Facts): string[] => [
+export const isTemplate = (path: string): boolean => /(^|\/)[\W\d_]*(templates?|テンプレート)\//i.test(path);
+
+export const namesOf = ({ path, aliases }: FileMetadata): string[] => [
   titleOf(path).replace(/\.(canvas|pdf|txt)$/i, ''),
   ...aliases,
 ];
 
 /** What a file links to or is tagged with, each as the file writes it. */
-const targetsOf = ({ links, tags }: Facts): (readonly [Entity, string])[] => [
+const targetsOf = ({ links, tags }: FileMetadata): (readonly [Entity, string])[] => [
   ...links.map((link) => [entityOf(link), link.target] as const),
   ...tags.map((tag) => [tagEntity(tag), tag] as const),
 ];
@@ -46,30 +48,30 @@ const targetsOf = ({ links, tags }: Facts): (readonly [Entity, string])[] => [
  * never reported, so a link into a private note is neither a relation nor a broken link.
  */
 export class LinkGraph {
-  readonly names = new Names();
-  private readonly files = new Map<string, Facts>();
+  readonly names = new NameIndex();
+  private readonly files = new Map<string, FileMetadata>();
   private readonly inbound = new Map<Entity, Set<string>>();
   /** A tag or an unresolved target is spelled as the first note that named it spells it. */
   private readonly spellings = new Map<Entity, string>();
 
-  put(facts: Facts): void {
-    this.delete(facts.path);
-    this.files.set(facts.path, facts);
-    if (hasText(facts.path)) this.names.add(facts.path, namesOf(facts));
-    for (const [target, written] of targetsOf(facts)) {
+  put(metadata: FileMetadata): void {
+    this.delete(metadata.path);
+    this.files.set(metadata.path, metadata);
+    if (hasText(metadata.path)) this.names.add(metadata.path, namesOf(metadata));
+    for (const [target, written] of targetsOf(metadata)) {
       const sources = this.inbound.get(target);
       if (!sources && !isFile(target)) this.spellings.set(target, written);
-      if (sources) sources.add(facts.path);
-      else this.inbound.set(target, new Set([facts.path]));
+      if (sources) sources.add(metadata.path);
+      else this.inbound.set(target, new Set([metadata.path]));
     }
   }
 
   delete(path: string): void {
-    const facts = this.files.get(path);
-    if (!facts) return;
+    const metadata = this.files.get(path);
+    if (!metadata) return;
     this.files.delete(path);
-    this.names.remove(path, namesOf(facts));
-    for (const [target] of targetsOf(facts)) {
+    this.names.remove(path, namesOf(metadata));
+    for (const [target] of targetsOf(metadata)) {
       const sources = this.inbound.get(target);
       if (!sources?.delete(path) || sources.size > 0) continue;
       this.inbound.delete(target);
@@ -77,11 +79,11 @@ export class LinkGraph {
     }
   }
 
-  facts(path: string): Facts | undefined {
+  metadata(path: string): FileMetadata | undefined {
     return this.files.get(path);
   }
 
-  all(): Facts[] {
+  all(): FileMetadata[] {
     return [...this.files.values()];
   }
 
@@ -102,8 +104,10 @@ export class LinkGraph {
 
   /** The tags and unresolved targets that a file names. */
   topicsOf(path: string): Entity[] {
-    const facts = this.files.get(path);
-    return facts ? [...new Set(targetsOf(facts).map(([target]) => target))].filter((entity) => !isFile(entity)) : [];
+    const metadata = this.files.get(path);
+    return metadata
+      ? [...new Set(targetsOf(metadata).map(([target]) => target))].filter((entity) => !isFile(entity))
+      : [];
   }
 
   /** The files that link to an entity, or carry it as a tag. */

@@ -1,23 +1,20 @@
 import type { Passage } from '../core/sources';
 import { passageOf, type Block } from './blocks';
-import type { Matches } from './matches';
-import { runsOf, shareOf } from './reading';
+import type { KeywordMatches } from './keyword-matches';
+import { ngramOverlap, shareOf } from './sentences';
 
 /** A further passage must hold at least this much of what the best one holds. */
 const MIN_RELATIVE_SCORE = 0.5;
 /** A title and the first heading below it. */
 const MAX_HEADINGS = 2;
 
-function matchingBlocks(path: string, matches: Matches): Block[] {
+function matchingBlocks(path: string, matches: KeywordMatches): Block[] {
   const { query } = matches;
   const sentences = matches.sentences(path);
-  const wording = [...runsOf(query.words)];
   const scored = [...new Set(sentences.map(({ block }) => block))].map((block) => {
     const own = sentences.filter((sentence) => sentence.block === block);
-    const runs = runsOf(own.flatMap(({ words }) => words));
-    const alike = wording.filter((run) => runs.has(run)).length / Math.max(1, wording.length);
-    const share = shareOf(query, (at) => own.some(({ holds }) => holds[at]));
-    return { block, score: (share + alike) * (block.role === 'properties' ? 0.8 : 1) };
+    const share = shareOf(query, (at) => own.some(({ hasTerm }) => hasTerm[at]));
+    return { block, score: (share + ngramOverlap(query, own)) * (block.role === 'properties' ? 0.8 : 1) };
   });
   const [best] = scored.sort((a, b) => b.score - a.score);
   return scored
@@ -26,16 +23,16 @@ function matchingBlocks(path: string, matches: Matches): Block[] {
 }
 
 /**
- * The parts of an opened note that bear on the query most, best first. A related note that holds no word of the query
- * gives the part with the `tie`, the name that brought it in, or else its opening.
+ * The parts of a loaded note that bear on the query most, best first. A related note that holds no word of the query
+ * gives the part with the `name` that led to it, or else its opening.
  */
-export function bestPassages(path: string, matches: Matches, count: number, tie?: string): Passage[] {
-  const blocks = matches.library.blocksOf(path);
+export function bestPassages(path: string, matches: KeywordMatches, count: number, name?: string): Passage[] {
+  const blocks = matches.corpus.blocksOf(path);
   const chosen =
-    tie === undefined || matches.holdsWholeWord(path)
+    name === undefined || matches.hasWholeWord(path)
       ? matchingBlocks(path, matches)
       : blocks
-          .filter(({ role, text }) => role !== 'properties' && text.toLowerCase().includes(tie.toLowerCase()))
+          .filter(({ role, text }) => role !== 'properties' && text.toLowerCase().includes(name.toLowerCase()))
           .slice(0, 1);
   const opening = blocks.find(({ role }) => role === 'body') ?? blocks[0];
   // A match in the title or the properties says nothing yet of what the note holds.

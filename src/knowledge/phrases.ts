@@ -1,4 +1,5 @@
-import type { Matches } from './matches';
+import type { CandidateSource } from './candidates';
+import type { KeywordMatches } from './keyword-matches';
 import { keyOf, withoutBreaks, wordsOf } from './words';
 
 const BATCH = 50;
@@ -7,23 +8,23 @@ const ENOUGH = 30;
 const MAX_READ = 2000;
 
 /** The notes that hold every phrase of the query, ignoring case, width and punctuation; the better matches first. */
-export async function holdingPhrases(matches: Matches): Promise<{ paths: string[]; unchecked: boolean }> {
-  const { library, ranked } = matches;
+export async function findPhrases(matches: KeywordMatches): Promise<CandidateSource & { unchecked: boolean }> {
+  const { corpus, ranked, relevance } = matches;
   const { phrases } = matches.query;
-  const possible = new Set(library.index.holdersOfAll(withoutBreaks(phrases.flat()).map(({ term }) => term)));
+  const possible = new Set(corpus.index.pathsWithAll(withoutBreaks(phrases.flat()).map(({ term }) => term)));
   const keys = phrases.map((words) => ` ${keyOf(words)} `);
-  const holds = (text: string): boolean => {
+  const hasPhrases = (text: string): boolean => {
     const words = ` ${keyOf(wordsOf(text))} `;
     return keys.every((key) => words.includes(key));
   };
-  const likeliest = ranked.filter((path, at) => possible.has(path) || (at < BATCH && holds(path)));
+  const likeliest = ranked.filter((path, at) => possible.has(path) || (at < BATCH && hasPhrases(path)));
   const candidates = [...new Set([...likeliest, ...possible])].filter((path) => matches.allows(path));
   const paths: string[] = [];
   for (let start = 0; start < candidates.length && paths.length < ENOUGH; start += BATCH) {
-    if (start >= MAX_READ) return { paths, unchecked: true };
+    if (start >= MAX_READ) return { ranked: paths, relevance, unchecked: true };
     const batch = candidates.slice(start, start + BATCH);
-    const contents = await library.contents(batch);
-    paths.push(...batch.filter((path, at) => holds([path, contents[at] ?? ''].flat().join('\n'))));
+    const contents = await corpus.contents(batch);
+    paths.push(...batch.filter((path, at) => hasPhrases([path, contents[at] ?? ''].flat().join('\n'))));
   }
-  return { paths, unchecked: false };
+  return { ranked: paths, relevance, unchecked: false };
 }

@@ -6,14 +6,14 @@ export interface PackedPostings extends Vocabulary {
   entries: Uint32Array;
 }
 
-/** An entry is a document's number above a byte that counts the term in it. */
+/** An entry packs a document's number (24 bits) and the term's count in it (8 bits). */
 const MAX_COUNT = 0xff;
 export const documentOf = (entry: number): number => entry >>> 8;
 export const countOf = (entry: number): number => entry & MAX_COUNT;
 
 /**
- * Which documents hold each term, at four bytes a pair. A few arrays load from disk as they are, where MiniSearch's
- * own maps would take long to load. New entries wait in plain arrays until the next `pack`.
+ * Which documents hold each term, at four bytes a pair. Typed arrays load from disk without parsing, which takes
+ * seconds for maps. New entries wait in plain arrays until the next `pack`.
  */
 export class Postings {
   private readonly recent = new Map<string, number[]>();
@@ -48,8 +48,8 @@ export class Postings {
     return entries;
   }
 
-  /** Growing with the packed part keeps the cost of all packing linear. */
-  get wantsPacking(): boolean {
+  /** The threshold grows with the packed part, which keeps the total cost of packing linear. */
+  get needsPacking(): boolean {
     return this.recentCount > Math.max(1_000_000, this.packed.entries.length / 2);
   }
 

@@ -1,7 +1,7 @@
-import type { Library } from './library';
+import type { Corpus } from './corpus';
 import { withoutTypos, type Respelling } from './spelling';
 import { TERM_WEIGHTS } from './weights';
-import { adjoin, isUnspaced, keyOf, pairTerm, withoutBreaks, wordsOf, type Word } from './words';
+import { formBigram, isUnspaced, keyOf, pairTerm, withoutBreaks, wordsOf, type Word } from './words';
 
 export interface QueryTerm {
   term: string;
@@ -23,18 +23,20 @@ export interface Query {
 
 /** Of a longer query, such as a whole message, the rarest terms are used. */
 const MAX_TERMS = 64;
-/** Among more loose words than this, quotation marks set off a title in a sentence, and demand nothing. */
+/** With more unquoted words than this, quotation marks only mark a title in a sentence, and require nothing. */
 const MAX_WORDS_BESIDE_PHRASES = 4;
 /** The characters that Japanese particles and endings are made of. */
 const GRAMMAR = 'あいうかがくこさしすそただってでとどなにのはまもられるをん';
 const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」/g;
 
 function requiredPhrases(text: string): Word[][] {
-  const even = text.normalize('NFKC');
-  const loose = withoutBreaks(wordsOf(even.replace(QUOTED, ' ')));
+  const normalized = text.normalize('NFKC');
+  const loose = withoutBreaks(wordsOf(normalized.replace(QUOTED, ' ')));
   const looseCount = loose.reduce((sum, word) => sum + (isUnspaced(word) ? 0.5 : 1), 0);
   if (looseCount > MAX_WORDS_BESIDE_PHRASES) return [];
-  return [...even.matchAll(QUOTED)].map(([quoted]) => wordsOf(quoted.slice(1, -1))).filter((words) => keyOf(words));
+  return [...normalized.matchAll(QUOTED)]
+    .map(([quoted]) => wordsOf(quoted.slice(1, -1)))
+    .filter((words) => keyOf(words));
 }
 
 function kindOfPair(first: Word, second: Word): QueryTerm['kind'] {
@@ -43,7 +45,7 @@ function kindOfPair(first: Word, second: Word): QueryTerm['kind'] {
   return first.script === second.script ? 'letters' : grammar === 1 ? 'grammar' : 'part';
 }
 
-function termsIn(words: readonly Word[]): Omit<QueryTerm, 'share'>[] {
+export function queryTermsOf(words: readonly Word[]): Omit<QueryTerm, 'share'>[] {
   const onlyStopWords = withoutBreaks(words).every(({ stop }) => stop);
   return words.flatMap((word, at) => {
     const [previous, next] = [words[at - 1], words[at + 1]];
@@ -55,7 +57,7 @@ function termsIn(words: readonly Word[]): Omit<QueryTerm, 'share'>[] {
       else if (script === 'ideograph')
         terms.push({ term, text, kind: previous?.script === script || next?.script === script ? 'part' : 'letters' });
     }
-    if (next && adjoin(word, next))
+    if (next && formBigram(word, next))
       terms.push({ term: text + next.text, text: text + next.text, kind: kindOfPair(word, next) });
     else if (script === 'spaced' && next?.script === 'spaced' && !word.stop && !next.stop) {
       terms.push({ term: pairTerm(word, next), text: `${text} ${next.text}`, kind: 'pair' });
@@ -64,21 +66,21 @@ function termsIn(words: readonly Word[]): Omit<QueryTerm, 'share'>[] {
   });
 }
 
-/** A query as someone asks it: with its quoted phrases, and forgiving a typo. */
-export async function readQuery(text: string, library: Library): Promise<Query> {
+/** Parses a typed query: quoted phrases are required, and typos are corrected. */
+export async function parseQuery(text: string, corpus: Corpus): Promise<Query> {
   const phrases = requiredPhrases(text);
-  if (phrases.length > 0) return { ...plainQuery(text, library), phrases };
-  const { words, respelled } = await withoutTypos(wordsOf(text), library);
-  return { ...plainQuery(text, library, words), respelled };
+  if (phrases.length > 0) return { ...plainQuery(text, corpus), phrases };
+  const { words, respelled } = await withoutTypos(wordsOf(text), corpus);
+  return { ...plainQuery(text, corpus, words), respelled };
 }
 
-/** Any text, taken as it stands. */
-export function plainQuery(text: string, library: Library, words = wordsOf(text)): Query {
-  const terms = [...new Map(termsIn(words).map((term) => [term.term, term])).values()]
-    .filter(({ term }) => library.frequency(term) > 0)
+/** A query from any text, with no phrases or corrections. */
+export function plainQuery(text: string, corpus: Corpus, words = wordsOf(text)): Query {
+  const terms = [...new Map(queryTermsOf(words).map((term) => [term.term, term])).values()]
+    .filter(({ term }) => corpus.frequency(term) > 0)
     .map((term) => ({
       ...term,
-      share: (library.rarity(library.frequency(term.term)) + 0.01) * TERM_WEIGHTS[term.kind],
+      share: (corpus.rarity(corpus.frequency(term.term)) + 0.01) * TERM_WEIGHTS[term.kind],
     }));
   const kept = new Set(terms.toSorted((a, b) => b.share - a.share).slice(0, MAX_TERMS));
   const total = [...kept].reduce((sum, { share }) => sum + share, 0);

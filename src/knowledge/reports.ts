@@ -1,10 +1,10 @@
-/** What is amiss with the links of some notes. */
+/** The reports of broken links and orphans. */
 import { extensionOf } from '../core/place';
 import type { BrokenLink, GraphAnswer } from '../core/sources';
 import { entityOf, type LinkGraph } from './link-graph';
 
 /** A link to a file that is there, but lacks the heading or block that the link names. */
-export interface StrayLink {
+export interface BrokenSubpath {
   from: string;
   to: string;
   subpath: string;
@@ -16,7 +16,7 @@ const MAX_SOURCES_SHOWN = 5;
 
 export function brokenLinks(
   paths: readonly string[],
-  strays: readonly StrayLink[],
+  subpaths: readonly BrokenSubpath[],
   offset: number,
   graph: LinkGraph,
 ): GraphAnswer {
@@ -32,16 +32,17 @@ export function brokenLinks(
       if (link.unresolved) add(graph.describe(entityOf(link)).id, undefined, path, link.line);
   }
   const wanted = new Set(paths);
-  for (const { from, to, subpath, line } of strays) if (wanted.has(from) && graph.has(to)) add(to, subpath, from, line);
+  for (const { from, to, subpath, line } of subpaths)
+    if (wanted.has(from) && graph.has(to)) add(to, subpath, from, line);
   const links = [...broken.values()].sort((a, b) => b.count - a.count).slice(offset, offset + ITEMS_PER_PAGE);
   return { kind: 'broken-links', links, total: broken.size };
 }
 
-/** A link to a private note still makes a note no orphan. */
+/** A note that links to a private note is not an orphan. */
 export function orphans(paths: readonly string[], offset: number, graph: LinkGraph): GraphAnswer {
   const isOrphan = (path: string): boolean =>
     [...graph.sourcesOf(path)].every((source) => source === path) &&
-    (graph.facts(path)?.links ?? []).every(({ target, unresolved }) => unresolved ?? target === path);
+    (graph.metadata(path)?.links ?? []).every(({ target, unresolved }) => unresolved ?? target === path);
   const all = paths.filter((path) => extensionOf(path) === 'md' && isOrphan(path));
   return { kind: 'orphans', paths: all.slice(offset, offset + ITEMS_PER_PAGE), total: all.length };
 }

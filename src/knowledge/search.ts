@@ -1,24 +1,27 @@
 import { compileFilter, type NoteFilter } from '../core/note-filter';
 import { titleOf } from '../core/place';
-import type { Found, SearchOptions, SourceGraph, SourceNode } from '../core/sources';
+import type { Found, Relation, SearchOptions, SourceGraph, SourceNode } from '../core/sources';
+import type { Associations } from './associations';
 import { locationOf } from './blocks';
-import type { Library } from './library';
-import { entityOf, hasText, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
-import { Matches } from './matches';
+import { mergeCandidates } from './candidates';
+import type { Corpus } from './corpus';
+import { Features } from './features';
+import { entityOf, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
+import { KeywordMatches } from './keyword-matches';
 import { bestPassages } from './passages';
-import { holdingPhrases } from './phrases';
-import { readQuery } from './query';
-import { Ranking, type Ranked } from './rank';
-import { MIN_TIE, Reasons, type Why } from './reasons';
+import { findPhrases } from './phrases';
+import { parseQuery } from './query';
+import { rank } from './rank';
+import { MIN_ASSOCIATION, ResultSelector, type Reason } from './select-results';
 import { absentWords } from './spelling';
 import type { Scope } from './term-scores';
-import type { Tie } from './ties';
+import type { Weights } from './weights';
 
 const DEFAULT_LIMIT = 10;
 const MAX_TOPICS = 4;
 const MAX_UNREADABLE = 3;
 
-function scopeOf(filter: NoteFilter | undefined, { graph }: Library): Scope | undefined {
+function scopeOf(filter: NoteFilter | undefined, { graph }: Corpus): Scope | undefined {
   if (!filter || Object.values(filter).every((value) => value === undefined)) return undefined;
   return new Set(
     graph
@@ -28,67 +31,60 @@ function scopeOf(filter: NoteFilter | undefined, { graph }: Library): Scope | un
   );
 }
 
-export async function search(text: string, options: SearchOptions, library: Library): Promise<Found> {
-  const query = await readQuery(text, library);
-  const matches = new Matches(query, library, scopeOf(options.filter, library));
-  const holding = query.phrases.length > 0 ? await holdingPhrases(matches) : undefined;
-  const required = holding?.paths;
-  const ranking = new Ranking(matches, required);
-  const ranked = await ranking.rank();
-  const reasons = await new Reasons(matches, ranking, ranked, required).choose(options.limit ?? DEFAULT_LIMIT);
-  const absent = absentWords(query.words, library);
-  const missing = (options.atLeast ?? 0) - reasons.size;
+export async function search(text: string, options: SearchOptions, corpus: Corpus, weights: Weights): Promise<Found> {
+  const query = await parseQuery(text, corpus);
+  const matches = new KeywordMatches(query, corpus, scopeOf(options.filter, corpus));
+  const phrases = query.phrases.length > 0 ? await findPhrases(matches) : undefined;
+  // Every source of candidates is listed here. Quoted phrases exclude all others.
+  const candidates = mergeCandidates(phrases ? [phrases] : [matches]);
+  const features = await Features.load(matches, candidates);
+  const ranked = await rank(candidates, features, weights);
+  const selector = new ResultSelector(matches, candidates, features.associations, ranked, phrases !== undefined);
+  const reasons = await selector.select(options.limit ?? DEFAULT_LIMIT);
+  const absent = absentWords(query.words, corpus);
   const hits = [...reasons].map(([path, why], place) => {
     const passages =
       why.match === 'direct'
         ? bestPassages(path, matches, place < 3 ? 3 : 2)
         : bestPassages(path, matches, place < 3 ? 3 : 1, why.shared ?? titleOf(why.via));
-    const unverified = [library.graph.facts(path)?.properties.unverified]
+    const unverified = [corpus.graph.metadata(path)?.properties.unverified]
       .flat()
       .filter((host) => typeof host === 'string');
     return { path, passages, ...(unverified.length > 0 && { unverified }) };
   });
-  const unreadable = library.index
+  const unreadable = corpus.index
     .unreadable()
     .filter((path) => matches.allows(path))
-    .sort((a, b) => matches.lexical(b) - matches.lexical(a));
+    .sort((a, b) => matches.relevance(b) - matches.relevance(a));
   return {
     hits,
-    graph: sourceGraph(hits, reasons, matches, ranking),
+    graph: sourceGraph(hits, reasons, matches, features.associations),
     ...(query.respelled.length > 0 && { respelled: query.respelled }),
     ...(absent.length > 0 && { absent }),
-    ...(missing > 0 && { runnersUp: runnersUp(missing, ranked, reasons, matches) }),
-    ...(holding?.unchecked ? { phrases: 'unchecked' } : required?.length === 0 && { phrases: 'absent' }),
+    ...(phrases?.unchecked ? { phrases: 'unchecked' } : phrases?.ranked.length === 0 && { phrases: 'absent' }),
     ...(unreadable.length > 0 && {
       unreadable: { paths: unreadable.slice(0, MAX_UNREADABLE), total: unreadable.length },
     }),
   };
 }
 
-/** The rest of the ranking, then notes that have nothing to do with the query, the most linked to first. */
-function runnersUp(count: number, ranked: readonly Ranked[], given: Map<string, Why>, matches: Matches): string[] {
-  const { graph } = matches.library;
-  const isNew = (path: string): boolean => !given.has(path) && matches.allows(path);
-  const next = new Set([...ranked.map(({ path }) => path), ...matches.ranked].filter(isNew));
-  const others = next.size < count ? graph.all().filter(({ path }) => hasText(path) && isNew(path)) : [];
-  const byLinks = others
-    .map(({ path }) => ({ path, links: graph.sourcesOf(path).size }))
-    .sort((a, b) => b.links - a.links || (a.path < b.path ? -1 : 1));
-  return [...new Set([...next, ...byLinks.slice(0, count).map(({ path }) => path)])].slice(0, count);
-}
-
-function sourceGraph(hits: Found['hits'], reasons: Map<string, Why>, matches: Matches, ranking: Ranking): SourceGraph {
-  const { graph } = matches.library;
-  const all = new Map<Entity, Why>([...reasons, ...topics(reasons, matches)]);
+function sourceGraph(
+  hits: Found['hits'],
+  reasons: Map<string, Reason>,
+  matches: KeywordMatches,
+  associations: Associations,
+): SourceGraph {
+  const { graph } = matches.corpus;
+  const all = new Map<Entity, Reason>([...reasons, ...topics(reasons, matches)]);
   const edges = new Map<string, SourceGraph['edges'][number]>();
-  const connect = (from: Entity, to: Entity, relation: Tie['relation']): void => {
+  const connect = (from: Entity, to: Entity, relation: Relation): void => {
     if (!all.has(to)) return;
     const key = [from, to].sort().join('\n');
     if (!edges.has(key)) edges.set(key, { from, to: graph.describe(to).id, relation });
   };
   for (const [entity, why] of all) {
     if (why.match === 'direct') continue;
-    const isMentioner = why.relation === 'mention' && !ranking.tiesFrom(why.via).get(entity)?.outward;
+    const isMentioner = why.relation === 'mention' && !associations.from(why.via).get(entity)?.outward;
     connect(isMentioner ? entity : why.via, isMentioner ? why.via : entity, why.relation);
   }
   for (const path of reasons.keys()) {
@@ -96,8 +92,8 @@ function sourceGraph(hits: Found['hits'], reasons: Map<string, Why>, matches: Ma
     for (const tag of graph.topicsOf(path).filter(isTag)) connect(path, tag, 'tag');
   }
   for (const path of reasons.keys()) {
-    for (const [other, tie] of ranking.tiesFrom(path)) {
-      if (tie.relation === 'mention' && tie.outward >= MIN_TIE) connect(path, other, 'mention');
+    for (const [other, association] of associations.from(path)) {
+      if (association.relation === 'mention' && association.outward >= MIN_ASSOCIATION) connect(path, other, 'mention');
     }
   }
   const nodes = [...all].map(([entity, why]): SourceNode => {
@@ -108,7 +104,7 @@ function sourceGraph(hits: Found['hits'], reasons: Map<string, Why>, matches: Ma
 }
 
 /** The tags and unresolved links of the results that the query names, or that several results share. */
-function topics(reasons: Map<string, Why>, { library: { graph }, query }: Matches): [Entity, Why][] {
+function topics(reasons: Map<string, Reason>, { corpus: { graph }, query }: KeywordMatches): [Entity, Reason][] {
   const typed = query.text.trim();
   const asked = new Set([
     unresolvedEntity(typed),
@@ -117,9 +113,9 @@ function topics(reasons: Map<string, Why>, { library: { graph }, query }: Matche
   const paths = [...reasons.keys()];
   const candidates = [...new Set(paths.flatMap((path) => graph.topicsOf(path)))].flatMap((entity) => {
     if (asked.has(entity)) return [{ entity, via: '', weight: Infinity }];
-    const holders = paths.filter((path) => graph.sourcesOf(entity).has(path));
-    const via = holders.find((path) => reasons.get(path)?.match === 'direct');
-    return via && holders.length > 1 ? [{ entity, via, weight: holders.length / graph.sourcesOf(entity).size }] : [];
+    const sharers = paths.filter((path) => graph.sourcesOf(entity).has(path));
+    const via = sharers.find((path) => reasons.get(path)?.match === 'direct');
+    return via && sharers.length > 1 ? [{ entity, via, weight: sharers.length / graph.sourcesOf(entity).size }] : [];
   });
   return candidates
     .sort((a, b) => b.weight - a.weight)

@@ -1,4 +1,4 @@
-import type { Library } from './library';
+import type { Corpus } from './corpus';
 import { stemOf, termsOf, wordsOf, type Word } from './words';
 
 export interface Respelling {
@@ -13,8 +13,8 @@ const MAX_GUESSES = 3;
 const MAX_READ = 10;
 const MAX_ABSENT = 5;
 
-/** Every spelling that is one slip of the hand away: a letter added, dropped, changed or swapped. */
-function slipsOf(text: string): Set<string> {
+/** Every spelling that is one edit away: a letter added, dropped, changed or swapped. */
+function editsOf(text: string): Set<string> {
   const spellings = new Set<string>();
   for (let at = 0; at <= text.length; at++) {
     const [head, tail] = [text.slice(0, at), text.slice(at)];
@@ -26,54 +26,54 @@ function slipsOf(text: string): Set<string> {
 }
 
 /**
- * The commonest word one slip away. The index holds only stems, which many non-words share, so the word must be seen
- * in a note. It must also stand in one with another word of the query: "change" is no typo for lack of a note with it.
+ * The commonest word one edit away. The index holds only stems, which many non-words share, so the word must be seen
+ * in a note. That note must also hold another word of the query, or any correct but absent word would be replaced.
  */
-async function meantBy({ text }: Word, others: readonly Word[], library: Library): Promise<Word | undefined> {
-  const { index } = library;
-  const slips = slipsOf(text);
-  const terms = new Set([...slips].flatMap((slip) => stemOf(slip) ?? []));
-  const holders = (term: string): string[] => [...index.holders(term, 'title'), ...index.holders(term)];
-  const guesses = [...terms].filter((term) => library.frequency(term) > 0);
-  const company = new Set(guesses.length > 0 ? others.flatMap(({ term }) => holders(term)) : []);
-  for (const term of guesses.sort((a, b) => library.frequency(b) - library.frequency(a)).slice(0, MAX_GUESSES)) {
-    const paths = holders(term)
-      .filter((path) => others.length === 0 || company.has(path))
+async function correctionOf({ text }: Word, others: readonly Word[], corpus: Corpus): Promise<Word | undefined> {
+  const { index } = corpus;
+  const edits = editsOf(text);
+  const terms = new Set([...edits].flatMap((edit) => stemOf(edit) ?? []));
+  const pathsWith = (term: string): string[] => [...index.pathsWith(term, 'title'), ...index.pathsWith(term)];
+  const guesses = [...terms].filter((term) => corpus.frequency(term) > 0);
+  const withOtherWord = new Set(guesses.length > 0 ? others.flatMap(({ term }) => pathsWith(term)) : []);
+  for (const term of guesses.sort((a, b) => corpus.frequency(b) - corpus.frequency(a)).slice(0, MAX_GUESSES)) {
+    const paths = pathsWith(term)
+      .filter((path) => others.length === 0 || withOtherWord.has(path))
       .slice(0, MAX_READ);
-    const contents = await library.contents(paths);
+    const contents = await corpus.contents(paths);
     for (const [at, path] of paths.entries()) {
-      const meant = wordsOf([path, contents[at] ?? ''].flat().join('\n')).find(
-        (word) => word.term === term && (slips.has(word.text) || slips.has(`${word.text}s`)),
+      const correction = wordsOf([path, contents[at] ?? ''].flat().join('\n')).find(
+        (word) => word.term === term && (edits.has(word.text) || edits.has(`${word.text}s`)),
       );
-      if (meant) return meant;
+      if (correction) return correction;
     }
   }
   return undefined;
 }
 
-/** The words of a query, with those that no note holds replaced by what was probably meant. */
+/** The words of a query, with those that no note holds replaced by their likely corrections. */
 export async function withoutTypos(
   typed: readonly Word[],
-  library: Library,
+  corpus: Corpus,
 ): Promise<{ words: Word[]; respelled: Respelling[] }> {
   const content = typed.filter(({ stop, script }) => !stop && script === 'spaced');
-  const known = content.filter(({ term }) => library.frequency(term) > 0);
+  const known = content.filter(({ term }) => corpus.frequency(term) > 0);
   const suspects = content.filter(
     (word) => word.text.length >= MIN_TYPO_LENGTH && /^[a-z]+$/.test(word.text) && !known.includes(word),
   );
-  const meanings = new Map<Word, Word>();
+  const corrections = new Map<Word, Word>();
   for (const word of [...new Set(suspects)].slice(0, MAX_TYPOS)) {
-    const meant = await meantBy(word, known, library);
-    if (meant) meanings.set(word, { ...meant, capital: word.capital });
+    const correction = await correctionOf(word, known, corpus);
+    if (correction) corrections.set(word, { ...correction, capital: word.capital });
   }
   return {
-    words: typed.map((word) => meanings.get(word) ?? word),
-    respelled: [...meanings].map(([word, meant]) => ({ typed: word.text, as: meant.text })),
+    words: typed.map((word) => corrections.get(word) ?? word),
+    respelled: [...corrections].map(([word, correction]) => ({ typed: word.text, as: correction.text })),
   };
 }
 
 /** The words of a query that no note holds. In Japanese, a run of ideographs or of katakana counts as a word. */
-export function absentWords(words: readonly Word[], library: Library): string[] {
+export function absentWords(words: readonly Word[], corpus: Corpus): string[] {
   const runs: Word[][] = [];
   for (const [at, word] of words.entries()) {
     if (word.stop || word.script === 'break' || word.script === 'syllable') continue;
@@ -81,6 +81,6 @@ export function absentWords(words: readonly Word[], library: Library): string[] 
     if (word.script !== 'spaced' && previous?.script === word.script && !previous.stop) runs.at(-1)?.push(word);
     else runs.push([word]);
   }
-  const absent = runs.filter((run) => termsOf(run).some((term) => library.frequency(term) === 0));
+  const absent = runs.filter((run) => termsOf(run).some((term) => corpus.frequency(term) === 0));
   return [...new Set(absent.map((run) => run.map(({ text }) => text).join('')))].slice(0, MAX_ABSENT);
 }

@@ -1,6 +1,6 @@
-import type { Library } from './library';
+import type { Corpus } from './corpus';
 import type { QueryTerm } from './query';
-import type { Selection } from './text-index';
+import type { DocumentMask } from './text-index';
 import { TERM_WEIGHTS } from './weights';
 
 /** The only paths that may be found. */
@@ -17,7 +17,7 @@ const bestFirst = (paths: readonly string[], scores: ReadonlyMap<string, number>
     .sort((a, b) => b.score - a.score)
     .map(({ path }) => path);
 
-/** What MiniSearch gives each note for each term. Common terms cost most and decide least, so they are pruned. */
+/** Each note's BM25 score for each term. Common terms cost most and decide least, so they are pruned. */
 export class TermScores {
   private readonly byTerm: Map<string, number>[];
   private readonly totals = new Map<string, number>();
@@ -29,14 +29,14 @@ export class TermScores {
 
   constructor(
     private readonly terms: readonly QueryTerm[],
-    private readonly library: Library,
+    private readonly corpus: Corpus,
     scope?: Scope,
   ) {
-    const { index } = library;
+    const { index } = corpus;
     this.byTerm = terms.map(() => new Map<string, number>());
-    const inScope = scope && index.select(scope);
+    const inScope = scope && index.mask(scope);
     const rarestFirst = terms
-      .map(({ term }, at) => ({ at, frequency: library.frequency(term) }))
+      .map(({ term }, at) => ({ at, frequency: corpus.frequency(term) }))
       .sort((a, b) => a.frequency - b.frequency);
     let leaders: string[] | undefined;
     for (const { at } of rarestFirst) {
@@ -44,7 +44,7 @@ export class TermScores {
       else {
         leaders = leaders ? this.narrow(leaders) : [...this.totals.keys()];
         this.pruned.push(at);
-        this.search(at, index.select(leaders));
+        this.search(at, index.mask(leaders));
       }
     }
     this.completed = new Set(leaders);
@@ -59,15 +59,15 @@ export class TermScores {
     return this.byTerm.map((scores) => scores.get(path) ?? 0);
   }
 
-  holds(path: string, at: number): boolean {
+  has(path: string, at: number): boolean {
     return this.byTerm[at]?.has(path) ?? false;
   }
 
   complete(paths: readonly string[]): void {
     const missing = paths.filter((path) => !this.completed.has(path));
     if (missing.length === 0 || this.pruned.length === 0) return;
-    const selection = this.library.index.select(missing);
-    for (const at of this.pruned) this.search(at, selection);
+    const mask = this.corpus.index.mask(missing);
+    for (const at of this.pruned) this.search(at, mask);
     for (const path of missing) this.completed.add(path);
   }
 
@@ -78,10 +78,10 @@ export class TermScores {
     return sorted.filter((path, place) => place < kept || this.coverage.get(path) === best);
   }
 
-  private search(at: number, among?: Selection): void {
+  private search(at: number, among?: DocumentMask): void {
     const [term, known] = [this.terms[at], this.byTerm[at]];
     if (!term || !known) return;
-    for (const [path, score] of this.library.index.scores(term.term, among)) {
+    for (const [path, score] of this.corpus.index.scores(term.term, among)) {
       if (known.has(path)) continue;
       known.set(path, score * TERM_WEIGHTS[term.kind]);
       this.coverage.set(path, (this.coverage.get(path) ?? 0) + term.share);

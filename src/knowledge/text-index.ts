@@ -1,8 +1,7 @@
-import MiniSearch from 'minisearch';
 import { titleOf } from '../core/place';
 import { countOf, documentOf, Postings } from './postings';
 import { decodeSnapshot, encodeSnapshot } from './snapshot';
-import { LEXICAL } from './weights';
+import { BM25 } from './weights';
 import { termsOf, wordsOf } from './words';
 
 /** A PDF's text, page by page. A page that could not be read is empty. */
@@ -12,42 +11,34 @@ interface Document {
   path: string;
   /** Changes whenever the file does. */
   stamp: string;
-  /** Counts of terms, by field. */
+  /** The number of terms in each field. */
   lengths: number[];
   /** Kept because it is slow to extract. The text of a note is read again when it is needed. */
   pages?: Pages;
 }
 
-/** 1 at the number of each chosen document. It holds until the index next changes. */
-export type Selection = Uint8Array;
+/** 1 at the number of each chosen document. Valid until the index next changes. */
+export type DocumentMask = Uint8Array;
 
 /** Above this, the few removed documents that postings still list make no difference. */
 const MAX_EXACT_FREQUENCY = 200;
 
-/** A term's counts in some of its documents. MiniSearch takes the size for the number of all that hold it. */
-class SomeCounts extends Map<number, number> {
-  holders = 0;
-
-  override get size(): number {
-    return this.holders;
-  }
-}
-
-const FIELDS = ['text', 'title'];
+const FIELDS = ['text', 'title'] as const;
 /** No term holds a slash, so title terms can share the postings. */
 const keyIn = (field: number, term: string): string => (field === 0 ? term : `/${term}`);
 
-/** MiniSearch, with the postings of each term loaded when it is searched for. */
-export class TextIndex extends MiniSearch {
+/** An inverted index of each file's text and title, scored by BM25+. */
+export class TextIndex {
   private postings = new Postings();
   private documents: (Document | null)[] = [];
-  /** Numbers that no posting uses any more. */
+  private readonly numbers = new Map<string, number>();
+  /** Document numbers that no posting uses any more. */
   private spare: number[] = [];
   private readonly withBlankPages = new Set<string>();
   private readonly totalLengths = FIELDS.map(() => 0);
 
-  constructor() {
-    super({ fields: FIELDS, tokenize: (term) => [term], processTerm: (term) => term });
+  get documentCount(): number {
+    return this.numbers.size;
   }
 
   /** Damaged bytes give an empty index, which is then built anew. */
@@ -80,22 +71,20 @@ export class TextIndex extends MiniSearch {
       return terms.length;
     });
     this.register(number, { path, stamp, lengths, pages });
-    if (this.postings.wantsPacking) this.pack();
+    if (this.postings.needsPacking) this.pack();
   }
 
   delete(path: string): void {
-    const number = this._idToShortId.get(path);
+    const number = this.numbers.get(path);
     if (number === undefined) return;
-    this.count(this._fieldLength.get(number) ?? [], -1);
+    this.addLengths(this.documents[number]?.lengths ?? [], -1);
     this.documents[number] = null;
-    this._idToShortId.delete(path);
-    this._documentIds.delete(number);
-    this._fieldLength.delete(number);
+    this.numbers.delete(path);
     this.withBlankPages.delete(path);
   }
 
   document(path: string): Document | undefined {
-    return this.documents[this._idToShortId.get(path) ?? -1] ?? undefined;
+    return this.documents[this.numbers.get(path) ?? -1] ?? undefined;
   }
 
   /** PDFs of which some page, or all, gave no text. */
@@ -108,7 +97,7 @@ export class TextIndex extends MiniSearch {
   }
 
   /** The paths whose text, or title, holds a term. */
-  holders(term: string, field: 'text' | 'title' = 'text'): string[] {
+  pathsWith(term: string, field: 'text' | 'title' = 'text'): string[] {
     const paths: string[] = [];
     for (const entry of this.postings.of(keyIn(FIELDS.indexOf(field), term))) {
       const document = this.documents[documentOf(entry)];
@@ -118,15 +107,15 @@ export class TextIndex extends MiniSearch {
   }
 
   /** The paths whose text holds all of the terms. */
-  holdersOfAll(terms: readonly string[]): string[] {
+  pathsWithAll(terms: readonly string[]): string[] {
     const [rarest, ...others] = [...new Set(terms)]
       .map((term) => ({ term, frequency: this.frequency(term) }))
       .sort((a, b) => a.frequency - b.frequency);
-    let paths = rarest ? this.holders(rarest.term) : [];
+    let paths = rarest ? this.pathsWith(rarest.term) : [];
     for (const { term } of others) {
       if (paths.length === 0) break;
       const wanted = new Set(paths);
-      paths = this.holders(term).filter((path) => wanted.has(path));
+      paths = this.pathsWith(term).filter((path) => wanted.has(path));
     }
     return paths;
   }
@@ -135,57 +124,58 @@ export class TextIndex extends MiniSearch {
   frequency(term: string): number {
     const inField = (key: string): number => {
       const entries = this.postings.of(key);
-      if (entries.length > MAX_EXACT_FREQUENCY) return entries.length;
-      return entries.reduce((count, entry) => (this.documents[documentOf(entry)] ? count + 1 : count), 0);
+      return entries.length > MAX_EXACT_FREQUENCY ? entries.length : this.countLive(entries);
     };
     return Math.max(inField(keyIn(0, term)), inField(keyIn(1, term)));
   }
 
-  /** A quick way to name some documents in many calls of `scores`. */
-  select(paths: Iterable<string>): Selection {
-    const selection = new Uint8Array(this.documents.length);
+  /** For limiting `scores` to these paths. */
+  mask(paths: Iterable<string>): DocumentMask {
+    const mask = new Uint8Array(this.documents.length);
     for (const path of paths) {
-      const number = this._idToShortId.get(path);
-      if (number !== undefined) selection[number] = 1;
+      const number = this.numbers.get(path);
+      if (number !== undefined) mask[number] = 1;
     }
-    return selection;
+    return mask;
   }
 
-  /** The score of each path that holds the term. Asking about fewer paths changes none of the scores. */
-  scores(term: string, among?: Selection): Map<string, number> {
-    const fields = FIELDS.map((_, field) => {
-      const counts = new SomeCounts();
-      for (const entry of this.postings.of(keyIn(field, term))) {
-        const number = documentOf(entry);
-        if (!this.documents[number]) continue;
-        counts.holders++;
-        if (!among || among[number]) counts.set(number, countOf(entry));
-      }
-      return [field, counts] as const;
-    });
-    this._index.set(term, new Map(fields));
-    const results = this.search(term, LEXICAL);
-    this._index.clear();
+  /** The score of each path that holds the term, best first. A mask changes none of the scores. */
+  scores(term: string, mask?: DocumentMask): Map<string, number> {
+    const { k, b, delta, boost } = BM25;
     const scores = new Map<string, number>();
-    for (const { id, score } of results) scores.set(id as string, score);
-    return scores;
+    FIELDS.forEach((name, field) => {
+      const entries = this.postings.of(keyIn(field, term));
+      const frequency = this.countLive(entries);
+      const idf = Math.log(1 + (this.documentCount - frequency + 0.5) / (frequency + 0.5));
+      const averageLength = (this.totalLengths[field] ?? 0) / this.documentCount;
+      for (const entry of entries) {
+        const document = !mask || mask[documentOf(entry)] ? this.documents[documentOf(entry)] : null;
+        if (!document) continue;
+        const count = countOf(entry);
+        const norm = 1 - b + (b * (document.lengths[field] ?? 0)) / averageLength;
+        const score = idf * (delta + (count * (k + 1)) / (count + k * norm));
+        scores.set(document.path, (scores.get(document.path) ?? 0) + boost[name] * score);
+      }
+    });
+    return new Map([...scores].sort(([, first], [, second]) => second - first));
+  }
+
+  /** Postings list a removed document until they are next packed. */
+  private countLive(entries: Uint32Array): number {
+    let count = 0;
+    for (const entry of entries) if (this.documents[documentOf(entry)]) count++;
+    return count;
   }
 
   private register(number: number, document: Document): void {
     this.documents[number] = document;
-    this._idToShortId.set(document.path, number);
-    this._documentIds.set(number, document.path);
-    this._fieldLength.set(number, document.lengths);
-    this.count(document.lengths, 1);
+    this.numbers.set(document.path, number);
+    this.addLengths(document.lengths, 1);
     if (document.pages?.length === 0 || document.pages?.includes('')) this.withBlankPages.add(document.path);
   }
 
-  private count(lengths: readonly number[], sign: 1 | -1): void {
-    this._documentCount += sign;
-    lengths.forEach((length, field) => {
-      const total = (this.totalLengths[field] = (this.totalLengths[field] ?? 0) + sign * length);
-      this._avgFieldLength[field] = total / Math.max(1, this._documentCount);
-    });
+  private addLengths(lengths: readonly number[], sign: 1 | -1): void {
+    lengths.forEach((length, field) => (this.totalLengths[field] = (this.totalLengths[field] ?? 0) + sign * length));
   }
 
   private pack(): ReturnType<Postings['pack']> {

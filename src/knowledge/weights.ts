@@ -1,7 +1,4 @@
-/**
- * Every number that the ranking was tuned on: one set for all vaults and both languages. The three tables of signs
- * are added up as log-odds.
- */
+/** The ranking's tuned numbers: one set for all vaults and both languages. */
 
 /** How much each kind of term counts. A Japanese word yields several terms where an English one yields one. */
 export const TERM_WEIGHTS = {
@@ -16,49 +13,48 @@ export const TERM_WEIGHTS = {
   grammar: 0.15,
 };
 
-/** MiniSearch's own. */
-export const LEXICAL = { boost: { title: 0.7 }, bm25: { k: 1.2, b: 0.6, d: 0.5 } };
+export const BM25 = { k: 1.2, b: 0.6, delta: 0.5, boost: { text: 1, title: 0.7 } };
 
-/** What makes a note the one to start from. */
-export const OWN = {
-  /** Its score from MiniSearch, where the best note's is 1. */
-  lexical: 7,
-  /** The share of the query that it holds. */
-  coverage: 8,
-  /** The query holds its title or alias. */
-  named: 6,
-  /** The share of the query in its best sentence and its title. */
-  sentence: 7,
-  /** The share of the query's wording that it repeats. */
-  wording: 7,
-  /** The query and its title are much the same words. */
-  title: 5,
-  hub: -4,
-  template: -8,
+/** Features are multiplied by these and added up as log-odds. `scripts/bench/fit-weights.ts` fits such a set. */
+export const WEIGHTS = {
+  /** For the first note of a chain. */
+  start: {
+    /** Its best score from any candidate source. */
+    relevance: 7,
+    /** The share of the query that it holds. */
+    coverage: 8,
+    /** The query holds its title or alias. */
+    named: 6,
+    /** The share of the query in its best sentence and its title. */
+    sentence: 7,
+    /** The share of the query's n-grams that it holds. */
+    ngrams: 7,
+    /** The overlap of the query's words and its title's. */
+    title: 5,
+    hub: -4,
+    template: -8,
+  },
+  /** For each further note. */
+  next: {
+    /** Its score for the terms that the chain lacks. */
+    newTerms: 12,
+    named: 9,
+    /** For these four, see `Association`. */
+    outward: 3,
+    inward: 1,
+    shared: 5.5,
+    context: 6,
+    /** The words of its title occur in the chain's notes. */
+    titleInChain: 4,
+    /** An association counts for much more when the note also has new terms. */
+    associatedNewTerms: 8,
+    hub: -4,
+    template: -8,
+  },
+  /** For ending the chain. `answered` is the best `sentence` in it. */
+  stop: { base: 10, answered: 8 },
 };
-export type OwnSigns = typeof OWN;
+export type Weights = typeof WEIGHTS;
 
-/** What makes a note the one to read next. */
-export const STEP = {
-  /** Its score for the terms that the notes so far lack. */
-  fresh: 12,
-  named: 9,
-  /** For these four, see `Tie`. */
-  outward: 3,
-  inward: 1,
-  shared: 5.5,
-  context: 6,
-  /** The words of its title stand somewhere in the notes so far. */
-  echoed: 4,
-  /** A tie counts for much more when the note also brings something new. */
-  tiedAndFresh: 8,
-  hub: -4,
-  template: -8,
-};
-export type StepSigns = typeof STEP;
-
-/** What speaks for reading no further. `answered` is the best `sentence` so far. */
-export const STOP = { base: 10, answered: 8 };
-
-/** How much the second and the third place in a chain count, where the first counts 1. */
-export const PLACES = [1.2, 0.3];
+/** How much the second and the third position in a chain count, where the first counts 1. */
+export const POSITION_WEIGHTS = [1.2, 0.3];

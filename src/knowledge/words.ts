@@ -4,7 +4,7 @@ import { stem } from 'porter2';
 export interface Word {
   /** In lower case, without accents, and with one width for every character. */
   text: string;
-  /** What the index knows it by. */
+  /** Its key in the index: for English, the stem. */
   term: string;
   script: 'spaced' | 'ideograph' | 'katakana' | 'syllable' | 'break';
   capital: boolean;
@@ -35,8 +35,8 @@ const SCRIPTS: [Word['script'], RegExp][] = [
 
 /** Anything longer is encoded data, of which the start is enough to find it by. */
 const MAX_WORD_LENGTH = 48;
-const MAX_REMEMBERED = 100_000;
-const remembered = new Map<string, Word>();
+const MAX_CACHED = 100_000;
+const cache = new Map<string, Word>();
 
 export const withoutAccents = (text: string): string =>
   text
@@ -59,20 +59,20 @@ function describe(token: string): Word {
 }
 
 function wordFor(token: string): Word {
-  let word = remembered.get(token);
+  let word = cache.get(token);
   if (!word) {
-    if (remembered.size === MAX_REMEMBERED) remembered.clear();
+    if (cache.size === MAX_CACHED) cache.clear();
     // A slice of 13 characters or more keeps the whole text alive, so what is kept is a copy.
     const copy = token.length < 13 ? token : [...token.slice(0, MAX_WORD_LENGTH)].join('');
-    remembered.set(copy, (word = describe(copy)));
+    cache.set(copy, (word = describe(copy)));
   }
   return word;
 }
 
 /** The words of a text, with a `break` for each mark that no name or pair of characters runs across. */
 export function wordsOf(text: string): Word[] {
-  const even = text.normalize('NFKC').replace(/(?<=[\u3041-\u30ff\u4e00-\u9fff])[ \t・]+/g, '|');
-  return (even.match(TOKEN) ?? []).map(wordFor);
+  const normalized = text.normalize('NFKC').replace(/(?<=[\u3041-\u30ff\u4e00-\u9fff])[ \t・]+/g, '|');
+  return (normalized.match(TOKEN) ?? []).map(wordFor);
 }
 
 export const withoutBreaks = (words: readonly Word[]): Word[] => words.filter(({ script }) => script !== 'break');
@@ -86,13 +86,17 @@ export const keyOf = (words: readonly Word[]): string =>
     .map(({ text }) => text)
     .join(' ');
 
+/** The hash of a sequence of words, in 30 bits so that V8 stores it unboxed. */
+export const extendHash = (hash: number, word: Word): number =>
+  (Math.imul(hash, 0x2c1b3c6d) + word.hash + 1) & 0x3fffffff;
+
 /** Two capitalised words in a row are likely a name, and are indexed together. */
 export const pairTerm = (first: Word, second: Word): string => `${first.term} ${second.term}`;
 
-export const isProper = (word: Word | undefined): word is Word => word !== undefined && word.capital && !word.stop;
+export const isProperNoun = (word: Word | undefined): word is Word => word !== undefined && word.capital && !word.stop;
 
 /** Characters that are indexed as a pair. A number counts beside an ideograph, as in 7月. */
-export const adjoin = (first: Word, second: Word): boolean =>
+export const formBigram = (first: Word, second: Word): boolean =>
   (isUnspaced(first) && isUnspaced(second)) ||
   (second.script === 'ideograph' && first.script === 'spaced' && first.text < ':');
 
@@ -102,8 +106,8 @@ export function termsOf(words: readonly Word[]): string[] {
   let previous: Word | undefined;
   for (const word of words) {
     if (word.script !== 'break') terms.push(word.term);
-    if (previous && adjoin(previous, word)) terms.push(previous.text + word.text);
-    else if (isProper(word) && isProper(previous)) terms.push(pairTerm(previous, word));
+    if (previous && formBigram(previous, word)) terms.push(previous.text + word.text);
+    else if (isProperNoun(word) && isProperNoun(previous)) terms.push(pairTerm(previous, word));
     previous = word;
   }
   return terms;

@@ -1,6 +1,6 @@
 import { expose, proxy, transfer, type ProxyMarked } from 'comlink';
 import { Engine } from './engine';
-import type { ReadNotes } from './library';
+import type { ReadNotes } from './corpus';
 
 class HostedEngine extends Engine {
   /** Handed over, since copying a large index would hold up the window. */

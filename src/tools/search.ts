@@ -21,18 +21,18 @@ const input = z.object({
   ...filterFields,
 });
 
-function opening({ hits, graph, phrases, respelled = [], absent = [], partial }: Found, isFiltered: boolean): string[] {
+function header({ hits, graph, phrases, respelled = [], absent = [], partial }: Found, isFiltered: boolean): string[] {
   const advice = `Try other words${isFiltered ? ', fewer filters' : ''}, the notes' other language, or grep for part of a word.`;
   const none =
     phrases === 'absent'
       ? 'No note holds the quoted words together. Try without the quotation marks.'
       : `Nothing matches. ${advice}`;
-  const isFaint = graph.nodes.every(({ why }) => why.match !== 'direct' || why.terms.length === 0);
+  const isPartialOnly = graph.nodes.every(({ why }) => why.match !== 'direct' || why.terms.length === 0);
   return [
     hits.length > 0
       ? `Found ${hits.length} ${hits.length === 1 ? 'file' : 'files'}, best first. These are excerpts: read a file for the rest.`
       : none,
-    ...(hits.length > 0 && isFaint
+    ...(hits.length > 0 && isPartialOnly
       ? [`None holds a whole word of the query, so they may be unrelated. ${advice}`]
       : []),
     ...respelled.map(({ typed, as }) => `No note has "${typed}", so "${as}" was searched for instead.`),
@@ -44,7 +44,7 @@ function opening({ hits, graph, phrases, respelled = [], absent = [], partial }:
   ];
 }
 
-function closing({ unreadable }: Found): string[] {
+function footer({ unreadable }: Found): string[] {
   if (!unreadable) return [];
   const more = unreadable.total - unreadable.paths.length;
   const named = `${unreadable.paths.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
@@ -62,14 +62,14 @@ export const searchTool = (knowledge: KnowledgeBase): Tool =>
     parallel: true,
     input,
     prepare({ query, limit, ...filter }, { signal }) {
-      // For its errors, which say how to mend a filter.
+      // Called for its errors, which say how to correct a filter.
       compileFilter(filter);
       return {
         summary: query,
         effects: [],
         async run() {
           const found = await knowledge.search(query, signal, { filter, limit });
-          return foundOutput(found, opening(found, Object.keys(filter).length > 0), closing(found));
+          return foundOutput(found, header(found, Object.keys(filter).length > 0), footer(found));
         },
       };
     },

@@ -5,7 +5,7 @@ function engineOf(notes: { path: string; text: string }[]) {
   const texts = new Map(notes.map(({ path, text }) => [path, text]));
   const engine = new Engine(async (paths) => paths.map((path) => texts.get(path) ?? null));
   const blank = { stamp: '1', ctime: 0, mtime: 0, tags: [], properties: {}, aliases: [], links: [] };
-  engine.putFacts(notes.map(({ path }) => ({ ...blank, path })));
+  engine.putMetadata(notes.map(({ path }) => ({ ...blank, path })));
   engine.putTexts(notes.map(({ path, text }) => ({ path, stamp: '1', content: text })));
   return engine;
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import MiniSearch from 'minisearch';
 import { TextIndex } from '../../src/knowledge/text-index';
-import { LEXICAL } from '../../src/knowledge/weights';
+import { BM25 } from '../../src/knowledge/weights';
 
+const { k, b, delta: d, boost } = BM25;
 const WORDS = ['oak', 'elm', 'ash', 'fir', 'yew'];
 const path = fc.constantFrom('p.md', 'q.md', 'r.md', 'oak.md');
 const step = fc.oneof(
@@ -28,9 +29,11 @@ test('after any edits and restarts, scores are those of a plain MiniSearch given
     const plain = new MiniSearch({ fields: ['text', 'title'] });
     plain.addAll([...notes].map(([id, text]) => ({ id, text, title: id.slice(0, -3) })));
     for (const word of WORDS) {
-      const expected = plain.search(word, LEXICAL).map(({ id, score }) => [id, expect.closeTo(score, 8)]);
+      const expected = plain
+        .search(word, { boost, bm25: { k, b, d } })
+        .map(({ id, score }) => [id, expect.closeTo(score, 8)]);
       expect(Object.fromEntries(index.scores(word))).toEqual(Object.fromEntries(expected));
-      expect([...index.scores(word, index.select(['q.md']))]).toEqual(expected.filter(([id]) => id === 'q.md'));
+      expect([...index.scores(word, index.mask(['q.md']))]).toEqual(expected.filter(([id]) => id === 'q.md'));
     }
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
@@ -40,5 +43,5 @@ test('a word repeated thousands of times counts for its own note only', () => {
   const index = new TextIndex();
   index.put('a.md', '', 'oak '.repeat(5000));
   index.put('b.md', '', 'elm');
-  expect(index.holders('oak')).toEqual(['a.md']);
+  expect(index.pathsWith('oak')).toEqual(['a.md']);
 });

@@ -12,14 +12,14 @@ import type { EngineHost } from '../../knowledge/worker';
 import type { ZoneSettings } from '../vault/zone-rules';
 import { startWorker } from '../worker';
 import { Indexer } from './indexer';
-import { namedInAnswer, namedInFound, type Named } from './named';
+import { disclosedByAnswer, disclosedByFound, type Disclosed } from './disclosed';
 import { learningsAmong, MAX_LEARNINGS } from './recall';
-import { Saver } from './saver';
-import { Shelf, type ShelfOptions } from './shelf';
+import { IndexStore } from './index-store';
+import { IndexSource, type IndexSourceOptions } from './index-source';
 
-export interface KnowledgeOptions extends ShelfOptions {
+export interface KnowledgeOptions extends IndexSourceOptions {
   planted?: Planted;
-  system: ShelfOptions['system'] & { cache: IndexCache };
+  system: IndexSourceOptions['system'] & { cache: IndexCache };
   settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };
 }
 
@@ -29,9 +29,9 @@ export interface KnowledgeService extends KnowledgeBase {
   dispose(): void;
 }
 
-const SEARCH_PATIENCE_MS = 4000;
-const LINKS_PATIENCE_MS = 1500;
-const RECALL_PATIENCE_MS = 1500;
+const SEARCH_WAIT_MS = 4000;
+const LINKS_WAIT_MS = 1500;
+const RECALL_WAIT_MS = 1500;
 /** Fewer files than this are indexed before anyone could read a progress bar. */
 const MIN_REPORTED_FILES = 20;
 const PROGRESS_INTERVAL_MS = 200;
@@ -40,12 +40,12 @@ const MAX_ATTEMPTS = 5;
 interface Started {
   engine: Remote<Engine>;
   indexer: Indexer;
-  saver: Saver;
+  store: IndexStore;
 }
 
 /** Search over the vault as it is now. It does nothing until the layout is ready. */
 export class IndexedVault implements KnowledgeService {
-  private readonly shelf: Shelf;
+  private readonly source: IndexSource;
   private readonly started: Promise<Started>;
   private indexer?: Indexer;
   private readonly waiters = new Set<() => void>();
@@ -55,21 +55,22 @@ export class IndexedVault implements KnowledgeService {
   private readonly disposal = new AbortController();
 
   constructor(private readonly options: KnowledgeOptions) {
-    this.shelf = new Shelf(options);
+    this.source = new IndexSource(options);
     this.started = new Promise<void>((resolve) => options.app.workspace.onLayoutReady(resolve)).then(() =>
       this.start(),
     );
-    // Whoever searches is told.
+    // A failure to start is reported by each search.
     this.started.catch(() => {});
   }
 
   readonly search: KnowledgeBase['search'] = (query, signal, options = {}) =>
-    this.answer((engine) => engine.search(query, options), namedInFound, signal);
+    this.answer((engine) => engine.search(query, options), disclosedByFound, signal);
 
   readonly explore: KnowledgeBase['explore'] = (question, signal) =>
     this.answer<GraphAnswer>(
-      async (engine) => engine.explore(question, question.kind === 'broken-links' ? await this.shelf.strayLinks() : []),
-      namedInAnswer,
+      async (engine) =>
+        engine.explore(question, question.kind === 'broken-links' ? await this.source.brokenSubpaths() : []),
+      disclosedByAnswer,
       signal,
     );
 
@@ -77,7 +78,7 @@ export class IndexedVault implements KnowledgeService {
     const candidates = await this.closestLearnings(message);
     return learningsAmong(
       candidates.filter(({ path }) => !except.includes(path)),
-      this.shelf,
+      this.source,
       this.options.planted,
     );
   };
@@ -86,11 +87,11 @@ export class IndexedVault implements KnowledgeService {
     (await this.recall(text, [])).map(({ path }) => path);
 
   readonly notesNaming: KnowledgeBase['notesNaming'] = async (entity) => {
-    const ask = async (engine: Remote<Engine>): Promise<Named> => ({
+    const ask = async (engine: Remote<Engine>): Promise<Disclosed> => ({
       paths: await engine.notesNaming(entity),
       unresolved: [],
     });
-    return (await this.answer(ask, (named) => named, this.disposal.signal)).paths;
+    return (await this.answer(ask, (disclosed) => disclosed, this.disposal.signal)).paths;
   };
 
   readonly progress = (): IndexProgress | null => {
@@ -101,9 +102,9 @@ export class IndexedVault implements KnowledgeService {
   readonly onProgress = this.listeners.subscribe;
 
   async settled(): Promise<void> {
-    const { indexer, saver } = await this.started;
+    const { indexer, store } = await this.started;
     await this.until(() => indexer.progress === null || indexer.failure !== undefined);
-    await saver.save();
+    await store.save();
   }
 
   dispose(): void {
@@ -118,19 +119,19 @@ export class IndexedVault implements KnowledgeService {
     );
     const whenDisposed = (end: () => void): void => (signal.aborted ? end() : signal.addEventListener('abort', end));
     whenDisposed(() => worker.terminate());
-    const engine = await untilAborted(worker.api.open(proxy((paths: string[]) => this.shelf.texts(paths))), signal);
-    const saver = new Saver(engine, this.options.system.cache);
+    const engine = await untilAborted(worker.api.open(proxy((paths: string[]) => this.source.texts(paths))), signal);
+    const store = new IndexStore(engine, this.options.system.cache);
     const indexer = (this.indexer = new Indexer({
       engine,
-      shelf: this.shelf,
-      saver,
+      source: this.source,
+      store,
       isLearning: (path) => isWithin(path, this.learningsFolder),
       onChange: () => this.onChange(),
     }));
     whenDisposed(() => indexer.stop());
     for (const stop of [this.followSettings(indexer), ...this.followVault(indexer)]) whenDisposed(stop);
     indexer.wake();
-    return { engine, indexer, saver };
+    return { engine, indexer, store };
   }
 
   private followSettings(indexer: Indexer): () => void {
@@ -140,7 +141,7 @@ export class IndexedVault implements KnowledgeService {
       const { privateFolders, keptPrivate, heldBack, learningsFolder } = settings.get();
       this.learningsFolder = tidyFolder(learningsFolder.normalize('NFC'));
       const now = JSON.stringify([privateFolders, keptPrivate, heldBack]);
-      if (hidden !== undefined && hidden !== now) indexer.resurvey();
+      if (hidden !== undefined && hidden !== now) indexer.rescan();
       hidden = now;
     };
     read();
@@ -154,13 +155,13 @@ export class IndexedVault implements KnowledgeService {
       metadataCache.on('changed', ({ path }) => indexer.refresh(path)),
       metadataCache.on('resolve', ({ path }) => indexer.refresh(path)),
     ];
-    const excluded = onExcludedFilesChange(app, () => indexer.resurvey());
+    const excluded = onExcludedFilesChange(app, () => indexer.rescan());
     return [
       () => references.forEach((reference) => metadataCache.offref(reference)),
       () => app.vault.offref(excluded),
       vault.watch((event) => {
-        if (event.kind === 'renamed') indexer.touch(event.from);
-        indexer.touch(event.path);
+        if (event.kind === 'renamed') indexer.fileChanged(event.from);
+        indexer.fileChanged(event.path);
       }),
     ];
   }
@@ -168,25 +169,25 @@ export class IndexedVault implements KnowledgeService {
   /** The index can lag behind the disk, so every name in an answer is checked; one that fails is dropped for good. */
   private answer<Result extends object>(
     ask: (engine: Remote<Engine>) => Promise<Result>,
-    namedIn: (result: Result) => Named,
+    disclosedBy: (result: Result) => Disclosed,
     signal: AbortSignal,
   ): Promise<Result & { partial?: IndexProgress }> {
     const work = async (): Promise<Result & { partial?: IndexProgress }> => {
       const { engine, indexer } = await this.started;
-      await this.options.vault.indexed(LINKS_PATIENCE_MS, signal);
+      await this.options.vault.indexed(LINKS_WAIT_MS, signal);
       for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
         indexer.wake();
-        await this.until(() => indexer.progress === null || indexer.failure !== undefined, SEARCH_PATIENCE_MS);
+        await this.until(() => indexer.progress === null || indexer.failure !== undefined, SEARCH_WAIT_MS);
         const partial = indexer.progress;
         const result = await ask(engine);
-        const { paths, unresolved } = namedIn(result);
-        const [hidden, concealed] = await Promise.all([
-          this.shelf.hiddenAmong([...new Set(paths)]),
-          this.shelf.wouldBePrivate([...new Set(unresolved)]),
+        const { paths, unresolved } = disclosedBy(result);
+        const [hidden, hiddenUnresolved] = await Promise.all([
+          this.source.hiddenAmong([...new Set(paths)]),
+          this.source.wouldBePrivate([...new Set(unresolved)]),
         ]);
-        if (hidden.length + concealed.length === 0) return { ...result, ...(partial && { partial }) };
-        await Promise.all([indexer.hide(hidden), ...concealed.map((name) => indexer.conceal(name))]);
-        if (hidden.length > 0) indexer.resurvey();
+        if (hidden.length + hiddenUnresolved.length === 0) return { ...result, ...(partial && { partial }) };
+        await Promise.all([indexer.hide(hidden), ...hiddenUnresolved.map((name) => indexer.hideUnresolved(name))]);
+        if (hidden.length > 0) indexer.rescan();
       }
       throw new Error('Many notes are changing just now. Try again in a moment.');
     };
@@ -197,13 +198,12 @@ export class IndexedVault implements KnowledgeService {
   private async closestLearnings(text: string): Promise<Closest[]> {
     const work = async (): Promise<Closest[]> => {
       const { engine, indexer } = await this.started;
-      await this.until(() => indexer.hasLearnings, RECALL_PATIENCE_MS);
+      await this.until(() => indexer.hasLearnings, RECALL_WAIT_MS);
       return this.learningsFolder ? engine.closest(text, foldPath(this.learningsFolder), 2 * MAX_LEARNINGS) : [];
     };
-    return untilAborted(
-      work(),
-      AbortSignal.any([AbortSignal.timeout(2 * RECALL_PATIENCE_MS), this.disposal.signal]),
-    ).catch(() => []);
+    return untilAborted(work(), AbortSignal.any([AbortSignal.timeout(2 * RECALL_WAIT_MS), this.disposal.signal])).catch(
+      () => [],
+    );
   }
 
   private async until(isReady: () => boolean, limitMs?: number): Promise<void> {

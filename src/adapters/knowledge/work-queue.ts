@@ -1,5 +1,5 @@
 /** Paths that wait for one kind of work. A path still counts as waiting while it is being worked on. */
-export class Backlog {
+export class WorkQueue {
   private readonly waiting = new Set<string>();
   private taken: string[] = [];
 

@@ -1,18 +1,19 @@
 import { blocksOf, type Block } from './blocks';
 import { hasText, type LinkGraph } from './link-graph';
+import { memoize } from './memoize';
+import type { NameMatch } from './name-index';
 import type { TextIndex } from './text-index';
 import { termsOf, type Word } from './words';
 
 /** The present text of notes; null for one that is gone. */
 export type ReadNotes = (paths: string[]) => Promise<(string | null)[]>;
 
-/** In a vault of three notes, a word that two of them hold is not yet a common one. */
+/** Keeps a word in two of three notes from counting as common. */
 const MIN_VAULT_SIZE = 100;
 
-/** The index, the graph and the notes' text, for the length of one question: it remembers what it has looked up. */
-export class Library {
+/** The index, the graph and the notes' text, with caches that last for one query. */
+export class Corpus {
   private readonly blocks = new Map<string, Block[]>();
-  private readonly frequencies = new Map<string, number>();
 
   constructor(
     readonly index: TextIndex,
@@ -20,13 +21,13 @@ export class Library {
     private readonly readNotes: ReadNotes,
   ) {}
 
-  async open(paths: Iterable<string>): Promise<void> {
+  async load(paths: Iterable<string>): Promise<void> {
     const unread = [...new Set(paths)].filter((path) => !this.blocks.has(path));
     const contents = await this.contents(unread);
     unread.forEach((path, at) => this.blocks.set(path, blocksOf(path, contents[at] ?? '')));
   }
 
-  /** Empty until the file has been opened. */
+  /** Empty until the file has been loaded. */
   blocksOf(path: string): Block[] {
     return this.blocks.get(path) ?? [];
   }
@@ -38,11 +39,7 @@ export class Library {
     return paths.map((path) => read.get(path) ?? this.index.document(path)?.pages ?? '');
   }
 
-  frequency(term: string): number {
-    let frequency = this.frequencies.get(term);
-    if (frequency === undefined) this.frequencies.set(term, (frequency = this.index.frequency(term)));
-    return frequency;
-  }
+  readonly frequency = memoize((term) => this.index.frequency(term));
 
   /** From 1 for what only one note has, to 0 for what all of them have. */
   rarity(count: number): number {
@@ -50,10 +47,15 @@ export class Library {
     return Math.max(0, 1 - Math.log(Math.max(1, count)) / Math.log(size));
   }
 
+  /** How surely some words refer to each of the notes that have them as a name. */
+  nameStrength({ words, paths, distinct }: NameMatch): number {
+    return (this.nameRarity(words) * (distinct ? 1 : 0.4)) / paths.length ** 0.25;
+  }
+
   /** A name is at least as rare as its rarest term, and each further word makes it rarer. */
   nameRarity(words: readonly Word[]): number {
     const [first, second] = words;
-    // However few notes there are, "It" and "B" are no names.
+    // "It" and "B" never count as names, however small the vault.
     if (!second && (first?.stop || (first?.text.length === 1 && first.script !== 'ideograph'))) return 0;
     const rarities = termsOf(words).map((term) => (this.frequency(term) > 0 ? this.rarity(this.frequency(term)) : 0));
     const rarest = Math.max(0, ...rarities);

@@ -1,5 +1,5 @@
 /** Calls `work` once `start` has not been called for a while. */
-export class Countdown {
+export class Debouncer {
   private running = new AbortController();
 
   constructor(
@@ -20,7 +20,7 @@ export class Countdown {
 }
 
 /** Runs `step` until it finds nothing to do. Waking it while it runs starts no second run. */
-export function lane(step: () => Promise<boolean>, onError: (error: unknown) => void): () => void {
+export function workLoop(step: () => Promise<boolean>, onError: (error: unknown) => void): () => void {
   let running = false;
   let woken = false;
   const run = async (): Promise<void> => {

@@ -1,7 +1,7 @@
-import { isProper, keyOf, withoutBreaks, wordsOf, type Word } from './words';
+import { extendHash, isProperNoun, keyOf, withoutBreaks, wordsOf, type Word } from './words';
 
 /** A run of words that is the title or an alias of some notes. */
-export interface Naming {
+export interface NameMatch {
   key: string;
   words: Word[];
   paths: readonly string[];
@@ -24,21 +24,18 @@ export function spellingsOf(names: readonly string[]): Word[][] {
     .filter(({ length }) => length > 0 && length <= MAX_NAME_WORDS);
 }
 
-/** Small enough to be stored without boxing. */
-const extend = (hash: number, word: Word): number => (Math.imul(hash, 0x2c1b3c6d) + word.hash + 1) & 0x3fffffff;
-
 /** Finds the titles and aliases that stand in a text. Adding a note needs no other note to be read again. */
-export class Names {
+export class NameIndex {
   private readonly owners = new Map<string, Set<string>>();
-  /** Hashes of the beginnings of names, which end a scan early. One left over from a removed name does no harm. */
-  private readonly beginnings = new Set<number>();
+  /** Hashes of the prefixes of names, which end a scan early. One left over from a removed name does no harm. */
+  private readonly prefixes = new Set<number>();
 
   add(path: string, names: readonly string[]): void {
     for (const words of spellingsOf(names)) {
       const key = keyOf(words);
       this.owners.set(key, (this.owners.get(key) ?? new Set<string>()).add(path));
       let hash = 0;
-      for (const word of words) this.beginnings.add((hash = extend(hash, word)));
+      for (const word of words) this.prefixes.add((hash = extendHash(hash, word)));
     }
   }
 
@@ -54,8 +51,8 @@ export class Names {
   }
 
   /** Leaves out a name that lies wholly inside a longer one. */
-  find(words: readonly Word[]): Naming[] {
-    const found: Naming[] = [];
+  find(words: readonly Word[]): NameMatch[] {
+    const found: NameMatch[] = [];
     let covered = 0;
     for (let start = 0; start < words.length; start++) {
       const end = words[start]?.script === 'break' ? 0 : this.longestFrom(words, start);
@@ -75,7 +72,7 @@ export class Names {
     let hash = 0;
     for (let end = start + 1, word; (word = words[end - 1]); end++) {
       if (word.script === 'break') continue;
-      if (!this.beginnings.has((hash = extend(hash, word)))) break;
+      if (!this.prefixes.has((hash = extendHash(hash, word)))) break;
       if (!splitsKatakana(words, end) && this.owners.has(keyOf(words.slice(start, end)))) longest = end;
     }
     return longest;
@@ -86,4 +83,4 @@ const splitsKatakana = (words: readonly Word[], at: number): boolean =>
   words[at - 1]?.script === 'katakana' && words[at]?.script === 'katakana';
 
 const continues = (first: Word | undefined, second: Word | undefined): boolean =>
-  (isProper(first) && isProper(second)) || (first?.script === 'ideograph' && second?.script === 'ideograph');
+  (isProperNoun(first) && isProperNoun(second)) || (first?.script === 'ideograph' && second?.script === 'ideograph');

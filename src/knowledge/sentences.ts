@@ -1,25 +1,22 @@
 import type { Block } from './blocks';
 import type { Query } from './query';
-import { termsOf, withoutAccents, withoutBreaks, wordsOf, type Word } from './words';
+import { extendHash, termsOf, withoutAccents, withoutBreaks, wordsOf, type Word } from './words';
 
 export interface Sentence {
   block: Block;
   text: string;
   words: Word[];
   /** Whether it holds each of the query's terms. */
-  holds: boolean[];
+  hasTerm: boolean[];
 }
 
-/** Of a longer note, only the blocks most likely to match are read closely. */
+/** Of a longer note, only the blocks most likely to match are split into sentences. */
 const MAX_BLOCKS = 16;
 const SENTENCE_END = /(?<=[。！？\n])|(?<=[a-z\d)"”]{2}[.!?]) +(?![a-z])/;
 const NOT_PROSE = /\[\[[^\]\n]*\]\]|\[[^[\]\n]*\]\([^)\n]*\)|`[^`\n]*`|https?:\S+|(?<!\S)#[^\s#]+/g;
 
 /** The words outside links, tags, addresses and code, where a name is a plain mention. */
-export function proseOf(text: string, allWords?: Word[]): Word[] {
-  const prose = text.replace(NOT_PROSE, '|');
-  return allWords && prose === text ? allWords : wordsOf(prose);
-}
+export const proseOf = (text: string): Word[] => wordsOf(text.replace(NOT_PROSE, '|'));
 
 function likeliest(blocks: readonly Block[], { terms }: Query): readonly Block[] {
   if (blocks.length <= MAX_BLOCKS) return blocks;
@@ -41,25 +38,29 @@ export function sentencesOf(blocks: readonly Block[], query: Query): Sentence[] 
     block.text.split(SENTENCE_END).map((text) => {
       const words = wordsOf(text);
       const terms = new Set(termsOf(words));
-      return { block, text, words, holds: query.terms.map(({ term }) => terms.has(term)) };
+      return { block, text, words, hasTerm: query.terms.map(({ term }) => terms.has(term)) };
     }),
   );
 }
 
-/** How much of the query the terms that pass make up. */
+/** The share of the query that the passing terms make up. */
 export const shareOf = ({ terms }: Query, passes: (at: number) => boolean | undefined): number =>
   terms.reduce((sum, { share }, at) => (passes(at) ? sum + share : sum), 0);
 
-/** Neighbouring words, or runs of four characters: what a text shares with a query only if it is worded alike. */
-export function runsOf(words: readonly Word[]): Set<number> {
+/** Hashes of each two words, or four characters, in a row. */
+function ngramsOf(words: readonly Word[]): Set<number> {
   const content = withoutBreaks(words).filter(({ stop }) => !stop);
-  const runs = new Set<number>();
-  for (let start = 0; start < content.length; start++) {
-    const end = start + (content[start]?.script === 'spaced' ? 2 : 4);
-    if (end > content.length) continue;
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = (Math.imul(hash, 0x2c1b3c6d) + (content[at]?.hash ?? 0)) & 0x3fffffff;
-    runs.add(hash);
+  const ngrams = new Set<number>();
+  for (const [start, { script }] of content.entries()) {
+    const end = start + (script === 'spaced' ? 2 : 4);
+    if (end <= content.length) ngrams.add(content.slice(start, end).reduce(extendHash, 0));
   }
-  return runs;
+  return ngrams;
+}
+
+/** The share of the query's n-grams that the sentences hold: high only if they are worded alike. */
+export function ngramOverlap(query: Query, sentences: readonly Sentence[]): number {
+  const wanted = [...ngramsOf(query.words)];
+  const ngrams = ngramsOf(sentences.flatMap(({ words }) => words));
+  return wanted.filter((ngram) => ngrams.has(ngram)).length / Math.max(1, wanted.length);
 }

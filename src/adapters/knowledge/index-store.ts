@@ -3,13 +3,13 @@ import { CACHE_PART_BYTES, type IndexCache } from '../../core/system/cache';
 import type { Engine } from '../../knowledge/engine';
 
 /** Until this share of the vault has changed, indexing it again at the next start costs less than saving. */
-const WORTH_SAVING = 0.01;
+const MIN_CHANGED_SHARE = 0.01;
 const MIN_DELAY_MS = 2000;
 /** The wait is this many times what the last save took, so that saving never takes much of the time. */
 const DELAY_FACTOR = 30;
 
-/** Carries the index to its cache and back. */
-export class Saver {
+/** Saves the index to its cache file, and restores it. */
+export class IndexStore {
   private unsaved = 0;
   private isScheduled = false;
   private delayMs = MIN_DELAY_MS;
@@ -30,7 +30,7 @@ export class Saver {
   /** `share` is how much of the vault changed; 1 for what must be saved, however small. */
   changed(share: number): void {
     this.unsaved += share;
-    if (this.unsaved < WORTH_SAVING || this.isScheduled) return;
+    if (this.unsaved < MIN_CHANGED_SHARE || this.isScheduled) return;
     this.isScheduled = true;
     void sleep(this.delayMs).then(() => {
       this.isScheduled = false;
