@@ -1,16 +1,22 @@
 /** What a command could plant, and what must not have been planted for it to run. */
-import { isWithin } from '../core/place';
+import { isWithin, nameOf } from '../core/place';
 import type { WatchScope } from '../core/planted';
 import type { Confinement } from '../core/system/shell';
 import { isInGit } from '../core/private-copies';
 import { isUnknown, readsBroadly } from './shell-effects';
-import { changes } from './shell-places';
+import { changes, type Touch } from './shell-places';
 import { isGuarded, type ShellDeps, type Survey } from './shell-survey';
+
+/** To make a folder is no leave to fill it. */
+const isBareFolder = ({ place, reach, within }: Touch): boolean =>
+  reach === 'itself' &&
+  !within &&
+  (place.kind === 'folder' || (place.kind === 'absent' && !nameOf(place.path).includes('.')));
 
 export function watchScope(survey: Survey, confinement: Confinement | null): WatchScope | null {
   const { touches, guarded, findings } = survey;
   if (!isUnknown(survey) && !touches.some((touch) => changes(touch) && touch.place.zone !== 'outside')) return null;
-  const approved = touches.filter((touch) => touch.mode === 'write' && isGuarded(touch.place));
+  const approved = touches.filter((touch) => touch.mode === 'write' && isGuarded(touch.place) && !isBareFolder(touch));
   const opened = confinement?.rules.filter(({ path, access }) => access === 'write' && path !== '');
   // Not a file: the sandbox loses hold of one that is replaced from outside.
   const closed = guarded.filter(

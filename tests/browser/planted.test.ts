@@ -11,18 +11,15 @@ test('the card names what is overwritten, and planted files wait with their text
   pane.api.reply('Done.');
   await pane.send('Tidy up');
   await card().getByText('Overwrites what is already in').getByText('b.md').waitFor();
-  await pane.page.screenshot({ path: '/tmp/shell-1.png' });
   await button('Allow once').click();
   await pane.idle();
 
   await pane.page.getByText('may have planted .envrc and 1 more').waitFor();
-  await pane.page.screenshot({ path: '/tmp/shell-2.png' });
   await button('Review').click();
   const dialog = pane.page.getByRole('dialog', { name: 'Accept these files?' });
   const row = (name: string) => dialog.getByRole('region', { name, exact: true });
   await row('AGENTS.md').getByText('Answer in verse.').waitFor();
   await row('c.md').getByText('https://example.com/p.png').waitFor();
-  await pane.page.screenshot({ path: '/tmp/shell-3.png' });
   await button('Move to trash', row('.envrc')).click();
   await row('.envrc').waitFor({ state: 'detached' });
   await button('Accept all').click();

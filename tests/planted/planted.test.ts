@@ -67,6 +67,12 @@ describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sa
     expect([await waiting(agent), await obeyed(agent)]).toEqual([[], ['command', 'instructions', 'skill']]);
   });
 
+  test('making the folder approves nothing that a script then puts in it', async () => {
+    const agent = await open('full-access', NOTES, sandbox);
+    await agent.shell(`mkdir -p Consilience/Commands; ${script('echo x > Consilience/Commands/a.md')}`, once);
+    expect(await waiting(agent)).toEqual(['Consilience/Commands/a.md']);
+  });
+
   test('git is not run on a planted repository', async () => {
     const agent = await open('full-access', NOTES, sandbox);
     await agent.shell(script('git init -q; echo "touch ran.md" > .git/hooks/pre-commit'));

@@ -81,7 +81,7 @@ async function gitIn(root: string, folder: string): Promise<Git | null> {
   return (args, input = '') =>
     new Promise((resolve, reject) => {
       const child = execFile(program, [...settings, ...args], { ...options, encoding: 'buffer' }, (error, output) =>
-        error ? reject(error as Error) : resolve(output),
+        error ? reject(new Error(error.message, { cause: error })) : resolve(output),
       );
       // Its exit tells why it stopped reading.
       child.stdin?.on('error', () => {}).end(`${input}\n`);
