@@ -6,7 +6,7 @@ import tseslint from 'typescript-eslint';
 
 /** For each folder of `src`: the folders and the packages that it may import. See docs/architecture.md. */
 const layers = {
-  core: { folders: [], packages: [] },
+  core: { folders: [], packages: ['yaml'] },
   i18n: { folders: [], packages: [] },
   conversation: { folders: ['core'], packages: ['fast-deep-equal'] },
   identity: { folders: ['core'], packages: ['fast-deep-equal'] },

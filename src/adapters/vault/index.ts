@@ -1,5 +1,5 @@
 import type { App, TFile } from 'obsidian';
-import { isOpen, isSealed, mayBeText } from '../../core/place';
+import { isOpen, isSealed, mayBeText, type Place } from '../../core/place';
 import type { System } from '../../core/system';
 import type { FileInfo, Vault } from '../../core/vault';
 import { applyEdits } from './apply-edits';
@@ -10,6 +10,7 @@ import { Metadata } from './metadata';
 import { Places, type Surveyed } from './places';
 import { privatePaths } from './private-paths';
 import { MAX_SEARCH_BYTES, TextSearch } from './text-search';
+import { withUnsavedMarks } from './unsaved-marks';
 import { watchFiles } from './watch';
 import type { ZoneSettings } from './zone-rules';
 
@@ -49,16 +50,9 @@ export function createVault({ app, system: { files }, settings, following }: Vau
     configDir: app.vault.configDir,
     links: createLinks({ app, files, places, metadata, search }),
 
-    async locate(path) {
-      const place = await places.locateOne(path);
-      // `private: true` counts from the moment it is typed.
-      return (await saveEditors(app, [place.path])) ? places.locateOne(path) : place;
-    },
+    locate: async (path) => (await withUnsavedMarks(app, [await places.locateOne(path)]))[0] as Place,
 
-    async locateAll(paths) {
-      await saveEditors(app);
-      return places.locate(paths);
-    },
+    locateAll: async (paths) => withUnsavedMarks(app, await places.locate(paths)),
 
     follow: async (path, time) => (identity ? identity.follow(path, time) : path),
 
@@ -109,6 +103,7 @@ export function createVault({ app, system: { files }, settings, following }: Vau
     },
 
     async grep(paths, query, signal) {
+      await saveEditors(app);
       const byPath = new Map((await openFiles()).map((entry) => [entry.file.path, entry]));
       const texts = paths.flatMap((path) => byPath.get(path) ?? []).filter(({ file }) => mayBeText(file.path));
       const skipped = texts.filter(({ file }) => file.stat.size > MAX_SEARCH_BYTES).map(({ file }) => file.path);

@@ -1,0 +1,40 @@
+const OPENING = /^\uFEFF?\s*---[ \t]*[\r\n]/;
+const CLOSING = /^---[ \t]*[\r\n]/m;
+const LOOSE_MARK = /(?:^|[{,])[ \t]*["']?private["']?[ \t]*:[\s-]*([^\r\n,}#]*)/gim;
+const CLEARLY_NOT = /^(false|no|off|0|null|~|いいえ|)$/i;
+
+const saysYes = (value: unknown): boolean =>
+  !CLEARLY_NOT.test(
+    String(value)
+      .replace(/["'“”‘’「」[\]]/g, '')
+      .trim(),
+  );
+
+/**
+ * A `private` property counts unless it is clearly false or empty. This is more lenient than Obsidian on purpose:
+ * broken or unclosed properties that still say so keep a note private.
+ */
+export async function textIsMarked(text: string): Promise<boolean> {
+  const opening = OPENING.exec(text);
+  if (!opening) return false;
+  const rest = text.slice(opening[0].length);
+  const yaml = rest.slice(0, CLOSING.exec(`${rest}\n`)?.index).normalize('NFKC');
+  if (!/private/i.test(yaml)) return false;
+  // The usual spelling needs no parser, which is slow over thousands of notes.
+  if (/^private: true$/m.test(yaml)) return true;
+  const { parse } = await import('yaml');
+  try {
+    const properties: unknown = parse(yaml.replace(/\r\n?/g, '\n'), { logLevel: 'error', merge: true });
+    if (typeof properties === 'object' && properties) return Object.entries(properties).some(saysPrivate);
+  } catch {
+    // Judged below, as text.
+  }
+  return [...yaml.matchAll(LOOSE_MARK)].some(([, value]) => saysYes(value));
+}
+
+const saysPrivate = ([key, value]: [string, unknown]): boolean =>
+  /^private$/i.test(key.trim()) &&
+  [value].flat().some((item) => saysYes(typeof item === 'object' && item ? 'set' : item));
+
+/** Whether the start of a file opens properties that it does not close. */
+export const propertiesGoOn = (head: string): boolean => OPENING.test(head) && !CLOSING.test(head.replace(OPENING, ''));
