@@ -2,10 +2,8 @@ import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs
 import { propertiesGoOn, textIsMarked } from '../core/private-mark';
 import { Stamped } from './stamped';
 
-export { textIsMarked };
-
 /** Properties start with an ASCII character, so the first bytes tell UTF-16, with or without a byte order mark. */
-function decoded(bytes: Uint8Array): string {
+export function decoded(bytes: Uint8Array): string {
   const [first, second] = bytes;
   const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
   return new TextDecoder(encoding).decode(bytes);

@@ -13,7 +13,7 @@ import {
   UNSCANNED,
 } from '../../core/system/checkpoints';
 import { appDataDir } from '../app-data';
-import { textIsMarked } from '../private-mark';
+import { textIsMarked } from '../../core/private-mark';
 import { notesGiven, tallyAddresses } from './addresses';
 import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type Store } from './capture';

@@ -3,7 +3,8 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { extensionOf } from '../../core/place';
 import type { GitHistory } from '../../core/system/shell';
-import { textIsMarked } from '../private-mark';
+import { textIsMarked } from '../../core/private-mark';
+import { decoded } from '../private-mark';
 import { userEnvironment } from './environment';
 import { findProgram } from './run';
 
@@ -65,7 +66,7 @@ async function readMarks(git: Git, blobs: string[], marks: Map<string, boolean>)
     let at = 0;
     for (const { blob, size, header } of batch) {
       const head = contents.subarray(at + header, at + header + Math.min(size, HEAD_BYTES));
-      marks.set(blob, await textIsMarked(head.toString()));
+      marks.set(blob, await textIsMarked(decoded(head)));
       at += header + size + 1;
     }
   }
