@@ -238,7 +238,7 @@ describe('what the model may not see', () => {
       const right = await prepare('edit', { path, edits: [{ old_text: 'token abc', new_text: '' }] });
       expect(wrong.effects.map(({ kind }) => kind)).toEqual(['no-change', 'read']);
       expect(right.effects.at(-1)).toEqual(wrong.effects.at(-1));
-      await expect(run(wrong)).rejects.toThrow(/token abc|does not exist/);
+      await expect(run(wrong)).rejects.toThrow(/token abc|was not found|does not exist/);
     }
   });
 

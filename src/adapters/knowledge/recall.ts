@@ -3,7 +3,7 @@ import type { Planted } from '../../core/planted';
 import type { Learning } from '../../core/sources';
 import type { Closest } from '../../knowledge/engine';
 import { parseLearning, sharesWords } from '../../knowledge/learning-note';
-import type { Shelf } from './shelf';
+import type { IndexSource } from './index-source';
 
 export const MAX_LEARNINGS = 8;
 const TOKEN_BUDGET = 1500;
@@ -22,11 +22,11 @@ function shortened(text: string): string {
 /** The best of the candidates that fit the budget, as their notes read now. */
 export async function learningsAmong(
   candidates: readonly Closest[],
-  shelf: Shelf,
+  source: IndexSource,
   planted?: Planted,
 ): Promise<Learning[]> {
   const paths = candidates.map(({ path }) => path);
-  const [texts, sealed] = await Promise.all([shelf.texts(paths), shelf.hiddenAmong(paths)]);
+  const [texts, sealed] = await Promise.all([source.texts(paths), source.hiddenAmong(paths)]);
   const hidden = [...sealed, ...((await planted?.among(paths)) ?? [])];
   const learnings: Learning[] = [];
   let room = TOKEN_BUDGET;

@@ -15,7 +15,7 @@ import { Queue } from '../composer/Queue';
 import { Meter } from '../composer/Meter';
 import { ServicesContext, useServices } from '../context';
 import { History } from '../history/History';
-import { PlantedNotice } from '../planted/Planted';
+import { PlantedNotice } from '../planted-files/Planted';
 import { HeldBack } from '../privacy/HeldBack';
 import type { Services } from '../services';
 import { Thread } from '../thread/Thread';

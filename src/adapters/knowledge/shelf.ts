@@ -1,1 +1,0 @@
-export type { IndexSource as Shelf } from './index-source';
