@@ -15,7 +15,7 @@ import { largeVault, sentenceQueries } from './large-vault';
 
 declare const app: App;
 
-const DELAY_BUDGET_MS = 50;
+const DELAY_BUDGET_MS = { small: 50, large: 50, long: 150 };
 const UNCACHED_BUDGET_PERCENT = 10;
 const TURNS = 9;
 /** From entering the composer to pressing Enter. The last turn's graph, drawn in software here, settles meanwhile. */
@@ -38,7 +38,13 @@ async function lastTurn(page: Page): Promise<{ pressedAt: number; calls: CallVie
 }
 
 /** The first message runs on code that has never run, so it has a figure of its own. */
-async function delays(where: string, page: Page, api: FakeApi, path: string, questions: string[]): Promise<Result[]> {
+async function delays(
+  where: keyof typeof DELAY_BUDGET_MS,
+  page: Page,
+  api: FakeApi,
+  path: string,
+  questions: string[],
+): Promise<Result[]> {
   await page.evaluate(() =>
     addEventListener('keydown', () => (document.body.dataset.pressedAt = String(Date.now())), true),
   );
@@ -58,7 +64,7 @@ async function delays(where: string, page: Page, api: FakeApi, path: string, que
   return Object.entries(figures).map(([name, ours]) => ({
     name: `agent-${where}-${name}`,
     ours,
-    baseline: DELAY_BUDGET_MS,
+    baseline: DELAY_BUDGET_MS[where],
     unit: 'ms',
   }));
 }
@@ -133,7 +139,7 @@ function turnGrowth(): Promise<Result[]> {
   });
 }
 
-const delayNames = (where: string): string[] =>
+const delayNames = (where: keyof typeof DELAY_BUDGET_MS): string[] =>
   ['first-send', 'send', 'result'].map((name) => `agent-${where}-${name}`);
 
 const groups = [

@@ -5,6 +5,8 @@ export interface Result {
   /** A rival method's figure or, where there is no rival, the budget. */
   baseline: number;
   unit: string;
+  /** What a reader must know to judge the ratio. */
+  note?: string;
 }
 
 /** The default export of each `*.bench.ts`. Benchmarks that share a costly fixture share a suite. */

@@ -94,7 +94,8 @@ async function* measure(base: string): AsyncIterable<Result> {
     times.scan.push(await ours(() => store.buildBaseline()));
     times.git.push(await timeMs(snapshot));
   }
-  yield { name: 'checkpoint-edit', ours: median(times.edit), baseline: median(times.git), unit: 'ms' };
+  const note = `git scans the whole vault; our full scan took ${Math.round(median(times.scan))} ms`;
+  yield { name: 'checkpoint-edit', ours: median(times.edit), baseline: median(times.git), unit: 'ms', note };
   yield { name: 'checkpoint-scan', ours: median(times.scan), baseline: median(times.git), unit: 'ms' };
 
   // The longest block also covers a command, its undo, a repack and a restart.

@@ -1,20 +1,9 @@
 /** The index and the graph on awkward shapes. Each baseline is ten times the time for a tenth of the input. */
-import { Engine } from '../../src/knowledge/engine';
+import type { Engine } from '../../src/knowledge/engine';
 import type { FileMetadata } from '../../src/knowledge/link-graph';
 import { growthSuite, times, typicalMs } from './benchmark';
+import { engineOf } from './engine-of';
 import { largeVault } from './large-vault';
-
-type Note = Partial<FileMetadata> & { path: string; text: string };
-
-const BLANK = { stamp: '1', ctime: 0, mtime: 0, tags: [], properties: {}, aliases: [], links: [] };
-
-function engineOf(notes: Note[]): Engine {
-  const texts = new Map(notes.map(({ path, text }) => [path, text]));
-  const engine = new Engine((paths) => Promise.resolve(paths.map((path) => texts.get(path) ?? null)));
-  engine.putMetadata(notes.map((note) => ({ ...BLANK, ...note })));
-  engine.putTexts(notes.map(({ path, text }) => ({ path, stamp: '1', content: text })));
-  return engine;
-}
 
 /** Every note has the tag `#all` and one of many others. Two maps link to a quarter of them, and to as many gaps. */
 function hubs(size: number): Engine {
@@ -51,7 +40,7 @@ export default growthSuite({
     return typicalMs(() => engineOf([{ path: 'Line.md', text }]).search('narwhal', {}));
   },
   'growth-index-namesakes'(scale) {
-    const notes = times(2000 * scale, (n) => ({ ...BLANK, path: `${n}/index.md`, text: '' }));
+    const notes = times(2000 * scale, (n) => ({ path: `${n}/index.md`, text: '' }));
     return typicalMs(() => engineOf(notes).remove(notes.map(({ path }) => path)));
   },
 });

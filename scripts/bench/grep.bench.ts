@@ -2,14 +2,13 @@
 import { spawnSync } from 'node:child_process';
 import { launchPreview } from '../preview/driver';
 import { createScratchVault } from '../preview/scratch-vault';
-import { median, timeMs, type Suite } from './benchmark';
+import { timeMs, typicalMs, type Suite } from './benchmark';
 import type { GrepProbe } from './grep-plugin';
 import { largeVault, writeLargeVault } from './large-vault';
 
 declare const probe: GrepProbe;
 
 const NOTES = Number(process.env.BENCH_NOTES ?? 50_000);
-const RUNS = 5;
 
 const word =
   [...largeVault(20)]
@@ -41,12 +40,6 @@ function ripgrep(pattern: string, folder: string): number {
   return stdout.split('\n').reduce((sum, count) => sum + Number(count), 0);
 }
 
-async function medianMs(work: () => unknown): Promise<number> {
-  const times: number[] = [];
-  for (let run = 0; run < RUNS; run++) times.push(await timeMs(work));
-  return median(times);
-}
-
 export default {
   names: ['grep.first', ...Object.keys(PATTERNS), 'grep.file-list'],
   async *run(wanted) {
@@ -57,7 +50,7 @@ export default {
       await preview.indexed();
       const grep = (pattern: string): Promise<string> => preview.page.evaluate((text) => probe.grep(text), pattern);
       const against = async (pattern: string): Promise<{ baseline: number; unit: string }> => ({
-        baseline: await medianMs(() => ripgrep(pattern, scratch.root)),
+        baseline: await typicalMs(() => ripgrep(pattern, scratch.root)),
         unit: 'ms',
       });
 
@@ -69,12 +62,13 @@ export default {
         const lines = Number(/(\d+) matching line/.exec(await grep(pattern))?.[1] ?? 0);
         const expected = ripgrep(pattern, scratch.root);
         if (lines !== expected) throw new Error(`${pattern}: ${lines} matching lines, but ripgrep finds ${expected}.`);
-        yield { name, ours: await medianMs(() => grep(pattern)), ...(await against(pattern)) };
+        const note = `warm; the first call took ${Math.round(first)} ms`;
+        yield { name, ours: await typicalMs(() => grep(pattern)), ...(await against(pattern)), note };
       }
 
       if (wanted('grep.file-list')) {
-        const ours = await medianMs(() => preview.page.evaluate(() => probe.countFiles()));
-        const baseline = await medianMs(() =>
+        const ours = await typicalMs(() => preview.page.evaluate(() => probe.countFiles()));
+        const baseline = await typicalMs(() =>
           spawnSync('rg', ['--no-config', '--files', scratch.root], { stdio: 'ignore' }),
         );
         yield { name: 'grep.file-list', ours, baseline, unit: 'ms' };

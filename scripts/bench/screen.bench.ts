@@ -13,6 +13,8 @@ import { median, timeMs, type Result, type Suite } from './benchmark';
 const FULL_HD: [number, number] = [1920, 1080];
 const SCALE = 1366 / 1920;
 const [SHOTS, CLICKS, LATE_CLICKS] = [15, 5, 3];
+/** The reference demo waits this long after every action, whatever the application does. */
+const REFERENCE_SLEEP_MS = 2000;
 const GLOW_SECONDS = 10;
 const CPU_BUDGET_PERCENT = 5;
 
@@ -32,7 +34,7 @@ async function referenceShot({ desktop, folder }: Stage): Promise<string> {
 
 async function referenceClick(stage: Stage): Promise<string> {
   await stage.desktop.run('xdotool', 'mousemove', `${LAMP.x}`, `${LAMP.y}`, 'click', '1');
-  await sleep(2000);
+  await sleep(REFERENCE_SLEEP_MS);
   return referenceShot(stage);
 }
 
@@ -92,7 +94,8 @@ async function clicks(stage: Stage, name: string, reactAfterMs: number, times: n
       return ms;
     }),
   );
-  return { name, ours: median(ours), baseline, unit: 'ms' };
+  const note = `${REFERENCE_SLEEP_MS} ms of the baseline is its fixed sleep`;
+  return { name, ours: median(ours), baseline, unit: 'ms', note };
 }
 
 /** Processor time of the helper, the one child of this process that runs its executable, in hundredths of a second. */

@@ -1,9 +1,9 @@
 /**
- * The whole of search, as the plugin runs it over a real folder, against MiniSearch with its default options over the
+ * The whole of search, as the plugin runs it over a real folder, against MiniSearch with our tokeniser over the
  * same files. `SEARCH_BENCH_NOTES` sets another size. Obsidian's own listing and metadata are there before either starts.
  */
 import MiniSearch from 'minisearch';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -11,6 +11,7 @@ import { titleOf } from '../../src/core/place';
 import { createIndexCache } from '../../src/system/cache';
 import { memoryOfThreads } from '../headless/thread';
 import { openHeadless } from '../headless/vault';
+import { MINISEARCH_OPTIONS } from './baselines';
 import { growth, percentile, timeMs, type Result, type Suite } from './benchmark';
 import { largeVault, sentenceQueries, writeLargeVault } from './large-vault';
 
@@ -47,13 +48,25 @@ async function timeEach(queries: Queries, ask: (query: Queries[number]) => unkno
   return times;
 }
 
+/** MiniSearch's own way to keep an index between starts. */
+function saveBaselineIndex(root: string, paths: string[], file: string): void {
+  const index = new MiniSearch(MINISEARCH_OPTIONS);
+  for (const id of paths) index.add({ id, title: titleOf(id), text: readFileSync(join(root, id), 'utf8') });
+  writeFileSync(file, JSON.stringify(index));
+}
+
+/** In a function of its own, so that the JSON text is collected before memory is measured. */
+const loadBaselineIndex = (file: string): MiniSearch =>
+  MiniSearch.loadJSON(readFileSync(file, 'utf8'), MINISEARCH_OPTIONS);
+
 async function measureBaseline(root: string, paths: string[], queries: Queries): Promise<Figures> {
+  const file = join(root, '../minisearch.json');
+  saveBaselineIndex(root, paths, file);
   const before = await memoryInUse();
-  const index = new MiniSearch({ fields: ['title', 'text'] });
-  const startMs = await timeMs(() => {
-    for (const id of paths) index.add({ id, title: titleOf(id), text: readFileSync(join(root, id), 'utf8') });
-    index.search(queries[0]?.query ?? '');
-  });
+  const startedAt = performance.now();
+  const index = loadBaselineIndex(file);
+  index.search(queries[0]?.query ?? '');
+  const startMs = performance.now() - startedAt;
   const queryMs = await timeEach(queries, ({ query }) => index.search(query));
   const megabytes = (await memoryInUse()) - before;
   if (index.documentCount !== paths.length) throw new Error('The baseline lost notes.');

@@ -124,7 +124,7 @@ export class Engine {
     return this.folder.paths;
   }
 
-  protected corpus(): Corpus {
+  private corpus(): Corpus {
     return new Corpus(this.index, this.graph, this.readNotes);
   }
 }

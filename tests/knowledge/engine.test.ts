@@ -1,14 +1,5 @@
+import { engineOf } from '../../scripts/bench/engine-of';
 import { largeVault, sentenceQueries } from '../../scripts/bench/large-vault';
-import { Engine } from '../../src/knowledge/engine';
-
-function engineOf(notes: { path: string; text: string }[]) {
-  const texts = new Map(notes.map(({ path, text }) => [path, text]));
-  const engine = new Engine(async (paths) => paths.map((path) => texts.get(path) ?? null));
-  const blank = { stamp: '1', ctime: 0, mtime: 0, tags: [], properties: {}, aliases: [], links: [] };
-  engine.putMetadata(notes.map(({ path }) => ({ ...blank, path })));
-  engine.putTexts(notes.map(({ path, text }) => ({ path, stamp: '1', content: text })));
-  return engine;
-}
 
 test('in a generated vault a sentence leads to its note, and every related note hangs on a direct match', async () => {
   const notes = [...largeVault(1500)];

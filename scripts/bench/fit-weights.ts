@@ -1,0 +1,122 @@
+/**
+ * Fits the ranking's weights by maximum likelihood, starting from zero: `node scripts/run.mjs scripts/bench/fit-weights.ts`.
+ * It writes one set for each fold, which the recall benchmarks try on the other fold, and prints a set for all questions.
+ */
+import { writeFileSync } from 'node:fs';
+import { mergeCandidates } from '../../src/knowledge/candidates';
+import { Corpus } from '../../src/knowledge/corpus';
+import { Features } from '../../src/knowledge/features';
+import { KeywordMatches } from '../../src/knowledge/keyword-matches';
+import { LinkGraph } from '../../src/knowledge/link-graph';
+import { parseQuery } from '../../src/knowledge/query';
+import { softmax } from '../../src/knowledge/rank';
+import { TextIndex } from '../../src/knowledge/text-index';
+import { WEIGHTS, type Weights } from '../../src/knowledge/weights';
+import { NO_METADATA, type Note } from './engine-of';
+import { FOLD_WEIGHTS, readSet, SETS, type Question } from './recall-data';
+
+/** So that the largest set does not outweigh the others. */
+const MAX_QUESTIONS_PER_FOLD = 150;
+const ROUNDS = 300;
+const LEARNING_RATE = 1;
+const L2_PENALTY = 0.01;
+/** The sets have no links or templates, so these weights keep their values. */
+const NOT_FITTED = ['hub', 'template'];
+
+type Table = keyof Weights;
+
+const PARAMETERS = (Object.keys(WEIGHTS) as Table[]).flatMap((table) =>
+  Object.keys(WEIGHTS[table])
+    .filter((name) => !NOT_FITTED.includes(name))
+    .map((name) => ({ table, name })),
+);
+
+/** The options at one step of a chain. Any gold one is right. */
+type Choice = { vector: number[]; isGold: boolean }[];
+
+const vectorOf = (of: Table, features: Record<string, number>): number[] =>
+  PARAMETERS.map(({ table, name }) => (table === of ? (features[name] ?? 0) : 0));
+
+function corpusOf(notes: readonly Note[]): () => Corpus {
+  const [index, graph] = [new TextIndex(), new LinkGraph()];
+  const texts = new Map(notes.map(({ path, text }) => [path, text]));
+  for (const { path, text } of notes) {
+    graph.put({ ...NO_METADATA, path });
+    index.put(path, '', text);
+  }
+  return () => new Corpus(index, graph, (paths) => Promise.resolve(paths.map((path) => texts.get(path) ?? null)));
+}
+
+/** Which note to start from, then how to continue each chain of one or two gold notes. */
+async function choicesOf({ query, gold }: Question, corpus: Corpus): Promise<Choice[]> {
+  const matches = new KeywordMatches(await parseQuery(query, corpus), corpus);
+  const candidates = mergeCandidates([matches]);
+  const features = await Features.load(matches, candidates);
+  const choices: Choice[] = [
+    candidates.starts.map((path) => ({ vector: vectorOf('start', features.start(path)), isGold: gold.includes(path) })),
+  ];
+  const chains = candidates.starts.filter((path) => gold.includes(path)).map((path) => [path]);
+  for (const chain of chains) {
+    await features.loadChain(chain);
+    const next = [...features.next(chain)];
+    choices.push([
+      ...next.map(([path, values]) => ({ vector: vectorOf('next', values), isGold: gold.includes(path) })),
+      { vector: vectorOf('stop', features.stop(chain)), isGold: chain.length === gold.length },
+    ]);
+    if (chain.length === 1) chains.push(...next.flatMap(([path]) => (gold.includes(path) ? [[...chain, path]] : [])));
+  }
+  return choices.filter((choice) => choice.some(({ isGold }) => isGold));
+}
+
+/** Of the penalised log-likelihood. */
+function gradientAt(values: readonly number[], choices: readonly Choice[]): number[] {
+  const gradient = values.map((value) => -L2_PENALTY * value);
+  for (const choice of choices) {
+    const shares = softmax(
+      choice.map(({ vector }) => vector.reduce((sum, feature, at) => sum + feature * (values[at] ?? 0), 0)),
+    );
+    const goldShare = choice.reduce((sum, { isGold }, at) => (isGold ? sum + (shares[at] ?? 0) : sum), 0);
+    choice.forEach(({ vector, isGold }, option) => {
+      const error = (shares[option] ?? 0) * (Number(isGold) / goldShare - 1);
+      vector.forEach((feature, at) => (gradient[at] = (gradient[at] ?? 0) + error * feature));
+    });
+  }
+  return gradient;
+}
+
+/** Gradient ascent with Adam's step sizes. */
+function fit(choices: readonly Choice[]): Weights {
+  const state = PARAMETERS.map((parameter) => ({ ...parameter, value: 0, mean: 0, square: 0 }));
+  for (let round = 1; round <= ROUNDS; round++) {
+    const values = state.map(({ value }) => value);
+    const gradient = gradientAt(values, choices);
+    state.forEach((entry, at) => {
+      const slope = gradient[at] ?? 0;
+      entry.mean = 0.9 * entry.mean + 0.1 * slope;
+      entry.square = 0.9 * entry.square + 0.1 * slope ** 2;
+      entry.value += (LEARNING_RATE * (1 - round / ROUNDS) * entry.mean) / (Math.sqrt(entry.square) + 1e-8);
+    });
+  }
+  const weights = structuredClone(WEIGHTS);
+  for (const { table, name, value } of state) Object.assign(weights[table], { [name]: Number(value.toFixed(1)) });
+  return weights;
+}
+
+async function main(): Promise<void> {
+  const choicesByFold: Choice[][] = [[], []];
+  for (const { notes, folds } of SETS.map(readSet)) {
+    const newCorpus = corpusOf(notes);
+    for (const [fold, questions] of folds.entries()) {
+      const stride = Math.ceil(questions.length / MAX_QUESTIONS_PER_FOLD);
+      for (const question of questions.filter((_, at) => at % stride === 0))
+        choicesByFold[fold]?.push(...(await choicesOf(question, newCorpus())));
+    }
+  }
+  writeFileSync(FOLD_WEIGHTS, `${JSON.stringify(choicesByFold.map(fit), null, 2)}\n`);
+  console.log(fit(choicesByFold.flat()));
+}
+
+main().catch((error: unknown) => {
+  console.error(error);
+  process.exitCode = 1;
+});
