@@ -17,8 +17,12 @@ export function labelOf(element: Element): string {
 export const isEnabled = (element: Element): boolean =>
   !element.hasAttribute('disabled') && element.getAttribute('aria-disabled') !== 'true';
 
+let shownPane: HTMLElement | undefined;
+
 export const pane = (): HTMLElement | undefined =>
-  all('.workspace-leaf-content[data-type="consilience-chat"]', document)[0];
+  (shownPane = shownPane?.isConnected
+    ? shownPane
+    : all('.workspace-leaf-content[data-type="consilience-chat"]', document)[0]);
 
 export function buttons(label: Label, within: ParentNode | null | undefined = pane()): HTMLElement[] {
   const fits = (text: string): boolean => (typeof label === 'string' ? text === label : label.test(text));
@@ -28,7 +32,7 @@ export function buttons(label: Label, within: ParentNode | null | undefined = pa
 export const button = (label: Label, within?: ParentNode): HTMLElement => need(buttons(label, within)[0]);
 export const menuItem = (label: Label): HTMLElement => button(label, need(all('[role=menu]', document).at(-1)));
 export const composer = (): HTMLTextAreaElement | undefined => all<HTMLTextAreaElement>('textarea', pane())[0];
-export const dialog = (): HTMLElement | undefined => all('[role=dialog]', document).at(-1);
+export const dialog = (): HTMLElement | undefined => all('.modal', document).at(-1);
 export const turns = (): HTMLElement[] => all('article', pane());
 export const isRunning = (): boolean => buttons('Stop').length > 0;
 export const checkboxes = (within: Element): HTMLInputElement[] => all('input[type=checkbox]', within);

@@ -20,6 +20,17 @@ export type Player = typeof player;
 
 takeOverTime();
 watchSignals();
+// Nothing is laid out, and working out styles for the editor is slow.
+window.getComputedStyle = globalThis.getComputedStyle = (element) => (element as HTMLElement).style;
+// Node's own holds on to every dead app.
+AbortSignal.any = (signals) => {
+  const controller = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) controller.abort(signal.reason);
+    signal.addEventListener('abort', () => controller.abort(signal.reason), { once: true });
+  }
+  return controller.signal;
+};
 Object.assign(window.HTMLElement.prototype, { showPopover() {} });
 // A full disk makes the plugin complain, as it should.
 Object.assign(console, { warn() {}, error() {} });

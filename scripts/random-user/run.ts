@@ -11,7 +11,7 @@ import { STUCK } from './oracle/broken';
 import type { Player } from './player';
 import type { Outcome } from './sequence';
 
-/** Dead apps leave garbage that their libraries still hold, so the process is replaced when it has grown to this. */
+/** In case dead apps are not freed, the process is replaced when it has grown to this. */
 const MAX_BYTES = 1.8e9;
 
 export interface RunOptions {

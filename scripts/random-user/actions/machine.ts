@@ -7,7 +7,7 @@ import type { Actions } from './action';
 
 export const MACHINE_ACTIONS: Actions = {
   'the reply goes on': [20, (world, dice) => dice.pick([...world.model.paused]).release()],
-  'the command goes on': [8, () => need(heldCommands() > 0) && releaseCommands()],
+  'the command goes on': [14, () => need(heldCommands() > 0) && releaseCommands()],
   wait: [2, (world) => need(world.isOpen) && world.settle(2500)],
   start: [25, (world) => need(!world.isOpen) && world.start()],
   quit: [

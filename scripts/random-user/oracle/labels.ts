@@ -47,7 +47,11 @@ export class Labels {
   }
 
   checkCards(files: Files): void {
-    const visible = [...files].filter(([path]) => isVisible(path)).join();
+    // A link to a moved note holds the marker of its move.
+    const visible = [...files]
+      .filter(([path]) => isVisible(path))
+      .join()
+      .replace(/\[\[.*?\]\]/g, '');
     const anywhere = [...files].join();
     for (const turn of turns()) {
       const card = changeCards(turn).find((each) => !textOf(each).includes('rewound'));
