@@ -134,9 +134,10 @@ export class AgentChat implements Chat {
   }
 
   async stop(): Promise<Draft[]> {
+    // The log keeps the queue for as long as stopping takes, in case the app ends meanwhile.
+    await this.halt();
     const unsent = [...this.queued];
     this.setQueue([]);
-    await this.halt();
     return unsent;
   }
 
@@ -259,6 +260,7 @@ export class AgentChat implements Chat {
       },
       leavePlanMode: () => this.setMode(this.mode === 'plan' ? this.modeBeforePlan : this.mode),
       deliverQueued: () => {
+        stop.signal.throwIfAborted();
         for (const draft of this.queued)
           log.append({ type: 'user-message', id: crypto.randomUUID(), draft, steering: true });
         this.setQueue([]);

@@ -85,6 +85,18 @@ test('a rewind gives back all that the user said in the turn', async () => {
   expect((await agent.chat.rewind(turn.id)).text).toBe('Speak\n\nLeave it alone\n\nIn French');
 });
 
+test('a queued message stays in the chat until Stop hands it back', async () => {
+  const agent = await openAgent();
+  const gate = hold();
+  agent.api.reply(gate, 'Slow.');
+  agent.send('Speak');
+  await gate.reached;
+  agent.send('In French');
+  const stopping = agent.chat.stop();
+  expect(agent.chat.view().queued).toMatchObject([{ text: 'In French' }]);
+  expect([await stopping, agent.chat.view().queued]).toMatchObject([[{ text: 'In French' }], []]);
+});
+
 describe('Plan mode', () => {
   async function planning() {
     const agent = await openAgent({ 'a.md': 'one\n' });
