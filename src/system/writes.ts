@@ -111,7 +111,9 @@ function takeBack(file: string, hasJustFailed: boolean): void {
   }
 }
 
-function requireRoom(location: string, size: number): void {
+/** An editor whose text cannot be saved would go on trying, so it is not changed in the first place. */
+function requireWritable(location: string, size: number): void {
+  fs.accessSync(location, fs.constants.W_OK);
   const { blocks, bavail, bsize } = fs.statfsSync(location);
   // Some network disks report no size at all.
   if (blocks > 0 && bavail * bsize < size + SPARE_BYTES) throw new Error('ENOSPC: no space left on device');
@@ -160,7 +162,7 @@ export function createWrites(root: string): Writes {
       }),
     beginWrite: (path, before, after) =>
       promised(() => {
-        if (before) requireRoom(resolve(root, path), after.length);
+        if (before) requireWritable(resolve(root, path), after.length);
         return begin(resolve(root, path), before, after);
       }),
     endWrite: (id, failed) => promised(() => end(id, failed)),

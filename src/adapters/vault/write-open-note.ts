@@ -2,6 +2,7 @@
 import type { App, Editor, MarkdownView } from 'obsidian';
 import { bytesOf, sameBytes, textOf } from '../../core/file-text';
 import type { Files } from '../../core/system/files';
+import { saveEditors } from './editors';
 import { type Replacement, writeOnDisk, writeThroughObsidian } from './write-file';
 
 /** For how long an editor may take to save, or to show a change that was made on disk. */
@@ -13,7 +14,7 @@ const asInEditor = (bytes: Uint8Array | null): string | undefined =>
   (bytes && textOf(bytes))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 /** `current` with the edit made in it. Null where what was typed since the edit was prepared overlaps it. */
-export async function withEdit({ path, before, after }: Replacement, current: string): Promise<string | null> {
+async function withEdit({ path, before, after }: Replacement, current: string): Promise<string | null> {
   const [old, next] = [asInEditor(before), asInEditor(after)];
   if (old === undefined || next === undefined) return null;
   if (current === old) return next;
@@ -49,23 +50,6 @@ async function loadSetText(): Promise<(view: MarkdownView, text: string) => void
   };
 }
 
-/** Saves until the disk holds a text that the editor has just had, and returns those bytes. Null if it never does. */
-async function saved(
-  files: Files,
-  path: string,
-  view: MarkdownView,
-  isOpen: () => boolean,
-): Promise<Uint8Array | null> {
-  for (let tries = 0; tries < TRIES && isOpen(); tries++) {
-    const text = view.editor.getValue();
-    await view.save();
-    const bytes = await files.read(path);
-    if ([text, view.editor.getValue()].some((shown) => shown === asInEditor(bytes))) return bytes;
-    await new Promise((resolve) => window.setTimeout(resolve, PAUSE_MS));
-  }
-  return null;
-}
-
 /** Makes the edit beside whatever has been typed since it was prepared, and saves. False when the two overlap. */
 export async function writeOpenNote(app: App, files: Files, view: MarkdownView, edit: Replacement): Promise<boolean> {
   const { file, editor } = view;
@@ -73,13 +57,26 @@ export async function writeOpenNote(app: App, files: Files, view: MarkdownView, 
   const isOpen = (): boolean => view.file === file && view.getMode() === 'source';
   const setText = await loadSetText();
 
+  /** Saves until the disk holds a text that the editor has just had, and returns those bytes. Null if it never does. */
+  async function saved(save: () => Promise<unknown>): Promise<Uint8Array | null> {
+    for (let tries = 0; tries < TRIES && isOpen(); tries++) {
+      const text = editor.getValue();
+      await save();
+      const bytes = await files.read(path);
+      const onDisk = asInEditor(bytes);
+      if (onDisk === text || onDisk === editor.getValue()) return bytes;
+      await new Promise((resolve) => window.setTimeout(resolve, PAUSE_MS));
+    }
+    return null;
+  }
+
   async function change(): Promise<boolean> {
     let [current, text]: [string | null, string | null] = [null, null];
     while (isOpen() && current !== editor.getValue()) text = await withEdit(edit, (current = editor.getValue()));
     if (!isOpen() || current === null || text === null) return false;
     setText(view, text);
     try {
-      const isSaved = (await saved(files, path, view, isOpen)) !== null;
+      const isSaved = (await saved(() => view.save())) !== null;
       // A note that is closed is saved on the way.
       if (!isSaved && isOpen()) throw new Error(`Obsidian did not save ${path}.`);
       return true;
@@ -93,7 +90,7 @@ export async function writeOpenNote(app: App, files: Files, view: MarkdownView, 
   }
 
   for (let tries = 0; tries < TRIES; tries++) {
-    const before = await saved(files, path, view, isOpen);
+    const before = await saved(() => saveEditors(app, [path]));
     if (!before) break;
     const text = await withEdit(edit, editor.getValue());
     if (text === null) return false;
@@ -117,6 +114,8 @@ async function keepExactBytes(app: App, files: Files, view: MarkdownView, { path
   try {
     await writeOnDisk(app, files, { path, before, after }, file.path);
     await app.vault.read(file);
+  } catch {
+    // The edit itself is on disk, and must be reported as made.
   } finally {
     app.workspace.offref(typing);
   }

@@ -20,8 +20,6 @@ export interface TreeOptions {
   stdio: ('pipe' | 'ignore' | number)[];
 }
 
-export { windowsProgram };
-
 /** Starts a program in a session of its own, so that all that it goes on to start can be found. It dies with the app. */
 export function spawnTree(
   program: string,
