@@ -11,7 +11,8 @@ const queryTerms = (text: string): string[] => [...new Set(queryTermsOf(wordsOf(
 export const MINISEARCH_OPTIONS: Options = {
   fields: ['title', 'text'],
   tokenize: noteTerms,
-  processTerm: (term) => term,
+  // MiniSearch scans a tree node's children one by one. A prefix spreads the thousands of kanji over short lists.
+  processTerm: (term) => String.fromCharCode(0x100 + (term.charCodeAt(0) >> 7)) + term,
   searchOptions: { tokenize: queryTerms },
 };
 
