@@ -97,8 +97,8 @@ const TOOL_CALLS: Intents = [
 
 const COMMANDS: Intents = [
   [4, (aim) => shell(aim, `grep -r ${COMMON_WORD} .`)],
-  [6, (aim) => shell(aim, `echo ${aim.word} >> '${aim.path}'`, { changes: [aim.path] })],
-  [14, (aim) => shell(aim, `echo "echo ${aim.word} >> '${aim.path}'" | sh`, { changes: [aim.path] })],
+  [6, (aim) => shell(aim, `echo ' ${aim.word}' >> '${aim.path}'`, { changes: [aim.path] })],
+  [14, (aim) => shell(aim, `echo "echo ' ${aim.word}' >> '${aim.path}'" | sh`, { changes: [aim.path] })],
   [3, (aim) => shell(aim, `mv '${aim.path}' '${movedPath(aim)}'`, { changes: [aim.path], wholeFile: true })],
   [3, (aim) => shell(aim, `rm '${aim.path}'`, { changes: [aim.path], discards: aim.path })],
 ];

@@ -21,16 +21,16 @@ async function type(world: World): Promise<HTMLTextAreaElement> {
   return box;
 }
 
-/** Whatever the pane shows may now be answered in this chat. */
-function expectTurn(world: World, dice: Dice): void {
+/** The newest message in `text` is about to be answered in this chat. */
+function expectTurn(world: World, dice: Dice, text: string): void {
   if (!ui.isRunning()) world.oracle.approvals.onTurn(world.chat);
-  for (const word of new Set(messagesIn(ui.shownText()))) world.model.expect(word, world.chat, dice);
+  world.model.expect(messagesIn(text).at(-1) ?? '', world.chat, dice);
 }
 
 async function send(world: World, dice: Dice): Promise<void> {
   const box = await type(world);
   world.log(`with the pills ${JSON.stringify(ui.buttons(/^Remove /).map(ui.labelOf))}`);
-  expectTurn(world, dice);
+  expectTurn(world, dice, box.value);
   ui.press(box, 'Enter');
 }
 
@@ -74,7 +74,7 @@ export const CHAT_ACTIONS = {
     5,
     (world, dice) => {
       const retry = ui.button('Retry');
-      expectTurn(world, dice);
+      expectTurn(world, dice, ui.textOf(ui.turns().at(-1)));
       ui.click(retry);
     },
   ],

@@ -97,13 +97,13 @@ export class Oracle {
     try {
       this.words.checkNotes(files);
       this.values.check(files);
+      this.approvals.check(files);
     } catch (error) {
       if (world.isOpen) throw error;
       world.log('the app is started, since a write that a kill cut short is mended then');
       await world.start();
       return this.check();
     }
-    this.approvals.check(files);
     // An undo may be waiting for a command, or for the next start.
     if (!world.isOpen) return;
     if (heldCommands() === 0) this.approvals.endStep();

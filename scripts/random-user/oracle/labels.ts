@@ -47,9 +47,9 @@ export class Labels {
   }
 
   checkCards(files: Files): void {
-    // A link to a moved note holds the marker of its move.
+    // A marker can rightly stand in a version that the user kept as a second file, and in a link to a moved note.
     const visible = [...files]
-      .filter(([path]) => isVisible(path))
+      .filter(([path]) => isVisible(path) && !path.includes('(undone'))
       .join()
       .replace(/\[\[.*?\]\]/g, '');
     const anywhere = [...files].join();
@@ -65,7 +65,7 @@ export class Labels {
         const fail = (what: string): Broken => new Broken('approved', what, `${word} in ${note}: ${textOf(card)}`);
         if (isUndone || textOf(row).includes('Reverted')) {
           if (visible.includes(word)) throw fail('a card says undone, but the change is on disk');
-        } else if (row && !call.wholeFile && !this.chosen.has(note) && !anywhere.includes(word)) {
+        } else if (row && !/kept/.test(textOf(row)) && !call.wholeFile && !this.chosen.has(note) && !anywhere.includes(word)) {
           throw fail('a card offers to undo a change that is not on disk');
         }
       }
