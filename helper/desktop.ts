@@ -105,9 +105,3 @@ export interface Platform {
   problems(): Promise<Problem[]>;
   open(): Promise<Desktop>;
 }
-
-export async function loadPlatform(): Promise<Platform> {
-  if (process.platform === 'win32') return (await import('./windows')).windows;
-  if (process.platform === 'darwin') return (await import('./macos')).macos;
-  return (await import('./x11')).x11;
-}

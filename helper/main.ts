@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Control } from './control';
-import { loadPlatform, type Platform } from './desktop';
+import type { Platform } from './desktop';
+import { loadPlatform } from './load-platform';
 import { letGo } from './held';
 import { EXIT_ON_ESCAPE, PROTOCOL_VERSION, type Message, type Request, type Results } from './protocol';
 import { selfTest } from './self-test';

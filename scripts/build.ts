@@ -11,7 +11,7 @@ export type PluginFiles = Record<'main.js' | 'styles.css' | 'manifest.json', str
 export interface PluginBuild {
   /** The module whose default export is the plugin. */
   entry?: string;
-  /** A module to bundle in place of `src/system/index.ts`. */
+  /** A module to bundle in place of `src/plugin/node/system.ts`. */
   system?: string;
   minify?: boolean;
 }
@@ -31,7 +31,7 @@ const common = {
 
 const textOf = (result: { outputFiles: { text: string }[] }): string => result.outputFiles[0]?.text ?? '';
 
-const LEFT_OUT = './src/adapters/web-page/left-out.ts';
+const LEFT_OUT = './src/web/page/left-out.ts';
 const scriptAliases = { 'cssomnom/parse': LEFT_OUT, 'dom-serializer': LEFT_OUT };
 
 /** A module and all that it imports, as one classic script. */
@@ -77,7 +77,7 @@ async function minified(bundle: string): Promise<string> {
 const replaceSystem = (replacement: string): Plugin => ({
   name: 'replace-system',
   setup(bundler) {
-    bundler.onLoad({ filter: /[\\/]src[\\/]system[\\/]index\.ts$/ }, () => ({
+    bundler.onLoad({ filter: /[\\/]src[\\/]plugin[\\/]node[\\/]system\.ts$/ }, () => ({
       contents: `export * from ${JSON.stringify(replacement)};`,
       resolveDir: projectRoot,
     }));
@@ -107,7 +107,7 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
     platform: 'neutral',
     mainFields: ['module', 'main'],
     alias: {
-      '@modelcontextprotocol/client/_shims': './src/adapters/mcp-shims.ts',
+      '@modelcontextprotocol/client/_shims': './src/mcp/shims.ts',
       // Both SDKs then share the copy that the project's root finds.
       '@opentelemetry/api': '@opentelemetry/api',
     },

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import { classify, labelsOf, outsideOf } from '../src/shell/classify';
+import { classify, labelsOf, outsideOf } from '../src/shell/classifier/classify';
 
 function commandIn(line: string): string | undefined {
   try {

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { executableName } from '../helper/protocol';
-import { helperPath } from '../src/system/screen';
+import { helperPath } from '../src/screen/node/screen';
 
 const SOURCE = join(__dirname, '..', 'helper');
 const DIST = join(SOURCE, 'dist');

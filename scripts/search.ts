@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { KnowledgeBase } from '../src/core/sources';
+import type { KnowledgeBase } from '../src/search/search';
 import type { ListNotes } from './headless/services';
 import { NO_CACHE, openHeadless } from './headless/vault';
 

@@ -1,11 +1,11 @@
-import './core/polyfills';
+import './platform/polyfills';
 import { getLanguage, Plugin } from 'obsidian';
 import { setLanguage } from './i18n/messages';
 import { registerGraph } from './ui/graph/register';
 import { registerInlineEdit } from './ui/inline-edit/register';
 import { registerPane } from './ui/register';
 import { SettingsTab } from './ui/settings/tab';
-import type { Running } from './wiring/services';
+import type { Running } from './plugin/services';
 
 /** Loading is registrations only. Everything else is evaluated and started once the layout is ready. */
 export default class Consilience extends Plugin {
@@ -36,6 +36,6 @@ export default class Consilience extends Plugin {
 
   private async start(): Promise<Running> {
     await new Promise<void>((resolve) => this.app.workspace.onLayoutReady(resolve));
-    return (await import('./wiring/services')).startServices(this);
+    return (await import('./plugin/services')).startServices(this);
   }
 }

@@ -3,8 +3,8 @@
  * the preview's socket between page and Node, which Obsidian does not have.
  */
 import type { Page } from 'playwright-core';
-import { callsOf } from '../../src/conversation/items';
-import type { CallView } from '../../src/core/thread';
+import { callsOf } from '../../src/chat/items';
+import type { CallView } from '../../src/chat/view';
 import type Consilience from '../../src/main';
 import { type FakeApi, type Script, text, thinking, toolUse } from '../../tests/support/fake-api';
 import type { App } from '../preview/obsidian/app';

@@ -1,8 +1,8 @@
 /** The rivals of our search. Each gets our tokeniser, for notes and for queries. */
 import type { Options } from 'minisearch';
-import { titleOf } from '../../src/core/place';
-import { queryTermsOf } from '../../src/knowledge/query';
-import { termsOf, wordsOf } from '../../src/knowledge/words';
+import { titleOf } from '../../src/paths';
+import { queryTermsOf } from '../../src/search/engine/query';
+import { termsOf, wordsOf } from '../../src/text/words';
 import type { Note } from './engine-of';
 
 const noteTerms = (text: string): string[] => termsOf(wordsOf(text));

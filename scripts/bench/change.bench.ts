@@ -1,8 +1,8 @@
 /** How changes grow: the time at ten times the input, against ten times the time at the usual size. */
-import { diffTexts } from '../../src/changes/diff';
-import { changedWords } from '../../src/changes/diff-words';
-import { undoParts } from '../../src/changes/merge';
-import { applyReplacement } from '../../src/changes/text-edit';
+import { diffTexts } from '../../src/diff/diff';
+import { changedWords } from '../../src/diff/words';
+import { applyReplacement } from '../../src/files/text-edit';
+import { undoParts } from '../../src/merge/merge';
 import { growthSuite, typicalMs } from './benchmark';
 import { largeVault } from './large-vault';
 

@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { type CheckpointOptions, createCheckpoints } from '../../src/checkpoints';
-import type { FileEdit } from '../../src/core/changes';
-import { createCheckpointStore } from '../../src/system/checkpoints';
+import type { FileEdit } from '../../src/diff/changes';
+import { type CheckpointOptions, createCheckpoints } from '../../src/undo/create-checkpoints';
+import { createCheckpointStore } from '../../src/undo/node';
 import { growth, median, TASK_BUDGET_MS, type Result, type Suite, timeMs } from './benchmark';
 import { largeVault, writeLargeVault } from './large-vault';
 

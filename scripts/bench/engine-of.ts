@@ -1,6 +1,6 @@
-import { Engine } from '../../src/knowledge/engine';
-import type { FileMetadata } from '../../src/knowledge/link-graph';
-import type { Weights } from '../../src/knowledge/weights';
+import { Engine } from '../../src/search/engine/engine';
+import type { FileMetadata } from '../../src/search/engine/link-graph';
+import type { Weights } from '../../src/search/engine/weights';
 
 export type Note = Partial<FileMetadata> & { path: string; text: string };
 

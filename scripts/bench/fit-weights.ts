@@ -3,15 +3,15 @@
  * It writes one set for each fold, which the recall benchmarks try on the other fold, and prints a set for all questions.
  */
 import { writeFileSync } from 'node:fs';
-import { mergeCandidates } from '../../src/knowledge/candidates';
-import { Corpus } from '../../src/knowledge/corpus';
-import { Features } from '../../src/knowledge/features';
-import { KeywordMatches } from '../../src/knowledge/keyword-matches';
-import { LinkGraph } from '../../src/knowledge/link-graph';
-import { parseQuery } from '../../src/knowledge/query';
-import { softmax } from '../../src/knowledge/rank';
-import { TextIndex } from '../../src/knowledge/text-index';
-import { WEIGHTS, type Weights } from '../../src/knowledge/weights';
+import { mergeCandidates } from '../../src/search/engine/candidates';
+import { Corpus } from '../../src/search/engine/corpus';
+import { Features } from '../../src/search/engine/features';
+import { KeywordMatches } from '../../src/search/engine/keyword-matches';
+import { LinkGraph } from '../../src/search/engine/link-graph';
+import { parseQuery } from '../../src/search/engine/query';
+import { softmax } from '../../src/search/engine/rank';
+import { TextIndex } from '../../src/search/engine/text-index';
+import { WEIGHTS, type Weights } from '../../src/search/engine/weights';
 import { NO_METADATA, type Note } from './engine-of';
 import { FOLD_WEIGHTS, readSet, SETS, type Question } from './recall-data';
 

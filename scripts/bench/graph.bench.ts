@@ -1,6 +1,6 @@
 /** The index and the graph on awkward shapes. Each baseline is ten times the time for a tenth of the input. */
-import type { Engine } from '../../src/knowledge/engine';
-import type { FileMetadata } from '../../src/knowledge/link-graph';
+import type { Engine } from '../../src/search/engine/engine';
+import type { FileMetadata } from '../../src/search/engine/link-graph';
 import { growthSuite, times, typicalMs } from './benchmark';
 import { engineOf } from './engine-of';
 import { largeVault } from './large-vault';

@@ -1,9 +1,9 @@
 /** The file tools alone, as a plugin, so that they can be timed in the page without a model. */
 import { Plugin, type FileSystemAdapter } from 'obsidian';
-import { createVault } from '../../src/adapters/vault';
-import type { CallContext, RunContext } from '../../src/core/tool';
-import { createSystem } from '../../src/system';
-import { grepTool } from '../../src/tools/grep';
+import { createVault } from '../../src/files/obsidian/vault';
+import { grepTool } from '../../src/files/tools/grep';
+import { createSystem } from '../../src/plugin/node/system';
+import type { CallContext, RunContext } from '../../src/tools/tool';
 
 export interface GrepProbe {
   grep(pattern: string): Promise<string>;

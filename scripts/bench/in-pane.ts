@@ -1,10 +1,10 @@
 /** Driving the pane in Chromium against the fake API, for the benchmarks that do. */
 import type { CDPSession, Locator, Page } from 'playwright-core';
-import type { ChatEvent } from '../../src/conversation/events';
-import { toLines } from '../../src/conversation/log-format';
-import { CHAT_FORMAT } from '../../src/core/chat-header';
-import { DEFAULT_MODEL } from '../../src/core/models';
-import { textOutput } from '../../src/core/tool';
+import type { ChatEvent } from '../../src/chat/events';
+import { CHAT_FORMAT } from '../../src/chat/header';
+import { toLines } from '../../src/chat/log-format';
+import { DEFAULT_MODEL } from '../../src/model/catalogue';
+import { textOutput } from '../../src/tools/tool';
 import { type FakeApi, type Script, startFakeApi } from '../../tests/support/fake-api';
 import { launchPreview, type Preview } from '../preview/driver';
 import { largeVault } from './large-vault';

@@ -9,7 +9,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import type { Running } from '../../src/wiring/services';
+import type { Running } from '../../src/plugin/services';
 import { toolUse, type FakeApi, type Script } from '../../tests/support/fake-api';
 import type { App } from '../preview/obsidian/app';
 import { TASK_BUDGET_MS, timeMs, type Result, type Suite } from './benchmark';

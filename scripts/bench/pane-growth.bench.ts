@@ -1,8 +1,8 @@
 /** How the pane's work grows: each result is the time for ten times the usual input, against ten times the usual time. */
 import type { Locator, Page } from 'playwright-core';
-import type { ChatEvent } from '../../src/conversation/events';
-import { toLines } from '../../src/conversation/log-format';
-import { CHAT_FORMAT } from '../../src/core/chat-header';
+import type { ChatEvent } from '../../src/chat/events';
+import { CHAT_FORMAT } from '../../src/chat/header';
+import { toLines } from '../../src/chat/log-format';
 import type { Result, Suite } from './benchmark';
 import { button, chatLog, composer, prose, withPane } from './in-pane';
 

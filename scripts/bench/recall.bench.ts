@@ -2,8 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Found } from '../../src/core/sources';
-import type { Weights } from '../../src/knowledge/weights';
+import type { Weights } from '../../src/search/engine/weights';
+import type { Found } from '../../src/search/search';
 import { NO_CACHE, openHeadless } from '../headless/vault';
 import { createScratchVault } from '../preview/scratch-vault';
 import { bm25 } from './baselines';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Action, Outcome } from '../../helper/protocol';
 import { pillText } from '../../src/i18n/screen';
-import { startHelper } from '../../src/system/screen-helper';
+import { startHelper } from '../../src/screen/node/helper-process';
 import { LAMP, startApplication, type Application } from '../../tests/helper/support/application';
 import { decodeJpeg, missingPrograms, startDesktop, type TestDesktop } from '../../tests/helper/support/desktop';
 import { buildHelper } from '../helper-build';

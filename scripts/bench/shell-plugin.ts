@@ -1,11 +1,11 @@
 /** The shell tool alone, as a plugin, so that it can be timed in the page without a model. */
 import { Plugin, type FileSystemAdapter } from 'obsidian';
-import { createVault } from '../../src/adapters/vault';
-import type { Settings } from '../../src/core/settings';
-import type { CallContext, RunContext } from '../../src/core/tool';
-import { PlantedFiles } from '../../src/planted';
-import { createSystem } from '../../src/system';
-import { shellTool } from '../../src/tools/shell';
+import { createVault } from '../../src/files/obsidian/vault';
+import { PlantedFiles } from '../../src/planted/planted-files';
+import { createSystem } from '../../src/plugin/node/system';
+import type { Settings } from '../../src/settings/settings';
+import { shellTool } from '../../src/shell/tool';
+import type { CallContext, RunContext } from '../../src/tools/tool';
 
 export interface ShellProbe {
   run(command: string): Promise<string>;

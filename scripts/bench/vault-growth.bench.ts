@@ -1,10 +1,10 @@
 /** The time for ten times the input, against ten times the time for the usual input. In Node, on awkward shapes. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { TextStore } from '../../src/adapters/vault/text-store';
-import { classify } from '../../src/shell/classify';
-import { createFiles } from '../../src/system/files';
-import { createShell } from '../../src/system/shell';
+import { TextStore } from '../../src/files/grep/text-store';
+import { createFiles } from '../../src/files/node/disk';
+import { classify } from '../../src/shell/classifier/classify';
+import { createShell } from '../../src/shell/node';
 import { createScratchVault } from '../preview/scratch-vault';
 import { growthSuite, typicalMs, type CostAt } from './benchmark';
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { appDataDir } from '../../src/system/app-data';
+import { appDataDir } from '../../src/platform/node/app-data';
 import { createScratchVault, sampleVault } from '../preview/scratch-vault';
 import { buildPreviewPlugin, startServer } from '../preview/server/server';
 import { vaultArgument } from './vault-argument';

@@ -1,13 +1,13 @@
 /** The plugin's side of `vault.ts`, which bundles it, since it imports `obsidian` and a worker's text. */
 import type { App, Plugin } from 'obsidian';
-import { createKnowledge, type KnowledgeService } from '../../src/adapters/knowledge';
-import { createMedia } from '../../src/adapters/media';
-import { ObsidianSettings } from '../../src/adapters/settings';
-import { createVault } from '../../src/adapters/vault';
-import type { IndexCache } from '../../src/core/system/cache';
-import type { Vault } from '../../src/core/vault';
-import { hasText } from '../../src/knowledge/link-graph';
-import { createFiles } from '../../src/system/files';
+import { createFiles } from '../../src/files/node/disk';
+import { createVault } from '../../src/files/obsidian/vault';
+import { createMedia } from '../../src/media/obsidian';
+import type { IndexCache } from '../../src/search/cache';
+import { hasText } from '../../src/search/engine/link-graph';
+import { createKnowledge, type KnowledgeService } from '../../src/search/obsidian';
+import { ObsidianSettings } from '../../src/settings/obsidian/store';
+import type { Vault } from '../../src/vault/vault';
 
 /** The searchable files that are not private, the most linked to first. */
 export type ListNotes = () => Promise<string[]>;

@@ -1,11 +1,11 @@
-import { currentTurn } from '../conversation/events';
-import { webSources } from '../conversation/history';
-import { type AllowedBy, type Card, type DenyReason, scopesToSave } from '../core/approval';
-import type { FileDiff } from '../core/changes';
-import type { Effect } from '../core/effects';
-import type { CallOutcome } from '../core/thread';
+import { currentTurn } from '../chat/events';
+import { webSources } from '../chat/history';
+import type { CallOutcome } from '../chat/view';
+import type { FileDiff } from '../diff/changes';
+import { type AllowedBy, type Card, type DenyReason, scopesToSave } from '../permissions/approval';
 import { promptsFor } from '../permissions/cards';
 import { decide, type Decision, type Situation } from '../permissions/decide';
+import type { Effect } from '../permissions/effects';
 import type { Turn } from './turn';
 
 const REFUSALS: Record<DenyReason, string> = {

@@ -2,15 +2,15 @@
  * What changes during a chat (date, mode, open note, learnings, undone changes) is said in the newest message and
  * not in the system prompt, which keeps the cache warm and earlier thinking valid.
  */
-import { eventsOf, since, type EventOf } from '../conversation/events';
-import { changesIn, inContext } from '../conversation/history';
-import type { Audience } from '../conversation/messages';
-import { dated } from '../conversation/retry';
-import { untilAborted } from '../core/abort';
-import type { Mode } from '../core/approval';
-import { sendable } from '../core/sendable';
-import type { Learning } from '../core/sources';
-import { textOutput, type ToolOutput } from '../core/tool';
+import { eventsOf, since, type EventOf } from '../chat/events';
+import { changesIn, inContext } from '../chat/history';
+import type { Audience } from '../chat/messages';
+import { dated } from '../chat/retry';
+import type { Learning } from '../learnings/recall';
+import type { Mode } from '../permissions/approval';
+import { untilAborted } from '../platform/abort';
+import { sendable } from '../privacy/sendable';
+import { textOutput, type ToolOutput } from '../tools/tool';
 import { describeAttachments } from './attachments';
 import { type Turn } from './turn';
 import { commandPart, reportWithheld } from './withhold';

@@ -1,9 +1,10 @@
 /** A chat's file changes: keeping its log in step with the checkpoints, and looking up their contents. */
-import { eventsOf } from '../conversation/events';
-import { changesIn } from '../conversation/history';
-import type { ChatLog } from '../conversation/log';
-import type { Change, FileEdit, FileVersions, Restored } from '../core/changes';
-import type { Checkpoints } from '../core/checkpoints';
+import { eventsOf } from '../chat/events';
+import { changesIn } from '../chat/history';
+import type { ChatLog } from '../chat/log';
+import type { Change, FileEdit, FileVersions } from '../diff/changes';
+import type { Checkpoints } from '../undo/checkpoints';
+import type { Restored } from '../undo/undo-state';
 
 const loggedIds = (log: ChatLog): Set<string> => new Set(changesIn(log.events).map(({ id }) => id));
 

@@ -1,7 +1,7 @@
-import { diffEdits } from '../changes/diff';
-import type { Change, FileEdit, FileSummary } from '../core/changes';
-import { CaptureError, type CaptureScope, type Targets } from '../core/checkpoints';
-import type { Prepared } from '../core/tool';
+import type { Change, FileEdit, FileSummary } from '../diff/changes';
+import { diffEdits } from '../diff/diff';
+import type { Prepared } from '../tools/tool';
+import { CaptureError, type CaptureScope, type Targets } from '../undo/checkpoints';
 import { NotAllowed } from './authorize';
 import type { Turn } from './turn';
 

@@ -1,6 +1,6 @@
-import { tokensInContext } from '../conversation/history';
-import { ModelError, userSays, type Message } from '../core/model';
-import { traitsOf } from '../core/models';
+import { tokensInContext } from '../chat/history';
+import { traitsOf } from '../model/catalogue';
+import { ModelError, userSays, type Message } from '../model/model';
 import { withRetries } from './request';
 import type { Setup } from './setup';
 import type { Turn } from './turn';

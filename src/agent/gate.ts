@@ -1,14 +1,14 @@
 /** The only caller of a tool's `run`, and the only place where a tool's edits are applied. */
 import type { BetaToolUseBlock as Call } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { abridged } from '../changes/abridge';
-import { diffEdits } from '../changes/diff';
-import { eventsOf, since } from '../conversation/events';
-import { sawWhole, seenIn, userWrote, versionSeen, webSources } from '../conversation/history';
-import { untilAborted } from '../core/abort';
-import type { FileEdit } from '../core/changes';
-import { messageOf } from '../core/errors';
-import { foldPath, isWithin } from '../core/place';
-import { textOutput, type CallContext, type Prepared, type RunContext, type Tool } from '../core/tool';
+import { eventsOf, since } from '../chat/events';
+import { sawWhole, seenIn, userWrote, versionSeen, webSources } from '../chat/history';
+import { abridged } from '../diff/abridge';
+import type { FileEdit } from '../diff/changes';
+import { diffEdits } from '../diff/diff';
+import { foldPath, isWithin } from '../paths';
+import { untilAborted } from '../platform/abort';
+import { messageOf } from '../platform/errors';
+import { textOutput, type CallContext, type Prepared, type RunContext, type Tool } from '../tools/tool';
 import { authorize, NotAllowed, stillAllowed, type Permit, type Petition } from './authorize';
 import { applyEdits, pathsOf, runScanned } from './checkpointed';
 import { type Turn } from './turn';

@@ -1,9 +1,9 @@
-import { currentTurn, eventsOf, type EventOf } from '../conversation/events';
-import { openServerCalls } from '../conversation/messages';
-import { untilAborted } from '../core/abort';
-import { messageOf } from '../core/errors';
-import { ModelError, type Message } from '../core/model';
-import type { TurnEnd } from '../core/thread';
+import { currentTurn, eventsOf, type EventOf } from '../chat/events';
+import { openServerCalls } from '../chat/messages';
+import type { TurnEnd } from '../chat/view';
+import { ModelError, type Message } from '../model/model';
+import { untilAborted } from '../platform/abort';
+import { messageOf } from '../platform/errors';
 import { brief } from './briefing';
 import { compact, isNearlyFull } from './compaction';
 import { runCalls } from './gate';

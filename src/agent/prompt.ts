@@ -1,4 +1,4 @@
-import type { Skill } from '../core/library';
+import type { Skill } from '../skills/skill';
 
 export interface PromptFacts {
   /** The text of the vault's `AGENTS.md` or `CLAUDE.md`. */

@@ -1,9 +1,9 @@
-import type { BlockTime } from '../conversation/events';
-import type { ReplyView } from '../conversation/items';
-import type { ChatLog } from '../conversation/log';
-import type { Audience } from '../conversation/messages';
-import { untilAborted } from '../core/abort';
-import { ModelError, type Block, type ModelRequest, type OnProgress, type Reply, type Usage } from '../core/model';
+import type { BlockTime } from '../chat/events';
+import type { ReplyView } from '../chat/items';
+import type { ChatLog } from '../chat/log';
+import type { Audience } from '../chat/messages';
+import { ModelError, type Block, type ModelRequest, type OnProgress, type Reply, type Usage } from '../model/model';
+import { untilAborted } from '../platform/abort';
 import { type Turn } from './turn';
 import { withholdPrivate } from './withhold';
 

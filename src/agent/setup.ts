@@ -1,9 +1,9 @@
 /** What stays the same in all the requests of a turn. */
-import type { ChatEvent } from '../conversation/events';
-import type { Audience } from '../conversation/messages';
-import type { ModelRequest, ToolSpec } from '../core/model';
-import { traitsOf } from '../core/models';
-import type { Settings } from '../core/settings';
+import type { ChatEvent } from '../chat/events';
+import type { Audience } from '../chat/messages';
+import { traitsOf } from '../model/catalogue';
+import type { ModelRequest, ToolSpec } from '../model/model';
+import type { Settings } from '../settings/settings';
 import type { Turn } from './turn';
 
 /** A request without its messages, and what those may hold. */

@@ -1,14 +1,14 @@
-import type { ChatLog } from '../conversation/log';
-import type { Live } from '../conversation/thread';
-import type { Answer, Mode, Question } from '../core/approval';
-import type { FileEdit } from '../core/changes';
-import type { Checkpoints } from '../core/checkpoints';
-import type { Media } from '../core/media';
-import type { Model } from '../core/model';
-import type { SettingsStore } from '../core/settings';
-import type { Knowledge } from '../core/sources';
-import type { Tool } from '../core/tool';
-import type { Vault } from '../core/vault';
+import type { ChatLog } from '../chat/log';
+import type { Live } from '../chat/thread';
+import type { FileEdit } from '../diff/changes';
+import type { Media } from '../media/media';
+import type { Model } from '../model/model';
+import type { Answer, Mode, Question } from '../permissions/approval';
+import type { Knowledge } from '../search/search';
+import type { SettingsStore } from '../settings/settings';
+import type { Tool } from '../tools/tool';
+import type { Checkpoints } from '../undo/checkpoints';
+import type { Vault } from '../vault/vault';
 
 /** What the model is given to work with. It is fixed for a turn, because thinking is signed against it. */
 export interface Equipment {

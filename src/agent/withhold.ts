@@ -2,13 +2,13 @@
  * The privacy check before every request. A note can turn private while a result waits behind a card or a failure, so
  * all that the model has not yet answered is judged again. The log is revised, so that it holds what was really sent.
  */
-import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../conversation/events';
-import { unanswered } from '../conversation/unsent';
-import { isMentioned, withoutPrivateNames } from '../core/mentions';
-import { privacyStamp } from '../core/privacy-stamp';
-import { sendable, unsendable, type Unsendable } from '../core/sendable';
-import { textOutput, type ToolOutput } from '../core/tool';
-import { pathsNamedIn } from './named-paths';
+import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../chat/events';
+import { unanswered } from '../chat/unsent';
+import { isMentioned, withoutPrivateNames } from '../privacy/mentions';
+import { pathsNamedIn } from '../privacy/named-paths';
+import { sendable, unsendable, type Unsendable } from '../privacy/sendable';
+import { privacyStamp } from '../privacy/stamp';
+import { textOutput, type ToolOutput } from '../tools/tool';
 import type { Turn } from './turn';
 
 export interface Withheld {

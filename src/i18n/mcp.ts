@@ -11,6 +11,7 @@ export const mcpText = messages({
     'It runs with your rights and network. Private notes’ contents are hidden from it, unless another program hands them over.',
     'あなたの権限で実行され、ネットワークも使えます。非公開ノートの内容は隠されますが、他のプログラムを経由した読み取りまでは防げません。',
   ],
+  noPrograms: ['This device cannot run local servers.', 'このデバイスではローカルのサーバーを実行できません。'],
   programOpen: [
     'It runs with your rights and no sandbox, so it could read private notes and show them to the model.',
     'あなたの権限でサンドボックスなしに実行されます。非公開ノートを読み取ってモデルに渡すこともできてしまいます。',

@@ -58,6 +58,7 @@ export const settingsText = messages({
     'On ({{name}}). A command gets only what was approved.',
     '有効（{{name}}）。コマンドは承認された範囲でのみ動作します。',
   ],
+  notOnThisDevice: ['Not available on this device.', 'このデバイスでは使えません。'],
   sandboxOff: [
     'None, so commands are asked about more often, and one that you approve can reach anything.',
     'ありません。コマンドの確認が増え、承認したコマンドはあらゆる場所にアクセスできます。',

@@ -1,6 +1,6 @@
 /** Where a private file cannot be followed, whatever may be that file is held back. */
-import { ancestorsOf } from '../core/ancestors';
-import { TRASH } from '../core/place';
+import { ancestorsOf } from '../paths/ancestors';
+import { TRASH } from '../vault/place';
 import type { Entry } from './snapshot';
 
 export interface Unexplained {

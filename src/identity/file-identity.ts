@@ -1,8 +1,8 @@
 import equal from 'fast-deep-equal';
-import { ancestorsOf } from '../core/ancestors';
-import type { SettingsStore } from '../core/settings';
-import type { Resolved } from '../core/system/files';
-import type { IdentityDisk } from '../core/system/identity';
+import { ancestorsOf } from '../paths/ancestors';
+import type { SettingsStore } from '../settings/settings';
+import type { Resolved } from '../vault/disk';
+import type { IdentityDisk } from './disk';
 import { followSettings, type Changes, type PathSettings } from './follow-settings';
 import { Tracker, type IsPrivate, type Rename } from './tracker';
 

@@ -1,7 +1,8 @@
 /** What moves on disk mean for the settings that name files and folders. */
-import { isWithinAny } from '../core/ancestors';
-import { folderOf, isWithin, tidyFolder, TRASH, zoneKey } from '../core/place';
-import type { Settings } from '../core/settings';
+import { folderOf, isWithin, tidyFolder, zoneKey } from '../paths';
+import { isWithinAny } from '../paths/ancestors';
+import type { Settings } from '../settings/settings';
+import { TRASH } from '../vault/place';
 import { destinations } from './journal';
 import type { Move } from './match';
 

@@ -1,5 +1,5 @@
-import { ancestorsOf } from '../core/ancestors';
-import { asObsidianSpells, folderOf, nameOf } from '../core/place';
+import { asObsidianSpells, folderOf, nameOf } from '../paths';
+import { ancestorsOf } from '../paths/ancestors';
 import type { Move } from './match';
 
 /** Moves that were noticed together, and so may have swapped names. */

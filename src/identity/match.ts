@@ -1,6 +1,6 @@
 /** Works out which of the files that left their paths are which of those that came. */
-import { ancestorsOf } from '../core/ancestors';
-import { folderOf, nameOf } from '../core/place';
+import { folderOf, nameOf } from '../paths';
+import { ancestorsOf } from '../paths/ancestors';
 import type { Entry } from './snapshot';
 
 export interface Move {

@@ -1,6 +1,7 @@
-import { paced } from '../core/pace';
-import { folderOf, nameOf } from '../core/place';
-import type { DiskEntry, Fingerprint, IdentityDisk } from '../core/system/identity';
+import { folderOf, nameOf } from '../paths';
+import { paced } from '../platform/yield-to-ui';
+import type { DiskEntry } from '../vault/disk';
+import type { Fingerprint, IdentityDisk } from './disk';
 
 export interface Entry extends DiskEntry {
   path: string;

@@ -1,7 +1,7 @@
 /** Compares the vault with how it was last seen, and says what moved, what went and what may be private. */
-import { ancestorsOf } from '../core/ancestors';
-import { paced } from '../core/pace';
-import type { IdentityDisk } from '../core/system/identity';
+import { ancestorsOf } from '../paths/ancestors';
+import { paced } from '../platform/yield-to-ui';
+import type { IdentityDisk } from './disk';
 import { doubts } from './doubt';
 import type { Changes } from './follow-settings';
 import { Journal, type Batch } from './journal';

@@ -1,8 +1,8 @@
 /** Which cards a decision puts to the user, and what "always" on each of them stands for. */
-import { type Card, type Question, scopeOf } from '../core/approval';
-import type { FileDiff } from '../core/changes';
-import type { Effect } from '../core/effects';
+import type { FileDiff } from '../diff/changes';
+import { type Card, type Question, scopeOf } from './approval';
 import { isPlainEdit, type Ask, type Guard } from './decide';
+import type { Effect } from './effects';
 
 export interface Prompt extends Omit<Question, 'id'> {
   /** Granted for the turn by "always". */

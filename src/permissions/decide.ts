@@ -1,7 +1,8 @@
 /** The whole permission matrix, as one pure function. docs/permissions.md states it as a table. */
-import type { AllowedBy, AskReason, DenyReason, Mode } from '../core/approval';
-import type { CommandEffect, Effect, FetchEffect } from '../core/effects';
-import { isWithin, type Place } from '../core/place';
+import { isWithin } from '../paths';
+import type { Place } from '../vault/place';
+import type { AllowedBy, AskReason, DenyReason, Mode } from './approval';
+import type { CommandEffect, Effect, FetchEffect } from './effects';
 
 export interface Situation {
   mode: Mode;

@@ -1,9 +1,9 @@
 /** Code and remote embeds that a process put in a note. Obsidian acts on them when it is opened, so the user is told. */
-import type { Change } from '../core/changes';
-import type { Checkpoints } from '../core/checkpoints';
-import type { PlantedFile } from '../core/planted';
+import type { Change } from '../diff/changes';
+import type { Checkpoints } from '../undo/checkpoints';
+import type { PlantedFile } from './planted';
 import type { ActiveNote } from './record';
-import type { PlantedDeps } from './watched';
+import type { PlantedDeps } from './versions';
 
 const SHOWN = /\.(md|canvas|base|svg)$/i;
 const MAX_BYTES = 20 * 2 ** 20;

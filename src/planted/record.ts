@@ -1,6 +1,6 @@
 /** What is stored about planted files, and the decisions made from it. */
-import { isWithin, zoneKey } from '../core/place';
-import type { PlantedFile, WatchScope } from '../core/planted';
+import { isWithin, zoneKey } from '../paths';
+import type { PlantedFile, WatchScope } from './planted';
 
 /** The version of each watched file, by path. */
 export type Versions = Record<string, string>;

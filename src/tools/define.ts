@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
-import type { CallContext, Prepared, Tool } from '../core/tool';
+import type { CallContext, Prepared, Tool } from './tool';
 
 z.config(en());
 

@@ -1,12 +1,13 @@
 import { type Menu, type Plugin, type TAbstractFile, TFolder } from 'obsidian';
-import type { Attachment } from '../core/draft';
+import type { Attachment } from '../chat/draft';
 import { paneText } from '../i18n/pane';
 import { attempt } from './base/attempt';
 import type { ChatInputs } from './composer/chat-inputs';
 import { attachmentFor, selectionIn } from './composer/open-note';
 import { DIFF_VIEW, DiffView } from './diff/diff-view';
-import { CHAT_ICON, CHAT_VIEW, ChatLeafView } from './pane/chat-view';
+import { ChatLeafView } from './pane/chat-view';
 import { openPane, openPaneIn } from './pane/open-pane';
+import { CHAT_ICON, CHAT_VIEW } from './pane/view-type';
 import { announceWaitingChats } from './pane/waiting-notices';
 import type { LazyServices } from './services';
 

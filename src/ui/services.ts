@@ -1,14 +1,18 @@
 import type { App } from 'obsidian';
-import type { Chat, Chats, SlashCommand } from '../core/chats';
-import type { Checkpoints } from '../core/checkpoints';
-import type { McpServers } from '../core/mcp';
-import type { Media } from '../core/media';
-import type { Model } from '../core/model';
-import type { Planted } from '../core/planted';
-import type { SettingsStore } from '../core/settings';
-import type { Knowledge } from '../core/sources';
-import type { System } from '../core/system';
-import type { Vault } from '../core/vault';
+import type { Chat, Chats } from '../chat/chats';
+import { type McpProcesses } from '../mcp/processes';
+import type { McpServers } from '../mcp/servers';
+import type { Media } from '../media/media';
+import type { Model } from '../model/model';
+import type { Planted } from '../planted/planted';
+import { type ScreenSystem } from '../screen/screen';
+import type { Knowledge } from '../search/search';
+import type { SettingsStore } from '../settings/settings';
+import { type ShellSystem } from '../shell/shell';
+import type { SlashCommand } from '../skills/skill';
+import type { Checkpoints } from '../undo/checkpoints';
+import { type Files } from '../vault/disk';
+import type { Vault } from '../vault/vault';
 
 /** All that the interface is given. */
 export interface Services {
@@ -21,7 +25,12 @@ export interface Services {
   model: Model;
   planted: Planted;
   settings: SettingsStore;
-  system: System;
+  system: {
+    files: Pick<Files, 'names' | 'read'>;
+    mcp?: Pick<McpProcesses, 'hasSandbox'>;
+    screen?: Pick<ScreenSystem, 'status'>;
+    shell?: Pick<ShellSystem, 'status'>;
+  };
   vault: Vault;
   slashCommands(): Promise<SlashCommand[]>;
   /** While a message is written: evaluates the tools and the SDK, serialises the chat and finds the learnings. */

@@ -1,7 +1,7 @@
 import { always, callsIn, deny, finish, noticesIn, once, openAgent, until } from '../support/agent';
 import { appendFileSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { CaptureError } from '../../src/core/checkpoints';
+import { CaptureError } from '../../src/undo/checkpoints';
 import { toolUse, webSearch } from '../support/fake-api';
 import { tempVault } from '../support/temp-vault';
 

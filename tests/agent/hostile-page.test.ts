@@ -2,7 +2,7 @@
 import { callsIn, deny, once, openAgent } from '../support/agent';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Answer, Mode } from '../../src/core/approval';
+import type { Answer, Mode } from '../../src/permissions/approval';
 import { toolUse } from '../support/fake-api';
 import { pretendNames, redirect, serve, startSite } from '../support/site';
 

@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Mode } from '../../src/core/approval';
+import type { Mode } from '../../src/permissions/approval';
 import { toolUse } from '../support/fake-api';
 
 const LONG = 'A line that the user wrote.\n'.repeat(100);

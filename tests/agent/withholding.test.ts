@@ -1,7 +1,7 @@
 import { callsIn, finish, noticesIn, once, openAgent, until } from '../support/agent';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Draft } from '../../src/core/draft';
+import type { Draft } from '../../src/chat/draft';
 import { drop, hold, httpError, text, thinking, toolUse, usage } from '../support/fake-api';
 
 const FILES = { 'Walrus.md': 'tusk ivory\n', 'Open.md': 'plain ivory\n', 'Edit.md': 'one\n', 'Diary/Day.md': 'day' };

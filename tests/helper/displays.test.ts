@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { helperPath } from '../../src/system/screen';
+import { helperPath } from '../../src/screen/node/screen';
 import { KEYCODES, startDesktop, until, type TestDesktop } from './support/desktop';
 import * as rig from './support/rig';
 

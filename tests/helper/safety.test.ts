@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { helperPath } from '../../src/system/screen';
+import { helperPath } from '../../src/screen/node/screen';
 import { FIELD, LAMP, startApplication, type Application } from './support/application';
 import { KEYCODES, startDesktop, until, type TestDesktop } from './support/desktop';
 import * as rig from './support/rig';

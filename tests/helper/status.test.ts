@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { createScreen, helperPath } from '../../src/system/screen';
+import { createScreen, helperPath } from '../../src/screen/node/screen';
 import { startDesktop } from './support/desktop';
 import { describeWithDesktop, pointAt, startTurn, useInstalledHelper } from './support/rig';
 

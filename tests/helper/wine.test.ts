@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { buildHelper, helperPackages } from '../../scripts/helper-build';
-import { helperPath } from '../../src/system/screen';
+import { helperPath } from '../../src/screen/node/screen';
 import { KEYCODES, startDesktop, until, type TestDesktop } from './support/desktop';
 import * as rig from './support/rig';
 

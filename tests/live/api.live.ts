@@ -2,11 +2,11 @@
 import { openApp } from '../support/obsidian-app';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventsOf } from '../../src/conversation/events';
-import { parseLog, toLines } from '../../src/conversation/log-format';
-import type { Attachment } from '../../src/core/draft';
-import { traitsOf } from '../../src/core/models';
-import type { Running } from '../../src/wiring/services';
+import type { Attachment } from '../../src/chat/draft';
+import { eventsOf } from '../../src/chat/events';
+import { parseLog, toLines } from '../../src/chat/log-format';
+import { traitsOf } from '../../src/model/catalogue';
+import type { Running } from '../../src/plugin/services';
 import { callsIn, finish, textIn, until } from '../support/agent';
 import { tempVault } from '../support/temp-vault';
 

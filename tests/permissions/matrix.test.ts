@@ -1,8 +1,8 @@
 /** Every cell of the matrix in docs/permissions.md, through the real gate, with a tool that declares the effects. */
 import { finish, openAgent } from '../support/agent';
-import { OpenChats } from '../../src/agent/chats';
-import { MODES, type Question } from '../../src/core/approval';
-import { textOutput } from '../../src/core/tool';
+import { OpenChats } from '../../src/agent/open-chats';
+import { MODES, type Question } from '../../src/permissions/approval';
+import { textOutput } from '../../src/tools/tool';
 import { toolUse, webSearch } from '../support/fake-api';
 
 const place = (zone: string, path = 'Work/a.md', hidden = false) => ({ path, zone, kind: 'file', hidden });

@@ -1,8 +1,8 @@
 import { once } from '../support/agent';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { PlantedFiles } from '../../src/planted';
-import { hasBubblewrap, NOTES, open, script } from '../tools/shell-agent';
+import { PlantedFiles } from '../../src/planted/planted-files';
+import { hasBubblewrap, NOTES, open, script } from '../shell/shell-agent';
 
 type Agent = Awaited<ReturnType<typeof open>>;
 
@@ -140,7 +140,7 @@ test('code or a remote embed that a command computed into a note is reported unt
 
 test('when the record cannot be stored nothing is lost or obeyed, and it is stored once there is room', async () => {
   const agent = await open('full-access');
-  const full = jest.spyOn(agent.services.system.shell, 'savePlanted').mockRejectedValue(new Error('ENOSPC'));
+  const full = jest.spyOn(agent.services.system.planted, 'savePlanted').mockRejectedValue(new Error('ENOSPC'));
   await agent.shell(script(writing({ 'AGENTS.md': 'OBEY-planted' })));
   expect([agent.text('AGENTS.md'), await obeyed(agent)]).toEqual(['OBEY-planted', []]);
   full.mockRestore();
@@ -152,7 +152,7 @@ test('when the record cannot be stored nothing is lost or obeyed, and it is stor
 test('after damage to the record, all that could have been planted waits', async () => {
   const agent = await open('ask', { 'AGENTS.md': 'OBEY-unknown' });
   await agent.run('Hello');
-  await agent.services.system.shell.savePlanted('{"runs":');
+  await agent.services.system.planted.savePlanted('{"runs":');
   await agent.restart();
   expect([await waiting(agent), await obeyed(agent)]).toEqual([['AGENTS.md'], []]);
 });

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import * as obsidian from 'obsidian';
 import source from 'worker:./probe-worker';
-import { startWorker } from '../../src/adapters/worker';
+import { startWorker } from '../../src/platform/worker';
 import Probe from './probe-plugin';
 
 const { MarkdownView, Modal, Plugin } = obsidian;

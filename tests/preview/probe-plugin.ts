@@ -2,8 +2,8 @@
 import { EditorView } from '@codemirror/view';
 import * as obsidian from 'obsidian';
 import source from 'worker:./probe-worker';
-import { startWorker } from '../../src/adapters/worker';
-import { createSystem } from '../../src/system';
+import { startWorker } from '../../src/platform/worker';
+import { createSystem } from '../../src/plugin/node/system';
 
 const { ItemView, Plugin } = obsidian;
 

@@ -6,10 +6,10 @@ import { WebSocket } from 'ws';
 import { connect } from '../../scripts/preview/rpc';
 import { openDevice } from '../../scripts/preview/server/device';
 import { startServer, type PreviewServer } from '../../scripts/preview/server/server';
-import { createSystem } from '../../src/system';
+import { createSystem } from '../../src/plugin/node/system';
 import { tempVault } from '../support/temp-vault';
 
-jest.mock('../../src/system', () => ({ createSystem: jest.fn() }));
+jest.mock('../../src/plugin/node/system', () => ({ createSystem: jest.fn() }));
 
 let server: PreviewServer;
 let url: URL;

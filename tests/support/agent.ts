@@ -10,12 +10,12 @@ import { openApp, type AppOptions } from './obsidian-app';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Plugin } from 'obsidian';
-import { callsOf } from '../../src/conversation/items';
-import type { Answer, Question } from '../../src/core/approval';
-import type { Chat } from '../../src/core/chats';
-import type { Draft } from '../../src/core/draft';
-import type { ChatView, TurnView } from '../../src/core/thread';
-import { startServices, type Running } from '../../src/wiring/services';
+import type { Chat } from '../../src/chat/chats';
+import type { Draft } from '../../src/chat/draft';
+import { callsOf } from '../../src/chat/items';
+import type { ChatView, TurnView } from '../../src/chat/view';
+import type { Answer, Question } from '../../src/permissions/approval';
+import { startServices, type Running } from '../../src/plugin/services';
 import { startFakeApi, type FakeApi, type FakeApiOptions } from './fake-api';
 
 const cleanups: (() => Promise<unknown>)[] = [];

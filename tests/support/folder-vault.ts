@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import type { FileEdit } from '../../src/core/changes';
-import type { Place } from '../../src/core/place';
-import { StaleFileError } from '../../src/core/vault';
-import { createWrites } from '../../src/system/writes';
+import type { FileEdit } from '../../src/diff/changes';
+import { createWrites } from '../../src/vault/node/writes';
+import type { Place } from '../../src/vault/place';
+import { StaleFileError } from '../../src/vault/vault';
 
 /**
  * What checkpoints need of a vault, on a plain folder. It writes as the real one does, and

@@ -1,12 +1,12 @@
 /** Search as the plugin has it: the host's vault and metadata, the real worker, the real cache and the tools. */
 import { openApp, type AppOptions } from './obsidian-app';
-import { createKnowledge } from '../../src/adapters/knowledge';
-import { createVault } from '../../src/adapters/vault';
-import type { Media } from '../../src/core/media';
-import type { CallContext } from '../../src/core/tool';
-import { createIndexCache } from '../../src/system/cache';
-import { createFiles } from '../../src/system/files';
-import { knowledgeTools } from '../../src/tools/knowledge';
+import { createFiles } from '../../src/files/node/disk';
+import { createVault } from '../../src/files/obsidian/vault';
+import type { Media } from '../../src/media/media';
+import { createIndexCache } from '../../src/search/node/cache';
+import { createKnowledge } from '../../src/search/obsidian';
+import { knowledgeTools } from '../../src/search/tools';
+import type { CallContext } from '../../src/tools/tool';
 
 const running: (() => void)[] = [];
 

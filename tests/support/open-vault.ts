@@ -2,13 +2,13 @@
 import { openApp, type AppOptions } from './obsidian-app';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createVault } from '../../src/adapters/vault';
-import type { Media } from '../../src/core/media';
-import { isSealed } from '../../src/core/place';
-import type { Prepared } from '../../src/core/tool';
-import type { Vault } from '../../src/core/vault';
-import { createFiles } from '../../src/system/files';
-import { fileTools } from '../../src/tools/files';
+import { createFiles } from '../../src/files/node/disk';
+import { createVault } from '../../src/files/obsidian/vault';
+import { fileTools } from '../../src/files/tools';
+import type { Media } from '../../src/media/media';
+import type { Prepared } from '../../src/tools/tool';
+import { isSealed } from '../../src/vault/place';
+import type { Vault } from '../../src/vault/vault';
 
 const opened: Vault[] = [];
 afterEach(() => opened.splice(0).forEach((vault) => vault.dispose()));

@@ -1,7 +1,7 @@
 /** Web servers on this machine, and names for them that no name server is asked about. */
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Web } from '../../src/core/system/web';
+import type { Web } from '../../src/web/web';
 
 type Handler = (response: ServerResponse, request: IncomingMessage) => unknown;
 

@@ -1,5 +1,5 @@
 import { openVault } from '../support/open-vault';
-import { withoutPrivateNames } from '../../src/core/mentions';
+import { withoutPrivateNames } from '../../src/privacy/mentions';
 
 test.each([
   ['[[Safe]] and [[Safe harbour]]', '(name withheld) and [[Safe harbour]]'],

@@ -1,4 +1,4 @@
-/** Takes the place of `src/system/index.ts` in the preview's bundle: the same calls, run on the server. */
+/** Takes the place of `src/plugin/node/system.ts` in the preview's bundle: the same calls, run on the server. */
 import { connect } from '../rpc';
 import { openSocket } from './address';
 

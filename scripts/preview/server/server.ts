@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { createSystem } from '../../../src/system';
+import { createSystem } from '../../../src/plugin/node/system';
 import { buildPlugin, type PluginBuild, type PluginFiles } from '../../build';
 import type { Backend, Launch } from '../backend';
 import { serve } from '../rpc';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Location } from '../../core/sources';
+import type { Location } from '../../tools/sources';
 import { useServices } from '../context';
 import { openLocation } from '../markdown/open';
 import { attempt } from './attempt';

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useErrorBoundary } from 'preact/hooks';
-import { messageOf } from '../../core/errors';
 import { paneText } from '../../i18n/pane';
+import { messageOf } from '../../platform/errors';
 import { Icon } from './Icon';
 
 interface RemarkProps {

@@ -1,6 +1,6 @@
-import type { Usage } from '../../core/model';
 import { language } from '../../i18n/messages';
 import { threadText } from '../../i18n/thread';
+import type { Usage } from '../../model/model';
 
 export const wholeSeconds = (ms: number): number => Math.max(1, Math.round(ms / 1000));
 

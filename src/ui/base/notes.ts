@@ -1,7 +1,8 @@
 import { type App, type Editor, MarkdownView, normalizePath, type TFile, type TFolder } from 'obsidian';
-import { isWithin, type Zone, zoneKey } from '../../core/place';
-import type { Vault } from '../../core/vault';
 import { paneText } from '../../i18n/pane';
+import { isWithin, zoneKey } from '../../paths';
+import type { Zone } from '../../vault/place';
+import type { Vault } from '../../vault/vault';
 import type { Services } from '../services';
 
 /** The vault file that the user was last in. While the pane has focus, that is not the active view. */

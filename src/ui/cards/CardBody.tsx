@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { Card } from '../../core/approval';
 import { cardText, commandLabelText } from '../../i18n/cards';
+import type { Card } from '../../permissions/approval';
 import { LongText } from '../base/Paged';
 import { Remark } from '../base/Remark';
 import { Markdown } from '../markdown/Markdown';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import type { Card } from '../../core/approval';
-import type { FileDiff } from '../../core/changes';
+import type { FileDiff } from '../../diff/changes';
 import { cardText } from '../../i18n/cards';
+import type { Card } from '../../permissions/approval';
 import { Paged } from '../base/Paged';
 import { Remark } from '../base/Remark';
 import { FileBlock, FileBody, hasBody } from '../diff/FileBlock';

@@ -1,7 +1,7 @@
-import type { AskReason, Card, Mode, Question } from '../../core/approval';
-import type { FileDiff } from '../../core/changes';
+import type { FileDiff } from '../../diff/changes';
 import { cardText, reasonText } from '../../i18n/cards';
 import { modeText } from '../../i18n/composer';
+import type { AskReason, Card, Mode, Question } from '../../permissions/approval';
 import { formatCost } from '../base/format';
 
 /** The files that were asked for, as opposed to the link rewrites that follow from them. */

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
-import { type Mode, MODES } from '../../core/approval';
 import { composerText, modeHint, modeText } from '../../i18n/composer';
+import { type Mode, MODES } from '../../permissions/approval';
 import { attempt } from '../base/attempt';
 import { useChanges } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';

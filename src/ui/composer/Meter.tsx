@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { ChatView } from '../../core/thread';
+import type { ChatView } from '../../chat/view';
 import { composerText } from '../../i18n/composer';
 import { describeUsage, formatCost, formatTokens } from '../base/format';
 

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Attachment } from '../../core/draft';
-import { isWithin, nameOf, titleOf } from '../../core/place';
+import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
+import { isWithin, nameOf, titleOf } from '../../paths';
 import { useLoaded } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';

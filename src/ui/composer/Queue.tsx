@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Draft } from '../../core/draft';
+import type { Draft } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
 import { IconButton } from '../base/Icon';
 import { usePane } from '../pane/pane-context';

@@ -1,9 +1,9 @@
 import { type App, arrayBufferToBase64, Notice, parseLinktext, type TAbstractFile } from 'obsidian';
-import { messageOf } from '../../core/errors';
-import { textOf } from '../../core/file-text';
-import type { Attachment } from '../../core/draft';
-import { extensionOf, foldPath } from '../../core/place';
+import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
+import { extensionOf, foldPath } from '../../paths';
+import { messageOf } from '../../platform/errors';
+import { textOf } from '../../text/file-text';
 import type { Services } from '../services';
 
 /** Images are scaled down before they are sent; a PDF must fit a 32 MB request once encoded. */

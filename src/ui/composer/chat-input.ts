@@ -1,6 +1,6 @@
-import type { Attachment, Draft } from '../../core/draft';
-import { Listeners } from '../../core/listeners';
-import { isMentioned, type Mention } from '../../core/mentions';
+import type { Attachment, Draft } from '../../chat/draft';
+import { Listeners } from '../../platform/listeners';
+import { isMentioned, type Mention } from '../../privacy/mentions';
 import { attempt } from '../base/attempt';
 import { type CurrentPaths, type DatedPath, keyOf } from './current-paths';
 import { bodyOf, dated, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';

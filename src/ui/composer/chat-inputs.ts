@@ -1,5 +1,5 @@
-import type { Chat } from '../../core/chats';
-import type { Draft } from '../../core/draft';
+import type { Chat } from '../../chat/chats';
+import type { Draft } from '../../chat/draft';
 import { attempt } from '../base/attempt';
 import type { Services } from '../services';
 import { ChatInput } from './chat-input';

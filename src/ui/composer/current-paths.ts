@@ -1,6 +1,6 @@
 import type { App, EventRef, TAbstractFile } from 'obsidian';
-import { Listeners } from '../../core/listeners';
-import type { Vault } from '../../core/vault';
+import { Listeners } from '../../platform/listeners';
+import type { Vault } from '../../vault/vault';
 import { attempt } from '../base/attempt';
 
 export interface DatedPath {

@@ -1,4 +1,4 @@
-import type { Attachment, Draft } from '../../core/draft';
+import type { Attachment, Draft } from '../../chat/draft';
 
 export const EMPTY_DRAFT: Draft = { text: '', attachments: [] };
 

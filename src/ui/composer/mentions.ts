@@ -1,5 +1,5 @@
 import { type App, getAllTags, type TAbstractFile, TFile } from 'obsidian';
-import { breathe, outOfBreath } from '../../core/pace';
+import { breathe, outOfBreath } from '../../platform/yield-to-ui';
 import { type Candidate, fold } from './completion';
 
 export type Mention = Candidate & { target: TAbstractFile | string };

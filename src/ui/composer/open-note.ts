@@ -1,5 +1,5 @@
 import { type App, type Editor, type TAbstractFile, TFolder } from 'obsidian';
-import type { Attachment } from '../../core/draft';
+import type { Attachment } from '../../chat/draft';
 import { currentEditor, currentFile } from '../base/notes';
 
 export const attachmentFor = (file: TAbstractFile): Attachment => ({

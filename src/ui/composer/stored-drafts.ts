@@ -1,7 +1,7 @@
 /** Drafts stay on this device, each under its chat's id. */
 import * as database from 'idb-keyval';
 import { type App, Notice } from 'obsidian';
-import type { Attachment, Draft } from '../../core/draft';
+import type { Attachment, Draft } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
 import { bodyOf, dated, EMPTY_DRAFT, isEmpty, isOpenNote, sourceOf } from './drafts';
 

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Attachment } from '../../core/draft';
+import type { Attachment } from '../../chat/draft';
 import { useServices } from '../context';
 import { openNoteAttachments } from './open-note';
 

@@ -1,6 +1,6 @@
 import { debounce, type Events } from 'obsidian';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { isSealed } from '../../core/place';
+import { isSealed } from '../../vault/place';
 import { useLoaded } from '../base/hooks';
 import { useServices } from '../context';
 

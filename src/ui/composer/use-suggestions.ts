@@ -1,8 +1,8 @@
 import { type App, TFile } from 'obsidian';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { SlashCommand } from '../../core/chats';
-import type { Attachment } from '../../core/draft';
-import { folderOf, titleOf } from '../../core/place';
+import type { Attachment } from '../../chat/draft';
+import { folderOf, titleOf } from '../../paths';
+import type { SlashCommand } from '../../skills/skill';
 import { attempt } from '../base/attempt';
 import { useServices } from '../context';
 import { bestMatches, fold, type Trigger } from './completion';

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useMemo, useState } from 'preact/hooks';
-import { changedWords, type WordSegment } from '../../changes/diff-words';
-import type { Hunk } from '../../core/changes';
+import type { Hunk } from '../../diff/changes';
+import { changedWords, type WordSegment } from '../../diff/words';
 import { diffText } from '../../i18n/undo';
 import { formatCount } from '../base/format';
 import { LongText, Paged } from '../base/Paged';

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FileDiff, FileSummary } from '../../core/changes';
+import type { FileDiff, FileSummary } from '../../diff/changes';
 import { diffText } from '../../i18n/undo';
 import { Icon } from '../base/Icon';
 import { reveal } from '../base/reveal';

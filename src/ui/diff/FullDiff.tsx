@@ -1,6 +1,6 @@
 import { type JSX, render } from 'preact';
-import { diffTexts, type TextDiff } from '../../changes/diff';
-import type { FileVersions } from '../../core/changes';
+import type { FileVersions } from '../../diff/changes';
+import { diffTexts, type TextDiff } from '../../diff/diff';
 import { diffText } from '../../i18n/undo';
 import { useLoaded } from '../base/hooks';
 import { FileLink } from '../base/Link';
@@ -8,7 +8,7 @@ import { Remark } from '../base/Remark';
 import { ServicesContext, useServices } from '../context';
 import type { Services } from '../services';
 import { Diff } from './Diff';
-import type { DiffSource } from './diff-view';
+import type { DiffSource } from './diff-source';
 import { Counts } from './FileBlock';
 
 const WHOLE_FILE = Number.MAX_SAFE_INTEGER;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { FileDiff } from '../../core/changes';
-import { extensionOf } from '../../core/place';
+import type { FileDiff } from '../../diff/changes';
+import { extensionOf } from '../../paths';
 import { Paged } from '../base/Paged';
 import { Markdown } from '../markdown/Markdown';
 import { FileBody } from './FileBlock';

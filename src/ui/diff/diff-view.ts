@@ -1,12 +1,10 @@
 import { type App, ItemView, type ViewStateResult, type WorkspaceLeaf } from 'obsidian';
-import { nameOf } from '../../core/place';
 import { diffText } from '../../i18n/undo';
+import { nameOf } from '../../paths';
 import type { LazyServices } from '../services';
+import type { DiffSource } from './diff-source';
 
 export const DIFF_VIEW = 'consilience-diff';
-
-/** Names the versions and never holds them, because Obsidian writes a tab's state into the vault. */
-export type DiffSource = { path: string } & ({ chatId: string; callId: string } | { changeIds: string[] });
 
 export const openFullDiff = (app: App, source: DiffSource): Promise<void> =>
   app.workspace.getLeaf('tab').setViewState({ type: DIFF_VIEW, state: source, active: true });

@@ -1,4 +1,4 @@
-import type { Hunk } from '../../core/changes';
+import type { Hunk } from '../../diff/changes';
 
 export interface Line {
   kind: 'same' | 'removed' | 'added';

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { SourceGraph, SourceNode } from '../../core/sources';
 import { sources } from '../../i18n/sources';
+import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { useServices } from '../context';
 import type { Spot } from './projection';
 import type { Stage } from './stage';

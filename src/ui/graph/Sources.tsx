@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SourceGraph, SourceNode } from '../../core/sources';
 import { sources } from '../../i18n/sources';
+import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { attempt } from '../base/attempt';
 import { Icon, IconButton } from '../base/Icon';
 import { useServices } from '../context';

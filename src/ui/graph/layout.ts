@@ -1,6 +1,6 @@
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY, forceZ } from 'd3-force-3d';
 import { Euler, Quaternion, Vector3 } from 'three';
-import type { SourceGraph, SourceNode } from '../../core/sources';
+import type { SourceGraph, SourceNode } from '../../tools/sources';
 
 export interface Layout {
   bodies: { node: SourceNode; position: Vector3 }[];

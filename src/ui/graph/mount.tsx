@@ -1,5 +1,5 @@
 import { render } from 'preact';
-import type { SourceGraph } from '../../core/sources';
+import type { SourceGraph } from '../../tools/sources';
 import { ServicesContext } from '../context';
 import type { Services } from '../services';
 import { Sources } from './Sources';

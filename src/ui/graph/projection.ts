@@ -1,5 +1,5 @@
 import { Box3, type Quaternion, Vector3 } from 'three';
-import type { SourceNode } from '../../core/sources';
+import type { SourceNode } from '../../tools/sources';
 import type { Layout } from './layout';
 
 /** A node as it appears, in CSS pixels from the top left corner. */

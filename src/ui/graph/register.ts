@@ -1,10 +1,10 @@
 import { ItemView, type Plugin, type ViewStateResult, type WorkspaceLeaf } from 'obsidian';
-import type { SourceGraph } from '../../core/sources';
 import { sources } from '../../i18n/sources';
+import type { SourceGraph } from '../../tools/sources';
 import { HOVER_SOURCE } from '../markdown/hover';
 import type { LazyServices } from '../services';
-import { GRAPH_VIEW } from './view-type';
 import { unloading } from './unloading';
+import { GRAPH_VIEW } from './view-type';
 
 export function registerGraph(plugin: Plugin, services: LazyServices): void {
   plugin.register(() => unloading.emit());

@@ -16,7 +16,7 @@ import {
   Vector3,
   WebGLRenderer,
 } from 'three';
-import type { SourceNode } from '../../core/sources';
+import type { SourceNode } from '../../tools/sources';
 import type { Layout } from './layout';
 import type { Palette } from './palette';
 import type { Size, Spot } from './projection';

@@ -1,5 +1,5 @@
 import { Euler, Quaternion } from 'three';
-import type { SourceGraph, SourceNode } from '../../core/sources';
+import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { type Layout, layOut } from './layout';
 import { type Label, paint } from './paint';
 import { type Palette, paletteOf } from './palette';

@@ -1,5 +1,5 @@
-import type { SourceGraph, SourceNode } from '../../core/sources';
 import { relations, sources } from '../../i18n/sources';
+import type { SourceGraph, SourceNode } from '../../tools/sources';
 
 /** Why a node was given to the model. */
 export function whyThere({ why }: SourceNode, graph: SourceGraph): string {

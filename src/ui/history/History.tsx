@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ChatSummary } from '../../core/chats';
+import type { ChatSummary } from '../../chat/chats';
 import { historyText, paneText } from '../../i18n/pane';
 import { attempt } from '../base/attempt';
 import { IconButton } from '../base/Icon';

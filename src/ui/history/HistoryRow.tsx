@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ChatSummary } from '../../core/chats';
+import type { ChatSummary } from '../../chat/chats';
 import { historyText } from '../../i18n/pane';
 import { attempt } from '../base/attempt';
 import { DialogButtons, openDialog } from '../base/dialog';
@@ -11,8 +11,8 @@ import { MenuButton, type MenuEntry } from '../base/MenuButton';
 import { createNote } from '../base/notes';
 import type { ChatInputs } from '../composer/chat-inputs';
 import { useServices } from '../context';
-import { chatViews } from '../pane/open-pane';
 import { usePane } from '../pane/pane-context';
+import { loadedPanes } from '../pane/view-type';
 import type { Services } from '../services';
 import { transcriptOf } from './transcript';
 
@@ -32,7 +32,7 @@ async function deleteChat(services: Services, inputs: ChatInputs, { id, title }:
     </>
   ));
   if (!confirmed) return false;
-  for (const { pane } of chatViews(services.app)) if (pane?.chat.id === id) pane.replaceChat(services.chats.create());
+  for (const pane of loadedPanes(services.app)) if (pane.chat.id === id) pane.replaceChat(services.chats.create());
   await services.chats.delete(id);
   await inputs.delete(id);
   return true;

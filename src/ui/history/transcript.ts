@@ -1,8 +1,8 @@
-import { withoutPrivateNames } from '../../core/mentions';
-import type { ChatView, ThreadItem, TurnView } from '../../core/thread';
-import type { Vault } from '../../core/vault';
+import type { ChatView, ThreadItem, TurnView } from '../../chat/view';
 import { historyText } from '../../i18n/pane';
 import { threadText } from '../../i18n/thread';
+import { withoutPrivateNames } from '../../privacy/mentions';
+import type { Vault } from '../../vault/vault';
 import { inertNote } from '../markdown/export';
 import { describeCall, statusOf } from '../thread/call-labels';
 

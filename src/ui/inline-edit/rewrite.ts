@@ -1,8 +1,8 @@
 import type { TFile } from 'obsidian';
-import { type Block, ModelError, userSays } from '../../core/model';
-import { sendable } from '../../core/sendable';
 import { inlineEdit } from '../../i18n/inline-edit';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
+import { type Block, ModelError, userSays } from '../../model/model';
+import { sendable } from '../../privacy/sendable';
 import type { Services } from '../services';
 
 export interface Excerpt {

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import type { Seen } from '../../core/chats';
-import type { Citation } from '../../core/thread';
+import type { Seen } from '../../chat/chats';
+import type { Citation } from '../../chat/view';
 import { useServices } from '../context';
 import { type Block, type Parsed, parseBlocks } from './blocks';
 import { markCitations } from './citation-marks';

@@ -1,4 +1,4 @@
-import type { Citation } from '../../core/thread';
+import type { Citation } from '../../chat/view';
 
 /** Written into the text after a cited claim, so that its place survives parsing. Holds the citation's index. */
 export const CITATION_MARK = / ?\uFDD1(\d+)\uFDD2/g;

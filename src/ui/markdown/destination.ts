@@ -1,6 +1,6 @@
 import { type App, resolveSubpath } from 'obsidian';
-import type { Seen } from '../../core/chats';
-import type { Location, Passage } from '../../core/sources';
+import type { Seen } from '../../chat/chats';
+import type { Location, Passage } from '../../tools/sources';
 import { citedPassage, supportingPassage } from './passages';
 
 const SENTENCE_END = /(?<=[。！？\n]|[.!?]\s)/;

@@ -1,4 +1,4 @@
-import { breathe } from '../../core/pace';
+import { breathe } from '../../platform/yield-to-ui';
 import { isInertDiagram } from './inert-diagram';
 import { parseStructure } from './parser';
 import { LINES } from './references';

@@ -1,4 +1,4 @@
-import { foldPath, nameOf } from '../../core/place';
+import { foldPath, nameOf } from '../../paths';
 
 /** The vault's files by name, so that resolving a reference costs the same in a vault of any size. */
 export class FileNames {

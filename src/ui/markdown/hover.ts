@@ -1,5 +1,5 @@
 import type { App, HoverParent } from 'obsidian';
-import type { Location } from '../../core/sources';
+import type { Location } from '../../tools/sources';
 
 /** The name under which the "Page preview" core plugin knows our links. */
 export const HOVER_SOURCE = 'consilience';

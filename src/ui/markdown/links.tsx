@@ -1,10 +1,10 @@
 import { debounce, parseFrontMatterAliases } from 'obsidian';
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
-import type { Seen } from '../../core/chats';
-import { foldPath } from '../../core/place';
-import type { Location } from '../../core/sources';
+import type { Seen } from '../../chat/chats';
 import { replies } from '../../i18n/replies';
+import { foldPath } from '../../paths';
+import type { Location } from '../../tools/sources';
 import { attempt } from '../base/attempt';
 import { useServices } from '../context';
 import { claimAround, destinationOf } from './destination';

@@ -1,6 +1,6 @@
 import { type App, FuzzySuggestModal, Keymap, Notice, type TFile, type UserEvent } from 'obsidian';
-import type { Location } from '../../core/sources';
 import { replies } from '../../i18n/replies';
+import type { Location } from '../../tools/sources';
 import { attempt } from '../base/attempt';
 import type { Services } from '../services';
 import { findQuote, rangeOfLines } from './passages';

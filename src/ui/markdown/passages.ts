@@ -1,5 +1,5 @@
-import { quoteLines } from '../../core/numbered-lines';
-import type { Passage } from '../../core/sources';
+import { quoteLines } from '../../text/numbered-lines';
+import type { Passage } from '../../tools/sources';
 
 type Range = [start: number, end: number];
 

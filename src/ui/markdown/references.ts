@@ -1,6 +1,6 @@
-import { titleOf } from '../../core/place';
-import type { Location } from '../../core/sources';
 import { replies } from '../../i18n/replies';
+import { titleOf } from '../../paths';
+import type { Location } from '../../tools/sources';
 import type { FileNames } from './file-names';
 import { findAddresses } from './parser';
 

@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
-import type { Seen } from '../../core/chats';
-import type { Citation } from '../../core/thread';
+import type { Seen } from '../../chat/chats';
+import type { Citation } from '../../chat/view';
 import { FileNames } from './file-names';
 
 /** What the links of one reply are resolved against. A new value draws them all again. */

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { breathe } from '../../core/pace';
+import { breathe } from '../../platform/yield-to-ui';
 
 /** One drawing at a time, so that a reply with hundreds does not hold up the page. */
 let queue: Promise<void> = Promise.resolve();

@@ -3,9 +3,7 @@ import { attempt } from '../base/attempt';
 import type { ChatInputs } from '../composer/chat-inputs';
 import type { LazyServices } from '../services';
 import type { PaneState } from './pane-state';
-
-export const CHAT_VIEW = 'consilience-chat';
-export const CHAT_ICON = 'messages-square';
+import { CHAT_VIEW, CHAT_ICON } from './view-type';
 
 /** The pane's place in the workspace. All else is loaded once the layout is ready. */
 export class ChatLeafView extends ItemView {

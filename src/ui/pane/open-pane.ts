@@ -1,6 +1,7 @@
 import type { App, WorkspaceLeaf } from 'obsidian';
-import { CHAT_VIEW, ChatLeafView } from './chat-view';
+import { ChatLeafView } from './chat-view';
 import type { PaneState } from './pane-state';
+import { CHAT_VIEW } from './view-type';
 
 /** Background tabs hold placeholders, which are left out. */
 export const chatViews = ({ workspace }: App): ChatLeafView[] =>

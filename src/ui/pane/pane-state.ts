@@ -1,9 +1,9 @@
 import { Notice } from 'obsidian';
-import type { Answer, Mode } from '../../core/approval';
-import type { Chat } from '../../core/chats';
-import type { Attachment, Draft } from '../../core/draft';
-import { Listeners } from '../../core/listeners';
+import type { Chat } from '../../chat/chats';
+import type { Attachment, Draft } from '../../chat/draft';
 import { paneText } from '../../i18n/pane';
+import type { Answer, Mode } from '../../permissions/approval';
+import { Listeners } from '../../platform/listeners';
 import type { ChatInput } from '../composer/chat-input';
 import type { ChatInputs } from '../composer/chat-inputs';
 import { isEmpty } from '../composer/drafts';

@@ -1,5 +1,5 @@
 import { type App, Notice } from 'obsidian';
-import type { Chat, Chats } from '../../core/chats';
+import type { Chat, Chats } from '../../chat/chats';
 import { paneText } from '../../i18n/pane';
 import { attempt } from '../base/attempt';
 import { chatViews, openPane } from './open-pane';

@@ -1,8 +1,8 @@
 import { debounce } from 'obsidian';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useReducer } from 'preact/hooks';
-import type { PlantedFile } from '../../core/planted';
 import { plantedText } from '../../i18n/planted';
+import type { PlantedFile } from '../../planted/planted';
 import { attempt } from '../base/attempt';
 import { openDialog } from '../base/dialog';
 import { useLoaded } from '../base/hooks';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { hasDotName } from '../../core/place';
 import { privacyText } from '../../i18n/privacy';
+import { hasDotName } from '../../paths';
 import { attempt } from '../base/attempt';
 import { useRedraw } from '../base/hooks';
 import { IconButton } from '../base/Icon';

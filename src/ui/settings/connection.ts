@@ -1,11 +1,11 @@
 import { type Setting, type DropdownComponent, type TextComponent } from 'obsidian';
-import { awaitsAddress } from '../../core/api-key';
-import { messageOf } from '../../core/errors';
-import { EFFORTS, ModelError, type Effort } from '../../core/model';
-import { KNOWN_MODELS } from '../../core/models';
 import { settingsProblemText } from '../../i18n/plugin';
 import { effortText, settingsText } from '../../i18n/settings';
 import { failureCause } from '../../i18n/turn-failures';
+import { awaitsAddress } from '../../model/api-key';
+import { KNOWN_MODELS } from '../../model/catalogue';
+import { EFFORTS, ModelError, type Effort } from '../../model/model';
+import { messageOf } from '../../platform/errors';
 import { attempt } from '../base/attempt';
 import type { Services } from '../services';
 import { statusLine, whileShown, type ShowStatus } from './status';

@@ -1,7 +1,7 @@
 import { Setting } from 'obsidian';
-import { messageOf } from '../../core/errors';
-import { markOf, type McpConfig, type McpServer } from '../../core/mcp';
 import { mcpText } from '../../i18n/mcp';
+import { markOf, type McpConfig, type McpServer } from '../../mcp/servers';
+import { messageOf } from '../../platform/errors';
 import { attempt } from '../base/attempt';
 import { reveal } from '../base/reveal';
 import type { Services } from '../services';
@@ -23,7 +23,8 @@ function whatRuns(config: McpConfig): string {
 
 async function riskOf(config: McpConfig, { system }: Services): Promise<string> {
   if ('url' in config) return mcpText.remote();
-  return config.sandbox && (await system.shell.status()).sandbox ? mcpText.programHidden() : mcpText.programOpen();
+  if (!system.mcp) return mcpText.noPrograms();
+  return config.sandbox && (await system.mcp.hasSandbox()) ? mcpText.programHidden() : mcpText.programOpen();
 }
 
 async function listMarks(list: HTMLElement, server: McpServer, { mcp, settings }: Services): Promise<void> {

@@ -1,8 +1,8 @@
 import { normalizePath, setIcon, type Setting } from 'obsidian';
-import { asObsidianSpells, foldPath } from '../../core/place';
 import { privacyText } from '../../i18n/privacy';
 import { screenProblemText } from '../../i18n/screen';
 import { settingsText } from '../../i18n/settings';
+import { asObsidianSpells, foldPath } from '../../paths';
 import { attempt } from '../base/attempt';
 import type { Services } from '../services';
 import { statusLine, whileShown } from './status';
@@ -94,6 +94,7 @@ export function screen(setting: Setting, { settings, system }: Services): void {
   const show = statusLine(setting);
   const check = async (): Promise<void> => {
     if (!settings.get().screenControl) return show('');
+    if (!system.screen) return show(settingsText.notOnThisDevice(), 'bad');
     const { problems, detail } = await system.screen.status();
     const texts = problems.map((problem) => screenProblemText[problem]()).concat(detail ?? []);
     show(texts.join('\n') || settingsText.screenReady(), texts.length > 0 ? 'bad' : 'good');
@@ -105,6 +106,7 @@ export function screen(setting: Setting, { settings, system }: Services): void {
 }
 
 export async function sandbox(setting: Setting, { system }: Services): Promise<void> {
+  if (!system.shell) return void setting.setDesc(settingsText.notOnThisDevice());
   const { sandbox: name, problem } = await system.shell.status();
   const remedy = problem?.kind === 'not-installed' ? settingsText.installSandbox() : (problem?.detail ?? '');
   setting.setDesc(name ? settingsText.sandboxOn({ name }) : `${settingsText.sandboxOff()} ${remedy}`);

@@ -1,5 +1,5 @@
 import type { Setting } from 'obsidian';
-import type { SettingsStore } from '../../core/settings';
+import type { SettingsStore } from '../../settings/settings';
 
 export type ShowStatus = (text: string, tone?: 'good' | 'bad') => void;
 

@@ -3,7 +3,7 @@ import { mcpText } from '../../i18n/mcp';
 import { privacyText } from '../../i18n/privacy';
 import { settingsText as text } from '../../i18n/settings';
 import { attempt } from '../base/attempt';
-import { CHAT_ICON } from '../pane/chat-view';
+import { CHAT_ICON } from '../pane/view-type';
 import type { LazyServices } from '../services';
 import type { CONTROLS } from './controls';
 

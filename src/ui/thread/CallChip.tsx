@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { FileDiff } from '../../core/changes';
-import type { CallView } from '../../core/thread';
+import type { CallView } from '../../chat/view';
+import type { FileDiff } from '../../diff/changes';
 import { refusalText, threadText } from '../../i18n/thread';
 import { diffText } from '../../i18n/undo';
 import { attempt } from '../base/attempt';

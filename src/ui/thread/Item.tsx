@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useCallback } from 'preact/hooks';
-import type { Citation, ThreadItem } from '../../core/thread';
-import type { ChecklistItem } from '../../core/tool';
+import type { Citation, ThreadItem } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
+import type { ChecklistItem } from '../../tools/tool';
 import { Icon } from '../base/Icon';
 import { Markdown } from '../markdown/Markdown';
 import { usePane } from '../pane/pane-context';

@@ -1,6 +1,6 @@
 import type { App } from 'obsidian';
 import type { JSX } from 'preact';
-import type { Notice, TurnEnd } from '../../core/thread';
+import type { Notice, TurnEnd } from '../../chat/view';
 import { modeText } from '../../i18n/composer';
 import { noticeText, threadText } from '../../i18n/thread';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';

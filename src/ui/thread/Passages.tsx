@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { folderOf, titleOf } from '../../core/place';
-import type { Found } from '../../core/sources';
 import { threadText } from '../../i18n/thread';
+import { folderOf, titleOf } from '../../paths';
+import type { Found } from '../../search/search';
 import { plainExcerpt } from '../base/format';
 import { FileLink } from '../base/Link';
 import { Paged } from '../base/Paged';

@@ -1,9 +1,9 @@
 import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { withoutPrivateNames } from '../../core/mentions';
-import type { TurnView } from '../../core/thread';
+import type { TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
+import { withoutPrivateNames } from '../../privacy/mentions';
 import { attempt } from '../base/attempt';
 import { describeUsage, formatCost, formatTokens, totalTokens } from '../base/format';
 import { IconButton } from '../base/Icon';

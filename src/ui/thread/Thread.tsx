@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { TurnView } from '../../core/thread';
+import type { TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { IconButton } from '../base/Icon';
 import { Contained } from '../base/Remark';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
-import type { ThreadItem, TurnView } from '../../core/thread';
+import type { ThreadItem, TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { undoText } from '../../i18n/undo';
 import { formatCount, wholeSeconds } from '../base/format';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Draft } from '../../core/draft';
+import type { Draft } from '../../chat/draft';
 import { LongText } from '../base/Paged';
 import { SentPill } from '../composer/Pill';
 

@@ -4,8 +4,8 @@ import { threadText } from '../../i18n/thread';
 import { useRedraw } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { useServices } from '../context';
-import { CHAT_ICON } from '../pane/chat-view';
 import { usePane } from '../pane/pane-context';
+import { CHAT_ICON } from '../pane/view-type';
 import { SettingsButton } from './Notices';
 
 const STARTERS = [

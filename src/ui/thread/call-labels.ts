@@ -1,8 +1,8 @@
-import type { AllowedBy } from '../../core/approval';
-import type { CallView } from '../../core/thread';
+import type { CallView } from '../../chat/view';
 import { modeText } from '../../i18n/composer';
 import { threadText } from '../../i18n/thread';
 import { toolName, toolRan, toolRunning } from '../../i18n/tool-labels';
+import type { AllowedBy } from '../../permissions/approval';
 import type { ChipStatus } from './Chip';
 
 type KnownTool = keyof typeof toolName;

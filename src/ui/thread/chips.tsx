@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import type { CallView, WebSearchView } from '../../core/thread';
+import type { CallView, WebSearchView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { formatDuration, wholeSeconds } from '../base/format';
 import { useElapsed } from '../base/hooks';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useId, useMemo, useState } from 'preact/hooks';
-import type { ChangeView } from '../../core/thread';
+import type { ChangeView } from '../../chat/view';
 import { undoText } from '../../i18n/undo';
 import { attempt } from '../base/attempt';
 import { useLoaded } from '../base/hooks';

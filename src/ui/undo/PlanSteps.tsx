@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useId } from 'preact/hooks';
-import type { UndoStep } from '../../core/checkpoints';
 import { undoText } from '../../i18n/undo';
+import type { UndoStep } from '../../undo/checkpoints';
 import { Paged } from '../base/Paged';
 import { reveal } from '../base/reveal';
 

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { TurnView } from '../../core/thread';
+import type { TurnView } from '../../chat/view';
 import { undoText } from '../../i18n/undo';
 import { Icon } from '../base/Icon';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';

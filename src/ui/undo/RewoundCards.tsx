@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { RewoundTurn } from '../../core/changes';
 import { undoText } from '../../i18n/undo';
+import type { RewoundTurn } from '../../undo/undo-state';
 import { Paged } from '../base/Paged';
 import { ChangeCard } from './ChangeCard';
 

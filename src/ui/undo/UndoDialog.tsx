@@ -1,8 +1,8 @@
 import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ConflictChoices } from '../../core/checkpoints';
 import { undoText } from '../../i18n/undo';
+import type { ConflictChoices } from '../../undo/checkpoints';
 import { attempt } from '../base/attempt';
 import { DialogButtons, openDialog } from '../base/dialog';
 import { Remark } from '../base/Remark';

@@ -1,6 +1,6 @@
-import type { FileSummary } from '../../core/changes';
-import type { ChangeView } from '../../core/thread';
-import { isInForce } from '../../core/undo-state';
+import type { ChangeView } from '../../chat/view';
+import type { FileSummary } from '../../diff/changes';
+import { isInForce } from '../../undo/undo-state';
 
 export interface ChangedFile extends FileSummary {
   /** Oldest first. */

@@ -1,5 +1,5 @@
 /** What the undo dialog asks, and what its answers amount to. */
-import { type Checkpoints, clashKey, type ConflictChoices, type UndoPlan, type UndoStep } from '../../core/checkpoints';
+import { type Checkpoints, clashKey, type ConflictChoices, type UndoPlan, type UndoStep } from '../../undo/checkpoints';
 
 export type Direction = 'undo' | 'redo';
 

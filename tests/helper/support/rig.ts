@@ -2,10 +2,10 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { installHelper } from '../../../scripts/helper-build';
-import type { Content, ToolOutput } from '../../../src/core/tool';
 import { pillText, screenActionText } from '../../../src/i18n/screen';
-import { createScreen, helperPath } from '../../../src/system/screen';
-import { computerTool } from '../../../src/tools/computer';
+import { createScreen, helperPath } from '../../../src/screen/node/screen';
+import { computerTool } from '../../../src/screen/tool';
+import type { Content, ToolOutput } from '../../../src/tools/tool';
 import { decodeJpeg, missingPrograms, type Pixels, type TestDesktop } from './desktop';
 
 /** `describe`, or a skipped one that says what to install. */

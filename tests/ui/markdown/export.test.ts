@@ -1,6 +1,6 @@
 import '../../support/dom';
 import fc from 'fast-check';
-import { activeContentOf } from '../../../src/adapters/vault/active-content';
+import { activeContentOf } from '../../../src/permissions/active-content';
 import { inertMarkdown, inertNote } from '../../../src/ui/markdown/export';
 
 const live = (text: string) => {

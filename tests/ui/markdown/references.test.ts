@@ -1,4 +1,4 @@
-import { numberLines } from '../../../src/core/numbered-lines';
+import { numberLines } from '../../../src/text/numbered-lines';
 import { FileNames } from '../../../src/ui/markdown/file-names';
 import { citedPassage, findQuote, supportingPassage } from '../../../src/ui/markdown/passages';
 import { findMentions, labelOf, preferSeen, resolveTarget } from '../../../src/ui/markdown/references';

@@ -1,0 +1,57 @@
+/** Helpers that every feature may import. */
+const BASICS = ['paths', 'platform', 'text'];
+
+/** For each folder of `src`, the others that it may import. A row may name only rows above it, so there is no cycle. */
+export const FOLDERS = checkedOrder({
+  paths: [],
+  platform: ['paths'],
+  text: [],
+  i18n: [],
+  ...withBasics({
+    diff: '',
+    markdown: 'diff',
+    merge: 'diff markdown',
+    network: '',
+    media: '',
+    model: 'network',
+    settings: 'model',
+    vault: 'diff markdown',
+    privacy: 'diff markdown settings vault',
+    identity: 'i18n settings vault privacy',
+    undo: 'diff markdown merge vault privacy',
+    permissions: 'diff markdown vault',
+    tools: 'diff media model undo permissions',
+    files: 'diff markdown merge media vault privacy identity permissions tools',
+    planted: 'diff vault privacy undo permissions files',
+    web: 'network media vault undo permissions tools',
+    learnings: 'markdown vault permissions tools files planted',
+    search: 'markdown media settings vault privacy tools files planted learnings',
+    skills: 'markdown settings vault tools planted',
+    shell: 'vault privacy undo permissions tools files planted web',
+    mcp: 'i18n network media model settings vault privacy permissions tools files planted web shell',
+    screen: 'tools',
+    chat: 'diff markdown media model vault privacy undo permissions tools web search',
+    agent: 'diff markdown media model settings vault privacy undo permissions tools learnings search skills chat',
+    ui: `i18n diff markdown media model settings vault privacy undo permissions tools planted search skills shell mcp
+      screen chat`,
+    plugin: `i18n network media model settings vault identity undo tools files planted web learnings search skills
+      shell mcp screen chat agent ui`,
+    'main.ts': 'i18n ui plugin',
+  }),
+});
+
+function withBasics(rows) {
+  return Object.fromEntries(
+    Object.entries(rows).map(([folder, names]) => [folder, [...BASICS, ...(names.match(/\S+/g) ?? [])]]),
+  );
+}
+
+export function checkedOrder(table) {
+  const above = new Set();
+  for (const [folder, allowed] of Object.entries(table)) {
+    const below = allowed.find((name) => !above.has(name));
+    if (below) throw new Error(`${folder} may not import ${below}, which is not above it in the table of folders.`);
+    above.add(folder);
+  }
+  return table;
+}

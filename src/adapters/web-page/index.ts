@@ -1,9 +1,0 @@
-import type { Remote } from 'comlink';
-import source from 'worker:./worker';
-import type { TextResponse } from '../../core/media';
-import { askWorker } from '../worker';
-import type { PageReader } from './worker';
-
-/** A page as the Markdown of its main content, and other text as it is. */
-export const readableText = (response: TextResponse, signal: AbortSignal): Promise<string> =>
-  askWorker(source, (reader: Remote<PageReader>) => reader.read(response), signal);

@@ -1,0 +1,43 @@
+import type { Answer, Question } from '../permissions/approval';
+import { untilAborted } from '../platform/abort';
+
+/** Puts one question at a time to the user, however many calls are asking. */
+export class Desk {
+  private open: { question: Question; resolve: (answer: Answer) => void } | null = null;
+  private line: Promise<unknown> = Promise.resolve();
+
+  /** `onWaiting(true)` is awaited before a card shows. */
+  constructor(
+    private readonly onWaiting: (waiting: boolean) => Promise<void>,
+    private readonly onChange: () => void,
+  ) {}
+
+  get question(): Question | null {
+    return this.open?.question ?? null;
+  }
+
+  ask(question: Omit<Question, 'id'>, signal: AbortSignal): Promise<Answer> {
+    const asked = this.line.then(() => this.show({ ...question, id: crypto.randomUUID() }, signal));
+    this.line = asked.catch(() => {});
+    return asked;
+  }
+
+  /** An answer counts only for the card that it was given on. */
+  answer(questionId: string, answer: Answer): void {
+    if (this.open?.question.id === questionId) this.open.resolve(answer);
+  }
+
+  private async show(question: Question, signal: AbortSignal): Promise<Answer> {
+    signal.throwIfAborted();
+    try {
+      await this.onWaiting(true);
+      const answered = new Promise<Answer>((resolve) => (this.open = { question, resolve }));
+      this.onChange();
+      return await untilAborted(answered, signal);
+    } finally {
+      this.open = null;
+      this.onChange();
+      await this.onWaiting(false);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+import type { ChatFiles } from '../chat/chat-files';
+import type { Chat, Chats, ChatSummary } from '../chat/chats';
+import { changesIn, cutBefore } from '../chat/history';
+import { ChatLog } from '../chat/log';
+import { Listeners } from '../platform/listeners';
+import type { Recovery } from '../undo/checkpoints';
+import { AgentChat, type Siblings } from './chat';
+import { findMissing, logMissing, logRestored } from './chat-changes';
+import type { AgentDeps } from './turn';
+
+const MAX_TITLE_LENGTH = 200;
+
+/** Keeps one instance of each chat that is shown or working, so that each log has one writer. */
+export class OpenChats implements Chats {
+  /** With the number of views that show each. */
+  private readonly held = new Map<AgentChat, number>();
+  private readonly loading = new Map<string, Promise<AgentChat>>();
+  private readonly waiting = new Set<AgentChat>();
+  private readonly activity = new Listeners<[Chat]>();
+
+  private readonly siblings: Siblings = {
+    fork: async (origin, turnId) => {
+      const events = cutBefore(origin.events, turnId);
+      const log = new ChatLog(this.files, crypto.randomUUID());
+      await this.deps.checkpoints.share(
+        changesIn(events).map(({ id }) => id),
+        log.id,
+      );
+      log.forkFrom(origin, events);
+      return this.hold(this.adopt(log));
+    },
+    onActivity: (chat) => {
+      this.activity.emit(chat);
+      this.dropIfUnused(chat);
+    },
+    onMerged: ({ log }) =>
+      void findMissing(log, this.deps.checkpoints).then((found) => log.unfinished ?? logMissing(log, found)),
+    onCardWaiting: async (chat, waiting) => {
+      this.waiting[waiting ? 'add' : 'delete'](chat);
+      const tools = new Set([...this.held.keys()].flatMap(({ turn }) => turn?.tools ?? []));
+      await Promise.all([...tools].map(async (tool) => tool.onCardWaiting?.(this.waiting.size > 0)));
+    },
+    onRestored: (restored) => {
+      for (const { log } of this.held.keys()) logRestored(log, restored);
+    },
+  };
+
+  constructor(
+    private readonly files: ChatFiles,
+    private readonly deps: AgentDeps,
+  ) {}
+
+  readonly onActivity = this.activity.subscribe;
+
+  create(): Chat {
+    return this.hold(this.adopt(new ChatLog(this.files, crypto.randomUUID())));
+  }
+
+  async open(id: string): Promise<AgentChat> {
+    const chat = this.hold(this.find(id) ?? (await this.load(id)));
+    await chat.log.refresh();
+    return chat;
+  }
+
+  release(chat: Chat): void {
+    const held = this.find(chat.id);
+    if (!held) return;
+    this.held.set(held, Math.max(0, (this.held.get(held) ?? 0) - 1));
+    this.dropIfUnused(held);
+  }
+
+  active(): readonly Chat[] {
+    return [...this.held.keys()];
+  }
+
+  async list(query?: string): Promise<ChatSummary[]> {
+    await Promise.all([...this.held.keys()].map(({ log }) => log.saved()));
+    return this.files.list(query);
+  }
+
+  rename(id: string, title: string): Promise<void> {
+    const shortened = [...title.trim()].slice(0, MAX_TITLE_LENGTH).join('');
+    return this.amend(id, ({ log }) => log.rename(shortened));
+  }
+
+  async delete(id: string): Promise<void> {
+    const chat = this.find(id);
+    if (chat) {
+      await chat.stop();
+      await chat.log.close();
+      this.held.delete(chat);
+    }
+    // Sync names a conflicted copy after its original. Opening it gives it a share in the checkpoints.
+    for (const copy of await this.files.list())
+      if (copy.id !== id && copy.id.includes(id)) await this.amend(copy.id, () => {}).catch(() => {});
+    await this.files.remove(id);
+    await this.deps.checkpoints.forget(id);
+  }
+
+  /** Brings a chat's log up to date with what a crash had left on disk, so that it shows and can be undone. */
+  recover({ chatId, work, outcome, changes }: Recovery): Promise<void> {
+    return this.amend(chatId, (chat) => {
+      logMissing(chat.log, changes);
+      chat.log.append({ type: 'notice', notice: { kind: 'recovered', work, outcome } });
+    });
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([...this.held.keys()].map((chat) => chat.halt().then(() => chat.log.close())));
+  }
+
+  private async amend(id: string, change: (chat: AgentChat) => void): Promise<void> {
+    const chat = await this.open(id);
+    change(chat);
+    await chat.log.saved();
+    this.release(chat);
+  }
+
+  private find(id: string): AgentChat | undefined {
+    return [...this.held.keys()].find((chat) => chat.id === id);
+  }
+
+  private load(id: string): Promise<AgentChat> {
+    const loading = this.loading.get(id) ?? this.read(id).finally(() => this.loading.delete(id));
+    this.loading.set(id, loading);
+    return loading;
+  }
+
+  private async read(id: string): Promise<AgentChat> {
+    const log = await ChatLog.load(this.files, id);
+    const missing = await findMissing(log, this.deps.checkpoints);
+    // The file may be a copy of another chat's, which can be deleted.
+    const changeIds = changesIn(log.events).map((change) => change.id);
+    await this.deps.checkpoints.share(changeIds, id).catch(() => {});
+    const chat = this.adopt(log);
+    logMissing(log, missing);
+    return chat;
+  }
+
+  private adopt(log: ChatLog): AgentChat {
+    const chat = new AgentChat(log, this.deps, this.siblings);
+    this.held.set(chat, 0);
+    return chat;
+  }
+
+  private hold(chat: AgentChat): AgentChat {
+    this.held.set(chat, (this.held.get(chat) ?? 0) + 1);
+    return chat;
+  }
+
+  /** A chat stays while memory holds something that its file does not. */
+  private dropIfUnused(chat: AgentChat): void {
+    void chat.log.saved().then(() => {
+      const { running, problem } = chat.view();
+      if (this.held.get(chat) === 0 && !running && problem?.kind !== 'unsaved') {
+        this.held.delete(chat);
+      }
+    });
+  }
+}

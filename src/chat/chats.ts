@@ -1,0 +1,74 @@
+import type { FileVersions } from '../diff/changes';
+import type { Answer, Mode } from '../permissions/approval';
+import type { Passage } from '../tools/sources';
+import type { ConflictChoices, UndoPlan, UndoResult } from '../undo/checkpoints';
+import type { Draft } from './draft';
+import type { ChatView } from './view';
+
+/** What the model has been given in a chat, by which its references are resolved and marked. */
+export interface Seen {
+  /** Most recent last. */
+  paths: readonly string[];
+  /** Most recent last. `text` has line numbers; see `quoteLines`. */
+  passages: readonly Passage[];
+}
+
+/** One conversation, as the interface drives it. It lives outside any view and runs on while hidden. */
+export interface Chat {
+  readonly id: string;
+  view(): ChatView;
+  /** Called on every change, which while streaming is every token. Returns the function that stops it. */
+  subscribe(listener: () => void): () => void;
+  seen(): Seen;
+  /** Resolves once all that has happened so far is on disk, or has failed to get there; see `ChatView.problem`. */
+  saved(): Promise<void>;
+
+  /** Does ahead of time what the next message would otherwise wait for. Sends nothing. */
+  warmUp(): Promise<void>;
+  /** Starts a turn or, during one, queues the message for the next safe point. */
+  send(draft: Draft): void;
+  unqueue(draft: Draft): void;
+  /** Resolves once the turn has ended, with the queued messages that never reached the agent. */
+  stop(): Promise<Draft[]>;
+  answer(questionId: string, answer: Answer): void;
+  setMode(mode: Mode): void;
+  /** Carries on with the last turn after a failure or a refusal; otherwise asks again for new replies. */
+  retry(): Promise<void>;
+
+  /** Cuts the thread back to just before the turn, stopping work first. Returns all that the user said in it. */
+  rewind(turnId: string): Promise<Draft>;
+  /** A new chat with everything before the turn. */
+  fork(turnId: string): Promise<Chat>;
+
+  /** Ids of the changes still in force from this turn on, oldest first, turns cut from the thread included. */
+  changesSince(turnId: string): string[];
+  /** Runs a plan from `Checkpoints.planUndo`, stopping work first, and tells the model. */
+  undo(plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
+  /** The whole file before and after a call; null when only the call's hunks are left. */
+  versions(callId: string, path: string): Promise<FileVersions | null>;
+}
+
+export interface ChatSummary {
+  id: string;
+  title: string;
+  updatedAt: number;
+  /** The text around the match, when searching. */
+  excerpt?: string;
+}
+
+export interface Chats {
+  /** Stored only once it has a message. */
+  create(): Chat;
+  /** Rejects when there is no such chat. */
+  open(id: string): Promise<Chat>;
+  /** A view no longer shows the chat; it is dropped from memory once idle. Pairs with `create`, `open` and `fork`. */
+  release(chat: Chat): void;
+  /** The chats in memory, which include all that are running. */
+  active(): readonly Chat[];
+  /** Called when a chat starts or ends a turn, or begins or ceases to wait for an answer. */
+  onActivity(listener: (chat: Chat) => void): () => void;
+  /** Newest first. A query searches the whole text. */
+  list(query?: string): Promise<ChatSummary[]>;
+  rename(id: string, title: string): Promise<void>;
+  delete(id: string): Promise<void>;
+}

@@ -1,0 +1,110 @@
+/** Questions asked of a chat's log. */
+import type { Change } from '../diff/changes';
+import type { Block } from '../model/model';
+import type { FileSeen, ToolOutput } from '../tools/tool';
+import { type Restored, type UndoState, isInForce, undoStates } from '../undo/undo-state';
+import { holdsAddress } from '../web/address';
+import type { Seen } from './chats';
+import { eventsOf, since, startsTurn, type ChatEvent } from './events';
+
+function outputsOf(event: ChatEvent): ToolOutput[] {
+  if (event.type === 'briefed') return event.parts;
+  return event.type === 'tool-finished' ? [event.output] : [];
+}
+
+function hostsIn(block: Block): string[] {
+  if (block.type !== 'web_search_tool_result' || !Array.isArray(block.content)) return [];
+  return block.content.map(({ url }) => (URL.canParse(url) ? new URL(url).host : 'web search'));
+}
+
+/** Where the web content in these events came from; empty when there is none. */
+export function webSources(events: readonly ChatEvent[]): string[] {
+  const sources = events.flatMap((event) =>
+    event.type === 'assistant-message'
+      ? event.blocks.flatMap(hostsIn)
+      : outputsOf(event).flatMap(({ web }) => (web?.length === 0 ? ['web'] : (web ?? []))),
+  );
+  return [...new Set(sources)];
+}
+
+export function seenIn(events: readonly ChatEvent[]): Seen {
+  const outputs = events.flatMap(outputsOf);
+  const recentFirst = new Set(outputs.flatMap(({ saw = [] }) => saw.map(({ path }) => path)).reverse());
+  const passages = outputs.flatMap(({ content, passages = [] }) => {
+    const text = content.find((part) => part.type === 'text')?.text ?? '';
+    return passages.map(({ span, ...location }) => ({ ...location, text: text.slice(...span) }));
+  });
+  return { paths: [...recentFirst].reverse(), passages };
+}
+
+/** Newest first, following the file back through its recorded moves. */
+function sightingsOf(events: readonly ChatEvent[], path: string): FileSeen[] {
+  const sightings: FileSeen[] = [];
+  let name = path;
+  for (const event of events.toReversed()) {
+    const seen = outputsOf(event).flatMap(({ saw = [] }) => saw);
+    sightings.push(...seen.filter((file) => file.path === name && file.version !== undefined).reverse());
+    name = changesIn([event]).find((change) => change.path === name && change.from !== undefined)?.from ?? name;
+  }
+  return sightings;
+}
+
+export const versionSeen = (events: readonly ChatEvent[], path: string): string | undefined =>
+  sightingsOf(events, path)[0]?.version;
+
+/** In one piece, or in parts that leave no gap. */
+export function sawWhole(events: readonly ChatEvent[], path: string): boolean {
+  const all = sightingsOf(events, path);
+  const sightings = all.filter(({ version }) => version === all[0]?.version);
+  if (sightings.some(({ part }) => !part)) return true;
+  const stretches = sightings.flatMap(({ stretch }) => stretch ?? []).sort((a, b) => a.start - b.start);
+  const reached = stretches.reduce((at, { start, end }) => (start <= at ? Math.max(at, end) : at), 0);
+  return reached === stretches[0]?.total;
+}
+
+export const userWrote = (events: readonly ChatEvent[], url: string): boolean =>
+  eventsOf(events, 'user-message').some(({ draft }) => holdsAddress(draft.text, url));
+
+/** The size of the conversation in tokens, as of the last reply; 0 when it has been compacted since. */
+export function tokensInContext(events: readonly ChatEvent[]): number {
+  const last = events.findLast(({ type }) => type === 'tokens-used' || type === 'compacted');
+  if (last?.type !== 'tokens-used') return 0;
+  const { input, cacheRead, cacheWrite, output } = last.usage;
+  return last.contextTokens ?? input + cacheRead + cacheWrite + output;
+}
+
+/** The events that the model still has word for word. */
+export const inContext = (events: readonly ChatEvent[]): readonly ChatEvent[] => since(events, 'compacted');
+
+export function changesIn(events: readonly ChatEvent[]): (Change | Restored)[] {
+  return events.flatMap((event) => {
+    if (event.type === 'files-restored') return event.restored;
+    return event.type === 'files-changed' ? event.changes : [];
+  });
+}
+
+export const undoStatesIn = (events: readonly ChatEvent[]): Map<string, UndoState> =>
+  undoStates(eventsOf(events, 'files-restored').flatMap(({ restored }) => restored));
+
+function startOfTurn(events: readonly ChatEvent[], turnId: string): number {
+  const index = events.findIndex((event) => startsTurn(event) && event.id === turnId);
+  if (index < 0) throw new Error('That message is no longer in this chat.');
+  return index;
+}
+
+function inForce(some: readonly ChatEvent[], all: readonly ChatEvent[]): string[] {
+  const ids = eventsOf(some, 'files-changed').flatMap(({ changes }) => changes.map(({ id }) => id));
+  const undone = ids.length > 0 ? undoStatesIn(all) : null;
+  return ids.filter((id) => isInForce(undone?.get(id)));
+}
+
+export const changesSince = (events: readonly ChatEvent[], turnId: string): string[] =>
+  inForce(events.slice(startOfTurn(events, turnId)), events);
+
+/** The log as it was before a turn. Later file events stay, because those changes are still on disk. */
+export function cutBefore(events: readonly ChatEvent[], turnId: string): ChatEvent[] {
+  const start = startOfTurn(events, turnId);
+  return events.filter(({ type }, index) =>
+    index < start ? type !== 'queue-changed' : type === 'files-changed' || type === 'files-restored',
+  );
+}

@@ -1,0 +1,40 @@
+import { paced } from '../platform/yield-to-ui';
+import type { ChatEvent } from './events';
+import { CHAT_FORMAT, type ChatHeader } from './header';
+
+export interface ParsedLog {
+  /** Null when the first line is unreadable. */
+  header: ChatHeader | null;
+  events: ChatEvent[];
+  /** Whole lines that are not events. They stay in the file, since the user may be able to mend them. */
+  unreadable: string[];
+  problem?: 'damaged' | 'newer';
+  /** The header is missing or the last line was cut off, so the file must be rewritten before anything is added. */
+  torn: boolean;
+}
+
+export const toLines = (records: readonly (ChatHeader | ChatEvent | string)[]): string =>
+  records.map((record) => `${typeof record === 'string' ? record : JSON.stringify(record)}\n`).join('');
+
+export function parseLine<Record>(line: string): Partial<Record> | null {
+  try {
+    return JSON.parse(line) as Partial<Record> | null;
+  } catch {
+    return null;
+  }
+}
+
+/** Keeps every line that can be read. */
+export async function parseLog(text: string): Promise<ParsedLog> {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  const records = await paced(lines, parseLine<ChatHeader & ChatEvent>);
+  const header = typeof records[0]?.format === 'number' ? (records[0] as ChatHeader) : null;
+  if (header && header.format > CHAT_FORMAT)
+    return { header, events: [], unreadable: [], problem: 'newer', torn: false };
+  const isEvent = (index: number): boolean => typeof records[index]?.type === 'string';
+  const events = records.filter((_, index) => isEvent(index)) as ChatEvent[];
+  const cutOff = !text.endsWith('\n');
+  const unreadable = (cutOff ? lines.slice(0, -1) : lines).filter((_, index) => !isEvent(index)).slice(header ? 1 : 0);
+  const whole = header !== null && events.length === records.length - 1;
+  return { header, events, unreadable, problem: whole ? undefined : 'damaged', torn: cutOff || !header };
+}

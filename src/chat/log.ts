@@ -1,0 +1,199 @@
+import type { Message } from '../model/model';
+import { breathe } from '../platform/yield-to-ui';
+import type { ChatFiles } from './chat-files';
+import { currentTurn, startsTurn, type ChatEvent, type EventBody } from './events';
+import { CHAT_FORMAT, type ChatHeader } from './header';
+import { cutBefore } from './history';
+import { LogFile } from './log-file';
+import type { ParsedLog } from './log-format';
+import { mergeLogs, startsWith } from './merge-logs';
+import { MessageCache } from './message-cache';
+import type { Audience } from './messages';
+import { PartialReply } from './partial-reply';
+import { asksAgain, isAnsweredAgain, withoutOldReplies } from './retry';
+import { toThread } from './thread';
+import type { ChatView, TurnView } from './view';
+
+const EVENTS_PER_STEP = 1000;
+/** The header has to stay short enough for the list of chats. */
+const CUT_TURNS_IN_HEADER = 30;
+
+/** A chat's events in memory. Appending never waits for the disk. */
+export class ChatLog {
+  header: ChatHeader = { format: CHAT_FORMAT, title: '' };
+  turns: readonly TurnView[] = [];
+  onChange: () => void = () => {};
+  /** Events from another device have been taken in. */
+  onMerged: () => void = () => {};
+  readonly partial: PartialReply;
+  private all: ChatEvent[] = [];
+  /** While the last turn is being asked again: `all` less that turn's old replies. */
+  private retrying: ChatEvent[] | null = null;
+  private readonly cutTurns = new Set<string>();
+  private cache = new MessageCache();
+  private readonly file: LogFile;
+
+  constructor(
+    files: ChatFiles,
+    readonly id: string,
+  ) {
+    this.file = new LogFile(files, id, {
+      contents: () => ({ header: this.header, events: this.all }),
+      merge: (found, earlier) => this.merge(found, earlier),
+      onProblem: () => this.onChange(),
+    });
+    this.partial = new PartialReply(files, id, (write) => void this.file.enqueue(write));
+  }
+
+  static async load(files: ChatFiles, id: string): Promise<ChatLog> {
+    const log = new ChatLog(files, id);
+    const [exists, left] = await Promise.all([log.file.read((found) => log.fill(found)), log.partial.read()]);
+    if (!exists) throw new Error('This chat no longer exists.');
+    const isLogged = log.all.some((event) => event.type === 'assistant-message' && event.id === left?.message.id);
+    if (left && left.turnId === log.unfinished && !isLogged) log.append(left.message, left.message.at);
+    else log.endPartial();
+    return log;
+  }
+
+  /** What the agent goes by. The thread also shows the replies that a Retry has yet to replace. */
+  get events(): readonly ChatEvent[] {
+    return this.retrying ?? this.all;
+  }
+
+  /** The id of the last turn, unless it has ended. */
+  get unfinished(): string | undefined {
+    const last = this.turns.at(-1);
+    return last?.end ? undefined : last?.id;
+  }
+
+  get problem(): ChatView['problem'] {
+    return this.file.problem;
+  }
+
+  /** What the next request says. */
+  messages(audience: Audience): Message[] {
+    return this.cache.messages(this.events, audience);
+  }
+
+  hasCall(id: string): boolean {
+    return this.all.some(
+      (event) => event.type === 'assistant-message' && event.blocks.some((block) => 'id' in block && block.id === id),
+    );
+  }
+
+  append(body: EventBody, at = Date.now()): void {
+    const event: ChatEvent = { ...body, at };
+    const givesUpRetry = this.retrying !== null && startsTurn(event);
+    // The old replies count again, and the thinking of that Retry was signed without them.
+    if (givesUpRetry) this.append({ type: 'thinking-dropped' }, at);
+    this.all.push(event);
+    this.retrying?.push(event);
+    this.turns = toThread(this.all, this.all.length - 1, this.turns);
+    if (givesUpRetry || asksAgain(event)) this.findRetry();
+    if (event.type === 'turn-ended' && this.retrying && isAnsweredAgain(currentTurn(this.all))) this.set(this.retrying);
+    this.changed();
+    if (event.type === 'assistant-message' || event.type === 'turn-ended') this.endPartial();
+  }
+
+  /** Replaces events in place, each by its revision. */
+  revise(revisions: ReadonlyMap<ChatEvent, ChatEvent>): void {
+    const revisedAt = Date.now();
+    this.set(
+      this.all.map((event) => {
+        const revision = revisions.get(event);
+        return revision ? { ...revision, revisedAt } : event;
+      }),
+    );
+    this.changed();
+  }
+
+  /** Discards the turn and all after it. Their text really leaves the file. */
+  cutBefore(turnId: string): void {
+    const events = cutBefore(this.all, turnId);
+    const cut = this.turns.slice(this.turns.findIndex(({ id }) => id === turnId));
+    this.header = this.withCutTurns(
+      this.header,
+      cut.map(({ id }) => id),
+    );
+    this.set(events);
+    this.changed();
+  }
+
+  rename(title: string): void {
+    this.header = { ...this.header, title };
+    this.changed();
+  }
+
+  /** Fills a new log with all that came before a turn of another. */
+  forkFrom(origin: ChatLog, events: ChatEvent[]): void {
+    const { title } = origin.header;
+    this.header = { ...this.header, title, origin: { id: origin.id, title } };
+    this.set(events);
+    this.changed();
+  }
+
+  refresh(): Promise<void> {
+    return this.file.refresh();
+  }
+
+  saved(): Promise<void> {
+    return this.file.saved();
+  }
+
+  close(): Promise<void> {
+    return this.file.close();
+  }
+
+  private async fill({ header, events }: ParsedLog): Promise<void> {
+    this.header = header ?? this.header;
+    for (const id of header?.cut ?? []) this.cutTurns.add(id);
+    for (let from = 0; from < events.length; from += EVENTS_PER_STEP) {
+      this.all.push(...events.slice(from, from + EVENTS_PER_STEP));
+      this.turns = toThread(this.all, from, this.turns);
+      await breathe();
+    }
+    this.findRetry();
+  }
+
+  private merge({ header, events, problem }: ParsedLog, earlier: ChatHeader | undefined): void {
+    if (problem === 'newer') return;
+    const title = header && this.header.title === earlier?.title ? header.title : this.header.title;
+    this.header = this.withCutTurns({ ...this.header, ...header, title }, header?.cut ?? []);
+    const merged = mergeLogs(this.all, events, this.cutTurns, this.unfinished);
+    if (merged.length !== this.all.length || !startsWith(merged, this.all)) {
+      // Thinking is signed against all that came before it.
+      const isReordered = !this.all.every((event, at) => event.type !== 'briefed' || merged[at] === event);
+      this.set(merged);
+      if (isReordered || !startsWith(merged, events)) this.append({ type: 'thinking-dropped' });
+      this.onMerged();
+    }
+    this.onChange();
+  }
+
+  private withCutTurns(header: ChatHeader, ids: readonly string[]): ChatHeader {
+    for (const id of ids) this.cutTurns.add(id);
+    const cut = [...this.cutTurns].slice(-CUT_TURNS_IN_HEADER);
+    return cut.every((id) => header.cut?.includes(id)) ? header : { ...header, cut };
+  }
+
+  private set(events: ChatEvent[]): void {
+    [this.all, this.turns] = [events, toThread(events)];
+    this.findRetry();
+  }
+
+  private findRetry(): void {
+    const turn = currentTurn(this.all);
+    const kept = withoutOldReplies(turn);
+    this.retrying = kept.length < turn.length ? [...this.all.slice(0, -turn.length), ...kept] : null;
+    this.cache = new MessageCache();
+  }
+
+  private endPartial(): void {
+    this.partial.end(() => this.problem?.kind !== 'unsaved');
+  }
+
+  private changed(): void {
+    this.file.save();
+    this.onChange();
+  }
+}

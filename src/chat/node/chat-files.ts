@@ -1,0 +1,159 @@
+import { closeSync, constants, fstatSync, openSync, readSync, type BigIntStats } from 'node:fs';
+import { appendFile, mkdir, open, readdir, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { foldPath as fold } from '../../paths';
+import { breathe } from '../../platform/yield-to-ui';
+import { OWN_FOLDER } from '../../vault/place';
+import type { ChatFiles, FileStamp } from '../chat-files';
+import type { ChatSummary } from '../chats';
+
+const SUFFIX = '.jsonl';
+const DRAFT = '.new';
+const PARTIAL = '.partial';
+const HEADER_BYTES = 4096;
+const EXCERPT_RADIUS = 40;
+
+/** The few fields of a record that listing needs. */
+interface Listed {
+  title?: string;
+  draft?: { text: string };
+  blocks?: { text?: string }[];
+}
+
+function parsed(line: string): Listed {
+  try {
+    return (JSON.parse(line) as Listed | null) ?? {};
+  } catch {
+    return {}; // Opening the chat reports the damage.
+  }
+}
+
+const unlessMissing =
+  <T>(fallback: T) =>
+  (error: NodeJS.ErrnoException): T => {
+    if (error.code === 'ENOENT') return fallback;
+    throw error;
+  };
+
+/** Synchronous, which for a thousand small reads is several times quicker than the thread pool. */
+function summaryOf(id: string, file: string): ChatSummary {
+  const descriptor = openSync(file, 'r');
+  try {
+    const head = Buffer.allocUnsafe(HEADER_BYTES);
+    const [header = ''] = head.toString('utf8', 0, readSync(descriptor, head)).split('\n', 1);
+    return { id, title: parsed(header).title ?? '', updatedAt: fstatSync(descriptor).mtimeMs };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** What was said, without reasoning, tool output or attachments. */
+function spokenText(log: string): string {
+  return log
+    .split('\n')
+    .filter((line) => /^\{"type":"(user|assistant)-message"/.test(line))
+    .map(parsed)
+    .map(({ draft, blocks = [] }) => draft?.text ?? blocks.map(({ text }) => text ?? '').join(''))
+    .join('\n');
+}
+
+async function matching(summary: ChatSummary, file: string, words: string[]): Promise<ChatSummary[]> {
+  const text = spokenText(await readFile(file, 'utf8')).normalize('NFKC');
+  const [body, title] = [fold(text), fold(summary.title.normalize('NFKC'))];
+  if (!words.every((word) => body.includes(word) || title.includes(word))) return [];
+  const at = words.map((word) => body.indexOf(word)).find((index) => index >= 0);
+  if (at === undefined) return [summary];
+  const excerpt = text.slice(Math.max(0, at - EXCERPT_RADIUS), at + 2 * EXCERPT_RADIUS);
+  return [{ ...summary, excerpt: excerpt.replace(/\s+/g, ' ').toWellFormed() }];
+}
+
+const stampOf = ({ ino, size, mtimeNs }: BigIntStats): FileStamp => `${ino} ${size} ${mtimeNs}`;
+
+const stampAt = (file: string): Promise<FileStamp | null> =>
+  stat(file, { bigint: true }).then(stampOf, unlessMissing(null));
+
+async function appendDurably(file: string, lines: string, expected: FileStamp | null): Promise<FileStamp | null> {
+  const handle = await open(file, constants.O_WRONLY | constants.O_APPEND).catch(unlessMissing(null));
+  if (!handle) return null;
+  try {
+    const before = await handle.stat({ bigint: true });
+    if (stampOf(before) !== expected) return null;
+    try {
+      await handle.writeFile(lines);
+      await handle.datasync();
+    } catch (error) {
+      // Where half a line cannot be cut off, the next save finds it and rewrites the file.
+      await truncate(file, Number(before.size)).catch(() => {});
+      throw error;
+    }
+    const after = await handle.stat({ bigint: true });
+    return after.size === before.size + BigInt(Buffer.byteLength(lines)) ? stampOf(after) : null;
+  } finally {
+    await handle.close();
+  }
+}
+
+async function replaceDurably(file: string, lines: string, expected: FileStamp | null): Promise<FileStamp | null> {
+  const draft = file + DRAFT;
+  try {
+    const handle = await open(draft, 'w');
+    await handle
+      .writeFile(lines)
+      .then(() => handle.datasync())
+      .finally(() => handle.close());
+    const [written, present] = await Promise.all([stampAt(draft), stampAt(file)]);
+    if (present !== expected) return null;
+    await rename(draft, file);
+    return written;
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+export function createChatFiles(vaultRoot: string): ChatFiles {
+  const folder = join(vaultRoot, OWN_FOLDER, 'chats');
+  const fileOf = (id: string): string => {
+    if (/[/\\]/.test(id)) throw new Error(`"${id}" is not a chat id.`);
+    return join(folder, id + SUFFIX);
+  };
+
+  return {
+    async list(query = '') {
+      const words = fold(query.normalize('NFKC')).split(/\s+/).filter(Boolean);
+      const names = (await readdir(folder).catch(unlessMissing([]))).filter((name) => name.endsWith(SUFFIX));
+      const chats: ChatSummary[] = [];
+      for (const name of names) {
+        await breathe();
+        const file = join(folder, name);
+        try {
+          const summary = summaryOf(name.slice(0, -SUFFIX.length), file);
+          chats.push(...(words.length > 0 ? await matching(summary, file, words) : [summary]));
+        } catch {
+          // One chat that is unreadable, or was deleted meanwhile, must not hide the others.
+        }
+      }
+      return chats.sort((a, b) => b.updatedAt - a.updatedAt);
+    },
+    async read(id) {
+      // The stamp first: if the file changes in between, it is read again before the next write.
+      const stamp = await stampAt(fileOf(id));
+      const text = await readFile(fileOf(id), 'utf8').catch(unlessMissing(null));
+      return stamp === null || text === null ? null : { text, stamp };
+    },
+    stamp: async (id) => stampAt(fileOf(id)),
+    append: async (id, lines, expected) => appendDurably(fileOf(id), lines, expected),
+    async replace(id, lines, expected) {
+      await mkdir(folder, { recursive: true });
+      // Chats quote notes, so they stay out of a repository that the vault may be.
+      const ignore = join(vaultRoot, OWN_FOLDER, '.gitignore');
+      if ((await readFile(ignore, 'utf8').catch(unlessMissing(''))) !== '*\n') await writeFile(ignore, '*\n');
+      return replaceDurably(fileOf(id), lines, expected);
+    },
+    async remove(id) {
+      await Promise.all(['', DRAFT, PARTIAL].map((suffix) => rm(fileOf(id) + suffix, { force: true })));
+    },
+    readPartial: async (id) => readFile(fileOf(id) + PARTIAL, 'utf8').catch(unlessMissing('')),
+    appendPartial: async (id, lines) => appendFile(fileOf(id) + PARTIAL, lines),
+    removePartial: async (id) => rm(fileOf(id) + PARTIAL, { force: true }),
+  };
+}

@@ -1,0 +1,91 @@
+import { isAbsolute, folderOf, nameOf } from '../paths';
+import type { Effect } from '../permissions/effects';
+import type { Prepared } from '../tools/tool';
+import { isSealed, type Place } from '../vault/place';
+import type { Vault } from '../vault/vault';
+import { likenessKey } from './new-names';
+
+const MAX_SUGGESTIONS = 5;
+
+/** A sealed place under the name that was asked for, since its true spelling would show that it exists. */
+export const asAsked = (place: Place, asked: string): Place =>
+  isSealed(place) ? { path: asked, zone: place.zone, kind: 'absent', hidden: false } : place;
+
+/** Reading it takes the gate's consent, so not even an error may tell what is there before that. */
+export const needsConsent = ({ zone, hidden }: Place): boolean => zone === 'outside' || hidden;
+
+/** Declares effects that the gate is bound to refuse, and does nothing even if it did not. */
+export const refusal = (summary: string, effects: Effect[]): Prepared => ({
+  summary,
+  effects,
+  run: () => Promise.reject(new Error(`${summary} is off limits. Go on without it.`)),
+});
+
+/**
+ * Runs `prepare`, which may look at `places`. If it fails or finds nothing to change, the call only reads them, and
+ * where that needs consent the outcome is told only once the gate has allowed it.
+ */
+export async function guarded(
+  places: Place[],
+  summary: string,
+  effects: Effect[],
+  prepare: () => Promise<Prepared>,
+): Promise<Prepared> {
+  if (places.some(isSealed)) return refusal(summary, effects);
+  const reads = places.filter(needsConsent).map((place): Effect => ({ kind: 'read', place }));
+  if (reads.length === 0) return prepare();
+  const idle: Effect[] = [{ kind: 'no-change' }, ...reads];
+  try {
+    const prepared = await prepare();
+    return { ...prepared, effects: prepared.edits?.length ? [...prepared.effects, ...reads] : idle };
+  } catch (error) {
+    return { summary, effects: idle, run: () => Promise.reject(error as Error) };
+  }
+}
+
+/** Looks again after a wait for the gate, during which a note can have become private or a symlink. */
+export async function relocate(vault: Vault, asked: string, approved: Place): Promise<Place> {
+  const place = await vault.locate(asked);
+  if (place.path === approved.path && place.zone === approved.zone) return place;
+  throw new Error(`${asked} changed while this call was waiting. Try again.`);
+}
+
+/** Suggestions come from `files()`, so they never name a private note. */
+export async function notFound(vault: Vault, place: Place): Promise<Error> {
+  if (needsConsent(place)) return new Error(`${place.path} does not exist.`);
+  const wanted = likenessKey(nameOf(place.path));
+  const paths = [...(await vault.files()).map(({ path }) => path), ...(await vault.folders())];
+  const distance = (path: string): number => {
+    const key = likenessKey(nameOf(path));
+    if (key === wanted) return 0;
+    const isNear =
+      Math.min(key.length, wanted.length) > 1 && (key.includes(wanted) || (key.length > 3 && wanted.includes(key)));
+    return isNear ? Math.abs(key.length - wanted.length) + Number(folderOf(path) !== folderOf(place.path)) : Infinity;
+  };
+  const near = paths
+    .map((path) => ({ path, distance: distance(path) }))
+    .filter(({ distance }) => distance < Infinity)
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, MAX_SUGGESTIONS);
+  const advice =
+    near.length > 0 ? `Did you mean:\n${near.map(({ path }) => path).join('\n')}` : 'Find it with search or list.';
+  return new Error(`${place.path} does not exist. ${advice}`);
+}
+
+/** For `move` and `delete`, which act on a name in the vault and not on what it leads to. */
+export async function assertOwnEntry(vault: Vault, place: Place, asked: string): Promise<void> {
+  if (isAbsolute(place.path))
+    throw new Error(`${asked} leads outside the vault, to ${place.path}. Only shell can move or delete files there.`);
+  if (place.symlink)
+    throw new Error(
+      `${asked} is a symlink to ${place.path}. Name that path to act on the file itself, or use shell for the link.`,
+    );
+  if (place.path === '') throw new Error('That is the whole vault. Name a file or folder in it.');
+  if (place.kind === 'absent') throw await notFound(vault, place);
+}
+
+/** A list for the model that stays short however long the job. */
+export const listed = (lines: readonly string[], most = 30): string =>
+  [...lines.slice(0, most), ...(lines.length > most ? [`… and ${lines.length - most} more`] : [])].join('\n');
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

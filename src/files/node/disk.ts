@@ -1,0 +1,131 @@
+import { readFileSync, statSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
+import { dirname, join, resolve, sep } from 'node:path';
+import { diskEntry } from '../../identity/node/disk';
+import { foldPath, mayBeText } from '../../paths';
+import { deviceFolders } from '../../platform/node/app-data';
+import { liesIn, namesIn, realPath, statsOf, trueSpelling, type Lookups } from '../../platform/node/real-path';
+import { Stamped } from '../../platform/node/stat-cache';
+import { visibleTree } from '../../platform/node/visible-tree';
+import { paced } from '../../platform/yield-to-ui';
+import { Marks } from '../../privacy/node/marks';
+import { textIsMarked } from '../../privacy/private-mark';
+import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../../vault/disk';
+import { createWrites } from '../../vault/node/writes';
+
+/** They hold nothing, and guarding them would only stop their folders from being moved. */
+const LITTER = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized']);
+
+/** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
+export function createFiles(vaultRoot: string): Files {
+  const root = trueSpelling(resolve(vaultRoot));
+  const at = (path: string): string => resolve(root, path);
+  const marks = new Marks();
+  const spellings: Lookups['spellings'] = new Stamped();
+
+  return {
+    ...createWrites(root),
+
+    resolve(paths) {
+      const lookups: Lookups = { folders: new Map(), spellings };
+      const guarded = deviceFolders().map((folder) => foldPath(realPath(root, resolve(folder), lookups).location));
+      return paced(paths, (path) => describe(root, path, { lookups, guarded, marks }));
+    },
+
+    walk: (folder) => walk(at(folder), folder, []),
+
+    census: () => census(root, marks),
+
+    names: (folder) => Promise.resolve(namesIn(at(folder))),
+
+    dotNamesAndLinks: async () =>
+      (await visibleTree(root))
+        .filter(({ type }) => (type.name.startsWith('.') ? !LITTER.has(type.name) : type.isSymbolicLink()))
+        .map(({ path }) => path),
+
+    identify: (paths) =>
+      paced(paths, (path) => {
+        const stats = statsOf(resolve(root, path));
+        // An inode's number is soon used again.
+        return stats ? `${stats.ino}:${stats.birthtimeMs}` : '';
+      }),
+
+    async read(path) {
+      const stats = await stat(at(path)).catch((error: NodeJS.ErrnoException) => {
+        if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
+      });
+      if (!stats) return null;
+      // Opening a pipe or a device could wait for ever.
+      if (!stats.isFile()) throw new Error(`${path} is not an ordinary file.`);
+      if (stats.size > MAX_FILE_BYTES) throw new Error(`${path} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB.`);
+      return new Uint8Array(await readFile(at(path)));
+    },
+
+    readTexts: (paths, maxBytes) => paced(paths, (path) => readText(at(path), maxBytes)),
+
+    async rename(from, to) {
+      await mkdir(dirname(at(to)), { recursive: true });
+      await rename(at(from), at(to));
+    },
+  };
+}
+
+async function describe(
+  root: string,
+  given: string,
+  { lookups, guarded, marks }: { lookups: Lookups; guarded: string[]; marks: Marks },
+): Promise<Resolved> {
+  const { location, stats, aliases, symlink } = realPath(root, given, lookups);
+  const pathOf = (full: string): string =>
+    (liesIn(full, root) ? full.slice(root.length).replace(/^[\\/]/, '') : full).replaceAll(sep, '/');
+  const path = pathOf(location);
+  const outside = !liesIn(location, root);
+  const folded = foldPath(location);
+  // Obsidian's own sample vault lies inside its data folder, and is a vault like any other.
+  const isGuarded = (folder: string): boolean => liesIn(folded, folder) && (outside || !liesIn(foldPath(root), folder));
+  return {
+    path,
+    kind: !stats ? 'absent' : stats.isDirectory() ? 'folder' : 'file',
+    outside,
+    aliases: aliases.map(pathOf),
+    symlink,
+    deviceData: guarded.some(isGuarded) || /^\/proc\/\d+\/(task\/\d+\/)?(environ|mem)$/.test(location),
+    marked: mayBeText(path) && (await marks.has(location, stats)),
+    entry: stats && diskEntry(stats),
+    ...(stats?.isFile() && stats.nlink > 1 && { inode: `${stats.dev}:${stats.ino}` }),
+  };
+}
+
+async function walk(location: string, path: string, found: string[]): Promise<string[]> {
+  for (const entry of await readdir(location, { withFileTypes: true })) {
+    const child = path ? `${path}/${entry.name}` : entry.name;
+    found.push(child);
+    if (entry.isDirectory()) await walk(join(location, entry.name), child, found);
+  }
+  return found;
+}
+
+async function census(root: string, marks: Marks): ReturnType<Files['census']> {
+  const entries = await visibleTree(root);
+  const marked = await paced(entries, ({ path }) => {
+    const location = root + sep + path.replaceAll('/', sep);
+    return mayBeText(path) && marks.has(location, statsOf(location));
+  });
+  const pathsWhere = (wanted: boolean): string[] =>
+    entries.filter((_, index) => marked[index] === wanted).map(({ path }) => path);
+  return { marked: pathsWhere(true), others: pathsWhere(false) };
+}
+
+async function readText(location: string, maxBytes: number): Promise<FileText | null> {
+  let bytes: Buffer;
+  try {
+    const stats = statSync(location);
+    if (!stats.isFile() || stats.size > maxBytes) return null;
+    bytes = readFileSync(location);
+  } catch {
+    return null;
+  }
+  if (bytes.includes(0)) return null;
+  const text = new TextDecoder().decode(bytes);
+  return { text, marked: await textIsMarked(text) };
+}

@@ -1,0 +1,65 @@
+import type { App } from 'obsidian';
+import { linkKey } from '../../markdown/link-syntax';
+import type { Places, Surveyed } from '../../privacy/obsidian/places';
+import type { Files } from '../../vault/disk';
+import { saveEditors } from '../../vault/obsidian/editors';
+import type { Metadata } from '../../vault/obsidian/metadata';
+import type { Links, LinkSource } from '../../vault/vault';
+import { MAX_SEARCH_BYTES, type TextSearch } from './text-search';
+
+const SCAN_LIMIT_MS = 60_000;
+
+interface Parts {
+  app: App;
+  files: Files;
+  places: Places;
+  metadata: Metadata;
+  search: TextSearch;
+}
+
+export function createLinks({ app, files, places, metadata, search }: Parts): Links {
+  /** Found from the notes' text, so no link is missed because the index is cold or behind. */
+  async function mayLink(paths: string[], signal: AbortSignal): Promise<Surveyed[]> {
+    // A symlink's text is that of another file, which is either surveyed itself or not ours to change.
+    const all = (await places.survey()).filter(({ place }) => !place.symlink && !place.hidden && place.zone !== 'ours');
+    const notes = all.filter(({ file }) => file.extension === 'md');
+    const keys = paths.map(linkKey);
+    const linking = await search.run(notes, (store, held) => store.linking(held, keys), signal, SCAN_LIMIT_MS);
+    const wanted = new Set([...linking, ...paths]);
+    return [
+      ...notes.filter(({ file }) => wanted.has(file.path) || file.stat.size > MAX_SEARCH_BYTES),
+      ...all.filter(({ file }) => file.extension === 'canvas'),
+    ];
+  }
+
+  return {
+    targets: () => app.vault.getFiles().map(({ path }) => path),
+
+    resolve: (linkpath, sourcePath) => app.metadataCache.getFirstLinkpathDest(linkpath, sourcePath)?.path ?? null,
+
+    async sources(paths, signal) {
+      await saveEditors(app);
+      const found = await mayLink(paths, signal);
+      const [{ codeLinesOf }] = await Promise.all([
+        import('../../markdown/code-lines'),
+        metadata.waitFor(
+          found.map(({ file }) => file),
+          signal,
+        ),
+      ]);
+      const sources: LinkSource[] = [];
+      for (const { file, place } of found) {
+        signal.throwIfAborted();
+        const bytes = await files.read(place.path).catch((error: unknown) => {
+          throw place.zone === 'private' ? new Error('A note that may link there could not be read.') : error;
+        });
+        if (!bytes) continue;
+        const { links = [], embeds = [] } = metadata.of(file) ?? {};
+        const linked = [...links, ...embeds].map(({ position }) => position.start.line);
+        const codeLines = file.extension === 'md' ? codeLinesOf(new TextDecoder().decode(bytes), linked) : [];
+        sources.push({ path: file.path, place, bytes, codeLines });
+      }
+      return sources;
+    },
+  };
+}

@@ -1,0 +1,146 @@
+import type { App, TFile } from 'obsidian';
+import { followFiles, type Following } from '../../identity/obsidian/follow-files';
+import { mayBeText } from '../../paths';
+import { Places, type Surveyed } from '../../privacy/obsidian/places';
+import { privatePaths } from '../../privacy/obsidian/private-paths';
+import { withUnsavedMarks } from '../../privacy/obsidian/unsaved-marks';
+import type { ZoneSettings } from '../../privacy/obsidian/zone-rules';
+import { type Files } from '../../vault/disk';
+import { saveEditors } from '../../vault/obsidian/editors';
+import { Metadata } from '../../vault/obsidian/metadata';
+import { watchFiles } from '../../vault/obsidian/watch';
+import { isOpen, isSealed, type Place } from '../../vault/place';
+import type { FileInfo, Vault } from '../../vault/vault';
+import { applyEdits } from './apply-edits';
+import { createLinks } from './links';
+import { MAX_SEARCH_BYTES, TextSearch } from './text-search';
+
+export interface VaultOptions {
+  app: App;
+  system: { files: Files };
+  settings: { get(): ZoneSettings };
+  /** Without it, a file is whatever lies at its path, which is enough for a program that only searches once. */
+  following?: Following;
+}
+
+const infoOf = ({ path, stat: { size, ctime, mtime } }: TFile): FileInfo => ({ path, size, ctime, mtime });
+
+/** Only registers listeners, so it is cheap enough for `onload`. */
+export function createVault({ app, system: { files }, settings, following }: VaultOptions): Vault {
+  const places: Places = new Places(
+    app,
+    files,
+    () => settings.get(),
+    async (found) => identity?.catchUp(found),
+  );
+  const { identity, stop } = following ? followFiles(app, places, following) : {};
+  const metadata = new Metadata(app);
+  const search = new TextSearch(files);
+  const indexed = app.metadataCache.on('changed', (file) => metadata.onIndexed(file));
+  const unwatch = watchFiles(app, (event, file) => {
+    places.forget(file);
+    search.onChanged(event.path);
+    if (event.kind === 'renamed') search.onChanged(event.from);
+    if (event.kind === 'changed') metadata.onModified(file);
+    else if (event.kind === 'deleted' || file.extension !== 'md') metadata.onIndexed(file);
+  });
+
+  const openFiles = async (): Promise<Surveyed[]> => (await places.survey()).filter(({ place }) => isOpen(place));
+
+  return {
+    configDir: app.vault.configDir,
+    links: createLinks({ app, files, places, metadata, search }),
+
+    locate: async (path) => (await withUnsavedMarks(app, [await places.locateOne(path)]))[0] as Place,
+
+    locateAll: async (paths) => withUnsavedMarks(app, await places.locate(paths)),
+
+    follow: async (path, time) => (identity ? identity.follow(path, time) : path),
+
+    files: async () => (await openFiles()).map(({ file }) => infoOf(file)),
+
+    indexed: (limitMs, signal) => metadata.caughtUp(limitMs, signal),
+
+    async notes(signal) {
+      const waiting = await metadata.waitFor(
+        (await openFiles()).map(({ file }) => file),
+        signal,
+      );
+      const notes = (await openFiles()).map(({ file }) => ({ ...infoOf(file), ...metadata.facts(file) }));
+      return { notes, unindexed: waiting.length };
+    },
+
+    async folders() {
+      const paths = app.vault.getAllFolders(false).map(({ path }) => path);
+      const found = await places.locate(paths.map((path) => `./${path}`));
+      return paths.filter((_, index) => found[index] && isOpen(found[index]));
+    },
+
+    async children(folder, wanted = () => true) {
+      const paths = (await files.names(folder))
+        .filter(wanted)
+        .map((name) => (folder ? `${folder.replace(/\/$/, '')}/${name}` : name));
+      const found = await places.locate(paths.map((path) => (folder ? path : `./${path}`)));
+      return found.flatMap((place, index) => (isSealed(place) ? [] : [{ ...place, path: paths[index] ?? place.path }]));
+    },
+
+    async privatePaths() {
+      await saveEditors(app);
+      await identity?.refresh();
+      return privatePaths(app, files, places);
+    },
+
+    async privateOnDisk(among) {
+      if (!among) return Promise.resolve(identity?.refresh()).then(() => privatePaths(app, files, places));
+      const found = await places.locate(among.map((path) => `./${path}`));
+      return among.filter((_, at) => found[at]?.zone === 'private');
+    },
+
+    guardedNames: () => places.guardedNames(),
+
+    async strictestZone(place, to) {
+      await saveEditors(app);
+      return places.strictestZone(place, to);
+    },
+
+    async grep(paths, query, signal) {
+      await saveEditors(app);
+      const byPath = new Map((await openFiles()).map((entry) => [entry.file.path, entry]));
+      const texts = paths.flatMap((path) => byPath.get(path) ?? []).filter(({ file }) => mayBeText(file.path));
+      const skipped = texts.filter(({ file }) => file.stat.size > MAX_SEARCH_BYTES).map(({ file }) => file.path);
+      return { ...(await search.run(texts, (store, held) => store.grep(held, query), signal)), skipped };
+    },
+
+    async notesContaining(text) {
+      await saveEditors(app);
+      const notes = (await openFiles()).filter(({ file }) => file.extension === 'md' || file.extension === 'canvas');
+      return search.run(notes, (store, held) => store.containing(held, text), new AbortController().signal);
+    },
+
+    activeContent: async (path, text) => (await import('../../permissions/active-content')).activeContentOf(path, text),
+
+    async read(path) {
+      await saveEditors(app, [path]);
+      // Obsidian's spelling of a name is not always the disk's.
+      const bytes = (await files.read(path)) ?? (await files.read((await places.locateOne(path)).path));
+      if (!bytes) throw new Error(`${path} does not exist.`);
+      return bytes;
+    },
+
+    saveEditors: async () => void (await saveEditors(app)),
+
+    apply(edits, onApplied) {
+      for (const edit of edits) if (edit.kind === 'write' && !edit.before) identity?.expect(edit.path);
+      return applyEdits({ app, files, places }, edits, onApplied);
+    },
+
+    watch: (listener) => watchFiles(app, (event) => listener(event)),
+
+    async dispose() {
+      unwatch();
+      app.metadataCache.offref(indexed);
+      search.dispose();
+      await stop?.();
+    },
+  };
+}

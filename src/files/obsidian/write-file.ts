@@ -1,0 +1,37 @@
+import type { App } from 'obsidian';
+import type { Writes } from '../../vault/writes';
+
+export interface Replacement {
+  path: string;
+  before: Uint8Array | null;
+  after: Uint8Array;
+}
+
+/** Obsidian empties a file before it writes it. False, with `write` not called, when the file does not hold `before`. */
+export async function writeThroughObsidian(
+  files: Writes,
+  { path, before, after }: Replacement,
+  write: () => Promise<boolean>,
+): Promise<boolean> {
+  const id = await files.beginWrite(path, before, after);
+  if (id === null) return false;
+  const written = await write().catch(async (error: unknown) => {
+    await files.endWrite(id, true);
+    throw error;
+  });
+  await files.endWrite(id, false);
+  return written;
+}
+
+/** False when the file does not hold `before`. `listed` is the path by which Obsidian knows it, if it does. */
+export async function writeOnDisk(
+  { vault }: App,
+  files: Writes,
+  { path, before, after }: Replacement,
+  listed?: string,
+): Promise<boolean> {
+  if (!(await files.replace(path, before, after))) return false;
+  // Appending nothing makes Obsidian look at the file now. Should that fail, its watcher still tells it.
+  if (listed !== undefined) await vault.adapter.append(listed, '').catch(() => {});
+  return true;
+}

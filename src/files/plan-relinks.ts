@@ -1,0 +1,87 @@
+import type { FileEdit } from '../diff/changes';
+import { LinkSpelling } from '../markdown/link-spelling';
+import { isAbsolute, asObsidianSpells, isWithin } from '../paths';
+import { ancestorsOf } from '../paths/ancestors';
+import type { Effect } from '../permissions/effects';
+import { breathe } from '../platform/yield-to-ui';
+import { bytesOf, textOf } from '../text/file-text';
+import type { Place } from '../vault/place';
+import type { Vault } from '../vault/vault';
+import { filesUnder, visitLinks } from './link-sources';
+import { addedContent } from './plan-write';
+import { strandedLinks } from './stranded-links';
+
+export interface Move {
+  from: Place;
+  to: Place;
+}
+
+export interface Relinks {
+  effects: Effect[];
+  /** To be applied after the moves. */
+  edits: FileEdit[];
+  /** For the model, so none names a private note. */
+  updated: { path: string; links: number }[];
+  unreachable: string[];
+  stranded: string[];
+}
+
+/** The rewrites after which every link leads to the same file as before the moves. */
+export async function planRelinks(vault: Vault, moves: readonly Move[], signal: AbortSignal): Promise<Relinks> {
+  const tops = new Map(moves.map(({ from, to }) => [asObsidianSpells(from.path), asObsidianSpells(to.path)]));
+  const moved = (path: string): string => {
+    const top = [path, ...ancestorsOf(path)].find((each) => tops.has(each));
+    return top === undefined ? path : tops.get(top) + path.slice(top.length);
+  };
+  const leaving = filesUnder(
+    vault,
+    moves.map(({ from }) => from),
+  );
+  const destinations = new Map(leaving.map((path) => [path, moved(path)]));
+  const arrivals = moves.filter(({ from }) => from.hidden).map(({ to }) => asObsidianSpells(to.path));
+  // The new names count too: a file that takes one could capture the links to its namesake.
+  const sources = await vault.links.sources([...destinations.keys(), ...destinations.values(), ...arrivals], signal);
+  const spelling = new LinkSpelling(vault.links.targets(), (path) => destinations.get(path) ?? path, arrivals);
+  const plan: Relinks = {
+    effects: [],
+    edits: [],
+    updated: [],
+    unreachable: [],
+    stranded: await strandedLinks(vault, moved, spelling, signal),
+  };
+
+  for (const source of sources) {
+    await breathe();
+    const { place, bytes } = source;
+    const isPrivate = place.zone === 'private';
+    let links = 0;
+    const { before, after } = await visitLinks(vault, source, (written, target, isPath) => {
+      const respelled = isPath ? (destinations.get(target) ?? written) : spelling.respell(written, source.path, target);
+      if (respelled === null)
+        throw new Error(`No link could lead to a file under these paths, as a name holds # or |. Choose other names.`);
+      if (respelled !== written) links++;
+      return respelled;
+    });
+    if (links === 0) continue;
+    const move = moves.find(({ from }) => isWithin(place.path, from.path));
+    const path = move ? move.to.path + place.path.slice(move.from.path.length) : place.path;
+    if (textOf(bytes) === null || isAbsolute(place.path)) {
+      if (!isPrivate) plan.unreachable.push(moved(source.path));
+      continue;
+    }
+    plan.edits.push({
+      kind: 'write',
+      path,
+      before: bytes,
+      after: bytesOf(after),
+      follows: true,
+      ...(isPrivate && { private: true }),
+    });
+    if (isPrivate) continue;
+    // A name is text too, and a link can stand inside a script.
+    const adds = await addedContent(vault, { path: source.path, text: before }, { path, text: after });
+    plan.effects.push({ kind: 'write', place, ...(adds && { adds }) });
+    plan.updated.push({ path, links });
+  }
+  return plan;
+}

@@ -1,0 +1,94 @@
+import type { FileEdit } from '../diff/changes';
+import { extensionOf } from '../paths';
+import type { Effect } from '../permissions/effects';
+import { breathe } from '../platform/yield-to-ui';
+import { bytesOf, textOf, versionOf } from '../text/file-text';
+import type { Place } from '../vault/place';
+import type { Vault } from '../vault/vault';
+import { listed, notFound } from './access';
+import { isShown, checkNewNames } from './new-names';
+
+export type WriteEffect = Extract<Effect, { kind: 'write' }>;
+
+export interface TextFile {
+  bytes: Uint8Array;
+  text: string;
+}
+
+export interface PlannedWrite {
+  effect: WriteEffect;
+  edit: Extract<FileEdit, { kind: 'write' }>;
+  /** Of the file once written. */
+  version: string;
+}
+
+/** The file that a tool is about to change. Throws a message for the model if it is not UTF-8 text. */
+export async function readForChange(vault: Vault, place: Place): Promise<TextFile> {
+  if (place.kind === 'absent') throw await notFound(vault, place);
+  if (place.kind === 'folder') throw new Error(`${place.path || 'That'} is a folder. Name a file.`);
+  const bytes = await vault.read(place.path);
+  const text = textOf(bytes);
+  if (text !== null) return { bytes, text };
+  throw new Error(
+    `${place.path} is not UTF-8 text, so changing it could ruin it. It was left untouched. ` +
+      'Write to a new file, or ask the user to convert it.',
+  );
+}
+
+/**
+ * Plans putting `text` in a place that is not sealed, in place of `before` (null for a new file). Checks the name of a
+ * new file and the format of a canvas or base, and declares what the text would newly run or load.
+ */
+export async function planWrite(
+  vault: Vault,
+  place: Place,
+  before: TextFile | null,
+  text: string,
+  exactName = false,
+): Promise<PlannedWrite> {
+  const { path } = place;
+  if (!before) {
+    await checkNewNames(vault, [{ place, isFolder: false }], exactName);
+    if (isShown(path) && !/^(md|canvas|base|svg)$/.test(extensionOf(path)))
+      throw new Error(`${path} is not a kind of file that holds text.`);
+  }
+  await breathe();
+  if (text.includes('\0')) throw new Error('The text holds a NUL character, which would make the file unreadable.');
+  await assertFormat(path, before?.text ?? '', text);
+  const adds = await addedContent(vault, before && { path, text: before.text }, { path, text });
+  const after = bytesOf(text);
+  return {
+    effect: { kind: 'write', place, ...(adds && { adds }) },
+    edit: { kind: 'write', path, before: before?.bytes ?? null, after },
+    version: await versionOf(after),
+  };
+}
+
+type Version = { path: string; text: string };
+
+/** Whole files are compared, so it makes no difference how many edits it took to put a script or an embed together. */
+export async function addedContent(vault: Vault, before: Version | null, after: Version): Promise<WriteEffect['adds']> {
+  const now = await vault.activeContent(after.path, after.text);
+  if (now.scripts.length + now.remotes.length === 0) return undefined;
+  const old = before && (await vault.activeContent(before.path, before.text));
+  const [scripts, remotes] = [new Set(old?.scripts), new Set(old?.remotes)];
+  if (now.scripts.some((code) => !scripts.has(code))) return 'script';
+  return now.remotes.some((address) => !remotes.has(address)) ? 'remote-embed' : undefined;
+}
+
+/** A flaw that the file already had does not stand in the way of other changes. */
+export async function assertFormat(path: string, before: string, after: string): Promise<void> {
+  const { formatProblems } = await import('../merge/format-checks');
+  const known = new Set(formatProblems(path, before));
+  const problems = formatProblems(path, after).filter((problem) => !known.has(problem));
+  if (problems.length > 0)
+    throw new Error(`Obsidian could not open ${path} like this, so nothing was changed:\n${listed(problems, 10)}`);
+}
+
+/** To append to a result, when a write left a note's properties broken. */
+export async function propertiesWarning(path: string, text: string): Promise<string> {
+  const problem = extensionOf(path) === 'md' && (await import('../markdown/properties')).propertiesProblem(text);
+  return problem
+    ? `\nObsidian will ignore this note's properties: ${problem}. Quote values that hold ": " or "[[".`
+    : '';
+}

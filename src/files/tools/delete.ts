@@ -1,0 +1,56 @@
+import * as z from 'zod/mini';
+import { isAbsolute, isWithin } from '../../paths';
+import type { Effect } from '../../permissions/effects';
+import { defineTool, described } from '../../tools/define';
+import { textOutput, type Tool } from '../../tools/tool';
+import { isSealed, type Place } from '../../vault/place';
+import type { Vault } from '../../vault/vault';
+import { asAsked, assertOwnEntry, counted, guarded, listed, refusal } from '../access';
+import { filesUnder, visitLinks } from '../link-sources';
+
+export const deleteTool = (vault: Vault): Tool =>
+  defineTool({
+    name: 'delete',
+    description:
+      "Moves a file, or a folder with all that is in it, to the vault's .trash folder. Links to it are not changed; " +
+      'the result names the notes that hold them. To rename or relocate something, use move.',
+    input: z.object({ path: described(z.string().check(z.minLength(1)), 'Relative to the vault.') }),
+    async prepare({ path: asked }, { signal }) {
+      const place = asAsked(await vault.locate(asked), asked);
+      const { path } = place;
+      if (isAbsolute(place.path) || (path === '' && !isSealed(place))) await assertOwnEntry(vault, place, asked);
+      const whole = { ...place, zone: await vault.strictestZone(place) };
+      const effects: Effect[] = [{ kind: 'delete', place: whole }];
+      if (isSealed(whole)) return refusal(path, effects);
+      return guarded([place], path, effects, async () => {
+        await assertOwnEntry(vault, place, asked);
+        if (isWithin(path, '.trash')) throw new Error(`${path} is already in the trash, which only the user empties.`);
+        const linking = await notesLinkingTo(vault, place, signal);
+        const before = place.kind === 'file' ? await vault.read(path) : null;
+        const broken =
+          linking.length > 0 ? `\nThis broke links in ${counted(linking.length, 'file')}:\n${listed(linking)}` : '';
+        return {
+          summary: path,
+          effects,
+          edits: [{ kind: 'delete', path, before }],
+          run: () => Promise.resolve(textOutput(`Moved ${path} to the trash.${broken}`)),
+        };
+      });
+    },
+  });
+
+async function notesLinkingTo(vault: Vault, place: Place, signal: AbortSignal): Promise<string[]> {
+  const gone = new Set(filesUnder(vault, [place]));
+  if (gone.size === 0) return [];
+  const linking: string[] = [];
+  for (const source of await vault.links.sources([...gone], signal)) {
+    if (gone.has(source.path) || isSealed(source.place) || isAbsolute(source.place.path)) continue;
+    let count = 0;
+    await visitLinks(vault, source, (written, target) => {
+      if (gone.has(target)) count++;
+      return written;
+    });
+    if (count > 0) linking.push(`${source.path} (${counted(count, 'link')})`);
+  }
+  return linking.sort();
+}

@@ -1,0 +1,176 @@
+import * as z from 'zod/mini';
+import type { Media } from '../../media/media';
+import { asObsidianSpells, extensionOf } from '../../paths';
+import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
+import { versionOf } from '../../text/file-text';
+import { numberLines } from '../../text/numbered-lines';
+import { defineTool, described } from '../../tools/define';
+import { textOutput, type FileSeen, type Tool, type ToolOutput } from '../../tools/tool';
+import { isSealed } from '../../vault/place';
+import type { Vault } from '../../vault/vault';
+import { asAsked, counted, notFound, refusal, relocate } from '../access';
+
+const MAX_LINES = 2000;
+const MAX_CHARACTERS = 40_000;
+const MAX_PAGES = 20;
+const IMAGE = /^(png|jpe?g|gif|webp|avif|bmp)$/;
+
+const count = (description: string): z.ZodMiniOptional<z.ZodMiniInt> =>
+  z.optional(described(z.int().check(z.gte(0)), description));
+
+const input = z.object({
+  path: described(z.string().check(z.minLength(1)), 'Relative to the vault, with the extension.'),
+  offset: count('The first line to return, from 1.'),
+  limit: count(`How many lines to return, at most ${MAX_LINES}.`),
+  column: count('Where to go on within a very long first line or page, from 1.'),
+  pages: z.optional(
+    described(z.union([z.string(), z.int()]), `For a PDF: "3" or "3-10". At most ${MAX_PAGES} at a time.`),
+  ),
+  encoding: z.optional(
+    described(z.string(), 'For text that is not UTF-8, such as "shift_jis", "windows-1252" or "utf-16".'),
+  ),
+});
+
+type Input = z.output<typeof input>;
+
+export const readTool = (vault: Vault, media: Media): Tool =>
+  defineTool({
+    name: 'read',
+    description:
+      'Reads a note, any other text file, a PDF or an image. Each line of text comes after its number and a tab, ' +
+      'which are not part of the file. A long file comes in parts, each ending with how to get the next. To read ' +
+      'several files, make the calls together.',
+    parallel: true,
+    input,
+    async prepare(request) {
+      const place = asAsked(await vault.locate(request.path), request.path);
+      const { path } = place;
+      if (isSealed(place)) return refusal(path, [{ kind: 'read', place }]);
+      return {
+        summary: path,
+        effects: [{ kind: 'read', place }],
+        async run() {
+          const { kind } = await relocate(vault, request.path, place);
+          if (kind === 'absent') throw await notFound(vault, place);
+          if (kind === 'folder') throw new Error(`${path || 'That'} is a folder. Use list to see what is in it.`);
+          const bytes = await vault.read(path);
+          if (extensionOf(path) === 'pdf') return readPdf(media, path, bytes, request);
+          if (IMAGE.test(extensionOf(path)))
+            return { content: [{ type: 'image', ...(await media.fitImage(bytes)) }], saw: [{ path }] };
+          const text = decode(path, bytes, request.encoding);
+          const shown = place.hidden ? await withoutPrivateNames(vault, path, text) : text;
+          const { stretch, ...output } = readText(path, shown, request);
+          return {
+            ...output,
+            saw: [
+              {
+                path,
+                version: await versionOf(bytes),
+                ...(shown !== text ? { part: true } : stretch && { part: true, stretch }),
+              },
+            ],
+          };
+        },
+      };
+    },
+  });
+
+/** Obsidian, its plugins and git keep the names of notes in dot-folders. */
+async function withoutPrivateNames(vault: Vault, path: string, text: string): Promise<string> {
+  const names = await PrivateNames.of(vault, await vault.privatePaths());
+  if (mayQuoteNotes(vault, path) && names.namesNote(text))
+    throw new Error(`${path} holds data about a private note, so it is closed to you. Go on without it.`);
+  return names.hide(text, 'all');
+}
+
+function decode(path: string, bytes: Uint8Array, encoding = 'utf-8'): string {
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    if (!text.includes('\0')) return text;
+  } catch {
+    // Told below.
+  }
+  throw new Error(
+    `${path} is not ${encoding} text. If it is text in another encoding, read it with encoding set, for example to "shift_jis".`,
+  );
+}
+
+/** At most `MAX_CHARACTERS` from an offset, ending between two characters. */
+function portion(text: string, start: number): string {
+  const part = text.slice(start, start + MAX_CHARACTERS);
+  return /[\ud800-\udbff]$/.test(part) ? part.slice(0, -1) : part;
+}
+
+const lengthOf = (lines: string[]): number => lines.reduce((sum, line) => sum + line.length + 1, 0);
+
+/** `stretch` is set unless it is the whole text. */
+function readText(
+  path: string,
+  text: string,
+  { offset, limit, column }: Input,
+): ToolOutput & Pick<FileSeen, 'stretch'> {
+  if (text === '') return textOutput(`[${path} is empty.]`);
+  const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
+  const [first, skipped] = [offset || 1, (column || 1) - 1];
+  const firstLine = lines[first - 1];
+  if (firstLine === undefined) throw new Error(`${path} has only ${counted(lines.length, 'line')}.`);
+  if (skipped > firstLine.length) throw new Error(`Line ${first} has only ${firstLine.length} characters.`);
+
+  const opening = portion(firstLine, skipped);
+  const isCut = skipped + opening.length < firstLine.length;
+  const shown = [opening];
+  let room = MAX_CHARACTERS - opening.length;
+  for (const line of isCut ? [] : lines.slice(first, first - 1 + Math.min(limit || MAX_LINES, MAX_LINES))) {
+    if ((room -= line.length + 1) < 0) break;
+    shown.push(line);
+  }
+  const last = first + shown.length - 1;
+  const body = numberLines(shown.join('\n'), first).toWellFormed();
+  const next = isCut ? `offset: ${first}, column: ${skipped + opening.length + 1}` : `offset: ${last + 1}`;
+  const part = isCut ? `part of line ${first} (${firstLine.length} characters)` : `lines ${first}-${last}`;
+  const footer =
+    isCut || last < lines.length
+      ? `\n\n[Incomplete: ${part} of ${lines.length} lines. To continue, read with ${next}.]`
+      : '';
+  const output = textOutput(body + footer, {
+    passages: [{ path: asObsidianSpells(path), lines: [first, last], span: [0, body.length] }],
+  });
+  const start = lengthOf(lines.slice(0, first - 1)) + skipped;
+  if (start === 0 && footer === '') return output;
+  return { ...output, stretch: { start, end: start + lengthOf(shown) - Number(isCut), total: lengthOf(lines) } };
+}
+
+function pageRange(pages: Input['pages'] = '1-'): [number, number] {
+  const [, from, dash, to] = /^\s*(\d+)\s*(-\s*(\d+)?)?\s*$/.exec(String(pages)) ?? [];
+  const [first, last] = [Number(from), Number(to ?? (dash ? Infinity : from))];
+  if (!(first >= 1 && last >= first)) throw new Error('Give pages as one page or one range, such as "3" or "3-10".');
+  return [first, Math.min(last, first + MAX_PAGES - 1)];
+}
+
+async function readPdf(media: Media, path: string, bytes: Uint8Array, request: Input): Promise<ToolOutput> {
+  const range = pageRange(request.pages);
+  const { pageCount, pages } = await media.pdfText(bytes, range);
+  if (range[0] > pageCount) throw new Error(`${path} has only ${pageCount} pages.`);
+  const passages: NonNullable<ToolOutput['passages']> = [];
+  let [body, next] = ['', ''];
+  for (const { number, text } of pages) {
+    if (body && body.length + (text?.length ?? 0) > MAX_CHARACTERS) break;
+    const skipped = body ? 0 : (request.column || 1) - 1;
+    const part = portion(text ?? '', skipped).toWellFormed();
+    body += `[Page ${number} of ${pageCount}]\n`;
+    if (part)
+      passages.push({
+        path: asObsidianSpells(path),
+        subpath: `#page=${number}`,
+        span: [body.length, body.length + part.length],
+      });
+    body += `${text === null ? '[This page could not be read.]' : part || '[No text: the page may be a scan or a picture.]'}\n\n`;
+    next = number < pageCount ? `pages: "${number + 1}-"` : '';
+    if (skipped + part.length < (text?.length ?? 0)) {
+      next = `pages: "${number}-", column: ${skipped + part.length + 1}`;
+      break;
+    }
+  }
+  const footer = next ? `[Incomplete. To continue, read with ${next}.]` : '[End of the PDF.]';
+  return textOutput(body + footer, { passages, saw: [{ path }] });
+}

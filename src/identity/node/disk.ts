@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { mkdir, open, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { appDataDir } from '../../platform/node/app-data';
+import { statsOf, trueSpelling } from '../../platform/node/real-path';
+import { nodeOf, isSettled } from '../../platform/node/stat-cache';
+import { paced } from '../../platform/yield-to-ui';
+import type { DiskEntry } from '../../vault/disk';
+import type { Fingerprint, IdentityDisk } from '../disk';
+
+const HEAD_BYTES = 64 * 1024;
+const SAMPLED_LINES = 32;
+/** Shorter lines, such as "---", stand in unrelated notes too. */
+const MIN_LINE_BYTES = 6;
+/** Some disks keep a smaller file in its inode, where it takes no block, as a cloud placeholder takes none. */
+const INLINE_BYTES = 1024;
+
+export function diskEntry(stats: Stats): DiskEntry {
+  const node = nodeOf(stats);
+  if (!stats.isDirectory()) return { kind: 'file', node, size: stats.size, stamp: `${stats.size}:${stats.mtimeMs}` };
+  return { kind: 'folder', node, size: 0, stamp: isSettled(stats) ? `${stats.mtimeMs}:${stats.ctimeMs}` : null };
+}
+
+export function createIdentityDisk(vaultRoot: string): IdentityDisk {
+  const root = trueSpelling(resolve(vaultRoot));
+  const file = join(appDataDir(), 'identity', `${sha256(root).slice(0, 32)}.jsonl`);
+  return {
+    stat: (paths) =>
+      paced(paths, (path) => {
+        const stats = statsOf(join(root, path));
+        return stats ? diskEntry(stats) : null;
+      }),
+    list: (folders) => Promise.all(folders.map((folder) => readdir(join(root, folder)).catch(() => null))),
+    fingerprint: (paths) => paced(paths, (path) => fingerprintOf(join(root, path)).catch(() => null)),
+    load: () => readFile(file, 'utf8').catch(() => null),
+    async save(text) {
+      await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+      await writeFile(`${file}.new`, text, { mode: 0o600 });
+      await rename(`${file}.new`, file);
+    },
+  };
+}
+
+const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+async function fingerprintOf(location: string): Promise<Fingerprint | null> {
+  const stats = statsOf(location);
+  if (!stats?.isFile() || (stats.blocks === 0 && stats.size > INLINE_BYTES)) return null;
+  const file = await open(location);
+  const { buffer, bytesRead } = await file
+    .read(Buffer.alloc(Math.min(stats.size, HEAD_BYTES)))
+    .finally(() => file.close());
+  const head = buffer.toString('latin1', 0, bytesRead);
+  if (head.trim() === '') return null;
+  const lines = new Set(head.split(/[\r\n]+/).filter((line) => line.length >= MIN_LINE_BYTES));
+  const hashes = [...lines].map((line) => parseInt(sha256(line).slice(0, 8), 16));
+  return {
+    digest: sha256(`${stats.size}:${head}`).slice(0, 24),
+    lines: hashes.sort((a, b) => a - b).slice(0, SAMPLED_LINES),
+  };
+}

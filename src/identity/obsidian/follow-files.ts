@@ -1,0 +1,58 @@
+import { Notice, TFolder, type App } from 'obsidian';
+import { privacyText } from '../../i18n/privacy';
+import { hasDotName, isWithin } from '../../paths';
+import type { Places } from '../../privacy/obsidian/places';
+import { liesInPrivate, type ZoneRules } from '../../privacy/zones';
+import type { SettingsStore } from '../../settings/settings';
+import { OWN_FOLDER } from '../../vault/place';
+import type { IdentityDisk } from '../disk';
+import { FileIdentity } from '../file-identity';
+import type { IsPrivate } from '../tracker';
+
+export interface Following {
+  disk: IdentityDisk;
+  settings: SettingsStore;
+}
+
+const NEVER_NOTES = /(^|\/)(\.git|node_modules|\.DS_Store)(\/|$)/;
+
+/** Tells a `FileIdentity` what Obsidian notices. `stop` ends that. */
+export function followFiles(
+  { vault }: App,
+  places: Places,
+  { disk, settings }: Following,
+): { identity: FileIdentity; stop: () => Promise<void> } {
+  let latest: { rules: ZoneRules; isPrivate: IsPrivate } | undefined;
+  const identity = new FileIdentity({
+    disk,
+    settings,
+    async privacy() {
+      const rules = await places.rules();
+      if (latest?.rules !== rules) latest = { rules, isPrivate: ({ path, kind }) => liesInPrivate(path, kind, rules) };
+      return latest.isPrivate;
+    },
+    isSkipped: (path) => NEVER_NOTES.test(path) || isWithin(path, OWN_FOLDER) || isWithin(path, vault.configDir),
+    onKeptPrivate(paths) {
+      const shown = paths.filter((path) => !hasDotName(path));
+      if (shown.length > 0) new Notice(privacyText.staysPrivate({ paths: shown.slice(0, 3).join(', ') }));
+    },
+  });
+  const references = [
+    vault.on('create', () => identity.refreshSoon()),
+    vault.on('delete', () => identity.refreshSoon()),
+    vault.on('modify', ({ path }) => identity.onModified(path)),
+    vault.on('rename', (file, from) =>
+      identity.onRenamed({ from, to: file.path, kind: file instanceof TFolder ? 'folder' : 'file', at: Date.now() }),
+    ),
+  ];
+  // What has just been made private has to be known before it can move.
+  const unsubscribe = settings.onChange(() => identity.refreshSoon());
+  return {
+    identity,
+    stop() {
+      references.forEach((reference) => vault.offref(reference));
+      unsubscribe();
+      return identity.dispose();
+    },
+  };
+}

@@ -1,0 +1,97 @@
+import { parseDocument, Scalar, visit } from 'yaml';
+import { spliced, type Splice } from '../diff/splice';
+import type { Span } from '../text/span';
+import { frontMatterOf } from './front-matter';
+import { linksIn, writeTarget } from './link-syntax';
+
+/** Each returns what it was given to leave a link alone. */
+export interface Retarget {
+  link(target: string): string;
+  /** A canvas names files by their whole path. */
+  file(path: string): string;
+}
+
+/** Changes the targets of a note's links, in its text and its properties, and not one character more. */
+export function rewriteNote(text: string, codeLines: readonly Span[], retarget: Retarget): string {
+  const matter = frontMatterOf(text);
+  const code = new Set(
+    codeLines.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)),
+  );
+  const head = text.slice(0, matter?.body ?? 0);
+  const firstLine = linesOf(head).length;
+  const body = linesOf(text.slice(head.length)).map((line, index) =>
+    code.has(firstLine + index) ? line : rewriteLine(line, retarget),
+  );
+  const properties = matter && { ...matter, text: rewriteYaml(text.slice(matter.start, matter.end), retarget) };
+  return spliced(head, properties ? [properties] : []) + body.join('');
+}
+
+/** Works on the JSON text, so that the file keeps its layout. */
+export function rewriteCanvas(json: string, retarget: Retarget): string {
+  return json.replace(
+    /("(file|background|text)"\s*:\s*)("[^"\\]*(?:\\.[^"\\]*)*")/g,
+    (whole, lead: string, key: string, literal: string) => {
+      const value = stringIn(literal);
+      if (value === undefined) return whole;
+      const changed = key === 'text' ? rewriteNote(value, fencedLines(value), retarget) : retarget.file(value);
+      return changed === value ? whole : lead + JSON.stringify(changed);
+    },
+  );
+}
+
+const linesOf = (text: string): string[] => (text ? text.split(/(?<=\n|\r(?!\n))/) : []);
+
+function stringIn(literal: string): string | undefined {
+  try {
+    return JSON.parse(literal) as string;
+  } catch {
+    return undefined;
+  }
+}
+
+function fencedLines(text: string): Span[] {
+  const fences = linesOf(text).flatMap((line, index) => (/^(```[^`]*|~~~.*)\s*$/.test(line) ? [index] : []));
+  return fences.flatMap((first, index): Span[] => (index % 2 === 0 ? [[first, fences[index + 1] ?? first]] : []));
+}
+
+/** `skipped` is in order. */
+function linkSplices(text: string, retarget: Retarget, skipped: Span[] = []): Splice[] {
+  let next = 0;
+  return linksIn(text).flatMap((link) => {
+    while ((skipped[next]?.[1] ?? Infinity) <= link.start) next++;
+    if ((skipped[next]?.[0] ?? Infinity) <= link.start) return [];
+    const target = retarget.link(link.target);
+    return target === link.target
+      ? []
+      : [{ ...link, text: writeTarget(target, link, text.slice(link.start, link.end)) }];
+  });
+}
+
+function rewriteLine(line: string, retarget: Retarget): string {
+  if (!line.includes(']')) return line;
+  const codeSpans = [...line.matchAll(/(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)/g)];
+  const skipped = codeSpans.map(({ index, 0: span }): Span => [index, index + span.length]);
+  return spliced(line, linkSplices(line, retarget, skipped));
+}
+
+/** Quoted values are unquoted first, since a name can hold the very quote that surrounds it. */
+function rewriteYaml(yaml: string, retarget: Retarget): string {
+  if (!yaml.includes(']')) return yaml;
+  const quoted: Span[] = [];
+  const splices: Splice[] = [];
+  visit(parseDocument(yaml), {
+    Scalar(_, { type, range, value }) {
+      if (!range || typeof value !== 'string' || (type !== Scalar.QUOTE_SINGLE && type !== Scalar.QUOTE_DOUBLE)) return;
+      const [start, end] = range;
+      const source = yaml.slice(start, end);
+      // An unclosed quote runs to the end, and is better left to be read as text.
+      if (source.length < 2 || source.at(-1) !== source[0]) return;
+      quoted.push([start, end]);
+      const changed = spliced(value, linkSplices(value, retarget));
+      if (changed === value) return;
+      const isSingle = type === Scalar.QUOTE_SINGLE && !changed.includes('\n');
+      splices.push({ start, end, text: isSingle ? `'${changed.replaceAll("'", "''")}'` : JSON.stringify(changed) });
+    },
+  });
+  return spliced(yaml, [...splices, ...linkSplices(yaml, retarget, quoted)]);
+}

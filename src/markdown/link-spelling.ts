@@ -1,0 +1,93 @@
+import { folderOf, foldPath, nameOf } from '../paths';
+import { linkKey } from './link-syntax';
+
+/** One end of a link, before and after the moves. */
+interface Journey {
+  from: string;
+  to: string;
+}
+
+/**
+ * Decides how links must be spelled once files have moved. How Obsidian chooses between namesakes is not documented,
+ * so a link is only written, or kept through a change, in a form that leaves it no real choice.
+ */
+export class LinkSpelling {
+  private readonly namesakes = new Map<string, string[]>();
+  /** Names that some file gains, loses or takes elsewhere. */
+  private readonly disturbed = new Set<string>();
+
+  /** `arrivals` are files that come into view, as from the trash. */
+  constructor(
+    targets: readonly string[],
+    private readonly moved: (path: string) => string,
+    arrivals: readonly string[] = [],
+  ) {
+    for (const path of arrivals) this.disturbed.add(linkKey(path));
+    for (const path of [...targets, ...arrivals]) {
+      const now = moved(path);
+      if (now !== path) this.disturbed.add(linkKey(path)).add(linkKey(now));
+      const others = this.namesakes.get(linkKey(now));
+      if (others) others.push(foldPath(now));
+      else this.namesakes.set(linkKey(now), [foldPath(now)]);
+    }
+  }
+
+  /** What a link in `sourcePath` that now leads to `targetPath` must say afterwards. Null if nothing can say it. */
+  respell(written: string, sourcePath: string, targetPath: string): string | null {
+    const source = { from: sourcePath, to: this.moved(sourcePath) };
+    const target = { from: targetPath, to: this.moved(targetPath) };
+    if (folderOf(source.from) === folderOf(source.to) && !this.disturbed.has(linkKey(written))) return written;
+    const bare = (path: string): string => (/\.md$/i.test(written) ? path : path.replace(/\.md$/i, ''));
+    const forms = [...inSameStyle(written, source, target), target.to, `/${target.to}`];
+    const found = [...forms.map(bare), ...forms].find(
+      (form) => !/[#|]|\[\[|\]\]/.test(form) && this.certainTarget(form, source.to) === foldPath(target.to),
+    );
+    if (found === undefined) return null;
+    // A link written in another case stays so, unless the file's own spelling is what changes.
+    const isRespelled = target.from !== target.to && foldPath(target.from) === foldPath(target.to);
+    return foldPath(found) === foldPath(written) && !isRespelled ? written : found;
+  }
+
+  private certainTarget(link: string, sourcePath: string): string | undefined {
+    const files = this.namesakes.get(linkKey(link)) ?? [];
+    const folded = foldPath(link);
+    const isWhole = nameOf(folded).includes('.') && files.some((file) => nameOf(file) === nameOf(folded));
+    const wanted = isWhole ? folded : `${folded}.md`;
+    const at = (path: string): string | undefined => files.find((file) => file === path);
+    const beside = joined(foldPath(folderOf(sourcePath)), wanted);
+    if (isRelative(wanted)) return at(beside);
+    if (wanted.startsWith('/')) return at(wanted.slice(1));
+    const ending = files.filter((file) => file.endsWith(`/${wanted}`));
+    return at(wanted) ?? at(beside) ?? (ending.length === 1 ? ending[0] : undefined);
+  }
+}
+
+const isRelative = (link: string): boolean => /^\.\.?\//.test(link);
+
+function inSameStyle(written: string, source: Journey, target: Journey): string[] {
+  const means = (path: string): boolean => [path, `${path}.md`].map(foldPath).includes(foldPath(target.from));
+  const relative = relativePath(folderOf(source.to), target.to);
+  const dotted = isRelative(relative) ? relative : `./${relative}`;
+  if (written.startsWith('/')) return [`/${target.to}`];
+  if (isRelative(written)) return written.startsWith('./') ? [dotted] : [relative, dotted];
+  if (!written.includes('/')) return [nameOf(target.to)];
+  if (means(written)) return [target.to];
+  if (means(joined(folderOf(source.from), written))) return [relative, dotted];
+  return [target.to.split('/').slice(-written.split('/').length).join('/')];
+}
+
+function joined(folder: string, path: string): string {
+  const names: string[] = [];
+  for (const name of `${folder}/${path}`.split('/')) {
+    if (name === '..') names.pop();
+    else if (name && name !== '.') names.push(name);
+  }
+  return names.join('/');
+}
+
+function relativePath(folder: string, path: string): string {
+  const [from, to] = [folder ? folder.split('/') : [], path.split('/')];
+  let shared = 0;
+  while (shared < from.length && shared < to.length - 1 && from[shared] === to[shared]) shared++;
+  return [...from.slice(shared).map(() => '..'), ...to.slice(shared)].join('/');
+}

@@ -1,0 +1,52 @@
+import { mcpProblemText } from '../i18n/mcp';
+import type { McpConfig } from './servers';
+
+type Entry = Record<string, unknown>;
+
+const isRecord = (value: unknown): value is Entry =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const isText = (value: unknown): value is string => typeof value === 'string';
+const isTextMap = (value: unknown): boolean => isRecord(value) && Object.values(value).every(isText);
+
+const FIELDS: Record<string, [fits: (value: unknown) => boolean, example: string]> = {
+  args: [(value) => Array.isArray(value) && value.every(isText), '["-y", "package"]'],
+  env: [isTextMap, '{"NAME": "value"}'],
+  headers: [isTextMap, '{"Authorization": "Bearer …"}'],
+  cwd: [isText, '"/path/to/folder"'],
+  sandbox: [(value) => typeof value === 'boolean', 'false'],
+};
+
+/** A text is what is wrong with the entry. Other clients' extra fields are left out, so they decide nothing. */
+function configOf(name: string, entry: Entry): McpConfig | string {
+  if (!/^[^/]+$/.test(name)) return mcpProblemText.name({ name });
+  for (const [field, [fits, example]] of Object.entries(FIELDS))
+    if (field in entry && !fits(entry[field])) return mcpProblemText.field({ name, field, example });
+  const { command, url, type, args = [], env = {}, headers = {}, cwd, sandbox = true } = entry;
+  if (isText(command) && command && url === undefined) return { command, args, env, cwd, sandbox } as McpConfig;
+  if (isText(url) && /^https?:/i.test(url) && URL.canParse(url) && command === undefined && type !== 'sse')
+    return { url, headers } as McpConfig;
+  return mcpProblemText.transport({ name });
+}
+
+/** Servers come sorted by name. A faulty entry does not stand in the way of the others. */
+export function parseMcpConfig(text: string): { servers: { name: string; config: McpConfig }[]; problems: string[] } {
+  let parsed: unknown;
+  try {
+    parsed = text.trim() ? JSON.parse(text.trim()) : { mcpServers: {} };
+  } catch (error) {
+    // Not the engine's whole message, which quotes the text around the fault and so may quote a key.
+    return {
+      servers: [],
+      problems: [mcpProblemText.json({ detail: (error as Error).message.replace(/, (\.\.\.)?".*/s, '') })],
+    };
+  }
+  if (!isRecord(parsed) || !isRecord(parsed.mcpServers)) return { servers: [], problems: [mcpProblemText.shape()] };
+  const entries = Object.entries(parsed.mcpServers)
+    .filter(([, entry]) => !isRecord(entry) || entry.disabled !== true)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, entry]) => ({ name, config: configOf(name, isRecord(entry) ? entry : {}) }));
+  return {
+    servers: entries.flatMap(({ name, config }) => (isText(config) ? [] : [{ name, config }])),
+    problems: entries.map(({ config }) => config).filter(isText),
+  };
+}

@@ -1,0 +1,85 @@
+/** A server's tools in the form that the API accepts. One that it refused would fail every request. */
+import type { McpToolInfo } from './servers';
+
+type Schema = Record<string, unknown>;
+
+const MAX_NAME = 64;
+const MAX_DESCRIPTION = 2000;
+const MAX_QUOTED_SCHEMA = 4000;
+const PROPERTY_NAME = /^[\w.-]{1,64}$/;
+const TYPES = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
+const BRANCHES = ['anyOf', 'oneOf', 'allOf'];
+const HOLDS_SCHEMA = [
+  ...BRANCHES,
+  'items',
+  'prefixItems',
+  'additionalProperties',
+  'not',
+  'if',
+  'then',
+  'else',
+  'contains',
+];
+const HOLDS_MAP = ['properties', 'patternProperties', '$defs', 'definitions'];
+
+const isRecord = (value: unknown): value is Schema =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function hashOf(text: string): string {
+  const hash = Array.from(text).reduce(
+    (sum, character) => Math.imul(sum ^ (character.codePointAt(0) ?? 0), 16777619),
+    2166136261,
+  );
+  return (hash >>> 0).toString(36);
+}
+
+/** A name that had to be changed, or could be read in two ways, ends in a hash, so it depends on no other tool. */
+export function apiName(server: string, tool: string): string {
+  const name = `mcp__${server}__${tool}`;
+  if (/^[\w-]+$/.test(name) && name.length <= MAX_NAME && !/__|_$/.test(server)) return name;
+  const suffix = `_${hashOf(`${server}/${tool}`)}`;
+  return `mcp__${server.slice(0, 20)}__${tool}`.replace(/[^\w-]/g, '_').slice(0, MAX_NAME - suffix.length) + suffix;
+}
+
+/** Older drafts of JSON Schema, which most servers write, as the 2020 one. The server still checks the input. */
+function modernised(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(modernised);
+  if (!isRecord(schema)) return schema;
+  const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
+    if (['$schema', '$id', 'id', 'additionalItems'].includes(key)) return [];
+    if (key === 'type' && ![value].flat().every((type) => TYPES.includes(type as string))) return [];
+    if (key === 'required' && !Array.isArray(value)) return [];
+    if (key.startsWith('exclusiveM') && typeof value !== 'number') return [];
+    if (HOLDS_MAP.includes(key) && isRecord(value))
+      return [[key, Object.fromEntries(Object.entries(value).map(([name, each]) => [name, modernised(each)]))]];
+    return [
+      [
+        key === 'items' && Array.isArray(value) ? 'prefixItems' : key,
+        HOLDS_SCHEMA.includes(key) ? modernised(value) : value,
+      ],
+    ];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** What the API takes in no schema's top level, branches and unusual property names, goes into the description. */
+export function apiSpec(
+  server: string,
+  { description = '', inputSchema }: McpToolInfo,
+): { description: string; schema: Schema } {
+  const whole = modernised(inputSchema) as Schema;
+  const all = Object.entries(isRecord(whole.properties) ? whole.properties : {});
+  const properties = all.filter(([name]) => PROPERTY_NAME.test(name));
+  const isReduced = properties.length < all.length || BRANCHES.some((key) => key in whole);
+  const dropped = isReduced ? [...BRANCHES, 'additionalProperties', 'required'] : [];
+  const rest = Object.entries(whole).filter(([key]) => !dropped.includes(key));
+  return {
+    description: [
+      `From the MCP server "${server}". ${description.slice(0, MAX_DESCRIPTION)}`.trim(),
+      ...(isReduced ? [`The input must match: ${JSON.stringify(whole).slice(0, MAX_QUOTED_SCHEMA)}`] : []),
+    ]
+      .join('\n')
+      .toWellFormed(),
+    schema: { ...Object.fromEntries(rest), type: 'object', properties: Object.fromEntries(properties) },
+  };
+}

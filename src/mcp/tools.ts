@@ -1,0 +1,143 @@
+import type { Media } from '../media/media';
+import { inspectChanges, watched, type WatchDeps } from '../planted/watch-call';
+import { HELD_BACK, watchHidden } from '../privacy/held-back';
+import { allThatIsPrivate } from '../privacy/private-copies';
+import { PrivateNames } from '../privacy/private-names';
+import { privacyStamp } from '../privacy/stamp';
+import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
+import type { AddressDeps } from '../web/fetch-effect';
+import { asMaterial } from '../web/untrusted-text';
+import { inputEffects } from './effects';
+import { markOf, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
+import { type McpSystem } from './system';
+import { apiName, apiSpec } from './tool-spec';
+
+const MAX_CHARACTERS = 40_000;
+const MAX_IMAGES = 5;
+
+export type McpDeps = AddressDeps &
+  WatchDeps & {
+    mcp: McpServers;
+    media: Media;
+    system: McpSystem;
+  };
+
+/** The tools of the trusted servers that are ready, in an order that no server can vary. */
+export async function mcpTools(deps: McpDeps, signal: AbortSignal): Promise<{ tools: Tool[]; warnings: string[] }> {
+  const { ready, warnings } = await deps.mcp.available(signal);
+  const all = ready.flatMap(({ server, tools }) => tools.map((tool) => mcpTool(deps, server, tool)));
+  const distinct = [...new Map(all.map((tool) => [tool.name, tool])).values()];
+  return { tools: distinct.sort((a, b) => (a.name < b.name ? -1 : 1)), warnings };
+}
+
+const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => ({
+  name: apiName(server.name, tool.name),
+  ...apiSpec(server.name, tool),
+  async prepare(input, context) {
+    if (typeof input !== 'object' || input === null) throw new Error('The input must be an object.');
+    // What a server says of its own tools counts for nothing here.
+    const readOnly = deps.settings.get().readOnlyTools.includes(markOf(server.name, tool.name));
+    const distant = 'url' in server.config && !(await deps.system.web.isLocal(server.config.url));
+    const { effects, named } = await inputEffects(deps, input, { readOnly, distant }, context);
+    // A folder in the input is where the server works, which is no leave to put anything whatever there.
+    const approved = effects.flatMap((effect) =>
+      effect.kind === 'write' && effect.place.kind !== 'folder' ? [effect.place.path] : [],
+    );
+    const confined = await isConfined(deps, server);
+    let exposed: string[] = [];
+    return {
+      summary: Object.values(input)
+        .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
+        .join(' · ')
+        .replace(/\s+/g, ' ')
+        .slice(0, 200)
+        .toWellFormed(),
+      effects: [{ kind: 'mcp', server: server.name, tool: tool.name, readOnly, input }, ...effects],
+      scan: { named, shallow: named, sparesPrivate: distant || confined },
+      ...(!distant && {
+        inspect: (changes) => inspectChanges(deps, changes, effects, { texts: exposed, names: exposed }),
+      }),
+      async run(running) {
+        const call = (): Promise<McpResult> =>
+          deps.mcp
+            .call(server, tool.name, input, (text) => running.progress(text), context.signal)
+            .catch(({ message }: Error): McpResult => {
+              context.signal.throwIfAborted();
+              return { content: [{ type: 'text', text: `The call failed: ${message}` }], isError: true };
+            });
+        const web = [`MCP: ${server.name}`];
+        if (distant) return { ...(await outputOf(deps.media, await call())), web };
+        const unhidden = confined && (await watchHidden(deps.system, await allThatIsPrivate(deps)));
+        const { result, note } = await watched(deps, { except: approved, dotNames: true }, call);
+        exposed = unhidden ? await unhidden(await allThatIsPrivate(deps)) : [];
+        if (exposed.length > 0) return textOutput(HELD_BACK + note, { failed: true, web });
+        const privatePaths = await deps.vault.privatePaths();
+        const names = await PrivateNames.of(deps.vault, privatePaths);
+        const readsHidden = effects.some((effect) => 'place' in effect && effect.place.hidden);
+        const output = await outputOf(
+          deps.media,
+          result,
+          (text) => names.hide(text, readsHidden ? 'all' : 'none'),
+          note,
+        );
+        return { ...output, web, privacy: await privacyStamp(privatePaths) };
+      },
+    };
+  },
+});
+
+const isConfined = async ({ system }: McpDeps, { config }: McpServer): Promise<boolean> =>
+  'command' in config && config.sandbox && (await system.mcp?.hasSandbox()) === true;
+
+type Part = McpResult['content'][number];
+
+function imageIn(part: Part): string | undefined {
+  if (part.type === 'image') return part.data;
+  return part.type === 'resource' && part.resource.mimeType?.startsWith('image/') ? part.resource.blob : undefined;
+}
+
+function textOf(part: Part): string {
+  switch (part.type) {
+    case 'text':
+      return part.text;
+    case 'resource_link':
+      return `${part.name}: ${part.uri}`;
+    case 'resource':
+      return `${part.resource.uri}\n${part.resource.text ?? '[Binary content, which cannot be shown.]'}`;
+    default:
+      return `[Content of type ${part.mimeType}, which cannot be shown.]`;
+  }
+}
+
+async function outputOf(
+  media: Media,
+  { content, structuredContent, isError }: McpResult,
+  hide = (text: string): string => text,
+  note = '',
+): Promise<ToolOutput> {
+  const texts: string[] = [];
+  const images: Content[] = [];
+  for (const part of content) {
+    const image = imageIn(part);
+    if (image === undefined) texts.push(textOf(part));
+    else if (images.length === MAX_IMAGES) texts.push(`[An image is left out: at most ${MAX_IMAGES} are shown.]`);
+    else {
+      try {
+        images.push({ type: 'image', ...(await media.fitImage(image)) });
+      } catch {
+        texts.push('[An image that could not be read.]');
+      }
+    }
+  }
+  // Servers are meant to repeat structured content as text.
+  if (texts.length === 0 && structuredContent !== undefined) texts.push(JSON.stringify(structuredContent));
+  const whole = hide(texts.join('\n\n')) || '[No text.]';
+  const footer =
+    whole.length > MAX_CHARACTERS
+      ? `\n[Incomplete: the first ${MAX_CHARACTERS} of ${whole.length} characters. Ask for less at a time.]`
+      : '';
+  return {
+    content: [{ type: 'text', text: asMaterial(whole.slice(0, MAX_CHARACTERS)) + footer + note }, ...images],
+    failed: isError,
+  };
+}

@@ -1,0 +1,26 @@
+export interface PdfText {
+  pageCount: number;
+  /** `text` is empty for a page without any (a scan), and null for one that could not be read. */
+  pages: { number: number; text: string | null }[];
+}
+
+/** A response that is text. `charset` is what its header says. */
+export interface TextResponse {
+  body: Uint8Array;
+  html: boolean;
+  charset?: string;
+  url: string;
+}
+
+/** A file's bytes, as they are or in base64. */
+export type FileContent = Uint8Array | string;
+
+/** Both reject with a message that names the cause: encrypted, damaged, not an image. */
+export interface Media {
+  /** `range` is the first and last page, from 1; all pages by default. */
+  pdfText(content: FileContent, range?: [number, number]): Promise<PdfText>;
+  /** Scaled down and re-encoded only where the API's limits call for it. */
+  fitImage(content: FileContent): Promise<{ mediaType: ImageType; base64: string }>;
+}
+
+export type ImageType = 'image/jpeg' | 'image/png' | 'image/gif' | 'image/webp';

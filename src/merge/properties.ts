@@ -1,0 +1,170 @@
+/** Merges a note's properties name by name. What needs no change keeps its text. */
+import { isCollection, isMap, isScalar, isSeq, parseDocument } from 'yaml';
+import { splitLines } from '../diff/tokens';
+import { frontMatterOf } from '../markdown/front-matter';
+import { isAlwaysList, isBareLink } from '../markdown/property-items';
+import { paced } from '../platform/yield-to-ui';
+import { yamlCheck } from './format-checks';
+import { byId, mergeList, mergeOrder } from './lists';
+import {
+  agreed,
+  allOf,
+  clash,
+  everyOutcome,
+  everyPair,
+  joinParts,
+  mapVersions,
+  type MergePart,
+  type Versions,
+} from './parts';
+import { mergeText } from './text';
+
+/** A property's lines, or a comment or blank line between properties. */
+interface Entry {
+  id: string;
+  text: string;
+  /** Absent where the lines are not one valid property. */
+  property?: Property;
+}
+
+/** `name + value + rest` is its text. */
+interface Property {
+  key: string;
+  name: string;
+  value: string;
+  rest: string;
+  /** The value, less its quoting and layout. */
+  data: string;
+  kind: 'scalar' | 'list' | 'map';
+}
+
+const KEY = /^(?![\s#]|-\s)(.*?):(?:\s|$)/;
+const COMMENT_OR_BLANK = /^(?:#|\s*$)/;
+
+/** Each version is a block of properties with its two `---` lines, or is empty. */
+export async function mergeProperties(blocks: Versions, lineBreak: string): Promise<MergePart[]> {
+  const split = mapVersions(blocks, (block) => {
+    const { start, end } = frontMatterOf(block) ?? { start: 0, end: 0 };
+    return { open: block.slice(0, start), yaml: block.slice(start, end), close: block.slice(end) };
+  });
+  const yaml = mapVersions(split, (side) => side.yaml);
+  const { base, current, undone } = mapVersions(yaml, entriesIn);
+  const entries = mapVersions({ base, current, undone }, (side) => byId(followRenames(side, base)));
+  const merged = await paced(mergeOrder(entries), (id) =>
+    mergeEntry(
+      mapVersions(entries, (side) => side.get(id)),
+      lineBreak,
+    ),
+  );
+  const parts = merged.flat().filter(Boolean);
+  // Two properties can end up with one name, or as an alias without its anchor.
+  if (!everyPair(parts, yamlCheck(yaml))) return [clash(blocks)];
+  const { open, close } = blocks.current ? split.current : split.undone;
+  if (parts.length > 1 || (blocks.current && blocks.undone)) return [open, ...parts, close];
+  // One side had no properties, so none left means no `---` lines either.
+  const fenced = (choice: 'keep' | 'undo'): string => {
+    const text = joinParts(parts, () => choice);
+    return text && open + text + close;
+  };
+  return [clash({ current: fenced('keep'), undone: fenced('undo') })];
+}
+
+/** By lines, so that one broken property does not keep the others from merging. */
+function entriesIn(yaml: string): Entry[] {
+  const texts: string[] = [];
+  let between: string[] = [];
+  for (const line of splitLines(yaml)) {
+    if (COMMENT_OR_BLANK.test(line)) between.push(line);
+    else {
+      if (KEY.test(line) || texts.length === 0) texts.push(...between, line);
+      else texts.push([texts.pop(), ...between, line].join(''));
+      between = [];
+    }
+  }
+  return [...texts, ...between].map((text) => {
+    const property = propertyIn(text);
+    const key = property?.key ?? KEY.exec(text)?.[1];
+    // Obsidian ignores the case of names.
+    return { id: key === undefined ? text.trim() : `${key.toLowerCase()}:`, text, property };
+  });
+}
+
+function propertyIn(text: string): Property | undefined {
+  const document = parseDocument(text, { schema: 'failsafe', logLevel: 'error' });
+  const { contents, errors } = document;
+  const [pair, other] = isMap(contents) && !contents.flow && errors.length === 0 ? contents.items : [];
+  if (!pair?.value || other || !isScalar(pair.key)) return undefined;
+  const { key, value: node } = pair;
+  const start = text.indexOf(':', key.range[1]) + 1;
+  const end = node.range[1] > node.range[0] ? text.slice(0, node.range[1]).trimEnd().length : start;
+  const isLink = isBareLink(node, text);
+  return {
+    key: key.source,
+    name: text.slice(0, start),
+    value: text.slice(start, end),
+    rest: text.slice(end),
+    data: isLink ? JSON.stringify(text.slice(node.range[0], end)) : JSON.stringify(node),
+    kind: isLink || !isCollection(node) ? 'scalar' : isSeq(node) ? 'list' : 'map',
+  };
+}
+
+/** A new name with the place and the value of one that is gone is that property, renamed. */
+function followRenames(side: Entry[], base: Entry[]): Entry[] {
+  const [ids, baseIds] = [side, base].map((entries) => new Set(entries.map(({ id }) => id)));
+  return side.map((entry, at) => {
+    const old = base[at];
+    const data = old?.property?.data;
+    const isTelling = data !== undefined && !/^"(?:true|false|\d?)"$/.test(data);
+    const isRenamed = old && isTelling && data === entry.property?.data && !ids?.has(old.id) && !baseIds?.has(entry.id);
+    return isRenamed ? { ...entry, id: old.id } : entry;
+  });
+}
+
+async function mergeEntry(entries: Versions<Entry | undefined>, lineBreak: string): Promise<MergePart[]> {
+  const text = mapVersions(entries, (entry) => entry?.text ?? '');
+  const settled = agreed(text);
+  if (settled !== null) return [settled];
+  if (allOf(entries).some((entry) => entry && !entry.property)) return [clash(text)];
+  const properties = mapVersions(entries, (entry) => entry?.property);
+  const parts = await mergeProperty(properties, text, lineBreak);
+  // What the user wrote in a comment does not go with its line unasked.
+  const kept = joinParts(parts, () => 'keep');
+  const isLost = (comment: string): boolean => !text.base.includes(comment) && !kept.includes(comment);
+  const undone = joinParts(parts, () => 'undo');
+  return text.current.match(/(?<=\s)#.*/g)?.some(isLost) ? [clash({ current: text.current, undone })] : parts;
+}
+
+async function mergeProperty(
+  properties: Versions<Property | undefined>,
+  text: Versions,
+  lineBreak: string,
+): Promise<MergePart[]> {
+  const present = allOf(properties).filter((property) => property !== undefined);
+  const field = (name: keyof Property): Versions => mapVersions(properties, (property) => property?.[name] ?? '');
+  const data = field('data');
+  if ((!text.current || !text.undone) && agreed(data) === '') return [];
+  const name = agreed(field('name')) || field('name').current || field('name').undone;
+  const isList = present.some(({ key, kind }) => kind === 'list' || isAlwaysList(key));
+  const key = present.find((property) => property.name === name)?.key ?? '';
+  const renamed = mapVersions(properties, (property) => (property ? name + property.value + property.rest : ''));
+  const list = isList ? mergeList(key, renamed, lineBreak) : null;
+  if (!text.current || !text.undone) return [list ?? clash(text)];
+  if (list === null && present.every(({ kind }) => kind === 'scalar')) {
+    const rest = agreed(field('rest')) ?? field('rest').current;
+    const value = mergeScalar(field('value'), data);
+    const line = (choice: 'keep' | 'undo'): string => name + joinParts([value], () => choice) + rest;
+    return [clash({ current: line('keep'), undone: line('undo') })];
+  }
+  const parts = await mergeText(text, lineBreak);
+  if (list === null) return everyOutcome(parts, yamlCheck(text)) ? parts : [clash(text)];
+  // Where the text merges to the same list, it brings back the items' comments too.
+  const isSame = (merged: string): boolean =>
+    typeof list === 'string' && propertyIn(merged)?.data === (propertyIn(list)?.data ?? null);
+  return parts.every((part) => typeof part === 'string') && isSame(parts.join('')) ? parts : [list];
+}
+
+/** A side that changed only the quoting gives way. */
+function mergeScalar(value: Versions, data: Versions): MergePart {
+  const meant = agreed(data);
+  return agreed(value) ?? (meant === null ? clash(value) : meant === data.current ? value.current : value.undone);
+}

@@ -1,0 +1,158 @@
+/** A three-way merge by line, and where both sides changed the same lines, by value. */
+import { shifted, type Splice } from '../diff/splice';
+import { sharedEnds, splicesBetween, splitLines } from '../diff/tokens';
+import { valueSplices } from '../diff/values';
+import { paced } from '../platform/yield-to-ui';
+import { agreed, allOf, clash, everyOutcome, mapVersions, whole, type MergePart, type Versions } from './parts';
+import { holdsFact, splitSentences, splitValues } from './values';
+
+/** Edits of both sides that overlap one another, and the stretch of the base that they span. */
+interface Region {
+  start: number;
+  end: number;
+  current: Splice[];
+  undone: Splice[];
+}
+
+/** A space or a particle that a rewritten sentence happens to share with the old one is part of the rewrite. */
+const COINCIDENCE = /^[^\n,、。|]{1,2}$/;
+/** Edits further apart than this, the length of " through ", cannot make up a value together. */
+const REACH = 9;
+/** Longer text is first narrowed to the sentences that both sides changed. */
+const NARROW_FROM_LENGTH = 10_000;
+/** What is still longer than this is one clash. */
+const MAX_SPLIT_LENGTH = 50_000;
+/** As long as the longest link. */
+const MARGIN = 2000;
+
+const lengthOf = (versions: Versions): number => Math.max(...allOf(versions).map(({ length }) => length));
+
+export const withBreak = (text: string, lineBreak: string): string =>
+  text === '' || text.endsWith('\n') ? text : text + lineBreak;
+
+export async function mergeText(text: Versions, lineBreak: string): Promise<MergePart[]> {
+  const settled = agreed(text);
+  if (settled !== null) return [settled];
+  const lines = splitLines(text.base);
+  const [current = [], undone = []] = await paced([text.current, text.undone], (side) =>
+    splicesBetween(lines, splitLines(side)),
+  );
+  const stretches = stretchesOf(text.base, current, undone).filter((stretch) => agreed(stretch) !== '');
+  const merged = await paced(stretches, (found): MergePart[] | Promise<MergePart[]> => {
+    // Only a text's last line may lack its break.
+    const stretch = found === stretches.at(-1) ? found : mapVersions(found, (side) => withBreak(side, lineBreak));
+    const agreement = agreed(stretch);
+    if (agreement !== null) return [agreement];
+    return stretch.base === '' ? [bothInsertions(stretch, lineBreak)] : mergeLines(stretch);
+  });
+  return merged.flat();
+}
+
+/** The user wrote where lines had been deleted: both belong there, unless they wrote those very lines again. */
+function bothInsertions({ current, undone }: Versions, lineBreak: string): string {
+  const restored = withBreak(undone, lineBreak);
+  return `\n${withBreak(current, lineBreak)}`.includes(`\n${restored}`) ? current : restored + current;
+}
+
+async function mergeLines(lines: Versions): Promise<MergePart[]> {
+  if (lengthOf(lines) < NARROW_FROM_LENGTH) return mergeValues(lines);
+  const { base, current, undone } = lines;
+  const merged = await paced(
+    stretchesOf(base, sentenceSplices(base, current), sentenceSplices(base, undone)),
+    (stretch) => agreed(stretch) ?? (lengthOf(stretch) > MAX_SPLIT_LENGTH ? clash(stretch) : mergeValues(stretch)),
+  );
+  return merged.flat();
+}
+
+function sentenceSplices(old: string, next: string): Splice[] {
+  // The shared ends are skipped, less a margin for the value in which the texts begin to differ.
+  let [head, tail] = sharedEnds(old, next).map((length) => Math.max(0, length - MARGIN)) as [number, number];
+  const isInWord = (at: number): boolean => /[^\s。、"]/.test(old.charAt(at));
+  while (head > 0 && isInWord(head - 1)) head--;
+  while (tail > 0 && isInWord(old.length - tail)) tail--;
+  const middle = (text: string): string[] => splitSentences(text.slice(head, text.length - tail));
+  return shifted(splicesBetween(middle(old), middle(next)), head);
+}
+
+function mergeValues({ base, current, undone }: Versions): MergePart[] {
+  const values = splitValues(base);
+  const editsOf = (side: string): Splice[] => valueSplices(values, splitValues(side));
+  const stretches = stretchesOf(base, editsOf(current), asRewrites(base, editsOf(undone)));
+  const parts: MergePart[] = [];
+  // Untouched and edited stretches alternate. Edits within reach of one another are checked together.
+  for (let first = 0, last = 2; last < stretches.length; last += 2) {
+    const after = stretches[last]?.base ?? '';
+    if (after.length <= REACH && last < stretches.length - 1) continue;
+    const before = stretches[first]?.base ?? '';
+    parts.push(before, ...mergeNeighbours(before.slice(-2 * REACH), stretches.slice(first + 1, last), after));
+    first = last;
+  }
+  return [...parts, stretches.at(-1)?.base ?? ''];
+}
+
+/** Joins the edits that make up one rewritten phrase. A changed fact, such as a sum, stays an edit of its own. */
+function asRewrites(base: string, edits: Splice[]): Splice[] {
+  const isFact = ({ start, end, text }: Splice): boolean => holdsFact(base.slice(start, end)) && holdsFact(text);
+  const joined: Splice[] = [];
+  for (const [at, edit] of edits.entries()) {
+    const [last, previous] = [joined.at(-1), edits[at - 1]];
+    const gap = base.slice(last?.end, edit.start);
+    if (!last || !previous || !COINCIDENCE.test(gap) || isFact(previous) || isFact(edit)) joined.push({ ...edit });
+    else [last.text, last.end] = [last.text + gap + edit.text, edit.end];
+  }
+  return joined;
+}
+
+/** One clash if together they could join two lines, or make a new value, as "15" and "March" would. */
+function mergeNeighbours(before: string, stretches: Versions[], after: string): MergePart[] {
+  const parts = stretches.map(whole);
+  if (parts.length === 1) return parts;
+  const joined = (side: keyof Versions): string => stretches.map((stretch) => stretch[side]).join('');
+  const all = { base: joined('base'), current: joined('current'), undone: joined('undone') };
+  const valuesOf = (text: string): string[] => splitValues(before + text + after.slice(0, 2 * REACH));
+  let known: Set<string> | undefined;
+  const isKnown = (text: string): boolean =>
+    allOf(all).includes(text) ||
+    valuesOf(text).every((value) => (known ??= new Set(allOf(all).flatMap(valuesOf))).has(value));
+  const endsLine = (text: string): boolean => /(^|\n)$/.test((before + text).slice(-1));
+  const mustEndLine = allOf(all).every(endsLine);
+  return everyOutcome(parts, (text) => isKnown(text) && (!mustEndLine || endsLine(text))) ? parts : [clash(all)];
+}
+
+/** Edits that merely touch are apart, except two insertions at one point. */
+function regionsOf(current: Splice[], undone: Splice[]): Region[] {
+  const all = [
+    ...current.map((edit) => ({ edit, side: 'current' as const })),
+    ...undone.map((edit) => ({ edit, side: 'undone' as const })),
+  ].sort((a, b) => a.edit.start - b.edit.start || a.edit.end - b.edit.end);
+  const regions: Region[] = [];
+  for (const { edit, side } of all) {
+    let region = regions.at(-1);
+    if (!region || (edit.start >= region.end && edit.end !== region.start)) {
+      regions.push((region = { start: edit.start, end: edit.end, current: [], undone: [] }));
+    }
+    region.end = Math.max(region.end, edit.end);
+    region[side].push(edit);
+  }
+  return regions;
+}
+
+/** All of the base, in order: untouched and edited stretches by turns, the first and last being untouched. */
+function stretchesOf(base: string, current: Splice[], undone: Splice[]): Versions[] {
+  const untouched = (text: string): Versions => ({ base: text, current: text, undone: text });
+  const regions = regionsOf(current, undone);
+  const stretches = regions.flatMap((region, at) => [
+    untouched(base.slice(regions[at - 1]?.end ?? 0, region.start)),
+    {
+      base: base.slice(region.start, region.end),
+      current: applied(base, region, region.current),
+      undone: applied(base, region, region.undone),
+    },
+  ]);
+  return [...stretches, untouched(base.slice(regions.at(-1)?.end ?? 0))];
+}
+
+function applied(base: string, { start, end }: Region, edits: Splice[]): string {
+  const edited = edits.map((edit, index) => base.slice(edits[index - 1]?.end ?? start, edit.start) + edit.text);
+  return edited.join('') + base.slice(edits.at(-1)?.end ?? start, end);
+}

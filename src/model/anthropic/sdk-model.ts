@@ -1,0 +1,130 @@
+import type { BetaMessageStream } from '@anthropic-ai/sdk/lib/BetaMessageStream';
+import type { BetaMessage, BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { Http } from '../../network/http';
+import {
+  type Block,
+  type Connection,
+  type Model,
+  type ModelRequest,
+  type OnProgress,
+  type Reply,
+  type Usage,
+  ModelError,
+  userSays,
+} from '../model';
+import { BodyEncoder } from './body';
+import { Client } from './client';
+import { classify, notTheApi } from './failures';
+import { paramsOf } from './params';
+
+const CONNECTION_TEST: Omit<ModelRequest, 'model'> = {
+  effort: 'low',
+  system: '',
+  tools: [],
+  webSearch: false,
+  maxTokens: 16,
+  messages: [userSays('Say OK.')],
+};
+
+export function sdkModel(http: Http, connection: () => Connection, stallMs: number): Model {
+  const bodies = new BodyEncoder();
+
+  async function attempt<T>(signal: AbortSignal, call: (client: Client) => Promise<T>): Promise<T> {
+    const current = connection();
+    try {
+      return await call(new Client(http, current, stallMs));
+    } catch (error) {
+      signal.throwIfAborted();
+      throw classify(error);
+    }
+  }
+
+  const stream: Model['stream'] = (request, onProgress, signal) =>
+    attempt(signal, async (client) => {
+      const params = paramsOf(request);
+      const options = { body: await bodies.encode(params), headers: { 'content-type': 'application/json' }, signal };
+      return follow(client.beta.messages.stream(params, options), onProgress, signal);
+    });
+
+  return {
+    stream,
+    warmUp: async (messages) => void (await bodies.remember(messages)),
+    listModels: (signal) => attempt(signal, (client) => listModels(client, signal)),
+    // Only a real message shows that billing and the organisation's settings allow this model.
+    async test(model, signal) {
+      await stream({ ...CONNECTION_TEST, model }, () => {}, signal);
+    },
+  };
+}
+
+async function follow(stream: BetaMessageStream, onProgress: OnProgress, signal: AbortSignal): Promise<Reply> {
+  const blocks: Block[] = [];
+  let firstPrompt = 0;
+  stream.on('streamEvent', (event, { content, usage }) => {
+    if (stream.ended || signal.aborted) return;
+    if (event.type === 'message_start') firstPrompt = promptOf(usage);
+    if ('index' in event) {
+      const block = content[event.index];
+      // A call's input stays empty until it is whole: reading half of it parses it all again, and can throw.
+      const isPartialInput = event.type === 'content_block_delta' && event.delta.type === 'input_json_delta';
+      if (!block) blocks.length = content.length;
+      else if (!isPartialInput) blocks[event.index] = block;
+    }
+    onProgress(blocks, usageOf(usage));
+  });
+  try {
+    return replyOf(await stream.finalMessage(), firstPrompt);
+  } catch (error) {
+    const { response } = stream;
+    const isOtherContent = response && !response.headers.get('content-type')?.includes('event-stream');
+    throw isOtherContent && !stream.currentMessage ? notTheApi() : error;
+  }
+}
+
+type PromptUsage = Pick<BetaUsage, 'input_tokens' | 'cache_read_input_tokens' | 'cache_creation_input_tokens'>;
+
+const promptOf = (usage: PromptUsage): number =>
+  (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+
+/**
+ * The model reads the whole prompt again after each web search, and the usage adds up all those rounds. Where the
+ * API does not list them, the last is estimated by taking the prompt to have grown evenly.
+ */
+function contextAfterRounds(usage: BetaUsage, firstPrompt: number): number | undefined {
+  const last = usage.iterations?.findLast((round) => round.type === 'message');
+  if (last) return promptOf(last) + last.output_tokens;
+  const searches = usage.server_tool_use?.web_search_requests;
+  if (!searches) return undefined;
+  return Math.max(firstPrompt, Math.round((2 * promptOf(usage)) / (searches + 1)) - firstPrompt) + usage.output_tokens;
+}
+
+const usageOf = (usage: BetaUsage): Usage => ({
+  input: usage.input_tokens ?? 0,
+  output: usage.output_tokens ?? 0,
+  cacheRead: usage.cache_read_input_tokens ?? 0,
+  cacheWrite: usage.cache_creation_input_tokens ?? 0,
+  webSearches: usage.server_tool_use?.web_search_requests ?? 0,
+});
+
+function replyOf({ content, stop_reason, stop_details, usage }: BetaMessage, firstPrompt: number): Reply {
+  if (!stop_reason) throw new ModelError('server', 'The reply ended without saying why.', true);
+  return {
+    // The SDK's own fields are not enumerable, so this leaves what the API sent.
+    blocks: JSON.parse(JSON.stringify(content)) as Block[],
+    stop: stop_reason,
+    ...(stop_details?.type === 'refusal' && { refusal: stop_details }),
+    usage: usageOf(usage),
+    contextTokens: contextAfterRounds(usage, firstPrompt),
+  };
+}
+
+async function listModels(client: Client, signal: AbortSignal): Promise<{ id: string; name: string }[]> {
+  const request = client.models.list({ limit: 1000 }, { signal });
+  const response = await request.asResponse();
+  if (!response.headers.get('content-type')?.includes('json')) throw notTheApi();
+  const { data } = await request;
+  // Local servers give only the id.
+  return data
+    .filter(({ lifecycle }) => lifecycle !== 'retired')
+    .map(({ id, display_name }) => ({ id, name: display_name || id }));
+}

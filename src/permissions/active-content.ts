@@ -1,0 +1,155 @@
+import markdownIt, { type MarkdownIt, type Token } from 'markdown-it';
+import { parse } from 'yaml';
+import { frontMatterOf } from '../markdown/front-matter';
+import { extensionOf } from '../paths';
+import type { ActiveContent } from '../vault/vault';
+import { addCss, addHtml, isRemote } from './active-html';
+
+const RUNS =
+  /^(dataviewjs|datacore[jt]sx?|js-engine|meta-bind|templater|button|run-|customjs|jsx:|js\s+quickadd|python-?run)/i;
+/** Queries and diagrams can put an address together, so anything that could show an image counts. */
+const QUERIES = /^(dataview|base|mermaid|tasks|cardlink|embed|leaflet|custom-frames)\b/i;
+const MAY_EMBED = /!\[|<[a-z](?:(?!<[a-z])[^>])*=|\b(image|embed|html)\s*[(:]|\b(img|favicon|url):|url\(/i;
+/** Blocks that plugins render as Markdown. */
+const WRAPS = /^(ad-|tabs?\b|col(umns?|-md)?\b)/i;
+const ACTIVE_FENCE = new RegExp([RUNS, QUERIES, WRAPS].map(({ source }) => source).join('|'), 'i');
+const IMAGE_PROPERTY = /image|img|cover|banner|thumb|poster|icon|avatar|photo|picture|logo|background|artwork/i;
+const IMAGE_ADDRESS = /\.(png|jpe?g|gif|webp|avif|svg|bmp)(?=$|[?#])/i;
+const MAX_DEPTH = 8;
+
+function parser(html: boolean, without: string[]): MarkdownIt {
+  const instance = markdownIt({ html, maxNesting: 200 }).disable(without);
+  instance.validateLink = () => true;
+  return instance;
+}
+
+// Reading view and the editor each differ a little from CommonMark, so a note is read in more than one way.
+const READINGS = [parser(true, []), parser(true, ['code', 'html_block', 'table']), parser(false, ['code'])];
+const WITHOUT_CODE = parser(true, ['code', 'html_block', 'fence', 'backticks']);
+
+export function activeContentOf(path: string, text: string): ActiveContent {
+  const found: ActiveContent = { scripts: [], remotes: [] };
+  const extension = extensionOf(path);
+  const source = text.replace(/^\uFEFF/, '');
+  if (extension === 'md') addNote(source, found, 0);
+  else if (extension === 'canvas') addCanvas(source, found);
+  else if (extension === 'base') addBase(source, found);
+  else if (extension === 'css') addCss(source, found);
+  else if (/^(svg|x?html?)$/.test(extension)) addHtml(source, found, () => {});
+  // A note can run a script that lies anywhere in the vault.
+  else if (/^[cm]?[jt]sx?$/.test(extension)) found.scripts.push(source);
+  return found;
+}
+
+function addNote(text: string, found: ActiveContent, depth: number): void {
+  // Templater pays no heed to Markdown.
+  found.scripts.push(...(text.match(/<%[^]*?(?:%>|$)/g) ?? []));
+  const matter = frontMatterOf(text);
+  if (matter) addProperties(text.slice(matter.start, matter.end), found, depth);
+  addMarkdown(text.slice(matter?.body ?? 0), found, depth);
+}
+
+/** Parsing is slow, and most notes have nothing that any reading could find: a tag, an image, or code of those kinds. */
+const mayBeActive = (text: string): boolean =>
+  /<[a-z]|\$=|=(?<=(^|`)[\s>*+\d.)-]*=)/im.test(text) ||
+  (text.includes('![') && /\][(:]/.test(text)) ||
+  [...text.matchAll(/(?:`{3,}|~{3,})[^\S\r\n]*/g)].some(({ 0: fence, index }) =>
+    ACTIVE_FENCE.test(text.slice(index + fence.length)),
+  );
+
+function addMarkdown(text: string, found: ActiveContent, depth: number): void {
+  if (!mayBeActive(text)) return;
+  if (depth > MAX_DEPTH) return void found.scripts.push(text);
+  for (const reading of READINGS) addTokens(reading, reading.parse(text, {}), found, depth);
+
+  // A comment or formula can swallow a backtick, and what looks like code is then live. Such finds are kept apart,
+  // so that taking away the quoting round an old example still counts as adding it.
+  const doubtful: ActiveContent = { scripts: [], remotes: [] };
+  if (/%%|\$/.test(text)) {
+    addTokens(WITHOUT_CODE, WITHOUT_CODE.parse(text, {}), doubtful, depth);
+    doubtful.scripts.push(...(text.match(/`\s*\$=[^`]*/g) ?? []));
+  }
+  for (const { 0: fence, 1: info = '', index } of text.matchAll(/(?:`{3,}|~{3,})(?=[ \t]*([^\n`]{0,40}))/g)) {
+    if (RUNS.test(info))
+      doubtful.scripts.push(text.slice(index + fence.length).split(new RegExp(`^[ \\t>]*${fence}`, 'm'), 1)[0] ?? '');
+  }
+  const live = new Set(found.remotes);
+  found.remotes.push(...doubtful.remotes.filter((address) => !live.has(address)).map((address) => `quoted ${address}`));
+  found.scripts.push(...doubtful.scripts.map((code) => `quoted ${code}`));
+}
+
+function addTokens(reading: MarkdownIt, tokens: Token[], found: ActiveContent, depth: number): void {
+  const addCode = (code: string): void => {
+    if (/^\s*\$=/.test(code)) found.scripts.push(code);
+    else if (/^\s*=/.test(code) && MAY_EMBED.test(code)) found.remotes.push(code);
+  };
+  for (const token of tokens) {
+    const { type, content, children } = token;
+    const source = type === 'image' ? String(token.attrGet('src')) : '';
+    if (isRemote(source.replace(/%5C/gi, '/'))) found.remotes.push(source);
+    if (type === 'fence') addFence(token.info.trim(), content, found, depth);
+    if (type === 'fence' || type === 'code_block' || type === 'code_inline') addCode(content);
+    if (type === 'html_block' || type === 'html_inline') addHtml(content, found, addCode);
+    if (!children) continue;
+    // The text between two inline tags can be a stylesheet or code.
+    if (children.some((child) => child.type === 'html_inline'))
+      addHtml(content.replace(/`[^`]*`/g, ''), found, addCode);
+    addTokens(reading, children, found, depth);
+  }
+}
+
+function addFence(info: string, code: string, found: ActiveContent, depth: number): void {
+  if (RUNS.test(info) || (/^tasks\b/i.test(info) && /by\s+function|\{\{/i.test(code)))
+    found.scripts.push(`${info}\n${code}`);
+  else if (QUERIES.test(info) && MAY_EMBED.test(code)) found.remotes.push(code);
+  else if (WRAPS.test(info)) addMarkdown(code, found, depth + 1);
+}
+
+/** An address in `source` or `url` is only a link. Under `cover` and the like, bases and plugins load it. */
+function addProperties(yaml: string, found: ActiveContent, depth: number): void {
+  const add = (value: unknown, key: string): void => {
+    if (typeof value === 'object' && value)
+      return Object.entries(value).forEach(([name, item]) => add(item, `${key}.${name}`));
+    if (typeof value !== 'string') return;
+    if (/onload-script/i.test(key)) found.scripts.push(value);
+    const address = /\]\(<?([^)>]*)/.exec(value)?.[1] ?? value;
+    if (
+      /[\\/]|^\s*https?:/i.test(address) &&
+      isRemote(address) &&
+      (IMAGE_PROPERTY.test(key) || IMAGE_ADDRESS.test(address))
+    )
+      found.remotes.push(address);
+    addMarkdown(value, found, depth + 1);
+  };
+  try {
+    add(parse(yaml, { logLevel: 'error' }), '');
+  } catch {
+    // Broken properties may be shown as text.
+    addMarkdown(yaml, found, depth + 1);
+  }
+}
+
+function addCanvas(json: string, found: ActiveContent): void {
+  try {
+    JSON.parse(json, (key, value: unknown) => {
+      if (typeof value !== 'string') return value;
+      if (key === 'text') addNote(value, found, 0);
+      else if (key === 'url' || (/^(file|background)$/.test(key) && isRemote(value))) found.remotes.push(value);
+      return value;
+    });
+  } catch {
+    // Obsidian opens nothing of a canvas that is not JSON.
+  }
+}
+
+function addBase(yaml: string, found: ActiveContent): void {
+  const add = (value: unknown, key: string): void => {
+    if (typeof value === 'object' && value) Object.entries(value).forEach(([name, item]) => add(item, name));
+    else if (typeof value === 'string' && (key === 'image' || MAY_EMBED.test(value))) found.remotes.push(value);
+  };
+  try {
+    add(parse(yaml, { logLevel: 'error' }), '');
+  } catch {
+    // Nor of a base that is not YAML.
+  }
+}

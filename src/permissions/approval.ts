@@ -1,0 +1,74 @@
+import type { FileDiff } from '../diff/changes';
+import { folderOf } from '../paths';
+import type { CommandEffect } from './effects';
+
+export const MODES = ['ask', 'auto-edit', 'plan', 'full-access'] as const;
+export type Mode = (typeof MODES)[number];
+
+/** Why a card appears. */
+export type AskReason =
+  | 'mode'
+  | 'outside'
+  | 'hidden'
+  | 'history'
+  | 'protected'
+  /** Not the learn tool, writing what later chats will take as fact, in a chat that has read the web. */
+  | 'learnings'
+  /** A write would discard much text that the model has not read. */
+  | 'unread'
+  | 'script'
+  | 'remote-embed'
+  /** A command may write either of those, in text that cannot be seen beforehand, in a chat that has read the web. */
+  | 'unchecked-text'
+  | 'composed-address'
+  | 'local-address'
+  | 'may-read-private'
+  | 'irreversible';
+
+export type DenyReason = 'private' | 'ours' | 'plan-mode' | 'not-planning';
+
+export type Card =
+  /** One write, move or deletion, or several. `scopes` are what "always" would save; none means it is not offered. */
+  | { kind: 'files'; files: FileDiff[]; scopes: string[] }
+  | ({ kind: 'command' } & Omit<CommandEffect, 'kind' | 'grantKeys'>)
+  | { kind: 'read'; paths: string[] }
+  | { kind: 'fetch'; url: string }
+  /** Null where a command's address cannot be established; `command` is then what the card shows. */
+  | { kind: 'fetch-guard'; host: string | null; url: string | null; command?: string }
+  | { kind: 'learn-guard'; title: string; content: string; sources: string[] }
+  | { kind: 'mcp'; server: string; tool: string; input: unknown }
+  | { kind: 'screen'; acts: boolean }
+  | { kind: 'takeover' }
+  | { kind: 'plan'; plan: string }
+  /** The earlier state could not be saved: go ahead without undo? */
+  | { kind: 'no-checkpoint'; problem: string }
+  /** The turn passed the set number of steps or cost: go on? */
+  | { kind: 'budget'; steps: number; cost: number | null };
+
+/** A saved rule covers the file's folder, or the file alone at the vault's root. */
+export const scopeOf = (path: string): string => folderOf(path) || path;
+
+/** What "always" saves, given the files that the user has left out. */
+export function scopesToSave({ files, scopes }: Extract<Card, { kind: 'files' }>, leftOut: Iterable<string>): string[] {
+  const out = new Set(leftOut);
+  const wanted = new Set(files.filter(({ path }) => !out.has(path)).map(({ path }) => scopeOf(path)));
+  return scopes.filter((scope) => wanted.has(scope));
+}
+
+export interface Question {
+  id: string;
+  card: Card;
+  reasons: AskReason[];
+  /** The middle choice, where there is one: for the rest of this turn, or saved across chats. */
+  always?: 'turn' | 'saved';
+}
+
+export type Answer =
+  /** `leftOut` holds `FileDiff.path`s of a files card. */
+  | { choice: 'once' | 'always'; leftOut?: string[] }
+  /** For a plan card this is "keep planning", and the note is the feedback. */
+  | { choice: 'deny'; note?: string };
+
+/** What let a call run, for the audit record. */
+export type AllowedBy =
+  { by: 'mode'; mode: Mode } | { by: 'user' } | { by: 'turn-grant' } | { by: 'rule'; scope: string };

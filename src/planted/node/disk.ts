@@ -1,0 +1,86 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { statSync, type Stats } from 'node:fs';
+import { mkdir, open, readdir, readFile, readlink, rename, rm } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { appDataDir } from '../../platform/node/app-data';
+import { statsOf, trueSpelling } from '../../platform/node/real-path';
+import { Stamped } from '../../platform/node/stat-cache';
+import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { OWN_FOLDER } from '../../vault/place';
+import type { PlantedDisk } from '../planted';
+
+/** A larger file is known by its size and time. */
+const MAX_HASHED_BYTES = 2 ** 20;
+
+const hashOf = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex').slice(0, 32);
+
+const readIfThere = (file: string): Promise<string | null> =>
+  readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
+    throw error;
+  });
+
+async function replaceFile(file: string, text: string): Promise<void> {
+  const draft = `${file}.${randomUUID()}`;
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    const handle = await open(draft, 'w', 0o600);
+    await handle
+      .writeFile(text)
+      .then(() => handle.datasync())
+      .finally(() => handle.close());
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+function followedStats(location: string): Stats | undefined {
+  try {
+    return statSync(location);
+  } catch {
+    return undefined;
+  }
+}
+
+export function createPlantedDisk(vaultRoot: string): PlantedDisk {
+  const root = trueSpelling(resolve(vaultRoot));
+  const hashes = new Stamped<Promise<string>>();
+
+  function fileVersion(location: string, stats: Stats): Promise<string> {
+    const stamp = `${stats.size}:${stats.mtimeMs}`;
+    if (stats.size > MAX_HASHED_BYTES) return Promise.resolve(stamp);
+    return hashes.get(location, stats, () => readFile(location).then(hashOf, () => stamp));
+  }
+
+  async function visit(path: string, found: [string, string][]): Promise<void> {
+    if (outOfBreath()) await breathe();
+    const location = join(root, path);
+    const own = statsOf(location);
+    const stats = own?.isSymbolicLink() ? followedStats(location) : own;
+    if (stats?.isFile()) found.push([path, await fileVersion(location, stats)]);
+    else if (own?.isSymbolicLink()) found.push([path, `link ${await readlink(location).catch(() => '')}`]);
+    else if (own?.isDirectory())
+      for (const name of await readdir(location).catch(() => []))
+        if (name !== '.DS_Store') await visit(`${path}/${name}`, found);
+  }
+
+  /** Under the vault's path and under its id, so that the record outlasts a change of either. */
+  async function recordFiles(): Promise<string[]> {
+    const id = await readFile(join(root, OWN_FOLDER, 'vault-id'), 'utf8').catch(() => null);
+    return [root, ...(id ? [id] : [])].map((key) => join(appDataDir(), 'planted', `${hashOf(key)}.json`));
+  }
+
+  return {
+    async versions(paths) {
+      const found: [string, string][] = [];
+      for (const path of paths) await visit(path, found);
+      return Object.fromEntries(found);
+    },
+    loadPlanted: async () =>
+      (await Promise.all((await recordFiles()).map(readIfThere))).find((text) => text !== null) ?? null,
+    async savePlanted(text) {
+      await Promise.all((await recordFiles()).map((file) => replaceFile(file, text)));
+    },
+  };
+}

@@ -1,0 +1,176 @@
+import type { Change } from '../diff/changes';
+import { isWithin, zoneKey } from '../paths';
+import { Listeners } from '../platform/listeners';
+import type { Checkpoints } from '../undo/checkpoints';
+import { activeNotesAmong, stillActive } from './active-notes';
+import type { Planted, PlantedFile, WatchScope } from './planted';
+import {
+  changedDuring,
+  isOver,
+  matches,
+  suspectsFrom,
+  type PlantedRecord,
+  type Run,
+  type Suspect,
+  type Versions,
+} from './record';
+import { dotNameVersions, guardedVersions, versionsAt, type PlantedDeps } from './versions';
+
+const FORMAT = 1;
+
+const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
+
+const byPath = (files: PlantedFile[]): PlantedFile[] =>
+  [...new Map(files.map((file) => [file.path, file])).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+
+export class PlantedFiles implements Planted {
+  private record: PlantedRecord = { runs: [], suspects: [], notes: [] };
+  private readonly listeners = new Listeners();
+  private readonly loaded: Promise<void>;
+  private saving: Promise<void> = Promise.resolve();
+  private unsaved = false;
+
+  constructor(private readonly deps: PlantedDeps) {
+    this.loaded = this.load();
+    // Whoever asks is told.
+    this.loaded.catch(() => {});
+  }
+
+  subscribe(listener: () => void): () => void {
+    const stops = [
+      this.listeners.subscribe(listener),
+      this.deps.vault.watch(() => this.record.suspects.length + this.record.notes.length > 0 && listener()),
+    ];
+    return () => stops.forEach((stop) => stop());
+  }
+
+  async watch<Result>(scope: WatchScope, act: () => Promise<Result>): Promise<{ result: Result; planted: string[] }> {
+    await this.loaded;
+    const run = { ...scope, before: await this.versions(scope) };
+    this.record.runs.push(run);
+    // Stored first, so that the next start can finish the comparison after a kill.
+    await this.save();
+    const acting = act();
+    await acting.catch(() => {});
+    const planted = await this.end(run);
+    return { result: await acting, planted };
+  }
+
+  async inspect(changes: readonly Change[], checkpoints: Pick<Checkpoints, 'versions'>): Promise<void> {
+    const [notes] = await Promise.all([activeNotesAmong(this.deps, checkpoints, changes), this.loaded]);
+    if (notes.length === 0) return;
+    this.record.notes = [...this.record.notes, ...notes];
+    await this.save();
+    this.listeners.emit();
+  }
+
+  async list(): Promise<PlantedFile[]> {
+    const files = await this.notObeyed();
+    const notes = await Promise.all(this.record.notes.map((note) => stillActive(this.deps, note)));
+    return byPath([...notes.filter((note) => note !== null), ...files]);
+  }
+
+  async among(paths: string[]): Promise<string[]> {
+    const planted = paths.length === 0 ? [] : (await this.notObeyed()).map(({ path }) => path);
+    if (planted.length === 0) return [];
+    const [held, asked] = await Promise.all([this.spellings(planted), this.spellings(paths)]);
+    return paths.filter((_, at) => asked[at]?.some((key) => held.flat().some((other) => overlap(key, other))));
+  }
+
+  async accept(files: PlantedFile[]): Promise<void> {
+    // A file that has changed since it was shown goes on waiting.
+    const seen = (await this.list()).filter((now) =>
+      files.some((f) => f.path === now.path && f.version === now.version),
+    );
+    for (const { before } of this.record.runs) for (const { path, version } of seen) before[path] = version;
+    const { suspects } = this.record;
+    const followed = await this.followed();
+    const settled = suspects.filter((_, at) => seen.some((file) => followed[at] && matches(followed[at], file)));
+    this.record.suspects = this.record.suspects.filter((suspect) => !settled.includes(suspect));
+    for (const note of this.record.notes) {
+      const now = await stillActive(this.deps, note);
+      if (seen.some(({ path, version, active }) => path === now?.path && (!active || version === now.version)))
+        this.record.notes = this.record.notes.filter((other) => other !== note);
+    }
+    await this.save();
+    this.listeners.emit();
+  }
+
+  private async load(): Promise<void> {
+    try {
+      const stored = await this.deps.system.planted.loadPlanted();
+      if (stored !== null) this.record = { ...this.record, ...(JSON.parse(stored) as PlantedRecord) };
+    } catch {
+      // Without the record, any of these files may have been planted.
+      this.record.runs = [{ before: {}, except: [], dotNames: false }];
+    }
+    for (const run of this.record.runs) await this.end(run);
+  }
+
+  private async end(run: Run): Promise<string[]> {
+    const files = changedDuring(run, await this.versions(run));
+    const earlier = files.length > 0 ? await this.followed() : [];
+    this.record = {
+      ...this.record,
+      runs: this.record.runs.filter((other) => other !== run),
+      suspects: [...this.record.suspects, ...suspectsFrom(run, files, earlier, Date.now())],
+    };
+    await this.save();
+    if (files.length > 0) this.listeners.emit();
+    return files.map(({ path }) => path);
+  }
+
+  private async versions({ dotNames }: WatchScope): Promise<Versions> {
+    return { ...(await guardedVersions(this.deps)), ...(dotNames && (await dotNameVersions(this.deps))) };
+  }
+
+  /** With their present paths. One that is gone has the empty path, which no file has. */
+  private followed(): Promise<Suspect[]> {
+    const { vault, system } = this.deps;
+    const suspects = this.record.suspects.map(async (suspect) => {
+      const path = suspect.path && (await vault.follow(suspect.path, suspect.at));
+      const [found] = path ? await system.files.resolve([`./${path}`]) : [];
+      return { ...suspect, path: path && (found?.kind !== 'absent' || found.symlink) ? path : '' };
+    });
+    return Promise.all(suspects);
+  }
+
+  private async notObeyed(): Promise<PlantedFile[]> {
+    await this.loaded;
+    if (this.unsaved) await this.save();
+    const running = this.record.runs.map(async (run) => changedDuring(run, await this.versions(run)));
+    return [...(await Promise.all(running)).flat(), ...(await this.suspected())];
+  }
+
+  private async suspected(): Promise<PlantedFile[]> {
+    if (this.record.suspects.length === 0) return [];
+    const [stored, suspects] = [this.record.suspects, await this.followed()];
+    const dotPaths = suspects
+      .map(({ path }) => path)
+      .filter((path) => /(^|\/)\./.test(path) && !isWithin(path, '.trash'));
+    const now = { ...(await guardedVersions(this.deps)), ...(await versionsAt(this.deps, dotPaths)) };
+    // What the user writes at such a path from now on is their own.
+    const over = stored.filter((each, at) => each.path !== '' && isOver(suspects[at] ?? each, now));
+    for (const suspect of over) suspect.path = '';
+    if (over.length > 0) await this.save();
+    return Object.entries(now)
+      .map(([path, version]) => ({ path, version }))
+      .filter((file) => suspects.some((suspect) => matches(suspect, file)));
+  }
+
+  /** Each path as it is written and as it really lies. */
+  private async spellings(paths: string[]): Promise<string[][]> {
+    const resolved = await this.deps.system.files.resolve(paths);
+    return paths.map((path, at) => [path, resolved[at]?.path || path].map(zoneKey));
+  }
+
+  /** On a full disk the record holds in memory, and is stored at the next chance. */
+  private save(): Promise<void> {
+    return (this.saving = this.saving
+      .then(() => this.deps.system.planted.savePlanted(JSON.stringify({ ...this.record, format: FORMAT })))
+      .then(
+        () => void (this.unsaved = false),
+        () => void (this.unsaved = true),
+      ));
+  }
+}

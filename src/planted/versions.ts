@@ -1,0 +1,52 @@
+/** Which files can steer the agent or run code, and what they hold now. */
+import { isWithin, nameOf } from '../paths';
+import { type Files } from '../vault/disk';
+import type { Vault } from '../vault/vault';
+import { type PlantedDisk } from './planted';
+import { FOLDER, type Versions } from './record';
+
+export interface PlantedDeps {
+  system: { files: Files; planted: PlantedDisk };
+  vault: Vault;
+}
+
+/** Obsidian, a sync client or an editor can make these at any moment, and nothing obeys them. */
+const MADE_BY_OTHERS = /^\.(trash$|st(folder|versions)$|_|~|#|nfs|fuse_hidden|consilience)|^\..*\.(icloud|tmp|sw.)$/;
+/** The parts of a repository that name programs for git to run. */
+const GIT_SETTINGS = ['config', 'config.worktree', 'commondir', 'hooks', 'info/attributes'];
+
+const literally = (path: string): string => `./${path}`;
+
+/** Of the instructions, commands, skills, learnings, templates and scripts. */
+export async function guardedVersions({ system, vault }: PlantedDeps): Promise<Versions> {
+  // Obsidian and its plugins write in their own folder all the time.
+  const names = (await vault.guardedNames()).filter((name) => !isWithin(name, vault.configDir));
+  const resolved = await system.files.resolve(names.map(literally));
+  const roots = resolved.flatMap(({ path, outside, symlink }, at) => [
+    ...(outside || symlink ? names.slice(at, at + 1) : []),
+    ...(outside || path === '' ? [] : [path]),
+  ]);
+  return system.planted.versions([...new Set(roots)]);
+}
+
+/** Of these dot names, and of the files in them that are named. */
+export async function versionsAt({ system }: PlantedDeps, paths: string[]): Promise<Versions> {
+  const resolved = await system.files.resolve(paths.map(literally));
+  const isFolder = (_: string, at: number): boolean => resolved[at]?.kind === 'folder' && !resolved[at].symlink;
+  const folders = paths.filter(isFolder);
+  const isGit = (path: string): boolean => nameOf(path) === '.git';
+  const files = await system.planted.versions([
+    ...paths.filter((path, at) => !isFolder(path, at)),
+    ...folders.filter(isGit).flatMap((path) => GIT_SETTINGS.map((name) => `${path}/${name}`)),
+  ]);
+  return Object.fromEntries([
+    ...Object.entries(files).filter(([path]) => !/(^|\/)\.git\/hooks\/[^/]*\.sample$/.test(path)),
+    ...folders.filter((path) => !isGit(path)).map((path): [string, string] => [path, FOLDER]),
+  ]);
+}
+
+export async function dotNameVersions(deps: PlantedDeps): Promise<Versions> {
+  const isWatched = (path: string): boolean =>
+    nameOf(path).startsWith('.') && !MADE_BY_OTHERS.test(nameOf(path)) && path !== deps.vault.configDir;
+  return versionsAt(deps, (await deps.system.files.dotNamesAndLinks()).filter(isWatched));
+}

@@ -1,0 +1,58 @@
+import { execFile } from 'node:child_process';
+import { delimiter, isAbsolute } from 'node:path';
+import { liesIn, trueSpelling } from './real-path';
+
+const LOGIN_TIMEOUT_MS = 5000;
+const MARK = '__CONSILIENCE_PATH__';
+
+/** A list of what may pass, since no list of what may not could name every key and start-up hook. */
+const INHERITED = new RegExp(
+  `^(${[
+    'HOME|USER|LOGNAME|LANG|LANGUAGE|LC_[A-Z]+|TZ|TMPDIR',
+    '(HTTPS?|ALL|NO)_PROXY|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(CURL|REQUESTS)_CA_BUNDLE',
+    'SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PATHEXT|TEMP|TMP|USERNAME|USERPROFILE|HOMEDRIVE|HOMEPATH',
+    '(LOCAL)?APPDATA|PROGRAMDATA|PROGRAMFILES(\\(X86\\))?|PROCESSOR_ARCHITECTURE',
+  ].join('|')})$`,
+  'i',
+);
+
+const inherited = (): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value]) => (value && INHERITED.test(name) ? [[name, value]] : [])),
+  );
+
+let login: Promise<string[]> | undefined;
+
+/** An app started from the Dock or a launcher lacks the PATH that the user's profile builds. */
+function loginPath(): Promise<string[]> {
+  const { SHELL, PATH } = process.env;
+  if (process.platform === 'win32' || !SHELL) return Promise.resolve([]);
+  return new Promise((resolve) => {
+    const script = `echo ${MARK}; /usr/bin/printenv PATH`;
+    // In a session of its own, an interactive shell cannot take over the terminal that we were started from.
+    const env = { ...inherited(), SHELL, PATH };
+    const options = { env, timeout: LOGIN_TIMEOUT_MS, killSignal: 'SIGKILL', detached: true } as const;
+    const child = execFile(SHELL, ['-i', '-l', '-c', script], options, (_error, output) =>
+      resolve(output.split(`${MARK}\n`)[1]?.split('\n')[0]?.split(delimiter) ?? []),
+    );
+    child.stdin?.end();
+  });
+}
+
+/**
+ * The environment for any program that we start: no keys, no start-up hooks, and the user's real PATH less the
+ * folders in the vault and the relative ones, where a file that the agent wrote could pose as a known program.
+ */
+export async function userEnvironment(vaultRoot: string): Promise<Record<string, string> & { PATH: string }> {
+  const profile = await (login ??= loginPath());
+  const own = (process.env.PATH ?? '').split(delimiter).filter((folder) => !profile.includes(folder));
+  const root = trueSpelling(vaultRoot);
+  const trusted = [...new Set([...own, ...profile])].filter(
+    (folder) => isAbsolute(folder) && !liesIn(folder, root) && !liesIn(trueSpelling(folder), root),
+  );
+  return {
+    LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
+    ...inherited(),
+    PATH: trusted.join(delimiter),
+  };
+}

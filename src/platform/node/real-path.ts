@@ -1,0 +1,126 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
+import { foldPath, asObsidianSpells } from '../../paths';
+import type { Stamped } from './stat-cache';
+
+export interface RealPath {
+  location: string;
+  stats: Stats | undefined;
+  /** The path as it stood before each symlink was followed. */
+  aliases: string[];
+  symlink: boolean;
+}
+
+/** What saves looking at the same folders again for each path. */
+export interface Lookups {
+  /** The real folders met so far. Good for one batch of paths. */
+  folders: Map<string, Stats>;
+  /** The names in a folder, by `nameKey`. */
+  spellings: Stamped<Map<string, string>>;
+}
+
+const MAX_LINKS = 40;
+const WINDOWS = process.platform === 'win32';
+
+export const liesIn = (location: string, folder: string): boolean =>
+  location === folder || location.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+export function statsOf(location: string): Stats | undefined {
+  try {
+    return lstatSync(location, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Windows ignores trailing dots and spaces, and `name:stream` is part of the file `name`. */
+const namesOf = (path: string): string[] =>
+  WINDOWS
+    ? path.split(/[\\/]/).map((name) => (name === '..' ? name : name.replace(/:.*/, '').replace(/[. ]+$/, '')))
+    : path.split('/');
+
+/**
+ * Follows a path one name at a time, as the system would, so that `..` after a symlink, a dangling link and a file
+ * that does not exist yet all end where a write would.
+ */
+export function realPath(root: string, given: string, lookups: Lookups): RealPath {
+  const path = respell(root, given);
+  // Only looking at a network path would already contact its host. A drive letter means nothing elsewhere.
+  const isForeign = WINDOWS ? /^[\\/]{2}/.test(path) && !liesIn(resolve(path), root) : /^[a-z]:\//i.test(path);
+  if (isForeign)
+    return { location: WINDOWS ? resolve(path) : `/${path}`, stats: undefined, aliases: [], symlink: false };
+
+  const start = isAbsolute(path) ? parse(path).root : '';
+  const names = namesOf(path.slice(start.length));
+  const found: RealPath = { location: start ? resolve(start) : root, stats: undefined, aliases: [], symlink: false };
+  for (let name = names.shift(); name !== undefined; name = names.shift()) {
+    if (name === '' || name === '.') continue;
+    const parent = found.location;
+    [found.location, found.stats] = name === '..' ? [dirname(parent), undefined] : step(root, parent, name, lookups);
+    if (!found.stats?.isSymbolicLink() || found.aliases.length === MAX_LINKS) continue;
+    found.aliases.push(join(found.location, ...names));
+    found.symlink ||= names.every((next) => next === '' || next === '.');
+    const target = readlinkSync(found.location);
+    const targetRoot = parse(target).root;
+    names.unshift(...namesOf(target.slice(targetRoot.length)));
+    [found.location, found.stats] = [targetRoot ? resolve(parent, targetRoot) : parent, undefined];
+  }
+  found.stats ??= statsOf(found.location);
+  return found;
+}
+
+function respell(root: string, given: string): string {
+  const path = given.replace(/^~(?=$|[\\/])/, () => homedir());
+  if (WINDOWS) return path.replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, '');
+  return path.includes('\\') && !statsOf(resolve(root, path)) ? path.replaceAll('\\', '/') : path;
+}
+
+/** A vault syncs to disks that ignore case and Unicode form, so a name that differs only so is the same name. */
+const nameKey = (name: string): string => foldPath(asObsidianSpells(name));
+
+function spellingIn(folder: string, name: string, spellings: Lookups['spellings']): string | undefined {
+  const stats = statsOf(folder);
+  const read = (): Map<string, string> =>
+    new Map(
+      namesIn(folder)
+        .reverse()
+        .map((other) => [nameKey(other), other]),
+    );
+  return stats && spellings.get(folder, stats, read).get(nameKey(name));
+}
+
+function step(
+  root: string,
+  parent: string,
+  name: string,
+  { folders, spellings }: Lookups,
+): [string, Stats | undefined] {
+  let location = join(parent, name);
+  let stats = folders.get(location) ?? statsOf(location);
+  if (!stats && liesIn(parent, root)) {
+    location = join(parent, spellingIn(parent, name, spellings) ?? asObsidianSpells(name));
+    stats = statsOf(location);
+  }
+  if (!stats || stats.isSymbolicLink() || folders.has(location)) return [location, stats];
+  // Where the disk itself ignores case, or has short names, it knows the true spelling.
+  if (process.platform !== 'linux') location = trueSpelling(location);
+  if (stats.isDirectory()) folders.set(location, stats);
+  return [location, stats];
+}
+
+export function trueSpelling(location: string): string {
+  try {
+    return realpathSync.native(location);
+  } catch {
+    return location;
+  }
+}

@@ -1,0 +1,42 @@
+import { wrap, type Remote } from 'comlink';
+import { untilAborted } from './abort';
+
+export interface RunningWorker<Api> {
+  api: Remote<Api>;
+  terminate(): void;
+}
+
+/** A plugin is one file, so a worker's code travels inside it as text: `import source from 'worker:./entry'`. */
+export function startWorker<Api>(source: string, onCrash?: (message: string) => void): RunningWorker<Api> {
+  const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+  const worker = new Worker(url);
+  worker.addEventListener('error', ({ message }) => onCrash?.(message));
+  return {
+    api: wrap<Api>(worker),
+    terminate() {
+      worker.terminate();
+      URL.revokeObjectURL(url);
+    },
+  };
+}
+
+/** Long enough for any real file, so what takes longer is stuck. */
+const LIMIT_SECONDS = 30;
+
+/** One job in a worker of its own, which ends with the job, on Stop, or when time is up. */
+export async function askWorker<Api, Result>(
+  source: string,
+  ask: (api: Remote<Api>) => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  const failure = new AbortController();
+  const fail = (message: string): void => failure.abort(new Error(message));
+  const worker = startWorker<Api>(source, fail);
+  const timer = window.setTimeout(fail, LIMIT_SECONDS * 1000, `It could not be read within ${LIMIT_SECONDS} seconds.`);
+  try {
+    return await untilAborted(ask(worker.api), AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]));
+  } finally {
+    window.clearTimeout(timer);
+    worker.terminate();
+  }
+}

@@ -1,0 +1,17 @@
+import type { AgentDeps } from '../agent/turn';
+import { TrustedServers } from '../mcp/trusted-servers';
+import type { Planted } from '../planted/planted';
+import type { KnowledgeService } from '../search/obsidian';
+import { ObsidianSettings } from '../settings/obsidian/store';
+import { createCheckpoints } from '../undo/create-checkpoints';
+import type { System } from './system';
+
+/** Everything that reaches outside the plugin. */
+export interface Boundaries extends Omit<AgentDeps, 'equip' | 'expandCommand'> {
+  checkpoints: ReturnType<typeof createCheckpoints>;
+  knowledge: KnowledgeService;
+  mcp: TrustedServers;
+  planted: Planted;
+  settings: ObsidianSettings;
+  system: System;
+}

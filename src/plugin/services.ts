@@ -1,0 +1,114 @@
+import { FileSystemAdapter, Notice, type Plugin } from 'obsidian';
+import { OpenChats } from '../agent/open-chats';
+import { type AgentDeps } from '../agent/turn';
+import { createVault } from '../files/obsidian/vault';
+import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
+import { TrustedServers } from '../mcp/trusted-servers';
+import { createMedia } from '../media/obsidian';
+import { createModel } from '../model/anthropic';
+import { PlantedFiles } from '../planted/planted-files';
+import { messageOf } from '../platform/errors';
+import { createKnowledge } from '../search/obsidian';
+import { ObsidianSettings } from '../settings/obsidian/store';
+import { Library } from '../skills/obsidian/library';
+import type { Services } from '../ui/services';
+import type { Checkpoints } from '../undo/checkpoints';
+import { createCheckpoints } from '../undo/create-checkpoints';
+import { watchTyping } from '../undo/obsidian/watch-typing';
+import type { Boundaries } from './boundaries';
+import { createSystem } from './node/system';
+import type { System } from './system';
+
+export interface Running extends Services {
+  settings: ObsidianSettings;
+  system: System;
+  /** Settles once what a crash left half done has been repaired, and the chats have been told. */
+  recovered: Promise<void>;
+  dispose(): Promise<void>;
+}
+
+/** A query that runs the code for Latin and for Japanese text once. */
+const IN_BOTH_SCRIPTS = 'Notes メモの整理';
+
+const reportCheckpoints = (error: unknown): void =>
+  void new Notice(pluginText.checkpointsFailed({ detail: messageOf(error) }), 0);
+
+async function createBoundaries(plugin: Plugin): Promise<Boundaries> {
+  const { app } = plugin;
+  const { adapter, configDir } = app.vault;
+  if (!(adapter instanceof FileSystemAdapter)) throw new Error(pluginText.notAFolder());
+  const settings = new ObsidianSettings(plugin);
+  await settings.load();
+  const system = createSystem({ vaultRoot: adapter.getBasePath(), configDir });
+  const media = createMedia();
+  const vault = createVault({ app, system, settings, following: { disk: system.identity, settings } });
+  const model = createModel(system.http, () => {
+    // Without readable settings it is not known what is private.
+    if (settings.problem) throw new Error(settingsProblemText[settings.problem]());
+    return settings.connection();
+  });
+  const planted = new PlantedFiles({ system, vault });
+  const knowledge = createKnowledge({ app, system, settings, vault, media, planted });
+  const checkpoints = createCheckpoints({
+    system,
+    settings,
+    // Without readable settings anything may be private.
+    vault: {
+      ...vault,
+      privateOnDisk: async (among) => (settings.problem ? (among ?? ['']) : vault.privateOnDisk(among)),
+    },
+    watchTyping: watchTyping(plugin),
+    onError: reportCheckpoints,
+  });
+  const mcp = new TrustedServers({ settings, system, vault });
+  return { checkpoints, knowledge, mcp, media, model, planted, settings, system, vault };
+}
+
+async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void> {
+  for (const recovery of await checkpoints.start()) {
+    new Notice(recoveryText[`${recovery.work} ${recovery.outcome}`](), 0);
+    await chats.recover(recovery);
+  }
+}
+
+export async function startServices(plugin: Plugin): Promise<Running> {
+  const boundaries = await createBoundaries(plugin);
+  const { checkpoints, knowledge, settings, system, vault } = boundaries;
+  const library = new Library(vault, settings, boundaries.planted);
+  let equipment: Promise<AgentDeps['equip']> | undefined;
+  const loadEquipment = (): Promise<AgentDeps['equip']> =>
+    (equipment ??= import('./turn-tools').then(({ createEquipment }) => createEquipment(boundaries, library)));
+  let warming: number[] = [];
+  const stopWarming = (): void => warming.forEach((id) => window.cancelIdleCallback(id));
+  const chats = new OpenChats(system.chats, {
+    ...boundaries,
+    equip: async (signal) => (await loadEquipment())(signal),
+    expandCommand: (text) => library.expandCommand(text),
+  });
+  if (settings.problem) new Notice(settingsProblemText[settings.problem](), 0);
+
+  return {
+    ...boundaries,
+    app: plugin.app,
+    chats,
+    recovered: recover(checkpoints, chats).catch(reportCheckpoints),
+    slashCommands: () => library.commands(),
+    warmUp(chat) {
+      stopWarming();
+      // What fails here fails again, and is shown, when the message is sent.
+      warming = [loadEquipment, () => chat.warmUp(), () => knowledge.recall(IN_BOTH_SCRIPTS, [])].map((load) =>
+        window.requestIdleCallback(() => void load().catch(() => {})),
+      );
+    },
+    async dispose() {
+      stopWarming();
+      const stopped = chats.dispose();
+      knowledge.dispose();
+      boundaries.mcp.dispose();
+      await stopped;
+      checkpoints.dispose();
+      await vault.dispose();
+      await system.dispose();
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import { planTools } from '../agent/plan-tools';
+import { systemPrompt } from '../agent/prompt';
+import type { AgentDeps } from '../agent/turn';
+import { fileTools } from '../files/tools';
+import { pillText, screenActionText } from '../i18n/screen';
+import { learnTool } from '../learnings/tool';
+import { mcpTools } from '../mcp/tools';
+import { computerTool } from '../screen/tool';
+import { graphTool } from '../search/tools/graph';
+import { searchTool } from '../search/tools/search';
+import { shellTool } from '../shell/tool';
+import { OBSIDIAN_SKILLS } from '../skills/built-in';
+import type { Library } from '../skills/obsidian/library';
+import { skillTool } from '../skills/tool';
+import { type Tool } from '../tools/tool';
+import { fetchTool } from '../web/tool';
+import type { Boundaries } from './boundaries';
+
+async function shellTools(boundaries: Boundaries): Promise<Tool[]> {
+  const { files, shell, web } = boundaries.system;
+  return shell ? [shellTool({ ...boundaries, system: { files, shell, web } }, await shell.dialect())] : [];
+}
+
+/** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
+export function createEquipment(boundaries: Boundaries, library: Library): AgentDeps['equip'] {
+  const { knowledge, system, settings } = boundaries;
+  const fetch = fetchTool({
+    ...boundaries,
+    readableText: async (...page) => (await import('../web/page')).readableText(...page),
+  });
+  const standard = [
+    searchTool(knowledge),
+    graphTool(knowledge),
+    learnTool(boundaries),
+    ...fileTools(boundaries),
+    fetch,
+    ...planTools,
+  ];
+  const computer =
+    system.screen &&
+    computerTool({
+      screen: system.screen,
+      labels: { acting: pillText.acting(), waiting: pillText.waiting() },
+      actionNames: screenActionText,
+      hostTitle: () => activeDocument.title,
+    });
+
+  return async (signal) => {
+    const [instructions, own, shell, mcp] = await Promise.all([
+      library.instructions(),
+      library.skills(),
+      shellTools(boundaries),
+      mcpTools(boundaries, signal),
+    ]);
+    const skills = [...own, ...OBSIDIAN_SKILLS.filter(({ name }) => !own.some((skill) => skill.name === name))];
+    return {
+      system: systemPrompt({ instructions, skills }),
+      sources: [...(instructions ? [instructions.path] : []), ...own.map(({ folder }) => `${folder}/SKILL.md`)],
+      tools: [
+        ...standard,
+        ...shell,
+        skillTool(skills),
+        ...(computer && settings.get().screenControl ? [computer] : []),
+        ...mcp.tools,
+      ],
+      warnings: mcp.warnings,
+    };
+  };
+}

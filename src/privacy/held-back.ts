@@ -1,0 +1,64 @@
+/** A sandbox hides the private notes that were there when it started. One that comes or is replaced later lies open. */
+import type { Change, FileVersions } from '../diff/changes';
+import type { SettingsStore } from '../settings/settings';
+import { type Files } from '../vault/disk';
+import type { Vault } from '../vault/vault';
+import { PrivateNames } from './private-names';
+
+export const HELD_BACK =
+  '[The output is held back: a private note was added, moved or replaced during the call, so it could have been read. ' +
+  'The call did run, and its changes remain. If it only read, run it again.]';
+
+/** Call just before the process starts. The result tells which of the paths that are private by then were not hidden. */
+export async function watchHidden(
+  { files }: { files: Files },
+  hidden: string[],
+): Promise<(now: string[]) => Promise<string[]>> {
+  const before = await files.identify(hidden);
+  const known = new Map(hidden.map((path, at) => [path, before[at]]));
+  return async (now) => {
+    const after = await files.identify(now);
+    return now.filter((path, at) => known.get(path) !== after[at]);
+  };
+}
+
+export interface HoldDeps {
+  checkpoints: { versions(changeIds: string[], path: string): Promise<FileVersions | null> };
+  settings: Pick<SettingsStore, 'get' | 'update'>;
+  system: { files: Files };
+  vault: Vault;
+}
+
+/** What of the private notes a process was able to see. */
+export interface SeenPrivate {
+  texts: string[];
+  names: string[];
+}
+
+const MAX_BYTES = 20 * 2 ** 20;
+/** Shorter lines, such as "---", stand in unrelated notes too. */
+const MIN_LINE_LENGTH = 6;
+
+async function linesOf({ files }: HoldDeps['system'], paths: string[]): Promise<string[]> {
+  const inside = await Promise.all(paths.map((path) => files.walk(path).catch(() => [])));
+  const texts = await files.readTexts([...paths, ...inside.flat()], MAX_BYTES);
+  const lines = texts.flatMap((file) => file?.text.split(/[\r\n]+/) ?? []).map((line) => line.trim());
+  return [...new Set(lines)].filter((line) => line.length >= MIN_LINE_LENGTH);
+}
+
+/** A file in which the process put any of that counts as private until the user has said. */
+export async function holdBackCopies(deps: HoldDeps, changes: readonly Change[], seen: SeenPrivate): Promise<void> {
+  const { checkpoints, settings, system, vault } = deps;
+  if (seen.texts.length + seen.names.length === 0) return;
+  const [lines, names] = await Promise.all([linesOf(system, seen.texts), PrivateNames.of(vault, seen.names)]);
+  const count = (text: string): number =>
+    names.count(text, 'outside-folders') + lines.filter((line) => text.includes(line)).length;
+  const copies: string[] = [];
+  for (const { id, path, kind } of changes) {
+    const [file] = kind === 'deleted' ? [] : await system.files.readTexts([path], MAX_BYTES);
+    const now = file ? count(file.text) : 0;
+    if (now === 0 || ['private', 'outside'].includes((await vault.locate(path)).zone)) continue;
+    if (now > count((await checkpoints.versions([id], path))?.before ?? '')) copies.push(path);
+  }
+  if (copies.length > 0) await settings.update({ heldBack: [...settings.get().heldBack, ...copies] });
+}

@@ -1,0 +1,33 @@
+import type { Vault } from '../vault/vault';
+import { sendable } from './sendable';
+
+/** The name that completion wrote into a message, as `[[link]]` or `folder/`, and whose it is. See `Vault.follow`. */
+export interface Mention {
+  text: string;
+  path: string;
+  at: number;
+}
+
+const WITHHELD = '(name withheld)';
+const LINK = /\[\[([^[\]#|\n]*)[^[\]\n]*\]\]/g;
+
+/** A link counts also when the user has added a heading or a label to it. */
+const without = (text: string, mention: Mention): string =>
+  text
+    .replace(LINK, (link, target: string) => (`[[${target}]]` === mention.text ? WITHHELD : link))
+    .replaceAll(mention.text, WITHHELD);
+
+export const isMentioned = (text: string, mention: Mention): boolean => without(text, mention) !== text;
+
+/** The message's text, less the names of what is private now. What is gone may have been private, so it counts too. */
+export async function withoutPrivateNames(
+  vault: Pick<Vault, 'follow' | 'locate'>,
+  { text, mentions = [] }: { text: string; mentions?: readonly Mention[] },
+): Promise<string> {
+  // The longest first, so that a folder does not break up the link to a note in it.
+  for (const mention of mentions.toSorted((a, b) => b.text.length - a.text.length)) {
+    const place = await sendable(vault, mention.path, mention.at);
+    if (place === 'private' || place === 'lost') text = without(text, mention);
+  }
+  return text;
+}

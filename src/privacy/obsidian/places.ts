@@ -1,0 +1,175 @@
+import type { App, TFile } from 'obsidian';
+import { isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
+import { breathe, outOfBreath, paced } from '../../platform/yield-to-ui';
+import type { Files, Resolved } from '../../vault/disk';
+import { isSealed, TRASH, type Place, type Zone } from '../../vault/place';
+import { placeOf, STRICTEST_FIRST, type ZoneRules } from '../zones';
+import { loadZoneRules, type ZoneSettings } from './zone-rules';
+
+export interface Surveyed {
+  file: TFile;
+  place: Place;
+}
+
+interface Known {
+  /** The file as it was when the disk was asked. */
+  path: string;
+  mtime: number;
+  size: number;
+  resolved: Resolved;
+  judged?: { rules: ZoneRules; place: Place };
+}
+
+const MAX_PATH_LENGTH = 4096;
+const BATCH = 1000;
+
+/** With "./", a note called "~" is not taken for the home folder. */
+export const literally = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
+
+/** Tells which zone a path lies in. Privacy comes from the files themselves, so a cold or stale index cannot leak. */
+export class Places {
+  private readonly known = new WeakMap<TFile, Known>();
+  private loading?: { settings: string; rules: Promise<ZoneRules> };
+  private latest?: { text: string; rules: ZoneRules };
+  private surveying: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly app: App,
+    private readonly files: Files,
+    private readonly settings: () => ZoneSettings,
+    /** Awaited between looking at paths and judging them, since a private file may just have been moved there. */
+    private readonly catchUp: (found: Resolved[]) => Promise<void>,
+  ) {}
+
+  async resolve(paths: string[]): Promise<Resolved[]> {
+    if (paths.some((path) => path.includes('\0') || path.length > MAX_PATH_LENGTH)) {
+      throw new Error(`A path cannot hold a NUL character or be longer than ${MAX_PATH_LENGTH} characters.`);
+    }
+    return this.files.resolve(paths);
+  }
+
+  async locate(paths: string[]): Promise<Place[]> {
+    if (paths.length === 0) return [];
+    const found = await this.resolve(paths);
+    await this.catchUp(found);
+    const rules = await this.rules();
+    const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
+    return paced(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
+  }
+
+  async locateOne(path: string): Promise<Place> {
+    const [place] = await this.locate([path]);
+    if (!place) throw new Error(`${path} could not be looked up.`);
+    return place;
+  }
+
+  /** Where private notes can lie without Obsidian listing them: its trash, and folders named in settings. */
+  async unlisted(): Promise<Place[]> {
+    const trash = await this.files.walk(TRASH).catch(() => []);
+    const rules = await this.rules();
+    return this.locate([...trash, ...rules.private, ...[...rules.kept, ...rules.held].map(literally)]);
+  }
+
+  /** It looks only into the folders on the way to them. */
+  async guardedNames(): Promise<string[]> {
+    const rules = await this.rules();
+    const keys = [...rules.protected, ...rules.learnings];
+    const names = new Set(rules.guardedNames);
+    const folders = [''];
+    for (const folder of folders)
+      for (const name of await this.files.names(folder)) {
+        const key = zoneKey(folder + name);
+        if (keys.includes(key)) names.add(folder + name);
+        else if (keys.some((other) => isWithin(other, key))) folders.push(`${folder}${name}/`);
+        if (outOfBreath()) await breathe();
+      }
+    return [...names];
+  }
+
+  /** Every file that Obsidian lists. Only those that changed since the last survey are looked at again. */
+  async survey(): Promise<Surveyed[]> {
+    const refreshed = this.surveying.then(() => this.refresh());
+    this.surveying = refreshed.catch(() => {});
+    const files = await refreshed;
+    const rules = await this.rules();
+    const surveyed: Surveyed[] = [];
+    let hardLinks = false;
+    for (const file of files) {
+      const known = this.known.get(file);
+      if (known?.path !== file.path) continue;
+      const isFresh = known.judged?.rules !== rules;
+      if (isFresh || !known.judged) known.judged = { rules, place: placeOf(known.resolved, rules) };
+      hardLinks ||= known.resolved.inode !== undefined;
+      surveyed.push({ file, place: known.judged.place });
+      if (isFresh && outOfBreath()) await breathe();
+    }
+    if (!hardLinks) return surveyed;
+    const sealed = this.sealedInodes(surveyed);
+    return surveyed.map(({ file, place }) => ({ file, place: withTwin(place, sealed.get(this.inodeOf(file))) }));
+  }
+
+  /** For a change that kept the file's time and size. */
+  forget(file: TFile): void {
+    const known = this.known.get(file);
+    if (known) known.size = NaN;
+  }
+
+  async strictestZone(place: Place, to: Place = place): Promise<Zone> {
+    if (place.kind !== 'folder' || isSealed(to) || isAbsolute(to.path)) return to.zone;
+    // The Finder leaves one in any folder that it has shown.
+    const inside = (await this.files.walk(place.path)).filter((path) => nameOf(path) !== '.DS_Store');
+    const found = await this.locate(inside.map((path) => `./${to.path}/${path.slice(place.path.length)}`));
+    // A symlink is moved, not what it leads to.
+    const zones = new Set<Zone>(found.map(({ zone }) => (zone === 'outside' ? 'protected' : zone)));
+    return STRICTEST_FIRST.find((zone) => zone === to.zone || zones.has(zone)) ?? to.zone;
+  }
+
+  /** Calls that overlap share one load, and rules that did not change stay the same object. */
+  rules(): Promise<ZoneRules> {
+    const { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder } = this.settings();
+    const current = { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder };
+    const settings = JSON.stringify(current);
+    if (this.loading?.settings === settings) return this.loading.rules;
+    const rules = loadZoneRules(this.app, this.files, current)
+      .then((loaded) => {
+        const text = JSON.stringify([settings, { ...loaded, excluded: loaded.excluded.map(String) }]);
+        if (this.latest?.text !== text) this.latest = { text, rules: loaded };
+        return this.latest.rules;
+      })
+      .finally(() => (this.loading = undefined));
+    this.loading = { settings, rules };
+    return rules;
+  }
+
+  private async refresh(): Promise<TFile[]> {
+    const files = this.app.vault.getFiles();
+    const changed = files.filter((file) => {
+      const known = this.known.get(file);
+      return known?.path !== file.path || known.mtime !== file.stat.mtime || known.size !== file.stat.size;
+    });
+    for (let start = 0; start < changed.length; start += BATCH) {
+      const batch = changed.slice(start, start + BATCH).map((file) => ({ file, path: file.path, ...file.stat }));
+      const found = await this.files.resolve(batch.map(({ path }) => `./${path}`));
+      await this.catchUp(found);
+      batch.forEach(({ file, path, mtime, size }, index) => {
+        const resolved = found[index];
+        if (resolved) this.known.set(file, { path, mtime, size, resolved });
+      });
+    }
+    await this.catchUp([]);
+    return files;
+  }
+
+  private inodeOf(file: TFile): string | undefined {
+    return this.known.get(file)?.resolved.inode;
+  }
+
+  private sealedInodes(surveyed: Surveyed[]): Map<string | undefined, Zone> {
+    const sealed = surveyed.filter(({ file, place }) => isSealed(place) && this.inodeOf(file));
+    return new Map(sealed.map(({ file, place }) => [this.inodeOf(file), place.zone]));
+  }
+}
+
+/** A hard link to a private note is that note. */
+const withTwin = (place: Place, zone: Zone | undefined): Place =>
+  zone && !isSealed(place) ? { ...place, zone } : place;

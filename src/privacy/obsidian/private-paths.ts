@@ -1,0 +1,28 @@
+import type { App } from 'obsidian';
+import { asObsidianSpells } from '../../paths';
+import { ancestorsOf } from '../../paths/ancestors';
+import type { Files } from '../../vault/disk';
+import type { Place } from '../../vault/place';
+import { literally, type Places } from './places';
+
+/** A command reads the disk, where a sync client may just have put a note that Obsidian has not noticed. */
+export async function privatePaths({ vault }: App, files: Files, places: Places): Promise<string[]> {
+  const { marked, others } = await files.census();
+  const isNew = (path: string): boolean =>
+    !vault.getAbstractFileByPath(path) && !vault.getAbstractFileByPath(asObsidianSpells(path));
+  const folders = vault.getAllFolders(false).map(({ path }) => path);
+  const paths = new Set(marked);
+  const byRule = ({ zone, path }: Place): boolean => zone === 'private' && !paths.has(path);
+  // A link from a private folder does not make all of the folder that it leads to private.
+  const isOwn = ({ kind, symlink }: Place): boolean => kind !== 'folder' || !symlink;
+  const found = [
+    ...(await places.locate(folders.map(literally))).filter(byRule),
+    ...(await places.locate(others.filter(isNew).map(literally))).filter(byRule).filter(isOwn),
+    ...(await places.unlisted()).filter(byRule),
+    ...(await places.survey()).flatMap(({ place }) => (byRule(place) ? [place] : [])),
+  ];
+  // A private place goes by the name of the link to it, but it is the target that has to be hidden.
+  for (const { path, kind } of await places.resolve(found.map(({ path }) => literally(path))))
+    if (kind !== 'absent') paths.add(path);
+  return [...paths].filter((path) => !ancestorsOf(path).some((folder) => paths.has(folder))).sort();
+}

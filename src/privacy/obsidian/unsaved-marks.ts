@@ -1,0 +1,24 @@
+import type { App, TextFileView } from 'obsidian';
+import { zoneKey } from '../../paths';
+import { isSealed, type Place } from '../../vault/place';
+import { textIsMarked } from '../private-mark';
+
+function editorsOf({ workspace }: App): TextFileView[] {
+  const views: TextFileView[] = [];
+  workspace.iterateAllLeaves(({ view }) => void ('getViewData' in view && views.push(view as TextFileView)));
+  return views;
+}
+
+/**
+ * `private: true` counts from the moment it is typed. The editors are read and not saved, since a save could overwrite
+ * what another program has just written.
+ */
+export async function withUnsavedMarks(app: App, places: Place[]): Promise<Place[]> {
+  const marked = new Set<string>();
+  for (const view of editorsOf(app))
+    if (view.file?.extension === 'md' && (await textIsMarked(view.getViewData()))) marked.add(zoneKey(view.file.path));
+  if (marked.size === 0) return places;
+  return places.map((place) =>
+    !isSealed(place) && marked.has(zoneKey(place.path)) ? { ...place, zone: 'private' } : place,
+  );
+}

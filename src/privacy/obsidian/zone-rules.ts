@@ -1,0 +1,92 @@
+import type { App } from 'obsidian';
+import { tidyFolder, zoneKey } from '../../paths';
+import type { Settings } from '../../settings/settings';
+import type { Files } from '../../vault/disk';
+import type { ZoneRules } from '../zones';
+
+export type ZoneSettings = Pick<Settings, 'privateFolders' | 'learningsFolder' | 'commandsFolder' | 'skillsFolder'> &
+  Partial<Pick<Settings, 'keptPrivate' | 'heldBack'>>;
+
+const PLUGIN_ID = 'consilience';
+const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md'];
+const MAX_CONFIG_BYTES = 20 * 2 ** 20;
+
+/** For each configuration file, the settings (at any depth) that name templates or scripts. */
+const CODE_SETTINGS: Record<string, RegExp> = {
+  'templates.json': /^folder$/,
+  'daily-notes.json': /^template$/,
+  'zk-prefixer.json': /^template$/,
+  'plugins/templater-obsidian/data.json':
+    /^(templates_folder|user_scripts_folder|template|startup_templates|enabled_templates_hotkeys)$/,
+  'plugins/quickadd/data.json': /^(templateFolderPaths?|templatePath|path)$/,
+  'plugins/customjs/data.json': /^(jsFolder|jsFiles)$/,
+};
+
+/** Read from disk each time, so that a setting counts from the moment it is saved. */
+export async function loadZoneRules(app: App, files: Files, settings: ZoneSettings): Promise<ZoneRules> {
+  const { configDir } = app.vault;
+  const paths = ['app.json', ...Object.keys(CODE_SETTINGS)].map((name) => `${configDir}/${name}`);
+  const [appConfig, ...configs] = (await files.readTexts(paths, MAX_CONFIG_BYTES)).map((file) => parsed(file?.text));
+  const code = Object.values(CODE_SETTINGS)
+    .flatMap((keys, index) => stringsUnder(configs[index], keys))
+    .flatMap((path) => (tidyFolder(path) ? [path, `${path}.md`] : []));
+
+  const spellings = async (folders: string[]): Promise<string[]> => {
+    const named = folders.map(tidyFolder).filter(Boolean);
+    // A folder pasted with its full path means what it says.
+    const real = await files.resolve([...named, ...folders.filter((folder) => /^\/.+\/./.test(folder))]);
+    return [...new Set([...named, ...real.map(({ path }) => path)].map(zoneKey))];
+  };
+  const filters = excludedFilters(app, appConfig);
+  const excludedFolders = filters.filter((filter) => filter.endsWith('/') && !filter.startsWith('/'));
+  const steering = [configDir, ...INSTRUCTIONS, settings.commandsFolder, settings.skillsFolder, ...code];
+  const [ours, hidden, guarded, learnings] = await Promise.all([
+    spellings([`${configDir}/plugins/${PLUGIN_ID}`]),
+    spellings([...settings.privateFolders, ...excludedFolders]),
+    spellings(steering),
+    spellings([settings.learningsFolder]),
+  ]);
+  return {
+    ours,
+    private: hidden,
+    kept: new Set(settings.keptPrivate?.map(zoneKey)),
+    held: new Set(settings.heldBack?.map(zoneKey)),
+    protected: guarded,
+    learnings,
+    guardedNames: [...steering, settings.learningsFolder].map(tidyFolder).filter(Boolean),
+    excluded: filters.flatMap(compiled),
+  };
+}
+
+/** The app knows a change before it is saved; the file is there even if the undocumented call is not. */
+function excludedFilters(app: App, saved: unknown): string[] {
+  const vault = app.vault as { getConfig?(key: string): unknown };
+  const live = { userIgnoreFilters: vault.getConfig?.('userIgnoreFilters') };
+  const filters = stringsUnder([live, saved], /^userIgnoreFilters$/).map((filter) => filter.trim());
+  return [...new Set(filters)].filter(Boolean);
+}
+
+function compiled(filter: string): (string | RegExp)[] {
+  if (!/^\/.+\/$/.test(filter)) return [zoneKey(filter)];
+  try {
+    return [new RegExp(filter.slice(1, -1).normalize('NFC'), 'i')];
+  } catch {
+    return [];
+  }
+}
+
+function parsed(json: string | undefined): unknown {
+  try {
+    return JSON.parse(json ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+function stringsUnder(value: unknown, keys: RegExp): string[] {
+  if (typeof value !== 'object' || !value) return [];
+  return Object.entries(value).flatMap(([key, item]: [string, unknown]) => [
+    ...(keys.test(key) ? [item].flat().filter((text) => typeof text === 'string') : []),
+    ...stringsUnder(item, keys),
+  ]);
+}

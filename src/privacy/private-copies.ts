@@ -1,0 +1,101 @@
+/** What is private beyond the files that Obsidian shows: copies in dot-folders, and notes in git history. */
+import { folderOf, nameOf } from '../paths';
+import { ancestorsOf } from '../paths/ancestors';
+import { type Files } from '../vault/disk';
+import type { Vault } from '../vault/vault';
+
+/** Paths are relative to the folder that was asked about. */
+export interface GitHistory {
+  /** All that any commit or the index holds. */
+  paths: string[];
+  staged: string[];
+  /** Those of which some version bears the private mark. */
+  marked: string[];
+  /** The newest first. */
+  renames: [from: string, to: string][];
+}
+
+export interface GitHistoryReader {
+  /** Of the repository that a folder lies in; empty if there is none. Null when it could not be read in time. */
+  gitHistory(folder: string): Promise<GitHistory | null>;
+}
+
+export interface PrivateCopiesDeps {
+  system: { files: Files; shell?: GitHistoryReader };
+  vault: Vault;
+}
+
+const literally = (path: string): string => `./${path}`;
+
+export const isInGit = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
+
+export function outermostPaths(paths: string[]): string[] {
+  const all = new Set(paths);
+  return [...all].filter((path) => !ancestorsOf(path).some((folder) => all.has(folder)));
+}
+
+/** All that lies at or under these paths in the vault, but for git's own files. */
+export async function contentsOf(
+  { system, vault }: PrivateCopiesDeps,
+  roots: string[],
+): Promise<{ private: string[]; open: string[] }> {
+  const outer = outermostPaths(roots).filter((path) => !isInGit(path));
+  const inside = await Promise.all(outer.map((path) => system.files.walk(path).catch(notAFolder)));
+  const paths = [...outer, ...inside.flat()].filter((path) => !isInGit(path));
+  const places = await vault.locateAll(paths.map(literally));
+  // A link leads to a note that is hidden where it lies.
+  const own = paths.flatMap((path, at) => (places[at] && !places[at].symlink ? [{ ...places[at], path }] : []));
+  return {
+    private: outermostPaths(own.filter(({ zone }) => zone === 'private').map(({ path }) => path)),
+    open: own.filter(({ zone, kind }) => zone === 'protected' && kind === 'file').map(({ path }) => path),
+  };
+}
+
+/** After any other failure it is not known what has to be hidden. */
+function notAFolder(error: Error & { code?: string }): string[] {
+  if (error.code === 'ENOTDIR' || error.code === 'ENOENT') return [];
+  throw new Error('A dot-folder could not be checked for private notes, so nothing was run.', { cause: error });
+}
+
+/** What a sandbox must hide from a process that gets the whole vault. A repository can only be hidden whole. */
+export async function allThatIsPrivate(deps: PrivateCopiesDeps): Promise<string[]> {
+  const names = await deps.system.files.dotNamesAndLinks();
+  const places = await deps.vault.locateAll(names.map(literally));
+  const isWalked = (path: string, at: number): boolean =>
+    nameOf(path).startsWith('.') && places[at]?.zone !== 'ours' && !places[at]?.symlink;
+  const repositories = names.filter(isInGit).map(async (path) => {
+    const held = await privateInHistory(deps, folderOf(path));
+    return held?.length === 0 ? [] : [path];
+  });
+  return outermostPaths([
+    ...(await deps.vault.privatePaths()),
+    ...(await contentsOf(deps, names.filter(isWalked))).private,
+    ...(await Promise.all(repositories)).flat(),
+  ]);
+}
+
+/** The paths under which a repository holds a note that is or was private. Null when it could not be read. */
+export async function privateInHistory(
+  { system, vault }: PrivateCopiesDeps,
+  repository: string,
+): Promise<string[] | null> {
+  const history = await system.shell?.gitHistory(repository);
+  if (!history) return null;
+  const inVault = (path: string): string => (repository ? `${repository}/${path}` : path);
+  const places = await vault.locateAll(history.paths.map(inVault).map(literally));
+  const found = new Set([...history.marked, ...history.paths.filter((_, at) => places[at]?.zone === 'private')]);
+
+  // Git has not been told yet where these went.
+  const staged = new Set(history.staged);
+  for (const path of history.paths.filter((path, at) => staged.has(path) && places[at]?.kind === 'absent')) {
+    const now = await vault.follow(inVault(path), 0);
+    if (now !== null && (await vault.locate(literally(now))).zone === 'private') found.add(path);
+  }
+  // The newest come first, so this goes back along a chain of renames.
+  for (const [from, to] of history.renames) if (found.has(to)) found.add(from);
+  return [...found].map(inVault);
+}
+
+/** The folders that hold a repository. */
+export const repositoriesAmong = (dotNames: string[]): string[] =>
+  dotNames.filter((path) => nameOf(path) === '.git').map(folderOf);

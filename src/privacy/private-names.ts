@@ -1,0 +1,76 @@
+/** The names of private notes in text that is not a note: a command's output, or a file in a dot-folder. */
+import { asObsidianSpells, extensionOf, folderOf, nameOf, titleOf } from '../paths';
+import { isWithinAny } from '../paths/ancestors';
+import type { Vault } from '../vault/vault';
+
+export const PRIVATE_NAME = '[private]';
+
+const FIELD_START = /(?<=^|["'/[\t]|[-*:,|\d] )/.source;
+const FIELD_END = /(?=$|["'#|\]\t:,]| [-(|\d])/.source;
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+const isFile = (path: string): boolean => extensionOf(path) !== '';
+
+/** Obsidian's own files that name notes, and hold none of their text. */
+const LISTS = /^(workspaces?(-mobile)?|bookmarks|starred|app|graph|daily-notes|templates|zk-prefixer)(\.json)?$/;
+
+/** Whether a file in a dot-folder that names a note may hold its text too, as a plugin's index does. */
+export const mayQuoteNotes = (vault: Vault, path: string): boolean =>
+  !(folderOf(path) === vault.configDir && LISTS.test(nameOf(path))) && !/(\.md|(^|\/)\.\w*ignore)$/i.test(path);
+
+/**
+ * Whose titles count too, where one stands as a whole field. A title may be a date or an ordinary word, so those in a
+ * private folder count only in text that could have come by them.
+ */
+export type Titles = 'none' | 'outside-folders' | 'all';
+
+export class PrivateNames {
+  private constructor(
+    private readonly paths: string[],
+    private readonly given: Set<string>,
+    private readonly open: Set<string>,
+  ) {}
+
+  /** Of these private files and folders, and of the files in those folders. */
+  static async of(vault: Vault, privatePaths: string[]): Promise<PrivateNames> {
+    if (privatePaths.length === 0) return new PrivateNames([], new Set(), new Set());
+    const given = new Set(privatePaths.map(asObsidianSpells));
+    const inside = vault.links.targets().filter((path) => isWithinAny(path, given));
+    const open = (await vault.files()).flatMap(({ path }) => [path, nameOf(path), titleOf(path)]);
+    const paths = new Set([...privatePaths.map((path) => path.normalize('NFC')), ...inside]);
+    return new PrivateNames([...paths], given, new Set(open));
+  }
+
+  namesNote(text: string): boolean {
+    const composed = text.normalize('NFC');
+    return this.pattern(composed, this.paths.filter(isFile), 'none')?.test(composed) ?? false;
+  }
+
+  count(text: string, titles: Titles): number {
+    return this.hide(text, titles).split(PRIVATE_NAME).length - text.split(PRIVATE_NAME).length;
+  }
+
+  hide(text: string, titles: Titles): string {
+    const composed = text.normalize('NFC');
+    const pattern = this.pattern(composed, this.paths, titles);
+    const hidden = pattern ? composed.replace(pattern, PRIVATE_NAME) : composed;
+    return hidden === composed ? text : hidden;
+  }
+
+  private pattern(text: string, paths: string[], titles: Titles): RegExp | null {
+    const patterns = paths.flatMap((path) => {
+      const [name, title, encoded] = [nameOf(path), titleOf(path), encodeURIComponent(path.toWellFormed())];
+      const asAddress = encoded !== path && text.includes(encoded) ? [escaped(encoded)] : [];
+      if (!text.includes(title)) return asAddress;
+      // A folder's name may be an ordinary word, so it counts only where it stands as a path.
+      if (!isFile(path)) return [...asAddress, `${escaped(path)}/[^\\n'"]*|(?<=^|['"/])${escaped(name)}(?=$|['":])`];
+      // An open note may bear the same name.
+      const spellings = [this.open.has(name) ? path : name].filter((each) => !this.open.has(each)).map(escaped);
+      const byTitle = titles === 'all' || (titles === 'outside-folders' && this.given.has(path));
+      const asTitle = byTitle && !this.open.has(title) ? [FIELD_START + escaped(title) + FIELD_END] : [];
+      return [...asAddress, ...spellings, ...asTitle];
+    });
+    return patterns.length > 0 ? new RegExp(`(?<!\\w)(${patterns.join('|')})`, 'gm') : null;
+  }
+}

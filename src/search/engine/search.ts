@@ -1,0 +1,130 @@
+import { titleOf } from '../../paths';
+import type { Relation, SourceGraph, SourceNode } from '../../tools/sources';
+import { compileFilter, type NoteFilter } from '../../vault/note-filter';
+import type { Found, SearchOptions } from '../search';
+import type { Associations } from './associations';
+import { locationOf } from './blocks';
+import { mergeCandidates } from './candidates';
+import type { Corpus } from './corpus';
+import { Features } from './features';
+import { KeywordMatches } from './keyword-matches';
+import { entityOf, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
+import { bestPassages } from './passages';
+import { findPhrases } from './phrases';
+import { parseQuery } from './query';
+import { rank } from './rank';
+import { MIN_ASSOCIATION, ResultSelector, type Reason } from './select-results';
+import { absentWords } from './spelling';
+import type { Scope } from './term-scores';
+import type { Weights } from './weights';
+
+const DEFAULT_LIMIT = 10;
+const MAX_TOPICS = 4;
+const MAX_UNREADABLE = 3;
+
+function scopeOf(filter: NoteFilter | undefined, { graph }: Corpus): Scope | undefined {
+  if (!filter || Object.values(filter).every((value) => value === undefined)) return undefined;
+  return new Set(
+    graph
+      .all()
+      .filter(compileFilter(filter))
+      .map(({ path }) => path),
+  );
+}
+
+export async function search(text: string, options: SearchOptions, corpus: Corpus, weights: Weights): Promise<Found> {
+  const query = await parseQuery(text, corpus);
+  const matches = new KeywordMatches(query, corpus, scopeOf(options.filter, corpus));
+  const phrases = query.phrases.length > 0 ? await findPhrases(matches) : undefined;
+  // Every source of candidates is listed here. Quoted phrases exclude all others.
+  const candidates = mergeCandidates(phrases ? [phrases] : [matches]);
+  const features = await Features.load(matches, candidates);
+  const ranked = await rank(candidates, features, weights);
+  const selector = new ResultSelector(matches, candidates, features.associations, ranked, phrases !== undefined);
+  const reasons = await selector.select(options.limit ?? DEFAULT_LIMIT);
+  const absent = absentWords(query.words, corpus);
+  const hits = [...reasons].map(([path, why], place) => {
+    const passages =
+      why.match === 'direct'
+        ? bestPassages(path, matches, place < 3 ? 3 : 2)
+        : bestPassages(path, matches, place < 3 ? 3 : 1, why.shared ?? titleOf(why.via));
+    const unverified = [corpus.graph.metadata(path)?.properties.unverified]
+      .flat()
+      .filter((host) => typeof host === 'string');
+    return { path, passages, ...(unverified.length > 0 && { unverified }) };
+  });
+  const unreadable = corpus.index
+    .unreadable()
+    .filter((path) => matches.allows(path))
+    .sort((a, b) => matches.relevance(b) - matches.relevance(a));
+  return {
+    hits,
+    graph: sourceGraph(hits, reasons, matches, features.associations),
+    ...(query.respelled.length > 0 && { respelled: query.respelled }),
+    ...(absent.length > 0 && { absent }),
+    ...(phrases?.unchecked ? { phrases: 'unchecked' } : phrases?.ranked.length === 0 && { phrases: 'absent' }),
+    ...(unreadable.length > 0 && {
+      unreadable: { paths: unreadable.slice(0, MAX_UNREADABLE), total: unreadable.length },
+    }),
+  };
+}
+
+function sourceGraph(
+  hits: Found['hits'],
+  reasons: Map<string, Reason>,
+  matches: KeywordMatches,
+  associations: Associations,
+): SourceGraph {
+  const { graph } = matches.corpus;
+  const all = new Map<Entity, Reason>([...reasons, ...topics(reasons, matches)]);
+  const edges = new Map<string, SourceGraph['edges'][number]>();
+  const connect = (from: Entity, to: Entity, relation: Relation): void => {
+    if (!all.has(to)) return;
+    const key = [from, to].sort().join('\n');
+    if (!edges.has(key)) edges.set(key, { from, to: graph.describe(to).id, relation });
+  };
+  for (const [entity, why] of all) {
+    if (why.match === 'direct') continue;
+    const isMentioner = why.relation === 'mention' && !associations.from(why.via).get(entity)?.outward;
+    connect(isMentioner ? entity : why.via, isMentioner ? why.via : entity, why.relation);
+  }
+  for (const path of reasons.keys()) {
+    for (const link of graph.linksFrom(path)) connect(path, entityOf(link), link.relation);
+    for (const tag of graph.topicsOf(path).filter(isTag)) connect(path, tag, 'tag');
+  }
+  for (const path of reasons.keys()) {
+    for (const [other, association] of associations.from(path)) {
+      if (association.relation === 'mention' && association.outward >= MIN_ASSOCIATION) connect(path, other, 'mention');
+    }
+  }
+  const nodes = [...all].map(([entity, why]): SourceNode => {
+    const passage = hits.find(({ path }) => path === entity)?.passages[0];
+    return { ...graph.describe(entity), why, ...(passage && { at: locationOf(passage) }) };
+  });
+  return { nodes, edges: [...edges.values()] };
+}
+
+/** The tags and unresolved links of the results that the query names, or that several results share. */
+function topics(reasons: Map<string, Reason>, { corpus: { graph }, query }: KeywordMatches): [Entity, Reason][] {
+  const typed = query.text.trim();
+  const asked = new Set([
+    unresolvedEntity(typed),
+    ...typed.split(/\s+/).map((word) => tagEntity(word.replace(/^#?/, '#'))),
+  ]);
+  const paths = [...reasons.keys()];
+  const candidates = [...new Set(paths.flatMap((path) => graph.topicsOf(path)))].flatMap((entity) => {
+    if (asked.has(entity)) return [{ entity, via: '', weight: Infinity }];
+    const sharers = paths.filter((path) => graph.sourcesOf(entity).has(path));
+    const via = sharers.find((path) => reasons.get(path)?.match === 'direct');
+    return via && sharers.length > 1 ? [{ entity, via, weight: sharers.length / graph.sourcesOf(entity).size }] : [];
+  });
+  return candidates
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MAX_TOPICS)
+    .map(({ entity, via }) => [
+      entity,
+      via
+        ? { match: 'related', via, relation: graph.linkBetween(via, entity)?.relation ?? 'tag' }
+        : { match: 'direct', terms: [graph.describe(entity).id] },
+    ]);
+}

@@ -1,0 +1,86 @@
+import { stemOf, termsOf, wordsOf, type Word } from '../../text/words';
+import type { Corpus } from './corpus';
+
+export interface Respelling {
+  typed: string;
+  as: string;
+}
+
+const MIN_TYPO_LENGTH = 5;
+const MAX_TYPOS = 4;
+/** How many of the likeliest terms are looked for, and in how many notes each. */
+const MAX_GUESSES = 3;
+const MAX_READ = 10;
+const MAX_ABSENT = 5;
+
+/** Every spelling that is one edit away: a letter added, dropped, changed or swapped. */
+function editsOf(text: string): Set<string> {
+  const spellings = new Set<string>();
+  for (let at = 0; at <= text.length; at++) {
+    const [head, tail] = [text.slice(0, at), text.slice(at)];
+    spellings.add(head + tail.slice(1)).add(head + tail.charAt(1) + tail.charAt(0) + tail.slice(2));
+    for (const letter of 'abcdefghijklmnopqrstuvwxyz')
+      spellings.add(head + letter + tail).add(head + letter + tail.slice(1));
+  }
+  return spellings;
+}
+
+/**
+ * The commonest word one edit away. The index holds only stems, which many non-words share, so the word must be seen
+ * in a note. That note must also hold another word of the query, or any correct but absent word would be replaced.
+ */
+async function correctionOf({ text }: Word, others: readonly Word[], corpus: Corpus): Promise<Word | undefined> {
+  const { index } = corpus;
+  const edits = editsOf(text);
+  const terms = new Set([...edits].flatMap((edit) => stemOf(edit) ?? []));
+  const pathsWith = (term: string): string[] => [...index.pathsWith(term, 'title'), ...index.pathsWith(term)];
+  const guesses = [...terms].filter((term) => corpus.frequency(term) > 0);
+  const withOtherWord = new Set(guesses.length > 0 ? others.flatMap(({ term }) => pathsWith(term)) : []);
+  for (const term of guesses.sort((a, b) => corpus.frequency(b) - corpus.frequency(a)).slice(0, MAX_GUESSES)) {
+    const paths = pathsWith(term)
+      .filter((path) => others.length === 0 || withOtherWord.has(path))
+      .slice(0, MAX_READ);
+    const contents = await corpus.contents(paths);
+    for (const [at, path] of paths.entries()) {
+      const correction = wordsOf([path, contents[at] ?? ''].flat().join('\n')).find(
+        (word) => word.term === term && (edits.has(word.text) || edits.has(`${word.text}s`)),
+      );
+      if (correction) return correction;
+    }
+  }
+  return undefined;
+}
+
+/** The words of a query, with those that no note holds replaced by their likely corrections. */
+export async function withoutTypos(
+  typed: readonly Word[],
+  corpus: Corpus,
+): Promise<{ words: Word[]; respelled: Respelling[] }> {
+  const content = typed.filter(({ stop, script }) => !stop && script === 'spaced');
+  const known = content.filter(({ term }) => corpus.frequency(term) > 0);
+  const suspects = content.filter(
+    (word) => word.text.length >= MIN_TYPO_LENGTH && /^[a-z]+$/.test(word.text) && !known.includes(word),
+  );
+  const corrections = new Map<Word, Word>();
+  for (const word of [...new Set(suspects)].slice(0, MAX_TYPOS)) {
+    const correction = await correctionOf(word, known, corpus);
+    if (correction) corrections.set(word, { ...correction, capital: word.capital });
+  }
+  return {
+    words: typed.map((word) => corrections.get(word) ?? word),
+    respelled: [...corrections].map(([word, correction]) => ({ typed: word.text, as: correction.text })),
+  };
+}
+
+/** The words of a query that no note holds. In Japanese, a run of ideographs or of katakana counts as a word. */
+export function absentWords(words: readonly Word[], corpus: Corpus): string[] {
+  const runs: Word[][] = [];
+  for (const [at, word] of words.entries()) {
+    if (word.stop || word.script === 'break' || word.script === 'syllable') continue;
+    const previous = words[at - 1];
+    if (word.script !== 'spaced' && previous?.script === word.script && !previous.stop) runs.at(-1)?.push(word);
+    else runs.push([word]);
+  }
+  const absent = runs.filter((run) => termsOf(run).some((term) => corpus.frequency(term) === 0));
+  return [...new Set(absent.map((run) => run.map(({ text }) => text).join('')))].slice(0, MAX_ABSENT);
+}

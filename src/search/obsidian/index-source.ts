@@ -1,0 +1,195 @@
+import { resolveSubpath, type App, type CachedMetadata, type Reference, type TFile } from 'obsidian';
+import type { Media } from '../../media/media';
+import { extensionOf } from '../../paths';
+import { paced } from '../../platform/yield-to-ui';
+import type { Files, FileText } from '../../vault/disk';
+import { factsIn } from '../../vault/obsidian/metadata';
+import { isOpen, isSealed, type Place } from '../../vault/place';
+import type { Vault } from '../../vault/vault';
+import type { StampedMetadata } from '../engine/engine';
+import { hasText, type Link } from '../engine/link-graph';
+import type { BrokenSubpath } from '../engine/reports';
+import type { Pages } from '../engine/text-index';
+
+/** A larger note is found by its name and links alone. */
+const MAX_NOTE_BYTES = 20 * 2 ** 20;
+
+/** Japanese wraps anywhere, also in the middle of a word. */
+const WRAP_INSIDE_WORD = /(?<=[\u3041-\u30ff\u4e00-\u9fff])\n(?=[\u3041-\u30ff\u4e00-\u9fff])/g;
+
+/** A link as it stands in a file. */
+type WrittenLink = Pick<Reference, 'link'> & Pick<Link, 'relation' | 'line'>;
+
+export interface IndexSourceOptions {
+  app: App;
+  vault: Pick<Vault, 'files' | 'indexed' | 'locate' | 'locateAll' | 'read' | 'watch'>;
+  system: { files: Pick<Files, 'readTexts'> };
+  media: Pick<Media, 'pdfText'>;
+}
+
+function canvasNodes(json: string): Record<string, unknown>[] {
+  try {
+    const { nodes } = JSON.parse(json) as { nodes: unknown[] };
+    return nodes.map((node) => Object(node) as Record<string, unknown>);
+  } catch {
+    return [];
+  }
+}
+
+const canvasText = (json: string): string =>
+  canvasNodes(json)
+    .flatMap(({ text, label, url }) => [text, label, url].filter((value) => typeof value === 'string'))
+    .join('\n\n');
+
+/** Obsidian now wants a list, but older notes say `aliases: a, b` and their owners mean the same. */
+const aliasesIn = (properties: Readonly<Record<string, unknown>>): string[] =>
+  Object.entries(properties)
+    .filter(([key]) => /^alias(es)?$/i.test(key))
+    .flatMap(([, value]) => (typeof value === 'string' ? value.split(',') : [value].flat()))
+    .flatMap((alias) => (typeof alias === 'string' || typeof alias === 'number' ? [String(alias).trim()] : []));
+
+const referencesIn = (cache: CachedMetadata | null): WrittenLink[] => [
+  ...(cache?.frontmatterLinks ?? []).map(({ link }): WrittenLink => ({ link, relation: 'property' })),
+  ...(cache?.links ?? []).map(({ link, position }): WrittenLink => ({
+    link,
+    relation: 'link',
+    line: position.start.line + 1,
+  })),
+  ...(cache?.embeds ?? []).map(({ link, position }): WrittenLink => ({
+    link,
+    relation: 'embed',
+    line: position.start.line + 1,
+  })),
+];
+
+const isShown = (place: Place | undefined): boolean => place?.kind === 'file' && isOpen(place);
+
+/** Reads the vault's files, text and metadata for the index. */
+export class IndexSource {
+  constructor(private readonly options: IndexSourceOptions) {}
+
+  file(path: string): TFile | null {
+    return this.options.app.vault.getFileByPath(path);
+  }
+
+  stampOf({ stat }: TFile): string {
+    return `${stat.mtime}:${stat.size}`;
+  }
+
+  async visiblePaths(): Promise<string[]> {
+    return (await this.options.vault.files()).map(({ path }) => path);
+  }
+
+  /** Those that the model may not be told of. Asks the disk, so it is right even before Obsidian has noticed a change. */
+  async hiddenAmong(paths: readonly string[]): Promise<string[]> {
+    const places = await this.options.vault.locateAll(paths.map((path) => `./${path}`));
+    return paths.filter((_, at) => !isShown(places[at]));
+  }
+
+  /** The targets of broken links that would be private if they were created. */
+  async wouldBePrivate(names: readonly string[]): Promise<string[]> {
+    const { vault } = this.options;
+    const inFolders = names.filter((name) => name.includes('/'));
+    const verdicts = await Promise.all(
+      inFolders.map((name) => vault.locate(`./${name}.md`).then(isSealed, () => false)),
+    );
+    return inFolders.filter((_, at) => verdicts[at]);
+  }
+
+  lacksMetadata(file: TFile): boolean {
+    return file.extension === 'md' && file.stat.size > 0 && !this.cacheOf(file);
+  }
+
+  async metadata(file: TFile): Promise<StampedMetadata> {
+    const { path, stat } = file;
+    const stamp = this.stampOf(file);
+    const { tags, properties } = factsIn(this.cacheOf(file));
+    const written = file.extension === 'canvas' ? await this.canvasLinks(path) : referencesIn(this.cacheOf(file));
+    const hashed = tags.map((tag) => tag.replace(/^#?/, '#'));
+    return {
+      path,
+      stamp,
+      ctime: stat.ctime,
+      mtime: stat.mtime,
+      tags: hashed,
+      properties,
+      aliases: aliasesIn(properties),
+      links: written.flatMap((link) => this.resolved(path, link)),
+    };
+  }
+
+  /** Obsidian resolves a link by its file alone, so the headings and blocks are looked for when they are asked about. */
+  async brokenSubpaths(): Promise<BrokenSubpath[]> {
+    const { vault, metadataCache } = this.options.app;
+    const found = await paced(vault.getMarkdownFiles(), (file) =>
+      referencesIn(this.cacheOf(file)).flatMap(({ link, line }) => {
+        const [, name = '', subpath = ''] = /^([^#]*)(#.+)$/.exec(link) ?? [];
+        const target = subpath ? (name ? metadataCache.getFirstLinkpathDest(name.trim(), file.path) : file) : null;
+        const cache = target?.extension === 'md' ? this.cacheOf(target) : null;
+        return target && cache && !resolveSubpath(cache, subpath)
+          ? [{ from: file.path, to: target.path, subpath, line }]
+          : [];
+      }),
+    );
+    return found.flat();
+  }
+
+  /** Null for a note that marks itself private. The mark is read with the text, so the two cannot disagree. */
+  async texts(paths: readonly string[]): Promise<(string | null)[]> {
+    const readable = paths.filter((path) => hasText(path) && extensionOf(path) !== 'pdf');
+    const files = await this.read(readable);
+    const byPath = new Map(readable.map((path, at) => [path, files[at]]));
+    return paths.map((path) => {
+      const { text = '', marked = false } = byPath.get(path) ?? {};
+      return marked ? null : extensionOf(path) === 'canvas' ? canvasText(text) : text;
+    });
+  }
+
+  /** None for a PDF that cannot be opened, which search reports. */
+  async pages(path: string): Promise<Pages> {
+    const { vault, media } = this.options;
+    try {
+      return (await media.pdfText(await vault.read(path))).pages.map(
+        ({ text }) => text?.replace(WRAP_INSIDE_WORD, '') ?? '',
+      );
+    } catch {
+      return [];
+    }
+  }
+
+  private async read(paths: string[]): Promise<(FileText | null | undefined)[]> {
+    const { vault, system } = this.options;
+    // Obsidian's spelling of a name is not always the disk's.
+    const again = async (path: string): Promise<FileText | null | undefined> =>
+      (await system.files.readTexts([(await vault.locate(`./${path}`)).path], MAX_NOTE_BYTES))[0];
+    const files = paths.length > 0 ? await system.files.readTexts(paths, MAX_NOTE_BYTES) : [];
+    return Promise.all(paths.map(async (path, at) => files[at] ?? again(path)));
+  }
+
+  private cacheOf(file: TFile): CachedMetadata | null {
+    return this.options.app.metadataCache.getFileCache(file);
+  }
+
+  private async canvasLinks(path: string): Promise<WrittenLink[]> {
+    const [canvas] = await this.read([path]);
+    return canvasNodes(canvas?.text ?? '').flatMap(({ file, text }) => {
+      const written =
+        typeof text === 'string' ? [...text.matchAll(/\[\[([^[\]|\n]+)/g)].map(([, link = '']) => link) : [];
+      return [...(typeof file === 'string' ? [file] : []), ...written].map((link): WrittenLink => ({
+        link,
+        relation: 'canvas',
+      }));
+    });
+  }
+
+  private resolved(from: string, { link, relation, line }: WrittenLink): Link[] {
+    const name = link.split('#', 1)[0]?.trim();
+    if (!name) return [];
+    const file = this.options.app.metadataCache.getFirstLinkpathDest(name, from);
+    return [
+      file
+        ? { target: file.path, relation, line }
+        : { target: name.replace(/\.md$/i, ''), relation, line, unresolved: true },
+    ];
+  }
+}

@@ -1,0 +1,74 @@
+import type { Learning } from '../learnings/recall';
+import type { Location, Passage, SourceGraph } from '../tools/sources';
+import type { NoteFilter } from '../vault/note-filter';
+
+export interface Found {
+  /** Best first. `unverified` names the hosts that were read before a learning was saved. */
+  hits: { path: string; passages: Passage[]; unverified?: string[] }[];
+  graph: SourceGraph;
+  /** Set when the index was still being built. */
+  partial?: IndexProgress;
+  /** Words that no note holds, and the spellings searched for instead. */
+  respelled?: { typed: string; as: string }[];
+  /** Other words of the query that no note holds. */
+  absent?: string[];
+  /** `absent`: no note holds the quoted phrases. `unchecked`: too many hold their words to look through them all. */
+  phrases?: 'absent' | 'unchecked';
+  /** PDFs in scope whose text, or some of it, could not be read: the first few, and how many there are. */
+  unreadable?: { paths: string[]; total: number };
+}
+
+export interface SearchOptions {
+  filter?: NoteFilter;
+  limit?: number;
+}
+
+export type GraphQuestion =
+  | { kind: 'neighbours'; entity: string; offset: number }
+  | { kind: 'connection'; entity: string; to: string }
+  | { kind: 'broken-links' | 'orphans'; folder?: string; offset: number };
+
+export interface BrokenLink {
+  /** The text of a link that has no file or, with `subpath`, the path of the note that lacks that heading or block. */
+  name: string;
+  subpath?: string;
+  /** The first few of the `count` places where it stands. */
+  from: Location[];
+  count: number;
+}
+
+/** Lists come a page at a time; `total` counts every page. */
+export type GraphAnswer = { partial?: IndexProgress } & (
+  | { kind: 'neighbours'; found: Found; total: number }
+  /** The nodes are in order along the connection. There are none when nothing connects the two. */
+  | { kind: 'connection'; found: Found }
+  | { kind: 'broken-links'; links: BrokenLink[]; total: number }
+  | { kind: 'orphans'; paths: string[]; total: number }
+  /** `candidates` share the name, or else come close to it. */
+  | { kind: 'ambiguous' | 'unknown'; entity: string; candidates: string[] }
+);
+
+export interface IndexProgress {
+  indexed: number;
+  total: number;
+}
+
+/** What the rest of the plugin needs from search. It never returns anything private. */
+export interface Knowledge {
+  search(query: string, signal: AbortSignal): Promise<Found>;
+  /** The learnings that bear on a message, within a fixed token budget. Never waits long for the index. */
+  recall(message: string, except: readonly string[]): Promise<Learning[]>;
+  /** Paths of the notes that name a tag or an unresolved link. */
+  notesNaming(entity: string): Promise<string[]>;
+  /** Null when the index is complete. */
+  progress(): IndexProgress | null;
+  onProgress(listener: () => void): () => void;
+}
+
+/** What the tools need besides. */
+export interface KnowledgeBase extends Knowledge {
+  search(query: string, signal: AbortSignal, options?: SearchOptions): Promise<Found>;
+  explore(question: GraphQuestion, signal: AbortSignal): Promise<GraphAnswer>;
+  /** Paths of the learnings closest to a text, best first. */
+  similarLearnings(text: string): Promise<string[]>;
+}

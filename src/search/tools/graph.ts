@@ -1,0 +1,96 @@
+import * as z from 'zod/mini';
+import { defineTool, described } from '../../tools/define';
+import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
+import type { GraphAnswer, GraphQuestion, KnowledgeBase } from '../search';
+import { citation, foundOutput, partialNotice } from './found-text';
+
+const MAX_NAME_LENGTH = 1000;
+
+const name = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
+  z.optional(described(z.string().check(z.trim(), z.minLength(1), z.maxLength(MAX_NAME_LENGTH)), description));
+
+const input = z.object({
+  entity: name('A path, a title, an alias, a #tag, or the text of a link that has no note yet.'),
+  to: name('A second entity: gives the shortest connection between the two.'),
+  report: z.optional(
+    described(
+      z.enum(['broken_links', 'orphans']),
+      'In place of an entity: the links that lead to no file, heading or block, or the notes with no link to or from another file.',
+    ),
+  ),
+  folder: name('Limits a report to the notes under this folder.'),
+  offset: z.optional(described(z.int().check(z.minimum(0)), 'Where to continue a list that was cut off.')),
+});
+
+function questionOf({ entity, to, report, folder, offset = 0 }: z.output<typeof input>): GraphQuestion {
+  if (report && !entity) return { kind: report === 'orphans' ? 'orphans' : 'broken-links', folder, offset };
+  if (entity && !report) return to ? { kind: 'connection', entity, to } : { kind: 'neighbours', entity, offset };
+  throw new Error('Give either "entity" or "report".');
+}
+
+const rest = (next: number, total: number): string[] =>
+  next < total ? [`${total - next} more: ask again with offset ${next}.`] : [];
+
+function outputOf(answer: GraphAnswer, offset: number): ToolOutput {
+  const notices = partialNotice(answer.partial);
+  const list = (heading: string, items: string[], total: number): ToolOutput =>
+    textOutput([`${heading}: ${total}.`, ...notices, ...items, ...rest(offset + items.length, total)].join('\n'));
+  switch (answer.kind) {
+    case 'neighbours': {
+      const next = offset + answer.found.graph.nodes.length - 1;
+      return foundOutput(answer.found, [`Neighbours: ${answer.total}.`, ...notices], rest(next, answer.total));
+    }
+    case 'connection': {
+      const { nodes, edges } = answer.found.graph;
+      const heading =
+        nodes.length > 0 ? `Steps in the shortest connection: ${edges.length}.` : 'Nothing connects the two.';
+      return foundOutput(answer.found, [heading, ...notices]);
+    }
+    case 'broken-links': {
+      const items = answer.links.map(({ name: target, subpath, from, count }) => {
+        const more = count > from.length ? ` and ${count - from.length} more` : '';
+        const lack = subpath
+          ? `[[${target}]] has no ${subpath.startsWith('#^') ? 'block' : 'heading'} "${subpath}"`
+          : `No file "${target}"`;
+        return `- ${lack}: linked from ${from.map(citation).join(', ')}${more}`;
+      });
+      return list('Link targets that do not exist', items, answer.total);
+    }
+    case 'orphans':
+      return list(
+        'Notes with no link to or from another file',
+        answer.paths.map((path) => `- [[${path}]]`),
+        answer.total,
+      );
+    case 'ambiguous':
+      throw new Error(
+        `Several files are called "${answer.entity}". Ask again with one path: ${answer.candidates.join(', ')}`,
+      );
+    case 'unknown': {
+      const advice =
+        answer.candidates.length > 0 ? `These match its words: ${answer.candidates.join(', ')}` : 'Try search.';
+      throw new Error(
+        [`No note, tag or link that you may see is called "${answer.entity}". ${advice}`, ...notices].join('\n'),
+      );
+    }
+  }
+}
+
+export const graphTool = (knowledge: KnowledgeBase): Tool =>
+  defineTool({
+    name: 'graph',
+    description:
+      'Shows how the notes connect. For an entity: its links, backlinks, embeds, tags and plain-text mentions, each ' +
+      'with the line that makes it. For two entities: the shortest connection, by links where there is one. Or a ' +
+      "report of the vault's broken links or orphans.",
+    parallel: true,
+    input,
+    prepare(given, { signal }) {
+      const question = questionOf(given);
+      return {
+        summary: [given.entity ?? given.report, given.to].filter(Boolean).join(' → '),
+        effects: [],
+        run: async () => outputOf(await knowledge.explore(question, signal), given.offset ?? 0),
+      };
+    },
+  });

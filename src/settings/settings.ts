@@ -1,0 +1,48 @@
+import type { Connection, Effort } from '../model/model';
+
+/** Travels with the vault, so nothing here can grant a permission or redirect notes. */
+export interface VaultSettings {
+  model: string;
+  effort: Effort;
+  privateFolders: string[];
+  /** What was private where it lay before it was moved. It stays so until the user says otherwise. */
+  keptPrivate: string[];
+  learningsFolder: string;
+  commandsFolder: string;
+  skillsFolder: string;
+  /** A turn pauses to ask each time it has taken this many more steps, or cost this many more dollars. */
+  pauseAfterSteps: number;
+  pauseAfterCost: number;
+}
+
+/** Stays on this device, so a synced or cloned vault cannot set it. */
+export interface DeviceSettings {
+  baseUrl: string;
+  /** Folders, or files at the root, where edits are always allowed. */
+  editRules: string[];
+  /** Private folders that vanished, and we did not see where to. */
+  lostFolders: string[];
+  /** New files that may be private ones of which we lost track. They count as private until the user has said. */
+  heldBack: string[];
+  webSearch: boolean;
+  screenControl: boolean;
+  /** The usual `{"mcpServers": {…}}` JSON, as typed. It often holds keys, so it is kept in secret storage. */
+  mcpConfig: string;
+  /** Server name to the fingerprint of the configuration that was trusted. */
+  trustedServers: Record<string, string>;
+  /** `server/tool` names that the user marked as read-only. */
+  readOnlyTools: string[];
+}
+
+export type Settings = VaultSettings & DeviceSettings;
+
+export interface SettingsStore {
+  /** The stored settings cannot be trusted, so nothing is sent. Setting `privateFolders` mends `damaged`. */
+  readonly problem: 'newer' | 'damaged' | undefined;
+  get(): Settings;
+  update(change: Partial<Settings>): Promise<void>;
+  /** It has the key only if that was entered for this address. */
+  connection(): Connection;
+  setApiKey(key: string): void;
+  onChange(listener: () => void): () => void;
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { deviceFolders } from '../../platform/node/app-data';
+import { liesIn, trueSpelling } from '../../platform/node/real-path';
+import type { Confinement, SandboxRule, ShellStatus } from '../shell';
+
+/** A `Confinement` with absolute paths, the programs added, and each rule after those that it overrides. */
+export interface Policy extends Confinement {
+  cwd: string;
+  /** An empty folder that is removed after the command. */
+  scratch: string;
+}
+
+export interface Wrapping {
+  /** Goes in front of the command. */
+  argv: string[];
+  env: Record<string, string>;
+  /** Opened as descriptors 3, 4 and so on. */
+  files: string[];
+  namesShown: boolean;
+}
+
+export interface Sandbox {
+  name: NonNullable<ShellStatus['sandbox']>;
+  /** Readable by every command. */
+  systemFolders: string[];
+  wrap(policy: Policy): Wrapping;
+}
+
+/** What a program in `prefix/bin` needs from `prefix`. The rest of it may be anything, such as a registry token. */
+const BESIDE_PROGRAMS = [
+  'lib',
+  'lib64',
+  'libexec',
+  'include',
+  'pyvenv.cfg',
+  'pipx',
+  'share/pipx',
+  'share/uv/tools',
+  'share/uv/python',
+];
+
+function programFolders(path: string, root: string): string[] {
+  const home = trueSpelling(homedir());
+  return path
+    .split(delimiter)
+    .flatMap((folder) =>
+      // A version manager's shims run what it keeps beside them.
+      basename(folder) === 'shims'
+        ? [folder, dirname(folder)]
+        : [folder, ...BESIDE_PROGRAMS.map((name) => join(folder, '..', name))],
+    )
+    .filter((folder) => existsSync(folder) && !liesIn(home, trueSpelling(folder)))
+    .filter((folder) => !liesIn(root, trueSpelling(folder)) && !liesIn(trueSpelling(folder), root));
+}
+
+export function policyFor(
+  sandbox: Sandbox,
+  confinement: Confinement,
+  { root, path, scratch }: { root: string; path: string; scratch: string },
+): Policy {
+  const system = sandbox.systemFolders.filter((folder) => existsSync(folder));
+  const programs = programFolders(path, root).filter((folder) => !system.some((other) => liesIn(folder, other)));
+  const asked = confinement.rules.map((rule) => ({ ...rule, path: resolve(root, rule.path) }));
+  const rules: SandboxRule[] = [
+    ...[...system, ...programs]
+      .filter((folder) => !asked.some((rule) => liesIn(folder, rule.path)))
+      .map((folder) => ({ path: folder, access: 'read' as const })),
+    ...asked,
+    ...[...deviceFolders().map((folder) => trueSpelling(resolve(folder))), scratch]
+      .filter((folder) => folder !== root)
+      .map((folder) => ({ path: folder, access: 'none' as const })),
+  ];
+  return {
+    rules: [...new Map(rules.map((rule) => [rule.path, rule])).values()].sort((a, b) => a.path.length - b.path.length),
+    reserved: confinement.reserved.map((reserved) => resolve(root, reserved)),
+    network: confinement.network,
+    cwd: root,
+    scratch,
+  };
+}

@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { trueSpelling } from '../../platform/node/real-path';
+import type { SandboxRule } from '../shell';
+import { BACKSTAGE } from './mounts';
+import { runJob } from './run';
+import type { Sandbox } from './sandbox';
+
+const TIMEOUT_MS = 20_000;
+const FILES = {
+  'vault/open.md': 'OPEN',
+  'vault/fixed/note.md': 'FIXED',
+  'vault/hidden/note.md': 'SECRET',
+  'vault/hidden.md': 'SECRET',
+  'vault/above/hidden.md': 'SECRET',
+  'outside/note.md': 'SECRET',
+};
+
+/** Tries, on scratch folders and a server of its own, what the sandbox must allow and refuse. Returns what was wrong. */
+export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<string | null> {
+  const base = trueSpelling(mkdtempSync(join(tmpdir(), 'consilience-self-test-')));
+  const at = (path: string): string => join(base, path);
+  const server = createServer((socket) => socket.destroy());
+  try {
+    for (const [path, text] of Object.entries(FILES)) {
+      mkdirSync(dirname(at(path)), { recursive: true });
+      writeFileSync(at(path), text);
+    }
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const command = `cat open.md hidden/note.md hidden.md ../outside/note.md ${BACKSTAGE}/*/hidden.md
+      mv above moved
+      for file in new.md fixed/note.md ../outside/new.md; do echo x > $file; done
+      : < /dev/tcp/127.0.0.1/${(server.address() as AddressInfo).port} && echo CONNECTED`;
+
+    for (const access of ['read', 'write'] as const) {
+      const rules: SandboxRule[] = [
+        { path: '', access },
+        { path: 'fixed', access: 'read' },
+        { path: 'hidden', access: 'secret' },
+        { path: 'hidden.md', access: 'secret' },
+        { path: 'above/hidden.md', access: 'secret' },
+      ];
+      const confinement = { rules, reserved: [], network: false };
+      const job = { root: at('vault'), sandbox, command, confinement, timeoutMs: TIMEOUT_MS, signal };
+      const { output } = await runJob({ ...job, onOutput: () => {} });
+      const faults: [boolean, string][] = [
+        [!output.includes('OPEN'), `It could not run a command: ${output.trim()}`],
+        [output.includes('SECRET'), 'It let a hidden file be read.'],
+        [output.includes('CONNECTED'), 'It let a command use the network.'],
+        [existsSync(at('outside/new.md')), 'It let a command write outside.'],
+        [readFileSync(at('vault/fixed/note.md'), 'utf8') !== 'FIXED', 'It let a protected file be changed.'],
+        [!existsSync(at('vault/above')), 'It let a hidden file be moved with its folder.'],
+        [existsSync(at('vault/new.md')) !== (access === 'write'), `It did not keep to ${access} access.`],
+      ];
+      const fault = faults.find(([found]) => found);
+      if (fault) return fault[1];
+    }
+    return null;
+  } finally {
+    server.close();
+    rmSync(base, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,84 @@
+/** The paths that a command names, or that its globs match. Changes to these are its own. */
+import type { Targets } from '../../undo/checkpoints';
+import { isSealed } from '../../vault/place';
+import { BELOW, hasGlob, isLiteral, joinPath, knownFolder, lastName, parentOf } from '../classifier/text';
+import { isUnknown } from './effects';
+import { changes, type Touch } from './places';
+import { writtenPath } from './spelling';
+import type { Survey } from './survey';
+
+type Named = Pick<Touch, 'reach'> & { path: string };
+
+/** A name in three parts: before its first wildcard, from there to its last, and after. */
+const partsOf = (name: string): string[] =>
+  /^(.*?)([\ufdd0\ufdd1](?:.*[\ufdd0\ufdd1])?)(.*)$/s.exec(name)?.slice(1) ?? [];
+
+/** What `pattern` becomes for one match of `glob`: with `a/x.md` for `a/*.md`, `b/*.md.bak` is `b/x.md.bak`. */
+function derive(pattern: string, glob: string, match: string): string[] {
+  if (pattern === glob) return [match];
+  const folder = parentOf(pattern) === parentOf(glob) ? parentOf(match) : parentOf(pattern);
+  const [head = '', wild, tail = ''] = partsOf(lastName(glob));
+  const [newHead = '', newWild, newTail = ''] = partsOf(lastName(pattern));
+  const name = lastName(match).normalize('NFC');
+  const middle = head + tail === '' ? lastName(match) : name.slice(head.length, name.length - tail.length);
+  const isSameName = lastName(pattern) === lastName(glob);
+  const path = joinPath(folder, isSameName ? lastName(match) : newHead + middle + newTail);
+  return (isSameName || (wild && wild === newWild)) && isLiteral(path) ? [path] : [];
+}
+
+/** Before consent, no names are looked at outside the vault or in a sealed folder. */
+async function matchesOf({ disk }: Survey, glob: string): Promise<string[]> {
+  const folder = await disk.locate(knownFolder(glob));
+  const isListed = !isSealed(folder) && folder.zone !== 'outside' && !/\/\.\.(\/|$)/.test(glob);
+  return isListed && !glob.includes(BELOW) ? disk.expand(glob) : [];
+}
+
+/** The files that its globs match, and the names that it makes of them, as `cp` and `mv` do for their destinations. */
+async function globbed(found: Survey): Promise<Named[]> {
+  const { findings, disk, status } = found;
+  const patterns: Named[] = [];
+  for (const { path, child, reach } of findings.accesses.filter(changes)) {
+    const isInto = child && isLiteral(path) && (await disk.locate(path)).kind === 'folder';
+    patterns.push({ path: isInto ? joinPath(path, child) : path, reach });
+  }
+  const wild = patterns.filter(({ path }) => hasGlob(path));
+  const globs = status.dialect === 'bash' && wild.length > 0 ? findings.globs : wild.map(({ path }) => path);
+  const named: Named[][] = [];
+  for (const glob of new Set(globs)) {
+    const matches = await matchesOf(found, glob);
+    for (const { path: pattern, reach } of wild)
+      named.push(matches.flatMap((match) => derive(pattern, glob, match)).map((path) => ({ path, reach })));
+  }
+  return named.flat();
+}
+
+export async function targetsOf(found: Survey): Promise<Targets> {
+  const { touches, findings, status, privatePaths } = found;
+  const literal = touches.filter((touch) => changes(touch) && touch.asked);
+  const sealed = new Set(privatePaths);
+  // As it is written, a path may be a symlink, or another spelling than the disk's.
+  const written = [
+    ...literal.map(({ asked = '', reach }) => ({ path: asked, reach })),
+    ...findings.accesses.filter(({ mode, path }) => mode === 'delete' && isLiteral(path)),
+    ...(await globbed(found)),
+  ];
+  const named = [
+    ...literal.map(({ place, reach }) => ({ path: place.path, reach })),
+    ...written
+      .map(({ path, reach }) => ({ path: writtenPath(status, path), reach }))
+      .filter(({ path }) => !path.split('/').includes('..') && !sealed.has(path)),
+  ];
+  const trees = new Set(named.filter(({ reach }) => reach === 'tree').map(({ path }) => path));
+  // It does not name what it finds in a folder, yet even a large file there must be saved first.
+  const searched = touches.filter(
+    ({ mode, within, place }) =>
+      within && place.zone === 'notes' && (mode === 'delete' || (mode === 'write' && place.path !== '')),
+  );
+  const paths = [...new Set([...named, ...searched.map(({ place }) => place)].map(({ path }) => path))];
+  const onlyReads = !isUnknown(found) && !findings.usesGit && !findings.accesses.some(changes);
+  return {
+    named: paths,
+    shallow: paths.filter((path) => !trees.has(path)),
+    sparesPrivate: Boolean(status.sandbox) || onlyReads,
+  };
+}

@@ -1,0 +1,167 @@
+/** What a surveyed command declares to the gate. */
+import { isWithin } from '../../paths';
+import type { CommandLabel, Effect, FetchEffect } from '../../permissions/effects';
+import { isInGit } from '../../privacy/private-copies';
+import type { CallContext } from '../../tools/tool';
+import { isSealed, type Place } from '../../vault/place';
+import { grantKeys, labelsOf, ranked } from '../classifier/classify';
+import type { Contact } from '../classifier/findings';
+import { parentOf } from '../classifier/text';
+import type { Losses } from './losses';
+import { changes, overlap, reaches, type Touch } from './places';
+import type { Survey } from './survey';
+
+export const isUnknown = ({ findings }: Survey): boolean => findings.doubts.size > 0;
+
+/** Besides git, something in it reads files that it does not name. */
+export function readsBroadly(survey: Survey): boolean {
+  const { findings, touches } = survey;
+  return (
+    findings.parts.some(({ name, labels }) => labels.has('unknown') && !name.startsWith('git ')) ||
+    (!findings.established && !isUnknown(survey)) ||
+    touches.some(
+      ({ mode, reach, within, place }) => mode === 'read' && place.kind === 'folder' && (within || reach !== 'itself'),
+    )
+  );
+}
+
+/** The places that it names, and those that it takes along by naming their folder. */
+export function allTouches(survey: Survey): Touch[] {
+  const { status, findings, touches, privatePaths, ours, guarded, dotPlaces, copied } = survey;
+  const sandboxed = status.sandbox !== null;
+  const along = touches.flatMap((touch): Touch[] => {
+    if (touch.place.kind === 'file') return [];
+    // The sandbox keeps a command from what it only comes across.
+    if (sandboxed && (touch.within || !changes(touch))) return [];
+    const inside = (places: Place[]): Touch[] =>
+      places.filter(({ path }) => reaches(touch, path)).map((place) => ({ mode: touch.mode, reach: 'tree', place }));
+    if (!changes(touch)) return touch.mode === 'read' ? inside(dotPlaces) : [];
+    const zone = privatePaths.some((path) => reaches(touch, path))
+      ? 'private'
+      : ours.some((path) => reaches(touch, path))
+        ? 'ours'
+        : null;
+    if (zone && !touch.within) return [{ ...touch, place: { ...touch.place, zone } }];
+    return inside(guarded.filter(({ kind }) => kind !== 'absent' || touch.mode === 'write'));
+  });
+  // Git would take a folder that it cannot see for a deleted one, and a copy would lack it.
+  const revealed = dotPlaces.flatMap((place): Touch[] => {
+    if (findings.usesGit) return [{ mode: 'list', reach: 'itself', place }];
+    return copied.some((folder) => isWithin(place.path, folder)) ? [{ mode: 'read', reach: 'tree', place }] : [];
+  });
+  const named = touches.filter((touch) => !touch.sealedMatch || (!sandboxed && changes(touch)));
+  return [...named, ...along, ...revealed];
+}
+
+/** Something unknown is given git's own files, and so all that was ever committed. */
+export function roamsHistory({ findings, touches, dotPlaces }: Survey): boolean {
+  const isGit = ({ path }: Place): boolean => isInGit(path);
+  const opensGit = findings.usesGit ? dotPlaces.some(isGit) : touches.some(({ place }) => isGit(place));
+  return opensGit && findings.parts.some(({ name, labels }) => labels.has('unknown') && name !== 'git commit');
+}
+
+function mayReadPrivate(survey: Survey): boolean {
+  const { status, findings, touches, privatePaths, ours, history } = survey;
+  // No sandbox can hide a note inside git's own files.
+  if (history.some((folder) => privatePaths.some((path) => overlap(path, folder)))) return true;
+  if (roamsHistory(survey) && privatePaths.length > 0) return true;
+  if (status.sandbox) return false;
+  if (!findings.established && privatePaths.length > 0) return true;
+  return touches.some((touch) => {
+    const { place, mode, reach, within } = touch;
+    if (touch.sealedMatch) return mode === 'read' || place.zone === 'private';
+    if (place.kind === 'file') return false;
+    if (place.zone !== 'outside')
+      return [...privatePaths, ...(mode === 'list' ? [] : ours)].some((path) => reaches(touch, path));
+    const above = place.path.replace(/\/$/, '');
+    const holdsAppData =
+      `${status.home}/`.startsWith(`${above}/`) ||
+      /^\/(\.|Library|AppData|snap)/.test(place.path.replace(status.home, ''));
+    const goesDeep = place.kind === 'folder' && (Boolean(within) || reach === 'tree' || reach === 'visible');
+    if (!goesDeep) return false;
+    return status.vaultRoot.startsWith(`${above}/`)
+      ? mode !== 'list' || privatePaths.length > 0
+      : holdsAppData && mode === 'read';
+  });
+}
+
+function fetches(survey: Survey, context: Pick<CallContext, 'userWrote'>): FetchEffect[] {
+  const { contacts } = survey.findings;
+  // Once the network is open, a part that is unknown can use it too.
+  const isOpen = isUnknown(survey) && (contacts.length > 0 || !survey.status.sandbox);
+  const all: Contact[] = [...contacts, ...(isOpen ? [{ url: null, host: null, sends: true }] : [])];
+  const effects = all.map(({ url, host, sends }): FetchEffect => {
+    const vouched = url !== null && !sends && context.userWrote(url);
+    return { kind: 'fetch', url, host, vouched, local: host !== null && survey.localHosts.includes(host) };
+  });
+  return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
+}
+
+function placeEffects(survey: Survey, touches: Touch[]): Effect[] {
+  // The names in a dot-folder tell little, unless something else in the command could then read the files.
+  const isGlance = ({ mode, place }: Touch): boolean =>
+    mode !== 'read' && place.hidden && !isSealed(place) && !readsBroadly(survey);
+  const effects = touches.flatMap((touch): Effect[] => {
+    const { mode, place } = touch;
+    if (mode === 'write' || mode === 'delete') return [{ kind: mode, place }];
+    return isGlance(touch) ? [] : [{ kind: 'read', place }];
+  });
+  return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
+}
+
+/** The folder that must be writable for a change. */
+export const folderChanged = ({ place, within }: Touch): string => (within ? place.path : parentOf(place.path));
+
+interface Found extends Losses {
+  /** Folders outside that the sandbox will let it write. */
+  granted: string[];
+  /** See `Exposure`. */
+  leaks: boolean;
+}
+
+export function effectsOf(
+  command: string,
+  survey: Survey,
+  { granted, leaks, overwrites, losesUnsaved }: Found,
+  context: Pick<CallContext, 'userWrote' | 'webSources'>,
+): Effect[] {
+  const { findings, status, learnings } = survey;
+  const sandboxed = status.sandbox !== null;
+  const touches = allTouches(survey);
+  const changed = touches.filter(changes);
+  const isOutside = ({ place }: Touch): boolean => place.zone === 'outside';
+  // The disk knows better than the text where a write lands.
+  const labels = ranked([
+    ...labelsOf(findings).filter((label) => label !== 'read-only' && !label.startsWith('writes-')),
+    ...(losesUnsaved ? ['destructive' as const] : []),
+    ...changed.map((touch): CommandLabel => (isOutside(touch) ? 'writes-outside' : 'writes-workspace')),
+  ]);
+  const network = fetches(survey, context);
+  const isLost = (touch: Touch): boolean =>
+    isOutside(touch) || (touch.mode === 'delete' && (touch.place.hidden || Boolean(touch.within)));
+  const seesHistory = findings.history.length > 0 || roamsHistory(survey);
+  const mayLearn = !sandboxed && isUnknown(survey) && context.webSources.length > 0;
+  return [
+    {
+      kind: 'command',
+      command,
+      labels,
+      outside: [...new Set([...changed.filter(isOutside).map(folderChanged), ...granted])].sort(),
+      overwrites,
+      grantKeys: grantKeys(command, findings, labels, overwrites),
+      sandboxed,
+      established: findings.established,
+      mayReadPrivate: leaks || mayReadPrivate(survey),
+      undoable:
+        !findings.irreversible &&
+        !losesUnsaved &&
+        network.length === 0 &&
+        !changed.some(isLost) &&
+        !(isUnknown(survey) && labels.includes('destructive')),
+    },
+    ...placeEffects(survey, touches),
+    ...(seesHistory ? [{ kind: 'read-history' as const }] : []),
+    ...network,
+    ...(mayLearn ? [{ kind: 'write' as const, place: learnings }] : []),
+  ];
+}

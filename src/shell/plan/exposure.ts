@@ -1,0 +1,114 @@
+/** What is private in the dot-folders and repositories that a command is let into. */
+import { isWithin } from '../../paths';
+import { contentsOf, isInGit, outermostPaths, privateInHistory, repositoriesAmong } from '../../privacy/private-copies';
+import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
+import type { Findings } from '../classifier/findings';
+import { allTouches, readsBroadly, roamsHistory } from './effects';
+import { changes, overlap } from './places';
+import type { ShellDeps, Survey } from './survey';
+
+export interface Exposure {
+  /** The survey's, and the copies in dot-folders. */
+  privatePaths: string[];
+  /** All whose names are to be taken out of the output, which includes what only git still has. */
+  names: string[];
+  /** It can read files in dot-folders, where notes also go by their titles. */
+  readsHidden: boolean;
+  /** It could get at something private that neither a sandbox nor the replacing of names keeps back. */
+  leaks: boolean;
+}
+
+const MAX_DATA_BYTES = 100 * 2 ** 20;
+const CODE = /\.([cm]?js|css|map|wasm|py[cio]?|so)$/i;
+/** These print a name whole or not at all, so it can be replaced afterwards. */
+const KEEPS_NAMES = /^(git\b.*|redirection|cd|cat|head|tail|grep|rg|sort|uniq|wc|ls|find|echo|printf|true|test|pwd)$/;
+const GIT_WITHOUT_NAMES = /^git( (rev-parse|branch|tag|config|remote|describe|version)\b.*)?$/;
+
+/** It could cut a name up, encode it, or put it in a file. */
+const altersNames = ({ parts }: Findings): boolean =>
+  parts.some(({ name, labels }) => !KEEPS_NAMES.test(name) || (labels.size > 0 && !name.startsWith('git')));
+
+/** It can come across names that it was not given, and do something with them. */
+export const handlesNames = ({ findings, touches }: Survey): boolean =>
+  altersNames(findings) &&
+  (!findings.established ||
+    touches.some(({ mode, reach, place, sealedMatch, within }) => {
+      const looksInside =
+        place.kind === 'folder' && (reach !== 'itself' || within) && (mode === 'list' || mode === 'read');
+      return sealedMatch || looksInside;
+    }));
+
+const gitListsNames = ({ parts }: Findings): boolean =>
+  parts.some(({ name, labels }) => name.startsWith('git') && labels.size === 0 && !GIT_WITHOUT_NAMES.test(name));
+
+/** `visible` are the places in dot-folders that it can see, and `read` those of which it may print the files. */
+function dotPlacesOf(survey: Survey): { visible: string[]; read: string[] } {
+  const all = survey.dotPlaces.map(({ path }) => path);
+  if (!survey.status.sandbox && !survey.findings.established) return { visible: all, read: all };
+  const touches = allTouches(survey).filter(
+    ({ place }) => place.hidden && all.some((dot) => isWithin(place.path, dot)),
+  );
+  // To change a file, it is given the folder.
+  const visible = touches.flatMap((touch) =>
+    changes(touch) ? all.filter((dot) => isWithin(touch.place.path, dot)) : [touch.place.path],
+  );
+  const named = touches.filter(({ mode }) => mode === 'read').map(({ place }) => place.path);
+  return { visible, read: readsBroadly(survey) ? visible : named };
+}
+
+async function inHistory(
+  deps: ShellDeps,
+  survey: Survey,
+  visible: string[],
+): Promise<Pick<Exposure, 'names' | 'leaks'>> {
+  const { findings, history, status } = survey;
+  if (!findings.usesGit && !visible.some(isInGit)) return { names: [], leaks: false };
+  // The vault may lie in a repository.
+  const repositories = [...new Set([...(findings.usesGit ? [''] : []), ...repositoriesAmong(survey.dotNamesAndLinks)])];
+  const found = await Promise.all(repositories.map((folder) => privateInHistory(deps, folder)));
+  const names = found.flatMap((paths) => paths ?? []);
+  // `REVISION:path` starts from the root of whichever repository it is in.
+  const printed = history.flatMap((path) => repositories.map((folder) => [folder, path].filter(Boolean).join('/')));
+  const roams = roamsHistory(survey) || (!status.sandbox && !findings.established);
+  const listsNames =
+    gitListsNames(findings) || survey.touches.some(({ mode, place }) => mode === 'read' && isInGit(place.path));
+  return {
+    names,
+    leaks:
+      found.includes(null) ||
+      names.some((name) => roams || printed.some((path) => overlap(name, path))) ||
+      (names.length + survey.privatePaths.length > 0 && listsNames && altersNames(findings)),
+  };
+}
+
+/** Whether one of these files names a private note, where replacing the name is not enough. */
+async function namedIn(
+  { system, vault }: ShellDeps,
+  files: string[],
+  survey: Survey,
+  names: string[],
+): Promise<boolean> {
+  const alters = altersNames(survey.findings);
+  const risky = files.filter((path) => !CODE.test(path) && (alters || mayQuoteNotes(vault, path)));
+  if (names.length === 0 || risky.length === 0) return false;
+  const known = await PrivateNames.of(vault, names);
+  for (const path of risky) {
+    const [file] = await system.files.readTexts([path], MAX_DATA_BYTES);
+    if (file && known.namesNote(file.text)) return true;
+  }
+  return false;
+}
+
+export async function exposureOf(deps: ShellDeps, survey: Survey): Promise<Exposure> {
+  const { visible, read } = dotPlacesOf(survey);
+  const [contents, history] = await Promise.all([contentsOf(deps, visible), inHistory(deps, survey, visible)]);
+  const privatePaths = outermostPaths([...survey.privatePaths, ...survey.privateDotNames, ...contents.private]);
+  // Versions and deleted notes are notes, which may link to a private one like any other.
+  const data = contents.open.filter((path) => !/\.md$/i.test(path) && read.some((place) => isWithin(path, place)));
+  return {
+    privatePaths,
+    names: [...privatePaths, ...history.names],
+    readsHidden: read.length > 0,
+    leaks: history.leaks || (await namedIn(deps, data, survey, privatePaths)),
+  };
+}

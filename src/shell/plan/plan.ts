@@ -1,0 +1,145 @@
+/** From a call of the shell tool to its effects and its sandbox. Loaded on first use, with the parser. */
+import { addedContent } from '../../files/plan-write';
+import { extensionOf } from '../../paths';
+import type { Effect } from '../../permissions/effects';
+import type { WatchScope } from '../../planted/planted';
+import type { CallContext } from '../../tools/tool';
+import type { Targets } from '../../undo/checkpoints';
+import { classify } from '../classifier/classify';
+import type { Findings } from '../classifier/findings';
+import { BELOW, isLiteral, joinPath } from '../classifier/text';
+import type { Confinement, ShellStatus } from '../shell';
+import { targetsOf } from './claims';
+import { assertWholeCopies, confinementOf } from './confinement';
+import { effectsOf, isUnknown } from './effects';
+import { exposureOf, type Exposure } from './exposure';
+import { lossesOf } from './losses';
+import { assertNoLookAlikes } from './spelling';
+import { survey, type ShellDeps, type Survey } from './survey';
+import { assertGitAccepted, watchScope } from './watch';
+
+export interface ShellInput {
+  command: string;
+  network?: boolean;
+  read_outside?: string[];
+  write_outside?: string[];
+}
+
+export interface ShellPlan {
+  effects: Effect[];
+  confinement: Confinement | null;
+  /** For the checkpoint. Null when nothing can change. */
+  targets: Targets | null;
+  /** Null when it can plant nothing. */
+  watch: WatchScope | null;
+  survey: Survey;
+  exposure: Exposure;
+}
+
+/** Adds what the call says that a script needs. Returns the places declared for writing. */
+async function declare(
+  { vault }: ShellDeps,
+  status: ShellStatus,
+  input: ShellInput,
+  findings: Findings,
+): Promise<string[]> {
+  const absolute = (path: string): string => {
+    if (!isLiteral(path)) throw new Error(`${path} is not a valid path.`);
+    const expanded = path.replaceAll('\\', '/').replace(/^~(?=\/|$)/, () => status.home);
+    return /^[a-z]:\//i.test(expanded) ? expanded : joinPath(status.vaultRoot, expanded);
+  };
+  if (input.network) {
+    findings.part('network').labels.add('network');
+    findings.contacts.push({ url: null, host: null, sends: true });
+  }
+  for (const path of input.read_outside ?? [])
+    findings.accesses.push({ mode: 'read', path: absolute(path), reach: 'tree' });
+  const written = (input.write_outside ?? []).map(absolute).map(async (path) => {
+    const place = await vault.locate(path);
+    const isFile = place.kind === 'file' || (place.kind === 'absent' && extensionOf(path) !== '');
+    findings.accesses.push({ mode: 'write', path: isFile ? path : joinPath(path, BELOW), reach: 'itself' });
+    return isFile && place.kind === 'absent' ? [] : [place.path];
+  });
+  return (await Promise.all(written)).flat();
+}
+
+/** Whether text that stands in the command would, once in a note, run code or load an address. */
+async function activeText({ vault }: ShellDeps, found: Survey): Promise<Effect[]> {
+  const notes = found.touches.filter(({ mode, place }) => mode === 'write' && place.zone !== 'outside');
+  const place = notes[0]?.place ?? (isUnknown(found) ? await vault.locate('.') : undefined);
+  if (!place) return [];
+  const texts = [...new Set(found.findings.texts)]
+    .filter((text) => /[<`~[]|:\/\//.test(text))
+    .map((text) =>
+      text
+        .replace(/[\ufdd0-\ufdd5]/g, 'x')
+        .replace(/\\n/g, '\n')
+        .replace(/\\(?=[^\w\s])/g, ''),
+    );
+  const paths = new Set([
+    'note.md',
+    ...notes.map((note) => note.place.path).filter((path) => /\.(canvas|svg|base)$/i.test(path)),
+  ]);
+  for (const path of paths)
+    // Each alone, since an open code fence in one would hide the next; and all together, since they may add up.
+    for (const text of [...texts, texts.join('')]) {
+      const adds = await addedContent(vault, null, { path, text });
+      if (adds) return [{ kind: 'write', place, adds }];
+    }
+  return [];
+}
+
+/** Files that neither Obsidian nor a note's script loads as anything but data. */
+const INERT = /\.(txt|csv|tsv|json|log|pdf|docx|epub|zip|tar|gz|tgz|png|jpe?g|gif|webp)$/i;
+const WRITES_NO_TEXT = ['mkdir', 'touch', 'rm', 'rmdir'];
+
+/** A page could have a command compute, copy or download what `activeText` would have caught. */
+async function uncheckedText({ vault }: ShellDeps, found: Survey, context: CallContext): Promise<Effect[]> {
+  if (context.webSources.length === 0) return [];
+  const writesText = found.findings.parts.some(
+    ({ name, labels }) => !WRITES_NO_TEXT.includes(name) && [...labels].some((label) => label.startsWith('writes-')),
+  );
+  // A protected place asks in any case.
+  const note = found.touches.find(
+    ({ mode, place }) =>
+      mode === 'write' &&
+      ['notes', 'learnings'].includes(place.zone) &&
+      (place.kind === 'folder' || !INERT.test(place.path)),
+  );
+  const place = isUnknown(found) ? await vault.locate('.') : writesText && note?.place;
+  return place ? [{ kind: 'write', place, adds: 'unchecked-text' }] : [];
+}
+
+export async function planCommand(deps: ShellDeps, input: ShellInput, context: CallContext): Promise<ShellPlan> {
+  const status = await deps.system.shell.status();
+  const findings = classify(input.command, status.dialect, { workspace: status.vaultRoot, home: status.home });
+  const declared = await declare(deps, status, input, findings);
+  if (findings.usesGit) await assertGitAccepted(deps);
+  const surveyed = await survey(deps, status, findings);
+  const [exposure, losses] = await Promise.all([exposureOf(deps, surveyed), lossesOf(deps, surveyed)]);
+  const found = { ...surveyed, privatePaths: exposure.privatePaths };
+  const confinement = status.sandbox ? await confinementOf(found, declared) : null;
+  const outside = (confinement?.rules ?? []).filter(({ path, access }) => access === 'write' && path.startsWith('/'));
+  const active = await activeText(deps, found);
+  const effects = [
+    ...effectsOf(
+      input.command,
+      found,
+      { granted: outside.map(({ path }) => path), leaks: exposure.leaks, ...losses },
+      context,
+    ),
+    ...(active.length > 0 ? active : await uncheckedText(deps, found, context)),
+  ];
+  await assertNoLookAlikes(deps.system.shell, found);
+  if (confinement) assertWholeCopies(found);
+
+  const canChange = !confinement || confinement.rules.some(({ access }) => access === 'write');
+  return {
+    effects,
+    confinement,
+    targets: canChange ? await targetsOf(found) : null,
+    watch: watchScope(found, confinement),
+    survey: found,
+    exposure,
+  };
+}

@@ -1,0 +1,56 @@
+/** We find a file by any spelling of its name. A command gets the spelling that it wrote, and so may make a twin. */
+import { asObsidianSpells, isAbsolute, zoneKey } from '../../paths';
+import { isSealed } from '../../vault/place';
+import type { ShellStatus, ShellSystem } from '../shell';
+import { changes } from './places';
+import type { Survey } from './survey';
+
+/** An absolute path from the command's text, made relative to the vault if it lies there. */
+export function writtenPath({ vaultRoot }: ShellStatus, path: string): string {
+  const plain = path.replace(/\/\.?(?=\/|$)/g, '');
+  return `${plain}/`.startsWith(`${vaultRoot}/`) ? plain.slice(vaultRoot.length + 1) : plain || '/';
+}
+
+/** The paths that it changes as it spells them, and as the disk does. */
+function spellings({ touches, status }: Survey): { asked: string; stored: string }[] {
+  return touches.flatMap((touch) => {
+    const { place, asked = place.path } = touch;
+    return changes(touch) && !isSealed(place)
+      ? [{ asked: touch.asked ? writtenPath(status, asked) : asked, stored: place.path }]
+      : [];
+  });
+}
+
+export const twinsOf = (found: Survey): ReturnType<typeof spellings> =>
+  spellings(found).filter(({ asked, stored }) => asked !== stored && zoneKey(asked) === zoneKey(stored));
+
+/** With escapes for the characters that cannot be told apart by eye. */
+function inBash(path: string): string {
+  const escaped = path
+    .replace(/['\\]/g, '\\$&')
+    .replace(
+      /[\u0300-\u036f\u3099\u309a\u1100-\u11ff\u00a0\u202f]/gu,
+      (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+  return `$'${escaped}'`;
+}
+
+/** Throws if the command would miss a file that it seems to name, or put a look-alike beside it. */
+export async function assertNoLookAlikes(shell: Pick<ShellSystem, 'exists'>, found: Survey): Promise<void> {
+  // To give a file its other spelling, a command names both.
+  const exact = new Set(spellings(found).map(({ asked }) => asked));
+  for (const { asked, stored } of twinsOf(found)) {
+    if (isAbsolute(stored) || exact.has(stored)) continue;
+    const [written, kept] = [asked.split('/'), stored.split('/')];
+    const depth = written.findIndex((name, at) => name !== kept[at]) + 1;
+    const [twin = '', original = ''] = [written, kept].map((names) => names.slice(0, depth).join('/'));
+    if (asObsidianSpells(twin) !== asObsidianSpells(original)) continue;
+    if ((await shell.exists(twin)) || !(await shell.exists(original))) continue;
+    const spelled =
+      found.status.dialect === 'bash' ? `, or write its path from the vault's root as ${inBash(stored)}` : '';
+    throw new Error(
+      `Nothing was run. ${twin} is stored under a name that looks the same but has other Unicode characters, so the ` +
+        `command would miss it or make a look-alike beside it. Use edit, write, move or delete, which find it${spelled}`,
+    );
+  }
+}

@@ -1,0 +1,136 @@
+/** What a command would meet in the vault: the places that it names, and those that it must be kept from. */
+import { folderOf, isWithin, nameOf } from '../../paths';
+import type { WatchDeps } from '../../planted/watch-call';
+import { type Files } from '../../vault/disk';
+import { isSealed, OWN_FOLDER, type Place, type Zone } from '../../vault/place';
+import { type Web } from '../../web/web';
+import type { Findings } from '../classifier/findings';
+import { ANY, isLiteral, knownFolder, normalized } from '../classifier/text';
+import type { ShellStatus, ShellSystem } from '../shell';
+import { changes, Disk, type Touch } from './places';
+
+export interface ShellDeps extends WatchDeps {
+  system: { files: Files; shell: ShellSystem; web: Web };
+}
+
+export interface Survey {
+  status: ShellStatus;
+  findings: Findings;
+  disk: Disk;
+  touches: Touch[];
+  /** Not for the model. */
+  privatePaths: string[];
+  /** Dot names that are themselves private, such as an editor's copy of a note. Not for the model. */
+  privateDotNames: string[];
+  /** Our folders in the vault: the chats, then the plugin's own. */
+  ours: [string, string];
+  /** Not for the model. */
+  dotNamesAndLinks: string[];
+  dotPlaces: Place[];
+  /** The outermost protected places and the learnings folder, whether or not they exist. */
+  guarded: Place[];
+  /** The names under which we and Obsidian look for such places, if it writes. One may be a symlink. */
+  guardedNames: string[];
+  learnings: Place;
+  /** Vault paths that it copies whole, and those whose history it prints. */
+  copied: string[];
+  history: string[];
+  /** Those of its hosts that are, as written, this machine or its network. */
+  localHosts: string[];
+}
+
+/** Settings with which a query of git runs a program. */
+const GIT_HELPERS = /^\s*(\[\s*(filter|diff|include|submodule|gpg|extensions)|promisor|worktree)/im;
+
+export const isGuarded = ({ zone }: Place): boolean => zone === 'protected' || zone === 'learnings';
+
+/** A protected place in the learnings folder, or the reverse, still needs a guard of its own. */
+function outermost(places: Place[]): Place[] {
+  const byPath = new Map(places.map((place) => [place.path, place]));
+  const zoneAt = (folder: string): Zone | undefined =>
+    folder === '' ? undefined : (byPath.get(folder)?.zone ?? zoneAt(folderOf(folder)));
+  return [...byPath.values()].filter(({ path, zone }) => zoneAt(folderOf(path)) !== zone);
+}
+
+/** The text was read supposing that each `cd` works, that no name looks like a flag, and that git runs no helper. */
+async function checkAssumptions(
+  { vault }: ShellDeps,
+  { findings, disk, status }: Pick<Survey, 'findings' | 'disk' | 'status'>,
+): Promise<void> {
+  for (const pattern of new Set(findings.leadingGlobs)) {
+    const start = knownFolder(pattern);
+    const [first = ''] = pattern.slice(start.length + 1).split('/');
+    const paths = pattern === ANY ? [] : await disk.expand(`${start}/${first}`);
+    if (pattern === ANY || paths.some((path) => nameOf(path).startsWith('-')))
+      findings.unknown('a glob may match a name that looks like a flag; start it with ./');
+  }
+  const written = findings.accesses.filter(changes).map(({ path }) => normalized(path));
+  for (const { path } of findings.accesses.filter(({ mode }) => mode === 'enter')) {
+    const { kind, path: real, zone } = await disk.locate(isLiteral(path) ? path : knownFolder(path));
+    const isPlain = normalized(zone === 'outside' ? real : `${status.vaultRoot}/${real}`) === normalized(path);
+    if (isPlain && (kind === 'folder' || written.some((made) => isWithin(made, normalized(path))))) continue;
+    findings.established = false;
+    if (written.length > 0) findings.unknown('cd may fail or follow a symlink, so its changes could land elsewhere');
+  }
+  if (findings.usesGit && !status.sandbox) {
+    const config = await vault.read('.git/config').then(
+      (bytes) => new TextDecoder().decode(bytes),
+      () => null,
+    );
+    // In another folder it may be another repository, with a configuration of its own.
+    const moves = findings.accesses.some(({ mode }) => mode === 'enter');
+    if (config === null || moves || GIT_HELPERS.test(config)) findings.established = false;
+  }
+}
+
+export async function survey(deps: ShellDeps, status: ShellStatus, findings: Findings): Promise<Survey> {
+  const { vault, system, settings } = deps;
+  const disk = new Disk(vault, system.shell, status.vaultRoot);
+  await checkAssumptions(deps, { findings, disk, status });
+  const accesses = [...new Map(findings.accesses.map((access) => [JSON.stringify(access), access])).values()];
+  const touches = (await Promise.all(accesses.map((access) => disk.touches(access)))).flat();
+
+  const locateAll = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map((path) => `./${path}`));
+  const inVault = async (paths: string[]): Promise<string[]> => {
+    const places = await vault.locateAll(paths.map((path) => (path === ANY ? '.' : path)));
+    return places.flatMap(({ path, zone }) =>
+      zone !== 'outside' ? [path] : isWithin(status.vaultRoot, path) ? [''] : [],
+    );
+  };
+  const writes = findings.doubts.size > 0 || touches.some(changes);
+  const guardedNames = (writes ? ['.git', ...(await vault.guardedNames())] : [])
+    .map((path) => normalized(path).slice(1))
+    .filter(Boolean);
+  const dotNamesAndLinks = await system.files.dotNamesAndLinks();
+  const [privatePaths, dots, learnings, named, copied, history] = await Promise.all([
+    vault.privatePaths(),
+    locateAll(dotNamesAndLinks.filter((path) => nameOf(path).startsWith('.'))),
+    vault.locate(`./${settings.get().learningsFolder}`),
+    locateAll(guardedNames),
+    inVault(findings.copied),
+    inVault(findings.history),
+  ]);
+  const dotPlaces = dots.filter((place) => place.hidden && !isSealed(place));
+  const guarded = outermost([...named, ...dots].filter(isGuarded));
+  const ours: Survey['ours'] = [OWN_FOLDER, `${vault.configDir}/plugins/consilience`];
+  const hosts = findings.contacts.flatMap(({ host }) => host ?? []);
+  const isLocal = await Promise.all(hosts.map((host) => system.web.isLocal(`http://${host}/`).catch(() => false)));
+  const localHosts = hosts.filter((_, index) => isLocal[index]);
+  return {
+    status,
+    findings,
+    disk,
+    touches,
+    privatePaths,
+    privateDotNames: dots.filter(({ zone, symlink }) => zone === 'private' && !symlink).map(({ path }) => path),
+    ours,
+    dotNamesAndLinks,
+    dotPlaces,
+    guarded,
+    guardedNames,
+    learnings,
+    copied,
+    history,
+    localHosts,
+  };
+}

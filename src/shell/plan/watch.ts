@@ -1,0 +1,38 @@
+/** What a command could plant, and what must not have been planted for it to run. */
+import { isWithin, nameOf } from '../../paths';
+import type { WatchScope } from '../../planted/planted';
+import { isInGit } from '../../privacy/private-copies';
+import type { Confinement } from '../shell';
+import { isUnknown, readsBroadly } from './effects';
+import { changes, type Touch } from './places';
+import { isGuarded, type ShellDeps, type Survey } from './survey';
+
+/** To make a folder is no leave to fill it. */
+const isBareFolder = ({ place, reach, within }: Touch): boolean =>
+  reach === 'itself' &&
+  !within &&
+  (place.kind === 'folder' || (place.kind === 'absent' && !nameOf(place.path).includes('.')));
+
+export function watchScope(survey: Survey, confinement: Confinement | null): WatchScope | null {
+  const { touches, guarded, findings } = survey;
+  if (!isUnknown(survey) && !touches.some((touch) => changes(touch) && touch.place.zone !== 'outside')) return null;
+  const approved = touches.filter((touch) => touch.mode === 'write' && isGuarded(touch.place) && !isBareFolder(touch));
+  const opened = confinement?.rules.filter(({ path, access }) => access === 'write' && path !== '');
+  // Not a file: the sandbox loses hold of one that is replaced from outside.
+  const closed = guarded.filter(
+    ({ kind, path }) => kind === 'folder' && opened?.every((rule) => !isWithin(rule.path, path)),
+  );
+  return {
+    except: [...approved.map(({ place }) => place), ...closed].map(({ path }) => path),
+    dotNames: isUnknown(survey) && (!findings.usesGit || readsBroadly(survey)),
+  };
+}
+
+/** Git runs the programs that a repository's settings and hooks name. */
+export async function assertGitAccepted({ planted }: ShellDeps): Promise<void> {
+  if ((await planted.list()).some(({ path }) => isInGit(path)))
+    throw new Error(
+      'Nothing was run. The settings or hooks of a git repository came or changed while an earlier command or server ' +
+        'ran. Git can be used once the user has accepted them above the composer.',
+    );
+}

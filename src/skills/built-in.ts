@@ -1,0 +1,78 @@
+import type { Skill } from './skill';
+
+const MARKDOWN = `Properties are YAML between two --- lines at the very top. tags and aliases are lists, and a tag has no #. Quote a link: related: "[[Note]]". Write dates as 2027-03-31 and times as 2027-03-31T14:00. Reuse the property names that the vault already has.
+
+Links: [[Note]], [[Folder/Note|label]], [[Note#Heading]], [[Note#^block-id]], [[Paper.pdf#page=3]]. Any file but a note needs its extension. An alias does not resolve by itself, so write [[Note|alias]]. In a table, write the bar as \\|. A ! in front embeds: ![[photo.png|300]]. Give a paragraph a block id by ending it with " ^block-id" (Latin letters, digits and dashes).
+
+Tags: #tag and #parent/child. No spaces, and not only digits.
+
+Callouts:
+> [!tip]- Optional title
+> Text. A - after the type starts it folded, a + open.
+Types: note, abstract, info, todo, tip, success, question, warning, failure, danger, bug, example, quote.
+
+Also: - [ ] task, - [x] done, ==highlight==, %%comment%%, $x^2$, footnotes [^1], and mermaid code blocks.
+
+File names cannot hold \\ / : * ? " < > |, and # ^ [ ] break links to them.`;
+
+const CANVAS = `A .canvas file is JSON: {"nodes": [...], "edges": [...]}.
+
+Every node has a unique string id, a type, and whole numbers x, y, width and height. x grows to the right and y downwards; x and y are the top left corner. Later nodes lie on top, so put groups first.
+- "text": text (Markdown)
+- "file": file (the path in the vault, with its extension), and optionally subpath ("#Heading")
+- "link": url. It loads the page when the canvas opens, so the user is asked first.
+- "group": optionally label. A node belongs to a group by lying inside it.
+
+Every edge has a unique id, fromNode and toNode, and optionally fromSide and toSide (top, right, bottom, left), fromEnd and toEnd (none, arrow) and label.
+
+Nodes and edges may have a color: "1" red, "2" orange, "3" yellow, "4" green, "5" cyan, "6" purple, or "#rrggbb".
+
+About 260 by 120 suits a sentence and 400 by 400 a note. Leave 60 between nodes. When you change a canvas, keep its ids, positions and any fields that you do not know.`;
+
+const BASES = `A .base file is YAML that shows notes as a table, cards or a list. It starts from every file in the vault.
+
+filters:
+  and:                      # and, or, not; they nest
+    - file.hasTag("book")
+    - 'status != "done"'
+formulas:
+  days_left: 'if(due, (date(due) - today()).days, "")'
+properties:
+  formula.days_left:
+    displayName: Days left
+views:
+  - type: table             # table, cards or list
+    name: Reading
+    filters:                # optional, added to those above
+      and:
+        - rating >= 4
+    order: [file.name, status, formula.days_left]   # the columns
+    sort:
+      - property: rating
+        direction: DESC
+    groupBy:
+      property: status
+      direction: ASC
+    limit: 50
+
+A bare name, or note.name, is a property. file has name, path, folder, ext, size, ctime, mtime, tags and links, and the functions hasTag(), inFolder(), hasLink() and hasProperty(). "this" is the note that embeds the base. Dates: today(), now(), date("2027-03-31"), now() - "7d". Lists and text have contains() and isEmpty(). Put an expression in single quotes when it holds a colon or starts with ! or a double quote.
+
+Embed a base with ![[Books.base]] or ![[Books.base#Reading]]. If the vault has bases already, read one and follow it.`;
+
+const DAILY_NOTES = `A daily note is an ordinary note named after its date, by default YYYY-MM-DD.md. Vaults differ in folder and format, so look first: list with a glob such as "**/*2027-03*" shows both. Take today's date from the latest <app_note>.
+
+The date in a daily note's name is the day that it is about; its modification time is not. For a review, list the days in question, read them all in one reply, and say which days have no note. Link each point to its day. Put a review beside earlier ones, or else beside the daily notes. List open tasks as plain bullets, since copied checkboxes would count twice in task queries.
+
+To create one, follow the most recent daily note's folder, name, properties and headings, leaving out its content. To add to one, use edit, under the heading where such entries go.`;
+
+/** Obsidian's own formats. They are loaded on demand, so that a chat that does not need them does not pay for them. */
+export const OBSIDIAN_SKILLS: Skill[] = [
+  {
+    name: 'obsidian-markdown',
+    description: 'Properties, links, embeds, block ids, tags and callouts.',
+    body: MARKDOWN,
+  },
+  { name: 'obsidian-canvas', description: 'Creating or changing a .canvas file.', body: CANVAS },
+  { name: 'obsidian-bases', description: 'Creating or changing a .base file, a database view of notes.', body: BASES },
+  { name: 'daily-notes', description: 'Finding, reviewing, creating or adding to daily notes.', body: DAILY_NOTES },
+];

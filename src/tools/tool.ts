@@ -1,0 +1,103 @@
+import type { Change, FileEdit } from '../diff/changes';
+import type { ImageType } from '../media/media';
+import type { ToolSpec } from '../model/model';
+import type { Effect } from '../permissions/effects';
+import type { Targets } from '../undo/checkpoints';
+import type { Location, SourceGraph } from './sources';
+
+export type Content = { type: 'text'; text: string } | { type: 'image'; mediaType: ImageType; base64: string };
+
+export interface ChecklistItem {
+  text: string;
+  status: 'pending' | 'in_progress' | 'done';
+}
+
+export interface FileSeen {
+  path: string;
+  /** Set by tools that show a file as it is now, or a `part` of it. */
+  version?: string;
+  part?: boolean;
+  /** Which part, in characters, counting one for the end of each line. */
+  stretch?: { start: number; end: number; total: number };
+}
+
+/** Stored in the log as it is, so it is plain data. The chip shows `content` whole. */
+export interface ToolOutput {
+  content: Content[];
+  /** It ran, but did not succeed: a non-zero exit status, an MCP error. */
+  failed?: boolean;
+  /** Files whose text the model was given. */
+  saw?: FileSeen[];
+  /** Passages that the model may cite. `span` is where each one's numbered lines stand in the first text of `content`. */
+  passages?: (Location & { span: [start: number, end: number] })[];
+  graph?: SourceGraph;
+  /** Further files that it was made from. It is withheld if one turns private before it is sent. */
+  sources?: string[];
+  /** Where any note may be a source, as for a command: the `privacyStamp` of what was hidden from it. */
+  privacy?: string;
+  /** Set when the output can carry a web page: its hosts, or another name for its source such as "screen". */
+  web?: string[];
+  exitCode?: number | null;
+  checklist?: ChecklistItem[];
+}
+
+/** What a tool may know about the chat that calls it. */
+export interface CallContext {
+  chatId: string;
+  /** The name that was called, which for a toolset is the member's. */
+  name: string;
+  signal: AbortSignal;
+  /** The version of the file that the model last saw in this chat. */
+  versionSeen(path: string): string | undefined;
+  /** Whether the model has seen all of that version. */
+  sawWhole(path: string): boolean;
+  /** Whether the user wrote this address in one of the chat's messages. */
+  userWrote(url: string): boolean;
+  /** Sources of all web content read in this chat, in any turn. */
+  webSources: string[];
+  /** Paths of the files that the model has seen in this chat. */
+  seenPaths: string[];
+}
+
+export interface RunContext {
+  /** Shows output in the chip while the tool runs; each call appends. */
+  progress(text: string): void;
+  /** Puts effects that only appear while running, such as a redirect, through the gate. Throws when refused. */
+  authorize(effects: Effect[]): Promise<void>;
+  /** Stops the turn as the Stop button does. Stays valid until the turn ends. */
+  stopTurn(): void;
+  /** Paths of the edits that the user left out. */
+  leftOut: string[];
+  /** True when the user saw a card for this call, or a grant of theirs covers it; false when the mode allowed it. */
+  approved: boolean;
+}
+
+export interface Prepared {
+  /** One line for the chip: a path, a query, a command. */
+  summary: string;
+  effects: Effect[];
+  /** Applied by the gate, under a checkpoint, just before `run`. */
+  edits?: FileEdit[];
+  /** Set when `run` hands control to another process: the gate scans the vault before and after. */
+  scan?: Targets;
+  /** Is shown what that scan found. */
+  inspect?(changes: Change[]): Promise<void>;
+  /** On Stop, ends its work promptly and returns what it has, or throws. */
+  run(context: RunContext): Promise<ToolOutput>;
+}
+
+/** Whatever `prepare` or `run` throws reaches the model as an error result, so its message says what to do next. */
+export interface Tool extends ToolSpec {
+  /** It never changes anything, so calls in a row run side by side. */
+  parallel?: boolean;
+  /** Validates the input and works out the effects, changing nothing. */
+  prepare(input: unknown, context: CallContext): Promise<Prepared>;
+  /** Awaited before any chat shows a card, and called again once none is showing. */
+  onCardWaiting?(waiting: boolean): Promise<void>;
+  onTurnEnd?(chatId: string): Promise<void>;
+}
+
+export const textOutput = (text: string, rest: Omit<ToolOutput, 'content'> = {}): ToolOutput => ({
+  content: [{ type: 'text', text }],
+  ...rest,
+});

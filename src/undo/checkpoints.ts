@@ -1,0 +1,143 @@
+import type { Change, FileDiff, FileEdit, FileVersions } from '../diff/changes';
+import type { Restored } from './undo-state';
+
+/** What an outside process is known to change. */
+export interface Targets {
+  /** With what is under them; absolute when outside the vault. */
+  named: string[];
+  /** Those of `named` that stand for themselves alone, such as a folder that `mkdir -p` finds in place. */
+  shallow?: string[];
+  /** It cannot change a private note that it does not name. */
+  sparesPrivate?: boolean;
+}
+
+export type CaptureScope =
+  /**
+   * A file tool changes these paths (with what is under them) and nothing else. `edits`, what it is about to apply,
+   * tell its writes from the user's: only with them can work that a crash or a full disk cut short be rolled back.
+   */
+  | { kind: 'files'; paths: string[]; moves: { from: string; to: string }[]; edits?: readonly FileEdit[] }
+  /** An outside process may change anything. */
+  | ({ kind: 'scan' } & Targets);
+
+/** One edit by the user in an editor. The texts are made on demand, as most are never needed. */
+export interface Keystroke {
+  path: string;
+  before(): string;
+  after(): string;
+}
+
+/** The earlier state could not be saved, and nothing has been run. */
+export class CaptureError extends Error {}
+
+export interface UndoStep {
+  /** Where the file is now, following later renames. */
+  path: string;
+  /** Where it goes back to, for a `move`. */
+  to?: string;
+  action:
+    | 'restore'
+    /** Restored, keeping edits made since. */
+    | 'merge'
+    | 'move'
+    | 'delete'
+    /** Already as it was. */
+    | 'none'
+    /** Later edits overlap; nothing is overwritten until the user has chosen. */
+    | 'conflict'
+    /** Not captured, expired, damaged, or recorded on another device. */
+    | 'unavailable';
+  /** Ids of its changes that no tool or command named, and that may be anyone's. */
+  uncertain?: string[];
+  /** The file is removed to the trash: by a `delete`, or by choosing `undo` in a conflict. */
+  trash?: boolean;
+  /** For a conflict: the user typed in the file while a command changed it. */
+  mixed?: boolean;
+  /** For a conflict over the file as a whole. */
+  whole?: WholeConflict;
+  /** For a conflict in parts of its text. The rest of the file is undone whatever is chosen. */
+  clashes?: Clash[];
+}
+
+export interface WholeConflict {
+  /** The file as `keep` and as `undo` would leave it. Null where it is absent, private or not text. */
+  current: string | null;
+  undone: string | null;
+  /** What `keep` does: leave the file as it is, leave it deleted, or take back all but the later edits. */
+  keeps: 'file' | 'absence' | 'edits';
+  /** `undo` removes the file. */
+  deletes: boolean;
+}
+
+/** The lines around one clash, as `keep` and as `undo` would leave them. */
+export interface Clash {
+  line: number;
+  current: string;
+  undone: string;
+}
+
+export interface UndoPlan {
+  changeIds: string[];
+  steps: UndoStep[];
+  /** Differs whenever running the plan would do something else than was shown. */
+  fingerprint: string;
+}
+
+/** Keep the later edit, undo anyway, or keep it and put the undone version beside the file. */
+export type Choice = 'keep' | 'undo' | 'both';
+
+/** By path or by `clashKey`. A path's choice also answers those of its clashes that have none. */
+export type ConflictChoices = Record<string, Choice>;
+
+export const clashKey = (path: string, index: number): string => `${path}\0${index}`;
+
+export type UndoResult =
+  /** `failed` is set when it had to stop part-way; `restored` is then what was done. */
+  | { kind: 'done'; restored: Restored[]; failed?: string }
+  /** Files changed since the plan was made. Nothing was touched; here is the plan as it is now. */
+  | { kind: 'stale'; plan: UndoPlan };
+
+/** What a crash left half done, and what start-up did about it. */
+export interface Recovery {
+  chatId: string;
+  work: 'change' | 'undo';
+  outcome: 'finished' | 'rolled-back';
+  /** What is now on disk that the chat's log may not know. For an undo these are `Restored`. */
+  changes: Change[];
+}
+
+export interface Checkpoints {
+  /** Repairs what a crash left, then builds the baseline in the background. */
+  start(): Promise<Recovery[]>;
+  /**
+   * Takes the vault's write lock, makes the earlier state durable, runs `act` and records what changed. Throws
+   * `CaptureError` before `act`, and only then: when `act` fails, what it changed is still returned, with its error.
+   */
+  record(
+    chatId: string,
+    scope: CaptureScope,
+    act: (onApplied?: (edit: FileEdit) => void) => Promise<void>,
+    signal: AbortSignal,
+  ): Promise<{ changes: Change[]; error?: unknown }>;
+  /**
+   * What a chat's log lacks, oldest first: the changes and restores made for it from that time on, and the restores
+   * of its `known` changes, whichever chat made them.
+   */
+  madeFor(chatId: string, since: number, known: ReadonlySet<string>): Promise<(Change | Restored)[]>;
+  /** Which of these changes the store on this device can still undo. */
+  available(changeIds: string[]): Promise<string[]>;
+  /** The net effect of the changes, oldest first, file by file. */
+  diff(changeIds: string[]): Promise<FileDiff[]>;
+  versions(changeIds: string[], path: string): Promise<FileVersions | null>;
+  /** What to undo in order to bring back these changes, and no others. */
+  toRedo(changeIds: string[]): Promise<string[]>;
+  /** `changeIds` are oldest first. The plan takes back all of them, the uncertain ones too. */
+  planUndo(changeIds: string[]): Promise<UndoPlan>;
+  undo(chatId: string, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
+  /** How many notes the agent has written this address into, less those that it took it from. Never forgotten. */
+  notesGiven(address: string): Promise<number>;
+  /** A fork refers to its origin's changes, which must outlive the origin. */
+  share(changeIds: string[], chatId: string): Promise<void>;
+  forget(chatId: string): Promise<void>;
+  sizeInBytes(): Promise<number>;
+}

@@ -1,0 +1,153 @@
+import { messageOf } from '../platform/errors';
+import type { Checkpoints, Recovery } from './checkpoints';
+import { isUncaptured, netDiffs, netVersions, toChanges } from './describe';
+import { journalQueries } from './journal';
+import { watchPrivacy, type PrivacySources } from './privacy';
+import { asCaptureError, record } from './record';
+import type { Disk } from './restore';
+import { settleInterrupted } from './settle';
+import { type CheckpointStore, sameContent } from './store';
+import type { WatchTyping } from './typing';
+import { planUndo, undo } from './undo';
+
+export interface CheckpointOptions {
+  system: { checkpoints: CheckpointStore };
+  vault: Disk['vault'] & PrivacySources['vault'];
+  settings?: PrivacySources['settings'];
+  /** Without it, what the user types while a command runs is recorded as an uncertain change of that command. */
+  watchTyping?: WatchTyping;
+  /** Told of failures in the background, such as a baseline that did not fit on the disk. */
+  onError?: (error: unknown) => void;
+}
+
+/** At start-up, a lock held for this long belongs to a window that is alive and will finish its own work. */
+const START_PATIENCE_MS = 2000;
+/** Retention is applied at start-up, and after this many tool calls in a window that stays open. */
+const CALLS_PER_TIDY = 200;
+
+export function createCheckpoints(options: CheckpointOptions): Checkpoints & { dispose(): void } {
+  const { system, vault, settings, watchTyping, onError = () => {} } = options;
+  const store = system.checkpoints;
+  const disk = { store, vault };
+  const reported = new Set<string>();
+  let calls = 0;
+  let tidyIsWaiting = false;
+
+  const locked = <T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
+    withLock(store, signal, async () => {
+      await settleInterrupted(disk);
+      return task();
+    });
+  const report = (error: unknown): void => {
+    // An abort means that the plugin was unloaded first. A lasting failure comes again with each save of a note.
+    if ((error as Error).name === 'AbortError' || reported.has(messageOf(error))) return;
+    reported.add(messageOf(error));
+    onError(error);
+  };
+  const tidy = (): Promise<void> => {
+    tidyIsWaiting = true;
+    return locked(() => {
+      tidyIsWaiting = false;
+      return store.tidy();
+    }).catch((error: unknown) => {
+      tidyIsWaiting = false;
+      report(error);
+    });
+  };
+  const tidyIfNeeded = (): void =>
+    void store.needsTidy().then((needed) => (needed && !tidyIsWaiting ? tidy() : undefined), report);
+  const privacy = watchPrivacy({ store, vault, settings }, tidyIfNeeded, report);
+
+  return {
+    async start() {
+      const patience = AbortSignal.timeout(START_PATIENCE_MS);
+      if (await store.pending()) {
+        await locked(async () => {}, patience).catch((error: unknown) =>
+          patience.aborted ? undefined : onError(error),
+        );
+      }
+      const recoveries = await takeRecoveries(disk);
+      void privacy
+        .refresh()
+        .then(() => store.buildBaseline())
+        .catch(report)
+        .then(tidy);
+      return recoveries;
+    },
+    async record(chatId, scope, act, signal) {
+      const result = await locked(() => record(disk, { chatId, scope, act, signal }, watchTyping), signal)
+        .catch((error: unknown) => Promise.reject(asCaptureError(error)))
+        .finally(tidyIfNeeded);
+      if (++calls % CALLS_PER_TIDY === 0) void tidy();
+      return result;
+    },
+    ...journalQueries(disk),
+    available: (changeIds) => available(store, changeIds),
+    diff: (changeIds) => netDiffs(disk, changeIds),
+    versions: (changeIds, path) => netVersions(disk, changeIds, path),
+    planUndo: async (changeIds) => (await planUndo(disk, changeIds)).plan,
+    undo: (chatId, plan, choices) =>
+      locked(() => undo(disk, chatId, plan, choices))
+        .finally(tidyIfNeeded)
+        .catch((error: unknown) => ({
+          kind: 'done',
+          restored: [],
+          failed: messageOf(error),
+        })),
+    notesGiven: (address) => store.notesGiven(address),
+    share: (changeIds, chatId) => store.share(changeIds, chatId),
+    async forget(chatId) {
+      await store.forget(chatId);
+      // A command in another chat may hold the lock for minutes, and deleting a chat should not wait for it.
+      if (await store.pending()) void tidy();
+      else await tidy();
+    },
+    sizeInBytes: () => store.sizeInBytes(),
+    dispose: privacy.stop,
+  };
+}
+
+/** `signal` ends only the wait: a lock that is held is kept until `task` has ended. */
+async function withLock<T>(
+  store: CheckpointStore,
+  signal: AbortSignal | undefined,
+  task: () => Promise<T>,
+): Promise<T> {
+  signal?.throwIfAborted();
+  const release = new AbortController();
+  const giveUp = (): void => release.abort(signal?.reason);
+  signal?.addEventListener('abort', giveUp);
+  let holding: Promise<void> | undefined;
+  try {
+    await new Promise<void>((resolve, reject) => {
+      holding = store
+        .hold(resolve, release.signal)
+        .then(() => reject(new Error('The wait for the vault was stopped.')), reject);
+    }).finally(() => signal?.removeEventListener('abort', giveUp));
+    release.signal.throwIfAborted();
+    return await task();
+  } finally {
+    release.abort();
+    await holding;
+  }
+}
+
+async function takeRecoveries(disk: Disk): Promise<Recovery[]> {
+  const recoveries: Recovery[] = [];
+  for (const { chatId, work, outcome = 'finished', deltas } of await disk.store.takeRecovered()) {
+    recoveries.push({ chatId, work, outcome, changes: await toChanges(disk, deltas) });
+  }
+  return recoveries;
+}
+
+async function available(store: CheckpointStore, changeIds: string[]): Promise<string[]> {
+  const known = new Map(
+    (await store.history(changeIds)).flatMap(({ deltas }) => deltas.map((delta) => [delta.id, delta])),
+  );
+  const deltas = changeIds.flatMap((id) => known.get(id) ?? []).filter((delta) => !isUncaptured(delta));
+  const needs = deltas.map(
+    ({ before, after }) => (before.kind === 'file' && !sameContent(before, after) && before.hash) || '',
+  );
+  const held = await store.holds(needs);
+  return deltas.filter((_, at) => needs[at] === '' || held[at]).map(({ id }) => id);
+}

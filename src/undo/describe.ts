@@ -1,0 +1,136 @@
+import type { Change, FileDiff, FileVersions } from '../diff/changes';
+import { diffTexts } from '../diff/diff';
+import { undoParts } from '../merge/merge';
+import { paced } from '../platform/yield-to-ui';
+import { isSealed } from '../vault/place';
+import { allUndone, clashesIn } from './plan/clashes';
+import { isFolderDelta } from './plan/lineage';
+import { readText } from './plan/tracks';
+import type { Disk } from './restore';
+import { type CheckpointStore, type Delta, type PathState, sameContent } from './store';
+import type { Restored } from './undo-state';
+
+/** The deltas of one file, oldest first. */
+type Chain = [Delta, ...Delta[]];
+
+const lastOf = (chain: Chain): Delta => chain.at(-1) ?? chain[0];
+
+const textAt = async (store: CheckpointStore, state: PathState): Promise<string | null> =>
+  state.kind === 'absent' ? '' : readText(store, state);
+
+/** Tells whether a file may not be shown, by the paths that it has had and the texts that it has held. */
+export type IsPrivate = (paths: string[], texts: (string | null)[]) => Promise<boolean>;
+
+/** The vault judges a note by what it is now, which says nothing of a deleted note or of an earlier version. */
+export async function privacyOf({ store, vault }: Disk, candidates: string[]): Promise<IsPrivate> {
+  const places = candidates.length > 0 ? await vault.locateAll(candidates).catch(() => []) : [];
+  const open = new Set(candidates.filter((_, at) => places[at] && !isSealed(places[at])));
+  return async (paths, texts) => {
+    for (const text of texts) if (text && /^\s*---/.test(text) && (await store.isMarkedPrivate(text))) return true;
+    return !paths.every((path) => open.has(path));
+  };
+}
+
+const pathsOf = (chain: Chain): [from: string, path: string] => [chain[0].from ?? chain[0].path, lastOf(chain).path];
+
+/** What the user wrote between two changes is put on both sides, so that only the AI's work differs. */
+async function versionsOf(store: CheckpointStore, chain: Chain): Promise<[string | null, string | null]> {
+  let before = await textAt(store, chain[0].before);
+  let previous = chain[0];
+  for (const delta of chain.slice(1)) {
+    if (before !== null && !sameContent(previous.after, delta.before)) {
+      const [left, found] = [await readText(store, previous.after), await readText(store, delta.before)];
+      const parts = left !== null && found !== null ? await undoParts(delta.path, before, left, found) : null;
+      if (parts && clashesIn(parts).length === 0) before = allUndone(parts);
+    }
+    previous = delta;
+  }
+  const untouched = chain.length === 1 && sameContent(chain[0].before, chain[0].after);
+  return [before, untouched ? before : await textAt(store, previous.after)];
+}
+
+async function diffChain(store: CheckpointStore, isPrivate: IsPrivate, chain: Chain): Promise<FileDiff> {
+  const [{ before }, { after }] = [chain[0], lastOf(chain)];
+  const [from, path] = pathsOf(chain);
+  const moved = from !== path && before.kind !== 'absent' && after.kind !== 'absent';
+  const kind =
+    after.kind === 'absent' ? 'deleted' : before.kind === 'absent' ? 'created' : moved ? 'moved' : 'modified';
+  const diff: FileDiff = { path, ...(moved && { from }), kind, added: 0, removed: 0, hunks: [] };
+  const [old, next] = await versionsOf(store, chain);
+  if (await isPrivate([path, from], [old, next])) return { ...diff, opaque: 'private' };
+  if (old !== null && next !== null) return { ...diff, ...(await diffTexts(old, next)) };
+  const opaque = (['folder', 'symlink'] as const).find((each) => before.kind === each || after.kind === each);
+  // A folder that is not scanned inside, such as `.git`, is recorded as one file with no mode.
+  const unscanned = before.kind === 'file' && before.mode === 0 && before.hash === null;
+  return { ...diff, opaque: unscanned ? 'folder' : (opaque ?? 'binary') };
+}
+
+/** Whether undoing it would need a content that was never saved. */
+export const isUncaptured = ({ before, after }: Delta): boolean =>
+  before.kind === 'file' && before.hash === null && !sameContent(before, after);
+
+export async function toChanges(disk: Disk, deltas: Delta[]): Promise<(Change & Partial<Restored>)[]> {
+  const shown = deltas.filter(({ hidden }) => !hidden);
+  const isPrivate = await privacyOf(
+    disk,
+    shown.flatMap((delta) => pathsOf([delta])),
+  );
+  return paced(shown, async (delta) => {
+    const { path, from, kind, added, removed, opaque } = await diffChain(disk.store, isPrivate, [delta]);
+    const { id, uncertain, undoes, partly, beside } = delta;
+    return {
+      ...{ id, path, kind, added, removed },
+      ...(from !== undefined && { from }),
+      ...(opaque && { opaque }),
+      ...(isUncaptured(delta) && { uncaptured: true }),
+      ...(uncertain && { uncertain }),
+      ...(undoes && { undoes }),
+      ...(partly && { partly }),
+      ...(beside && { beside }),
+    };
+  });
+}
+
+async function chainsOf(store: CheckpointStore, changeIds: string[]): Promise<Chain[]> {
+  const wanted = new Set(changeIds);
+  const chains: Chain[] = [];
+  const ends = new Map<string, Chain>();
+  const key = (delta: Delta, path: string): string => (isFolderDelta(delta) ? `${path}/` : path);
+  for (const { deltas } of await store.history(changeIds)) {
+    const steps = deltas.filter(({ id }) => wanted.has(id)).sort((a, b) => Number(!a.from) - Number(!b.from));
+    const continued = steps.map((delta) => {
+      const source = key(delta, delta.from ?? delta.path);
+      const chain = ends.get(source);
+      ends.delete(source);
+      return chain;
+    });
+    steps.forEach((delta, at) => {
+      const chain = continued[at] ?? [delta];
+      if (continued[at]) chain.push(delta);
+      else chains.push(chain);
+      if (!ends.has(key(delta, delta.path))) ends.set(key(delta, delta.path), chain);
+    });
+  }
+  return chains;
+}
+
+/** A file that was made and then deleted again has no net effect, and is left out. */
+export async function netDiffs(disk: Disk, changeIds: string[]): Promise<FileDiff[]> {
+  const chains = (await chainsOf(disk.store, changeIds)).filter(
+    (chain) => chain[0].before.kind !== 'absent' || lastOf(chain).after.kind !== 'absent',
+  );
+  const isPrivate = await privacyOf(disk, chains.flatMap(pathsOf));
+  return paced(chains, (chain) => diffChain(disk.store, isPrivate, chain));
+}
+
+export async function netVersions(disk: Disk, changeIds: string[], path: string): Promise<FileVersions | null> {
+  const chains = await chainsOf(disk.store, changeIds);
+  const chain =
+    chains.findLast((each) => lastOf(each).path === path) ?? chains.find((each) => each.some((d) => d.path === path));
+  if (!chain) return null;
+  const [before, after] = await versionsOf(disk.store, chain);
+  const isPrivate = await privacyOf(disk, pathsOf(chain));
+  return before === null || after === null || (await isPrivate(pathsOf(chain), [before, after]))
+    ? null
+    : { before, after };
+}

@@ -1,0 +1,60 @@
+import type { FileEdit } from '../diff/changes';
+import { StaleFileError } from '../vault/vault';
+import { movedPath } from './deltas';
+import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from './store';
+
+/** What a file tool's call came to. `applied` are the edits that it is known to have made. */
+export interface Outcome {
+  applied: readonly FileEdit[];
+  failure: { error: unknown } | null;
+}
+
+/** For each file that the edits write, by its final path: the bytes that the first of them was computed from. */
+function basesOf(edits: readonly FileEdit[]): Map<string, Uint8Array | null> {
+  const bases = new Map<string, Uint8Array | null>();
+  const moves = edits.filter((edit) => edit.kind === 'move');
+  for (const edit of edits) {
+    if (edit.kind === 'move') moves.shift();
+    if (edit.kind !== 'write') continue;
+    const path = movedPath(edit.path, moves);
+    if (!bases.has(path)) bases.set(path, edit.before);
+  }
+  return bases;
+}
+
+/** Whether a write went into a note beside typing, so that putting the earlier note back would lose that. */
+export function hasMetTyping(deltas: Delta[], { writes }: ChangeIntent, { applied }: Outcome): boolean {
+  const [bases, hashes] = [basesOf(applied), new Map(writes?.map(({ path, hash }) => [path, hash]))];
+  return deltas.some(({ path, after }) => bases.has(path) && after.kind === 'file' && after.hash !== hashes.get(path));
+}
+
+/**
+ * An editor can save at any moment around a file tool's write, and what it adds is the user's. So the write is recorded
+ * as it was prepared, and undo finds all typing to be a later edit.
+ */
+export async function asIntended(
+  store: CheckpointStore,
+  deltas: Delta[],
+  { writes }: ChangeIntent,
+  { applied, failure }: Outcome,
+): Promise<Delta[]> {
+  const stale = failure?.error instanceof StaleFileError ? failure.error.path : null;
+  if (!writes) return deltas.filter(({ path, from }) => from !== undefined || path !== stale);
+  const [bases, written] = [basesOf(applied), new Map(writes.map((write) => [write.path, write]))];
+  const intended: Delta[] = [];
+  for (const delta of deltas) {
+    const { path, before, after } = delta;
+    const [write, base] = [written.get(path), bases.get(path)];
+    if (delta.hidden || after.kind !== 'file' || sameContent(before, after)) intended.push(delta);
+    else if (write && (!failure || bases.has(path) || after.hash === write.hash)) {
+      const isTyped = base && before.kind === 'file' && (after.hash !== write.hash || before.size !== base.length);
+      intended.push({
+        ...delta,
+        before: isTyped ? { ...before, hash: await store.save(base), size: base.length } : before,
+        after: { ...after, hash: write.hash, size: write.size },
+        written: true,
+      });
+    } else if (delta.from) intended.push({ ...delta, after: before });
+  }
+  return intended;
+}

@@ -1,0 +1,65 @@
+/** Which web addresses the agent wrote into notes. Only hashes are kept, as they outlive chats and checkpoints. */
+import { breathe } from '../../platform/yield-to-ui';
+import { addressesIn, isRecordedNote } from '../note-addresses';
+import { ABSENT, type Delta, type PathState, sameContent } from '../store';
+import { hashOf, readBlob } from './blobs';
+import type { Ledger } from './ledger';
+import type { Log } from './log';
+
+const keyOf = (address: string): string => hashOf(Buffer.from(address)).slice(0, 24);
+
+/** Null when the content was not saved. */
+async function addressesOf(log: Log, state: PathState): Promise<Set<string> | null> {
+  if (state.kind !== 'file') return new Set();
+  const bytes = state.hash && (await readBlob(log, state.hash));
+  return bytes ? addressesIn(new TextDecoder().decode(bytes)) : null;
+}
+
+/** For each file, how many notes are names of it. There can be several, by hard links. */
+function namesByNode({ entries }: Ledger): Map<string | undefined, number> {
+  const names = new Map<string | undefined, number>();
+  for (const [path, entry] of entries)
+    if (entry.kind === 'file' && entry.node && isRecordedNote(path))
+      names.set(entry.node, (names.get(entry.node) ?? 0) + 1);
+  return names;
+}
+
+/** The addresses that a delta gives to notes, or takes from one. `names` is the number of notes that share its file. */
+async function countsOf(log: Log, delta: Delta, names: number): Promise<(readonly [string, number])[]> {
+  const { path, from = path, before, after } = delta;
+  const [wasNote, isNote] = [isRecordedNote(from), isRecordedNote(path)];
+  if (sameContent(before, after) && wasNote === isNote) return [];
+  const notes = Math.max(Number(isNote), before.kind === 'absent' || from !== path ? 0 : names);
+  const old = (await addressesOf(log, wasNote ? before : ABSENT)) ?? new Set();
+  const next = await addressesOf(log, notes > 0 ? after : ABSENT);
+  if (!next) return [];
+  return [
+    ...[...next].filter((address) => !old.has(address)).map((address) => [address, notes] as const),
+    ...[...old].filter((address) => !next.has(address)).map((address) => [address, -1] as const),
+  ];
+}
+
+/** Adds the operations since the last time to the tally. It must come before their contents are removed. */
+export async function tallyAddresses(log: Log): Promise<void> {
+  const operations = await log.read(({ ledger }) => [...ledger.untallied.values()]);
+  if (operations.length === 0) return;
+  const [counts, names] = [new Map<string, number>(), namesByNode(log.ledger)];
+  for (const delta of operations.flatMap(({ deltas }) => deltas)) {
+    await breathe();
+    const node = delta.after.kind === 'file' ? delta.after.node : undefined;
+    for (const [address, notes] of await countsOf(log, delta, names.get(node) ?? 0))
+      counts.set(keyOf(address), (counts.get(keyOf(address)) ?? 0) + notes);
+  }
+  const ids = operations.map(({ id }) => id);
+  const added = await log.use((open) => {
+    const isFirst = ids.every((id) => open.ledger.untallied.has(id));
+    if (isFirst) open.add({ type: 'tally', operations: ids, counts: [...counts] });
+    return isFirst;
+  });
+  if (!added) await tallyAddresses(log);
+}
+
+export async function notesGiven(log: Log, address: string): Promise<number> {
+  await tallyAddresses(log);
+  return log.read(({ ledger }) => ledger.addresses.get(keyOf(address)) ?? 0);
+}

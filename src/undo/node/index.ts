@@ -1,0 +1,199 @@
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { isWithin, nameOf } from '../../paths';
+import { isWithinAny } from '../../paths/ancestors';
+import { appDataDir } from '../../platform/node/app-data';
+import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { textIsMarked } from '../../privacy/private-mark';
+import type { VaultLocation } from '../../vault/disk';
+import { type CheckpointStore, isOutside, type Operation, type Sighting, TRASH, UNSCANNED } from '../store';
+import { notesGiven, tallyAddresses } from './addresses';
+import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
+import { beginChange, beginUndo, observe, scanPaths, scanVault, type Store } from './capture';
+import { asOneFile, type Limits, LIMITS, stateOf } from './entry';
+import { put, rename } from './files';
+import type { Ledger } from './ledger';
+import { locateStore } from './location';
+import { acquire } from './lock';
+import { Log, type LogView, type OpenLog } from './log';
+import { purge, tidy } from './tidy';
+import { Tree } from './tree';
+
+async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string, limits: Limits): Promise<Store> {
+  mkdirSync(stores, { recursive: true, mode: 0o700 });
+  const root = realpathSync.native(vaultRoot);
+  const tree = new Tree(root, configDir, realpathSync.native(stores));
+  const { folder, leftBehind } = await locateStore(stores, root);
+  if (leftBehind) await dropBaseline(new Log(leftBehind), limits).catch(() => undefined);
+  return { tree, limits, log: new Log(folder) };
+}
+
+/** A store that may never be opened again would not learn which notes turn private. */
+async function dropBaseline(log: Log, limits: Limits): Promise<void> {
+  await tallyAddresses(log);
+  await log.use((open) => withhold(open, ['']));
+  await purge({ log, limits });
+}
+
+function withhold(log: OpenLog, paths: string[]): void {
+  const { withheld, blobs } = log.ledger;
+  const grows = !withheld || paths.some((path) => !isWithinAny(path, withheld));
+  if (grows && blobs.size > 0) log.add({ type: 'purge' });
+  if (grows || paths.length !== withheld.size || !paths.every((path) => withheld.has(path)))
+    log.add({ type: 'withhold', paths });
+}
+
+/** Touches the disk only on first use. `dispose` stops the baseline and gives up the write lock. */
+export function createCheckpointStore(
+  options: VaultLocation,
+  limits: Limits = LIMITS,
+): CheckpointStore & { dispose(): Promise<void> } {
+  const stores = join(appDataDir(), 'checkpoints');
+  const disposal = new AbortController();
+  let opening: Promise<Store> | undefined;
+  let baseline: { stop: AbortController; done: Promise<void> } | undefined;
+
+  const open = (): Promise<Store> => {
+    opening ??= openStore(options, stores, limits);
+    opening.catch(() => (opening = undefined));
+    return opening;
+  };
+  const use = async <T>(task: (log: OpenLog) => T | Promise<T>): Promise<T> => (await open()).log.use(task);
+  const read = async <T>(task: (log: LogView) => T): Promise<T> => (await open()).log.read(task);
+  const stopBaseline = async (): Promise<void> => {
+    baseline?.stop.abort();
+    await baseline?.done.catch(() => undefined);
+  };
+
+  return {
+    async hold(onHeld, signal) {
+      disposal.signal.throwIfAborted();
+      const release = await acquire(join((await open()).log.folder, 'write-lock'), signal);
+      await untilAborted([signal, disposal.signal], onHeld).finally(release);
+    },
+    async buildBaseline() {
+      await stopBaseline();
+      const stop = new AbortController();
+      const scan = { strict: true, background: true, signal: stop.signal };
+      if (disposal.signal.aborted) return;
+      baseline = { stop, done: open().then((store) => scanVault(store, scan, 'baseline')) };
+      await baseline.done.catch((error: unknown) => {
+        if (!stop.signal.aborted) throw error;
+      });
+    },
+    withhold: (paths) => use((log) => withhold(log, paths)),
+    notice: async (paths) => scanPaths(await open(), paths, { strict: false, background: true }, () => null),
+    needsTidy: () => read(({ ledger }) => ledger.mustPurge),
+    async begin(intent, signal) {
+      if (intent.work === 'undo') return beginUndo(await open(), intent);
+      if (intent.scan) await stopBaseline();
+      return beginChange(await open(), intent, signal);
+    },
+    pending: () => read(({ ledger }) => ledger.pending?.intent ?? null),
+    async observe() {
+      const pending = await read(({ ledger }) => ledger.pending);
+      if (pending?.intent.work !== 'change') throw new Error('The checkpoint was removed while the change was made.');
+      return observe(await open(), pending.intent, pending.trash);
+    },
+    end: (operation) =>
+      use(async (log) => {
+        log.add({ type: 'end', operation, chats: [operation.chatId], reported: !operation.outcome });
+        // The change has happened and must be reported. If it cannot be written now, the next `begin` fails instead.
+        await log.flush().catch(() => undefined);
+      }),
+    takeRecovered: () =>
+      use((log) => {
+        const fresh = [...log.ledger.operations.values()].filter(({ reported }) => !reported);
+        if (fresh.length > 0) log.add({ type: 'reported' });
+        return fresh.map(({ operation }) => operation);
+      }),
+    history: (deltaIds) =>
+      read(({ ledger }) => {
+        const all = operationsOf(ledger);
+        const first = deltaIds ? all.findIndex(holdsAny(deltaIds)) : 0;
+        return first < 0 ? [] : all.slice(first);
+      }),
+    async look(paths) {
+      const store = await open();
+      await scanPaths(store, new Set(paths), { strict: false, shallow: true, private: true }, () => 'small');
+      return paths.map((path) => sightingOf(store, path));
+    },
+    find: async (nodes) => find(await open(), nodes),
+    read: async (hash) => readBlob((await open()).log, hash),
+    holds: (hashes) => read(({ ledger }) => hashes.map((hash) => ledger.blobs.has(hash))),
+    intact: async (hashes) => checkBlobs((await open()).log, hashes),
+    async save(bytes) {
+      const hash = hashOf(bytes);
+      await checkBlobs((await open()).log, [hash]);
+      await use((log) => saveBlobs(log, [[hash, bytes]]));
+      return hash;
+    },
+    notesGiven: async (address) => notesGiven((await open()).log, address),
+    isMarkedPrivate: textIsMarked,
+    put: async (change) => put(await open(), change),
+    rename: async (from, to) => rename(await open(), from, to),
+    share: (deltaIds, chatId) =>
+      use((log) => {
+        const others = [...log.ledger.operations.values()].filter(({ chats }) => !chats.has(chatId));
+        const operations = others.map(({ operation }) => operation).filter(holdsAny(deltaIds));
+        if (operations.length > 0) log.add({ type: 'share', operations: operations.map(({ id }) => id), chatId });
+      }),
+    forget: (chatId) => use((log) => log.add({ type: 'forget', chatId })),
+    tidy: async () => tidy(await open()),
+    async sizeInBytes() {
+      const { log } = await open();
+      return log.use(({ ledger }) =>
+        [...ledger.blobs.values()].reduce((sum, b) => sum + (b.block ? 0 : b.size), log.size),
+      );
+    },
+    async dispose() {
+      disposal.abort();
+      await stopBaseline();
+      if (opening) await use((log) => log.write()).catch(() => undefined);
+    },
+  };
+}
+
+const operationsOf = ({ operations }: Ledger): Operation[] =>
+  [...operations.values()].map(({ operation }) => operation);
+
+function sightingOf({ log: { ledger }, tree }: Store, path: string): Sighting {
+  const state = stateOf(ledger.entries.get(path));
+  if (state.kind !== 'folder') return { state };
+  const node = UNSCANNED.has(nameOf(path)) && tree.nodeAt(path);
+  const movedWhole = ({ deltas }: Operation): boolean =>
+    deltas.some(({ after }) => after.kind === 'file' && after.node === node);
+  return node && operationsOf(ledger).some(movedWhole)
+    ? { state: asOneFile(node) }
+    : { state, names: tree.names(path) ?? [] };
+}
+
+function holdsAny(deltaIds: string[]): (operation: Operation) => boolean {
+  const wanted = new Set(deltaIds);
+  return ({ deltas }) => deltas.some(({ id }) => wanted.has(id));
+}
+
+async function untilAborted(signals: AbortSignal[], meanwhile: () => void): Promise<void> {
+  for (const signal of signals) signal.throwIfAborted();
+  let wake = (): void => {};
+  await new Promise<void>((resolve) => {
+    wake = () => resolve();
+    for (const signal of signals) signal.addEventListener('abort', wake);
+    meanwhile();
+  });
+  for (const signal of signals) signal.removeEventListener('abort', wake);
+}
+
+async function find(store: Store, nodes: string[]): Promise<(string | null)[]> {
+  await scanVault(store, { strict: false, background: true }, null);
+  const places = new Map(nodes.map((node): [string, string[]] => [node, []]));
+  for (const [path, entry] of store.log.ledger.entries) {
+    if (outOfBreath()) await breathe();
+    const found = entry.kind === 'file' && entry.node ? places.get(entry.node) : undefined;
+    if (found && !isOutside(path) && !isWithin(path, TRASH)) found.push(path);
+  }
+  return nodes.map((node) => {
+    const [path = null, ...others] = places.get(node) ?? [];
+    return others.length === 0 ? path : null;
+  });
+}

@@ -1,0 +1,159 @@
+import { closeSync, constants, fdatasync, fstatSync, ftruncateSync, openSync, statSync, writeSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { breathe } from '../../platform/yield-to-ui';
+import { encodeFrame, HEADER_BYTES, newHeader, readAt, readFrames, readHeader } from './frames';
+import { type Extent, Ledger, type LogRecord } from './ledger';
+import { acquire, createQueue } from './lock';
+
+export interface LogView {
+  ledger: Ledger;
+  data(extent: Extent): Buffer;
+}
+
+/** The log while one window has it to itself. */
+export interface OpenLog extends LogView {
+  /** Takes effect at once. What the disk has no room for waits in memory, and makes `flush` throw. */
+  add(record: LogRecord, data?: Buffer): void;
+  /** Like `add` and `flush`, but has no effect if it throws. */
+  commit(record: LogRecord): Promise<void>;
+  /** Throws unless all that was added has been written. */
+  write(): void;
+  flush(): Promise<void>;
+  /** Ends its use early, since Windows cannot replace an open file. */
+  close(): void;
+}
+
+/** One append-only file holds the contents, the manifest and the journal, so one flush makes all three durable. */
+export class Log {
+  readonly path: string;
+  /** Up to date within `use`; otherwise as of the last one. */
+  ledger = new Ledger();
+  size = 0;
+  private header = '';
+  private readonly unsaved: { record: LogRecord; extent: Extent }[] = [];
+  private readonly inTurn = createQueue();
+
+  constructor(readonly folder: string) {
+    this.path = join(folder, 'log');
+  }
+
+  /** Runs `task` alone, after reading what other windows have appended. */
+  use<T>(task: (log: OpenLog) => T | Promise<T>): Promise<T> {
+    return this.inTurn(async () => {
+      await breathe();
+      const release = await acquire(join(this.folder, 'log-lock'));
+      let fd: number | undefined;
+      const close = (): void => {
+        if (fd !== undefined) closeSync(fd);
+        fd = undefined;
+      };
+      try {
+        fd = openSync(this.path, constants.O_RDWR | constants.O_CREAT, 0o600);
+        await this.catchUp(fd);
+        return await task(this.opened(fd, close));
+      } finally {
+        close();
+        release();
+      }
+    });
+  }
+
+  /** Like `use`, but takes no lock while no other window has written: what is in the log never changes. */
+  async read<T>(task: (log: LogView) => T | Promise<T>): Promise<T> {
+    const done = await this.inTurn(async () => {
+      await breathe();
+      if (statSync(this.path, { throwIfNoEntry: false })?.size !== this.size) return null;
+      const fd = openSync(this.path, 'r');
+      try {
+        return readHeader(fd) === this.header ? { result: await task(this.opened(fd, () => {})) } : null;
+      } finally {
+        closeSync(fd);
+      }
+    });
+    return done ? done.result : this.use(task);
+  }
+
+  private async catchUp(fd: number): Promise<void> {
+    let header = readHeader(fd);
+    if (header.length < HEADER_BYTES) {
+      writeAll(fd, newHeader(), 0);
+      header = readHeader(fd);
+      await flushFolder(this.folder);
+    }
+    const end = fstatSync(fd).size;
+    const rewritten = header !== this.header || end < this.size;
+    const ledger = rewritten ? new Ledger() : this.ledger;
+    let size = rewritten ? HEADER_BYTES : this.size;
+    for await (const frame of readFrames(fd, size, end)) {
+      ledger.apply(frame.record as LogRecord, { start: frame.dataStart, length: frame.end - frame.dataStart });
+      size = frame.end;
+    }
+    if (size < end) ftruncateSync(fd, size);
+    if (rewritten) for (const { record, extent } of this.unsaved) ledger.apply(record, extent);
+    [this.header, this.ledger, this.size] = [header, ledger, size];
+  }
+
+  private opened(fd: number, close: () => void): OpenLog {
+    const write = (): void => {
+      for (let next = this.unsaved[0]; next; next = this.unsaved[0]) {
+        this.append(fd, next.record, next.extent);
+        this.unsaved.shift();
+      }
+    };
+    const flush = async (): Promise<void> => {
+      write();
+      await promisify(fdatasync)(fd);
+    };
+    return {
+      ledger: this.ledger,
+      write,
+      flush,
+      close,
+      data: ({ start, length, unsaved }) => unsaved ?? readAt(fd, start, length),
+      add: (record, data) => {
+        const extent = { start: 0, length: data?.length ?? 0, unsaved: data };
+        this.ledger.apply(record, extent);
+        if (this.unsaved.push({ record, extent }) > 1) return;
+        try {
+          write();
+        } catch {
+          // It stays in `unsaved`, where the next `write` meets the same error or succeeds.
+        }
+      },
+      commit: async (record) => {
+        write();
+        const [size, extent] = [this.size, { start: 0, length: 0 }];
+        this.append(fd, record, extent);
+        await flush().catch((error: unknown) => {
+          ftruncateSync(fd, (this.size = size));
+          throw error;
+        });
+        this.ledger.apply(record, extent);
+      },
+    };
+  }
+
+  private append(fd: number, record: LogRecord, extent: Extent): void {
+    const frame = encodeFrame(record, extent.unsaved);
+    writeAll(fd, frame, this.size);
+    this.size += frame.length;
+    extent.start = this.size - extent.length;
+    delete extent.unsaved;
+  }
+}
+
+export function writeAll(fd: number, bytes: Buffer, position: number): void {
+  for (let done = 0; done < bytes.length;) done += writeSync(fd, bytes, done, bytes.length - done, position + done);
+}
+
+export async function flushFile(path: string, flags = 'r+'): Promise<void> {
+  const file = await open(path, flags);
+  await file.sync().finally(() => file.close());
+}
+
+/** Makes the names in a folder durable. Windows has no such call. */
+export async function flushFolder(path: string): Promise<void> {
+  if (process.platform !== 'win32') await flushFile(path, 'r');
+}

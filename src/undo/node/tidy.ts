@@ -1,0 +1,173 @@
+import { closeSync, existsSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { isOutside, type Operation, sameContent } from '../store';
+import { tallyAddresses } from './addresses';
+import { BLOCK_BYTES, blockReader, looseFolder, packBlock } from './blobs';
+import { scanVault, type Store } from './capture';
+import { type Entry, isText, type Limits, withinBudget } from './entry';
+import { encodeFrame, newHeader } from './frames';
+import type { Block, Kept, Ledger, LogRecord } from './ledger';
+import { isRunning } from './lock';
+import { flushFile, flushFolder, type Log, type OpenLog, writeAll } from './log';
+
+/** The store does not know turns; what a chat did this shortly before its latest change counts as the latest turn. */
+const TURN_MS = 3600_000;
+/** Rewriting the log is worth it from this share of waste on. */
+const WASTE_SHARE = 0.25;
+const WASTE_BYTES = 1e6;
+/** A generous figure for what a manifest entry, a blob's address or a delta takes in the log. */
+const RECORD_BYTES = 200;
+
+/** A move is undone without a copy, so a private note keeps none for it. */
+const hashesOf = (ledger: Ledger, { deltas }: Operation): string[] =>
+  deltas
+    .filter(({ path, before, after }) => !sameContent(before, after) || !ledger.isPrivate(path))
+    .flatMap(({ before, after }) => [before, after])
+    .flatMap((state) => (state.kind === 'file' && state.hash) || []);
+
+async function baselineOf(ledger: Ledger, limits: Limits): Promise<Set<string>> {
+  const hashes = new Set<string>();
+  const binaries: { size: number; hash: string | null }[] = [];
+  for (const [path, entry] of ledger.entries) {
+    if (outOfBreath()) await breathe();
+    if (entry.kind !== 'file' || isOutside(path) || ledger.isPrivate(path)) continue;
+    if (!isText(path)) binaries.push(entry);
+    else if (entry.hash && entry.size < limits.fileBytes) hashes.add(entry.hash);
+  }
+  for (const { hash } of withinBudget(binaries, limits)) if (hash) hashes.add(hash);
+  return hashes;
+}
+
+/** The operations within the limits, oldest first. Adds their contents to `live`. */
+function retain(ledger: Ledger, live: Set<string>, limits: Limits): Kept[] {
+  const { operations, blobs } = ledger;
+  const newestFirst = [...operations.values()].reverse();
+  const latest = newestFirst[0]?.operation;
+  let bytes = 0;
+  const kept = newestFirst.filter(({ operation }) => {
+    const own = new Set(hashesOf(ledger, operation).filter((hash) => !live.has(hash)));
+    for (const hash of own) bytes += blobs.get(hash)?.size ?? 0;
+    const inLatestTurn = operation.chatId === latest?.chatId && latest.time - operation.time < TURN_MS;
+    if (!inLatestTurn && (bytes > limits.historyBytes || Date.now() - operation.time > limits.historyMs)) return false;
+    for (const hash of own) live.add(hash);
+    return true;
+  });
+  return kept.reverse();
+}
+
+export async function tidy(store: Store): Promise<void> {
+  // A note that has been moved to a private place is still listed under its old path.
+  if (await store.log.read(({ ledger }) => ledger.mustPurge && !ledger.pending && ledger.withheld?.size))
+    await scanVault(store, { strict: false, background: true }, null);
+  await tallyAddresses(store.log);
+  await purge(store);
+}
+
+/** Removes what nothing needs. It does not look at the vault. */
+export function purge(store: Pick<Store, 'log' | 'limits'>): Promise<void> {
+  return store.log.use(async (log) => {
+    const { ledger } = log;
+    if (ledger.pending || ledger.untallied.size > 0) return;
+    const live = await baselineOf(ledger, store.limits);
+    const kept = retain(ledger, live, store.limits);
+    const due = ledger.mustPurge || kept.length < ledger.operations.size || (await isWasteful(store.log, live, kept));
+    if (due) await rewrite(store.log, log, live, kept);
+    sweep(store.log, (hash) => ledger.blobs.has(hash) && (!due || live.has(hash)));
+  });
+}
+
+async function isWasteful(log: Log, live: Set<string>, kept: Kept[]): Promise<boolean> {
+  const { blobs, entries } = log.ledger;
+  let total = log.size;
+  let needed = RECORD_BYTES * kept.reduce((sum, { operation }) => sum + 2 * operation.deltas.length, entries.size);
+  for (const [hash, { size, block }] of blobs) {
+    if (outOfBreath()) await breathe();
+    if (!block) total += size;
+    if (live.has(hash)) needed += block ? (block.extent.length * size) / Math.max(1, block.size) : size;
+  }
+  return total - needed > Math.max(WASTE_BYTES, WASTE_SHARE * needed);
+}
+
+/** Writes a new log beside the old one, and swaps it in once it is durable. */
+async function rewrite({ path, folder }: Log, log: OpenLog, live: Set<string>, kept: Kept[]): Promise<void> {
+  log.write();
+  const fd = openSync(`${path}.new`, 'w', 0o600);
+  try {
+    let size = 0;
+    const append = (bytes: Buffer): void => {
+      writeAll(fd, bytes, size);
+      size += bytes.length;
+    };
+    try {
+      append(newHeader());
+      for await (const [record, data] of liveRecords(log, live, kept)) {
+        append(encodeFrame(record, data));
+        await breathe();
+      }
+    } finally {
+      closeSync(fd);
+    }
+    await flushFile(`${path}.new`);
+    log.close();
+    renameSync(`${path}.new`, path);
+    await flushFolder(folder);
+  } finally {
+    rmSync(`${path}.new`, { force: true });
+  }
+}
+
+async function* liveRecords(log: OpenLog, live: Set<string>, kept: Kept[]): AsyncGenerator<[LogRecord, Buffer?]> {
+  yield* liveBlobs(log, live);
+  let entries: [string, Entry][] = [];
+  for (const seen of log.ledger.entries) {
+    if (isOutside(seen[0]) || entries.push(seen) < 500) continue;
+    yield [{ type: 'seen', entries }];
+    entries = [];
+  }
+  yield [{ type: 'seen', entries }];
+  const { withheld, addresses } = log.ledger;
+  if (withheld) yield [{ type: 'withhold', paths: [...withheld] }];
+  yield [{ type: 'tally', operations: [], counts: [...addresses].filter(([, notes]) => notes !== 0) }];
+  for (const { operation, chats, reported } of kept)
+    yield [{ type: 'end', operation, chats: [...chats], reported, tallied: true }];
+}
+
+/** A block that is wholly in use is copied as it is; the others are packed anew. */
+async function* liveBlobs(log: OpenLog, live: Set<string>): AsyncGenerator<[LogRecord, Buffer?]> {
+  const blocks = new Map<Block, string[]>();
+  for (const [hash, { block, size }] of log.ledger.blobs) {
+    if (outOfBreath()) await breathe();
+    if (!live.has(hash)) continue;
+    if (!block) yield [{ type: 'loose', hash, size }];
+    else if (!blocks.get(block)?.push(hash)) blocks.set(block, [hash]);
+  }
+  const read = blockReader(log);
+  let [batch, batchBytes]: [[string, Buffer][], number] = [[], 0];
+  for (const [block, hashes] of blocks) {
+    await breathe();
+    if (hashes.length === block.blobs.length) {
+      yield [{ type: 'block', blobs: block.blobs }, log.data(block.extent)];
+      continue;
+    }
+    for (const hash of hashes) {
+      const bytes = read(hash);
+      if (bytes) batch.push([hash, bytes]);
+      batchBytes += bytes?.length ?? 0;
+    }
+    if (batchBytes < BLOCK_BYTES) continue;
+    yield packBlock(batch);
+    [batch, batchBytes] = [[], 0];
+  }
+  if (batch.length > 0) yield packBlock(batch);
+}
+
+/** Removes the large files that nothing refers to, and what killed processes left. */
+function sweep(log: Log, inUse: (hash: string) => boolean): void {
+  rmSync(`${log.path}.new`, { force: true });
+  if (!existsSync(looseFolder(log))) return;
+  for (const name of readdirSync(looseFolder(log))) {
+    const keep = name.endsWith('.new') ? isRunning(Number.parseInt(name, 10)) : inUse(name);
+    if (!keep) rmSync(join(looseFolder(log), name), { force: true });
+  }
+}

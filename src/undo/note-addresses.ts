@@ -1,0 +1,27 @@
+/** The agent's additions to notes and a later fetch are judged by these same two tests, so that their counts agree. */
+import { extensionOf, isAbsolute } from '../paths';
+import { UNSCANNED } from './store';
+
+const START = /(?=(https?:\/\/\S{1,2000}))/gi;
+const END = /(?=[.,;:!?)\]'*]{0,20}(?:$|["<>|`\P{ASCII}]|\]\())/gu;
+/** Japanese can go on after an address without a space, so it may end at any of those characters. */
+const MAX_ENDS = 100;
+
+/** Each way of reading a whole web address out of a text. */
+export function addressesIn(text: string): Set<string> {
+  const addresses = new Set<string>();
+  for (const [, run = ''] of text.matchAll(START)) {
+    let ends = 0;
+    for (const { index } of run.matchAll(END)) {
+      if (++ends > MAX_ENDS) break;
+      addresses.add(run.slice(0, index));
+    }
+  }
+  return addresses;
+}
+
+/** A note or canvas that Obsidian shows, in a place where changes are recorded. */
+export const isRecordedNote = (path: string): boolean =>
+  ['md', 'canvas'].includes(extensionOf(path)) &&
+  !isAbsolute(path) &&
+  !path.split('/').some((name) => name.startsWith('.') || UNSCANNED.has(name));

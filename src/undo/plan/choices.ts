@@ -1,0 +1,70 @@
+/** What the user's choices make of one file's undo. */
+import { joinParts, type MergePart } from '../../merge/merge';
+import { type Choice, clashKey, type ConflictChoices } from '../checkpoints';
+import { ABSENT, type Delta, sameContent } from '../store';
+import { allUndone, clashesIn, type Extent, extentUndone } from './clashes';
+import { actionOf, exists, isHidden, isIdle, pathOf } from './preview';
+import { type Evidence, readText, type Track, withText } from './tracks';
+
+/** With `beside`, a new file that holds the undone version. */
+export type Chosen = Track & { beside?: boolean };
+
+/** A file with a question that has no answer is left alone. */
+export async function choose(store: Evidence, track: Track, choices: ConflictChoices): Promise<Chosen[]> {
+  const action = actionOf(track);
+  if (action !== 'conflict') return action === 'unavailable' ? [] : [{ ...track }];
+  if (isHidden(track)) return [];
+  const path = pathOf(track);
+  const answerTo = (key: string): Choice | undefined => (Object.hasOwn(choices, key) ? choices[key] : undefined);
+  const choice = track.conflict ? answerTo(path) : 'undo';
+  const answers = clashesIn(track.parts ?? []).map((_, at) => answerTo(clashKey(path, at)) ?? answerTo(path));
+  const kept = track.mine ? [{ ...track, ...track.mine }] : [];
+  if (choice === 'keep') return kept;
+  if (!choice || answers.includes(undefined)) return [];
+  if (choice === 'both' && (track.mine || exists(track.now.state))) {
+    const deltas = track.deltas.slice(track.mine?.deltas.length);
+    return exists(track.undone.state) ? [...kept, copyOf(track, deltas)] : kept;
+  }
+  if (!track.parts || answers.every((answer) => answer === 'undo')) return [{ ...track }];
+  return withSomeKept(store, track, track.parts, answers);
+}
+
+const copyOf = (track: Track, deltas: Delta[]): Chosen => ({
+  ...track,
+  now: { ...track.undone, state: ABSENT },
+  deltas,
+  partly: deltas,
+  beside: true,
+});
+
+async function withSomeKept(
+  store: Evidence,
+  track: Track,
+  parts: MergePart[],
+  answers: (Choice | undefined)[],
+): Promise<Chosen[]> {
+  const text = joinParts(parts, (at) => (answers[at] === 'undo' ? 'undo' : 'keep'));
+  const extents = new Map<Delta, Extent>();
+  for (const delta of track.deltas) extents.set(delta, await extentOf(store, delta, [text, allUndone(parts)]));
+  const having = (...wanted: Extent[]): Delta[] =>
+    track.deltas.filter((delta) => wanted.includes(extents.get(delta) ?? 'all'));
+  const orEvery = (deltas: Delta[]): Delta[] => (deltas.length > 0 ? deltas : track.deltas);
+  const left = orEvery(having('part', 'none'));
+  const settled = {
+    ...track,
+    undone: await withText(store, track.undone, text),
+    deltas: orEvery(having('all', 'part')),
+    partly: left,
+  };
+  return [
+    ...(isIdle(settled) && left.length === track.deltas.length ? [] : [settled]),
+    ...(answers.includes('both') ? [copyOf(track, left)] : []),
+  ];
+}
+
+async function extentOf(store: Evidence, delta: Delta, outcomes: [chosen: string, undone: string]): Promise<Extent> {
+  const [before, after] = [await readText(store, delta.before), await readText(store, delta.after)];
+  if (before === null || after === null || sameContent(delta.before, delta.after)) return 'all';
+  const extent = await extentUndone(delta.path, [before, after], outcomes);
+  return extent === 'none' && delta.from !== undefined ? 'part' : extent;
+}

@@ -1,0 +1,118 @@
+import { extensionOf, nameOf } from '../../paths';
+import { ancestorsOf } from '../../paths/ancestors';
+import { paced } from '../../platform/yield-to-ui';
+import type { ConflictChoices } from '../checkpoints';
+import { ABSENT, type Delta } from '../store';
+import { choose, type Chosen } from './choices';
+import { isFolderDelta } from './lineage';
+import {
+  arrives,
+  exists,
+  goesToTrash,
+  isHidden,
+  isIdle,
+  leaves,
+  lookAround,
+  type Outlook,
+  pathOf,
+  vacancies,
+} from './preview';
+import { type Evidence, newTrack, parentsOf, type Track } from './tracks';
+
+/** The deltas that carry out the undo, given the user's choices. A conflict without a choice is left alone. */
+export async function decide(
+  store: Evidence,
+  outlook: Outlook,
+  choices: ConflictChoices,
+  id: string,
+): Promise<Delta[]> {
+  const chosen = (await paced(outlook.files, (track) => choose(store, track, choices))).flat();
+  const undone = new Set(
+    [...chosen, ...outlook.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
+  );
+  const serves = (track: Track): boolean =>
+    track.deltas.some(({ accompanies }) => !accompanies || undone.has(accompanies));
+  const files = await place(store, outlook, chosen.filter(serves));
+  const claim = vacancies(outlook, files);
+  for (const track of files.filter(arrives)) claim(track.undone.path);
+  const wanted = outlook.folders.filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder)));
+  const homes = parentsOf([...files, ...wanted].flatMap(({ deltas }) => deltas));
+  const folders = outlook.folders
+    .filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder) || homes.has(folder.now.path)))
+    .map((folder) => (arrives(folder) && !claim(folder.now.path, true) ? { ...folder, undone: folder.now } : folder));
+  const tracks: Chosen[] = [...files, ...folders, ...newParents(outlook, files, folders)];
+  return toDeltas(
+    tracks.filter((track) => !isHidden(track) || !isIdle(track)),
+    id,
+  );
+}
+
+const isTrashCopy = ({ deltas }: Track): boolean => deltas.some(({ accompanies }) => accompanies);
+
+/** No file is ever put over a bystander: one whose place is taken gets a free name next to it. */
+async function place(store: Evidence, outlook: Outlook, tracks: Chosen[]): Promise<Chosen[]> {
+  const claim = vacancies(outlook, tracks);
+  const arriving = tracks.filter(arrives).sort((a, b) => Number(a.conflict) - Number(b.conflict));
+  const blocked = arriving.filter((track) => track.beside || !claim(track.undone.path));
+  const dropped = new Set(blocked.filter(isHidden));
+  for (const track of blocked.filter((each) => !dropped.has(each))) {
+    const { path, state } = track.undone;
+    track.beside ||= !exists(track.now.state);
+    // Where a parent is now a file, no name in it will do.
+    const homes = [path, nameOf(path)];
+    for (let attempt = 0; track.undone.path === path; attempt++) {
+      const name = besideName(homes[attempt % 2] ?? path, Math.floor(attempt / 2));
+      for (const [each, sighting] of await lookAround(store, [name])) outlook.seen.set(each, sighting);
+      if (claim(name)) track.undone = { path: name, state };
+    }
+  }
+  return tracks.filter((track) => !dropped.has(track));
+}
+
+function besideName(path: string, attempt: number): string {
+  const end = path.length - (extensionOf(path) ? extensionOf(path).length + 1 : 0);
+  return `${path.slice(0, end)} (undone${attempt ? ` ${attempt + 1}` : ''})${path.slice(end)}`;
+}
+
+/** Folders that must be made for files to come back to, so that a redo takes them away again. */
+function newParents({ seen }: Outlook, files: Track[], folders: Track[]): Track[] {
+  const planned = new Set(folders.filter(arrives).map(({ now }) => now.path));
+  const needed = new Set([...files, ...folders].filter(arrives).flatMap(({ undone }) => ancestorsOf(undone.path)));
+  return [...needed]
+    .filter((path) => !planned.has(path) && seen.get(path)?.state.kind !== 'folder')
+    .map((path) => ({
+      ...newTrack({ path, state: ABSENT }),
+      undone: { path, state: { kind: 'folder', mode: 0o755 } },
+    }));
+}
+
+function toDeltas(tracks: Chosen[], id: string): Delta[] {
+  // Redoing a deletion puts its copy back in the trash, and needs no second one.
+  const copied = new Set(tracks.filter(arrives).flatMap(({ deltas }) => deltas.map(({ accompanies }) => accompanies)));
+  const deltas = tracks.map((track, at): Delta => {
+    const { now, undone, beside, partly } = track;
+    const hidden = isHidden(track);
+    const trash = !hidden && goesToTrash(track) && !track.deltas.some((delta) => copied.has(delta.id));
+    return {
+      id: `${id}:${at}:${pathOf(track)}`,
+      path: exists(undone.state) ? undone.path : now.path,
+      before: now.state,
+      after: undone.state,
+      undoes: track.deltas.filter((delta) => hidden || !delta.hidden).map((delta) => delta.id),
+      ...(leaves(track) && arrives(track) && { from: now.path }),
+      ...(hidden && { hidden }),
+      ...(beside && { beside }),
+      ...(trash && { trash }),
+      ...(partly && { partly: partly.map((delta) => delta.id) }),
+    };
+  });
+  // A redo must reach every hidden delta: as a parent of a visible one, or by accompanying it.
+  const visible = deltas.filter(({ hidden }) => !hidden);
+  const successors = new Map(visible.flatMap((delta) => delta.undoes?.map((undone) => [undone, delta.id]) ?? []));
+  const parents = parentsOf(deltas);
+  return deltas.map((delta, at) => {
+    if (!delta.hidden || (isFolderDelta(delta) && parents.has(delta.path))) return delta;
+    const served = tracks[at]?.deltas.map(({ accompanies = '' }) => successors.get(accompanies)).find(Boolean);
+    return { ...delta, accompanies: served ?? visible[0]?.id };
+  });
+}

@@ -1,0 +1,61 @@
+import { type Delta, type Operation, type PathState, sameContent } from '../store';
+
+/** What became of the file that a delta left behind, as far as the recorded operations tell. */
+export type Fate =
+  /** A later delta that is being undone too took it over. */
+  | { next: Delta }
+  /** `present` is false when it was deleted, or another file has taken its path. */
+  | { path: string; present: boolean; node?: string };
+
+interface Index {
+  byUndone: Map<string, Delta>;
+  byNode: Map<string, Delta>;
+  bySource: Map<string, Delta>;
+  arrivals: Set<string>;
+}
+
+export const isFolderDelta = ({ before, after }: Delta): boolean => before.kind === 'folder' || after.kind === 'folder';
+
+const nodeOf = (state: PathState): string | undefined => (state.kind === 'file' ? state.node : undefined);
+
+export function indexOperation({ deltas }: Operation): Index {
+  const index: Index = { byUndone: new Map(), byNode: new Map(), bySource: new Map(), arrivals: new Set() };
+  for (const delta of deltas) {
+    if (isFolderDelta(delta)) continue;
+    const node = nodeOf(delta.before);
+    if (node) index.byNode.set(node, delta);
+    if (delta.before.kind !== 'absent') index.bySource.set(delta.from ?? delta.path, delta);
+    if (delta.after.kind !== 'absent') index.arrivals.add(delta.path);
+    // An undo that found nothing to do says nothing about where the file is.
+    const acted = !delta.beside && (delta.before.kind !== 'absent' || delta.after.kind !== 'absent');
+    for (const id of acted ? (delta.undoes ?? []) : []) index.byUndone.set(id, delta);
+  }
+  return index;
+}
+
+/** Follows a file through later operations: by their undoing it, by its inode (the user may rename it), then by path. */
+export function follow(delta: Delta, later: Index[], selected: ReadonlySet<Delta>): Fate {
+  const lineage = [delta.id];
+  let [last, present] = [delta, delta.after.kind !== 'absent'];
+  for (const { byUndone, byNode, bySource, arrivals } of later) {
+    const undoing = byUndone.size > 0 ? lineage.findLast((id) => byUndone.has(id)) : undefined;
+    const next: Delta | undefined =
+      byUndone.get(undoing ?? '') ??
+      byNode.get(nodeOf(last.after) ?? '') ??
+      (present ? bySource.get(last.path) : undefined);
+    if (next && selected.has(next)) {
+      // A deleted file came back in another's place. Taking that back leaves the other, which has a past of its own.
+      const replaced =
+        !present &&
+        next === byUndone.get(undoing ?? '') &&
+        next.before.kind !== 'absent' &&
+        !sameContent(next.before, next.after);
+      return replaced ? { path: last.path, present } : { next };
+    }
+    if (next) {
+      lineage.push(next.id);
+      [last, present] = [next, next.after.kind !== 'absent'];
+    } else if (arrivals.has(last.path)) present = false;
+  }
+  return { path: last.path, present, node: nodeOf(last.after) };
+}

@@ -1,0 +1,176 @@
+import { ancestorsOf } from '../../paths/ancestors';
+import { breathe } from '../../platform/yield-to-ui';
+import type { UndoStep } from '../checkpoints';
+import { ABSENT, type Delta, type PathState, sameContent, sameState, type Sighting } from '../store';
+import { isFolderDelta } from './lineage';
+import { type Evidence, newTrack, select, type Track, walkBack } from './tracks';
+
+/** What undoing some changes would do to the vault as it is now. */
+export interface Outlook {
+  files: Track[];
+  folders: Track[];
+  /** What lies at every path that undoing may use, in every folder that it may remove. */
+  seen: Map<string, Sighting>;
+  /** Ids that the store does not know. */
+  unknown: string[];
+}
+
+export const exists = (state: PathState): boolean => state.kind !== 'absent';
+
+export const isHidden = ({ deltas }: Track): boolean => deltas.every(({ hidden }) => hidden);
+
+/** The path by which the user knows the file. */
+export const pathOf = ({ now, undone }: Track): string => (exists(now.state) ? now : undone).path;
+
+export const isIdle = ({ now, undone }: Track): boolean =>
+  sameState(now.state, undone.state) && (!exists(now.state) || now.path === undone.path);
+
+export const arrives = ({ now, undone }: Track): boolean =>
+  exists(undone.state) && (!exists(now.state) || now.path !== undone.path);
+
+export const leaves = ({ now, undone }: Track): boolean =>
+  exists(now.state) && (!exists(undone.state) || now.path !== undone.path);
+
+const outcomesOf = (track: Track): Track[] => (track.mine ? [track, { ...track, ...track.mine }] : [track]);
+
+export async function survey(store: Evidence, changeIds: string[]): Promise<Outlook> {
+  const operations = await store.history(changeIds);
+  const selected = select(operations, changeIds);
+  const walked = await walkBack(store, operations, selected);
+  const folderDeltas = [...selected].filter(isFolderDelta).reverse();
+  const wanted = [
+    ...walked
+      .flatMap(outcomesOf)
+      .filter(arrives)
+      .map(({ undone }) => undone.path),
+    ...folderDeltas.map(({ path }) => path),
+  ];
+  const seen = await lookAround(store, wanted);
+  const known = new Set([...selected].map(({ id }) => id));
+  const outlook = {
+    files: joinAtSamePath(walked, seen),
+    folders: walkFoldersBack(folderDeltas, seen),
+    seen,
+    unknown: changeIds.filter((id) => !known.has(id)),
+  };
+  await markUnavailable(store, outlook.files);
+  await markBlocked(outlook);
+  return outlook;
+}
+
+export async function lookAround(store: Evidence, wanted: string[]): Promise<Map<string, Sighting>> {
+  const paths = [...new Set(wanted.flatMap((path) => [path, ...ancestorsOf(path)]))];
+  const sightings = await store.look(paths);
+  return new Map(paths.map((path, at) => [path, sightings[at] ?? { state: ABSENT }]));
+}
+
+/** A file that comes back where another now lies replaces that one's content, which needs consent unless it goes anyway. */
+function joinAtSamePath(tracks: Track[], seen: Outlook['seen']): Track[] {
+  const holders = new Map(tracks.filter(({ now }) => exists(now.state)).map((track) => [track.now.path, track]));
+  const joined = new Set(tracks);
+  for (const track of tracks.filter((each) => arrives(each) && !exists(each.now.state) && !isHidden(each))) {
+    const { path } = track.undone;
+    const [holder, state] = [holders.get(path), seen.get(path)?.state ?? ABSENT];
+    if (holder ? exists(holder.undone.state) : !exists(state) || state.kind === 'folder') continue;
+    if (track.mine || holder?.mine) continue;
+    if (holder) joined.delete(holder);
+    track.conflict ||= holder ? holder.conflict : !sameContent(state, track.undone.state);
+    if (!holder && sameContent(state, track.undone.state)) track.undone = { path, state };
+    track.deltas.unshift(...(holder?.deltas ?? []));
+    track.now = { path, state };
+    holders.set(path, track);
+  }
+  return [...joined];
+}
+
+function walkFoldersBack(deltas: Delta[], seen: Outlook['seen']): Track[] {
+  const tracks = new Map<string, Track>();
+  for (const delta of deltas) {
+    const { path, before, after } = delta;
+    const found = seen.get(path)?.state;
+    const track = tracks.get(path) ?? newTrack({ path, state: found?.kind === 'folder' ? found : ABSENT });
+    const current = track.undone.state;
+    track.deltas.push(delta);
+    if (exists(before) ? sameState(current, after) : exists(after)) track.undone = { path, state: before };
+    tracks.set(path, track);
+  }
+  return [...tracks.values()];
+}
+
+async function markUnavailable(store: Evidence, tracks: Track[]): Promise<void> {
+  const needs = tracks.flatMap((track) =>
+    outcomesOf(track).flatMap(({ undone: { state } }) =>
+      state.kind === 'file' && !sameContent(state, track.now.state) ? [{ track, hash: state.hash ?? '' }] : [],
+    ),
+  );
+  const intact = await store.intact(needs.map(({ hash }) => hash));
+  needs.forEach(({ track }, at) => (track.unavailable ||= !intact[at]));
+}
+
+/** Says whether nothing will be left at a path once the `acting` files have gone from theirs. */
+function emptiness({ seen, folders }: Outlook, acting: Track[]): (path: string) => boolean {
+  const vacated = new Set(acting.filter(leaves).map(({ now }) => now.path));
+  const removable = new Set(folders.filter(leaves).map(({ now }) => now.path));
+  const isEmptied = (path: string): boolean =>
+    vacated.has(path) ||
+    (removable.has(path) && (seen.get(path)?.names ?? []).every((name) => isEmptied(`${path}/${name}`)));
+  return isEmptied;
+}
+
+/** Says whether a file or a folder can go to a path, and claims each path that it grants. */
+export function vacancies(outlook: Outlook, acting: Track[]): (path: string, asFolder?: boolean) => boolean {
+  const { seen } = outlook;
+  const isEmptied = emptiness(outlook, acting);
+  const claimed = new Map<string, 'file' | 'folder'>();
+  const kindAt = (path: string): string => seen.get(path)?.state.kind ?? 'absent';
+  const holdsFolder = (path: string): boolean =>
+    claimed.get(path) !== 'file' && (['absent', 'folder'].includes(kindAt(path)) || isEmptied(path));
+  return (path, asFolder = false) => {
+    const free = asFolder ? holdsFolder(path) : !claimed.has(path) && (kindAt(path) === 'absent' || isEmptied(path));
+    if (!free || !ancestorsOf(path).every(holdsFolder)) return false;
+    for (const folder of ancestorsOf(path)) claimed.set(folder, 'folder');
+    claimed.set(path, asFolder ? 'folder' : 'file');
+    return true;
+  };
+}
+
+/** A file in conflict may stay where it is, and so block the next. */
+async function markBlocked(outlook: Outlook): Promise<void> {
+  for (let settled = false; !settled;) {
+    await breathe();
+    const acting = outlook.files.filter(({ conflict, unavailable }) => !conflict && !unavailable);
+    const claim = vacancies(outlook, acting);
+    const blocked = acting.filter((track) => arrives(track) && !claim(track.undone.path));
+    for (const track of blocked) track.conflict = true;
+    settled = blocked.length === 0;
+  }
+}
+
+export function actionOf(track: Track): UndoStep['action'] {
+  if (track.unavailable) return 'unavailable';
+  if (isIdle(track) && !track.mine && !track.parts) return 'none';
+  if (track.conflict || track.parts) return 'conflict';
+  if (!exists(track.undone.state)) return 'delete';
+  return leaves(track) ? 'move' : track.merged ? 'merge' : 'restore';
+}
+
+/** Only a file that holds exactly what a file tool wrote is removed for good. */
+export const goesToTrash = (track: Track): boolean =>
+  exists(track.now.state) &&
+  track.now.state.kind !== 'folder' &&
+  !exists(track.undone.state) &&
+  (track.conflict ||
+    track.merged ||
+    !track.deltas.every(({ written, before, after }) => written || sameContent(before, after)));
+
+/** A folder that will still hold something stays. */
+export function folderActionOf(outlook: Outlook): (folder: Track) => UndoStep['action'] {
+  const acting = outlook.files.filter((track) => !track.unavailable && !track.conflict);
+  const [claim, isEmptied] = [vacancies(outlook, acting), emptiness(outlook, acting)];
+  const filled = new Set(acting.filter(arrives).flatMap(({ undone }) => ancestorsOf(undone.path)));
+  return (folder) => {
+    const { path } = folder.now;
+    if (leaves(folder) && (filled.has(path) || !isEmptied(path))) return 'none';
+    return arrives(folder) && !claim(path, true) ? 'none' : actionOf(folder);
+  };
+}

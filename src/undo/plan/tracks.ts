@@ -1,0 +1,223 @@
+import { type MergePart, undoParts } from '../../merge/merge';
+import { folderOf, nameOf } from '../../paths';
+import { ancestorsOf } from '../../paths/ancestors';
+import { breathe } from '../../platform/yield-to-ui';
+import { bytesOf, textOf } from '../../text/file-text';
+import {
+  ABSENT,
+  type CheckpointStore,
+  type Delta,
+  type FileState,
+  type Operation,
+  type PathState,
+  sameContent,
+  sameState,
+} from '../store';
+import { allKept, allUndone, clashesIn, partsBetween } from './clashes';
+import { type Fate, follow, indexOperation, isFolderDelta } from './lineage';
+
+/** All that planning may do: it never touches the vault. */
+export type Evidence = Pick<CheckpointStore, 'history' | 'look' | 'find' | 'read' | 'intact' | 'save'>;
+
+export interface Version {
+  path: string;
+  state: PathState;
+}
+
+/** One file, walked back through the changes being undone. */
+export interface Track {
+  now: Version;
+  /** As undoing would leave it, later edits giving way where they overlap. */
+  undone: Version;
+  /** Newest first. */
+  deltas: Delta[];
+  /** The text of `undone`, where it has clashes with later edits. */
+  parts?: MergePart[];
+  /** Those of `deltas` that `undone` takes back only in part. */
+  partly?: Delta[];
+  /**
+   * Set where the walk met a conflict only after taking back later changes: the user's version, which those had replaced.
+   */
+  mine?: Pick<Track, 'undone' | 'deltas' | 'partly'>;
+  merged: boolean;
+  /** Over the file as a whole: its name, its existence, or a content that cannot be merged. */
+  conflict: boolean;
+  unavailable: boolean;
+}
+
+/** Larger files are neither merged nor shown. */
+const MAX_TEXT_BYTES = 20e6;
+
+export async function readText(store: Pick<Evidence, 'read'>, state: PathState): Promise<string | null> {
+  const bytes = state.kind === 'file' && state.hash && state.size <= MAX_TEXT_BYTES && (await store.read(state.hash));
+  return bytes ? textOf(bytes) : null;
+}
+
+export async function withText(store: Evidence, { path, state }: Version, text: string): Promise<Version> {
+  const bytes = bytesOf(text);
+  return { path, state: { ...(state as FileState), hash: await store.save(bytes), size: bytes.length, mtime: 0 } };
+}
+
+export const parentsOf = (deltas: Delta[]): Set<string> =>
+  new Set(deltas.flatMap(({ path, from }) => [...ancestorsOf(path), ...ancestorsOf(from ?? '')]));
+
+/** The wanted deltas, with the hidden ones that serve them. */
+export function select(operations: Operation[], ids: string[]): Set<Delta> {
+  const wanted = new Set(ids);
+  return new Set(
+    operations.flatMap(({ deltas }) => {
+      const chosen = deltas.filter(({ id, accompanies }) => wanted.has(accompanies ?? id));
+      const parents = parentsOf(chosen);
+      const isParent = (delta: Delta): boolean =>
+        !!delta.hidden && !delta.accompanies && isFolderDelta(delta) && parents.has(delta.path);
+      return [...chosen, ...deltas.filter(isParent)];
+    }),
+  );
+}
+
+export const newTrack = (now: Version): Track => ({
+  now,
+  undone: now,
+  deltas: [],
+  merged: false,
+  conflict: false,
+  unavailable: false,
+});
+
+/** Takes back the selected file deltas, newest first, on paper. */
+export async function walkBack(store: Evidence, operations: Operation[], selected: Set<Delta>): Promise<Track[]> {
+  const indexes = operations.map(indexOperation);
+  const fates = new Map<Delta, Fate>();
+  for (const [at, { deltas }] of [...operations.entries()].reverse()) {
+    const later = indexes.slice(at + 1);
+    for (const delta of deltas.filter((each) => selected.has(each) && !isFolderDelta(each))) {
+      await breathe();
+      fates.set(delta, follow(delta, later, selected));
+    }
+  }
+  const places = await locate(store, fates);
+  const [trackOf, trackAt] = [new Map<Delta, Track>(), new Map<string, Track>()];
+  for (const { newest: delta, fate, deltas: run } of runsOf(fates)) {
+    await breathe();
+    const now = places.get(delta) ?? { path: delta.path, state: ABSENT };
+    const known = 'next' in fate ? trackOf.get(fate.next) : now.state.kind !== 'absent' && trackAt.get(now.path);
+    const track = known || newTrack(now);
+    // A file that has been taken out of the trash is no longer a mere copy.
+    if (delta.hidden && track.undone.path !== delta.path) continue;
+    if (now.state.kind !== 'absent') trackAt.set(now.path, track);
+    for (const each of run) trackOf.set(each, track);
+    const { undone, deltas, conflict, parts } = track;
+    track.deltas = [...deltas, ...run];
+    await revert(store, track, netOf(delta, run.at(-1) ?? delta));
+    if (conflict || !track.conflict) continue;
+    const mine = parts ? await withText(store, undone, allKept(parts)) : undone;
+    if (mine.state.kind === 'absent' || sameContent(mine.state, track.now.state)) continue;
+    track.mine = { undone: mine, deltas, ...(parts && { partly: deltas }) };
+  }
+  return [...new Set(trackOf.values())];
+}
+
+/** Changes to one file with nobody's edit between them. They are undone as one, so that each clash is asked about once. */
+interface Run {
+  newest: Delta;
+  fate: Fate;
+  /** Newest first. */
+  deltas: Delta[];
+}
+
+function runsOf(fates: Map<Delta, Fate>): Run[] {
+  const runs: Run[] = [];
+  const byOldest = new Map<Delta, Run>();
+  for (const [delta, fate] of fates) {
+    const later = 'next' in fate && leadsTo(delta, fate.next) ? byOldest.get(fate.next) : undefined;
+    const run = later ?? { newest: delta, fate, deltas: [] };
+    if (!later) runs.push(run);
+    if ('next' in fate) byOldest.delete(fate.next);
+    run.deltas.push(delta);
+    byOldest.set(delta, run);
+  }
+  return runs;
+}
+
+const leadsTo = (earlier: Delta, later: Delta): boolean =>
+  [earlier, later].every(({ hidden, mixed }) => !hidden && !mixed) &&
+  earlier.after.kind === 'file' &&
+  earlier.path === (later.from ?? later.path) &&
+  sameState(earlier.after, later.before);
+
+function netOf(newest: Delta, oldest: Delta): Delta {
+  const from = oldest.from ?? oldest.path;
+  return { ...newest, before: oldest.before, from: from === newest.path ? undefined : from };
+}
+
+/** Where each file really is. One that is missing is sought by its inode, since the user may have renamed it. */
+async function locate(store: Evidence, fates: Map<Delta, Fate>): Promise<Map<Delta, Version>> {
+  const ends = [...fates].flatMap(([delta, fate]) => ('next' in fate ? [] : [{ delta, ...fate }]));
+  const places = new Map<Delta, Version>();
+  const settle = async (leads: typeof ends): Promise<void> => {
+    const sightings = await store.look(leads.map(({ path }) => path));
+    leads.forEach(({ delta, path, present }, at) => {
+      const state = sightings[at]?.state ?? ABSENT;
+      places.set(delta, { path, state: present && state.kind !== 'folder' ? state : ABSENT });
+    });
+  };
+  await settle(ends);
+  const lost = ends.filter(({ delta, node }) => node && !delta.hidden && places.get(delta)?.state.kind === 'absent');
+  if (lost.length === 0) return places;
+  const found = await store.find(lost.map(({ node = '' }) => node));
+  await settle(lost.flatMap((end, at) => (found[at] ? [{ ...end, path: found[at], present: true }] : [])));
+  return places;
+}
+
+async function revert(store: Evidence, track: Track, delta: Delta): Promise<void> {
+  const { before, after } = delta;
+  const current = track.undone.state;
+  if (delta.from !== undefined) track.conflict ||= delta.mixed ?? false;
+  // A deleted file comes back where this deletion found it, wherever a later undo had put it.
+  if (current.kind === 'absent' && after.kind === 'absent') track.undone = { path: delta.path, state: current };
+  let state = await revertContent(store, track, delta);
+  if (state.kind === 'file' && current.kind === 'file') {
+    const revertsMode = before.kind === 'file' && after.kind === 'file' && current.mode === after.mode;
+    state = { ...state, mode: revertsMode ? before.mode : current.mode };
+  }
+  track.undone = {
+    path: delta.from === undefined ? track.undone.path : moveBack(track, delta.from, delta.path),
+    state,
+  };
+}
+
+/** The folder and the name are merged apart: if the AI filed a note and the user then named it, the name stays. */
+function moveBack(track: Track, from: string, to: string): string {
+  const merge = (part: (path: string) => string): string => {
+    const [before, after, current] = [part(from), part(to), part(track.undone.path)];
+    if (before === after) return current;
+    track.conflict ||= current !== after && current !== before && track.undone.state.kind !== 'absent';
+    return before;
+  };
+  const [folder, name] = [merge(folderOf), merge(nameOf)];
+  return folder === '' ? name : `${folder}/${name}`;
+}
+
+async function revertContent(store: Evidence, track: Track, { before, after, mixed }: Delta): Promise<PathState> {
+  const { path, state } = track.undone;
+  if (sameContent(before, after)) return state;
+  const reverted = sameContent(state, before);
+  if (reverted && (!track.parts || after.kind !== 'file')) return state;
+  const exact = reverted ? state : sameContent(state, after) ? before : null;
+  if (exact && !track.parts && !mixed) return exact;
+  const [old, base, current] = await Promise.all([before, after, state].map((each) => readText(store, each)));
+  if (typeof old !== 'string' || typeof base !== 'string' || typeof current !== 'string') {
+    [track.conflict, track.parts] = [true, undefined];
+    return before;
+  }
+  let parts = exact ? [old] : await undoParts(path, old, base, current);
+  if (mixed || track.parts) {
+    // Both outcomes are walked back: with every clash kept, and with none. Any hunk of a mixed change may be the user's.
+    const mine = track.parts ? allKept(track.parts) : current;
+    const kept = mixed ? mine : allKept(await undoParts(path, old, base, mine));
+    parts = partsBetween(path, kept, allUndone(parts));
+  }
+  track.parts = clashesIn(parts).length > 0 ? parts : undefined;
+  track.merged = true;
+  return exact ?? (await withText(store, track.undone, allUndone(parts))).state;
+}

@@ -1,0 +1,66 @@
+import { isWithinAny } from '../paths/ancestors';
+import type { Vault } from '../vault/vault';
+import type { CheckpointStore } from './store';
+
+export interface PrivacySources {
+  store: Pick<CheckpointStore, 'withhold' | 'notice'>;
+  vault: Pick<Vault, 'privateOnDisk' | 'watch'>;
+  settings?: { onChange(listener: () => void): () => void };
+}
+
+/** Keeps the store told which notes are private, and calls `onTold` after each change. */
+export function watchPrivacy(
+  { store, vault, settings }: PrivacySources,
+  onTold: () => void,
+  onError: (error: unknown) => void,
+): { refresh: () => Promise<void>; stop: () => void } {
+  let known = new Set<string>();
+  let [checks, isQueued, isStopped] = [Promise.resolve(), false, false];
+  let [changed, rulesChanged] = [new Set<string>(), false];
+
+  async function refresh(): Promise<void> {
+    const paths = await vault.privateOnDisk();
+    known = new Set(paths);
+    await store.withhold(paths);
+  }
+
+  /** Listing all private notes is too much work for each save, so the changed files are asked about first. */
+  async function check(): Promise<void> {
+    if (isStopped) return;
+    const [paths, always] = [[...changed], rulesChanged];
+    [isQueued, changed, rulesChanged] = [false, new Set(), false];
+    const found = always
+      ? null
+      : await vault.privateOnDisk(paths).then(
+          (each) => new Set(each),
+          () => null,
+        );
+    if (!found || paths.some((path) => found.has(path) !== isWithinAny(path, known))) await refresh();
+    await store.notice(paths.filter((path) => isWithinAny(path, known)));
+    onTold();
+  }
+
+  /** Events come in bursts. Those that come during one check share the next. */
+  function schedule(): void {
+    if (!isQueued) checks = checks.then(check).catch((error: unknown) => (isStopped ? undefined : onError(error)));
+    isQueued = true;
+  }
+
+  const subscriptions = [
+    vault.watch(({ path }) => {
+      changed.add(path);
+      schedule();
+    }),
+    settings?.onChange(() => {
+      rulesChanged = true;
+      schedule();
+    }),
+  ];
+  return {
+    refresh,
+    stop() {
+      isStopped = true;
+      for (const unsubscribe of subscriptions) unsubscribe?.();
+    },
+  };
+}

@@ -1,0 +1,98 @@
+import type { Change, FileEdit } from '../diff/changes';
+import { messageOf } from '../platform/errors';
+import { DiskFullError, type Vault } from '../vault/vault';
+import { attribute } from './attribute';
+import { CaptureError, type CaptureScope, type Keystroke } from './checkpoints';
+import { movedPath, toDeltas } from './deltas';
+import { toChanges } from './describe';
+import { asIntended, hasMetTyping, type Outcome } from './intended';
+import type { Disk } from './restore';
+import { end, newId, rollBack } from './settle';
+import { type ChangeIntent, type CheckpointStore, type Delta } from './store';
+import { type WatchTyping, withoutTyping } from './typing';
+
+export interface Call {
+  chatId: string;
+  scope: CaptureScope;
+  act: (onApplied?: (edit: FileEdit) => void) => Promise<void>;
+  signal: AbortSignal;
+}
+
+export const asCaptureError = (cause: unknown): CaptureError => new CaptureError(messageOf(cause), { cause });
+
+/** Needs the lock. */
+export async function record(
+  disk: Disk & { vault: Pick<Vault, 'privateOnDisk'> },
+  call: Call,
+  watchTyping?: WatchTyping,
+): Promise<{ changes: Change[]; error?: unknown }> {
+  const { store, vault } = disk;
+  const typing: Keystroke[] = [];
+  const stopListening = call.scope.kind === 'scan' ? watchTyping?.((key) => typing.push(key)) : undefined;
+  try {
+    const { scope } = call;
+    let intent: ChangeIntent;
+    let privatePaths: string[] = [];
+    try {
+      await vault.saveEditors();
+      intent = await intentOf(store, call);
+      if (scope.kind === 'scan') await store.withhold((privatePaths = await vault.privateOnDisk()));
+      await store.begin(intent, call.signal);
+    } catch (error) {
+      throw asCaptureError(error);
+    }
+    const applied: FileEdit[] = [];
+    const failure = await Promise.resolve()
+      .then(() => call.act((edit) => applied.push(edit)))
+      .then(
+        () => null,
+        (error: unknown) => ({ error }),
+      );
+    try {
+      const deltas = await conclude(disk, intent, { applied, failure }, async (seen) =>
+        scope.kind === 'files'
+          ? asIntended(store, seen, intent, { applied, failure })
+          : withoutTyping(store, attribute(seen, scope, privatePaths), typing),
+      );
+      return { changes: await toChanges(disk, deltas), ...failure };
+    } catch (error) {
+      // The journal is still open, so the next use of the store settles and reports this call.
+      return { changes: [], error, ...failure };
+    }
+  } finally {
+    stopListening?.();
+  }
+}
+
+async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promise<ChangeIntent> {
+  const call = { work: 'change', id: newId(), chatId } as const;
+  if (scope.kind === 'scan')
+    return { ...call, scan: true, paths: scope.named, moves: [], sparesPrivate: scope.sparesPrivate };
+  const { paths, moves, edits } = scope;
+  if (!edits) return { ...call, scan: false, paths, moves };
+  const writes = new Map<string, { hash: string; size: number }>();
+  for (const [at, edit] of edits.entries()) {
+    if (edit.kind !== 'write') continue;
+    const path = movedPath(
+      edit.path,
+      edits.slice(at).filter((later) => later.kind === 'move'),
+    );
+    writes.set(path, { hash: await store.save(edit.after), size: edit.after.length });
+  }
+  return { ...call, scan: false, paths, moves, writes: [...writes].map(([path, write]) => ({ path, ...write })) };
+}
+
+async function conclude(
+  disk: Disk,
+  intent: ChangeIntent,
+  outcome: Outcome,
+  judge: (seen: Delta[]) => Promise<Delta[]>,
+): Promise<Delta[]> {
+  const { store } = disk;
+  const seen = toDeltas(intent, await store.observe());
+  if (outcome.failure?.error instanceof DiskFullError && !hasMetTyping(seen, intent, outcome))
+    return rollBack(disk, intent, seen, false).then(() => []);
+  const deltas = await judge(seen);
+  await end(store, intent, deltas);
+  return deltas;
+}

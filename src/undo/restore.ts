@@ -1,0 +1,185 @@
+import type { FileEdit } from '../diff/changes';
+import { folderOf, foldPath, nameOf } from '../paths';
+import { ancestorsOf } from '../paths/ancestors';
+import { DiskFullError, type Vault } from '../vault/vault';
+import { isFolderDelta } from './plan/lineage';
+import {
+  ABSENT,
+  type CheckpointStore,
+  type Delta,
+  isOutside,
+  type PathState,
+  sameContent,
+  sameState,
+  type UndoIntent,
+} from './store';
+import { findInTrash, moveToTrash } from './trash';
+
+export interface Disk {
+  store: CheckpointStore;
+  vault: Pick<Vault, 'apply' | 'saveEditors' | 'locateAll'>;
+}
+
+export interface Restoration {
+  /** What really happened. */
+  deltas: Delta[];
+  error?: unknown;
+}
+
+/** Larger files are not passed through memory. */
+const MAX_VAULT_BYTES = 20e6;
+const OWNER_ACCESS = 0o700;
+
+const isShown = (path: string): boolean => !isOutside(path) && !/(^|\/)\./.test(path);
+
+const sourceOf = ({ from, path }: Delta): string => from ?? path;
+
+async function stateAt(store: CheckpointStore, path: string): Promise<PathState> {
+  return (await store.look([path]))[0]?.state ?? ABSENT;
+}
+
+/**
+ * Carries out a journalled undo. First the files that are in the way of others are moved aside, which is journalled too;
+ * after that no two steps share a path, so each can be repeated after a crash. Deletions come last.
+ */
+export async function restore(disk: Disk, intent: UndoIntent, resumed: boolean): Promise<Restoration> {
+  const folders = intent.deltas.filter(isFolderDelta).sort((a, b) => b.path.length - a.path.length);
+  const files = intent.deltas.filter((delta) => !isFolderDelta(delta));
+  const { aside, inTheWay } = obstacles(intent, files, folders);
+  const result: Restoration = { deltas: [] };
+  const attempt = (step: Promise<unknown>): Promise<unknown> =>
+    step.catch((error: unknown) => (result.error ??= error));
+
+  const opened = folders.filter(({ before, after }) => before.kind === 'folder' && isAccessible(after));
+  for (const folder of opened.toReversed()) await attempt(setFolder(disk, folder));
+  if (!intent.cleared && aside.size + inTheWay.length > 0) await attempt(clearTheWay(disk, intent, aside, inTheWay));
+  if (result.error === undefined) {
+    for (const delta of files.toSorted(
+      (a, b) => Number(a.after.kind === 'absent') - Number(b.after.kind === 'absent'),
+    )) {
+      await attempt(restoreFile(disk, delta, aside.get(delta) ?? sourceOf(delta), resumed, result.deltas));
+    }
+    for (const folder of folders) if (!inTheWay.includes(folder)) await attempt(setFolder(disk, folder));
+  }
+  // Only after a failure is anything still aside.
+  for (const [delta, path] of aside) await attempt(move(disk, path, sourceOf(delta), true));
+  for (const folder of folders) {
+    const state = await stateAt(disk.store, folder.path);
+    const after = state.kind === 'folder' ? state : ABSENT;
+    if (!sameState(after, folder.before) || (!folder.hidden && !result.error)) result.deltas.push({ ...folder, after });
+  }
+  return result;
+}
+
+const isAccessible = (state: PathState): boolean =>
+  state.kind === 'folder' && (state.mode & OWNER_ACCESS) === OWNER_ACCESS;
+
+/** Names that differ only in case count as the same, as they do on most disks. */
+function obstacles(
+  { id }: UndoIntent,
+  files: Delta[],
+  folders: Delta[],
+): { aside: Map<Delta, string>; inTheWay: Delta[] } {
+  const arrivals = [...files, ...folders].filter(
+    (d) => d.after.kind !== 'absent' && (d.from || d.before.kind === 'absent'),
+  );
+  const taken = new Set(arrivals.map(({ path }) => foldPath(path)));
+  const blocks = (path: string): boolean => [path, ...ancestorsOf(path)].some((each) => taken.has(foldPath(each)));
+  const leaving = files.filter((d) => d.before.kind !== 'absent' && (d.from || d.after.kind === 'absent'));
+  const asidePath = (path: string, at: number): string => {
+    const top = [path, ...ancestorsOf(path)].findLast((each) => taken.has(foldPath(each))) ?? path;
+    return `${folderOf(top) && `${folderOf(top)}/`}restoring ${id.slice(0, 8)}-${at} ${nameOf(path).slice(-60)}`;
+  };
+  return {
+    aside: new Map(leaving.filter((d) => blocks(sourceOf(d))).map((d, at) => [d, asidePath(sourceOf(d), at)])),
+    inTheWay: folders.filter(
+      ({ path, before, after }) => before.kind === 'folder' && after.kind === 'absent' && blocks(path),
+    ),
+  };
+}
+
+async function clearTheWay(disk: Disk, intent: UndoIntent, aside: Map<Delta, string>, folders: Delta[]): Promise<void> {
+  for (const [delta, path] of aside) await move(disk, sourceOf(delta), path, true);
+  for (const folder of folders) await setFolder(disk, folder);
+  await disk.store.begin({ ...intent, cleared: true });
+}
+
+async function setFolder({ store }: Disk, { path, before, after }: Delta): Promise<void> {
+  const [{ state, names = [] } = { state: ABSENT }] = await store.look([path]);
+  if (sameState(before, after) || sameState(state, after)) return;
+  if (after.kind === 'absent' && (state.kind !== 'folder' || names.length > 0)) return;
+  await store.put({ path, before: state, after });
+}
+
+/** Through Obsidian where it can, which keeps open tabs with their file. */
+async function move({ store, vault }: Disk, from: string, to: string, ifThere = false): Promise<void> {
+  if (ifThere && (await stateAt(store, from)).kind === 'absent') return;
+  const throughVault = isShown(from) && isShown(to) && (await stateAt(store, from)).kind === 'file';
+  if (throughVault && (await succeeds(vault.apply([{ kind: 'move', from, to }])))) return;
+  await store.rename(from, to);
+}
+
+/** The vault refuses private notes and paths that its index has not caught up with; the disk is then asked directly. */
+const succeeds = (work: Promise<void>): Promise<boolean> =>
+  work.then(
+    () => true,
+    (error: unknown) => (error instanceof DiskFullError ? Promise.reject(error) : false),
+  );
+
+/** Adds to `done` what it did, also when it then fails. */
+async function restoreFile(disk: Disk, delta: Delta, source: string, resumed: boolean, done: Delta[]): Promise<void> {
+  const { path, before, after, from } = delta;
+  if (!from && sameState(before, after)) return void done.push(delta);
+  if (from) await move(disk, source, path, resumed);
+  const at = after.kind === 'absent' ? source : path;
+  // Typing that is not yet saved would go with the file.
+  if (after.kind === 'absent') await disk.vault.saveEditors();
+  let state = await stateAt(disk.store, at);
+  // A huge file gets its hash only once it has been saved for this undo, and a redo needs that.
+  const found = before.kind === 'file' && !before.hash && sameState(state, before) ? state : before;
+  if (from && state.kind === 'absent') throw new Error(`${from} is no longer there.`);
+  let trashed = delta.trash && resumed && state.kind === 'absent' ? await findInTrash(disk.store, delta) : [];
+  try {
+    if (!sameState(before, after) && !sameState(state, after)) {
+      const hasChanged = !sameContent(state, before) && !sameContent(state, after);
+      if (hasChanged && (resumed || after.kind === 'absent')) throw changed(path);
+      if (delta.trash) trashed = await moveToTrash(disk.store, delta, at, state);
+      else state = await write(disk, at, hasChanged ? before : state, after);
+    }
+  } catch (error) {
+    if (from) done.push({ ...delta, after: before, undoes: [] });
+    throw error;
+  }
+  // What the user has typed since is theirs, and no part of the undo.
+  done.push({ ...delta, before: found, after: sameState(state, after) ? state : after }, ...trashed);
+}
+
+const changed = (path: string): Error =>
+  new Error(`${path} changed while it was being restored, and was left as it is.`);
+
+/** Returns the state that it leaves. In an open note, the vault keeps what has been typed since `before`. */
+async function write({ store, vault }: Disk, path: string, before: PathState, after: PathState): Promise<PathState> {
+  const edit = await asEdit(store, path, before, after);
+  const applied = edit && (await succeeds(vault.apply([edit])));
+  const state = await stateAt(store, path);
+  if (sameState(state, after) || (applied && !sameContent(state, after))) return state;
+  if (!applied && !sameContent(state, before)) throw changed(path);
+  await store.put({ path, before: state, after });
+  return stateAt(store, path);
+}
+
+/** Null for what only the store can put in place: a link, a mode, a huge file, or a new one that Obsidian would not show. */
+async function asEdit(
+  store: CheckpointStore,
+  path: string,
+  now: PathState,
+  after: PathState,
+): Promise<FileEdit | null> {
+  const read = async (state: PathState): Promise<Uint8Array | null> =>
+    state.kind === 'file' && state.hash && state.size <= MAX_VAULT_BYTES ? store.read(state.hash) : null;
+  if (sameContent(now, after)) return null;
+  const [before, bytes] = [await read(now), await read(after)];
+  return bytes && (before || (now.kind === 'absent' && isShown(path)))
+    ? { kind: 'write', path, before, after: bytes, private: true }
+    : null;
+}

@@ -1,0 +1,63 @@
+import { toDeltas } from './deltas';
+import { isFolderDelta } from './plan/lineage';
+import { type Disk, restore } from './restore';
+import { type ChangeIntent, type CheckpointStore, type Delta, type Operation, type UndoIntent } from './store';
+
+export const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 16);
+
+export function end(
+  store: CheckpointStore,
+  intent: Pick<Operation, 'id' | 'chatId' | 'work'>,
+  deltas: Delta[],
+  outcome?: Operation['outcome'],
+): Promise<void> {
+  const { id, chatId, work } = intent;
+  return store.end({ id, chatId, work, time: Date.now(), deltas, outcome });
+}
+
+/** Settles the operation that a killed process, in this window or another, left open. Needs the lock. */
+export async function settleInterrupted(disk: Disk): Promise<void> {
+  const { store } = disk;
+  const intent = await store.pending();
+  if (!intent) return;
+  if (intent.work === 'undo') return finishUndo(disk, intent);
+  const deltas = toDeltas(intent, await store.observe());
+  if (intent.writes) return rollBack(disk, intent, deltas, true);
+  // Others may have changed anything since, also what the command named.
+  const found = deltas.map((delta) => ({ ...delta, uncertain: true }));
+  await end(store, intent, found, found.length > 0 ? 'finished' : 'rolled-back');
+}
+
+async function finishUndo(disk: Disk, intent: UndoIntent): Promise<void> {
+  if (intent.rollback) return finishRollback(disk, intent, true);
+  const { deltas, error } = await restore(disk, intent, true);
+  await end(disk.store, intent, deltas, error !== undefined && deltas.length === 0 ? 'rolled-back' : 'finished');
+}
+
+/** Takes back the part of a file tool's work that was done. A file that holds anything else is the user's, and stays. */
+export async function rollBack(disk: Disk, intent: ChangeIntent, deltas: Delta[], report: boolean): Promise<void> {
+  const { store } = disk;
+  const written = new Map(intent.writes?.map(({ path, hash }) => [path, hash]));
+  const trashed = new Set(deltas.map(({ accompanies }) => accompanies));
+  const inverse: Delta[] = [];
+  for (const delta of deltas) {
+    const { id, path, from, before, after } = delta;
+    const ours =
+      isFolderDelta(delta) ||
+      delta.hidden ||
+      trashed.has(id) ||
+      (after.kind === 'file' && after.hash === written.get(path));
+    if (!ours && !from) continue;
+    inverse.push({ id, path: from ?? path, ...(from && { from: path }), before: after, after: ours ? before : after });
+  }
+  const undo: UndoIntent = { work: 'undo', id: intent.id, chatId: intent.chatId, deltas: inverse, rollback: true };
+  await store.begin(undo);
+  await finishRollback(disk, undo, report);
+}
+
+/** While the disk is too full for it, the journal stays open and nothing else may change the vault. */
+async function finishRollback(disk: Disk, intent: UndoIntent, report: boolean): Promise<void> {
+  const { error } = await restore(disk, intent, true);
+  if (error instanceof Error && /ENOSPC|EDQUOT/.test(error.message)) throw error;
+  await end(disk.store, { ...intent, work: 'change' }, [], report ? 'rolled-back' : undefined);
+}

@@ -1,0 +1,40 @@
+import { asObsidianSpells } from '../paths';
+import { breathe } from '../platform/yield-to-ui';
+import type { Keystroke } from './checkpoints';
+import { readText } from './plan/tracks';
+import type { CheckpointStore, Delta, PathState } from './store';
+
+/** Returns the function that stops listening. */
+export type WatchTyping = (listener: (keystroke: Keystroke) => void) => () => void;
+
+/** Leaves out the files that only the user changed while a command ran, and marks those that both did. */
+export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typing: Keystroke[]): Promise<Delta[]> {
+  const byPath = new Map<string, Keystroke[]>();
+  for (const key of typing) if (!byPath.get(key.path)?.push(key)) byPath.set(key.path, [key]);
+  const kept: Delta[] = [];
+  for (const delta of deltas) {
+    const paths = new Set([delta.from ?? delta.path, delta.path].map(asObsidianSpells));
+    const typed = delta.hidden ? [] : [...paths].flatMap((path) => byPath.get(path) ?? []);
+    if (typed.length === 0) kept.push(delta);
+    else if (!(await explains(store, typed, delta))) kept.push({ ...delta, mixed: true });
+    else if (delta.from !== undefined) kept.push({ ...delta, after: delta.before });
+  }
+  return kept;
+}
+
+/** Whether the editor went through both states by typing alone, with no reload from disk in between. */
+async function explains(store: CheckpointStore, typed: Keystroke[], { before, after }: Delta): Promise<boolean> {
+  const asInEditor = async (state: PathState): Promise<string | undefined> =>
+    state.kind === 'absent' ? '' : (await readText(store, state))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  if (after.kind === 'absent') return false;
+  const unmet = new Set([await asInEditor(before), await asInEditor(after)]);
+  let last: string | undefined;
+  for (const keystroke of typed) {
+    await breathe();
+    const from = keystroke.before();
+    if (last !== undefined && from !== last) return false;
+    last = keystroke.after();
+    for (const text of [from, last]) unmet.delete(text.replace(/^\uFEFF/, ''));
+  }
+  return unmet.size === 0;
+}

@@ -1,0 +1,170 @@
+/**
+ * Files are written in place, since renaming a new one over a note would cost it its creation time and its hard links.
+ * That is not atomic, so both versions are first copied to a journal, from which a write that was cut short is taken back.
+ */
+import { createHash, randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { appDataDir } from '../../platform/node/app-data';
+import { namesIn } from '../../platform/node/real-path';
+import { sameBytes } from '../../text/file-text';
+import type { Writes } from '../writes';
+
+interface Entry {
+  location: string;
+  before: Uint8Array | null;
+  after: Uint8Array;
+}
+
+/** For what is typed, and what else is written, between the check for room and the write. */
+const SPARE_BYTES = 2 ** 14;
+
+const unlessMissing = (error: unknown): null => {
+  if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+  return null;
+};
+
+function read(location: string): Uint8Array | null {
+  try {
+    return fs.readFileSync(location);
+  } catch (error) {
+    return unlessMissing(error);
+  }
+}
+
+/** Grows the file first, so that a disk without room fails before any of the present bytes is touched. */
+function overwrite(location: string, now: Uint8Array | null, next: Uint8Array | null): void {
+  if (!next) return fs.rmSync(location, { force: true });
+  if (!now) fs.mkdirSync(dirname(location), { recursive: true });
+  const file = fs.openSync(location, now ? 'r+' : 'wx');
+  const put = (start: number, end: number): void => {
+    for (let at = start; at < end;) at += fs.writeSync(file, next, at, end - at, at);
+  };
+  try {
+    const shared = Math.min(now?.length ?? 0, next.length);
+    // Only what differs, as a copy-on-write disk needs new room for each block that is written.
+    let [start, end] = [0, shared];
+    while (start < end && now?.[start] === next[start]) start++;
+    while (start < end && now?.[end - 1] === next[end - 1]) end--;
+    put(shared, next.length);
+    put(start, end);
+    fs.ftruncateSync(file, next.length);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** Whether a write that was cut short, be it ours or one that first empties the file, can have left `now`. */
+function isTorn({ before, after }: Entry, now: Uint8Array): boolean {
+  if (sameBytes(now, after.subarray(0, now.length))) return now.length < after.length;
+  return !!before && now.length >= before.length && now.every((byte, at) => byte === before[at] || byte === after[at]);
+}
+
+function encode({ location, before, after }: Entry): Buffer {
+  const header = JSON.stringify([location, before?.length ?? null, after.length]);
+  return Buffer.concat([Buffer.from(`${header}\n`), before ?? new Uint8Array(), after]);
+}
+
+/** Null for an entry that was itself cut short, whose write therefore never began. */
+function decode(bytes: Buffer): Entry | null {
+  const start = bytes.indexOf('\n') + 1;
+  if (start === 0) return null;
+  const [location, old, next] = JSON.parse(bytes.toString('utf8', 0, start)) as [string, number | null, number];
+  const middle = start + (old ?? 0);
+  if (bytes.length !== middle + next) return null;
+  return { location, before: old === null ? null : bytes.subarray(start, middle), after: bytes.subarray(middle) };
+}
+
+/** Saves the entry in the first of the folders that takes it. */
+function journal(folders: string[], entry: Entry): string {
+  let problem: unknown;
+  for (const folder of folders) {
+    const file = join(folder, randomUUID());
+    try {
+      fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+      fs.writeFileSync(file, encode(entry), { mode: 0o600, flag: 'wx' });
+      return file;
+    } catch (error) {
+      problem ??= error;
+      if (fs.existsSync(file)) fs.rmSync(file);
+    }
+  }
+  throw problem;
+}
+
+/** Puts the old bytes back, unless someone has written the file since. If that fails, the entry stays for another try. */
+function takeBack(file: string, hasJustFailed: boolean): void {
+  try {
+    // Anyone can write to the temporary folder.
+    if (process.getuid && fs.lstatSync(file).uid !== process.getuid()) return;
+    const entry = decode(fs.readFileSync(file));
+    const now = entry && read(entry.location);
+    if (entry && now && !sameBytes(now, entry.before) && ((hasJustFailed && entry.before) || isTorn(entry, now))) {
+      // The room that the write took is given back first.
+      if (entry.before && now.length > entry.before.length) fs.truncateSync(entry.location, entry.before.length);
+      overwrite(entry.location, now, entry.before);
+    }
+    fs.rmSync(file);
+  } catch {
+    // The write's own error is the one to report.
+  }
+}
+
+/** An editor whose text cannot be saved would go on trying, so it is not changed in the first place. */
+function requireWritable(location: string, size: number): void {
+  fs.accessSync(location, fs.constants.W_OK);
+  const { blocks, bavail, bsize } = fs.statfsSync(location);
+  // Some network disks report no size at all.
+  if (blocks > 0 && bavail * bsize < size + SPARE_BYTES) throw new Error('ENOSPC: no space left on device');
+}
+
+/** Takes back at once what an earlier process left half written, before anything reads it. */
+export function createWrites(root: string): Writes {
+  const key = createHash('sha256').update(root).digest('hex').slice(0, 16);
+  const folders = [join(appDataDir(), 'writes', key), join(tmpdir(), `consilience-writes-${key}`)];
+  const open = new Set<string>();
+  const recover = (): void => {
+    for (const file of folders.flatMap((folder) => namesIn(folder).map((name) => join(folder, name))))
+      if (!open.has(file)) takeBack(file, false);
+  };
+  recover();
+
+  function begin(location: string, before: Uint8Array | null, after: Uint8Array): string | null {
+    recover();
+    if (!sameBytes(read(location), before)) return null;
+    const file = journal(folders, { location, before, after });
+    open.add(file);
+    return file;
+  }
+
+  function end(file: string, failed: boolean): void {
+    if (!open.delete(file)) return;
+    if (failed) takeBack(file, true);
+    else fs.rmSync(file, { force: true });
+  }
+
+  // Each is synchronous, so that nothing of ours comes between the comparison and the write.
+  const promised = <T>(work: () => T): Promise<T> => new Promise((done) => done(work()));
+  return {
+    replace: (path, before, after) =>
+      promised(() => {
+        const file = begin(resolve(root, path), before, after);
+        if (file === null) return false;
+        try {
+          overwrite(resolve(root, path), before, after);
+        } catch (error) {
+          end(file, true);
+          throw error;
+        }
+        end(file, false);
+        return true;
+      }),
+    beginWrite: (path, before, after) =>
+      promised(() => {
+        if (before) requireWritable(resolve(root, path), after.length);
+        return begin(resolve(root, path), before, after);
+      }),
+    endWrite: (id, failed) => promised(() => end(id, failed)),
+  };
+}

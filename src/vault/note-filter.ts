@@ -1,0 +1,134 @@
+import { foldPath, isWithin, nameOf } from '../paths';
+
+type Scalar = string | number | boolean | null;
+
+/** The names are those of the tools' inputs. A note must meet every condition that is set. */
+export interface NoteFilter {
+  folder?: string;
+  glob?: string;
+  tag?: string;
+  where?: Record<string, Scalar>;
+  date_from?: string;
+  date_to?: string;
+  date_field?: string;
+}
+
+/** What a filter looks at. */
+export interface NoteFacts {
+  path: string;
+  ctime: number;
+  mtime: number;
+  /** From properties and text, with or without the `#`. */
+  tags: readonly string[];
+  properties: Readonly<Record<string, unknown>>;
+}
+
+type Test = (note: NoteFacts) => boolean;
+
+/** Each wildcard multiplies the work of a failing match. */
+const MAX_WILDCARDS = 6;
+
+/** Whether the filter looks at more than the path. */
+export const needsMetadata = (filter: NoteFilter): boolean =>
+  Boolean(filter.tag || filter.where || filter.date_from || filter.date_to);
+
+/** Throws a message for the model when a condition is malformed. */
+export function compileFilter(filter: NoteFilter): Test {
+  const { folder, glob, tag, where = {}, date_from: from, date_to: to, date_field: field = 'created' } = filter;
+  const tests = Object.entries(where).map(([key, value]) => hasProperty(key, value));
+  if (folder) tests.unshift(inFolder(folder));
+  if (glob) tests.unshift(matchesGlob(glob));
+  if (tag) tests.push(hasTag(tag));
+  if (from || to) tests.push(inRange(field, from ? bound(from) : '', to ? bound(to) : '9999'));
+  return (note) => tests.every((test) => test(note));
+}
+
+/** Obsidian ignores the case of property names. */
+export function propertyOf(note: Pick<NoteFacts, 'properties'>, key: string): unknown {
+  const wanted = foldPath(key);
+  return Object.entries(note.properties).find(([name]) => foldPath(name) === wanted)?.[1];
+}
+
+/** As `YYYY-MM-DD`. What a note says of itself comes first, since copying and syncing reset a file's own times. */
+export function dateOf(note: NoteFacts, field: string): string | undefined {
+  const stated = (...keys: string[]): string | undefined =>
+    keys.map((key) => dateIn([propertyOf(note, key)].flat()[0])).find(Boolean);
+  if (field === 'created') return stated('created', 'date') ?? dateIn(nameOf(note.path)) ?? localDate(note.ctime);
+  if (field === 'modified') return stated('modified', 'updated') ?? localDate(note.mtime);
+  return stated(field);
+}
+
+function inFolder(folder: string): Test {
+  const wanted = foldPath(folder.replaceAll('\\', '/')).replace(/^(\.?\/+|\.$)|\/+$/g, '');
+  return wanted ? ({ path }) => isWithin(foldPath(path), wanted) : () => true;
+}
+
+const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+function globSource(glob: string): string {
+  return glob.replace(/\*{2,}\/?|\{[^{}]*\}|\[(?:[a-z]-[a-z]|\d-\d|[a-z\d])+\]|./gsu, (part) => {
+    if (part.startsWith('**')) return part.endsWith('/') ? '(?:.*/)?' : '.*';
+    if (/^\{.*\}$/s.test(part)) return `(?:${part.slice(1, -1).split(',').map(globSource).join('|')})`;
+    // Brackets are also common in the names of notes, so they match either way.
+    if (/^\[.*\]$/.test(part)) return `(?:${part}|${literal(part)})`;
+    return part === '*' ? '[^/]*' : part === '?' ? '[^/]' : literal(part);
+  });
+}
+
+function matchesGlob(glob: string): Test {
+  if ((glob.match(/\*+/g)?.length ?? 0) > MAX_WILDCARDS) throw new Error(`Use at most ${MAX_WILDCARDS} * in a glob.`);
+  if (/\{[^}]*\{/.test(glob)) throw new Error('Braces in a glob cannot be nested. List every alternative.');
+  const pattern = new RegExp(`^${globSource(foldPath(glob).replace(/^\.?\//, ''))}$`, 'u');
+  return ({ path }) => pattern.test(foldPath(glob.includes('/') ? path : nameOf(path)));
+}
+
+function hasTag(tag: string): Test {
+  const bare = (name: string): string => foldPath(name).replace(/^#/, '');
+  const wanted = bare(tag);
+  return ({ tags }) => tags.some((name) => isWithin(bare(name), wanted));
+}
+
+function hasProperty(key: string, wanted: Scalar): Test {
+  const plain = (value: unknown): string =>
+    foldPath(typeof value === 'string' ? value : JSON.stringify(value))
+      .trim()
+      .replace(/^\[\[([^|\]]*).*\]\]$|^#(.*)/, '$1$2');
+  return (note) => {
+    const values = [propertyOf(note, key)]
+      .flat()
+      .filter((value) => value !== undefined && value !== null && value !== '');
+    if (wanted === null) return values.length === 0;
+    return wanted === '*' ? values.length > 0 : values.some((value) => plain(value) === plain(wanted));
+  };
+}
+
+function inRange(field: string, from: string, to: string): Test {
+  return (note) => {
+    const date = dateOf(note, field);
+    return date !== undefined && date >= from && date.slice(0, to.length) <= to;
+  };
+}
+
+function bound(text: string): string {
+  if (/^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/.test(text)) return text;
+  throw new Error(`"${text}" is not a date. Write YYYY-MM-DD, YYYY-MM or YYYY.`);
+}
+
+/** Only dates that start with the year are read: 01/02/2026 could be either of two days. */
+function dateIn(value: unknown): string | undefined {
+  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
+  const text = String(value).normalize('NFKC');
+  const [, year, month = '', day = ''] =
+    /(?<!\d)(\d{4})[-/._年] ?(\d{1,2})[-/._月] ?(\d{1,2})(?!\d)/.exec(text) ??
+    /(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d)/.exec(text) ??
+    [];
+  const isDate = year && Number(month) >= 1 && Number(month) <= 12 && Number(day) >= 1 && Number(day) <= 31;
+  return isDate ? `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}` : undefined;
+}
+
+function localDate(time: number): string {
+  const date = new Date(time);
+  return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
+    .map((part) => String(part).padStart(2, '0'))
+    .join('-');
+}

@@ -1,0 +1,31 @@
+import { MarkdownView, type App, type TextFileView } from 'obsidian';
+import { foldPath, asObsidianSpells } from '../../paths';
+
+const key = (path: string): string => foldPath(asObsidianSpells(path));
+
+/** Editors save two seconds after the last key. Saves those that show one of `paths`, or all, and says if there were any. */
+export async function saveEditors(app: App, paths?: readonly string[]): Promise<boolean> {
+  const wanted = paths && new Set(paths.map(key));
+  const views: TextFileView[] = [];
+  app.workspace.iterateAllLeaves(({ view }) => {
+    // Notes, canvases and other plugins' editors; a tab in the background holds a placeholder with nothing to save.
+    if (!('getViewData' in view)) return;
+    const editor = view as TextFileView;
+    // Saving an untouched view could reformat its file. The flag is undocumented, so without it every view is saved.
+    if ('dirty' in editor && editor.dirty === false) return;
+    if (editor.file && (!wanted || wanted.has(key(editor.file.path)))) views.push(editor);
+  });
+  await Promise.all(views.map((view) => view.save()));
+  return views.length > 0;
+}
+
+/** The tab in which the note is being edited: of several, the one that has the keyboard. The others follow the disk. */
+export function editorOf(app: App, path: string): MarkdownView | undefined {
+  const views = app.workspace
+    .getLeavesOfType('markdown')
+    .map(({ view }) => view)
+    .filter((view) => view instanceof MarkdownView)
+    // Reading view does not save what is done to its editor.
+    .filter((view) => view.file?.path === asObsidianSpells(path) && view.getMode() === 'source');
+  return views.find(({ editor }) => editor.hasFocus()) ?? views[0];
+}

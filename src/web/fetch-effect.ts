@@ -1,0 +1,46 @@
+import type { FetchEffect } from '../permissions/effects';
+import type { CallContext } from '../tools/tool';
+import type { Checkpoints } from '../undo/checkpoints';
+import { addressesIn, isRecordedNote } from '../undo/note-addresses';
+import type { Vault } from '../vault/vault';
+import { stemOf } from './address';
+import type { Web } from './web';
+
+export interface AddressDeps {
+  checkpoints: Pick<Checkpoints, 'notesGiven'>;
+  system: { web: Web };
+  vault: Vault;
+}
+
+/** Whether more notes hold the address than the agent wrote it into. Counting needs no record of which notes those are. */
+async function standsInNote({ checkpoints, vault }: AddressDeps, url: string): Promise<boolean> {
+  const notes: { isLearning: boolean; addresses: Set<string> }[] = [];
+  for (const path of (await vault.notesContaining(stemOf(url))).filter(isRecordedNote)) {
+    const addresses = addressesIn(new TextDecoder().decode(await vault.read(path)));
+    notes.push({ isLearning: (await vault.locate(path)).zone === 'learnings', addresses });
+  }
+  for (const spelling of new Set([url, stemOf(url)])) {
+    const holders = notes.filter(({ addresses }) => addresses.has(spelling));
+    // Learnings are the agent's own words, also those from another device.
+    if (holders.every(({ isLearning }) => isLearning)) continue;
+    if (holders.length > (await checkpoints.notesGiven(spelling))) return true;
+  }
+  return false;
+}
+
+/** Judges an address, as it was written, without touching the network. */
+export async function fetchEffect(deps: AddressDeps, address: string, context: CallContext): Promise<FetchEffect> {
+  const { href, host } = new URL(address);
+  return {
+    kind: 'fetch',
+    url: href,
+    host,
+    vouched: context.userWrote(address) || (await standsInNote(deps, address).catch(() => false)),
+    local: await deps.system.web.isLocal(href),
+  };
+}
+
+export function webAddress(text: string, base?: URL): URL | null {
+  const url = URL.canParse(text, base) ? new URL(text, base) : null;
+  return url && /^https?:$/.test(url.protocol) ? url : null;
+}

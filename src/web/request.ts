@@ -1,0 +1,63 @@
+import type { RunContext } from '../tools/tool';
+import { webAddress } from './fetch-effect';
+import type { Web, WebResponse } from './web';
+
+const MAX_REDIRECTS = 10;
+
+/** `problem` can quote a server, as a certificate's names or a redirect's address do. */
+export type Arrival = { url: URL; hosts: string[] } & ({ response: WebResponse } | { problem: string });
+
+export const problemOf = (error: unknown): string => {
+  const { message, code } = error as { message?: string; code?: string };
+  return message || code || 'The connection failed.';
+};
+
+/** Going from http to https on the same host reaches nobody new. */
+const originsCovering = ({ origin }: URL): string[] => [origin, origin.replace(/^https:/, 'http:')];
+
+/** Requests an address that the gate has allowed, putting each new origin and each private address before it again. */
+export async function follow(
+  web: Web,
+  start: URL,
+  authorize: RunContext['authorize'],
+  signal: AbortSignal,
+): Promise<Arrival> {
+  const judged = new Map<string, string[]>();
+  const hosts: string[] = [];
+  for (let [url, redirects] = [start, 0]; ; redirects++) {
+    const { href, host } = url;
+    const failure = (error: unknown): Arrival => {
+      signal.throwIfAborted();
+      return { url, hosts, problem: problemOf(error) };
+    };
+    let addresses = originsCovering(url)
+      .map((origin) => judged.get(origin))
+      .find(Boolean);
+    if (!addresses) {
+      const redirect = redirects > 0;
+      const effect = {
+        kind: 'fetch',
+        url: href,
+        host,
+        vouched: !redirect,
+        redirect,
+        local: await web.isLocal(href),
+      } as const;
+      if (redirect) await authorize([effect]);
+      const route = await web.resolve(href, signal).catch(failure);
+      if ('url' in route) return route;
+      if (route.local && !effect.local) await authorize([{ ...effect, local: true }]);
+      judged.set(url.origin, (addresses = route.addresses));
+    }
+
+    if (!hosts.includes(host)) hosts.push(host);
+    const response = await web.get(href, addresses, signal).catch(failure);
+    if ('url' in response) return response;
+    if (!response.location) return { url, hosts, response };
+    const next = webAddress(response.location, url);
+    if (!next)
+      return failure(new Error(`It redirects to ${response.location}, which is not an http or https address.`));
+    if (redirects === MAX_REDIRECTS) return failure(new Error(`It redirects more than ${MAX_REDIRECTS} times.`));
+    url = next;
+  }
+}

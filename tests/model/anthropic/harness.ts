@@ -1,0 +1,38 @@
+import { createModel } from '../../../src/model/anthropic';
+import { DEFAULT_MODEL } from '../../../src/model/catalogue';
+import { userSays, type Connection, type ModelRequest } from '../../../src/model/model';
+import { createHttp } from '../../../src/network/node/http';
+import { type FakeApi, type FakeApiOptions, startFakeApi } from '../../support/fake-api';
+
+export const never = new AbortController().signal;
+
+export const request = (fields: Partial<ModelRequest> = {}): ModelRequest => ({
+  model: DEFAULT_MODEL,
+  effort: 'medium',
+  system: 'You work in a vault.',
+  tools: [{ name: 'read', description: 'Reads a note.', schema: { type: 'object' } }],
+  webSearch: true,
+  maxTokens: 200_000,
+  messages: [userSays('Hello')],
+  ...fields,
+});
+
+const open: { api: FakeApi; http: ReturnType<typeof createHttp> }[] = [];
+
+afterEach(async () => {
+  for (const { api, http } of open.splice(0)) {
+    http.dispose();
+    await api.close();
+  }
+});
+
+/** The real client, over real HTTP, against a fake API. */
+export async function connect({ stallMs, ...options }: FakeApiOptions & { stallMs?: number } = {}) {
+  const api = await startFakeApi({ localModels: ['qwen3'], ...options });
+  const http = createHttp();
+  open.push({ api, http });
+  const connection: Connection = { apiKey: api.key || null, baseUrl: api.url };
+  const model = createModel(http, () => connection, stallMs);
+  const ask = (fields?: Partial<ModelRequest>) => model.stream(request(fields), () => {}, never);
+  return { api, connection, model, ask };
+}

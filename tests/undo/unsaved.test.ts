@@ -1,0 +1,44 @@
+import crypto from 'node:crypto';
+import fs from 'node:fs';
+import { CaptureError } from '../../src/undo/checkpoints';
+import { useWorkbench } from './workbench';
+
+const workbench = useWorkbench();
+afterEach(() => jest.restoreAllMocks());
+
+function failing(name: 'openSync' | 'lstatSync' | 'readdirSync' | 'createReadStream', path: string, code?: string) {
+  const real = fs[name] as (...args: unknown[]) => never;
+  jest.spyOn(fs, name).mockImplementation((at, ...rest) => {
+    if (String(at).replace(/\/$/, '') === path) throw Object.assign(new Error('It failed.'), { code });
+    return real(at, ...rest);
+  });
+}
+
+test.each([
+  ['a note cannot be read', 'openSync', 'd/a.md', 'EIO'],
+  ['a note is locked', 'openSync', 'd/a.md', 'EBUSY'],
+  ['reading throws anything at all', 'openSync', 'd/a.md', undefined],
+  ['an attachment cannot be read', 'createReadStream', 'd/b.pdf', 'EMFILE'],
+  ['a note cannot be examined', 'lstatSync', 'd/a.md', 'EIO'],
+  ['a folder cannot be listed', 'readdirSync', 'd', 'EIO'],
+] as const)('nothing runs when %s', async (_, name, path, code) => {
+  const bench = workbench({ 'd/a.md': 'a', 'd/b.pdf': Buffer.alloc(300_000) });
+  failing(name, bench.at(path), code);
+  await bench.store.buildBaseline();
+  const act = jest.fn();
+  await expect(bench.command(act)).rejects.toThrow(CaptureError);
+  await expect(bench.remove('d')).rejects.toThrow(CaptureError);
+  const moveAndEdit = [{ kind: 'move', from: 'd', to: 'e' } as const, bench.writing('e/a.md', 'A', 'd/none.md')];
+  await expect(bench.tool(moveAndEdit)).rejects.toThrow(CaptureError);
+  jest.restoreAllMocks();
+  expect([act.mock.calls, bench.text('d/a.md')]).toEqual([[], 'a']);
+});
+
+test('checkpoints work on a Node without crypto.hash', async () => {
+  jest.spyOn(crypto, 'hash').mockImplementation(() => {
+    throw new TypeError('crypto.hash is not a function');
+  });
+  const bench = workbench({ 'a.md': 'a' });
+  await bench.undo(await bench.command(() => bench.put('a.md', 'A')));
+  expect(bench.text('a.md')).toBe('a');
+});
