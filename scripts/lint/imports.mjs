@@ -21,7 +21,7 @@ function importsOf(path, text) {
   return ts.preProcessFile(text).importedFiles.map(({ fileName: name, pos }) => {
     const local = /^(?:worker:)?(\..*)/.exec(name)?.[1];
     const candidates = local
-      ? ['.ts', '.tsx', '/index.ts', ''].map((end) => join(root, dirname(path), local) + end)
+      ? ['', '.ts', '.tsx', '/index.ts'].map((end) => join(root, dirname(path), local) + end)
       : [];
     const file = candidates.find((candidate) => statOf(candidate)?.isFile());
     return { name, at: pos, file: file && fromRoot(file) };
