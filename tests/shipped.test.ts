@@ -1,7 +1,8 @@
 import { openApp } from './support/obsidian-app';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildPlugin } from '../scripts/build';
+import { buildPlugin, projectRoot } from '../scripts/build';
+import { buildPreviewPlugin } from '../scripts/preview/server/server';
 import { eventually } from './support/eventually';
 import { startFakeApi, toolUse } from './support/fake-api';
 
@@ -36,8 +37,17 @@ test('the shipped main.js runs a turn through its pane', async () => {
   await api.close();
 });
 
-test('main.js is small enough to sync, and holds neither the fake API nor CodeMirror', async () => {
-  const main = (await buildPlugin())['main.js'];
+test('main.js is small enough to sync, and holds nothing of the preview, the fake API or CodeMirror', async () => {
+  const [{ 'main.js': main }, preview] = await Promise.all([buildPlugin(), buildPreviewPlugin()]);
   expect(Buffer.byteLength(main)).toBeLessThan(3_000_000);
-  expect(main).not.toMatch(/unscripted|cm-scroller/);
+  expect([main, preview['main.js']].map((code) => code.includes('The preview server'))).toEqual([false, true]);
+  expect(main.match(/unscripted|cm-scroller/g)).toBeNull();
+});
+
+test('main.js leaves no import to the browser, compiles no text, and is the same wherever it is built', async () => {
+  const main = (await buildPlugin())['main.js'];
+  expect(main.match(/\bimport\("node:\w+/g)).toBeNull();
+  // What Obsidian's review looks for in a release.
+  expect(main.match(/\b(?:eval|Function)\(|createElement\(\W*script/g)).toBeNull();
+  expect(main.includes(projectRoot)).toBe(false);
 });

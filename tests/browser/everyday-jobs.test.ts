@@ -1,7 +1,8 @@
-/** Ten everyday jobs through the pane, with a scripted model, on a real personal vault where that data is present. */
+/** Ten everyday jobs through the pane, with a scripted model, on the sample vault and on a real personal one. */
 import { execFileSync } from 'node:child_process';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { sampleVault, type VaultFiles } from '../../scripts/preview/scratch-vault';
 import { toolUse, type Script } from '../support/fake-api';
 import { japanesePdf } from '../support/japanese-pdf';
 import { describeWithData, sharedPath } from '../support/shared-data';
@@ -16,6 +17,7 @@ const ADDED = {
   'Notes/Index.md': '[[Kyoto ideas]], [[References/Blade Runner|that film]] and [[Fushimi Inary]]\n',
   'Notes/挨拶.md': '見出し\nおはようございます\n',
   'Daily/2026-03-30.md': 'Fixed the bike.\n',
+  'Daily/2026-03-31.md': 'Priced a box.\n',
   'Daily/2026-04-01.md': 'Read a novel.\n',
   'Daily/2026-04-08.md': 'Too late for the review.\n',
   'Inbox/Untitled.md': 'Soup: miso, tofu.\n',
@@ -24,10 +26,24 @@ const ADDED = {
   ...Object.fromEntries(Array.from({ length: 200 }, (_, n) => [`Imported/${n}.md`, IMPORTED(n)])),
 };
 
+/** What the jobs rely on in the real vault, and the sample vault lacks. */
+const REFERENCES = {
+  'References/Blade Runner.md': '---\ncategories:\n  - "[[Movies]]"\n---\n',
+  'References/Out of Control.md': '---\ncategories:\n  - "[[Books]]"\n---\n',
+  'References/Kyoto.md': 'A city of temples.\n',
+  'References/Fushimi Inari.md': 'A shrine in [[Kyoto]].\n',
+};
+
+describe('on the sample vault', () => jobs(sampleVault, { ...ADDED, ...REFERENCES }));
+
 describeWithData(ARCHIVE, 'on a real vault', () => {
   const unpacked = tempVault();
   execFileSync('tar', ['-xzf', sharedPath(ARCHIVE), '-C', unpacked]);
-  const pane = sharedPane({ copyOf: `${unpacked}/kepano`, files: ADDED });
+  jobs(`${unpacked}/kepano`, ADDED);
+});
+
+function jobs(copyOf: string, files: VaultFiles) {
+  const pane = sharedPane({ copyOf, files });
   const { button, disk } = pane;
   const shown = () => pane.api.requests.flatMap(({ toolResults }) => toolResults.map(({ text }) => text)).join('\n');
   const opened = () =>
@@ -132,7 +148,7 @@ describeWithData(ARCHIVE, 'on a real vault', () => {
         }),
       'Written.',
     );
-    expect(disk('Notes/2026-W14.md')).toBe('- Fixed the bike.\n- Read a novel.');
+    expect(disk('Notes/2026-W14.md')).toBe('- Fixed the bike.\n- Priced a box.\n- Read a novel.');
   });
 
   test('summarise a PDF with page links', async () => {
@@ -217,4 +233,4 @@ describeWithData(ARCHIVE, 'on a real vault', () => {
     );
     expect(disk('Notes/挨拶.md')).toBe('見出し\nGood morning\n');
   });
-});
+}

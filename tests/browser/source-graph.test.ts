@@ -75,6 +75,7 @@ test('hover says why, click opens, drag turns, the wheel scrolls, and a settled 
   expect(await canvas().evaluate(wheel)).toBe(true);
 
   const frames = () => pane.page.evaluate(() => (window as any).frameCount);
+  // Standing still can only be seen over a stretch of time.
   await eventually(async () => {
     const before = await frames();
     await pane.page.waitForTimeout(500);

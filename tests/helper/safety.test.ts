@@ -65,8 +65,7 @@ rig.describeWithDesktop('what keeps the user in charge', () => {
       );
       await turn.card(true);
       await rimBecomes('amber');
-      await sleep(300);
-      expect((await rim()).colours).toEqual(Array(8).fill(rig.AMBER));
+      for (let look = 0; look < 5; look++) expect((await rim()).colours).toEqual(Array(8).fill(rig.AMBER));
       await turn.end();
       await rimBecomes('none');
     });
@@ -202,6 +201,7 @@ rig.describeWithDesktop('what keeps the user in charge', () => {
       await rimBecomes('glow');
       let x = 100;
       await until('a movement counts', async () => {
+        // The rest between movements is part of the input: one that never rests is still the user's answer to the card.
         await sleep(500);
         await desktop.user.move((x = 300 - x), 100);
         return (await rim()).state === 'amber';

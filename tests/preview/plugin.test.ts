@@ -12,7 +12,7 @@ test('onload is awaited, and runs before the vault has files or the layout is re
   const seen: string[] = [];
   class Slow extends Plugin {
     async onload() {
-      await sleep(10);
+      await sleep(0);
       seen.push(`files: ${this.app.vault.getFiles().length}`);
       this.app.vault.on('create', ({ path }) => seen.push(path));
       this.app.workspace.onLayoutReady(() => seen.push('ready'));
@@ -109,7 +109,7 @@ test('a modal stays until Escape, which its scope takes from the app', async () 
   const heard = jest.fn();
   app.scope.register(null, null, heard);
   new Modal(app).open();
-  await sleep(10);
+  await sleep(0);
   window.dispatchEvent(new KeyboardEvent('keydown', { key: 'a' }));
   expect(document.querySelector('.modal')).not.toBeNull();
   window.dispatchEvent(new KeyboardEvent('keydown', { key: 'Escape' }));

@@ -1,7 +1,9 @@
 import { openVault } from '../support/open-vault';
-import { linkSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, realpathSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
+import { isSettled } from '../../src/platform/node/stat-cache';
+import { eventually } from '../support/eventually';
 import { tempVault } from '../support/temp-vault';
 
 const PRIVATE = '---\nprivate: true\n---\nsecret';
@@ -247,6 +249,6 @@ test('a note that has just appeared is found under another spelling too', async 
     expect((await vault.locate(name.toLowerCase())).kind).toBe('absent');
     writeFileSync(join(root, name), PRIVATE);
     expect((await vault.locate(name.toLowerCase())).zone).toBe('private');
-    await new Promise((resolve) => setTimeout(resolve, 60));
+    await eventually(() => expect(isSettled(statSync(root))).toBe(true));
   }
 });

@@ -1,4 +1,6 @@
 import fs from 'node:fs';
+import { isRacy } from '../../src/undo/node/entry';
+import { eventually } from '../support/eventually';
 import { join } from 'node:path';
 import { CaptureError } from '../../src/undo/checkpoints';
 import { StaleFileError } from '../../src/vault/vault';
@@ -129,7 +131,7 @@ describe('a command', () => {
 
   it('is seen in folders whose listing was cached', async () => {
     const bench = workbench({ 'd/a.md': 'a', 'd/b.md': 'b', 'e/c.md': 'c' });
-    await new Promise((resolve) => setTimeout(resolve, 2100));
+    await eventually(() => expect(['d', 'e'].some((path) => isRacy(fs.statSync(bench.at(path))))).toBe(false));
     await bench.command(() => {});
     const changes = await bench.command(
       () => (bench.put('d/new.md', 'n'), fs.rmSync(bench.at('d/b.md')), bench.put('e/c.md', 'C')),

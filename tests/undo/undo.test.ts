@@ -207,7 +207,7 @@ it('loses nothing when two chats edit one note at once', async () => {
       { kind: 'files', paths: ['a.md'], moves: [] },
       async () => {
         const text = bench.text('a.md');
-        await new Promise((resolve) => setTimeout(resolve, 2));
+        await new Promise((resolve) => setImmediate(resolve));
         bench.put('a.md', `${text}${line}\n`);
       },
       new AbortController().signal,
