@@ -1,4 +1,4 @@
-/** The whole permission matrix, as one pure function. docs/permissions.md states it as a table. */
+/** The whole permission matrix, as one pure function. docs/reference/permissions.md states it as a table. */
 import { isWithin } from '../paths';
 import type { Place } from '../vault/place';
 import type { AllowedBy, AskReason, DenyReason, Mode } from './approval';

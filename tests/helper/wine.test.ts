@@ -10,7 +10,7 @@ import * as rig from './support/rig';
 const MONITORS: [number, number][] = [[1024, 768]];
 const { WINDOWS_NODE } = process.env;
 
-// It takes Wine and a Windows Node, so it runs on request only. See docs/screen-control.md.
+// It takes Wine and a Windows Node, so it runs on request only. See docs/reference/screen-control.md.
 (WINDOWS_NODE ? describe : describe.skip)('the Windows helper under Wine', () => {
   let folder: string;
   let desktop: TestDesktop;

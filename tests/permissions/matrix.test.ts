@@ -1,4 +1,4 @@
-/** Every cell of the matrix in docs/permissions.md, through the real gate, with a tool that declares the effects. */
+/** Every cell of the matrix in docs/reference/permissions.md, through the real gate, with a tool that declares the effects. */
 import { finish, openAgent } from '../support/agent';
 import { OpenChats } from '../../src/agent/open-chats';
 import { MODES, type Question } from '../../src/permissions/approval';

@@ -1,4 +1,4 @@
-/** The disk differs only by what was approved. The rules are those of docs/permissions.md, stated afresh. */
+/** The disk differs only by what was approved. The rules are those of docs/reference/permissions.md, stated afresh. */
 import { posix } from 'node:path';
 import type { Call } from '../model';
 import { type Files, foldersIn, noteAt, notesIn } from '../notes';
