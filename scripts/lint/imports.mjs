@@ -45,7 +45,8 @@ const importRule = (problemsIn) => ({
 
 const folderOf = (path) => path.split('/')[1];
 const isNodeSide = (path) => path.includes('/node/');
-const isObsidianSide = (path) => !isNodeSide(path) && /\/obsidian\/|^src\/(ui\/|plugin\/|main\.ts)/.test(path);
+const isObsidianSide = (path) =>
+  !isNodeSide(path) && /\/obsidian\/|^src\/(ui\/|plugin\/(?!system\.ts)|main\.ts)/.test(path);
 
 const folders = importRule((path) => ({ file }) => {
   if (!file?.startsWith('src/')) return;
