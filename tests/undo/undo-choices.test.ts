@@ -161,6 +161,14 @@ describe('a file that undo removes', () => {
     await redo(bench, changes);
     expect([bench.text('a.md'), ...trash(bench)]).toEqual([null, 'a']);
   });
+
+  it('keeps what was written in it since, when a deletion is redone', async () => {
+    const bench = workbench({ 'a.md': 'a' });
+    const restored = await bench.undo(await bench.remove('a.md'));
+    bench.put('a.md', 'a and mine');
+    await bench.undo(restored, 'undo');
+    expect([bench.text('a.md'), ...trash(bench).sort()]).toEqual([null, 'a', 'a and mine']);
+  });
 });
 
 describe('uncertain changes', () => {

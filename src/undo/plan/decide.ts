@@ -2,7 +2,7 @@ import { extensionOf, nameOf } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
 import { paced } from '../../platform/yield-to-ui';
 import type { ConflictChoices } from '../checkpoints';
-import { ABSENT, type Delta } from '../store';
+import { ABSENT, type Delta, sameContent } from '../store';
 import { choose, type Chosen } from './choices';
 import { isFolderDelta } from './lineage';
 import {
@@ -87,12 +87,17 @@ function newParents({ seen }: Outlook, files: Track[], folders: Track[]): Track[
 }
 
 function toDeltas(tracks: Chosen[], id: string): Delta[] {
-  // Redoing a deletion puts its copy back in the trash, and needs no second one.
-  const copied = new Set(tracks.filter(arrives).flatMap(({ deltas }) => deltas.map(({ accompanies }) => accompanies)));
+  // Redoing a deletion puts its copy back in the trash. A second one is needed only if the file has been edited since.
+  const copies = new Map(
+    tracks
+      .filter(arrives)
+      .flatMap(({ deltas, undone }) => deltas.map(({ accompanies }) => [accompanies, undone.state])),
+  );
   const deltas = tracks.map((track, at): Delta => {
     const { now, undone, beside, partly } = track;
     const hidden = isHidden(track);
-    const trash = !hidden && goesToTrash(track) && !track.deltas.some((delta) => copied.has(delta.id));
+    const isCopied = track.deltas.some((delta) => sameContent(copies.get(delta.id) ?? ABSENT, now.state));
+    const trash = !hidden && goesToTrash(track) && !isCopied;
     return {
       id: `${id}:${at}:${pathOf(track)}`,
       path: exists(undone.state) ? undone.path : now.path,
