@@ -75,7 +75,12 @@ export class OpenChats implements Chats {
 
   async list(query?: string): Promise<ChatSummary[]> {
     await Promise.all([...this.held.keys()].map(({ log }) => log.saved()));
-    return this.files.list(query);
+    const stored = await this.files.list(query);
+    // On a full disk a chat may have no file yet, and the list is the only way back to it.
+    const unsaved = [...this.held.keys()]
+      .filter(({ id, log }) => !query && log.problem?.kind === 'unsaved' && !stored.some((chat) => chat.id === id))
+      .map(({ id, log }) => ({ id, title: log.header.title, updatedAt: log.events.at(-1)?.at ?? Date.now() }));
+    return [...unsaved, ...stored];
   }
 
   rename(id: string, title: string): Promise<void> {

@@ -184,6 +184,20 @@ test('a turn that met a full disk is saved by itself once there is room', async 
   await expectQuestions(agent, ['One', 'Two']);
 });
 
+test('a chat that a full disk has left without a file is still listed', async () => {
+  const agent = await withTurns('One');
+  const handle = await open(agent.logFile());
+  await handle.close();
+  const full = jest.spyOn(Object.getPrototypeOf(handle), 'writeFile').mockRejectedValue(new Error('ENOSPC'));
+  try {
+    agent.chat = agent.services.chats.create();
+    await agent.run('Two');
+    expect((await agent.services.chats.list()).map(({ title }) => title)).toEqual(['Two', 'One']);
+  } finally {
+    full.mockRestore();
+  }
+});
+
 test('a reply is saved as it arrives, each piece once, and is there after a crash', async () => {
   const agent = await withTurns('One');
   const [first, second] = [hold(), hold()];
