@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { attempt } from './attempt';
+import { useId } from './hooks';
 import { Icon } from './Icon';
 
 export interface MenuEntry {

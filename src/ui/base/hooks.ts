@@ -1,6 +1,11 @@
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import { attempt } from './attempt';
 
+let lastId = 0;
+
+/** Preact's own counts afresh in each root, so a dialog or a second pane would take its labels from the first pane. */
+export const useId = (): string => useState(() => `csl-${++lastId}`)[0];
+
 export function useRedraw(): () => void {
   return useReducer<number, void>((count) => count + 1, 0)[1];
 }

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { useId, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { cardText } from '../../i18n/cards';
 import { type Answer, type Card, type Mode, type Question, scopesToSave } from '../../permissions/approval';
-import { useChanges } from '../base/hooks';
+import { useChanges, useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { isEnter } from '../base/keys';
 import { Remark } from '../base/Remark';

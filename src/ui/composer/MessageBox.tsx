@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { composerText } from '../../i18n/composer';
 import { attempt } from '../base/attempt';
+import { useId } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { isComposing } from '../base/keys';
 import { usePane } from '../pane/pane-context';

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ChatSummary } from '../../chat/chats';
 import { historyText } from '../../i18n/pane';
 import { attempt } from '../base/attempt';
 import { DialogButtons, openDialog } from '../base/dialog';
 import { formatWhen, plainExcerpt } from '../base/format';
+import { useId } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { isComposing, isEnter } from '../base/keys';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';

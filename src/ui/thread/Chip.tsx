@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
+import { useId } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { reveal } from '../base/reveal';
 

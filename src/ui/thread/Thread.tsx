@@ -1,7 +1,8 @@
 import type { JSX } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
+import { useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { Contained } from '../base/Remark';
 import { usePane } from '../pane/pane-context';

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
-import { useId, useMemo, useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { ChangeView } from '../../chat/view';
 import { undoText } from '../../i18n/undo';
 import { attempt } from '../base/attempt';
-import { useLoaded } from '../base/hooks';
+import { useId, useLoaded } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
 import { Paged } from '../base/Paged';

@@ -1,9 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useId } from 'preact/hooks';
 import { diffTexts } from '../../diff/diff';
 import { undoText } from '../../i18n/undo';
 import { type Choice, clashKey, type ConflictChoices, type UndoStep } from '../../undo/checkpoints';
-import { useLoaded } from '../base/hooks';
+import { useId, useLoaded } from '../base/hooks';
 import { Paged } from '../base/Paged';
 import { Diff } from '../diff/Diff';
 import { describeStep } from './PlanSteps';

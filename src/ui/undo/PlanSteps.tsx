@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { useId } from 'preact/hooks';
 import { undoText } from '../../i18n/undo';
 import type { UndoStep } from '../../undo/checkpoints';
+import { useId } from '../base/hooks';
 import { Paged } from '../base/Paged';
 import { reveal } from '../base/reveal';
 
