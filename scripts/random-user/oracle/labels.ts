@@ -61,11 +61,20 @@ export class Labels {
         const note = noteAt(String(call?.changes));
         // The marker of an earlier call can show in this turn's diffs and paths too.
         if (!call || this.unjudged.has(note) || !this.isMadeIn(turn, word)) continue;
-        const row = changeRows(card).find((each) => textOf(each).includes(note));
+        // A file has two rows when only some of its changes are surely the AI's.
+        const rows = changeRows(card)
+          .map(textOf)
+          .filter((row) => row.includes(note));
+        const areAll = (fits: (row: string) => boolean): boolean => rows.length > 0 && rows.every(fits);
         const fail = (what: string): Broken => new Broken('approved', what, `${word} in ${note}: ${textOf(card)}`);
-        if (isUndone || textOf(row).includes('Reverted')) {
+        if (isUndone || areAll((row) => row.includes('Reverted'))) {
           if (visible.includes(word)) throw fail('a card says undone, but the change is on disk');
-        } else if (row && !/kept/.test(textOf(row)) && !call.wholeFile && !this.chosen.has(note) && !anywhere.includes(word)) {
+        } else if (
+          areAll((row) => !/Reverted|kept/.test(row)) &&
+          !call.wholeFile &&
+          !this.chosen.has(note) &&
+          !anywhere.includes(word)
+        ) {
           throw fail('a card offers to undo a change that is not on disk');
         }
       }
