@@ -1,3 +1,4 @@
+import SearchableMap from 'minisearch/SearchableMap';
 import { isAbsolute, folderOf, nameOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import type { Prepared } from '../tools/tool';
@@ -50,17 +51,31 @@ export async function relocate(vault: Vault, asked: string, approved: Place): Pr
   throw new Error(`${asked} changed while this call was waiting. Try again.`);
 }
 
+/** The names that a slip or two would turn into `wanted`, each with the number of slips. */
+function withinTypos(wanted: string, names: string[]): Map<string, [unknown, number]> {
+  const slips = Math.min(2, Math.floor(wanted.length / 3) - 1);
+  const candidates = names.filter((name) => Math.abs(name.length - wanted.length) <= slips);
+  return SearchableMap.from(candidates.map((name): [string, null] => [name, null])).fuzzyGet(
+    wanted,
+    Math.max(0, slips),
+  );
+}
+
 /** Suggestions come from `files()`, so they never name a private note. */
 export async function notFound(vault: Vault, place: Place): Promise<Error> {
   if (needsConsent(place)) return new Error(`${place.path} does not exist.`);
   const wanted = likenessKey(nameOf(place.path));
   const paths = [...(await vault.files()).map(({ path }) => path), ...(await vault.folders())];
+  const keys = new Map(paths.map((path) => [path, likenessKey(nameOf(path))]));
+  const typos = withinTypos(wanted, [...keys.values()]);
   const distance = (path: string): number => {
-    const key = likenessKey(nameOf(path));
+    const key = keys.get(path) ?? '';
     if (key === wanted) return 0;
     const isNear =
       Math.min(key.length, wanted.length) > 1 && (key.includes(wanted) || (key.length > 3 && wanted.includes(key)));
-    return isNear ? Math.abs(key.length - wanted.length) + Number(folderOf(path) !== folderOf(place.path)) : Infinity;
+    return isNear
+      ? Math.abs(key.length - wanted.length) + Number(folderOf(path) !== folderOf(place.path))
+      : (typos.get(key)?.[1] ?? Infinity);
   };
   const near = paths
     .map((path) => ({ path, distance: distance(path) }))

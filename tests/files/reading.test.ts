@@ -249,3 +249,8 @@ describe('what the model may not see', () => {
     await expect(run(prepared)).rejects.toThrow('changed while');
   });
 });
+
+test('a mistyped name is answered with the one that was meant', async () => {
+  const { call } = await openVault({ 'Work/Pricing.md': '', 'Work/Printers.md': '', 'Diary/Pricing.md': '' });
+  await expect(call('read', { path: 'Pricnig.md' })).rejects.toThrow(/Did you mean:\nWork\/Pricing\.md$/);
+});
