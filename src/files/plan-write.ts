@@ -78,7 +78,7 @@ export async function addedContent(vault: Vault, before: Version | null, after: 
 
 /** A flaw that the file already had does not stand in the way of other changes. */
 export async function assertFormat(path: string, before: string, after: string): Promise<void> {
-  const { formatProblems } = await import('../merge/format-checks');
+  const { formatProblems } = await import('../markdown/format-problems');
   const known = new Set(formatProblems(path, before));
   const problems = formatProblems(path, after).filter((problem) => !known.has(problem));
   if (problems.length > 0)

@@ -1,3 +1,4 @@
+import { splitNote } from '../markdown/front-matter';
 import { wordsOf } from '../text/words';
 
 /** A learning as it stands in its note, which the user may have edited or written. */
@@ -10,32 +11,18 @@ export interface LearningNote {
   fingerprint?: string;
 }
 
-const FRONT_MATTER = /^\uFEFF?---[ \t]*\r?\n((?:[^\n]*\n)*?)---[ \t]*(?:\r?\n|$)/;
-
 const textsIn = (value: unknown): string[] =>
   [value].flat().flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [String(item)] : []));
 
-/** By their names in lower case, as Obsidian ignores case. Null when they are not valid. */
-async function propertiesIn(source: string): Promise<Map<string, unknown> | null> {
-  const { isMap, parseDocument } = await import('yaml');
-  const yaml = parseDocument(source, { logLevel: 'error' });
-  if (yaml.errors.length > 0 || (yaml.contents !== null && !isMap(yaml.contents))) return null;
-  try {
-    const properties = new Map<string, unknown>();
-    for (const [name, value] of Object.entries((yaml.toJS() ?? {}) as object))
-      properties.set(name.toLowerCase(), [properties.get(name.toLowerCase()), value].flat());
-    return properties;
-  } catch {
-    return null;
-  }
-}
-
 export async function parseLearning(text: string): Promise<LearningNote> {
-  const [head = '', source = ''] = FRONT_MATTER.exec(text) ?? [];
-  const [properties, body] = [await propertiesIn(source), text.slice(head.length).trim()];
+  const { parseProperties } = await import('../markdown/yaml');
+  const note = splitNote(text);
+  const [properties, body] = [parseProperties(note.yaml), note.body.trim()];
   // Broken properties must not make a claim from the web pass for a verified one.
   if (!properties) return { body, unverified: /^unverified\b/im.test(text) ? ['the web'] : [] };
-  const texts = (name: string): string[] => textsIn(properties.get(name));
+  // Obsidian ignores the case of names.
+  const texts = (name: string): string[] =>
+    Object.entries(properties).flatMap(([key, value]) => (key.toLowerCase() === name ? textsIn(value) : []));
   return { title: texts('title')[0], body, unverified: texts('unverified'), fingerprint: texts('fingerprint')[0] };
 }
 

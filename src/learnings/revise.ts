@@ -1,3 +1,4 @@
+import { headingOf } from '../markdown/blocks';
 import { frontMatterOf } from '../markdown/front-matter';
 import type { PropertyChanges } from '../markdown/properties';
 import { parseLearning, saysTheSame } from './learning-note';
@@ -17,12 +18,21 @@ export interface Revision {
   outcome: 'created' | 'confirmed' | 'replaced' | 'appended';
 }
 
+const DATE = /^\d{4}-\d\d-\d\d$/;
+
 /** Tells a body that the agent wrote from one that the user has since changed. */
 function fingerprint(body: string): string {
   let hash = 0x811c9dc5;
   for (const character of body.replaceAll('\r', '').trim())
     hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
   return `v1-${(hash >>> 0).toString(16)}`;
+}
+
+/** Appended entries stand under a heading that is their date. */
+function latestEntry(body: string): string {
+  const lines = body.split(/\r?\n/);
+  const start = lines.map(headingOf).findLastIndex((heading) => heading?.level === 2 && DATE.test(heading.text));
+  return lines.slice(start + 1).join('\n');
 }
 
 /** The note after a lesson. What the user wrote in it, in the text or the properties, is kept. */
@@ -33,10 +43,15 @@ export async function revise(existing: string | null, lesson: Lesson): Promise<R
   const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
   const styled = (lines: string): string => lines.replace(/\r?\n/g, lineBreak);
   const content = lesson.content.replaceAll('\r\n', '\n').trim();
-  const latest = body.split(/^## \d{4}-\d\d-\d\d\r?\n/m).at(-1) ?? '';
   const isOurs = body.trim() === '' || (await parseLearning(text)).fingerprint === fingerprint(body);
   const outcome =
-    existing === null ? 'created' : saysTheSame(latest, content) ? 'confirmed' : isOurs ? 'replaced' : 'appended';
+    existing === null
+      ? 'created'
+      : saysTheSame(latestEntry(body), content)
+        ? 'confirmed'
+        : isOurs
+          ? 'replaced'
+          : 'appended';
   const added = body.trimEnd() + styled(`\n\n## ${lesson.today}\n\n${content}\n`);
   const revised = outcome === 'confirmed' ? body : outcome === 'appended' ? added : styled(`${content}\n`);
 
@@ -49,7 +64,7 @@ export async function revise(existing: string | null, lesson: Lesson): Promise<R
     { set: outcome === 'created' || outcome === 'replaced' ? { fingerprint: fingerprint(revised) } : {} },
   ];
   const { changeProperties } = await import('../markdown/properties');
-  const block = head.includes('---') ? head.replace(/(?<!\n)$/, lineBreak) : head + styled('---\n---\n');
+  const block = frontMatterOf(head) ? head.replace(/(?<!\n)$/, lineBreak) : head + styled('---\n---\n');
   try {
     return { outcome, text: steps.reduce((changed, step) => changeProperties(changed, step), block) + revised };
   } catch (error) {

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { planWrite, type TextFile } from '../files/plan-write';
+import { parseWikiLink, splitLink } from '../markdown/link-syntax';
 import { asObsidianSpells, titleOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { textOf } from '../text/file-text';
@@ -109,7 +110,7 @@ async function assumedSources(
 
 async function linkTo(source: string, vault: Vault): Promise<string | undefined> {
   if (/^https?:\/\/\S+$/i.test(source)) return source;
-  const [name = ''] = source.replace(/^\[\[|\]\]$/g, '').split(/[#|]/);
+  const { path: name } = parseWikiLink(source) ?? splitLink(source);
   const place = await vault.locate(vault.links.resolve(name, '') ?? name);
   if (place.kind !== 'file' || isSealed(place) || place.zone === 'outside') return undefined;
   return `[[${asObsidianSpells(place.path).replace(/\.md$/i, '')}]]`;

@@ -1,15 +1,15 @@
 import markdownIt from 'markdown-it';
 import type { Span } from '../text/span';
-import { frontMatterOf } from './front-matter';
+import { splitNote } from './front-matter';
 
 const blocks = markdownIt({ html: true }).disable('inline');
 
-/** Where Obsidian found a link, that is no code block, whatever CommonMark makes of the indentation. */
+/** A block in which Obsidian found a link is not code, even if CommonMark reads its indentation as code. */
 export function codeLinesOf(text: string, linkedLines: readonly number[]): Span[] {
-  const head = text.slice(0, frontMatterOf(text)?.body ?? 0);
-  const body = head.replace(/[^\r\n]/g, '') + text.slice(head.length).replace(/^\uFEFF/, '');
+  const { head, body } = splitNote(text);
+  const blanked = head.replace(/[^\r\n]/g, '') + body.replace(/^\uFEFF/, '');
   return blocks
-    .parse(body, {})
+    .parse(blanked, {})
     .flatMap(({ type, map }): Span[] =>
       map && (type === 'fence' || type === 'code_block') ? [[map[0], map[1] - 1]] : [],
     )

@@ -1,6 +1,7 @@
 import { parseDocument, Scalar, visit } from 'yaml';
 import { spliced, type Splice } from '../diff/splice';
 import type { Span } from '../text/span';
+import { replaceInCanvas } from './canvas';
 import { frontMatterOf } from './front-matter';
 import { linksIn, writeTarget } from './link-syntax';
 
@@ -26,28 +27,12 @@ export function rewriteNote(text: string, codeLines: readonly Span[], retarget: 
   return spliced(head, properties ? [properties] : []) + body.join('');
 }
 
-/** Works on the JSON text, so that the file keeps its layout. */
-export function rewriteCanvas(json: string, retarget: Retarget): string {
-  return json.replace(
-    /("(file|background|text)"\s*:\s*)("[^"\\]*(?:\\.[^"\\]*)*")/g,
-    (whole, lead: string, key: string, literal: string) => {
-      const value = stringIn(literal);
-      if (value === undefined) return whole;
-      const changed = key === 'text' ? rewriteNote(value, fencedLines(value), retarget) : retarget.file(value);
-      return changed === value ? whole : lead + JSON.stringify(changed);
-    },
+export const rewriteCanvas = (json: string, retarget: Retarget): string =>
+  replaceInCanvas(json, (value, kind) =>
+    kind === 'text' ? rewriteNote(value, fencedLines(value), retarget) : retarget.file(value),
   );
-}
 
 const linesOf = (text: string): string[] => (text ? text.split(/(?<=\n|\r(?!\n))/) : []);
-
-function stringIn(literal: string): string | undefined {
-  try {
-    return JSON.parse(literal) as string;
-  } catch {
-    return undefined;
-  }
-}
 
 function fencedLines(text: string): Span[] {
   const fences = linesOf(text).flatMap((line, index) => (/^(```[^`]*|~~~.*)\s*$/.test(line) ? [index] : []));

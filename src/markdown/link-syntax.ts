@@ -1,6 +1,16 @@
 import { asObsidianSpells, foldPath, nameOf } from '../paths';
 
-/** The part of a link that names a file; its heading, block, label and title lie outside `start` and `end`. */
+/** `[[path#subpath|alias]]`, each part as written. */
+export interface LinkParts {
+  /** `path + subpath` */
+  target: string;
+  path: string;
+  /** With its `#`, or empty. */
+  subpath: string;
+  alias?: string;
+}
+
+/** Where a link names its file. Its subpath, alias and title lie outside `start` and `end`. */
 export interface LinkText {
   start: number;
   end: number;
@@ -9,12 +19,49 @@ export interface LinkText {
   syntax: 'wiki' | 'markdown' | 'angle';
 }
 
-// The bounds keep one huge line from costing more than its length.
-const WIKI = String.raw`(?<!\\)\[\[(?<wiki>(?:(?!\[\[|\]\]).){1,2000})\]\]`;
+// The bounds keep matching linear on one huge line.
+const WIKI_CONTENT = String.raw`(?:(?!\[\[|\]\]).){1,2000}`;
+const LABEL = String.raw`\[(?:[^[\]\n]|\[[^[\]\n]*\])*\]`;
 const ADDRESS = String.raw`<[^<>\n]{1,2000}>|(?:[^\s()\\]|\\.|\([^\s()]{0,200}\)){1,2000}`;
+
+// Sources of patterns for a whole link, less an embed's `!`. They have no groups, so they fit into any other pattern.
+export const WIKI_LINK = String.raw`\[\[${WIKI_CONTENT}\]\]`;
+export const MARKDOWN_LINK = String.raw`${LABEL}\((?:[^()\n]|\([^()\n]*\))*\)`;
+export const REFERENCE_LINK = String.raw`${LABEL}\[[^[\]\n]*\]`;
+
+/** In a chat the innermost `[[` opens a link, and a name may end in a bracket: `[[Report [draft]]]`. The group is its content. */
+export const CHAT_WIKI_LINK = String.raw`\[\[(?!\[)(${WIKI_CONTENT}\]{0,9})\]\]`;
+
+const WIKI = String.raw`(?<!\\)\[\[(?<wiki>${WIKI_CONTENT})\]\]`;
 const INLINE = String.raw`\]\([ \t]*(?<inline>${ADDRESS})(?=[ \t]*\)|[ \t]+["'(])`;
 const DEFINITION = String.raw`^ {0,3}\[(?!\^)[^[\]\n]{1,999}\]:[ \t]*(?!\[\[)(?<defined>${ADDRESS})(?=[ \t]*$|[ \t]+["'(])`;
 const LINK = new RegExp(`${WIKI}|${INLINE}|${DEFINITION}`, 'gm');
+
+export function splitTarget(target: string): Pick<LinkParts, 'path' | 'subpath'> {
+  const at = target.search(/#|$/);
+  return { path: target.slice(0, at), subpath: target.slice(at) };
+}
+
+/** Takes what stands between a wikilink's brackets. In a table the bar before the alias is escaped. */
+export function splitLink(content: string): LinkParts {
+  const [, target = '', alias] = /^(.*?)(?:\\?\|(.*))?$/s.exec(content) ?? [];
+  return { target, ...splitTarget(target), alias };
+}
+
+/** For a text that is one wikilink or embed and nothing else. */
+export function parseWikiLink(text: string): LinkParts | undefined {
+  const content = /^!?\[\[(.*)\]\]$/.exec(text)?.[1];
+  return content === undefined ? undefined : splitLink(content);
+}
+
+export const wikiLinksIn = (text: string): LinkParts[] =>
+  [...text.matchAll(new RegExp(WIKI, 'g'))].map(([, content = '']) => splitLink(content));
+
+/** The page of a PDF that a subpath names, or else its headings, outermost first. */
+export function parseSubpath(subpath: string): { page?: string; headings: string[] } {
+  const page = /^#page=(\d+)/.exec(subpath)?.[1];
+  return { page, headings: page ? [] : subpath.split('#').filter((part) => part && !part.startsWith('^')) };
+}
 
 /** Everything written like a link to a file, wherever it stands. */
 export function linksIn(text: string): LinkText[] {
@@ -22,8 +69,8 @@ export function linksIn(text: string): LinkText[] {
   for (const match of text.matchAll(LINK)) {
     const { wiki, inline, defined } = match.groups ?? {};
     const link = wiki
-      ? wikiLink(wiki, match.index + 2)
-      : markdownLink(inline ?? defined ?? '', match.index + match[0].length);
+      ? wikiTarget(wiki, match.index + 2)
+      : markdownTarget(inline ?? defined ?? '', match.index + match[0].length);
     if (link?.target) links.push(link);
   }
   return links;
@@ -36,19 +83,19 @@ const BASE_ARGUMENT =
 /** The local files that HTML tags name. */
 export const pathsInHtml = (text: string): string[] =>
   [...text.matchAll(HTML_ATTRIBUTE)].flatMap(
-    ([, double, single]) => markdownLink(double ?? single ?? '', 0)?.target || [],
+    ([, double, single]) => markdownTarget(double ?? single ?? '', 0)?.target || [],
   );
 
 /** The files and folders that a base's filters and formulas name. */
 export const pathsInBase = (yaml: string): string[] =>
   [...yaml.matchAll(BASE_ARGUMENT)].map(([, , path = '']) =>
-    asObsidianSpells(path.replace(/^\[\[|[#|].*|\]\]$|\/$/g, '')),
+    asObsidianSpells((parseWikiLink(path) ?? splitLink(path)).path.replace(/\/$/, '')),
   );
 
 /** The same for a file and for every link that could lead to it. */
 export const linkKey = (path: string): string => foldPath(nameOf(path)).replace(/\.md$/, '');
 
-/** Writes a target in the manner of the link that it replaces. */
+/** Writes a target with the same escaping as the link that it replaces. */
 export function writeTarget(target: string, { syntax }: LinkText, written: string): string {
   if (syntax === 'wiki') return target;
   if (/%[89a-f][\da-f]/i.test(written)) return encodeURI(target).replaceAll('(', '%28').replaceAll(')', '%29');
@@ -56,16 +103,15 @@ export function writeTarget(target: string, { syntax }: LinkText, written: strin
   return target.replace(/[%\s]/g, encodeURI).replaceAll('(', '%28').replaceAll(')', '%29');
 }
 
-function wikiLink(inner: string, offset: number): LinkText {
-  // In a table the bar before the label is escaped.
-  const path = inner.split(/#|\\?\|/, 1)[0] ?? '';
+function wikiTarget(inner: string, offset: number): LinkText {
+  const { path } = splitLink(inner);
   const start = offset + path.length - path.trimStart().length;
   return { start, end: start + path.trim().length, target: asObsidianSpells(path.trim()), syntax: 'wiki' };
 }
 
-function markdownLink(address: string, end: number): LinkText | undefined {
+function markdownTarget(address: string, end: number): LinkText | undefined {
   const angled = address.startsWith('<') && address.endsWith('>');
-  const path = (angled ? address.slice(1, -1) : address).split('#', 1)[0] ?? '';
+  const { path } = splitTarget(angled ? address.slice(1, -1) : address);
   if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(path)) return undefined;
   const start = end - address.length + Number(angled);
   const target = asObsidianSpells(decoded(path.replace(/\\([^\w\s])/g, '$1')));

@@ -1,4 +1,4 @@
-import { frontMatterOf } from '../markdown/front-matter';
+import { splitNote } from '../markdown/front-matter';
 import { extensionOf } from '../paths';
 import { agreed, allOf, clash, everyOutcome, joinParts, mapVersions, type MergePart, type Versions } from './parts';
 import { mergeText, withBreak } from './text';
@@ -36,13 +36,13 @@ function restyled(text: string, base: string, current: string): string {
   return base.startsWith(BOM) === marked ? result : result.replace(/^\uFEFF?/, marked ? BOM : '');
 }
 
-const headOf = (note: string): string => note.slice(0, frontMatterOf(note)?.body ?? 0);
+const headOf = (note: string): string => splitNote(note).head;
 
 async function mergeNote(note: Versions, lineBreak: string): Promise<MergePart[]> {
   const heads = mapVersions(note, headOf);
-  const bodies = mapVersions(note, (side) => side.slice(headOf(side).length));
+  const bodies = mapVersions(note, (side) => splitNote(side).body);
   // Properties become text when a `---` is deleted, or a line is typed above them.
-  const openings = allOf(heads).flatMap((head) => /^.*\r?\n(?!---).+/.exec(head) ?? []);
+  const openings = allOf(heads).flatMap((head) => (splitNote(head).yaml && /^.*\r?\n.+/.exec(head)) || []);
   if (allOf(note).some((side) => !headOf(side) && openings.some((opening) => side.includes(opening)))) {
     const parts = await mergeText(note, lineBreak);
     return everyOutcome(parts, (text) => !headOf(text) || allOf(heads).includes(headOf(text))) ? parts : [clash(note)];

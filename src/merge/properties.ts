@@ -1,8 +1,7 @@
 /** Merges a note's properties name by name. What needs no change keeps its text. */
-import { isCollection, isMap, isScalar, isSeq, parseDocument } from 'yaml';
-import { splitLines } from '../diff/tokens';
 import { frontMatterOf } from '../markdown/front-matter';
-import { isAlwaysList, isBareLink } from '../markdown/property-items';
+import { isAlwaysList } from '../markdown/property-items';
+import { entriesIn, propertyIn, type Entry, type Property } from '../markdown/property-lines';
 import { paced } from '../platform/yield-to-ui';
 import { yamlCheck } from './format-checks';
 import { byId, mergeList, mergeOrder } from './lists';
@@ -18,28 +17,6 @@ import {
   type Versions,
 } from './parts';
 import { mergeText } from './text';
-
-/** A property's lines, or a comment or blank line between properties. */
-interface Entry {
-  id: string;
-  text: string;
-  /** Absent where the lines are not one valid property. */
-  property?: Property;
-}
-
-/** `name + value + rest` is its text. */
-interface Property {
-  key: string;
-  name: string;
-  value: string;
-  rest: string;
-  /** The value, less its quoting and layout. */
-  data: string;
-  kind: 'scalar' | 'list' | 'map';
-}
-
-const KEY = /^(?![\s#]|-\s)(.*?):(?:\s|$)/;
-const COMMENT_OR_BLANK = /^(?:#|\s*$)/;
 
 /** Each version is a block of properties with its two `---` lines, or is empty. */
 export async function mergeProperties(blocks: Versions, lineBreak: string): Promise<MergePart[]> {
@@ -67,45 +44,6 @@ export async function mergeProperties(blocks: Versions, lineBreak: string): Prom
     return text && open + text + close;
   };
   return [clash({ current: fenced('keep'), undone: fenced('undo') })];
-}
-
-/** By lines, so that one broken property does not keep the others from merging. */
-function entriesIn(yaml: string): Entry[] {
-  const texts: string[] = [];
-  let between: string[] = [];
-  for (const line of splitLines(yaml)) {
-    if (COMMENT_OR_BLANK.test(line)) between.push(line);
-    else {
-      if (KEY.test(line) || texts.length === 0) texts.push(...between, line);
-      else texts.push([texts.pop(), ...between, line].join(''));
-      between = [];
-    }
-  }
-  return [...texts, ...between].map((text) => {
-    const property = propertyIn(text);
-    const key = property?.key ?? KEY.exec(text)?.[1];
-    // Obsidian ignores the case of names.
-    return { id: key === undefined ? text.trim() : `${key.toLowerCase()}:`, text, property };
-  });
-}
-
-function propertyIn(text: string): Property | undefined {
-  const document = parseDocument(text, { schema: 'failsafe', logLevel: 'error' });
-  const { contents, errors } = document;
-  const [pair, other] = isMap(contents) && !contents.flow && errors.length === 0 ? contents.items : [];
-  if (!pair?.value || other || !isScalar(pair.key)) return undefined;
-  const { key, value: node } = pair;
-  const start = text.indexOf(':', key.range[1]) + 1;
-  const end = node.range[1] > node.range[0] ? text.slice(0, node.range[1]).trimEnd().length : start;
-  const isLink = isBareLink(node, text);
-  return {
-    key: key.source,
-    name: text.slice(0, start),
-    value: text.slice(start, end),
-    rest: text.slice(end),
-    data: isLink ? JSON.stringify(text.slice(node.range[0], end)) : JSON.stringify(node),
-    kind: isLink || !isCollection(node) ? 'scalar' : isSeq(node) ? 'list' : 'map',
-  };
 }
 
 /** A new name with the place and the value of one that is gone is that property, renamed. */

@@ -1,4 +1,7 @@
 /** Where text may be cut for a merge. Joining too much costs a question; joining too little invents a value. */
+import { MARKDOWN_LINK, REFERENCE_LINK, WIKI_LINK } from '../markdown/link-syntax';
+import { mayHoldLink } from '../markdown/partial-links';
+
 const { raw } = String;
 
 const ALNUM = raw`[\p{L}\p{M}\p{N}_]`;
@@ -21,11 +24,7 @@ const FILE_NAME = raw`[\p{L}\p{M}\p{N}_./\\~-]`;
 const EXTENSION = raw`\.[a-z][a-z\d]{0,5}\b`;
 
 /** May hold spaces and whole sentences. */
-const ENCLOSED = [
-  raw`!?\[\[(?:(?!\[\[|\]\]).){1,2000}\]\]`,
-  raw`!?\[(?:[^[\]\n]|\[[^[\]\n]*\])*\](?:\((?:[^()\n]|\([^()\n]*\))*\)|\[[^[\]\n]*\])`,
-  '`[^`\\n]{1,2000}`',
-].join('|');
+const ENCLOSED = `!?(?:${WIKI_LINK}|${MARKDOWN_LINK}|${REFERENCE_LINK})|\`[^\`\\n]{1,2000}\``;
 
 /** No cut falls inside a match. Matches of different patterns may overlap, and then make one value. */
 const WHOLE = [
@@ -107,7 +106,7 @@ const LEADING_WITH_KANA = [
 /** As in 15. März, a.m. and Mon. */
 const ABBREVIATION = raw`(?:\b\d\d?|\.\w|\b[A-Z][a-z]{2,4})\.`;
 const SENTENCE_END = new RegExp(raw`${ENCLOSED}|([。、\n]|[.!?](?<!${ABBREVIATION}) (?=\p{L})|,(?=["{]))`, 'gu');
-const FIGURE_OR_LINK = new RegExp(raw`[\d０-９曜]|\[\[|\]\(|://|[#@]\S|\b(?:${WEEKDAY}|${MONTH})`, 'i');
+const FACT = new RegExp(raw`[\d０-９曜]|://|[#@]\S|\b(?:${WEEKDAY}|${MONTH})`, 'i');
 
 /** Whole words, dates, sums, links and the like, and the marks between them. Joining them gives the text back. */
 export function splitValues(text: string): string[] {
@@ -144,4 +143,4 @@ export function splitSentences(text: string): string[] {
 }
 
 /** Whether it holds a number, date, link, tag or address, which means the same whatever words stand around it. */
-export const holdsFact = (text: string): boolean => FIGURE_OR_LINK.test(text);
+export const holdsFact = (text: string): boolean => FACT.test(text) || mayHoldLink(text);

@@ -1,6 +1,8 @@
 import markdownIt, { type MarkdownIt, type Token } from 'markdown-it';
-import { parse } from 'yaml';
+import { parseCanvas } from '../markdown/canvas';
 import { frontMatterOf } from '../markdown/front-matter';
+import { firstAddressIn } from '../markdown/partial-links';
+import { parseYaml } from '../markdown/yaml';
 import { extensionOf } from '../paths';
 import type { ActiveContent } from '../vault/vault';
 import { addCss, addHtml, isRemote } from './active-html';
@@ -112,7 +114,7 @@ function addProperties(yaml: string, found: ActiveContent, depth: number): void 
       return Object.entries(value).forEach(([name, item]) => add(item, `${key}.${name}`));
     if (typeof value !== 'string') return;
     if (/onload-script/i.test(key)) found.scripts.push(value);
-    const address = /\]\(<?([^)>]*)/.exec(value)?.[1] ?? value;
+    const address = firstAddressIn(value) ?? value;
     if (
       /[\\/]|^\s*https?:/i.test(address) &&
       isRemote(address) &&
@@ -122,7 +124,7 @@ function addProperties(yaml: string, found: ActiveContent, depth: number): void 
     addMarkdown(value, found, depth + 1);
   };
   try {
-    add(parse(yaml, { logLevel: 'error' }), '');
+    add(parseYaml(yaml), '');
   } catch {
     // Broken properties may be shown as text.
     addMarkdown(yaml, found, depth + 1);
@@ -131,11 +133,9 @@ function addProperties(yaml: string, found: ActiveContent, depth: number): void 
 
 function addCanvas(json: string, found: ActiveContent): void {
   try {
-    JSON.parse(json, (key, value: unknown) => {
-      if (typeof value !== 'string') return value;
+    parseCanvas(json, (key, value) => {
       if (key === 'text') addNote(value, found, 0);
       else if (key === 'url' || (/^(file|background)$/.test(key) && isRemote(value))) found.remotes.push(value);
-      return value;
     });
   } catch {
     // Obsidian opens nothing of a canvas that is not JSON.
@@ -148,7 +148,7 @@ function addBase(yaml: string, found: ActiveContent): void {
     else if (typeof value === 'string' && (key === 'image' || MAY_EMBED.test(value))) found.remotes.push(value);
   };
   try {
-    add(parse(yaml, { logLevel: 'error' }), '');
+    add(parseYaml(yaml), '');
   } catch {
     // Nor of a base that is not YAML.
   }

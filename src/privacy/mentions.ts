@@ -1,3 +1,4 @@
+import { CHAT_WIKI_LINK, splitLink } from '../markdown/link-syntax';
 import type { Vault } from '../vault/vault';
 import { sendable } from './sendable';
 
@@ -9,12 +10,12 @@ export interface Mention {
 }
 
 const WITHHELD = '(name withheld)';
-const LINK = /\[\[([^[\]#|\n]*)[^[\]\n]*\]\]/g;
+const LINK = new RegExp(CHAT_WIKI_LINK, 'g');
 
 /** A link counts also when the user has added a heading or a label to it. */
 const without = (text: string, mention: Mention): string =>
   text
-    .replace(LINK, (link, target: string) => (`[[${target}]]` === mention.text ? WITHHELD : link))
+    .replace(LINK, (link, content: string) => (`[[${splitLink(content).path}]]` === mention.text ? WITHHELD : link))
     .replaceAll(mention.text, WITHHELD);
 
 export const isMentioned = (text: string, mention: Mention): boolean => without(text, mention) !== text;

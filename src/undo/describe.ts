@@ -1,5 +1,6 @@
 import type { Change, FileDiff, FileVersions } from '../diff/changes';
 import { diffTexts } from '../diff/diff';
+import { lenientFrontMatterOf } from '../markdown/front-matter';
 import { undoParts } from '../merge/merge';
 import { paced } from '../platform/yield-to-ui';
 import { isSealed } from '../vault/place';
@@ -26,7 +27,8 @@ export async function privacyOf({ store, vault }: Disk, candidates: string[]): P
   const places = candidates.length > 0 ? await vault.locateAll(candidates).catch(() => []) : [];
   const open = new Set(candidates.filter((_, at) => places[at] && !isSealed(places[at])));
   return async (paths, texts) => {
-    for (const text of texts) if (text && /^\s*---/.test(text) && (await store.isMarkedPrivate(text))) return true;
+    for (const text of texts)
+      if (text && lenientFrontMatterOf(text) && (await store.isMarkedPrivate(text))) return true;
     return !paths.every((path) => open.has(path));
   };
 }

@@ -1,3 +1,4 @@
+import { parseWikiLink } from '../markdown/link-syntax';
 import { foldPath, isWithin, nameOf } from '../paths';
 
 type Scalar = string | number | boolean | null;
@@ -89,10 +90,10 @@ function hasTag(tag: string): Test {
 }
 
 function hasProperty(key: string, wanted: Scalar): Test {
-  const plain = (value: unknown): string =>
-    foldPath(typeof value === 'string' ? value : JSON.stringify(value))
-      .trim()
-      .replace(/^\[\[([^|\]]*).*\]\]$|^#(.*)/, '$1$2');
+  const plain = (value: unknown): string => {
+    const text = foldPath(typeof value === 'string' ? value : JSON.stringify(value)).trim();
+    return parseWikiLink(text)?.target ?? text.replace(/^#/, '');
+  };
   return (note) => {
     const values = [propertyOf(note, key)]
       .flat()

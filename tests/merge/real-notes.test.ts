@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { diffLines } from 'diff';
 import { changeProperties, propertiesProblem } from '../../src/markdown/properties';
-import { formatProblems } from '../../src/merge/format-checks';
+import { formatProblems } from '../../src/markdown/format-problems';
 import { describeWithData, sharedPath } from '../support/shared-data';
 import { tempVault } from '../support/temp-vault';
 

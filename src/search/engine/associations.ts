@@ -1,3 +1,4 @@
+import { mayHoldLink } from '../../markdown/partial-links';
 import { isProperNoun, pairTerm, type Word } from '../../text/words';
 import type { Relation } from '../../tools/sources';
 import type { Corpus } from './corpus';
@@ -113,7 +114,7 @@ export class Associations {
       WRITTEN_LINK *
       corpus.rarity(graph.sourcesOf(to).size) *
       Math.min(1, ORDINARY_LINK_COUNT / (graph.metadata(from)?.links.length ?? 1)) ** 0.25;
-    const linking = this.matches.sentences(path).filter(({ text }) => /\[\[|\]\(/.test(text));
+    const linking = this.matches.sentences(path).filter(({ text }) => mayHoldLink(text));
     for (const { target, relation, unresolved, line = 0 } of graph.linksFrom(path)) {
       if (unresolved || !hasText(target)) continue;
       const around = linking.filter(({ block: { lines } }) => lines && lines[0] <= line && line <= lines[1]);

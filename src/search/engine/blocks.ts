@@ -1,3 +1,5 @@
+import { blockIdOf, headingOf, headingSubpath } from '../../markdown/blocks';
+import { splitNote } from '../../markdown/front-matter';
 import { extensionOf } from '../../paths';
 import type { Location, Passage } from '../../tools/sources';
 import type { Pages } from './text-index';
@@ -8,6 +10,7 @@ export interface Block extends Passage {
 }
 
 const MAX_BLOCK_LENGTH = 900;
+const MAX_HEADING_LENGTH = 300;
 
 /** Cuts a long line after a sentence where it can, else after a word. */
 function piecesOf(line: string): string[] {
@@ -22,12 +25,10 @@ function piecesOf(line: string): string[] {
   return [...pieces, line.slice(start)];
 }
 
-/** A link cannot hold these characters, and Obsidian ignores them when it looks for a heading. */
-const headingSubpath = (heading: string): string => `#${heading.replace(/[\s#|^:\\[\]]+|%%/g, ' ').trim()}`;
-
 function noteBlocks(path: string, text: string): Block[] {
   const lines = text.split(/\r?\n/);
-  const propertiesEnd = lines[0] === '---' ? lines.indexOf('---', 1) : -1;
+  const { head } = splitNote(text);
+  const propertiesEnd = head ? head.trimEnd().split('\n').length - 1 : -1;
   const blocks: Block[] = [];
   let open: Block | undefined;
   let heading: string | undefined;
@@ -35,11 +36,11 @@ function noteBlocks(path: string, text: string): Block[] {
   for (const [index, line] of lines.entries()) {
     const marks = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
     if (marks && index > propertiesEnd) fence = fence ? (marks.startsWith(fence) ? undefined : fence) : marks;
-    const title = fence || index <= propertiesEnd ? undefined : /^#{1,6}[ \t]+(\S.{0,300})/.exec(line)?.[1];
+    const title = fence || index <= propertiesEnd ? undefined : headingOf(line)?.text.slice(0, MAX_HEADING_LENGTH);
     if (title) heading = headingSubpath(title);
     const role = index <= propertiesEnd ? 'properties' : title ? 'heading' : 'body';
     if (title || open?.role !== role || open.text.length + line.length > MAX_BLOCK_LENGTH) open = undefined;
-    if (line.trim() === '' || (role === 'properties' && line === '---')) open = undefined;
+    if (line.trim() === '' || (role === 'properties' && (index === 0 || index === propertiesEnd))) open = undefined;
     else if (open?.lines) {
       open.text += `\n${line}`;
       open.lines[1] = index + 1;
@@ -51,7 +52,7 @@ function noteBlocks(path: string, text: string): Block[] {
       }
       if (pieces.length === 1) open = blocks.at(-1);
     }
-    const id = fence ? undefined : /(?:^|\s)\^([a-z\d-]+) *$/i.exec(line.slice(-100))?.[1];
+    const id = fence ? undefined : blockIdOf(line);
     const last = blocks.at(-1);
     if (id && last) [last.subpath, open] = [`#^${id}`, undefined];
   }

@@ -1,3 +1,4 @@
+import { parseWikiLink, splitTarget } from '../../markdown/link-syntax';
 import { foldPath } from '../../paths';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { compileFilter } from '../../vault/note-filter';
@@ -37,9 +38,10 @@ export async function explore(
 
 /** What a name can mean, in the order that Obsidian would try: a path, a file's name, an alias, then the rest. */
 function entitiesCalled(name: string, graph: LinkGraph): Entity[] {
-  const text = name.trim().replace(/^!?\[\[([^|]*).*\]\]$/, '$1');
+  const text = parseWikiLink(name.trim())?.target ?? name.trim();
   if (graph.has(text) && isFile(text)) return [text];
-  const bare = text.replace(/(?<=.)#.*/, '').replace(/^\.?\//, '');
+  // A first `#` starts a tag, not a subpath.
+  const bare = (text.charAt(0) + splitTarget(text.slice(1)).path).replace(/^\.?\//, '');
   const wanted = foldPath(bare);
   const files = graph.all().map((metadata) => ({ metadata, path: `/${foldPath(metadata.path)}` }));
   const meanings: ((file: (typeof files)[number]) => boolean)[] = [

@@ -1,3 +1,4 @@
+import { parseWikiLink } from '../../markdown/link-syntax';
 import { formBigram, keyOf, wordsOf } from '../../text/words';
 import type { CandidateSource } from './candidates';
 import type { Corpus } from './corpus';
@@ -110,10 +111,8 @@ export class KeywordMatches implements CandidateSource {
 
   private findTitled(): string[] {
     const { graph } = this.corpus;
-    const typed = this.query.text
-      .trim()
-      .replace(/^(?:\[\[|")(.*)(?:\]\]|")$/, '$1')
-      .normalize('NFC');
+    const text = this.query.text.trim().normalize('NFC');
+    const typed = parseWikiLink(text)?.target ?? text.replace(/^"(.*)"$/, '$1');
     const key = keyOf(this.query.words);
     const closeness = (path: string): number => {
       const metadata = graph.metadata(path);

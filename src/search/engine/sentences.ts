@@ -1,3 +1,4 @@
+import { MARKDOWN_LINK, WIKI_LINK } from '../../markdown/link-syntax';
 import { extendHash, termsOf, withoutAccents, withoutBreaks, wordsOf, type Word } from '../../text/words';
 import type { Block } from './blocks';
 import type { Query } from './query';
@@ -13,7 +14,10 @@ export interface Sentence {
 /** Of a longer note, only the blocks most likely to match are split into sentences. */
 const MAX_BLOCKS = 16;
 const SENTENCE_END = /(?<=[。！？\n])|(?<=[a-z\d)"”]{2}[.!?]) +(?![a-z])/;
-const NOT_PROSE = /\[\[[^\]\n]*\]\]|\[[^[\]\n]*\]\([^)\n]*\)|`[^`\n]*`|https?:\S+|(?<!\S)#[^\s#]+/g;
+const NOT_PROSE = new RegExp(
+  String.raw`${WIKI_LINK}|${MARKDOWN_LINK}|\x60[^\x60\n]*\x60|https?:\S+|(?<!\S)#[^\s#]+`,
+  'g',
+);
 
 /** The words outside links, tags, addresses and code, where a name is a plain mention. */
 export const proseOf = (text: string): Word[] => wordsOf(text.replace(NOT_PROSE, '|'));

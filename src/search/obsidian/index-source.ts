@@ -1,4 +1,6 @@
 import { resolveSubpath, type App, type CachedMetadata, type Reference, type TFile } from 'obsidian';
+import { canvasLinks, canvasText } from '../../markdown/canvas';
+import { splitTarget } from '../../markdown/link-syntax';
 import type { Media } from '../../media/media';
 import { extensionOf } from '../../paths';
 import { paced } from '../../platform/yield-to-ui';
@@ -26,20 +28,6 @@ export interface IndexSourceOptions {
   system: { files: Pick<Files, 'readTexts'> };
   media: Pick<Media, 'pdfText'>;
 }
-
-function canvasNodes(json: string): Record<string, unknown>[] {
-  try {
-    const { nodes } = JSON.parse(json) as { nodes: unknown[] };
-    return nodes.map((node) => Object(node) as Record<string, unknown>);
-  } catch {
-    return [];
-  }
-}
-
-const canvasText = (json: string): string =>
-  canvasNodes(json)
-    .flatMap(({ text, label, url }) => [text, label, url].filter((value) => typeof value === 'string'))
-    .join('\n\n');
 
 /** Obsidian now wants a list, but older notes say `aliases: a, b` and their owners mean the same. */
 const aliasesIn = (properties: Readonly<Record<string, unknown>>): string[] =>
@@ -123,8 +111,9 @@ export class IndexSource {
     const { vault, metadataCache } = this.options.app;
     const found = await paced(vault.getMarkdownFiles(), (file) =>
       referencesIn(this.cacheOf(file)).flatMap(({ link, line }) => {
-        const [, name = '', subpath = ''] = /^([^#]*)(#.+)$/.exec(link) ?? [];
-        const target = subpath ? (name ? metadataCache.getFirstLinkpathDest(name.trim(), file.path) : file) : null;
+        const { path: name, subpath } = splitTarget(link);
+        const target =
+          subpath.length > 1 ? (name ? metadataCache.getFirstLinkpathDest(name.trim(), file.path) : file) : null;
         const cache = target?.extension === 'md' ? this.cacheOf(target) : null;
         return target && cache && !resolveSubpath(cache, subpath)
           ? [{ from: file.path, to: target.path, subpath, line }]
@@ -172,18 +161,11 @@ export class IndexSource {
 
   private async canvasLinks(path: string): Promise<WrittenLink[]> {
     const [canvas] = await this.read([path]);
-    return canvasNodes(canvas?.text ?? '').flatMap(({ file, text }) => {
-      const written =
-        typeof text === 'string' ? [...text.matchAll(/\[\[([^[\]|\n]+)/g)].map(([, link = '']) => link) : [];
-      return [...(typeof file === 'string' ? [file] : []), ...written].map((link): WrittenLink => ({
-        link,
-        relation: 'canvas',
-      }));
-    });
+    return canvasLinks(canvas?.text ?? '').map((link) => ({ link, relation: 'canvas' }));
   }
 
   private resolved(from: string, { link, relation, line }: WrittenLink): Link[] {
-    const name = link.split('#', 1)[0]?.trim();
+    const name = splitTarget(link).path.trim();
     if (!name) return [];
     const file = this.options.app.metadataCache.getFirstLinkpathDest(name, from);
     return [

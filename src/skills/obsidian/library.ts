@@ -1,5 +1,5 @@
 /** The prompts that the user keeps in the vault: instructions, `/` commands and skills. */
-import { getFrontMatterInfo, parseYaml } from 'obsidian';
+import { splitNote } from '../../markdown/front-matter';
 import { extensionOf, folderOf, foldPath, nameOf, titleOf } from '../../paths';
 import type { Planted } from '../../planted/planted';
 import type { SettingsStore } from '../../settings/settings';
@@ -16,14 +16,6 @@ interface PromptNote {
   name?: string;
   description: string;
   body: string;
-}
-
-function propertiesOf(yaml: string): Record<string, unknown> {
-  try {
-    return { ...(parseYaml(yaml) as object) };
-  } catch {
-    return {}; // The text below broken properties is still a usable prompt.
-  }
 }
 
 /** `$ARGUMENTS` stands for all that follows the command's name, and `$1` to `$9` for its words or quoted phrases. */
@@ -93,9 +85,11 @@ export class Library {
       const place = await this.vault.locate(path);
       if (place.kind !== 'file' || place.zone !== 'protected') return [];
       const text = new TextDecoder().decode(await this.vault.read(place.path)).replaceAll('\r\n', '\n');
-      const { frontmatter, contentStart } = getFrontMatterInfo(text);
-      const { name, description } = propertiesOf(frontmatter);
-      const body = text.slice(contentStart).trim();
+      const { parseProperties } = await import('../../markdown/yaml');
+      const note = splitNote(text);
+      // The text below broken properties is still a usable prompt.
+      const { name, description } = parseProperties(note.yaml) ?? {};
+      const body = note.body.trim();
       const summary = typeof description === 'string' ? description : (body.split('\n', 1)[0] ?? '');
       const cut = `${body.slice(0, MAX_PROMPT_CHARS).toWellFormed()}\n[Cut off. Read ${place.path} for the rest.]`;
       return {

@@ -37,10 +37,3 @@ export function formatWhen(time: number): string {
   const year = then.getFullYear() === now.getFullYear() ? undefined : 'numeric';
   return then.toLocaleDateString(language(), { year, month: 'short', day: 'numeric' });
 }
-
-/** A short run of Markdown, perhaps cut off at either end, without the marks that make it hard to read. */
-export const plainExcerpt = (markdown: string): string =>
-  markdown
-    .replace(/!?\[\[(?:[^[\]|]*\|)?|\]\]|#L\d+(?:-L?\d+)?|\*\*|==|^#+ /gm, '')
-    .replace(/\n\s*\n/g, '\n')
-    .trim();

@@ -1,3 +1,5 @@
+import { openWikiLink } from '../../markdown/partial-links';
+
 export interface Trigger {
   kind: 'mention' | 'command';
   /** The text from `start` to `end` is replaced by the choice. */
@@ -7,7 +9,7 @@ export interface Trigger {
 }
 
 /** Full-width forms count, since a Japanese keyboard types those. An `@` inside an e-mail address does not. */
-const MENTION = /\[\[([^[\]\n]*)$|(?<![\w.])[@＠]([^\s@＠]*)$/;
+const MENTION = /(?<![\w.])[@＠]([^\s@＠]*)$/;
 const COMMAND = /^[/／](\S*)$/;
 const MAX_QUERY_LENGTH = 100;
 
@@ -19,15 +21,12 @@ export function triggerAt(text: string, caret: number): Trigger | null {
   const before = text.slice(from, caret);
   const command = from === 0 && COMMAND.exec(before);
   if (command) return { kind: 'command', start: 0, end: caret, query: command[1] ?? '' };
-  const mention = MENTION.exec(before);
-  if (!mention) return null;
-  const closed = mention[1] !== undefined && text.startsWith(']]', caret);
-  return {
-    kind: 'mention',
-    start: from + mention.index,
-    end: closed ? caret + 2 : caret,
-    query: mention[1] ?? mention[2] ?? '',
-  };
+  const [link, mention] = [openWikiLink(before), MENTION.exec(before)];
+  if (mention && mention.index < (link?.start ?? Infinity))
+    return { kind: 'mention', start: from + mention.index, end: caret, query: mention[1] ?? '' };
+  if (!link) return null;
+  const end = text.startsWith(']]', caret) ? caret + 2 : caret;
+  return { kind: 'mention', start: from + link.start, end, query: link.written };
 }
 
 export interface Candidate {

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { FileDiff } from '../../diff/changes';
+import { mayHideTarget } from '../../markdown/partial-links';
 import { extensionOf } from '../../paths';
 import { Paged } from '../base/Paged';
 import { Markdown } from '../markdown/Markdown';
@@ -10,8 +11,8 @@ import { runsOf, SIGNS } from './rows';
 const MAX_RENDERED_LENGTH = 20_000;
 const ROLES = { same: undefined, removed: 'deletion', added: 'insertion' } as const;
 
-/** What means something only in its place (fences, rules, rows), or what rendering hides (HTML, comments, targets). */
-const NEEDS_SOURCE = /^.\s*(```|~~~|---|\||\[[^\]]+\]:)|<[a-z!/]|%%|\]\(|\[\[[^\]\n]*\|/im;
+/** What means something only in its place (fences, rules, rows), or what rendering hides (HTML, comments). */
+const NEEDS_SOURCE = /^.\s*(```|~~~|---|\||\[[^\]]+\]:)|<[a-z!/]|%%/im;
 const BLANK_CHANGE = /^[+-]\s*$/;
 
 function readsWellRendered({ path, hunks }: FileDiff): boolean {
@@ -19,7 +20,8 @@ function readsWellRendered({ path, hunks }: FileDiff): boolean {
   const length = lines.reduce((sum, line) => sum + line.length + 1, 0);
   if (extensionOf(path) !== 'md' || length > MAX_RENDERED_LENGTH) return false;
   const changesText = lines.some((line) => !line.startsWith(' ') && !BLANK_CHANGE.test(line));
-  return changesText && !NEEDS_SOURCE.test(lines.join('\n'));
+  const text = lines.join('\n');
+  return changesText && !NEEDS_SOURCE.test(text) && !mayHideTarget(text);
 }
 
 /** A note's changes as they will read, where that shows them faithfully; otherwise as source. */

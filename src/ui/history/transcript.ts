@@ -1,6 +1,7 @@
 import type { ChatView, ThreadItem, TurnView } from '../../chat/view';
 import { historyText } from '../../i18n/pane';
 import { threadText } from '../../i18n/thread';
+import { withoutCutLink } from '../../markdown/partial-links';
 import { withoutPrivateNames } from '../../privacy/mentions';
 import type { Vault } from '../../vault/vault';
 import { inertNote } from '../markdown/export';
@@ -55,7 +56,7 @@ export async function transcriptOf(vault: Vault, { title, turns }: ChatView): Pr
   const text = await inertNote(turns.flatMap(sectionsOf).filter(Boolean));
   return {
     // A title can end in the middle of a link.
-    title: await withoutPrivateNames(vault, { text: title.replace(/\[\[[^\]]*\]?…$/, '…'), mentions }),
+    title: await withoutPrivateNames(vault, { text: withoutCutLink(title), mentions }),
     text: await withoutPrivateNames(vault, { text, mentions }),
   };
 }

@@ -1,6 +1,7 @@
 import { type ComponentChildren, h, type VNode } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
+import { splitLink } from '../../markdown/link-syntax';
 import { CITATION_MARK, withoutMarks } from './citation-marks';
 import { Formula } from './Formula';
 import { EntityLink, FileLink, TargetLink } from './links';
@@ -46,7 +47,7 @@ function draw({ token, children }: Branch, inLink: boolean): ComponentChildren {
     case 'formula':
       return <Formula source={content} />;
     case 'wikilink': {
-      const [, target = '', label] = /^(.*?)(?:\\?\|(.*))?$/s.exec(content) ?? [];
+      const { target, alias: label } = splitLink(content);
       return inLink ? (label ?? target) : <TargetLink spellings={[target]} label={label?.trim() || undefined} />;
     }
     case 'link_open': {

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Seen } from '../../chat/chats';
 import type { Citation } from '../../chat/view';
+import { unfinishedLinkLength } from '../../markdown/partial-links';
 import { useServices } from '../context';
 import { type Block, type Parsed, parseBlocks } from './blocks';
 import { markCitations } from './citation-marks';
@@ -17,8 +18,6 @@ interface Props {
   seen?: () => Seen;
 }
 
-/** A link that is still arriving, which would flash by as raw syntax. */
-const UNFINISHED_LINK = /!?\[\[[^\]\n]*\]?$|\[[^[\]\n]*\]\([^)\n]*$/;
 const LONGEST_LINK = 400;
 
 /** Preact skips a node that it is given again, so a settled block costs nothing while the reply goes on. */
@@ -44,7 +43,8 @@ export function Markdown({ text, streaming = false, citations = [], seen }: Prop
     [files],
   );
 
-  const unfinished = streaming ? (UNFINISHED_LINK.exec(text.slice(-LONGEST_LINK))?.[0].length ?? 0) : 0;
+  // A link that is still arriving would flash by as raw syntax.
+  const unfinished = streaming ? unfinishedLinkLength(text.slice(-LONGEST_LINK)) : 0;
   const source = markCitations(text.slice(0, text.length - unfinished), citations).replace(/\r\n?/g, '\n');
   const parsed = useRef<Parsed | undefined>(undefined);
   parsed.current = parseBlocks(source, parsed.current);

@@ -1,6 +1,7 @@
 import { h, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
+import { CALLOUT_HEADER, TASK_BOX } from '../../markdown/blocks';
 import { Callout } from './Callout';
 import { withoutMarks } from './citation-marks';
 import { CodeBlock } from './CodeBlock';
@@ -9,9 +10,6 @@ import { Inline } from './Inline';
 import { attribute, type Branch } from './parser';
 
 type Lines = readonly string[];
-
-const TASK = /^\[([ xX])\](?:\s+|$)/;
-const CALLOUT = /^\[!([\w-]+)(?:\|[^\]]*)?\]([+-]?)[ \t]*([^\n]*)\n?/;
 
 export function drawBlock(branch: Branch, lines: Lines): VNode {
   const { token, children } = branch;
@@ -76,7 +74,7 @@ function takeOpening({ children }: Branch, pattern: RegExp): { match: RegExpExec
 }
 
 function drawItem(item: Branch, lines: Lines): VNode {
-  const task = takeOpening(item, TASK);
+  const task = takeOpening(item, TASK_BOX);
   if (!task) return <li>{drawAll(item.children, lines)}</li>;
   const done = task.match[1] !== ' ';
   return (
@@ -88,7 +86,7 @@ function drawItem(item: Branch, lines: Lines): VNode {
 }
 
 function drawQuote(quote: Branch, lines: Lines): VNode {
-  const callout = takeOpening(quote, CALLOUT);
+  const callout = takeOpening(quote, CALLOUT_HEADER);
   if (!callout) return <blockquote>{drawAll(quote.children, lines)}</blockquote>;
   const [, type = '', fold = '', title = ''] = callout.match;
   return (

@@ -1,7 +1,9 @@
+import { lenientFrontMatterOf } from '../../markdown/front-matter';
+import { mayEndInLink } from '../../markdown/partial-links';
+import { inertLinks } from '../../markdown/reply-links';
 import { breathe } from '../../platform/yield-to-ui';
 import { isInertDiagram } from './inert-diagram';
 import { parseStructure } from './parser';
-import { LINES } from './references';
 
 /** Invisible, yet enough to keep Obsidian and its plugins from recognising syntax where escapes do not work. */
 const JOINER = '\u2060';
@@ -16,7 +18,6 @@ const PLAIN_LANGUAGES = new Set(
 
 const FENCE = /^([\s>*+\d.)-]*?(?:`{3,}(?=[^`]*$)|~{3,})[ \t]*)([^\s`~]\S*)/;
 const QUERY = /^(\s*)(?=\$?=)/;
-const CITATION = new RegExp(String.raw`${LINES.source}(?=\]\]|\\?\||\))`, 'g');
 
 /**
  * Reply text as it may be put into a note. Obsidian renders a note with every plugin's processors, and loads what it
@@ -70,7 +71,7 @@ function inertSection(reply: string, inDoubt: boolean): { text: string; doubtful
     inert[line] = inert[line]?.replace(/\$?=/, `${JOINER}$&`) ?? '';
   }
   // At the top of a note these would be its properties, and plugins load an address such as that of a `cover`.
-  const properties = /^---\n[^]*?\n---/.exec(text)?.[0] ?? '';
+  const properties = (text.startsWith('---') && lenientFrontMatterOf(text)?.yaml) || '';
   return { text: (/[/\\]{2}|https?:|script/i.test(properties) ? '\n' : '') + inert.join('\n'), doubtful };
 }
 
@@ -86,8 +87,6 @@ const defuse = (code: string): string =>
 
 /** An escape, a code span, or a run of backticks that opens none on this line. */
 const CODE_SPAN = /\\.|(`+)(?!`)(.*?[^`])\1(?!`)|`+/g;
-/** Text after which Obsidian may read a backtick as part of a link or an address. */
-const OPEN_SYNTAX = /\]\([^)]*$|\[\[[^\]]*$|:\/\/\S*$/;
 
 function inertProse(line: string, doubtful: boolean): string {
   let inert = '';
@@ -101,22 +100,12 @@ function inertProse(line: string, doubtful: boolean): string {
     if (code === undefined) inert += whole.replaceAll('`', '\\`');
     else {
       const inMaths = prose.includes('$') && line.includes('$', index);
-      const safe = doubtful || inMaths || code.includes('|') || OPEN_SYNTAX.test(prose) ? defuse(code) : code;
+      const safe = doubtful || inMaths || code.includes('|') || mayEndInLink(prose) ? defuse(code) : code;
       inert += `${ticks}${safe.replace(QUERY, `$1${JOINER}`)}${ticks}`;
     }
   }
   return inert + inertText(line.slice(from));
 }
 
-function inertText(text: string): string {
-  return (
-    text
-      .replace(CITATION, '')
-      .replace(/\]\(<([^<>\n]*)>/g, (_, address: string) => `](${address.replaceAll(' ', '%20')}`)
-      // An embed stays only when it is plainly of a file in the vault.
-      .replace(/(?<!!)!+(?=\[)(?!\[\[[^[\]]*\]\](?![([])|\[[^[\]\\]*\]\((?![/\s])[^\s:&\\()]+\))/g, '')
-      .replace(/\]\((?=\s*[^\s/#()]*(?::|\\|&#?\w+;))(?!\s*(?:https?|mailto):)/gi, ']\\(')
-      .replace(/\]:(?=\s*[a-z][a-z\d+.-]*:\S)(?!\s*(?:https?|mailto):)/gi, ']\\:')
-      .replace(/<(?=[a-z/!?])(?!(?:https?:\/\/|mailto:)[^\s<>]*>|br ?\/?>)/gi, '&lt;')
-  );
-}
+const inertText = (text: string): string =>
+  inertLinks(text).replace(/<(?=[a-z/!?])(?!(?:https?:\/\/|mailto:)[^\s<>]*>|br ?\/?>)/gi, '&lt;');

@@ -1,6 +1,7 @@
 import markdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it';
 import cjkFriendly from 'markdown-it-cjk-friendly';
 import mark from 'markdown-it-mark';
+import { CHAT_WIKI_LINK } from '../../markdown/link-syntax';
 
 /** A token with all that stands between it and its closing token. */
 export interface Branch {
@@ -47,7 +48,7 @@ function displayFormula(state: StateBlock, first: number, end: number, silent: b
 
 // Link definitions are off: they would hide lines of a reply, and let its end change how its start is parsed.
 const parser = markdownIt({ html: false }).use(cjkFriendly).use(mark).disable('reference');
-parser.inline.ruler.before('link', 'wikilink', rule('wikilink', /!?\[\[(?!\[)((?:(?!\[\[)[^\n]){1,1000}?)\]\](?!\])/y));
+parser.inline.ruler.before('link', 'wikilink', rule('wikilink', new RegExp(`!?${CHAT_WIKI_LINK}`, 'y')));
 parser.inline.ruler.before('link', 'formula', rule('formula', FORMULA));
 parser.block.ruler.after('fence', 'formula', displayFormula, { alt: ['paragraph'] });
 // The only way to break a line in a table cell.
@@ -61,7 +62,9 @@ const PIPE = '\uFDD0';
 
 /** The block structure alone. The text of `inline` tokens is left for `parseInline`, which costs far more. */
 export function parseStructure(source: string): Token[] {
-  const shielded = source.replace(/(\[\[[^[\]|\n]+)\|(?=[^[\]|\n]*\]\])/g, `$1${PIPE}`);
+  const shielded = source.replace(new RegExp(CHAT_WIKI_LINK, 'g'), (link) =>
+    link.split('|').length === 2 ? link.replace('|', PIPE) : link,
+  );
   const tokens: Token[] = [];
   parser.block.parse(shielded, parser, {}, tokens);
   if (shielded !== source) for (const token of tokens) token.content = token.content.replaceAll(PIPE, '|');

@@ -1,3 +1,4 @@
+import { headingOf } from '../../markdown/blocks';
 import { quoteLines } from '../../text/numbered-lines';
 import type { Passage } from '../../tools/sources';
 
@@ -46,7 +47,7 @@ function paragraphsOf(passage: Passage): Passage[] {
   for (const [, number, text = ''] of passage.text.matchAll(/^(\d+)\t([^\n]*)/gm)) {
     const line = Number(number);
     const open = paragraphs.at(-1);
-    if (text.trim() === '' || /^#+ /.test(text)) continue;
+    if (text.trim() === '' || headingOf(text)) continue;
     if (open?.lines[1] === line - 1 && !/^\s*([-*+|]|\d+[.)])\s/.test(text)) {
       open.lines[1] = line;
       open.text += `\n${text}`;

@@ -1,4 +1,6 @@
 import { replies } from '../../i18n/replies';
+import { parseSubpath } from '../../markdown/link-syntax';
+import { CITED_LINES } from '../../markdown/reply-links';
 import { titleOf } from '../../paths';
 import type { Location } from '../../tools/sources';
 import type { FileNames } from './file-names';
@@ -12,11 +14,8 @@ export interface Reference extends Omit<Location, 'path'> {
   paths: readonly string[];
 }
 
-/** The `#L12-L14` by which the model cites lines, with the variants that models write. */
-export const LINES = /#L(\d+)(?:\s?[-–]\s?L?(\d+))?(?:,\s?L?\d+(?:[-–]L?\d+)?)*/;
-
 function placeIn(fragment: string): Omit<Location, 'path'> {
-  const cited = new RegExp(`${LINES.source}$`).exec(fragment);
+  const cited = new RegExp(`${CITED_LINES.source}$`).exec(fragment);
   const subpath = fragment.slice(0, cited?.index);
   const ends = cited && [Number(cited[1]), Number(cited[2] ?? cited[1])];
   return {
@@ -53,9 +52,8 @@ export function preferSeen({ name, paths, lines }: Reference, seen: ReadonlySet<
 
 /** How a reference reads when it has no label of its own. Line numbers and block ids mean nothing to a reader. */
 export function labelOf({ name, subpath }: Reference, shown = titleOf(name)): string {
-  const page = subpath && /^#page=(\d+)/.exec(subpath)?.[1];
+  const { page, headings } = parseSubpath(subpath ?? '');
   if (page) return replies.page({ name: shown, page });
-  const headings = subpath?.split('#').filter((part) => !part.startsWith('^')) ?? [];
   return [shown, ...headings].filter(Boolean).join(' › ');
 }
 
@@ -65,7 +63,7 @@ export type Mention = { start: number; end: number } & (
 
 const LONGEST_PATH = 300;
 const EXTENSION = new RegExp(
-  String.raw`\.([A-Za-z\d]{1,10})(?![\w]|\.[A-Za-z\d])(${LINES.source}|#page=\d+|#\^[\w-]+)?`,
+  String.raw`\.([A-Za-z\d]{1,10})(?![\w]|\.[A-Za-z\d])(${CITED_LINES.source}|#page=\d+|#\^[\w-]+)?`,
   'g',
 );
 const TAG = /(?<=^|[\s(（「、。])#(?=[\d/_-]*[\p{L}])[\p{L}\p{M}\p{N}/_-]+/gu;

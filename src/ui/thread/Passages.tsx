@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { threadText } from '../../i18n/thread';
+import { plainExcerpt } from '../../markdown/partial-links';
 import { folderOf, titleOf } from '../../paths';
 import type { Found } from '../../search/search';
-import { plainExcerpt } from '../base/format';
 import { FileLink } from '../base/Link';
 import { Paged } from '../base/Paged';
 import { Remark } from '../base/Remark';

@@ -1,0 +1,30 @@
+import { isMap, parse, parseDocument, visit } from 'yaml';
+
+/** Throws if it is not valid. Warnings are off, since a template's `{{date}}` would log one. */
+export const parseYaml = (yaml: string, options: { merge?: boolean } = {}): unknown =>
+  parse(yaml, { logLevel: 'error', ...options });
+
+/** The properties in a note's front matter. Null if it is not a valid mapping. */
+export function parseProperties(yaml: string): Record<string, unknown> | null {
+  const document = parseDocument(yaml, { logLevel: 'error' });
+  if (document.errors.length > 0 || (document.contents !== null && !isMap(document.contents))) return null;
+  try {
+    return (document.toJS() ?? {}) as Record<string, unknown>;
+  } catch {
+    return null;
+  }
+}
+
+/** The names and values in YAML, as text. Null if it is not valid. */
+export function scalarsIn(yaml: string): string[] | null {
+  const document = parseDocument(yaml, { schema: 'failsafe', logLevel: 'error' });
+  const scalars: string[] = [];
+  visit(document, { Scalar: (_, { source }) => void (source && scalars.push(source)) });
+  try {
+    document.toJS();
+  } catch {
+    // An alias has lost its anchor.
+    return null;
+  }
+  return document.errors.length === 0 ? scalars : null;
+}
