@@ -239,6 +239,20 @@ test.each([
   await expectDrafts('Not saved');
 });
 
+test('a message in a fork that never got its file is in the composer after a restart', async () => {
+  await turn('Origin', 'Fine.');
+  const folder = join(pane.preview.vault, '.consilience/chats');
+  renameSync(folder, `${folder}.away`);
+  writeFileSync(folder, '');
+  await fromMenu('Edit and resend this message');
+  await expectDrafts('Origin');
+  await turn('Forked', 'Heard.');
+  await pane.preview.restart();
+  rmSync(folder);
+  renameSync(`${folder}.away`, folder);
+  await expectDrafts('Forked');
+});
+
 test('drafts that version 0.1 stored open whole', async () => {
   await turn('An old chat', 'Fine.');
   await pane.page.evaluate(() => {

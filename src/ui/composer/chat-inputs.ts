@@ -35,7 +35,7 @@ export class ChatInputs {
    * left, so the next new chat takes its input over.
    */
   private readonly ofNewChats = new Map<ChatInput, number>();
-  /** The inputs of chats that have had their first message, but have no file yet. After a restart they are new. */
+  /** The inputs of chats that have begun, but have no file yet. After a restart they are new. */
   private readonly withoutFile = new Set<ChatInput>();
   private readonly unsubscribe: () => void;
 
@@ -88,6 +88,13 @@ export class ChatInputs {
     if (this.ofNewChats.delete(input)) this.withoutFile.add(input);
     const stored = input.storeUntil(untilSaved(chat), message);
     attempt(stored.then(() => this.withoutFile.delete(input) && this.saveNewChats()));
+  }
+
+  /** For a chat that has just been forked. If it never gets its file, what was written in it turns up in a new chat. */
+  keepUntilForkSaved(fork: Chat, input: ChatInput): void {
+    this.withoutFile.add(input);
+    this.saveNewChats();
+    attempt(untilSaved(fork).then(() => this.withoutFile.delete(input) && this.saveNewChats()));
   }
 
   /** Stops the agent. Queued messages return to the composer, and do so first, as stopping can take a while. */

@@ -141,6 +141,7 @@ export class PaneState {
   async fork(turnId: string, message: Draft): Promise<void> {
     const { chat, input } = this;
     this.show(await chat.fork(turnId));
+    this.inputs.keepUntilForkSaved(this.chat, this.input);
     this.input.inheritRemovals(input);
     this.input.takeBack([message], startOf(chat, turnId));
   }
