@@ -17,7 +17,7 @@ import { findInTrash, moveToTrash } from './trash';
 
 export interface Disk {
   store: CheckpointStore;
-  vault: Pick<Vault, 'apply' | 'saveEditors' | 'locateAll'>;
+  vault: Pick<Vault, 'apply' | 'saveEditors' | 'closeEditors' | 'locateAll'>;
 }
 
 export interface Restoration {
@@ -133,7 +133,7 @@ async function restoreFile(disk: Disk, delta: Delta, source: string, resumed: bo
   if (from) await move(disk, source, path, resumed);
   const at = after.kind === 'absent' ? source : path;
   // Typing that is not yet saved would go with the file.
-  if (after.kind === 'absent') await disk.vault.saveEditors();
+  if (after.kind === 'absent') await disk.vault.closeEditors(at);
   let state = await stateAt(disk.store, at);
   // A huge file gets its hash only once it has been saved for this undo, and a redo needs that.
   const found = before.kind === 'file' && !before.hash && sameState(state, before) ? state : before;

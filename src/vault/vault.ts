@@ -114,6 +114,8 @@ export interface Vault {
   /** Saves editors that have the file open first, so that unsaved typing counts. */
   read(path: string): Promise<Uint8Array>;
   saveEditors(): Promise<void>;
+  /** The same before a file is removed. Its tabs close, so that nothing more can be typed in it. */
+  closeEditors(path: string): Promise<void>;
   /**
    * Checks every edit against the disk, throwing `StaleFileError` before any is applied; then applies them in order,
    * creating parent folders. A write names its file by the path that it has at that step.

@@ -48,6 +48,20 @@ it('takes back a move, a deletion and an edit of a CRLF note with a BOM, the ope
   expect(notes()).toEqual(changed);
 });
 
+it('has in the trash every key that was pressed in a note while it was being deleted', async () => {
+  const { page, text } = await open({ 'a.md': '' }, 'a.md');
+  const typed = await page.evaluate(async () => {
+    const { editor, containerEl } = (app.workspace.getMostRecentLeaf() as any).view;
+    const [adapter, press] = [app.vault.adapter, () => containerEl.isConnected && editor.replaceSelection('x')];
+    const trash = adapter.trashLocal.bind(adapter);
+    adapter.trashLocal = (path) => (press(), trash(path));
+    press();
+    await probe.tool([{ kind: 'delete', path: 'a.md', before: new TextEncoder().encode('x') }]);
+    return editor.getValue();
+  });
+  expect(text('.trash/a.md')).toBe(typed);
+});
+
 it('does not blame a command for what the user types while it runs', async () => {
   const { page, vault, typeAtStart } = await open({ 'mine.md': 'mine\n', 'b.md': 'b\n' }, 'mine.md');
   await page.exposeFunction('command', async () => {

@@ -4,7 +4,7 @@ import { asObsidianSpells, folderOf, isAbsolute } from '../../paths';
 import type { Places } from '../../privacy/obsidian/places';
 import { textOf } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
-import { editorOf, saveEditors } from '../../vault/obsidian/editors';
+import { closeEditors, editorOf, saveEditors } from '../../vault/obsidian/editors';
 import { DiskFullError } from '../../vault/vault';
 import { checkEdits, stale } from './check-edits';
 import { writeOnDisk, writeThroughObsidian } from './write-file';
@@ -92,6 +92,7 @@ async function move({ app, files }: Disk, from: string, to: string): Promise<voi
 
 async function trash({ app }: Disk, path: string): Promise<void> {
   if (isAbsolute(path)) throw new Error(`${path} is outside the vault, where there is no trash to put it in.`);
+  await closeEditors(app, path);
   // Not `trashFile`, which follows a preference that can mean deleting for good.
   await app.vault.adapter.trashLocal(path);
 }

@@ -6,7 +6,7 @@ import { privatePaths } from '../../privacy/obsidian/private-paths';
 import { withUnsavedMarks } from '../../privacy/obsidian/unsaved-marks';
 import type { ZoneSettings } from '../../privacy/obsidian/zone-rules';
 import { type Files } from '../../vault/disk';
-import { saveEditors } from '../../vault/obsidian/editors';
+import { closeEditors, saveEditors } from '../../vault/obsidian/editors';
 import { Metadata } from '../../vault/obsidian/metadata';
 import { watchFiles } from '../../vault/obsidian/watch';
 import { isOpen, isSealed, type Place } from '../../vault/place';
@@ -128,6 +128,7 @@ export function createVault({ app, system: { files }, settings, following }: Vau
     },
 
     saveEditors: async () => void (await saveEditors(app)),
+    closeEditors: (path) => closeEditors(app, path),
 
     apply(edits, onApplied) {
       for (const edit of edits) if (edit.kind === 'write' && !edit.before) identity?.expect(edit.path);

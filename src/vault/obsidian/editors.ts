@@ -19,6 +19,16 @@ export async function saveEditors(app: App, paths?: readonly string[]): Promise<
   return views.length > 0;
 }
 
+/** For a file or folder that is about to go: what is typed after its last save would be lost, so its tabs close first. */
+export async function closeEditors(app: App, path: string): Promise<void> {
+  const leaves = app.workspace
+    .getLeavesOfType('markdown')
+    .filter(({ view }) => view instanceof MarkdownView && `${key(view.file?.path ?? '')}/`.startsWith(`${key(path)}/`));
+  const saved = saveEditors(app);
+  for (const leaf of leaves) leaf.detach();
+  await saved;
+}
+
 /** The tab in which the note is being edited: of several, the one that has the keyboard. The others follow the disk. */
 export function editorOf(app: App, path: string): MarkdownView | undefined {
   const views = app.workspace
