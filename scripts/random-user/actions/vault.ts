@@ -74,7 +74,7 @@ export const whileTyping =
     await act(world, dice);
     for (let keys = 0; keys < 4; keys++) {
       for (let turns = dice.below(40); turns > 0; turns--) await nextTurn();
-      if (!world.isOpen || !view.file) return;
+      if (!world.editors().includes(view) || !view.file) return;
       const changes = someWriting(world, dice, view.editor.getValue());
       record(world, view.file.path, changes);
       view.editor.cm.dispatch({ changes, userEvent: 'input.type' });

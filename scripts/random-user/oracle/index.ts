@@ -3,7 +3,7 @@ import type { ReceivedRequest } from '../../../tests/support/fake-api';
 import { heldCommands } from '../commands';
 import type { Call } from '../model';
 import { type Files, noteAt, titleOf } from '../notes';
-import { badge, button, buttons, dialog, historyRows, labelOf, shownText } from '../pane';
+import { badge, button, buttons, composer, dialog, fill, historyRows, labelOf, shownText } from '../pane';
 import type { World } from '../world';
 import { Approvals } from './approvals';
 import { Broken } from './broken';
@@ -128,7 +128,13 @@ export class Oracle {
       await world.click(row ?? button('New chat'));
       seen += shownText();
       this.noteMode();
-      if (!row) break;
+      if (row || missing().length === 0) continue;
+      // Of several drafts that have no chat, the next shows once this one is out of the way.
+      const box = composer();
+      if (!box?.value) break;
+      this.words.release(box.value);
+      fill(box, '');
+      for (const pill of buttons(/^Remove /)) await world.click(buttons(labelOf(pill))[0] ?? pill);
     }
     if (missing().length > 0) throw new Broken('kept', 'a message or draft is gone', missing().join());
   }
