@@ -53,12 +53,9 @@ export async function relocate(vault: Vault, asked: string, approved: Place): Pr
 
 /** The names that a slip or two would turn into `wanted`, each with the number of slips. */
 function withinTypos(wanted: string, names: string[]): Map<string, [unknown, number]> {
-  const slips = Math.min(2, Math.floor(wanted.length / 3) - 1);
+  const slips = Math.min(2, Math.floor(wanted.length / 3.5));
   const candidates = names.filter((name) => Math.abs(name.length - wanted.length) <= slips);
-  return SearchableMap.from(candidates.map((name): [string, null] => [name, null])).fuzzyGet(
-    wanted,
-    Math.max(0, slips),
-  );
+  return SearchableMap.from(candidates.map((name): [string, null] => [name, null])).fuzzyGet(wanted, slips);
 }
 
 /** Suggestions come from `files()`, so they never name a private note. */
