@@ -15,5 +15,5 @@ export function spliced(text: string, splices: readonly Splice[]): string {
   return result + text.slice(done);
 }
 
-export const shifted = (splices: Splice[], by: number): Splice[] =>
+export const shiftSplices = (splices: Splice[], by: number): Splice[] =>
   splices.map(({ start, end, text }) => ({ start: start + by, end: end + by, text }));

@@ -35,22 +35,25 @@ export function splitWords(text: string): string[] {
 /** In order and never adjacent. Where a shortest diff would take too long, a coarser one. */
 export function differences(old: readonly string[], next: readonly string[]): Difference[] {
   const range = { oldStart: 0, oldEnd: old.length, newStart: 0, newEnd: next.length };
-  const within = (part: Difference): Difference[] => shortest(old, next, part) ?? [trimmed(old, next, part)];
-  return shortest(old, next, range) ?? betweenAnchors(old, next, range)?.flatMap(within) ?? [trimmed(old, next, range)];
+  const within = (part: Difference): Difference[] => shortestDiff(old, next, part) ?? [trimCommonEnds(old, next, part)];
+  return (
+    shortestDiff(old, next, range) ??
+    diffByUniqueTokens(old, next, range)?.flatMap(within) ?? [trimCommonEnds(old, next, range)]
+  );
 }
 
 /** Matches only the tokens that occur once on each side, which blank lines and the like cannot slow down. */
-function betweenAnchors(old: readonly string[], next: readonly string[], range: Difference): Difference[] | null {
+function diffByUniqueTokens(old: readonly string[], next: readonly string[], range: Difference): Difference[] | null {
   const anchors = (tokens: readonly string[], other: symbol): unknown[] => {
     const counts = new Map<string, number>();
     for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
     return tokens.map((token) => (counts.get(token) === 1 ? token : other));
   };
-  return shortest(anchors(old, Symbol()), anchors(next, Symbol()), range);
+  return shortestDiff(anchors(old, Symbol()), anchors(next, Symbol()), range);
 }
 
-/** The range less what both sides share at its ends. */
-function trimmed<T>(old: readonly T[], next: readonly T[], range: Difference): Difference {
+/** The range without the common prefix and suffix. */
+function trimCommonEnds<T>(old: readonly T[], next: readonly T[], range: Difference): Difference {
   let { oldStart, oldEnd, newStart, newEnd } = range;
   const remains = (): boolean => oldStart < oldEnd && newStart < newEnd;
   while (remains() && old[oldStart] === next[newStart]) [oldStart, newStart] = [oldStart + 1, newStart + 1];
@@ -58,8 +61,8 @@ function trimmed<T>(old: readonly T[], next: readonly T[], range: Difference): D
   return { oldStart, oldEnd, newStart, newEnd };
 }
 
-function shortest<T>(old: readonly T[], next: readonly T[], whole: Difference): Difference[] | null {
-  const range = trimmed(old, next, whole);
+function shortestDiff<T>(old: readonly T[], next: readonly T[], whole: Difference): Difference[] | null {
+  const range = trimCommonEnds(old, next, whole);
   const [a, b] = [old.slice(range.oldStart, range.oldEnd), next.slice(range.newStart, range.newEnd)];
   if (a.length === 0 || b.length === 0) return a.length + b.length > 0 ? [range] : [];
   const maxEditLength = countMissing(a, b) + countMissing(b, a) + MAX_REORDERED;
@@ -100,18 +103,11 @@ export function splicesBetween(old: readonly string[], next: readonly string[]):
 }
 
 /** The lengths of what two texts share at their start and at their end, never splitting a surrogate pair. */
-export function sharedEnds(a: string, b: string): [head: number, tail: number] {
-  // Comparing whole slices is many times faster than comparing characters.
-  const shared = (most: number, part: (text: string, from: number, to: number) => string): number => {
-    let length = 0;
-    for (const step of [4096, 64, 1]) {
-      while (length + step <= most && part(a, length, length + step) === part(b, length, length + step)) length += step;
-    }
-    return length;
-  };
+export function commonEnds(a: string, b: string): [head: number, tail: number] {
   const most = Math.min(a.length, b.length);
-  let head = shared(most, (text, from, to) => text.slice(from, to));
+  let [head, tail] = [0, 0];
+  while (head < most && a[head] === b[head]) head++;
   if (/[\ud800-\udbff]/.test(a.charAt(head - 1))) head--;
-  const tail = shared(most - head, (text, from, to) => text.slice(text.length - to, text.length - from));
+  while (tail < most - head && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   return [head, /[\udc00-\udfff]/.test(a.charAt(a.length - tail)) ? tail - 1 : tail];
 }

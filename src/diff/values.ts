@@ -2,27 +2,20 @@
  * A diff by value that keeps to lines and sentences. A shortest diff may match one row's 500 with the next row's, and a
  * merge would then put the user's correction in the wrong row.
  */
-import { shifted, type Splice } from './splice';
+import { shiftSplices, type Splice } from './splice';
 import { differences, splicesBetween } from './tokens';
 
-/** As its values. */
+/** Split into values: words, numbers, dates, links. */
 type Sentence = string[];
 
 const MAX_COMPARISONS = 250_000;
 /** A diff across sentences that keeps this share of the text shows that they were only joined or split. */
-const RECUT_SHARE = 0.9;
+const RESPLIT_RATIO = 0.9;
 const WORD = /[\p{L}\p{N}]/u;
 
 const lengthOf = (values: string[]): number => values.reduce((sum, { length }) => sum + length, 0);
 
-const letters = (text: string): number => text.replace(/[^\p{L}\p{N}]+/gu, '').length;
-
-/** Many times faster than `flat`. */
-function valuesOf(sentences: Sentence[]): string[] {
-  const values: string[] = [];
-  for (const sentence of sentences) for (const value of sentence) values.push(value);
-  return values;
-}
+const letterCount = (text: string): number => text.replace(/[^\p{L}\p{N}]+/gu, '').length;
 
 /** What turns one list of values into the other. */
 export function valueSplices(oldValues: string[], nextValues: string[]): Splice[] {
@@ -31,7 +24,7 @@ export function valueSplices(oldValues: string[], nextValues: string[]): Splice[
   let [done, offset] = [0, 0];
   return differences(oldTexts, nextTexts).flatMap(({ oldStart, oldEnd, newStart, newEnd }) => {
     offset += lengthOf(oldTexts.slice(done, (done = oldStart)));
-    return shifted(passageSplices(old.slice(oldStart, oldEnd), next.slice(newStart, newEnd)), offset);
+    return shiftSplices(passageSplices(old.slice(oldStart, oldEnd), next.slice(newStart, newEnd)), offset);
   });
 }
 
@@ -47,28 +40,29 @@ function sentencesOf(values: string[]): Sentence[] {
 
 function passageSplices(old: Sentence[], next: Sentence[]): Splice[] {
   const comparisons = old.length * next.length;
-  const [oldValues, nextValues] = [valuesOf(old), valuesOf(next)];
+  const [oldValues, nextValues] = [old.flat(), next.flat()];
   const across = splicesBetween(oldValues, nextValues);
   if (comparisons <= 1 || comparisons > MAX_COMPARISONS) return across;
   let offset = 0;
-  const within = aligned(old, next).flatMap(([from, to]) => {
+  const within = alignSentences(old, next).flatMap(([from, to]) => {
     const start = offset;
     offset += lengthOf(from);
-    return shifted(splicesBetween(from, to), start);
+    return shiftSplices(splicesBetween(from, to), start);
   });
   const text = oldValues.join('');
-  const lost = (splices: Splice[]): number => letters(splices.map(({ start, end }) => text.slice(start, end)).join(''));
+  const lost = (splices: Splice[]): number =>
+    letterCount(splices.map(({ start, end }) => text.slice(start, end)).join(''));
   if (lost(within) <= lost(across)) return within;
-  const shorter = Math.min(letters(text), letters(nextValues.join('')));
-  return letters(text) - lost(across) >= RECUT_SHARE * shorter ? across : within;
+  const shorter = Math.min(letterCount(text), letterCount(nextValues.join('')));
+  return letterCount(text) - lost(across) >= RESPLIT_RATIO * shorter ? across : within;
 }
 
 /** Both sides in order, as pairs: the sentences that are most alike, and what lies between them. */
-function aligned(old: Sentence[], next: Sentence[]): [Sentence, Sentence][] {
+function alignSentences(old: Sentence[], next: Sentence[]): [Sentence, Sentence][] {
   const wordsOf = (sentence: Sentence): string[] => sentence.filter((value) => WORD.test(value));
   const [oldWords, nextWords] = [old.map(wordsOf), next.map((sentence) => new Set(wordsOf(sentence)))];
   // One close match beats two loose ones, and the first word mostly names what a row is about.
-  const likeness = (i: number, j: number): number => {
+  const similarity = (i: number, j: number): number => {
     const [words = [], others = new Set()] = [oldWords[i], nextWords[j]];
     const shared = words.filter((word) => others.has(word)).length;
     return shared && (shared + (words[0] === others.values().next().value ? 2 : 0)) ** 2;
@@ -78,14 +72,14 @@ function aligned(old: Sentence[], next: Sentence[]): [Sentence, Sentence][] {
   const best = (i: number, j: number): number => scores[i * width + j] ?? 0;
   for (let i = old.length - 1; i >= 0; i--) {
     for (let j = next.length - 1; j >= 0; j--)
-      scores[i * width + j] = Math.max(best(i + 1, j), best(i, j + 1), best(i + 1, j + 1) + likeness(i, j));
+      scores[i * width + j] = Math.max(best(i + 1, j), best(i, j + 1), best(i + 1, j + 1) + similarity(i, j));
   }
   const pairs: [Sentence, Sentence][] = [];
   let [oldDone, nextDone] = [0, 0];
   const take = (i: number, j: number): void =>
-    void pairs.push([valuesOf(old.slice(oldDone, (oldDone = i))), valuesOf(next.slice(nextDone, (nextDone = j)))]);
+    void pairs.push([old.slice(oldDone, (oldDone = i)).flat(), next.slice(nextDone, (nextDone = j)).flat()]);
   for (let i = 0, j = 0; best(i, j) > 0;) {
-    if (likeness(i, j) > 0 && best(i, j) === best(i + 1, j + 1) + likeness(i, j)) {
+    if (similarity(i, j) > 0 && best(i, j) === best(i + 1, j + 1) + similarity(i, j)) {
       take(i, j);
       take(++i, ++j);
     } else if (best(i, j) === best(i + 1, j)) i++;

@@ -1,6 +1,6 @@
 /** What differs within a line. */
-import { shifted, type Splice } from './splice';
-import { sharedEnds, splicesBetween, splitWords } from './tokens';
+import { shiftSplices, type Splice } from './splice';
+import { commonEnds, splicesBetween, splitWords } from './tokens';
 
 export interface WordSegment {
   text: string;
@@ -15,12 +15,12 @@ const splitClauses = (text: string): string[] => text.match(/[^.,。\n]*[.,。\n
 /** What turns `old` into `next`. A long text is first narrowed to the clauses that differ, which stay whole if many. */
 export function wordSplices(old: string, next: string): Splice[] {
   if (old.length + next.length <= MAX_WORD_DIFF_LENGTH) return splicesBetween(splitWords(old), splitWords(next));
-  const [head, tail] = sharedEnds(old, next);
+  const [head, tail] = commonEnds(old, next);
   const middle = (text: string): string[] => splitClauses(text.slice(head, text.length - tail));
-  const clauses = shifted(splicesBetween(middle(old), middle(next)), head);
+  const clauses = shiftSplices(splicesBetween(middle(old), middle(next)), head);
   const length = clauses.reduce((sum, { start, end, text }) => sum + end - start + text.length, 0);
   if (length > MAX_WORD_DIFF_LENGTH) return clauses;
-  return clauses.flatMap(({ start, end, text }) => shifted(wordSplices(old.slice(start, end), text), start));
+  return clauses.flatMap(({ start, end, text }) => shiftSplices(wordSplices(old.slice(start, end), text), start));
 }
 
 /** Splits a removed line and the line that replaced it into runs, marking the words that differ. */

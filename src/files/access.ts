@@ -4,18 +4,18 @@ import type { Effect } from '../permissions/effects';
 import type { Prepared } from '../tools/tool';
 import { isSealed, type Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
-import { likenessKey } from './new-names';
+import { looseNameKey } from './new-names';
 
 const MAX_SUGGESTIONS = 5;
 
-/** A sealed place under the name that was asked for, since its true spelling would show that it exists. */
+/** Reports a sealed place by the requested path, since its spelling on disk would reveal that it exists. */
 export const asAsked = (place: Place, asked: string): Place =>
   isSealed(place) ? { path: asked, zone: place.zone, kind: 'absent', hidden: false } : place;
 
-/** Reading it takes the gate's consent, so not even an error may tell what is there before that. */
+/** Reading it needs approval, so even an error must not reveal what is there before that. */
 export const needsConsent = ({ zone, hidden }: Place): boolean => zone === 'outside' || hidden;
 
-/** Declares effects that the gate is bound to refuse, and does nothing even if it did not. */
+/** A call with effects that the gate always denies. Its `run` only fails. */
 export const refusal = (summary: string, effects: Effect[]): Prepared => ({
   summary,
   effects,
@@ -26,7 +26,7 @@ export const refusal = (summary: string, effects: Effect[]): Prepared => ({
  * Runs `prepare`, which may look at `places`. If it fails or finds nothing to change, the call only reads them, and
  * where that needs consent the outcome is told only once the gate has allowed it.
  */
-export async function guarded(
+export async function prepareWithConsent(
   places: Place[],
   summary: string,
   effects: Effect[],
@@ -35,35 +35,35 @@ export async function guarded(
   if (places.some(isSealed)) return refusal(summary, effects);
   const reads = places.filter(needsConsent).map((place): Effect => ({ kind: 'read', place }));
   if (reads.length === 0) return prepare();
-  const idle: Effect[] = [{ kind: 'no-change' }, ...reads];
+  const readOnly: Effect[] = [{ kind: 'no-change' }, ...reads];
   try {
     const prepared = await prepare();
-    return { ...prepared, effects: prepared.edits?.length ? [...prepared.effects, ...reads] : idle };
+    return { ...prepared, effects: prepared.edits?.length ? [...prepared.effects, ...reads] : readOnly };
   } catch (error) {
-    return { summary, effects: idle, run: () => Promise.reject(error as Error) };
+    return { summary, effects: readOnly, run: () => Promise.reject(error as Error) };
   }
 }
 
-/** Looks again after a wait for the gate, during which a note can have become private or a symlink. */
+/** While a call waits for approval, a note can become private or be replaced by a symlink. */
 export async function relocate(vault: Vault, asked: string, approved: Place): Promise<Place> {
   const place = await vault.locate(asked);
   if (place.path === approved.path && place.zone === approved.zone) return place;
   throw new Error(`${asked} changed while this call was waiting. Try again.`);
 }
 
-/** The names that a slip or two would turn into `wanted`, each with the number of slips. */
+/** The names within one or two typos of `wanted`, each with its edit distance. */
 function withinTypos(wanted: string, names: string[]): Map<string, [unknown, number]> {
-  const slips = Math.min(2, Math.floor(wanted.length / 3.5));
-  const candidates = names.filter((name) => Math.abs(name.length - wanted.length) <= slips);
-  return SearchableMap.from(candidates.map((name): [string, null] => [name, null])).fuzzyGet(wanted, slips);
+  const maxTypos = Math.min(2, Math.floor(wanted.length / 3.5));
+  const candidates = names.filter((name) => Math.abs(name.length - wanted.length) <= maxTypos);
+  return SearchableMap.from(candidates.map((name): [string, null] => [name, null])).fuzzyGet(wanted, maxTypos);
 }
 
 /** Suggestions come from `files()`, so they never name a private note. */
 export async function notFound(vault: Vault, place: Place): Promise<Error> {
   if (needsConsent(place)) return new Error(`${place.path} does not exist.`);
-  const wanted = likenessKey(nameOf(place.path));
+  const wanted = looseNameKey(nameOf(place.path));
   const paths = [...(await vault.files()).map(({ path }) => path), ...(await vault.folders())];
-  const keys = new Map(paths.map((path) => [path, likenessKey(nameOf(path))]));
+  const keys = new Map(paths.map((path) => [path, looseNameKey(nameOf(path))]));
   const typos = withinTypos(wanted, [...keys.values()]);
   const distance = (path: string): number => {
     const key = keys.get(path) ?? '';
@@ -85,7 +85,7 @@ export async function notFound(vault: Vault, place: Place): Promise<Error> {
 }
 
 /** For `move` and `delete`, which act on a name in the vault and not on what it leads to. */
-export async function assertOwnEntry(vault: Vault, place: Place, asked: string): Promise<void> {
+export async function assertVaultEntry(vault: Vault, place: Place, asked: string): Promise<void> {
   if (isAbsolute(place.path))
     throw new Error(`${asked} leads outside the vault, to ${place.path}. Only shell can move or delete files there.`);
   if (place.symlink)
@@ -97,7 +97,7 @@ export async function assertOwnEntry(vault: Vault, place: Place, asked: string):
 }
 
 /** A list for the model that stays short however long the job. */
-export const listed = (lines: readonly string[], most = 30): string =>
+export const shortList = (lines: readonly string[], most = 30): string =>
   [...lines.slice(0, most), ...(lines.length > most ? [`… and ${lines.length - most} more`] : [])].join('\n');
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

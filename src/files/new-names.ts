@@ -5,7 +5,7 @@ import { described } from '../tools/define';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
 
-const SHOWN =
+const VISIBLE_TYPES =
   /^(md|canvas|base|pdf|avif|bmp|gif|jpe?g|png|svg|webp|flac|m4a|mp3|ogg|opus|wav|3gp|mkv|mov|mp4|ogv|webm)$/;
 const ILLEGAL = /[*"\\<>:|?\p{Cc}\u200b\u202a-\u202e\u2066-\u2069\ufeff]/u;
 const UNLINKABLE = /[#^[\]]/;
@@ -17,7 +17,7 @@ export const exactNameField = z.optional(
 );
 
 /** The same for names that a person would take for one: width, case, spacing, dashes, quotes and `.md` aside. */
-export const likenessKey = (name: string): string =>
+export const looseNameKey = (name: string): string =>
   name
     .normalize('NFKC')
     .toLowerCase()
@@ -25,17 +25,17 @@ export const likenessKey = (name: string): string =>
     .replace(/(?<=\d)[\s_\p{Pd}]+(?=\d)/gu, '/')
     .replace(/[\s_\p{Pd}\p{Cf}'‘’“”]|\ufe0f/gu, '');
 
-export const isShown = (path: string): boolean => SHOWN.test(extensionOf(path));
+export const hasVisibleType = (path: string): boolean => VISIBLE_TYPES.test(extensionOf(path));
 
 interface NewName {
   /** Does not exist yet. */
   place: Place;
   isFolder: boolean;
-  /** Where it is being moved from: what was already true of that name is no mistake. */
+  /** Where it is being moved from: a problem that the old name had too is not reported. */
   from?: string;
 }
 
-/** Checks the names that a call would create. With `exact`, the model was told of a doubt and means them anyway. */
+/** Checks the names that a call would create. With `exact`, the model has seen the warning and wants them anyway. */
 export async function checkNewNames(vault: Vault, names: readonly NewName[], exact: boolean): Promise<void> {
   await Promise.all(names.map(({ place }) => assertNotRootedByMistake(vault, place)));
   const inVault = names.filter(({ place }) => !isAbsolute(place.path));
@@ -43,7 +43,7 @@ export async function checkNewNames(vault: Vault, names: readonly NewName[], exa
   const found = await vault.locateAll(parents.map((path) => `./${path}`));
   const kinds = new Map(parents.map((path, at) => [path, found[at]?.kind]));
   const wanted = inVault.map((name) => ({ ...name, first: firstNewName(name.place.path, kinds) }));
-  const keyOf = (path: string): string => likenessKey(nameOf(path));
+  const keyOf = (path: string): string => looseNameKey(nameOf(path));
   const keys = new Set(wanted.map(({ first }) => keyOf(first)));
   const folders = [...new Set(wanted.map(({ first }) => folderOf(first)))];
   const alike = await Promise.all(folders.map((folder) => vault.children(folder, (name) => keys.has(keyOf(name)))));
@@ -56,13 +56,14 @@ export async function checkNewNames(vault: Vault, names: readonly NewName[], exa
     if (exact) continue;
     // A note beside a folder of the same name is a common way to describe that folder.
     const kind = isFolder || first !== place.path ? 'folder' : 'file';
-    const twin = alike[folders.indexOf(folderOf(first))]?.find(
+    const similar = alike[folders.indexOf(folderOf(first))]?.find(
       (other) => other.kind === kind && other.path !== from && keyOf(other.path) === keyOf(first),
     );
-    const doubt = twin
-      ? `The ${kind} ${twin.path} already exists, and ${first} would nearly duplicate it. Use the existing one.`
-      : doubtAbout(name, changed, vault.configDir);
-    if (doubt) throw new Error(`${doubt} If the user wants exactly this name, repeat the call with exact_name: true.`);
+    const warning = similar
+      ? `The ${kind} ${similar.path} already exists, and ${first} would nearly duplicate it. Use the existing one.`
+      : warningAbout(name, changed, vault.configDir);
+    if (warning)
+      throw new Error(`${warning} If the user wants exactly this name, repeat the call with exact_name: true.`);
   }
 }
 
@@ -92,7 +93,7 @@ function assertLegal(name: string): void {
   if (problem) throw new Error(`The name ${JSON.stringify(name)} ${problem}. Choose another.`);
 }
 
-function doubtAbout({ place, isFolder, from }: NewName, names: string[], configDir: string): string | undefined {
+function warningAbout({ place, isFolder, from }: NewName, names: string[], configDir: string): string | undefined {
   const { path } = place;
   if (isWithin(path, configDir)) return undefined;
   if (names.some((name) => name.startsWith('.')))
@@ -104,6 +105,6 @@ function doubtAbout({ place, isFolder, from }: NewName, names: string[], configD
   if (/\.md\.md$/i.test(path)) return `${path} has its extension twice.`;
   const isScript = place.zone === 'protected' && extensionOf(path) === 'js';
   const keepsExtension = from !== undefined && extensionOf(from) === extensionOf(path);
-  if (isShown(path) || isScript || keepsExtension) return undefined;
+  if (hasVisibleType(path) || isScript || keepsExtension) return undefined;
   return `Obsidian would hide ${path}, as it does not show files of that type. Did you mean ${path}.${(from && extensionOf(from)) || 'md'}?`;
 }

@@ -7,9 +7,9 @@ import { breathe } from '../platform/yield-to-ui';
 import { bytesOf, textOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
+import { findBrokenPaths } from './broken-paths';
 import { filesUnder, visitLinks } from './link-sources';
 import { addedContent } from './plan-write';
-import { strandedLinks } from './stranded-links';
 
 export interface Move {
   from: Place;
@@ -22,32 +22,32 @@ export interface Relinks {
   edits: FileEdit[];
   /** For the model, so none names a private note. */
   updated: { path: string; links: number }[];
-  unreachable: string[];
-  stranded: string[];
+  unwritable: string[];
+  brokenPaths: string[];
 }
 
 /** The rewrites after which every link leads to the same file as before the moves. */
 export async function planRelinks(vault: Vault, moves: readonly Move[], signal: AbortSignal): Promise<Relinks> {
-  const tops = new Map(moves.map(({ from, to }) => [asObsidianSpells(from.path), asObsidianSpells(to.path)]));
+  const roots = new Map(moves.map(({ from, to }) => [asObsidianSpells(from.path), asObsidianSpells(to.path)]));
   const moved = (path: string): string => {
-    const top = [path, ...ancestorsOf(path)].find((each) => tops.has(each));
-    return top === undefined ? path : tops.get(top) + path.slice(top.length);
+    const top = [path, ...ancestorsOf(path)].find((each) => roots.has(each));
+    return top === undefined ? path : roots.get(top) + path.slice(top.length);
   };
   const leaving = filesUnder(
     vault,
     moves.map(({ from }) => from),
   );
   const destinations = new Map(leaving.map((path) => [path, moved(path)]));
-  const arrivals = moves.filter(({ from }) => from.hidden).map(({ to }) => asObsidianSpells(to.path));
-  // The new names count too: a file that takes one could capture the links to its namesake.
-  const sources = await vault.links.sources([...destinations.keys(), ...destinations.values(), ...arrivals], signal);
-  const spelling = new LinkSpelling(vault.links.targets(), (path) => destinations.get(path) ?? path, arrivals);
+  const restored = moves.filter(({ from }) => from.hidden).map(({ to }) => asObsidianSpells(to.path));
+  // The new names count too: a file that takes one could capture the links to another file of that name.
+  const sources = await vault.links.sources([...destinations.keys(), ...destinations.values(), ...restored], signal);
+  const spelling = new LinkSpelling(vault.links.targets(), (path) => destinations.get(path) ?? path, restored);
   const plan: Relinks = {
     effects: [],
     edits: [],
     updated: [],
-    unreachable: [],
-    stranded: await strandedLinks(vault, moved, spelling, signal),
+    unwritable: [],
+    brokenPaths: await findBrokenPaths(vault, moved, spelling, signal),
   };
 
   for (const source of sources) {
@@ -66,7 +66,7 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
     const move = moves.find(({ from }) => isWithin(place.path, from.path));
     const path = move ? move.to.path + place.path.slice(move.from.path.length) : place.path;
     if (textOf(bytes) === null || isAbsolute(place.path)) {
-      if (!isPrivate) plan.unreachable.push(moved(source.path));
+      if (!isPrivate) plan.unwritable.push(moved(source.path));
       continue;
     }
     plan.edits.push({

@@ -5,8 +5,8 @@ import { breathe } from '../platform/yield-to-ui';
 import { bytesOf, textOf, versionOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
-import { listed, notFound } from './access';
-import { isShown, checkNewNames } from './new-names';
+import { shortList, notFound } from './access';
+import { hasVisibleType, checkNewNames } from './new-names';
 
 export type WriteEffect = Extract<Effect, { kind: 'write' }>;
 
@@ -49,7 +49,7 @@ export async function planWrite(
   const { path } = place;
   if (!before) {
     await checkNewNames(vault, [{ place, isFolder: false }], exactName);
-    if (isShown(path) && !/^(md|canvas|base|svg)$/.test(extensionOf(path)))
+    if (hasVisibleType(path) && !/^(md|canvas|base|svg)$/.test(extensionOf(path)))
       throw new Error(`${path} is not a kind of file that holds text.`);
   }
   await breathe();
@@ -76,13 +76,13 @@ export async function addedContent(vault: Vault, before: Version | null, after: 
   return now.remotes.some((address) => !remotes.has(address)) ? 'remote-embed' : undefined;
 }
 
-/** A flaw that the file already had does not stand in the way of other changes. */
+/** A problem that the file already had does not block other changes. */
 export async function assertFormat(path: string, before: string, after: string): Promise<void> {
   const { formatProblems } = await import('../markdown/format-problems');
   const known = new Set(formatProblems(path, before));
   const problems = formatProblems(path, after).filter((problem) => !known.has(problem));
   if (problems.length > 0)
-    throw new Error(`Obsidian could not open ${path} like this, so nothing was changed:\n${listed(problems, 10)}`);
+    throw new Error(`Obsidian could not open ${path} like this, so nothing was changed:\n${shortList(problems, 10)}`);
 }
 
 /** To append to a result, when a write left a note's properties broken. */

@@ -1,5 +1,5 @@
 import { spliced, type Splice } from '../diff/splice';
-import { differences, sharedEnds, splitLines } from '../diff/tokens';
+import { differences, commonEnds, splitLines } from '../diff/tokens';
 import { numberLines } from '../text/numbered-lines';
 
 export interface Replacement {
@@ -9,18 +9,18 @@ export interface Replacement {
 }
 
 /** Text as the model sees and writes it: no byte order mark, line feeds, composed characters. */
-interface View {
+interface NormalizedText {
   text: string;
   /** The offset in the original of an offset in the view. */
   original(offset: number): number;
 }
 
 const BOM_OR_CRLF = /^\uFEFF|\r\n/g;
-const UNSEEN_DIFFERENCES = /^\uFEFF|\r\n|\P{M}\p{M}+|[\u1100-\u11ff]{2,3}/gu;
+const BOM_CRLF_OR_DECOMPOSED = /^\uFEFF|\r\n|\P{M}\p{M}+|[\u1100-\u11ff]{2,3}/gu;
 
-function viewOf(source: string): View {
+function normalize(source: string): NormalizedText {
   // Looking for marks is slow, and few notes have any to compose.
-  const unseen = source.normalize('NFC') === source ? BOM_OR_CRLF : UNSEEN_DIFFERENCES;
+  const unseen = source.normalize('NFC') === source ? BOM_OR_CRLF : BOM_CRLF_OR_DECOMPOSED;
   const shifts: { from: number; by: number }[] = [];
   let by = 0;
   const text = source.replace(unseen, (piece: string, at: number) => {
@@ -43,42 +43,42 @@ function viewOf(source: string): View {
 
 /** Throws a message for the model where it cannot be made. */
 export function applyReplacement(source: string, { old_text, new_text, replace_all }: Replacement): string {
-  const view = viewOf(source);
-  const [wanted, replacement] = [viewOf(old_text).text, viewOf(new_text).text];
+  const view = normalize(source);
+  const [wanted, replacement] = [normalize(old_text).text, normalize(new_text).text];
   if (wanted === '' && view.text !== '')
     throw new Error('old_text is empty. To add text, give a neighbouring line as old_text and repeat it in new_text.');
-  const places = wanted === '' ? [0] : occurrences(view.text, wanted, replace_all ? wanted.length : 1);
-  if (places.length === 0) throw new Error(`old_text was not found. ${hint(view.text, wanted)}`);
-  if (places.length > 1 && !replace_all) {
-    const lines = [...new Set(places.slice(0, 8).map((at) => lineAt(view.text, at)))].join(', ');
+  const offsets = wanted === '' ? [0] : occurrences(view.text, wanted, replace_all ? wanted.length : 1);
+  if (offsets.length === 0) throw new Error(`old_text was not found. ${hint(view.text, wanted)}`);
+  if (offsets.length > 1 && !replace_all) {
+    const lines = [...new Set(offsets.slice(0, 8).map((at) => lineAt(view.text, at)))].join(', ');
     throw new Error(
-      `old_text occurs ${places.length} times (line ${lines}${places.length > 8 ? ', …' : ''}). ` +
+      `old_text occurs ${offsets.length} times (line ${lines}${offsets.length > 8 ? ', …' : ''}). ` +
         'Add surrounding text to make it unique, or set replace_all.',
     );
   }
   return spliced(
     source,
-    places.map((at) => replace(source, view, at, wanted, replacement)),
+    offsets.map((at) => replace(source, view, at, wanted, replacement)),
   );
 }
 
 /** A whole new text, saved the way the old one was: its byte order mark, its line endings, its unchanged lines. */
 export function rewriteWhole(source: string, content: string): string {
-  const view = viewOf(source);
-  return spliced(source, [replace(source, view, 0, view.text, viewOf(content).text)]);
+  const view = normalize(source);
+  return spliced(source, [replace(source, view, 0, view.text, normalize(content).text)]);
 }
 
 function occurrences(text: string, wanted: string, step: number): number[] {
-  const places: number[] = [];
-  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) places.push(at);
-  return places;
+  const offsets: number[] = [];
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) offsets.push(at);
+  return offsets;
 }
 
 const lineAt = (text: string, offset: number): number => occurrences(text.slice(0, offset), '\n', 1).length + 1;
 
 /** What the old and the new text share, at either end or as whole lines, keeps the bytes that it has. */
-function replace(source: string, view: View, at: number, old: string, replacement: string): Splice {
-  const [head, tail] = sharedEnds(old, replacement);
+function replace(source: string, view: NormalizedText, at: number, old: string, replacement: string): Splice {
+  const [head, tail] = commonEnds(old, replacement);
   const [start, end] = [view.original(at + head), view.original(at + old.length - tail)];
   const text = replacement.slice(head, replacement.length - tail);
   return {
@@ -94,10 +94,10 @@ function endingAt(source: string, offset: number): string {
 }
 
 function withEndings(original: string, text: string, firstEnding: string): string {
-  if (viewOf(original).text === original) return text.replaceAll('\n', firstEnding);
+  if (normalize(original).text === original) return text.replaceAll('\n', firstEnding);
   const [oldLines, newLines] = [splitLines(original), splitLines(text)];
   let [at, ending, result] = [0, firstEnding, ''];
-  for (const { oldStart, oldEnd, newStart, newEnd } of differences(splitLines(viewOf(original).text), newLines)) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of differences(splitLines(normalize(original).text), newLines)) {
     const passed = oldLines.slice(at, oldEnd).join('');
     if (passed.includes('\n')) ending = endingAt(passed, passed.length);
     result +=

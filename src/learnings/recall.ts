@@ -22,7 +22,7 @@ const MAX_TOKENS_EACH = 600;
 const tokensIn = (text: string): number =>
   [...text].reduce((sum, character) => sum + (character < '\u0080' ? 1 / 3 : 1.2), 0);
 
-function shortened(text: string): string {
+function truncate(text: string): string {
   let kept = text.slice(0, MAX_TOKENS_EACH * 3);
   while (tokensIn(kept) > MAX_TOKENS_EACH) kept = kept.slice(0, -50);
   return kept === text ? text : `${kept.toWellFormed()}… (cut short: read the note for the rest)`;
@@ -38,15 +38,15 @@ export async function learningsAmong(
   const [texts, sealed] = await Promise.all([source.texts(paths), source.hiddenAmong(paths)]);
   const hidden = [...sealed, ...((await planted?.among(paths)) ?? [])];
   const learnings: Learning[] = [];
-  let room = TOKEN_BUDGET;
+  let budget = TOKEN_BUDGET;
   for (const [at, { path, words }] of candidates.entries()) {
     const { body, unverified } = await parseLearning(texts[at] ?? '');
     // The names of properties stand in every learning, and are no reason to recall one.
     if (hidden.includes(path) || !body || !sharesWords(`${titleOf(path)}\n${body}`, words)) continue;
-    const text = shortened(body);
+    const text = truncate(body);
     const cost = tokensIn(path + text + unverified.join(', '));
-    if (cost > room) continue;
-    room -= cost;
+    if (cost > budget) continue;
+    budget -= cost;
     if (learnings.push({ path, text, unverifiedHosts: unverified }) === MAX_LEARNINGS) break;
   }
   return learnings;

@@ -3,7 +3,7 @@ import { frontMatterOf } from '../markdown/front-matter';
 import type { PropertyChanges } from '../markdown/properties';
 import { parseLearning, saysTheSame } from './learning-note';
 
-export interface Lesson {
+export interface LearningInput {
   title: string;
   content: string;
   /** Links to notes, and addresses. */
@@ -35,36 +35,36 @@ function latestEntry(body: string): string {
   return lines.slice(start + 1).join('\n');
 }
 
-/** The note after a lesson. What the user wrote in it, in the text or the properties, is kept. */
-export async function revise(existing: string | null, lesson: Lesson): Promise<Revision> {
+/** The note with the learning saved in it. What the user wrote in it, in the text or the properties, is kept. */
+export async function revise(existing: string | null, learning: LearningInput): Promise<Revision> {
   const text = existing ?? '';
   const head = text.slice(0, frontMatterOf(text)?.body ?? Number(text.startsWith('\uFEFF')));
   const body = text.slice(head.length);
   const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
-  const styled = (lines: string): string => lines.replace(/\r?\n/g, lineBreak);
-  const content = lesson.content.replaceAll('\r\n', '\n').trim();
-  const isOurs = body.trim() === '' || (await parseLearning(text)).fingerprint === fingerprint(body);
+  const withLineBreaks = (lines: string): string => lines.replace(/\r?\n/g, lineBreak);
+  const content = learning.content.replaceAll('\r\n', '\n').trim();
+  const isUnedited = body.trim() === '' || (await parseLearning(text)).fingerprint === fingerprint(body);
   const outcome =
     existing === null
       ? 'created'
       : saysTheSame(latestEntry(body), content)
         ? 'confirmed'
-        : isOurs
+        : isUnedited
           ? 'replaced'
           : 'appended';
-  const added = body.trimEnd() + styled(`\n\n## ${lesson.today}\n\n${content}\n`);
-  const revised = outcome === 'confirmed' ? body : outcome === 'appended' ? added : styled(`${content}\n`);
+  const added = body.trimEnd() + withLineBreaks(`\n\n## ${learning.today}\n\n${content}\n`);
+  const revised = outcome === 'confirmed' ? body : outcome === 'appended' ? added : withLineBreaks(`${content}\n`);
 
   const steps: PropertyChanges[] = [
     {
-      set: existing === null ? { title: lesson.title, created: lesson.today } : { updated: lesson.today },
-      // A mark is never taken off here: a later chat may only be repeating what this note told it.
-      add_items: { sources: lesson.sources, unverified: outcome === 'confirmed' ? [] : lesson.hosts },
+      set: existing === null ? { title: learning.title, created: learning.today } : { updated: learning.today },
+      // `unverified` is never cleared here, since a later chat may only be repeating this note.
+      add_items: { sources: learning.sources, unverified: outcome === 'confirmed' ? [] : learning.hosts },
     },
     { set: outcome === 'created' || outcome === 'replaced' ? { fingerprint: fingerprint(revised) } : {} },
   ];
   const { changeProperties } = await import('../markdown/properties');
-  const block = frontMatterOf(head) ? head.replace(/(?<!\n)$/, lineBreak) : head + styled('---\n---\n');
+  const block = frontMatterOf(head) ? head.replace(/(?<!\n)$/, lineBreak) : head + withLineBreaks('---\n---\n');
   try {
     return { outcome, text: steps.reduce((changed, step) => changeProperties(changed, step), block) + revised };
   } catch (error) {

@@ -6,6 +6,7 @@ import type { Effect } from '../permissions/effects';
 import { textOf } from '../text/file-text';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type CallContext, type Tool } from '../tools/tool';
+import { localDate } from '../vault/note-filter';
 import { isSealed, type Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
 import { parseLearning, saysTheSame, type LearningNote } from './learning-note';
@@ -70,7 +71,7 @@ async function targetAt(place: Place, vault: Vault): Promise<Required<Target> | 
     : { place, existing: { bytes, text: content, note: await parseLearning(content) } };
 }
 
-/** The learning with this title, else the one that already says this, else a new note. Likeness is not enough. */
+/** The learning with this title, else the one that already says this, else a new note. A merely similar one is not reused. */
 async function findTarget(
   { title, content }: Input,
   similar: string[],
@@ -127,11 +128,6 @@ async function sourcesOf(given: Input, own: Place, context: CallContext, deps: L
   return sources.length > 0 ? sources : ['chat'];
 }
 
-function today(): string {
-  const now = new Date();
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
-
 function report(outcome: Revision['outcome'], { place, existing }: Target): string {
   const link = `[[${place.path}]]`;
   switch (outcome) {
@@ -165,7 +161,7 @@ export const learnTool = (deps: LearnDeps): Tool =>
         content,
         sources,
         hosts: context.webSources,
-        today: today(),
+        today: localDate(Date.now()),
       });
       const { effect, edit } = await planWrite(deps.vault, place, existing, revision.text, true);
       const isOrdinary = place.zone === 'learnings' && !effect.adds;

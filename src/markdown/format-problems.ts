@@ -2,13 +2,13 @@ import { extensionOf } from '../paths';
 import { parseCanvas } from './canvas';
 import { parseYaml } from './yaml';
 
-type Fields = Record<string, unknown>;
+type JsonObject = Record<string, unknown>;
 
 const NODE_CONTENT: Record<string, string | null> = { text: 'text', file: 'file', link: 'url', group: null };
 const SIDES = ['top', 'right', 'bottom', 'left'];
 const EDGE_CHOICES = { fromSide: SIDES, toSide: SIDES, fromEnd: ['none', 'arrow'], toEnd: ['none', 'arrow'] };
 
-const isFields = (value: unknown): value is Fields =>
+const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const unless = (isFine: unknown, problem: string): string[] => (isFine ? [] : [problem]);
@@ -24,19 +24,19 @@ export function formatProblems(path: string, text: string): string[] {
   } catch (error) {
     return [`It is not valid ${extension === 'canvas' ? 'JSON' : 'YAML'}: ${(error as Error).message.split('\n')[0]}`];
   }
-  if (!isFields(data))
+  if (!isObject(data))
     return [
       `Its top level must be ${extension === 'canvas' ? 'an object with "nodes" and "edges"' : 'a mapping with "views"'}.`,
     ];
   return extension === 'canvas' ? canvasProblems(data) : baseProblems(data);
 }
 
-function canvasProblems({ nodes = [], edges = [] }: Fields): string[] {
-  if (!Array.isArray(nodes) || !Array.isArray(edges) || !nodes.every(isFields) || !edges.every(isFields)) {
+function canvasProblems({ nodes = [], edges = [] }: JsonObject): string[] {
+  if (!Array.isArray(nodes) || !Array.isArray(edges) || !nodes.every(isObject) || !edges.every(isObject)) {
     return ['"nodes" and "edges" must be arrays of objects.'];
   }
   const nodeIds = new Set(nodes.map(({ id }) => id));
-  const each = (kind: string, items: Fields[], check: (item: Fields) => string[]): string[] => {
+  const each = (kind: string, items: JsonObject[], check: (item: JsonObject) => string[]): string[] => {
     const seen = new Set<unknown>();
     return items.flatMap((item, index) => {
       const isNew = seen.size < seen.add(item.id).size;
@@ -54,7 +54,7 @@ function canvasProblems({ nodes = [], edges = [] }: Fields): string[] {
   return [...each('Node', nodes, nodeProblems), ...each('Edge', edges, (edge) => edgeProblems(edge, nodeIds))];
 }
 
-function nodeProblems(node: Fields): string[] {
+function nodeProblems(node: JsonObject): string[] {
   const isKnown = typeof node.type === 'string' && Object.hasOwn(NODE_CONTENT, node.type);
   const content = isKnown ? NODE_CONTENT[node.type as string] : null;
   return [
@@ -64,7 +64,7 @@ function nodeProblems(node: Fields): string[] {
   ];
 }
 
-function edgeProblems(edge: Fields, nodeIds: Set<unknown>): string[] {
+function edgeProblems(edge: JsonObject, nodeIds: Set<unknown>): string[] {
   return [
     ...['fromNode', 'toNode'].flatMap((key) => unless(nodeIds.has(edge[key]), `needs "${key}" to be the id of a node`)),
     ...Object.entries(EDGE_CHOICES).flatMap(([key, choices]) =>
@@ -76,18 +76,18 @@ function edgeProblems(edge: Fields, nodeIds: Set<unknown>): string[] {
   ];
 }
 
-function baseProblems(base: Fields): string[] {
+function baseProblems(base: JsonObject): string[] {
   const views = base.views ?? [];
-  if (!Array.isArray(views) || !views.every(isFields)) return ['"views" must be a list of mappings.'];
+  if (!Array.isArray(views) || !views.every(isObject)) return ['"views" must be a list of mappings.'];
   const formulas = base.formulas ?? {};
   const isFormula = (value: unknown): boolean => typeof value !== 'object';
   return [
     ...filterProblems(base.filters, 'filters'),
     ...unless(
-      isFields(formulas) && Object.values(formulas).every(isFormula),
+      isObject(formulas) && Object.values(formulas).every(isFormula),
       '"formulas" must map names to strings; quote each formula.',
     ),
-    ...unless(isFields(base.properties ?? {}), '"properties" must be a mapping.'),
+    ...unless(isObject(base.properties ?? {}), '"properties" must be a mapping.'),
     ...views.flatMap((view, index) => [
       ...unless(typeof view.type === 'string', `View ${index + 1} needs a "type", such as table or cards.`),
       ...unless(Array.isArray(view.order ?? []), `View ${index + 1} needs "order" to be a list of properties.`),
@@ -99,7 +99,7 @@ function baseProblems(base: Fields): string[] {
 
 function filterProblems(filter: unknown, where: string): string[] {
   if (filter === undefined || typeof filter !== 'object' || filter === null) return [];
-  const [[operator = '', parts] = [], ...others] = Object.entries(filter as Fields);
+  const [[operator = '', parts] = [], ...others] = Object.entries(filter as JsonObject);
   if (others.length > 0 || !['and', 'or', 'not'].includes(operator) || !Array.isArray(parts)) {
     return [`${where}: a filter is a string, or exactly one of "and", "or" and "not" with a list of filters.`];
   }

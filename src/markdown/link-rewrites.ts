@@ -12,18 +12,21 @@ export interface Retarget {
   file(path: string): string;
 }
 
-/** Changes the targets of a note's links, in its text and its properties, and not one character more. */
+/** Changes the targets of a note's links, in its text and its properties, and nothing else. */
 export function rewriteNote(text: string, codeLines: readonly Span[], retarget: Retarget): string {
-  const matter = frontMatterOf(text);
+  const frontMatter = frontMatterOf(text);
   const code = new Set(
     codeLines.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)),
   );
-  const head = text.slice(0, matter?.body ?? 0);
+  const head = text.slice(0, frontMatter?.body ?? 0);
   const firstLine = linesOf(head).length;
   const body = linesOf(text.slice(head.length)).map((line, index) =>
     code.has(firstLine + index) ? line : rewriteLine(line, retarget),
   );
-  const properties = matter && { ...matter, text: rewriteYaml(text.slice(matter.start, matter.end), retarget) };
+  const properties = frontMatter && {
+    ...frontMatter,
+    text: rewriteYaml(text.slice(frontMatter.start, frontMatter.end), retarget),
+  };
   return spliced(head, properties ? [properties] : []) + body.join('');
 }
 

@@ -2,45 +2,45 @@ import { folderOf, foldPath, nameOf } from '../paths';
 import { linkKey } from './link-syntax';
 
 /** One end of a link, before and after the moves. */
-interface Journey {
+interface MovedPath {
   from: string;
   to: string;
 }
 
 /**
- * Decides how links must be spelled once files have moved. How Obsidian chooses between namesakes is not documented,
- * so a link is only written, or kept through a change, in a form that leaves it no real choice.
+ * Decides how links must be spelled once files have moved. How Obsidian chooses between files of the same name is
+ * not documented, so a link is only written, or kept through a move, in an unambiguous form.
  */
 export class LinkSpelling {
-  private readonly namesakes = new Map<string, string[]>();
-  /** Names that some file gains, loses or takes elsewhere. */
-  private readonly disturbed = new Set<string>();
+  private readonly pathsByName = new Map<string, string[]>();
+  /** The old and new names of the files that move. */
+  private readonly affectedNames = new Set<string>();
 
-  /** `arrivals` are files that come into view, as from the trash. */
+  /** `restored` are files that were hidden until now, as in the trash. */
   constructor(
     targets: readonly string[],
     private readonly moved: (path: string) => string,
-    arrivals: readonly string[] = [],
+    restored: readonly string[] = [],
   ) {
-    for (const path of arrivals) this.disturbed.add(linkKey(path));
-    for (const path of [...targets, ...arrivals]) {
+    for (const path of restored) this.affectedNames.add(linkKey(path));
+    for (const path of [...targets, ...restored]) {
       const now = moved(path);
-      if (now !== path) this.disturbed.add(linkKey(path)).add(linkKey(now));
-      const others = this.namesakes.get(linkKey(now));
+      if (now !== path) this.affectedNames.add(linkKey(path)).add(linkKey(now));
+      const others = this.pathsByName.get(linkKey(now));
       if (others) others.push(foldPath(now));
-      else this.namesakes.set(linkKey(now), [foldPath(now)]);
+      else this.pathsByName.set(linkKey(now), [foldPath(now)]);
     }
   }
 
-  /** What a link in `sourcePath` that now leads to `targetPath` must say afterwards. Null if nothing can say it. */
+  /** The text for a link from `sourcePath` to `targetPath` after the moves. Null if no link can reach it. */
   respell(written: string, sourcePath: string, targetPath: string): string | null {
     const source = { from: sourcePath, to: this.moved(sourcePath) };
     const target = { from: targetPath, to: this.moved(targetPath) };
-    if (folderOf(source.from) === folderOf(source.to) && !this.disturbed.has(linkKey(written))) return written;
+    if (folderOf(source.from) === folderOf(source.to) && !this.affectedNames.has(linkKey(written))) return written;
     const bare = (path: string): string => (/\.md$/i.test(written) ? path : path.replace(/\.md$/i, ''));
     const forms = [...inSameStyle(written, source, target), target.to, `/${target.to}`];
     const found = [...forms.map(bare), ...forms].find(
-      (form) => !/[#|]|\[\[|\]\]/.test(form) && this.certainTarget(form, source.to) === foldPath(target.to),
+      (form) => !/[#|]|\[\[|\]\]/.test(form) && this.unambiguousTarget(form, source.to) === foldPath(target.to),
     );
     if (found === undefined) return null;
     // A link written in another case stays so, unless the file's own spelling is what changes.
@@ -48,13 +48,13 @@ export class LinkSpelling {
     return foldPath(found) === foldPath(written) && !isRespelled ? written : found;
   }
 
-  private certainTarget(link: string, sourcePath: string): string | undefined {
-    const files = this.namesakes.get(linkKey(link)) ?? [];
+  private unambiguousTarget(link: string, sourcePath: string): string | undefined {
+    const files = this.pathsByName.get(linkKey(link)) ?? [];
     const folded = foldPath(link);
     const isWhole = nameOf(folded).includes('.') && files.some((file) => nameOf(file) === nameOf(folded));
     const wanted = isWhole ? folded : `${folded}.md`;
     const at = (path: string): string | undefined => files.find((file) => file === path);
-    const beside = joined(foldPath(folderOf(sourcePath)), wanted);
+    const beside = joinPath(foldPath(folderOf(sourcePath)), wanted);
     if (isRelative(wanted)) return at(beside);
     if (wanted.startsWith('/')) return at(wanted.slice(1));
     const ending = files.filter((file) => file.endsWith(`/${wanted}`));
@@ -64,7 +64,7 @@ export class LinkSpelling {
 
 const isRelative = (link: string): boolean => /^\.\.?\//.test(link);
 
-function inSameStyle(written: string, source: Journey, target: Journey): string[] {
+function inSameStyle(written: string, source: MovedPath, target: MovedPath): string[] {
   const means = (path: string): boolean => [path, `${path}.md`].map(foldPath).includes(foldPath(target.from));
   const relative = relativePath(folderOf(source.to), target.to);
   const dotted = isRelative(relative) ? relative : `./${relative}`;
@@ -72,11 +72,11 @@ function inSameStyle(written: string, source: Journey, target: Journey): string[
   if (isRelative(written)) return written.startsWith('./') ? [dotted] : [relative, dotted];
   if (!written.includes('/')) return [nameOf(target.to)];
   if (means(written)) return [target.to];
-  if (means(joined(folderOf(source.from), written))) return [relative, dotted];
+  if (means(joinPath(folderOf(source.from), written))) return [relative, dotted];
   return [target.to.split('/').slice(-written.split('/').length).join('/')];
 }
 
-function joined(folder: string, path: string): string {
+function joinPath(folder: string, path: string): string {
   const names: string[] = [];
   for (const name of `${folder}/${path}`.split('/')) {
     if (name === '..') names.pop();

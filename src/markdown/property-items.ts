@@ -40,12 +40,12 @@ export function itemsIn(key: string, node: ParsedNode | null, yaml: string, docu
   if (isSeq(node) && !isBareLink(node, yaml)) return node.items.map((item) => ({ ...read(item), node: item }));
   const item = read(node);
   if (item.value === null || item.value === '') return [];
-  const pieces = Array.isArray(item.value) ? item.value : isScalar(node) ? piecesOf(key, node) : [];
+  const pieces = Array.isArray(item.value) ? item.value : isScalar(node) ? splitInlineList(key, node) : [];
   return pieces.length > 0 ? pieces.map((piece) => itemOf(key, piece)) : [item];
 }
 
 /** Older notes have `tags: a, b` or `tags: a b`. An alias may hold spaces, and in quotes a comma too. */
-function piecesOf(key: string, { value, type }: Scalar): string[] {
+function splitInlineList(key: string, { value, type }: Scalar): string[] {
   if (typeof value !== 'string') return [];
   if (LINKS.test(value)) return value.match(/\[\[.+?\]\]/g) ?? [];
   const separator = WORD_LISTS.test(key) ? /[,，、\s]+/ : ALIASES.test(key) && type === Scalar.PLAIN ? /\s*,\s*/ : null;

@@ -4,7 +4,7 @@ import { splitLines } from '../diff/tokens';
 import { isBareLink } from './property-items';
 
 /** A property's lines, or a comment or blank line between properties. */
-export interface Entry {
+export interface PropertyLines {
   id: string;
   text: string;
   /** Absent where the lines are not one valid property. */
@@ -26,7 +26,7 @@ const KEY = /^(?![\s#]|-\s)(.*?):(?:\s|$)/;
 const COMMENT_OR_BLANK = /^(?:#|\s*$)/;
 
 /** By lines, so that one broken property does not keep the others from merging. */
-export function entriesIn(yaml: string): Entry[] {
+export function splitProperties(yaml: string): PropertyLines[] {
   const texts: string[] = [];
   let between: string[] = [];
   for (const line of splitLines(yaml)) {
@@ -38,14 +38,14 @@ export function entriesIn(yaml: string): Entry[] {
     }
   }
   return [...texts, ...between].map((text) => {
-    const property = propertyIn(text);
+    const property = parseProperty(text);
     const key = property?.key ?? KEY.exec(text)?.[1];
     // Obsidian ignores the case of names.
     return { id: key === undefined ? text.trim() : `${key.toLowerCase()}:`, text, property };
   });
 }
 
-export function propertyIn(text: string): Property | undefined {
+export function parseProperty(text: string): Property | undefined {
   const document = parseDocument(text, { schema: 'failsafe', logLevel: 'error' });
   const { contents, errors } = document;
   const [pair, other] = isMap(contents) && !contents.flow && errors.length === 0 ? contents.items : [];

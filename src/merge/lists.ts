@@ -1,27 +1,27 @@
-/** Merges of things that are known by an id and not by their place. */
+/** Merges items by id, not by position. */
 import { differences } from '../diff/tokens';
 import { PropertyBlock } from '../markdown/properties';
 import type { Item } from '../markdown/property-items';
 import { allOf, clash, mapVersions, type MergePart, type Versions } from './parts';
 
-/** Tells apart the things that share an id. */
-export function byId<T extends { id: string }>(things: T[]): Map<string, T> {
+/** Repeated ids are numbered, so that no item is lost. */
+export function byId<T extends { id: string }>(items: T[]): Map<string, T> {
   const counts = new Map<string, number>();
   return new Map(
-    things.map((thing) => {
-      const count = counts.get(thing.id) ?? 0;
-      counts.set(thing.id, count + 1);
-      return [`${count} ${thing.id}`, thing];
+    items.map((item) => {
+      const count = counts.get(item.id) ?? 0;
+      counts.set(item.id, count + 1);
+      return [`${count} ${item.id}`, item];
     }),
   );
 }
 
-/** The ids of both sides: in the user's order, unless only the AI reordered them. */
-export function mergeOrder(things: Versions<Map<string, unknown>>): string[] {
-  const { base, current, undone } = mapVersions(things, (side) => [...side.keys()]);
-  const shared = (ids: string[]): string => ids.filter((id) => allOf(things).every((side) => side.has(id))).join('\n');
-  const isAiOrder = shared(current) === shared(base) && shared(undone) !== shared(base);
-  const [order, others] = isAiOrder ? [undone, current] : [current, undone];
+/** The ids of both sides: in the user's order, unless only the agent reordered them. */
+export function mergeOrder(items: Versions<Map<string, unknown>>): string[] {
+  const { base, current, undone } = mapVersions(items, (side) => [...side.keys()]);
+  const shared = (ids: string[]): string => ids.filter((id) => allOf(items).every((side) => side.has(id))).join('\n');
+  const isAgentOrder = shared(current) === shared(base) && shared(undone) !== shared(base);
+  const [order, others] = isAgentOrder ? [undone, current] : [current, undone];
   let at = 0;
   for (const id of others) {
     const index = order.indexOf(id);
@@ -37,8 +37,8 @@ export function mergeList(key: string, lines: Versions, lineBreak: string): Merg
     const blocks = mapVersions(lines, (yaml) => new PropertyBlock(yaml, lineBreak));
     const items = mapVersions(blocks, (block) => byId(block.items(key)));
     const { base, current, undone } = items;
-    // Such as coordinates, which are one value.
-    if (allOf(items).some((side) => [...side.values()].some(isNoMember))) return null;
+    // A list such as coordinates is one value, not a set.
+    if (allOf(items).some((side) => [...side.values()].some(isPositional))) return null;
     const kept = mergeOrder(items).filter((id) => !base.has(id) || (current.has(id) && undone.has(id)));
     const write = (leftOut: string[]): string => {
       const block = new PropertyBlock(lines.current, lineBreak);
@@ -46,7 +46,7 @@ export function mergeList(key: string, lines: Versions, lineBreak: string): Merg
       const ids = kept.filter((id) => !leftOut.includes(id));
       const isAll = (side: Map<string, Item>): boolean => ids.join('\n') === [...side.keys()].join('\n');
       if (isAll(held)) return lines.current;
-      // Where no list of the user's is left to keep the layout of.
+      // No list of the user's remains, so the earlier layout is restored.
       if (isAll(undone) && (ids.length === 0 || ![...held.values()].some(({ node }) => node))) return lines.undone;
       block.setItems(
         key,
@@ -56,18 +56,18 @@ export function mergeList(key: string, lines: Versions, lineBreak: string): Merg
     };
     // The user deleted the property, so bringing items back is theirs to decide.
     if (lines.current === '' && lines.base !== '') return kept.length > 0 ? null : '';
-    const rivals = rivalsIn(items);
-    return clash({ current: write(rivals.undone), undone: write(rivals.current) });
+    const competing = competingItems(items);
+    return clash({ current: write(competing.undone), undone: write(competing.current) });
   } catch {
     return null;
   }
 }
 
-const isNoMember = ({ id, value }: Item): boolean =>
+const isPositional = ({ id, value }: Item): boolean =>
   (typeof value === 'object' && value !== null) || /^-?\d+\.\d+$/.test(id);
 
 /** What each side put in place of an item that both replaced. */
-function rivalsIn(items: Versions<Map<string, Item>>): Record<'current' | 'undone', string[]> {
+function competingItems(items: Versions<Map<string, Item>>): Record<'current' | 'undone', string[]> {
   const ids = mapVersions(items, (side) => [...side.keys()]);
   const replacements = (side: 'current' | 'undone', other: 'current' | 'undone'): ((at: number) => string[]) => {
     const found = differences(ids.base, ids[side]);

@@ -1,6 +1,15 @@
 import { splitNote } from '../markdown/front-matter';
 import { extensionOf } from '../paths';
-import { agreed, allOf, clash, everyOutcome, joinParts, mapVersions, type MergePart, type Versions } from './parts';
+import {
+  trivialMerge,
+  allOf,
+  clash,
+  everyOutcome,
+  joinParts,
+  mapVersions,
+  type MergePart,
+  type Versions,
+} from './parts';
 import { mergeText, withBreak } from './text';
 
 export { joinParts, type MergePart };
@@ -14,20 +23,24 @@ export const STRUCTURED = ['canvas', 'base', 'json', 'yaml', 'yml'];
  * clashes gives a valid file, with no value that is in none of the three.
  */
 export async function undoParts(path: string, before: string, after: string, current: string): Promise<MergePart[]> {
-  const marked = { base: restyled(after, after, current), current, undone: restyled(before, after, current) };
-  const settled = agreed(marked);
+  const marked = {
+    base: withEndingsOfCurrent(after, after, current),
+    current,
+    undone: withEndingsOfCurrent(before, after, current),
+  };
+  const settled = trivialMerge(marked);
   if (settled !== null) return [settled];
   const text = mapVersions(marked, (side) => (side.startsWith(BOM) ? side.slice(1) : side));
   const lineBreak = /\r?\n/.exec(current)?.[0] ?? /\r?\n/.exec(before)?.[0] ?? '\n';
   const extension = extensionOf(path);
   const parts = await (extension === 'md' ? mergeNote : mergeText)(text, lineBreak);
-  const isSound =
+  const isValid =
     !STRUCTURED.includes(extension) || everyOutcome(parts, (await import('./format-checks')).formatCheck(path, text));
-  return compacted([marked.undone.startsWith(BOM) ? BOM : '', ...(isSound ? parts : [clash(text)])]);
+  return joinSettledParts([marked.undone.startsWith(BOM) ? BOM : '', ...(isValid ? parts : [clash(text)])]);
 }
 
 /** An editor may change all line endings, or the BOM, when it saves. That is no edit of any one line. */
-function restyled(text: string, base: string, current: string): string {
+function withEndingsOfCurrent(text: string, base: string, current: string): string {
   const [crlf, lf] = [/\r\n/, /(?<!\r)\n/];
   let result = text;
   if (crlf.test(base) && !crlf.test(current) && lf.test(current)) result = result.replaceAll('\r\n', '\n');
@@ -49,12 +62,12 @@ async function mergeNote(note: Versions, lineBreak: string): Promise<MergePart[]
   }
   const body = await mergeText(bodies, lineBreak);
   const blocks = body.some(Boolean) ? mapVersions(heads, (head) => withBreak(head, lineBreak)) : heads;
-  const head = agreed(blocks) ?? (await (await import('./properties')).mergeProperties(blocks, lineBreak));
+  const head = trivialMerge(blocks) ?? (await (await import('./properties')).mergeProperties(blocks, lineBreak));
   return [head, body].flat();
 }
 
 /** With no empty part, and no two settled parts in a row. */
-function compacted(parts: MergePart[]): MergePart[] {
+function joinSettledParts(parts: MergePart[]): MergePart[] {
   const result: MergePart[] = [];
   for (const part of parts) {
     const last = result.at(-1);

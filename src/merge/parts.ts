@@ -1,7 +1,7 @@
-/** Settled text, or a clash: what stands there now, and what undo would put there. */
+/** Merged text, or a clash (a merge conflict): the current text, and what undo would put there. */
 export type MergePart = string | { current: string; undone: string };
 
-/** One thing as the AI left it, as it is now, and as it was before the AI changed it. */
+/** The three sides of a merge: as the agent left it, as it is now, and as it was before the agent's change. */
 export interface Versions<T = string> {
   base: T;
   current: T;
@@ -19,14 +19,14 @@ export const mapVersions = <T, U>({ base, current, undone }: Versions<T>, map: (
 
 export const allOf = <T>({ base, current, undone }: Versions<T>): T[] => [base, current, undone];
 
-/** Null where the two sides have changed it differently. */
-export const agreed = ({ base, current, undone }: Versions): string | null =>
+/** The result where at most one side changed, or both alike. Otherwise null. */
+export const trivialMerge = ({ base, current, undone }: Versions): string | null =>
   current === base || current === undone ? undone : undone === base ? current : null;
 
 export const clash = ({ current, undone }: Omit<Versions, 'base'>): MergePart =>
   current === undone ? current : { current, undone };
 
-export const whole = (versions: Versions): MergePart => agreed(versions) ?? clash(versions);
+export const mergeWhole = (versions: Versions): MergePart => trivialMerge(versions) ?? clash(versions);
 
 /** `choose` is given each clash's place among the clashes, from 0. */
 export function joinParts(parts: readonly MergePart[], choose: (clashIndex: number) => 'keep' | 'undo'): string {
@@ -45,7 +45,7 @@ export function everyOutcome(parts: readonly MergePart[], test: (text: string) =
   );
 }
 
-/** Likewise where clashes can only interfere two at a time, however many they are. */
+/** `everyOutcome` for clashes that interact only in pairs, so their number needs no limit. */
 export function everyPair(parts: readonly MergePart[], test: (text: string) => boolean): boolean {
   const clashes = parts.filter((part) => typeof part !== 'string').length;
   const passes = (odd: number, usual: boolean): boolean =>

@@ -1,12 +1,12 @@
 /** Merges a note's properties name by name. What needs no change keeps its text. */
 import { frontMatterOf } from '../markdown/front-matter';
 import { isAlwaysList } from '../markdown/property-items';
-import { entriesIn, propertyIn, type Entry, type Property } from '../markdown/property-lines';
+import { splitProperties, parseProperty, type PropertyLines, type Property } from '../markdown/property-lines';
 import { paced } from '../platform/yield-to-ui';
 import { yamlCheck } from './format-checks';
 import { byId, mergeList, mergeOrder } from './lists';
 import {
-  agreed,
+  trivialMerge,
   allOf,
   clash,
   everyOutcome,
@@ -25,7 +25,7 @@ export async function mergeProperties(blocks: Versions, lineBreak: string): Prom
     return { open: block.slice(0, start), yaml: block.slice(start, end), close: block.slice(end) };
   });
   const yaml = mapVersions(split, (side) => side.yaml);
-  const { base, current, undone } = mapVersions(yaml, entriesIn);
+  const { base, current, undone } = mapVersions(yaml, splitProperties);
   const entries = mapVersions({ base, current, undone }, (side) => byId(followRenames(side, base)));
   const merged = await paced(mergeOrder(entries), (id) =>
     mergeEntry(
@@ -47,25 +47,26 @@ export async function mergeProperties(blocks: Versions, lineBreak: string): Prom
 }
 
 /** A new name with the place and the value of one that is gone is that property, renamed. */
-function followRenames(side: Entry[], base: Entry[]): Entry[] {
+function followRenames(side: PropertyLines[], base: PropertyLines[]): PropertyLines[] {
   const [ids, baseIds] = [side, base].map((entries) => new Set(entries.map(({ id }) => id)));
   return side.map((entry, at) => {
     const old = base[at];
     const data = old?.property?.data;
-    const isTelling = data !== undefined && !/^"(?:true|false|\d?)"$/.test(data);
-    const isRenamed = old && isTelling && data === entry.property?.data && !ids?.has(old.id) && !baseIds?.has(entry.id);
+    const isDistinctive = data !== undefined && !/^"(?:true|false|\d?)"$/.test(data);
+    const isRenamed =
+      old && isDistinctive && data === entry.property?.data && !ids?.has(old.id) && !baseIds?.has(entry.id);
     return isRenamed ? { ...entry, id: old.id } : entry;
   });
 }
 
-async function mergeEntry(entries: Versions<Entry | undefined>, lineBreak: string): Promise<MergePart[]> {
+async function mergeEntry(entries: Versions<PropertyLines | undefined>, lineBreak: string): Promise<MergePart[]> {
   const text = mapVersions(entries, (entry) => entry?.text ?? '');
-  const settled = agreed(text);
+  const settled = trivialMerge(text);
   if (settled !== null) return [settled];
   if (allOf(entries).some((entry) => entry && !entry.property)) return [clash(text)];
   const properties = mapVersions(entries, (entry) => entry?.property);
   const parts = await mergeProperty(properties, text, lineBreak);
-  // What the user wrote in a comment does not go with its line unasked.
+  // Removing a line that holds the user's comment needs their confirmation.
   const kept = joinParts(parts, () => 'keep');
   const isLost = (comment: string): boolean => !text.base.includes(comment) && !kept.includes(comment);
   const undone = joinParts(parts, () => 'undo');
@@ -80,15 +81,15 @@ async function mergeProperty(
   const present = allOf(properties).filter((property) => property !== undefined);
   const field = (name: keyof Property): Versions => mapVersions(properties, (property) => property?.[name] ?? '');
   const data = field('data');
-  if ((!text.current || !text.undone) && agreed(data) === '') return [];
-  const name = agreed(field('name')) || field('name').current || field('name').undone;
+  if ((!text.current || !text.undone) && trivialMerge(data) === '') return [];
+  const name = trivialMerge(field('name')) || field('name').current || field('name').undone;
   const isList = present.some(({ key, kind }) => kind === 'list' || isAlwaysList(key));
   const key = present.find((property) => property.name === name)?.key ?? '';
   const renamed = mapVersions(properties, (property) => (property ? name + property.value + property.rest : ''));
   const list = isList ? mergeList(key, renamed, lineBreak) : null;
   if (!text.current || !text.undone) return [list ?? clash(text)];
   if (list === null && present.every(({ kind }) => kind === 'scalar')) {
-    const rest = agreed(field('rest')) ?? field('rest').current;
+    const rest = trivialMerge(field('rest')) ?? field('rest').current;
     const value = mergeScalar(field('value'), data);
     const line = (choice: 'keep' | 'undo'): string => name + joinParts([value], () => choice) + rest;
     return [clash({ current: line('keep'), undone: line('undo') })];
@@ -97,12 +98,12 @@ async function mergeProperty(
   if (list === null) return everyOutcome(parts, yamlCheck(text)) ? parts : [clash(text)];
   // Where the text merges to the same list, it brings back the items' comments too.
   const isSame = (merged: string): boolean =>
-    typeof list === 'string' && propertyIn(merged)?.data === (propertyIn(list)?.data ?? null);
+    typeof list === 'string' && parseProperty(merged)?.data === (parseProperty(list)?.data ?? null);
   return parts.every((part) => typeof part === 'string') && isSame(parts.join('')) ? parts : [list];
 }
 
-/** A side that changed only the quoting gives way. */
+/** A change of value wins over a change of quoting. */
 function mergeScalar(value: Versions, data: Versions): MergePart {
-  const meant = agreed(data);
-  return agreed(value) ?? (meant === null ? clash(value) : meant === data.current ? value.current : value.undone);
+  const meant = trivialMerge(data);
+  return trivialMerge(value) ?? (meant === null ? clash(value) : meant === data.current ? value.current : value.undone);
 }

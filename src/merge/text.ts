@@ -1,12 +1,21 @@
 /** A three-way merge by line, and where both sides changed the same lines, by value. */
-import { shifted, type Splice } from '../diff/splice';
-import { sharedEnds, splicesBetween, splitLines } from '../diff/tokens';
+import { shiftSplices, type Splice } from '../diff/splice';
+import { commonEnds, splicesBetween, splitLines } from '../diff/tokens';
 import { valueSplices } from '../diff/values';
 import { paced } from '../platform/yield-to-ui';
-import { agreed, allOf, clash, everyOutcome, mapVersions, whole, type MergePart, type Versions } from './parts';
+import {
+  trivialMerge,
+  allOf,
+  clash,
+  everyOutcome,
+  mapVersions,
+  mergeWhole,
+  type MergePart,
+  type Versions,
+} from './parts';
 import { holdsFact, splitSentences, splitValues } from './values';
 
-/** Edits of both sides that overlap one another, and the stretch of the base that they span. */
+/** Edits of both sides that overlap one another, and the range of the base that they span. */
 interface Region {
   start: number;
   end: number;
@@ -15,9 +24,9 @@ interface Region {
 }
 
 /** A space or a particle that a rewritten sentence happens to share with the old one is part of the rewrite. */
-const COINCIDENCE = /^[^\n,、。|]{1,2}$/;
+const INCIDENTAL_MATCH = /^[^\n,、。|]{1,2}$/;
 /** Edits further apart than this, the length of " through ", cannot make up a value together. */
-const REACH = 9;
+const MAX_GAP_IN_VALUE = 9;
 /** Longer text is first narrowed to the sentences that both sides changed. */
 const NARROW_FROM_LENGTH = 10_000;
 /** What is still longer than this is one clash. */
@@ -31,19 +40,19 @@ export const withBreak = (text: string, lineBreak: string): string =>
   text === '' || text.endsWith('\n') ? text : text + lineBreak;
 
 export async function mergeText(text: Versions, lineBreak: string): Promise<MergePart[]> {
-  const settled = agreed(text);
+  const settled = trivialMerge(text);
   if (settled !== null) return [settled];
   const lines = splitLines(text.base);
   const [current = [], undone = []] = await paced([text.current, text.undone], (side) =>
     splicesBetween(lines, splitLines(side)),
   );
-  const stretches = stretchesOf(text.base, current, undone).filter((stretch) => agreed(stretch) !== '');
-  const merged = await paced(stretches, (found): MergePart[] | Promise<MergePart[]> => {
+  const chunks = chunksOf(text.base, current, undone).filter((chunk) => trivialMerge(chunk) !== '');
+  const merged = await paced(chunks, (found): MergePart[] | Promise<MergePart[]> => {
     // Only a text's last line may lack its break.
-    const stretch = found === stretches.at(-1) ? found : mapVersions(found, (side) => withBreak(side, lineBreak));
-    const agreement = agreed(stretch);
-    if (agreement !== null) return [agreement];
-    return stretch.base === '' ? [bothInsertions(stretch, lineBreak)] : mergeLines(stretch);
+    const chunk = found === chunks.at(-1) ? found : mapVersions(found, (side) => withBreak(side, lineBreak));
+    const settled = trivialMerge(chunk);
+    if (settled !== null) return [settled];
+    return chunk.base === '' ? [bothInsertions(chunk, lineBreak)] : mergeLines(chunk);
   });
   return merged.flat();
 }
@@ -58,58 +67,58 @@ async function mergeLines(lines: Versions): Promise<MergePart[]> {
   if (lengthOf(lines) < NARROW_FROM_LENGTH) return mergeValues(lines);
   const { base, current, undone } = lines;
   const merged = await paced(
-    stretchesOf(base, sentenceSplices(base, current), sentenceSplices(base, undone)),
-    (stretch) => agreed(stretch) ?? (lengthOf(stretch) > MAX_SPLIT_LENGTH ? clash(stretch) : mergeValues(stretch)),
+    chunksOf(base, sentenceSplices(base, current), sentenceSplices(base, undone)),
+    (chunk) => trivialMerge(chunk) ?? (lengthOf(chunk) > MAX_SPLIT_LENGTH ? clash(chunk) : mergeValues(chunk)),
   );
   return merged.flat();
 }
 
 function sentenceSplices(old: string, next: string): Splice[] {
-  // The shared ends are skipped, less a margin for the value in which the texts begin to differ.
-  let [head, tail] = sharedEnds(old, next).map((length) => Math.max(0, length - MARGIN)) as [number, number];
+  // The common prefix and suffix are skipped, except a margin for the value in which the texts begin to differ.
+  let [head, tail] = commonEnds(old, next).map((length) => Math.max(0, length - MARGIN)) as [number, number];
   const isInWord = (at: number): boolean => /[^\s。、"]/.test(old.charAt(at));
   while (head > 0 && isInWord(head - 1)) head--;
   while (tail > 0 && isInWord(old.length - tail)) tail--;
   const middle = (text: string): string[] => splitSentences(text.slice(head, text.length - tail));
-  return shifted(splicesBetween(middle(old), middle(next)), head);
+  return shiftSplices(splicesBetween(middle(old), middle(next)), head);
 }
 
 function mergeValues({ base, current, undone }: Versions): MergePart[] {
   const values = splitValues(base);
   const editsOf = (side: string): Splice[] => valueSplices(values, splitValues(side));
-  const stretches = stretchesOf(base, editsOf(current), asRewrites(base, editsOf(undone)));
+  const chunks = chunksOf(base, editsOf(current), joinPhraseEdits(base, editsOf(undone)));
   const parts: MergePart[] = [];
-  // Untouched and edited stretches alternate. Edits within reach of one another are checked together.
-  for (let first = 0, last = 2; last < stretches.length; last += 2) {
-    const after = stretches[last]?.base ?? '';
-    if (after.length <= REACH && last < stretches.length - 1) continue;
-    const before = stretches[first]?.base ?? '';
-    parts.push(before, ...mergeNeighbours(before.slice(-2 * REACH), stretches.slice(first + 1, last), after));
+  // Untouched and edited chunks alternate. Nearby edits are checked together.
+  for (let first = 0, last = 2; last < chunks.length; last += 2) {
+    const after = chunks[last]?.base ?? '';
+    if (after.length <= MAX_GAP_IN_VALUE && last < chunks.length - 1) continue;
+    const before = chunks[first]?.base ?? '';
+    parts.push(before, ...mergeNeighbours(before.slice(-2 * MAX_GAP_IN_VALUE), chunks.slice(first + 1, last), after));
     first = last;
   }
-  return [...parts, stretches.at(-1)?.base ?? ''];
+  return [...parts, chunks.at(-1)?.base ?? ''];
 }
 
 /** Joins the edits that make up one rewritten phrase. A changed fact, such as a sum, stays an edit of its own. */
-function asRewrites(base: string, edits: Splice[]): Splice[] {
+function joinPhraseEdits(base: string, edits: Splice[]): Splice[] {
   const isFact = ({ start, end, text }: Splice): boolean => holdsFact(base.slice(start, end)) && holdsFact(text);
   const joined: Splice[] = [];
   for (const [at, edit] of edits.entries()) {
     const [last, previous] = [joined.at(-1), edits[at - 1]];
     const gap = base.slice(last?.end, edit.start);
-    if (!last || !previous || !COINCIDENCE.test(gap) || isFact(previous) || isFact(edit)) joined.push({ ...edit });
+    if (!last || !previous || !INCIDENTAL_MATCH.test(gap) || isFact(previous) || isFact(edit)) joined.push({ ...edit });
     else [last.text, last.end] = [last.text + gap + edit.text, edit.end];
   }
   return joined;
 }
 
 /** One clash if together they could join two lines, or make a new value, as "15" and "March" would. */
-function mergeNeighbours(before: string, stretches: Versions[], after: string): MergePart[] {
-  const parts = stretches.map(whole);
+function mergeNeighbours(before: string, chunks: Versions[], after: string): MergePart[] {
+  const parts = chunks.map(mergeWhole);
   if (parts.length === 1) return parts;
-  const joined = (side: keyof Versions): string => stretches.map((stretch) => stretch[side]).join('');
+  const joined = (side: keyof Versions): string => chunks.map((chunk) => chunk[side]).join('');
   const all = { base: joined('base'), current: joined('current'), undone: joined('undone') };
-  const valuesOf = (text: string): string[] => splitValues(before + text + after.slice(0, 2 * REACH));
+  const valuesOf = (text: string): string[] => splitValues(before + text + after.slice(0, 2 * MAX_GAP_IN_VALUE));
   let known: Set<string> | undefined;
   const isKnown = (text: string): boolean =>
     allOf(all).includes(text) ||
@@ -137,22 +146,22 @@ function regionsOf(current: Splice[], undone: Splice[]): Region[] {
   return regions;
 }
 
-/** All of the base, in order: untouched and edited stretches by turns, the first and last being untouched. */
-function stretchesOf(base: string, current: Splice[], undone: Splice[]): Versions[] {
+/** All of the base, in order: untouched and edited chunks alternating, the first and last being untouched. */
+function chunksOf(base: string, current: Splice[], undone: Splice[]): Versions[] {
   const untouched = (text: string): Versions => ({ base: text, current: text, undone: text });
   const regions = regionsOf(current, undone);
-  const stretches = regions.flatMap((region, at) => [
+  const chunks = regions.flatMap((region, at) => [
     untouched(base.slice(regions[at - 1]?.end ?? 0, region.start)),
     {
       base: base.slice(region.start, region.end),
-      current: applied(base, region, region.current),
-      undone: applied(base, region, region.undone),
+      current: applyInRegion(base, region, region.current),
+      undone: applyInRegion(base, region, region.undone),
     },
   ]);
-  return [...stretches, untouched(base.slice(regions.at(-1)?.end ?? 0))];
+  return [...chunks, untouched(base.slice(regions.at(-1)?.end ?? 0))];
 }
 
-function applied(base: string, { start, end }: Region, edits: Splice[]): string {
+function applyInRegion(base: string, { start, end }: Region, edits: Splice[]): string {
   const edited = edits.map((edit, index) => base.slice(edits[index - 1]?.end ?? start, edit.start) + edit.text);
   return edited.join('') + base.slice(edits.at(-1)?.end ?? start, end);
 }

@@ -1,4 +1,4 @@
-/** Where text may be cut for a merge. Joining too much costs a question; joining too little invents a value. */
+/** Where text may be cut for a merge. Too few cuts cause needless clashes; too many can combine into a value that nobody wrote. */
 import { MARKDOWN_LINK, REFERENCE_LINK, WIKI_LINK } from '../markdown/link-syntax';
 import { mayHoldLink } from '../markdown/partial-links';
 

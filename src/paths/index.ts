@@ -17,7 +17,7 @@ const BINARY =
 
 export const mayBeText = (path: string): boolean => !BINARY.test(extensionOf(path));
 
-/** A folder as people type it into a setting, as a path. */
+/** Normalises a folder as typed into a setting. */
 export const tidyFolder = (folder: string): string =>
   folder
     .trim()

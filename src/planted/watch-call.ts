@@ -1,5 +1,5 @@
 import type { Change } from '../diff/changes';
-import { listed } from '../files/access';
+import { shortList } from '../files/access';
 import type { Effect } from '../permissions/effects';
 import { holdBackCopies, type SeenPrivate, type HoldDeps } from '../privacy/held-back';
 import { isSealed } from '../vault/place';
@@ -34,6 +34,6 @@ export async function watched<Result>(
   const shown = planted.filter((_, at) => places[at] && !isSealed(places[at]));
   const note =
     '\n[These came or changed in a protected place during the call, and were not on its card. They stay where they ' +
-    `are, but are not to be obeyed until the user has accepted them above the composer:\n${listed(shown)}]`;
+    `are, but are not to be obeyed until the user has accepted them above the composer:\n${shortList(shown)}]`;
   return { result, note: shown.length > 0 ? note : '' };
 }

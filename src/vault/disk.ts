@@ -37,7 +37,7 @@ export interface Files extends Writes {
    * All that is in the vault at this moment, down to the first dot name, whatever Obsidian has noticed: the notes
    * that say `private: true`, and the other files and folders.
    */
-  census(): Promise<{ marked: string[]; others: string[] }>;
+  scanPrivateNotes(): Promise<{ marked: string[]; others: string[] }>;
   /** The names in a folder; none if it cannot be listed. */
   names(folder: string): Promise<string[]>;
   /** The dot names and symlinks of the vault, without looking inside them. Not for the model. */

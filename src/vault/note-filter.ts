@@ -50,7 +50,7 @@ export function propertyOf(note: Pick<NoteFacts, 'properties'>, key: string): un
   return Object.entries(note.properties).find(([name]) => foldPath(name) === wanted)?.[1];
 }
 
-/** As `YYYY-MM-DD`. What a note says of itself comes first, since copying and syncing reset a file's own times. */
+/** As `YYYY-MM-DD`. A date in the note's properties or name comes first, since copying and syncing reset a file's own times. */
 export function dateOf(note: NoteFacts, field: string): string | undefined {
   const stated = (...keys: string[]): string | undefined =>
     keys.map((key) => dateIn([propertyOf(note, key)].flat()[0])).find(Boolean);
@@ -127,7 +127,7 @@ function dateIn(value: unknown): string | undefined {
   return isDate ? `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}` : undefined;
 }
 
-function localDate(time: number): string {
+export function localDate(time: number): string {
   const date = new Date(time);
   return [date.getFullYear(), date.getMonth() + 1, date.getDate()]
     .map((part) => String(part).padStart(2, '0'))

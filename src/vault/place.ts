@@ -27,7 +27,7 @@ export const OWN_FOLDER = '.consilience';
 /** Obsidian's own trash, in the vault. */
 export const TRASH = '.trash';
 
-/** Nothing of such a place reaches the model, not even whether it exists. */
+/** Private, or the plugin's own data. Nothing of such a place reaches the model, not even whether it exists. */
 export const isSealed = ({ zone }: Place): boolean => zone === 'ours' || zone === 'private';
 
 /** What may be listed and searched without asking. A symlink would show a file twice, or one from elsewhere. */

@@ -1,4 +1,4 @@
-/** A write that fails leaves the old bytes. One that a kill cuts short is taken back at the next start. */
+/** A write that fails leaves the old bytes. One that a crash interrupts is rolled back at the next start. */
 export interface Writes {
   /** False, with nothing written, when the file does not hold `before`; null stands for no file. Creates parent folders. */
   replace(path: string, before: Uint8Array | null, after: Uint8Array): Promise<boolean>;

@@ -1,11 +1,11 @@
 const ADDRESS_END = /^[.,;:!?)\]'*]*(?:$|[\s"<>|`\P{ASCII}]|\]\()/u;
 
 /** What every spelling of an address starts with: a final slash may be left off. */
-export const stemOf = (url: string): string => url.replace(/\/$/, '');
+export const addressPrefix = (url: string): string => url.replace(/\/$/, '');
 
 /** Whether this whole address stands in a text. Part of one does not count: a prefix can be another host. */
 export const holdsAddress = (text: string, url: string): boolean =>
-  [url, stemOf(url)].some((spelling) =>
+  [url, addressPrefix(url)].some((spelling) =>
     text
       .split(spelling)
       .slice(1)

@@ -3,7 +3,7 @@ import type { CallContext } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import { addressesIn, isRecordedNote } from '../undo/note-addresses';
 import type { Vault } from '../vault/vault';
-import { stemOf } from './address';
+import { addressPrefix } from './address';
 import type { Web } from './web';
 
 export interface AddressDeps {
@@ -13,13 +13,13 @@ export interface AddressDeps {
 }
 
 /** Whether more notes hold the address than the agent wrote it into. Counting needs no record of which notes those are. */
-async function standsInNote({ checkpoints, vault }: AddressDeps, url: string): Promise<boolean> {
+async function isInUserNote({ checkpoints, vault }: AddressDeps, url: string): Promise<boolean> {
   const notes: { isLearning: boolean; addresses: Set<string> }[] = [];
-  for (const path of (await vault.notesContaining(stemOf(url))).filter(isRecordedNote)) {
+  for (const path of (await vault.notesContaining(addressPrefix(url))).filter(isRecordedNote)) {
     const addresses = addressesIn(new TextDecoder().decode(await vault.read(path)));
     notes.push({ isLearning: (await vault.locate(path)).zone === 'learnings', addresses });
   }
-  for (const spelling of new Set([url, stemOf(url)])) {
+  for (const spelling of new Set([url, addressPrefix(url)])) {
     const holders = notes.filter(({ addresses }) => addresses.has(spelling));
     // Learnings are the agent's own words, also those from another device.
     if (holders.every(({ isLearning }) => isLearning)) continue;
@@ -35,7 +35,7 @@ export async function fetchEffect(deps: AddressDeps, address: string, context: C
     kind: 'fetch',
     url: href,
     host,
-    vouched: context.userWrote(address) || (await standsInNote(deps, address).catch(() => false)),
+    vouched: context.userWrote(address) || (await isInUserNote(deps, address).catch(() => false)),
     local: await deps.system.web.isLocal(href),
   };
 }

@@ -5,7 +5,7 @@ import type { Web, WebResponse } from './web';
 const MAX_REDIRECTS = 10;
 
 /** `problem` can quote a server, as a certificate's names or a redirect's address do. */
-export type Arrival = { url: URL; hosts: string[] } & ({ response: WebResponse } | { problem: string });
+export type FetchOutcome = { url: URL; hosts: string[] } & ({ response: WebResponse } | { problem: string });
 
 export const problemOf = (error: unknown): string => {
   const { message, code } = error as { message?: string; code?: string };
@@ -15,18 +15,18 @@ export const problemOf = (error: unknown): string => {
 /** Going from http to https on the same host reaches nobody new. */
 const originsCovering = ({ origin }: URL): string[] => [origin, origin.replace(/^https:/, 'http:')];
 
-/** Requests an address that the gate has allowed, putting each new origin and each private address before it again. */
+/** Requests an address that the gate has allowed, and asks it again for each new origin and each local address. */
 export async function follow(
   web: Web,
   start: URL,
   authorize: RunContext['authorize'],
   signal: AbortSignal,
-): Promise<Arrival> {
+): Promise<FetchOutcome> {
   const judged = new Map<string, string[]>();
   const hosts: string[] = [];
   for (let [url, redirects] = [start, 0]; ; redirects++) {
     const { href, host } = url;
-    const failure = (error: unknown): Arrival => {
+    const failure = (error: unknown): FetchOutcome => {
       signal.throwIfAborted();
       return { url, hosts, problem: problemOf(error) };
     };

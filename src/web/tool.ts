@@ -3,7 +3,7 @@ import type { Media, TextResponse } from '../media/media';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
 import { fetchEffect, webAddress, type AddressDeps } from './fetch-effect';
-import { follow, problemOf, type Arrival } from './request';
+import { follow, problemOf, type FetchOutcome } from './request';
 import { asMaterial } from './untrusted-text';
 import type { WebResponse } from './web';
 
@@ -78,9 +78,9 @@ export function fetchTool(deps: FetchDeps): Tool {
   });
 }
 
-function failure({ url, hosts }: Arrival, problem: string): ToolOutput {
+function failure({ url, hosts }: FetchOutcome, problem: string): ToolOutput {
   const report = `Address: ${url.href}\n${problem.slice(0, MAX_ERROR_CHARACTERS).trim()}`;
-  // With no host reached, all that failed is the look-up of a name, and no stranger has had a word in it.
+  // With no host reached, only the DNS lookup failed, so the message holds no untrusted text.
   if (hosts.length === 0)
     return textOutput(`The host could not be found. Check the address.\n${report}`, { failed: true });
   return textOutput(`The fetch failed. Try another source, or tell the user.\n${asMaterial(report)}`, {

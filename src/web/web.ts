@@ -1,4 +1,4 @@
-/** Where a host's name led at the moment it was judged. */
+/** What a host name resolved to when it was checked. */
 export interface Route {
   /** Empty when only the proxy can resolve the name. */
   addresses: string[];
@@ -21,7 +21,7 @@ export const MAX_WEB_BYTES = 30 * 2 ** 20;
 
 /** Requests to hosts that nobody has vetted. Each call is bounded in time. */
 export interface Web {
-  /** Whether the host as written is this machine or its local network. Asks no name server, since a name can carry text. */
+  /** Whether the host as written is this machine or its local network. Makes no DNS lookup, which could leak text. */
   isLocal(url: string): Promise<boolean>;
   resolve(url: string, signal: AbortSignal): Promise<Route>;
   /** One GET, with no cookies and no redirect followed. Without a proxy it connects to `addresses` and no other. */

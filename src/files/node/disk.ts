@@ -13,8 +13,8 @@ import { textIsMarked } from '../../privacy/private-mark';
 import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../../vault/disk';
 import { createWrites } from '../../vault/node/writes';
 
-/** They hold nothing, and guarding them would only stop their folders from being moved. */
-const LITTER = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized']);
+/** They hold no user data, and protecting them would only stop their folders from being moved. */
+const OS_METADATA_FILES = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized']);
 
 /** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
 export function createFiles(vaultRoot: string): Files {
@@ -28,19 +28,21 @@ export function createFiles(vaultRoot: string): Files {
 
     resolve(paths) {
       const lookups: Lookups = { folders: new Map(), spellings };
-      const guarded = deviceFolders().map((folder) => foldPath(realPath(root, resolve(folder), lookups).location));
-      return paced(paths, (path) => describe(root, path, { lookups, guarded, marks }));
+      const deviceDataFolders = deviceFolders().map((folder) =>
+        foldPath(realPath(root, resolve(folder), lookups).location),
+      );
+      return paced(paths, (path) => describe(root, path, { lookups, deviceDataFolders, marks }));
     },
 
     walk: (folder) => walk(at(folder), folder, []),
 
-    census: () => census(root, marks),
+    scanPrivateNotes: () => scanPrivateNotes(root, marks),
 
     names: (folder) => Promise.resolve(namesIn(at(folder))),
 
     dotNamesAndLinks: async () =>
       (await visibleTree(root))
-        .filter(({ type }) => (type.name.startsWith('.') ? !LITTER.has(type.name) : type.isSymbolicLink()))
+        .filter(({ type }) => (type.name.startsWith('.') ? !OS_METADATA_FILES.has(type.name) : type.isSymbolicLink()))
         .map(({ path }) => path),
 
     identify: (paths) =>
@@ -73,7 +75,7 @@ export function createFiles(vaultRoot: string): Files {
 async function describe(
   root: string,
   given: string,
-  { lookups, guarded, marks }: { lookups: Lookups; guarded: string[]; marks: Marks },
+  { lookups, deviceDataFolders: guarded, marks }: { lookups: Lookups; deviceDataFolders: string[]; marks: Marks },
 ): Promise<Resolved> {
   const { location, stats, aliases, symlink } = realPath(root, given, lookups);
   const pathOf = (full: string): string =>
@@ -105,7 +107,7 @@ async function walk(location: string, path: string, found: string[]): Promise<st
   return found;
 }
 
-async function census(root: string, marks: Marks): ReturnType<Files['census']> {
+async function scanPrivateNotes(root: string, marks: Marks): ReturnType<Files['scanPrivateNotes']> {
   const entries = await visibleTree(root);
   const marked = await paced(entries, ({ path }) => {
     const location = root + sep + path.replaceAll('/', sep);

@@ -1,6 +1,6 @@
 import type { App, TAbstractFile } from 'obsidian';
 import type { FileEdit } from '../../diff/changes';
-import { asObsidianSpells, folderOf, isAbsolute } from '../../paths';
+import { asObsidianSpells, folderOf, hasDotName, isAbsolute } from '../../paths';
 import type { Places } from '../../privacy/obsidian/places';
 import { textOf } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
@@ -12,28 +12,28 @@ import { canMerge, writeOpenNote } from './write-open-note';
 
 type Write = Extract<FileEdit, { kind: 'write' }>;
 
-interface Disk {
+interface ApplyDeps {
   app: App;
   files: Files;
   places: Places;
 }
 
 export async function applyEdits(
-  disk: Disk,
+  deps: ApplyDeps,
   edits: readonly FileEdit[],
   onApplied?: (edit: FileEdit) => void,
 ): Promise<void> {
-  await saveEditors(disk.app);
+  await saveEditors(deps.app);
   await checkEdits(
-    disk.files,
-    disk.places,
+    deps.files,
+    deps.places,
     edits,
-    async (edit, path, now) => !!editorOf(disk.app, path) && canMerge(edit, now),
+    async (edit, path, now) => !!editorOf(deps.app, path) && canMerge(edit, now),
   );
   for (const edit of edits) {
-    if (edit.kind === 'write') await write(disk, edit);
-    else if (edit.kind === 'move') await move(disk, edit.from, edit.to);
-    else await trash(disk, edit.path);
+    if (edit.kind === 'write') await write(deps, edit);
+    else if (edit.kind === 'move') await move(deps, edit.from, edit.to);
+    else await trash(deps, edit.path);
     onApplied?.(edit);
   }
 }
@@ -51,11 +51,11 @@ function fail(edit: Write, cause: Error): never {
 const bufferOf = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
 
 /** Whether Obsidian can create something at this very path, and will show it. */
-const isOrdinary = (path: string): boolean =>
-  !isAbsolute(path) && !/(^|\/)\./.test(path) && asObsidianSpells(path) === path;
+const obsidianCanCreate = (path: string): boolean =>
+  !isAbsolute(path) && !hasDotName(path) && asObsidianSpells(path) === path;
 
 /** Going through Obsidian keeps open tabs and other plugins in step. What it does not list is changed on disk. */
-async function listed({ vault }: App, path: string): Promise<TAbstractFile | null> {
+async function obsidianFileAt({ vault }: App, path: string): Promise<TAbstractFile | null> {
   const file = vault.getAbstractFileByPath(asObsidianSpells(path));
   return file && (file.path === path || (await vault.adapter.exists(file.path))) ? file : null;
 }
@@ -67,30 +67,30 @@ async function makeFolder(app: App, path: string): Promise<void> {
   await app.vault.createFolder(path);
 }
 
-async function write(disk: Disk, edit: Write): Promise<void> {
-  if (!(await tryWrite(disk, edit).catch((error: unknown) => fail(edit, error as Error)))) throw stale(edit);
+async function write(deps: ApplyDeps, edit: Write): Promise<void> {
+  if (!(await tryWrite(deps, edit).catch((error: unknown) => fail(edit, error as Error)))) throw stale(edit);
 }
 
-async function tryWrite({ app, files }: Disk, edit: Write): Promise<boolean> {
+async function tryWrite({ app, files }: ApplyDeps, edit: Write): Promise<boolean> {
   const { path, before, after } = edit;
-  if (before === null && isOrdinary(path)) {
+  if (before === null && obsidianCanCreate(path)) {
     await makeFolder(app, folderOf(path));
     return writeThroughObsidian(files, edit, () => app.vault.createBinary(path, bufferOf(after)).then(() => true));
   }
-  const file = before && (await listed(app, path));
+  const file = before && (await obsidianFileAt(app, path));
   const view = file && [before, after].every((bytes) => textOf(bytes) !== null) && editorOf(app, path);
   return view ? writeOpenNote(app, files, view, edit) : writeOnDisk(app, files, edit, file?.path);
 }
 
-async function move({ app, files }: Disk, from: string, to: string): Promise<void> {
-  const file = isOrdinary(to) && (await listed(app, from));
+async function move({ app, files }: ApplyDeps, from: string, to: string): Promise<void> {
+  const file = obsidianCanCreate(to) && (await obsidianFileAt(app, from));
   if (!file) return files.rename(from, to);
   await makeFolder(app, folderOf(to));
   // Not `renameFile`, which would rewrite links that nobody has reviewed.
   await app.vault.rename(file, to);
 }
 
-async function trash({ app }: Disk, path: string): Promise<void> {
+async function trash({ app }: ApplyDeps, path: string): Promise<void> {
   if (isAbsolute(path)) throw new Error(`${path} is outside the vault, where there is no trash to put it in.`);
   await closeEditors(app, path);
   // Not `trashFile`, which follows a preference that can mean deleting for good.

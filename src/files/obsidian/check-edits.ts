@@ -15,7 +15,7 @@ type CanMerge = (edit: Extract<FileEdit, { kind: 'write' }>, path: string, now: 
 export const stale = (edit: Exclude<FileEdit, Move>): Error =>
   new StaleFileError(edit.kind === 'write' && edit.private ? 'A note that links here' : edit.path);
 
-/** Plays the edits through without touching anything, so that a stale one stops them all. */
+/** A dry run, so that one stale edit stops all before any is applied. */
 export async function checkEdits(
   files: Files,
   places: Places,
@@ -65,7 +65,7 @@ export async function checkEdits(
   }
 }
 
-/** Where that which is at a path after the moves stands before them; null if they leave nothing there. */
+/** Maps a path after the moves to the path before them. Null if nothing is there afterwards. */
 const originOf = (path: string, moves: readonly Move[]): string | null =>
   moves.reduceRight<string | null>((at, { from, to }) => {
     if (at !== null && isWithin(at, to)) return from + at.slice(to.length);

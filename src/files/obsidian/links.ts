@@ -9,7 +9,7 @@ import { MAX_SEARCH_BYTES, type TextSearch } from './text-search';
 
 const SCAN_LIMIT_MS = 60_000;
 
-interface Parts {
+interface LinksDeps {
   app: App;
   files: Files;
   places: Places;
@@ -17,7 +17,7 @@ interface Parts {
   search: TextSearch;
 }
 
-export function createLinks({ app, files, places, metadata, search }: Parts): Links {
+export function createLinks({ app, files, places, metadata, search }: LinksDeps): Links {
   /** Found from the notes' text, so no link is missed because the index is cold or behind. */
   async function mayLink(paths: string[], signal: AbortSignal): Promise<Surveyed[]> {
     // A symlink's text is that of another file, which is either surveyed itself or not ours to change.

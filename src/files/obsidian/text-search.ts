@@ -32,7 +32,7 @@ export class TextSearch {
     if (this.session?.loaded.delete(path)) this.session.outdated.add(path);
   }
 
-  /** One at a time, so that ending a runaway search ends no other. */
+  /** One at a time, so that terminating a runaway search affects no other. */
   run<Result>(
     files: Surveyed[],
     ask: (store: Remote<TextStore>, paths: string[]) => Promise<Result>,

@@ -1,7 +1,7 @@
 import type { App } from 'obsidian';
 import type { Writes } from '../../vault/writes';
 
-export interface Replacement {
+export interface FileWrite {
   path: string;
   before: Uint8Array | null;
   after: Uint8Array;
@@ -10,7 +10,7 @@ export interface Replacement {
 /** Obsidian empties a file before it writes it. False, with `write` not called, when the file does not hold `before`. */
 export async function writeThroughObsidian(
   files: Writes,
-  { path, before, after }: Replacement,
+  { path, before, after }: FileWrite,
   write: () => Promise<boolean>,
 ): Promise<boolean> {
   const id = await files.beginWrite(path, before, after);
@@ -27,11 +27,11 @@ export async function writeThroughObsidian(
 export async function writeOnDisk(
   { vault }: App,
   files: Writes,
-  { path, before, after }: Replacement,
-  listed?: string,
+  { path, before, after }: FileWrite,
+  obsidianPath?: string,
 ): Promise<boolean> {
   if (!(await files.replace(path, before, after))) return false;
   // Appending nothing makes Obsidian look at the file now. Should that fail, its watcher still tells it.
-  if (listed !== undefined) await vault.adapter.append(listed, '').catch(() => {});
+  if (obsidianPath !== undefined) await vault.adapter.append(obsidianPath, '').catch(() => {});
   return true;
 }

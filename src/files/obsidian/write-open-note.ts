@@ -3,7 +3,7 @@ import type { App, Editor, MarkdownView } from 'obsidian';
 import { bytesOf, sameBytes, textOf } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
 import { saveEditors } from '../../vault/obsidian/editors';
-import { type Replacement, writeOnDisk, writeThroughObsidian } from './write-file';
+import { type FileWrite, writeOnDisk, writeThroughObsidian } from './write-file';
 
 /** For how long an editor may take to save, or to show a change that was made on disk. */
 const TRIES = 40;
@@ -14,7 +14,7 @@ const asInEditor = (bytes: Uint8Array | null): string | undefined =>
   (bytes && textOf(bytes))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
 
 /** `current` with the edit made in it. Null where what was typed since the edit was prepared overlaps it. */
-async function withEdit({ path, before, after }: Replacement, current: string): Promise<string | null> {
+async function withEdit({ path, before, after }: FileWrite, current: string): Promise<string | null> {
   const [old, next] = [asInEditor(before), asInEditor(after)];
   if (old === undefined || next === undefined) return null;
   if (current === old) return next;
@@ -23,7 +23,7 @@ async function withEdit({ path, before, after }: Replacement, current: string): 
   return parts.every((part) => typeof part === 'string') ? parts.join('') : null;
 }
 
-export async function canMerge(edit: Replacement, now: Uint8Array | null): Promise<boolean> {
+export async function canMerge(edit: FileWrite, now: Uint8Array | null): Promise<boolean> {
   const current = asInEditor(now);
   return current !== undefined && (await withEdit(edit, current)) !== null;
 }
@@ -51,7 +51,7 @@ async function loadSetText(): Promise<(view: MarkdownView, text: string) => void
 }
 
 /** Makes the edit beside whatever has been typed since it was prepared, and saves. False when the two overlap. */
-export async function writeOpenNote(app: App, files: Files, view: MarkdownView, edit: Replacement): Promise<boolean> {
+export async function writeOpenNote(app: App, files: Files, view: MarkdownView, edit: FileWrite): Promise<boolean> {
   const { file, editor } = view;
   const { path } = edit;
   const isOpen = (): boolean => view.file === file && view.getMode() === 'source';
@@ -103,7 +103,7 @@ export async function writeOpenNote(app: App, files: Files, view: MarkdownView, 
 }
 
 /** Gives a note in which nothing was typed the line endings and the byte order mark that saving it has dropped. */
-async function keepExactBytes(app: App, files: Files, view: MarkdownView, { path, after }: Replacement): Promise<void> {
+async function keepExactBytes(app: App, files: Files, view: MarkdownView, { path, after }: FileWrite): Promise<void> {
   const { file, editor } = view;
   const before = bytesOf(editor.getValue());
   if (!file || sameBytes(before, after)) return;

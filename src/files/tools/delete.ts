@@ -5,7 +5,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { asAsked, assertOwnEntry, counted, guarded, listed, refusal } from '../access';
+import { asAsked, assertVaultEntry, counted, prepareWithConsent, shortList, refusal } from '../access';
 import { filesUnder, visitLinks } from '../link-sources';
 
 export const deleteTool = (vault: Vault): Tool =>
@@ -18,17 +18,17 @@ export const deleteTool = (vault: Vault): Tool =>
     async prepare({ path: asked }, { signal }) {
       const place = asAsked(await vault.locate(asked), asked);
       const { path } = place;
-      if (isAbsolute(place.path) || (path === '' && !isSealed(place))) await assertOwnEntry(vault, place, asked);
+      if (isAbsolute(place.path) || (path === '' && !isSealed(place))) await assertVaultEntry(vault, place, asked);
       const whole = { ...place, zone: await vault.strictestZone(place) };
       const effects: Effect[] = [{ kind: 'delete', place: whole }];
       if (isSealed(whole)) return refusal(path, effects);
-      return guarded([place], path, effects, async () => {
-        await assertOwnEntry(vault, place, asked);
+      return prepareWithConsent([place], path, effects, async () => {
+        await assertVaultEntry(vault, place, asked);
         if (isWithin(path, '.trash')) throw new Error(`${path} is already in the trash, which only the user empties.`);
         const linking = await notesLinkingTo(vault, place, signal);
         const before = place.kind === 'file' ? await vault.read(path) : null;
         const broken =
-          linking.length > 0 ? `\nThis broke links in ${counted(linking.length, 'file')}:\n${listed(linking)}` : '';
+          linking.length > 0 ? `\nThis broke links in ${counted(linking.length, 'file')}:\n${shortList(linking)}` : '';
         return {
           summary: path,
           effects,

@@ -5,7 +5,7 @@ import { versionOf } from '../../text/file-text';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
-import { asAsked, counted, guarded } from '../access';
+import { asAsked, counted, prepareWithConsent } from '../access';
 import { planWrite, propertiesWarning, readForChange } from '../plan-write';
 import type { Replacement } from '../text-edit';
 
@@ -30,13 +30,13 @@ export const editTool = (vault: Vault): Tool =>
     async prepare({ path: asked, edits }, context) {
       const place = asAsked(await vault.locate(asked), asked);
       const { path } = place;
-      return guarded([place], path, [{ kind: 'write', place }], async () => {
+      return prepareWithConsent([place], path, [{ kind: 'write', place }], async () => {
         const before = await readForChange(vault, place);
         const text = await edited(before.text, edits, place.hidden);
         if (text === before.text)
           throw new Error(`These edits would leave ${path} as it is: new_text is the same as old_text.`);
         const { effect, edit, version } = await planWrite(vault, place, before, text);
-        // Changes that the model has not seen stay unseen, so that a later `write` still cannot erase them.
+        // The file is not marked as read, so a later `write` cannot overwrite changes that the model has not seen.
         const seen = context.versionSeen(path);
         const isBehind = seen !== undefined && seen !== (await versionOf(before.bytes));
         const saw = [{ path, version: isBehind ? seen : version, ...(!context.sawWhole(path) && { part: true }) }];

@@ -4,7 +4,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
 import { isSealed } from '../../vault/place';
 import type { GrepQuery, GrepResult, Vault } from '../../vault/vault';
-import { asAsked, counted, listed, needsConsent, notFound, refusal } from '../access';
+import { asAsked, counted, shortList, needsConsent, notFound, refusal } from '../access';
 import { filterFields } from '../filter-input';
 import { filtered } from './list';
 
@@ -133,7 +133,8 @@ function report(
     end < (filesOnly ? total.files : total.lines)
       ? ` Incomplete: narrow the search, or continue with offset: ${end}.`
       : '';
-  const unsearched = skipped.length > 0 ? `\nToo large to search, but read can open them:\n${listed(skipped, 10)}` : '';
+  const unsearched =
+    skipped.length > 0 ? `\nToo large to search, but read can open them:\n${shortList(skipped, 10)}` : '';
   const saw = filesOnly ? [] : files.map(({ path }) => ({ path }));
   return textOutput(`${text && `${text}\n`}[${found}${more}]${unsearched}${caveat}`, { passages, saw });
 }

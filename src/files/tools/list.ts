@@ -5,7 +5,7 @@ import { textOutput, type Tool } from '../../tools/tool';
 import { compileFilter, dateOf, needsMetadata, propertyOf, type NoteFacts } from '../../vault/note-filter';
 import { isSealed, type Place } from '../../vault/place';
 import type { FileInfo, Vault } from '../../vault/vault';
-import { asAsked, counted, listed, needsConsent, notFound, refusal, relocate } from '../access';
+import { asAsked, counted, shortList, needsConsent, notFound, refusal, relocate } from '../access';
 import { filterFields } from '../filter-input';
 
 const DEFAULT_LIMIT = 100;
@@ -177,5 +177,5 @@ function overview(notes: Note[], top: string, folders: string[], isPartial: bool
     .filter((folder) => (isPartial ? folderOf(folder) === top : !counts.has(folder)))
     .sort()
     .map((folder) => `${folder}/\t${counted(counts.get(folder) ?? 0, 'file')}`);
-  return lines.length > 0 ? `\n${isPartial ? 'Folders' : 'Empty folders'}:\n${listed(lines, 100)}` : '';
+  return lines.length > 0 ? `\n${isPartial ? 'Folders' : 'Empty folders'}:\n${shortList(lines, 100)}` : '';
 }

@@ -7,7 +7,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Prepared, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { asAsked, assertOwnEntry, counted, guarded, listed, refusal } from '../access';
+import { asAsked, assertVaultEntry, counted, prepareWithConsent, shortList, refusal } from '../access';
 import { exactNameField, checkNewNames } from '../new-names';
 import { planRelinks, type Move, type Relinks } from '../plan-relinks';
 import { addedContent, assertFormat } from '../plan-write';
@@ -50,13 +50,13 @@ export const moveTool = (vault: Vault): Tool =>
       const wholes = await Promise.all(moves.map((move) => withContents(vault, move)));
       const effects = wholes.map((move): Effect => ({ kind: 'move', ...move }));
       if (wholes.some((move) => isSealed(move.from) || isSealed(move.to))) return refusal(summary, effects);
-      return guarded(
+      return prepareWithConsent(
         moves.flatMap((move) => [move.from, move.to]),
         summary,
         effects,
         async () => {
           await assertPossible(vault, moves, requests, input.exact_name);
-          const awakened = await Promise.all(moves.map((move) => awakenedContent(vault, move)));
+          const awakened = await Promise.all(moves.map((move) => activatedContent(vault, move)));
           return prepared(summary, [...effects, ...awakened.flat()], moves, await planRelinks(vault, moves, signal));
         },
       );
@@ -82,8 +82,8 @@ async function locateMoves(vault: Vault, requests: Request[]): Promise<Move[]> {
 async function toMove(vault: Vault, request: Request, source: Place, target: Place): Promise<Move> {
   const asked = request.to;
   if (!isSealed(source) && !isSealed(target)) {
-    if (isAbsolute(source.path) || source.path === '') await assertOwnEntry(vault, source, request.from);
-    if (isAbsolute(target.path)) await assertOwnEntry(vault, target, asked);
+    if (isAbsolute(source.path) || source.path === '') await assertVaultEntry(vault, source, request.from);
+    if (isAbsolute(target.path)) await assertVaultEntry(vault, target, asked);
   }
   // Any other case of a name leads to the same file, so a change of case alone has to be taken from what was asked.
   const name = asObsidianSpells(nameOf(asked));
@@ -105,7 +105,7 @@ async function withContents(vault: Vault, move: Move): Promise<Move> {
 async function assertPossible(vault: Vault, moves: Move[], requests: Request[], exact = false): Promise<void> {
   for (const [index, move] of moves.entries()) {
     const { from: source, to: target } = move;
-    await assertOwnEntry(vault, source, requests[index]?.from ?? source.path);
+    await assertVaultEntry(vault, source, requests[index]?.from ?? source.path);
     if (target.path === source.path) throw new Error(`${source.path} is already there.`);
     if (isWithin(target.path, source.path)) throw new Error(`${source.path} cannot be moved into itself.`);
     if (target.kind === 'folder')
@@ -134,7 +134,7 @@ function assertApart(moves: Move[]): void {
 }
 
 /** Text that did nothing as a `.txt` file can run, or load an address, as a note. */
-async function awakenedContent(vault: Vault, move: Move): Promise<Effect[]> {
+async function activatedContent(vault: Vault, move: Move): Promise<Effect[]> {
   if (move.from.kind !== 'file' || extensionOf(move.from.path) === extensionOf(move.to.path)) return [];
   const text = new TextDecoder().decode(await vault.read(move.from.path));
   await assertFormat(move.to.path, '', text);
@@ -154,20 +154,20 @@ function prepared(summary: string, effects: Effect[], moves: Move[], relinks: Re
   };
 }
 
-function report(moves: Move[], { updated, unreachable, stranded }: Relinks): string {
+function report(moves: Move[], { updated, unwritable, brokenPaths }: Relinks): string {
   const links = counted(
     updated.reduce((sum, file) => sum + file.links, 0),
     'link',
   );
-  const files = listed(updated.map((file) => file.path));
+  const files = shortList(updated.map((file) => file.path));
   return [
-    `Moved:\n${listed(moves.map(arrow))}`,
+    `Moved:\n${shortList(moves.map(arrow))}`,
     updated.length > 0 && `Rewrote ${links} in ${counted(updated.length, 'file')}:\n${files}`,
-    unreachable.length > 0 &&
-      `Tell the user that links in these files were not rewritten, as they are not UTF-8 or lie outside the vault:\n${listed(unreachable)}`,
-    stranded.length > 0 &&
-      `These paths in HTML or in a base were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${listed(stranded)}`,
-    unreachable.length + stranded.length === 0 && 'All links still lead where they did.',
+    unwritable.length > 0 &&
+      `Tell the user that links in these files were not rewritten, as they are not UTF-8 or lie outside the vault:\n${shortList(unwritable)}`,
+    brokenPaths.length > 0 &&
+      `These paths in HTML or in a base were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(brokenPaths)}`,
+    unwritable.length + brokenPaths.length === 0 && 'All links still lead where they did.',
   ]
     .filter(Boolean)
     .join('\n');

@@ -7,7 +7,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Prepared, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { asAsked, counted, guarded, listed, needsConsent } from '../access';
+import { asAsked, counted, prepareWithConsent, shortList, needsConsent } from '../access';
 import { planWrite, readForChange, type PlannedWrite } from '../plan-write';
 import { byPath } from './list';
 
@@ -62,14 +62,14 @@ export const setPropertiesTool = (vault: Vault): Tool =>
           .map(({ path }) => path)
           .join(', ') + (places.length > 3 ? `, … (${places.length})` : '');
       const effects = places.map((place): Effect => ({ kind: 'write', place }));
-      return guarded(places, summary, effects, async () => ({
+      return prepareWithConsent(places, summary, effects, async () => ({
         summary,
         ...(await plan(vault, places, changes, signal)),
       }));
     },
   });
 
-/** A folder's private notes are passed over, as `list` passes over them. */
+/** A folder's private notes are skipped, as in `list`. */
 async function notesAt(vault: Vault, found: Place, asked: string): Promise<Place[]> {
   const place = asAsked(found, asked);
   if (place.kind !== 'folder' || isSealed(place) || needsConsent(place)) return [place];
@@ -106,7 +106,7 @@ async function plan(
     }
   }
   const failed =
-    failures.length > 0 ? `Could not change ${counted(failures.length, 'note')}:\n${listed(failures)}` : '';
+    failures.length > 0 ? `Could not change ${counted(failures.length, 'note')}:\n${shortList(failures)}` : '';
   if (failures.length === places.length) throw new Error(failed);
   const unchanged = places.length - writes.length - failures.length;
   return {
@@ -119,7 +119,7 @@ async function plan(
         `Changed the properties of ${counted(made.length, 'note')}.`,
         tally(made.flatMap(({ done }) => done)),
         unchanged > 0 && `${counted(unchanged, 'note')} needed no change.`,
-        leftOut.length > 0 && `The user left these out, so they are unchanged:\n${listed(leftOut)}`,
+        leftOut.length > 0 && `The user left these out, so they are unchanged:\n${shortList(leftOut)}`,
         failed,
       ];
       return Promise.resolve(textOutput(parts.filter(Boolean).join('\n')));
@@ -129,6 +129,6 @@ async function plan(
 
 function tally(deeds: string[]): string {
   const counts = new Map<string, number>();
-  for (const deed of deeds) counts.set(deed, (counts.get(deed) ?? 0) + 1);
-  return listed([...counts].map(([deed, count]) => `${deed} in ${counted(count, 'note')}.`));
+  for (const action of deeds) counts.set(action, (counts.get(action) ?? 0) + 1);
+  return shortList([...counts].map(([action, count]) => `${action} in ${counted(count, 'note')}.`));
 }

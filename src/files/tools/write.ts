@@ -3,8 +3,8 @@ import { versionOf } from '../../text/file-text';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
-import { asAsked, counted, guarded } from '../access';
-import { exactNameField, isShown } from '../new-names';
+import { asAsked, counted, prepareWithConsent } from '../access';
+import { exactNameField, hasVisibleType } from '../new-names';
 import { planWrite, propertiesWarning, readForChange } from '../plan-write';
 
 /** Replacing an unread note no longer than this is only marked, as its diff shows at a glance what went. */
@@ -29,7 +29,7 @@ export const writeTool = (vault: Vault): Tool =>
     async prepare({ path: asked, content, exact_name }, context) {
       const place = asAsked(await vault.locate(asked), asked);
       const { path } = place;
-      return guarded([place], path, [{ kind: 'write', place }], async () => {
+      return prepareWithConsent([place], path, [{ kind: 'write', place }], async () => {
         const before = place.kind === 'absent' ? null : await readForChange(vault, place);
         const seen = context.versionSeen(path);
         if (before && seen !== undefined && seen !== (await versionOf(before.bytes))) {
@@ -49,7 +49,7 @@ export const writeTool = (vault: Vault): Tool =>
           ? ' You had not read all of it: if you did not mean to discard its text, tell the user, who can undo this.'
           : '';
         const unshown =
-          isShown(path) || place.zone === 'outside' || place.hidden
+          hasVisibleType(path) || place.zone === 'outside' || place.hidden
             ? ''
             : ' Obsidian lists it only with "Detect all file extensions" on.';
         const result = before

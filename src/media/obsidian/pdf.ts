@@ -3,7 +3,7 @@ import type * as PdfJs from 'pdfjs-dist';
 import type { FileContent, PdfText } from '../media';
 
 /** Starting a worker takes far longer than reading a short PDF, so one that is done waits this long for the next. */
-const LINGER_MS = 2000;
+const IDLE_MS = 2000;
 
 /** Each document has a worker to itself, so that a slow one holds up no other. */
 const idle = new Map<PdfJs.PDFWorker, symbol>();
@@ -14,10 +14,10 @@ function takeWorker(pdfJs: typeof PdfJs): PdfJs.PDFWorker {
   return worker;
 }
 
-async function linger(worker: PdfJs.PDFWorker): Promise<void> {
+async function keepIdle(worker: PdfJs.PDFWorker): Promise<void> {
   const turn = Symbol();
   idle.set(worker, turn);
-  await sleep(LINGER_MS);
+  await sleep(IDLE_MS);
   if (idle.get(worker) === turn && idle.delete(worker)) worker.destroy();
 }
 
@@ -48,7 +48,7 @@ export async function pdfText(content: FileContent, [first, last]: [number, numb
     return { pageCount: pdf.numPages, pages };
   } finally {
     await task.destroy();
-    void linger(worker);
+    void keepIdle(worker);
   }
 }
 

@@ -14,7 +14,7 @@ export function createHttp(): Http & { dispose(): void } {
 
   return {
     request: ({ url: address, method, headers, body }, onHead, onChunk, signal) =>
-      untilAborted([signal, disposal.signal], async (started) => {
+      abortableRequest([signal, disposal.signal], async (started) => {
         const url = new URL(address);
         const agent = (await proxyAgentFor(url)) ?? (url.protocol === 'https:' ? agents.secure : agents.plain);
         const response = await respond(url, { method, headers, agent }, started, body);
@@ -40,7 +40,7 @@ function headOf({ statusCode = 0, headers }: IncomingMessage): HttpHead {
  * Rejects the moment a signal fires, whatever the exchange is waiting for, and leaves no request open on failure.
  * Node's own `signal` option is of no use: in Electron's renderer it does not take the page's signals.
  */
-async function untilAborted(
+async function abortableRequest(
   signals: AbortSignal[],
   exchange: (started: (request: ClientRequest) => void) => Promise<void>,
 ): Promise<void> {

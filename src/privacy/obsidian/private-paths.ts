@@ -7,7 +7,7 @@ import { literally, type Places } from './places';
 
 /** A command reads the disk, where a sync client may just have put a note that Obsidian has not noticed. */
 export async function privatePaths({ vault }: App, files: Files, places: Places): Promise<string[]> {
-  const { marked, others } = await files.census();
+  const { marked, others } = await files.scanPrivateNotes();
   const isNew = (path: string): boolean =>
     !vault.getAbstractFileByPath(path) && !vault.getAbstractFileByPath(asObsidianSpells(path));
   const folders = vault.getAllFolders(false).map(({ path }) => path);

@@ -92,7 +92,7 @@ export class ObsidianSettings implements SettingsStore {
     const data = isRecord(unsaved) && !isNewer(saved) ? withPrivacyOf(saved, unsaved) : saved;
     const device: unknown = app.loadLocalStorage(DEVICE_ITEM);
     const address: unknown = app.loadLocalStorage(ADDRESS_ITEM);
-    // Falling back to no private folders would send them to the model, so that damage is never passed over.
+    // Falling back to no private folders would send them to the model, so that damage is always reported.
     const damaged = isRecord(data)
       ? PRIVACY_LISTS.some((key) => key in data && !fits(key, data[key], []))
       : await app.vault.adapter.exists(`${manifest.dir}/data.json`);

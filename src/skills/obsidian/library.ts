@@ -80,7 +80,7 @@ export class Library {
    * Only protected files count as prompts: not private ones, nor links to files that the agent could change unasked.
    * Nor does one that has anything planted in its `extent`.
    */
-  private async read(paths: string[], extent = (path: string): string => path): Promise<PromptNote[]> {
+  private async read(paths: string[], scopeOf = (path: string): string => path): Promise<PromptNote[]> {
     const notes = paths.map(async (path) => {
       const place = await this.vault.locate(path);
       if (place.kind !== 'file' || place.zone !== 'protected') return [];
@@ -101,7 +101,7 @@ export class Library {
     });
     const found = (await Promise.all(notes)).flat();
     // After reading, since a command of another chat may be running.
-    const planted = await this.planted.among(found.map(({ path }) => extent(path)));
-    return found.filter(({ path }) => !planted.includes(extent(path)));
+    const planted = await this.planted.among(found.map(({ path }) => scopeOf(path)));
+    return found.filter(({ path }) => !planted.includes(scopeOf(path)));
   }
 }

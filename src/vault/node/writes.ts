@@ -1,6 +1,6 @@
 /**
  * Files are written in place, since renaming a new one over a note would cost it its creation time and its hard links.
- * That is not atomic, so both versions are first copied to a journal, from which a write that was cut short is taken back.
+ * That is not atomic, so both versions are first copied to a journal, from which an interrupted write is rolled back.
  */
 import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
@@ -11,7 +11,7 @@ import { namesIn } from '../../platform/node/real-path';
 import { sameBytes } from '../../text/file-text';
 import type { Writes } from '../writes';
 
-interface Entry {
+interface JournalEntry {
   location: string;
   before: Uint8Array | null;
   after: Uint8Array;
@@ -56,18 +56,18 @@ function overwrite(location: string, now: Uint8Array | null, next: Uint8Array | 
 }
 
 /** Whether a write that was cut short, be it ours or one that first empties the file, can have left `now`. */
-function isTorn({ before, after }: Entry, now: Uint8Array): boolean {
+function isTorn({ before, after }: JournalEntry, now: Uint8Array): boolean {
   if (sameBytes(now, after.subarray(0, now.length))) return now.length < after.length;
   return !!before && now.length >= before.length && now.every((byte, at) => byte === before[at] || byte === after[at]);
 }
 
-function encode({ location, before, after }: Entry): Buffer {
+function encode({ location, before, after }: JournalEntry): Buffer {
   const header = JSON.stringify([location, before?.length ?? null, after.length]);
   return Buffer.concat([Buffer.from(`${header}\n`), before ?? new Uint8Array(), after]);
 }
 
 /** Null for an entry that was itself cut short, whose write therefore never began. */
-function decode(bytes: Buffer): Entry | null {
+function decode(bytes: Buffer): JournalEntry | null {
   const start = bytes.indexOf('\n') + 1;
   if (start === 0) return null;
   const [location, old, next] = JSON.parse(bytes.toString('utf8', 0, start)) as [string, number | null, number];
@@ -77,7 +77,7 @@ function decode(bytes: Buffer): Entry | null {
 }
 
 /** Saves the entry in the first of the folders that takes it. */
-function journal(folders: string[], entry: Entry): string {
+function journal(folders: string[], entry: JournalEntry): string {
   let problem: unknown;
   for (const folder of folders) {
     const file = join(folder, randomUUID());
@@ -94,14 +94,14 @@ function journal(folders: string[], entry: Entry): string {
 }
 
 /** Puts the old bytes back, unless someone has written the file since. If that fails, the entry stays for another try. */
-function takeBack(file: string, hasJustFailed: boolean): void {
+function rollBack(file: string, hasJustFailed: boolean): void {
   try {
     // Anyone can write to the temporary folder.
     if (process.getuid && fs.lstatSync(file).uid !== process.getuid()) return;
     const entry = decode(fs.readFileSync(file));
     const now = entry && read(entry.location);
     if (entry && now && !sameBytes(now, entry.before) && ((hasJustFailed && entry.before) || isTorn(entry, now))) {
-      // The room that the write took is given back first.
+      // First frees the space that the write took.
       if (entry.before && now.length > entry.before.length) fs.truncateSync(entry.location, entry.before.length);
       overwrite(entry.location, now, entry.before);
     }
@@ -119,14 +119,14 @@ function requireWritable(location: string, size: number): void {
   if (blocks > 0 && bavail * bsize < size + SPARE_BYTES) throw new Error('ENOSPC: no space left on device');
 }
 
-/** Takes back at once what an earlier process left half written, before anything reads it. */
+/** Rolls back at once what an earlier process left half written, before anything reads it. */
 export function createWrites(root: string): Writes {
   const key = createHash('sha256').update(root).digest('hex').slice(0, 16);
   const folders = [join(appDataDir(), 'writes', key), join(tmpdir(), `consilience-writes-${key}`)];
   const open = new Set<string>();
   const recover = (): void => {
     for (const file of folders.flatMap((folder) => namesIn(folder).map((name) => join(folder, name))))
-      if (!open.has(file)) takeBack(file, false);
+      if (!open.has(file)) rollBack(file, false);
   };
   recover();
 
@@ -140,7 +140,7 @@ export function createWrites(root: string): Writes {
 
   function end(file: string, failed: boolean): void {
     if (!open.delete(file)) return;
-    if (failed) takeBack(file, true);
+    if (failed) rollBack(file, true);
     else fs.rmSync(file, { force: true });
   }
 

@@ -94,7 +94,7 @@ export function createWeb({ lookUp = askSystem, timeoutMs = 45_000 }: WebOptions
   };
 }
 
-/** Asking the name server again would let it answer with an address that was never judged. */
+/** Prevents DNS rebinding: a second lookup could give an address that was never checked. */
 const pinnedTo =
   (addresses: string[]): LookupFunction =>
   (host, { all }, answer) => {

@@ -5,8 +5,8 @@ const NAVIGATION = 'nav, [role=navigation]';
 /** A footer in one of these belongs to it, and names its author, date or source. */
 const PART = `${MAIN}, article, section, blockquote, figure, li, td`;
 
-const textOf = (element: Element): string => element.textContent.replace(/\s+/g, '');
-const lengthOf = (element: Element): number => textOf(element).length;
+const elementText = (element: Element): string => element.textContent.replace(/\s+/g, '');
+const lengthOf = (element: Element): number => elementText(element).length;
 
 /** Removes the parts, unless they are all the text there is. */
 function removeFrom(root: Element, parts: Element[]): void {
@@ -35,6 +35,7 @@ export function mainContent(body: Element): Element {
   );
   // Where there are several, or text follows, it ends a post rather than the site.
   const footers = all(root, 'footer, [role=contentinfo]').filter((end) => !end.closest(PART) && !isContent(end));
-  if (footers.length === 1 && footers.every((end) => textOf(root).endsWith(textOf(end)))) removeFrom(root, footers);
+  if (footers.length === 1 && footers.every((end) => elementText(root).endsWith(elementText(end))))
+    removeFrom(root, footers);
   return root;
 }

@@ -51,7 +51,7 @@ function converterFor(url: string): Turndown {
     });
 }
 
-function headingOf({ head }: Document): string {
+function titleAndByline({ head }: Document): string {
   const meta = (selector: string): string | null | undefined => head.querySelector(selector)?.getAttribute('content');
   const facts = {
     Title: head.querySelector('title')?.textContent,
@@ -74,5 +74,5 @@ export function markdownOf(html: string, url: string): string {
   const markdown =
     converterFor(URL.canParse(base, url) ? new URL(base, url).href : url).turndown(root as HTMLElement) ||
     '[The page has no text. It may need JavaScript, which fetch does not run.]';
-  return [headingOf(page), markdown].filter(Boolean).join('\n\n');
+  return [titleAndByline(page), markdown].filter(Boolean).join('\n\n');
 }

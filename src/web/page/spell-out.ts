@@ -25,7 +25,7 @@ function dateOf(time: Element): string {
 }
 
 /** The text that takes an element's place. */
-const STAND_INS: Record<string, (element: Element) => string> = {
+const REPLACEMENTS: Record<string, (element: Element) => string> = {
   // KaTeX draws each formula a second time, beside its MathML.
   '.katex-mathml + .katex-html, video, audio': () => '',
   math: (math) => `$${formulaOf(math)}$`,
@@ -60,7 +60,7 @@ function separateBoxes(root: Element): void {
 
 /** Writes into the text what a page says by position, decoration or drawing. */
 export function spellOut(root: Element): void {
-  for (const [selector, textOf] of Object.entries(STAND_INS)) {
+  for (const [selector, textOf] of Object.entries(REPLACEMENTS)) {
     for (const element of all(root, selector)) element.replaceWith(textOf(element));
   }
   for (const [selector, marksOf] of Object.entries(MARKS)) {

@@ -1,4 +1,4 @@
-/** References that a move leaves pointing at nothing, since only links proper are rewritten. */
+/** Paths in HTML and bases that a move breaks, since only links are rewritten. */
 import type { LinkSpelling } from '../markdown/link-spelling';
 import { pathsInBase, pathsInHtml } from '../markdown/link-syntax';
 import { extensionOf } from '../paths';
@@ -14,7 +14,7 @@ const MAX_NOTES = 1000;
  * One line for each file that is not private and holds such references. `moved` gives the new path of any file or
  * folder. Nothing has moved yet.
  */
-export async function strandedLinks(
+export async function findBrokenPaths(
   vault: Vault,
   moved: (path: string) => string,
   spelling: LinkSpelling,
