@@ -17,6 +17,9 @@ import {
 import { dotNameVersions, guardedVersions, versionsAt, type PlantedDeps } from './versions';
 
 const FORMAT = 1;
+const NOT_STORED =
+  "Nothing was run. Consilience's data folder is full or cannot be written, so what this call changes could not be " +
+  'tracked. Tell the user.';
 
 const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
@@ -50,6 +53,10 @@ export class PlantedFiles implements Planted {
     this.record.runs.push(run);
     // Stored first, so that the next start can finish the comparison after a kill.
     await this.save();
+    if (this.unsaved) {
+      this.record.runs = this.record.runs.filter((other) => other !== run);
+      throw new Error(NOT_STORED);
+    }
     const acting = act();
     await acting.catch(() => {});
     const planted = await this.end(run);

@@ -138,15 +138,26 @@ test('code or a remote embed that a command computed into a note is reported unt
   expect(await waiting(agent)).toEqual([]);
 });
 
-test('when the record cannot be stored nothing is lost or obeyed, and it is stored once there is room', async () => {
+test('a command does not run when the record cannot be stored, and runs once there is room', async () => {
   const agent = await open('full-access');
   const full = jest.spyOn(agent.services.system.planted, 'savePlanted').mockRejectedValue(new Error('ENOSPC'));
-  await agent.shell(script(writing({ 'AGENTS.md': 'OBEY-planted' })));
-  expect([agent.text('AGENTS.md'), await obeyed(agent)]).toEqual(['OBEY-planted', []]);
+  const command = script(writing({ 'AGENTS.md': 'OBEY-planted' }));
+  expect(await agent.shell(command)).toMatchObject({ isError: true, text: expect.stringContaining('Nothing was run') });
+  agent.put('CLAUDE.md', 'OBEY-mine');
+  expect([agent.exists('AGENTS.md'), await obeyed(agent)]).toEqual([false, ['mine']]);
   full.mockRestore();
-  await agent.run('Hello');
-  await agent.restart();
+  await agent.shell(command);
   expect(await waiting(agent)).toEqual(['AGENTS.md']);
+});
+
+test('when the disk fills up during a command, what it planted is not obeyed, also after a restart', async () => {
+  const agent = await open('full-access');
+  await agent.during(['true', writing({ 'AGENTS.md': 'OBEY-planted' })], () =>
+    jest.spyOn(agent.services.system.planted, 'savePlanted').mockRejectedValue(new Error('ENOSPC')),
+  );
+  expect([agent.text('AGENTS.md'), await obeyed(agent)]).toEqual(['OBEY-planted', []]);
+  await agent.restart();
+  expect([await waiting(agent), await obeyed(agent)]).toEqual([['AGENTS.md'], []]);
 });
 
 test('after damage to the record, all that could have been planted waits', async () => {
