@@ -128,6 +128,28 @@ test('pasted and dropped files are attached, and those that cannot be say why', 
   for (const part of ['"image/png"', '名前,数', 'Projects/会議メモ.md']) expect(sent()).toContain(part);
 });
 
+test('Enter waits for a file that is still being read, and sends nothing if one is refused', async () => {
+  const dropAndEnter = (name: string, content: string) =>
+    box().evaluate(
+      (element, file) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([file.content], file.name));
+        element.dispatchEvent(new DragEvent('drop', { bubbles: true, cancelable: true, dataTransfer }));
+        element.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+      },
+      { name, content },
+    );
+  await box().fill('Sum it');
+  await dropAndEnter('refused.pdf', 'not a PDF');
+  await pane.page.getByText(/refused\.pdf was not attached/).waitFor();
+  expect(await box().inputValue()).toBe('Sum it');
+  pane.api.reply('Summed.');
+  await dropAndEnter('slow.csv', '17,25');
+  await pane.page.getByText('Summed.').waitFor();
+  expect(sent()).toContain('17,25');
+  await expectPills();
+});
+
 test('a private note dropped as a plain file stays private', async () => {
   await give(pane.page, 'drop', [{ name: 'Safe.md', text: SECRET }]);
   await pane.page.getByTitle('Safe.md is private and will not be sent').waitFor();

@@ -36,8 +36,13 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   const privatePaths = usePrivatePaths(pathsNow.flatMap((path) => path ?? []));
   const empty = isEmpty(input.draft);
   // The pills that go are the ones that were drawn, and are not looked up again.
-  const send = (): void => {
-    if (!isEmpty(input.draft)) pane.send(input.toMessage(pills), open);
+  const send = (drawn = pills): void => {
+    if (input.reading) attempt(input.reading.then(sendWithFiles));
+    else if (!isEmpty(input.draft)) pane.send(input.toMessage(drawn), open);
+  };
+  // If a file was refused or the chat was left, the message stays a draft.
+  const sendWithFiles = (allAttached: boolean): void => {
+    if (allAttached && pane.input === input) send(input.pills(open.filter((one) => pills.includes(one))));
   };
   const onFocus = (): void => {
     refreshOpen();

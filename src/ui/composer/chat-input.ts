@@ -33,6 +33,8 @@ export class ChatInput {
   readonly changed = new Listeners();
   readonly cardChanged = new Listeners();
   card: CardInput | null = null;
+  /** Set while files are being read. It tells whether all of them were attached. */
+  reading: Promise<boolean> | null = null;
   /** A selection is sent once, though it stays selected in the editor. */
   private sentSelections: Removal[] = [];
   /** Messages that have been sent, but that the chat's file does not hold yet. */
@@ -72,6 +74,20 @@ export class ChatInput {
   attach(attachments: Attachment[]): void {
     this.set({ draft: { ...this.draft, attachments: this.distinct([...this.draft.attachments, ...attachments]) } });
     attempt(this.paths.refresh());
+  }
+
+  /** `count` is the number of files that the user gave. */
+  async attachOnceRead(files: Promise<Attachment[]>, count: number): Promise<void> {
+    const attached = files.then((read) => {
+      this.attach(read);
+      return read.length === count;
+    });
+    const reading = Promise.all([this.reading ?? true, attached.catch(() => false)]).then((all) => {
+      if (this.reading === reading) this.reading = null;
+      return all.every(Boolean);
+    });
+    this.reading = reading;
+    await attached;
   }
 
   /** One that was attached by hand counts as removed too, or it would come straight back as the open note. */

@@ -11,7 +11,8 @@ export function useAttachFiles(): (files: Iterable<File>) => void {
   return (files) => {
     // The pane may show another chat by the time that the files are read.
     const { input } = pane;
-    attempt(readAttachments(services, [...files], input.draft.attachments).then((read) => input.attach(read)));
+    const given = [...files];
+    attempt(input.attachOnceRead(readAttachments(services, given, input.draft.attachments), given.length));
     pane.focus();
   };
 }
