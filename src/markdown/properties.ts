@@ -77,10 +77,16 @@ export function propertiesProblem(text: string): string | undefined {
   return matter ? problemIn(parseDocument(text.slice(matter.start, matter.end), QUIET)) : undefined;
 }
 
+/** The parser's message ends with the lines around the error. */
+const causeOf = ({ message }: Error): string =>
+  /\]\][ ,、]*\[\[/.test(message)
+    ? 'several links must be a list with each in quotes, as in ["[[A]]", "[[B]]"]; edit can mend that'
+    : message.replace(/ at line.*/s, '');
+
 function problemIn(document: Document.Parsed): string | undefined {
   const [error] = document.errors;
   const line = (error?.linePos?.[0].line ?? 0) + 1;
-  if (error) return `its properties are not valid YAML at line ${line} (${error.message.split(' at line')[0]})`;
+  if (error) return `its properties are not valid YAML at line ${line} (${causeOf(error)})`;
   if (document.contents && !isMap(document.contents)) return 'its properties are not a list of names and values';
   try {
     document.toJS();

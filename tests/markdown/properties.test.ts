@@ -69,6 +69,7 @@ test('properties are added to notes that have none', () => {
 
 test.each([
   ['---\na: [\n---\n', 'not valid YAML'],
+  ['---\nrelated: [[A]], [[B]]\n---\n', 'at line 2 (several links must be a list'],
   ['---\n- a\n---\n', 'names and values'],
   ['---\na: 1\nbody', 'no closing'],
   ['---\n{a: 1, b: 2}\n---\n', 'only edit'],
