@@ -3,6 +3,7 @@ import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { toolUse } from '../support/fake-api';
 import { everything, everythingOverHttp, filesystem, odd } from '../support/mcp';
 import { startSite } from '../support/site';
@@ -80,13 +81,15 @@ test('over HTTP, a call runs with the configured headers, which stay out of the 
   const server = spawn(process.execPath, everythingOverHttp, { env: { PORT: socketPath }, stdio: 'ignore' });
   const keys = new Set();
   const site = await startSite({
-    '/mcp': (response, incoming) => {
+    '/mcp': async (response, incoming) => {
       const { method, headers } = incoming;
+      const body = await buffer(incoming);
       keys.add(headers.authorization);
       const passed = request({ socketPath, path: '/mcp', method, headers, agent: false }, (answer) =>
         answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
       );
-      incoming.pipe(passed.on('error', () => response.destroy()));
+      // In one write: the server closes as soon as it has answered, and a later one would fail.
+      passed.on('error', () => response.destroy()).end(body);
     },
   });
   try {
