@@ -23,7 +23,7 @@ export default class ShellPlugin extends Plugin {
     const vault = createVault({ app, system, settings });
     const tool = shellTool(
       {
-        checkpoints: { versions: async () => null },
+        checkpoints: { versions: async () => null, notSavedAhead: () => system.checkpoints.notSavedAhead() },
         planted: new PlantedFiles({ system, vault }),
         vault,
         system,

@@ -38,7 +38,9 @@ async function checkpointed(
       ]);
       if (answer.choice === 'deny') throw NotAllowed.byUser('no-checkpoint', answer.note);
       const applied: FileEdit[] = [];
-      const error = await act((edit) => applied.push(edit)).catch((cause: unknown) => cause);
+      const error = await deps.checkpoints
+        .runUnrecorded(() => act((edit) => applied.push(edit)))
+        .catch((cause: unknown) => cause);
       return { changes: (await diffEdits(applied)).map(uncaptured), error };
     });
   if (changes.length > 0)

@@ -30,6 +30,14 @@ export const cardText = messages({
   lines: ['{{count}} lines', '{{count}} 行'],
   escalation: ['Needs to write outside the vault, in:', '権限昇格：保管庫の外にある次のディレクトリへ書き込みます。'],
   overwrites: ['Overwrites what is already in:', '次の既存ファイルを上書きします。'],
+  unsaved: [
+    'No checkpoint holds these, so a change to them could not be undone:',
+    '次の項目はチェックポイントに保存されていないため、変更されても元に戻せません。',
+  ],
+  wholeNetwork: [
+    'It can reach any address, also on this computer or its local network, as when a site redirects it.',
+    'リダイレクトなどにより、このコンピューターやローカルネットワークを含む任意のアドレスに接続する可能性があります。',
+  ],
   noSandbox: [
     'There is no sandbox here, so nothing holds it to what this card says.',
     'サンドボックスがないため、コマンドの動作をこのカードの内容に制限できません。',

@@ -39,13 +39,15 @@ function guardCard({ effect }: Guard, { effects, diffs }: Request, sources: stri
 function cardFor(effect: Effect, { diffs, asks }: Request): Card {
   switch (effect.kind) {
     case 'command': {
-      const { command, labels, outside, overwrites, sandboxed, established, mayReadPrivate, undoable } = effect;
+      const { command, labels, outside, overwrites, unsaved, sandboxed, established, mayReadPrivate, undoable } =
+        effect;
       return {
         kind: 'command',
         command,
         labels,
         outside,
         overwrites,
+        unsaved,
         sandboxed,
         established,
         mayReadPrivate,

@@ -89,7 +89,8 @@ function running(effect: CommandEffect, { mode }: Situation): Concern[] {
   if (mayReadPrivate) return ask(effect, 'may-read-private', `unsandboxed ${effect.command}`);
   if (mode === 'ask' || labels.includes('elevated')) return ask(effect, 'mode', ...keys);
   if (mode === 'full-access') {
-    return labels.includes('destructive') && !undoable ? ask(effect, 'irreversible', ...keys) : [];
+    if (labels.includes('destructive') && !undoable) return ask(effect, 'irreversible', ...keys);
+    return effect.unsaved ? ask(effect, 'irreversible', ...effect.unsaved.map((path) => `unsaved ${path}`)) : [];
   }
   return readOnly && (sandboxed || established) ? [] : ask(effect, 'mode', ...keys);
 }

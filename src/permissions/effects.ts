@@ -22,6 +22,8 @@ export interface CommandEffect {
   outside: string[];
   /** Existing files whose contents it replaces, or a pattern where the text does not tell which. */
   overwrites: string[];
+  /** Files and folders that it could change, and that no checkpoint holds. */
+  unsaved?: string[];
   /** What "always allow this turn" remembers: program, subcommand and effects per part, or the exact text. */
   grantKeys: string[];
   sandboxed: boolean;

@@ -119,6 +119,10 @@ export interface Checkpoints {
     act: (onApplied?: (edit: FileEdit) => void) => Promise<void>,
     signal: AbortSignal,
   ): Promise<{ changes: Change[]; error?: unknown }>;
+  /** Runs `act` with no checkpoint. The addresses in the notes that it changes still count as the agent's. */
+  runUnrecorded(act: () => Promise<void>): Promise<void>;
+  /** The files that are saved only when a call names them, and the `node_modules` folders, which never are. */
+  notSavedAhead(): Promise<string[]>;
   /**
    * What a chat's log lacks, oldest first: the changes and restores made for it from that time on, and the restores
    * of its `known` changes, whichever chat made them.

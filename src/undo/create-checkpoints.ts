@@ -81,11 +81,16 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       if (++calls % CALLS_PER_TIDY === 0) void tidy();
       return result;
     },
+    async runUnrecorded(act) {
+      const tally = await store.watchAddresses().catch(report);
+      await act().finally(() => tally?.().catch(report));
+    },
+    notSavedAhead: () => store.notSavedAhead(),
     ...journalQueries(disk),
     available: (changeIds) => available(store, changeIds),
     diff: (changeIds) => netDiffs(disk, changeIds),
     versions: (changeIds, path) => netVersions(disk, changeIds, path),
-    planUndo: async (changeIds) => (await planUndo(disk, changeIds)).plan,
+    planUndo: async (changeIds) => (await store.betweenTidies(() => planUndo(disk, changeIds))).plan,
     undo: (chatId, plan, choices) =>
       locked(() => undo(disk, chatId, plan, choices))
         .finally(tidyIfNeeded)

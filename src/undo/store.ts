@@ -148,6 +148,10 @@ export interface CheckpointStore {
   save(bytes: Uint8Array): Promise<string>;
   /** How many notes all changes ever recorded have given this address, less those that they took it from. */
   notesGiven(address: string): Promise<number>;
+  /** The files that are saved only when a call names them, and the `node_modules` folders, which never are. */
+  notSavedAhead(): Promise<string[]>;
+  /** Returns a function that adds to `notesGiven` all the addresses in the notes that have changed since. */
+  watchAddresses(): Promise<() => Promise<void>>;
   /** Whether the properties of a saved version make it a private note. */
   isMarkedPrivate(text: string): Promise<boolean>;
 
@@ -160,5 +164,7 @@ export interface CheckpointStore {
   forget(chatId: string): Promise<void>;
   /** Applies the retention limits and gives back the space of what nothing refers to. Needs the lock. */
   tidy(): Promise<void>;
+  /** Runs `task` again if a `tidy` came between, which drops what it had saved. For work that holds no lock. */
+  betweenTidies<T>(task: () => Promise<T>): Promise<T>;
   sizeInBytes(): Promise<number>;
 }

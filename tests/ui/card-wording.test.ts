@@ -15,6 +15,10 @@ const question = (card: any, rest = {}): any => ({ id: 'q', card, reasons: ['mod
 
 afterEach(() => setLanguage('en'));
 
+test('the card of a command that uses the network says that it can reach this computer', () => {
+  expect(reasonsOf(question(command('network')), 'ask')).toMatchObject([{ text: expect.stringContaining('redirect') }]);
+});
+
 test.each<[any, string, string]>([
   [
     files(file('modified', 'a.md')),

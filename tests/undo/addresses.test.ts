@@ -1,5 +1,6 @@
-import { deny, openAgent } from '../support/agent';
+import { deny, once, openAgent } from '../support/agent';
 import { linkSync } from 'node:fs';
+import { CaptureError } from '../../src/undo/checkpoints';
 import { toolUse } from '../support/fake-api';
 import { pretendNames, startSite } from '../support/site';
 import { storedText } from './stored-text';
@@ -37,6 +38,19 @@ test.each([
   await agent.app.vault.rename(agent.app.vault.getFileByPath('a.md'), 'b.md');
   await agent.restart();
   expect([await asks(written), await asks(users)]).toEqual([true, false]);
+});
+
+test.each([
+  ['write', (url: string) => ({ path: 'b.md', content: url })],
+  ['shell', (url: string) => ({ command: `echo '${url}' > b.md` })],
+])('an address that %s put in a note with no checkpoint is the agent’s', async (tool, inputFor) => {
+  const { agent, written, users, asks } = await afterWriting('/?pin=4711', '/guide');
+  const unrecorded = `${written}0`;
+  agent.services.checkpoints.record = () => Promise.reject(new CaptureError('A file could not be read.'));
+  agent.api.reply(toolUse(tool, inputFor(unrecorded)));
+  await agent.run('Note it', once, once);
+  await agent.restart();
+  expect([agent.text('b.md').trim(), await asks(unrecorded), await asks(users)]).toEqual([unrecorded, true, false]);
 });
 
 describe('the count of notes that were given an address', () => {

@@ -34,6 +34,19 @@ test.each([
   expect([act.mock.calls, bench.text('d/a.md')]).toEqual([[], 'a']);
 });
 
+test('a merge is still offered when the store is tidied while the undo is planned', async () => {
+  const bench = workbench({ 'a.md': 'one\n\ntwo\n' });
+  const changes = await bench.write('a.md', 'ONE\n\ntwo\n');
+  await bench.write('b.md', 'b', 'deleted chat');
+  bench.put('a.md', 'ONE\n\ntwo\nthree\n');
+  const { intact } = bench.store;
+  jest.spyOn(bench.store, 'intact').mockImplementationOnce(async (hashes) => {
+    await bench.checkpoints.forget('deleted chat');
+    return intact(hashes);
+  });
+  expect(await bench.steps(changes)).toEqual(['merge a.md']);
+});
+
 test('checkpoints work on a Node without crypto.hash', async () => {
   jest.spyOn(crypto, 'hash').mockImplementation(() => {
     throw new TypeError('crypto.hash is not a function');

@@ -44,8 +44,8 @@ async function writableFor(touch: Touch, survey: Survey, declared: string[]): Pr
   return survey.disk.nearestFolder(within ? place.path : folderChanged(touch));
 }
 
-/** `declared` are the places that the call's `write_outside` names. */
-export async function confinementOf(survey: Survey, declared: string[]): Promise<Confinement> {
+/** `declared` are the places that the call's `write_outside` names, and `locked` those that it may only read. */
+export async function confinementOf(survey: Survey, declared: string[], locked: string[]): Promise<Confinement> {
   const { findings, status, guarded, dotPlaces, privatePaths } = survey;
   const touches = allTouches(survey).filter(
     ({ place }) => !isSealed(place) && !/^\/(proc|dev(?!\/shm))(\/|$)/.test(place.path),
@@ -75,6 +75,7 @@ export async function confinementOf(survey: Survey, declared: string[]): Promise
     rules: [
       { path: '', access: writesVault ? 'write' : 'read' },
       ...guarded.map(({ path }) => rule('read')(path)),
+      ...locked.map(rule('read')),
       ...dotPlaces.filter(({ path }) => !IGNORE_FILES.includes(nameOf(path))).map(({ path }) => rule('none')(path)),
       ...(findings.usesGit ? GIT_SETTINGS.map((name) => rule('read')(`${status.home}/${name}`)) : []),
       ...readable.map(rule('read')),

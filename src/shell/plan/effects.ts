@@ -117,12 +117,14 @@ interface Found extends Losses {
   granted: string[];
   /** See `Exposure`. */
   leaks: boolean;
+  /** See `CommandEffect`. */
+  unsaved: string[];
 }
 
 export function effectsOf(
   command: string,
   survey: Survey,
-  { granted, leaks, overwrites, losesUnsaved }: Found,
+  { granted, leaks, unsaved, overwrites, losesUnsaved }: Found,
   context: Pick<CallContext, 'userWrote' | 'webSources'>,
 ): Effect[] {
   const { findings, status, learnings } = survey;
@@ -148,6 +150,7 @@ export function effectsOf(
       labels,
       outside: [...new Set([...changed.filter(isOutside).map(folderChanged), ...granted])].sort(),
       overwrites,
+      ...(unsaved.length > 0 && { unsaved }),
       grantKeys: grantKeys(command, findings, labels, overwrites),
       sandboxed,
       established: findings.established,

@@ -16,6 +16,7 @@ import { exposureOf, type Exposure } from './exposure';
 import { lossesOf } from './losses';
 import { assertNoLookAlikes } from './spelling';
 import { survey, type ShellDeps, type Survey } from './survey';
+import { unsavedFor } from './unsaved';
 import { assertGitAccepted, watchScope } from './watch';
 
 export interface ShellInput {
@@ -118,14 +119,16 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
   const surveyed = await survey(deps, status, findings);
   const [exposure, losses] = await Promise.all([exposureOf(deps, surveyed), lossesOf(deps, surveyed)]);
   const found = { ...surveyed, privatePaths: exposure.privatePaths };
-  const confinement = status.sandbox ? await confinementOf(found, declared) : null;
+  const targets = await targetsOf(found);
+  const { locked, atRisk } = await unsavedFor(deps, found, targets.named);
+  const confinement = status.sandbox ? await confinementOf(found, declared, locked) : null;
   const outside = (confinement?.rules ?? []).filter(({ path, access }) => access === 'write' && path.startsWith('/'));
   const active = await activeText(deps, found);
   const effects = [
     ...effectsOf(
       input.command,
       found,
-      { granted: outside.map(({ path }) => path), leaks: exposure.leaks, ...losses },
+      { granted: outside.map(({ path }) => path), leaks: exposure.leaks, unsaved: atRisk, ...losses },
       context,
     ),
     ...(active.length > 0 ? active : await uncheckedText(deps, found, context)),
@@ -137,7 +140,7 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
   return {
     effects,
     confinement,
-    targets: canChange ? await targetsOf(found) : null,
+    targets: canChange ? targets : null,
     watch: watchScope(found, confinement),
     survey: found,
     exposure,

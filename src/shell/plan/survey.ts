@@ -1,6 +1,7 @@
 /** What a command would meet in the vault: the places that it names, and those that it must be kept from. */
 import { folderOf, isWithin, nameOf } from '../../paths';
 import type { WatchDeps } from '../../planted/watch-call';
+import type { Checkpoints } from '../../undo/checkpoints';
 import { type Files } from '../../vault/disk';
 import { isSealed, OWN_FOLDER, type Place, type Zone } from '../../vault/place';
 import { type Web } from '../../web/web';
@@ -10,6 +11,7 @@ import type { ShellStatus, ShellSystem } from '../shell';
 import { changes, Disk, type Touch } from './places';
 
 export interface ShellDeps extends WatchDeps {
+  checkpoints: Pick<Checkpoints, 'versions' | 'notSavedAhead'>;
   system: { files: Files; shell: ShellSystem; web: Web };
 }
 

@@ -71,6 +71,12 @@ export function CommandFacts({ card }: { card: Extract<Card, { kind: 'command' }
           <Exact text={card.overwrites.join('\n')} />
         </Remark>
       )}
+      {card.unsaved && (
+        <Remark tone="warning">
+          {cardText.unsaved()}
+          <Exact text={card.unsaved.join('\n')} />
+        </Remark>
+      )}
       {card.outside.length > 0 && (
         <Remark tone="warning" icon="shield-alert">
           {cardText.escalation()}

@@ -48,7 +48,10 @@ function ownReasons(card: Card): Reason[] {
   const tell = (text: string): Reason[] => [{ text, warning: false }];
   switch (card.kind) {
     case 'command':
-      return card.sandboxed ? [] : warn(cardText.noSandbox());
+      return [
+        ...(card.sandboxed ? [] : warn(cardText.noSandbox())),
+        ...(card.labels.includes('network') ? tell(cardText.wholeNetwork()) : []),
+      ];
     case 'fetch-guard':
       return warn(cardText.fetchGuardWhy());
     case 'learn-guard':

@@ -59,6 +59,12 @@ export async function tallyAddresses(log: Log): Promise<void> {
   if (!added) await tallyAddresses(log);
 }
 
+/** Counts one more note for each time that an address is listed. */
+export async function giveAddresses(log: Log, addresses: string[]): Promise<void> {
+  const counts = addresses.map((address): [string, number] => [keyOf(address), 1]);
+  if (counts.length > 0) await log.use((open) => open.add({ type: 'tally', operations: [], counts }));
+}
+
 export async function notesGiven(log: Log, address: string): Promise<number> {
   await tallyAddresses(log);
   return log.read(({ ledger }) => ledger.addresses.get(keyOf(address)) ?? 0);

@@ -7,7 +7,7 @@ import { breathe, outOfBreath } from '../../platform/yield-to-ui';
 import { textIsMarked } from '../../privacy/private-mark';
 import type { VaultLocation } from '../../vault/disk';
 import { type CheckpointStore, isOutside, type Operation, type Sighting, TRASH, UNSCANNED } from '../store';
-import { notesGiven, tallyAddresses } from './addresses';
+import { giveAddresses, notesGiven, tallyAddresses } from './addresses';
 import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type Store } from './capture';
 import { asOneFile, type Limits, LIMITS, stateOf } from './entry';
@@ -18,6 +18,7 @@ import { acquire } from './lock';
 import { Log, type LogView, type OpenLog } from './log';
 import { purge, tidy } from './tidy';
 import { Tree } from './tree';
+import { notSavedAhead, watchAddresses } from './unsaved';
 
 async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string, limits: Limits): Promise<Store> {
   mkdirSync(stores, { recursive: true, mode: 0o700 });
@@ -129,6 +130,12 @@ export function createCheckpointStore(
       return hash;
     },
     notesGiven: async (address) => notesGiven((await open()).log, address),
+    notSavedAhead: async () => notSavedAhead((await open()).tree, limits),
+    async watchAddresses() {
+      const { log, tree } = await open();
+      const written = await watchAddresses(tree);
+      return async () => giveAddresses(log, await written());
+    },
     isMarkedPrivate: textIsMarked,
     put: async (change) => put(await open(), change),
     rename: async (from, to) => rename(await open(), from, to),
@@ -140,6 +147,14 @@ export function createCheckpointStore(
       }),
     forget: (chatId) => use((log) => log.add({ type: 'forget', chatId })),
     tidy: async () => tidy(await open()),
+    async betweenTidies(task) {
+      for (;;) {
+        // A rewritten log gets a new ledger.
+        const before = await read(({ ledger }) => ledger);
+        const result = await task();
+        if (await read(({ ledger }) => ledger === before)) return result;
+      }
+    },
     async sizeInBytes() {
       const { log } = await open();
       return log.use(({ ledger }) =>

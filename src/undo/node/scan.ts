@@ -3,7 +3,7 @@ import { messageOf } from '../../platform/errors';
 import { breathe, outOfBreath } from '../../platform/yield-to-ui';
 import { isOutside } from '../store';
 import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
-import { type Entry, fileEntry, isRacy, isText, type Limits, matches, withinBudget } from './entry';
+import { type Entry, fileEntry, isPlaceholder, isRacy, isText, type Limits, matches, withinBudget } from './entry';
 import { readAt } from './frames';
 import type { Log } from './log';
 import type { Tree } from './tree';
@@ -36,12 +36,6 @@ const BATCH_BYTES = 256 * 1024;
 const RUN = 128;
 const READ_ATTEMPTS = 3;
 const USER = process.getuid?.();
-/** Some disks keep a file this small inside its inode, so it has no blocks although it is there. */
-const INLINE_BYTES = 4096;
-
-/** A cloud drive's stand-in for a file, which reading would download. Only a small one that is at risk is read. */
-const isPlaceholder = (stats: Stats): boolean =>
-  process.platform !== 'linux' && stats.blocks === 0 && stats.size > (process.platform === 'win32' ? INLINE_BYTES : 0);
 
 /** Linux lets an owner read without the time being noted, which would cost a write for each file. */
 function readStart(path: string, { size, uid }: Stats): Buffer {
