@@ -1,4 +1,4 @@
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import type { ChatEvent } from './events';
 import { CHAT_FORMAT, type ChatHeader } from './header';
 
@@ -27,7 +27,7 @@ export function parseLine<Record>(line: string): Partial<Record> | null {
 /** Keeps every line that can be read. */
 export async function parseLog(text: string): Promise<ParsedLog> {
   const lines = text.split('\n').filter((line) => line.trim() !== '');
-  const records = await paced(lines, parseLine<ChatHeader & ChatEvent>);
+  const records = await mapYielding(lines, parseLine<ChatHeader & ChatEvent>);
   const header = typeof records[0]?.format === 'number' ? (records[0] as ChatHeader) : null;
   if (header && header.format > CHAT_FORMAT)
     return { header, events: [], unreadable: [], problem: 'newer', torn: false };

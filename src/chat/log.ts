@@ -1,5 +1,5 @@
 import type { Message } from '../model/model';
-import { breathe } from '../platform/yield-to-ui';
+import { yieldToUi } from '../platform/yield-to-ui';
 import type { ChatFiles } from './chat-files';
 import { currentTurn, startsTurn, type ChatEvent, type EventBody } from './events';
 import { CHAT_FORMAT, type ChatHeader } from './header';
@@ -150,7 +150,7 @@ export class ChatLog {
     for (let from = 0; from < events.length; from += EVENTS_PER_STEP) {
       this.all.push(...events.slice(from, from + EVENTS_PER_STEP));
       this.turns = toThread(this.all, from, this.turns);
-      await breathe();
+      await yieldToUi();
     }
     this.findRetry();
   }

@@ -1,5 +1,5 @@
 /** A chat's log keeps a shortened diff. The checkpoint has both versions in full. */
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import type { FileDiff, Hunk } from './changes';
 import { changedWords, type WordSegment } from './words';
 
@@ -54,4 +54,4 @@ function abridgeDiff(diff: FileDiff, budget: number): FileDiff {
 }
 
 export const abridged = (diffs: readonly FileDiff[]): Promise<FileDiff[]> =>
-  paced(diffs, (diff) => abridgeDiff(diff, Math.max(FILE_LENGTH, CALL_LENGTH / diffs.length)));
+  mapYielding(diffs, (diff) => abridgeDiff(diff, Math.max(FILE_LENGTH, CALL_LENGTH / diffs.length)));

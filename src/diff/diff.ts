@@ -1,4 +1,4 @@
-import { breathe, paced } from '../platform/yield-to-ui';
+import { yieldToUi, mapYielding } from '../platform/yield-to-ui';
 import { textOf } from '../text/file-text';
 import type { FileDiff, FileEdit, Hunk } from './changes';
 import { type Difference, differences, splitLines } from './tokens';
@@ -13,15 +13,15 @@ const NO_LINES: TextDiff = { hunks: [], added: 0, removed: 0 };
 
 /** Lines are numbered from 1. A line whose ending or BOM alone differs counts as changed. */
 export async function diffTexts(before: string, after: string, context = 3): Promise<TextDiff> {
-  await breathe();
+  await yieldToUi();
   // Appending to a note that lacks a final line break should not mark its old last line.
   const ended = [withFinalBreak(before, after), withFinalBreak(after, before)] as const;
   const [oldText, newText] = ended[0] === ended[1] ? [before, after] : ended;
   const [old, next] = [splitLines(oldText), splitLines(newText)];
-  await breathe();
+  await yieldToUi();
   const found = differences(old, next);
   return {
-    hunks: await paced(groupNearby(found, 2 * context), (group) => toHunk(group, old, next, context)),
+    hunks: await mapYielding(groupNearby(found, 2 * context), (group) => toHunk(group, old, next, context)),
     added: found.reduce((sum, { newStart, newEnd }) => sum + newEnd - newStart, 0),
     removed: found.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0),
   };
@@ -68,9 +68,9 @@ async function diffBytes(
   before: Uint8Array | null,
   after: Uint8Array | null,
 ): Promise<TextDiff & { opaque?: 'binary' }> {
-  await breathe();
+  await yieldToUi();
   const old = before ? textOf(before) : '';
-  await breathe();
+  await yieldToUi();
   const next = after ? textOf(after) : '';
   return old === null || next === null ? { ...NO_LINES, opaque: 'binary' } : diffTexts(old, next);
 }
@@ -96,4 +96,4 @@ async function diffEdit(edit: FileEdit): Promise<FileDiff> {
   }
 }
 
-export const diffEdits = (edits: readonly FileEdit[]): Promise<FileDiff[]> => paced(edits, diffEdit);
+export const diffEdits = (edits: readonly FileEdit[]): Promise<FileDiff[]> => mapYielding(edits, diffEdit);

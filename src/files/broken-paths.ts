@@ -2,7 +2,7 @@
 import type { LinkSpelling } from '../markdown/link-spelling';
 import { pathsInBase, pathsInHtml } from '../markdown/link-syntax';
 import { extensionOf } from '../paths';
-import { breathe } from '../platform/yield-to-ui';
+import { yieldToUi } from '../platform/yield-to-ui';
 import type { Vault } from '../vault/vault';
 
 /** Enough to find the notes worth reading: an attribute that holds no web address, or an embedded base. */
@@ -26,7 +26,7 @@ export async function findBrokenPaths(
   const notes = (await vault.grep(ofType('md'), query, signal)).files.map(({ path }) => path);
   const lines: string[] = [];
   for (const path of [...notes, ...ofType('base')]) {
-    await breathe();
+    await yieldToUi();
     signal.throwIfAborted();
     const text = new TextDecoder().decode(await vault.read(path).catch(() => undefined));
     const bases = extensionOf(path) === 'base' ? [text] : (text.match(EMBEDDED_BASE) ?? []);

@@ -3,7 +3,7 @@ import { LinkSpelling } from '../markdown/link-spelling';
 import { isAbsolute, asObsidianSpells, isWithin } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import type { Effect } from '../permissions/effects';
-import { breathe } from '../platform/yield-to-ui';
+import { yieldToUi } from '../platform/yield-to-ui';
 import { bytesOf, textOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -51,7 +51,7 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
   };
 
   for (const source of sources) {
-    await breathe();
+    await yieldToUi();
     const { place, bytes } = source;
     const isPrivate = place.zone === 'private';
     let links = 0;

@@ -1,7 +1,7 @@
 import type { FileEdit } from '../diff/changes';
 import { extensionOf } from '../paths';
 import type { Effect } from '../permissions/effects';
-import { breathe } from '../platform/yield-to-ui';
+import { yieldToUi } from '../platform/yield-to-ui';
 import { bytesOf, textOf, versionOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -52,7 +52,7 @@ export async function planWrite(
     if (hasVisibleType(path) && !/^(md|canvas|base|svg)$/.test(extensionOf(path)))
       throw new Error(`${path} is not a kind of file that holds text.`);
   }
-  await breathe();
+  await yieldToUi();
   if (text.includes('\0')) throw new Error('The text holds a NUL character, which would make the file unreadable.');
   await assertFormat(path, before?.text ?? '', text);
   const adds = await addedContent(vault, before && { path, text: before.text }, { path, text });

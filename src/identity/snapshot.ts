@@ -1,5 +1,5 @@
 import { folderOf, nameOf } from '../paths';
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import type { DiskEntry } from '../vault/disk';
 import type { Fingerprint, IdentityDisk } from './disk';
 
@@ -58,7 +58,9 @@ export class Snapshot {
       const found = await disk.stat(paths);
       // A disk that was unplugged has not lost its files.
       if (paths[0] === '' && !found[0]) break;
-      const outdated = await paced([...paths.entries()], ([at, path]) => this.put(path, found[at] ?? null, difference));
+      const outdated = await mapYielding([...paths.entries()], ([at, path]) =>
+        this.put(path, found[at] ?? null, difference),
+      );
       paths = await this.relist(disk, outdated.flat(), watched);
     }
     return difference;

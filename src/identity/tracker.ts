@@ -1,6 +1,6 @@
 /** Compares the vault with how it was last seen, and says what moved, what went and what may be private. */
 import { ancestorsOf } from '../paths/ancestors';
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import type { IdentityDisk } from './disk';
 import { doubts } from './doubt';
 import type { Changes } from './follow-settings';
@@ -100,7 +100,7 @@ export class Tracker {
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {
-    const wanted = await paced(entries, (entry) => entry.content === undefined && isPrivate(entry));
+    const wanted = await mapYielding(entries, (entry) => entry.content === undefined && isPrivate(entry));
     if (await this.fingerprint(entries.filter((_, at) => wanted[at]))) this.knowsMorePrivate = true;
   }
 
@@ -170,7 +170,7 @@ export class Tracker {
 
   async load(): Promise<void> {
     const lines = (await this.disk.load())?.split('\n') ?? [];
-    const records = await paced(lines, (line) => JSON.parse(line) as Stored).catch(() => []);
+    const records = await mapYielding(lines, (line) => JSON.parse(line) as Stored).catch(() => []);
     for (const record of records) {
       if ('format' in record && record.format > FORMAT) return;
       if ('entry' in record) this.snapshot.entries.set(record.entry.path, record.entry);
@@ -189,7 +189,7 @@ export class Tracker {
       ...this.journal.batches.map((batch) => ({ batch })),
     ];
     const write = async (): Promise<void> =>
-      this.disk.save((await paced(records, (record) => JSON.stringify(record))).join('\n'));
+      this.disk.save((await mapYielding(records, (record) => JSON.stringify(record))).join('\n'));
     // With an older snapshot the next start only has more to work out.
     return (this.saving = this.saving.then(write).catch(() => {}));
   }

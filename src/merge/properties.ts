@@ -2,7 +2,7 @@
 import { frontMatterOf } from '../markdown/front-matter';
 import { isAlwaysList } from '../markdown/property-items';
 import { splitProperties, parseProperty, type PropertyLines, type Property } from '../markdown/property-lines';
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import { yamlCheck } from './format-checks';
 import { byId, mergeList, mergeOrder } from './lists';
 import {
@@ -27,7 +27,7 @@ export async function mergeProperties(blocks: Versions, lineBreak: string): Prom
   const yaml = mapVersions(split, (side) => side.yaml);
   const { base, current, undone } = mapVersions(yaml, splitProperties);
   const entries = mapVersions({ base, current, undone }, (side) => byId(followRenames(side, base)));
-  const merged = await paced(mergeOrder(entries), (id) =>
+  const merged = await mapYielding(mergeOrder(entries), (id) =>
     mergeEntry(
       mapVersions(entries, (side) => side.get(id)),
       lineBreak,

@@ -2,7 +2,7 @@
 import { shiftSplices, type Splice } from '../diff/splice';
 import { commonEnds, splicesBetween, splitLines } from '../diff/tokens';
 import { valueSplices } from '../diff/values';
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import {
   trivialMerge,
   allOf,
@@ -43,11 +43,11 @@ export async function mergeText(text: Versions, lineBreak: string): Promise<Merg
   const settled = trivialMerge(text);
   if (settled !== null) return [settled];
   const lines = splitLines(text.base);
-  const [current = [], undone = []] = await paced([text.current, text.undone], (side) =>
+  const [current = [], undone = []] = await mapYielding([text.current, text.undone], (side) =>
     splicesBetween(lines, splitLines(side)),
   );
   const chunks = chunksOf(text.base, current, undone).filter((chunk) => trivialMerge(chunk) !== '');
-  const merged = await paced(chunks, (found): MergePart[] | Promise<MergePart[]> => {
+  const merged = await mapYielding(chunks, (found): MergePart[] | Promise<MergePart[]> => {
     // Only a text's last line may lack its break.
     const chunk = found === chunks.at(-1) ? found : mapVersions(found, (side) => withBreak(side, lineBreak));
     const settled = trivialMerge(chunk);
@@ -66,7 +66,7 @@ function bothInsertions({ current, undone }: Versions, lineBreak: string): strin
 async function mergeLines(lines: Versions): Promise<MergePart[]> {
   if (lengthOf(lines) < NARROW_FROM_LENGTH) return mergeValues(lines);
   const { base, current, undone } = lines;
-  const merged = await paced(
+  const merged = await mapYielding(
     chunksOf(base, sentenceSplices(base, current), sentenceSplices(base, undone)),
     (chunk) => trivialMerge(chunk) ?? (lengthOf(chunk) > MAX_SPLIT_LENGTH ? clash(chunk) : mergeValues(chunk)),
   );

@@ -24,7 +24,7 @@ export function startWorker<Api>(source: string, onCrash?: (message: string) => 
 const LIMIT_SECONDS = 30;
 
 /** One job in a worker of its own, which ends with the job, on Stop, or when time is up. */
-export async function askWorker<Api, Result>(
+export async function runInWorker<Api, Result>(
   source: string,
   ask: (api: Remote<Api>) => Promise<Result>,
   signal?: AbortSignal,

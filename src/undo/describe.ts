@@ -2,7 +2,7 @@ import type { Change, FileDiff, FileVersions } from '../diff/changes';
 import { diffTexts } from '../diff/diff';
 import { lenientFrontMatterOf } from '../markdown/front-matter';
 import { undoParts } from '../merge/merge';
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import { isSealed } from '../vault/place';
 import { allUndone, clashesIn } from './plan/clashes';
 import { isFolderDelta } from './plan/lineage';
@@ -77,7 +77,7 @@ export async function toChanges(disk: Disk, deltas: Delta[]): Promise<(Change & 
     disk,
     shown.flatMap((delta) => pathsOf([delta])),
   );
-  return paced(shown, async (delta) => {
+  return mapYielding(shown, async (delta) => {
     const { path, from, kind, added, removed, opaque } = await diffChain(disk.store, isPrivate, [delta]);
     const { id, uncertain, undoes, partly, beside } = delta;
     return {
@@ -122,7 +122,7 @@ export async function netDiffs(disk: Disk, changeIds: string[]): Promise<FileDif
     (chain) => chain[0].before.kind !== 'absent' || lastOf(chain).after.kind !== 'absent',
   );
   const isPrivate = await privacyOf(disk, chains.flatMap(pathsOf));
-  return paced(chains, (chain) => diffChain(disk.store, isPrivate, chain));
+  return mapYielding(chains, (chain) => diffChain(disk.store, isPrivate, chain));
 }
 
 export async function netVersions(disk: Disk, changeIds: string[], path: string): Promise<FileVersions | null> {

@@ -1,5 +1,5 @@
 import { asObsidianSpells } from '../paths';
-import { breathe } from '../platform/yield-to-ui';
+import { yieldToUi } from '../platform/yield-to-ui';
 import type { Keystroke } from './checkpoints';
 import { readText } from './plan/tracks';
 import type { CheckpointStore, Delta, PathState } from './store';
@@ -30,7 +30,7 @@ async function explains(store: CheckpointStore, typed: Keystroke[], { before, af
   const unmet = new Set([await asInEditor(before), await asInEditor(after)]);
   let last: string | undefined;
   for (const keystroke of typed) {
-    await breathe();
+    await yieldToUi();
     const from = keystroke.before();
     if (last !== undefined && from !== last) return false;
     last = keystroke.after();

@@ -1,5 +1,5 @@
 import { messageOf } from '../platform/errors';
-import { paced } from '../platform/yield-to-ui';
+import { mapYielding } from '../platform/yield-to-ui';
 import { bytesOf, versionOf } from '../text/file-text';
 import type { ConflictChoices, UndoPlan, UndoResult, UndoStep } from './checkpoints';
 import { type IsPrivate, privacyOf, toChanges } from './describe';
@@ -32,7 +32,7 @@ export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan:
     disk,
     files.flatMap(({ conflict, parts, now, undone }) => (conflict || parts ? [now.path, undone.path] : [])),
   );
-  const steps = await paced(files, (track) => stepOf(disk, isPrivate, track));
+  const steps = await mapYielding(files, (track) => stepOf(disk, isPrivate, track));
   for (const track of outlook.folders.filter((each) => !isHidden(each))) {
     steps.push({ path: pathOf(track), action: folderAction(track), ...uncertainIn(track) });
   }

@@ -2,7 +2,7 @@ import { openVault } from '../support/open-vault';
 import { linkSync, mkdirSync, realpathSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { isSettled } from '../../src/platform/node/stat-cache';
+import { hasStableTimes } from '../../src/platform/node/stat-cache';
 import { eventually } from '../support/eventually';
 import { tempVault } from '../support/temp-vault';
 
@@ -249,6 +249,6 @@ test('a note that has just appeared is found under another spelling too', async 
     expect((await vault.locate(name.toLowerCase())).kind).toBe('absent');
     writeFileSync(join(root, name), PRIVATE);
     expect((await vault.locate(name.toLowerCase())).zone).toBe('private');
-    await eventually(() => expect(isSettled(statSync(root))).toBe(true));
+    await eventually(() => expect(hasStableTimes(statSync(root))).toBe(true));
   }
 });

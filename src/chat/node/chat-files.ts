@@ -2,7 +2,7 @@ import { closeSync, constants, fstatSync, openSync, readSync, type BigIntStats }
 import { appendFile, mkdir, open, readdir, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { foldPath as fold } from '../../paths';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import { OWN_FOLDER } from '../../vault/place';
 import type { ChatFiles, FileStamp } from '../chat-files';
 import type { ChatSummary } from '../chats';
@@ -123,7 +123,7 @@ export function createChatFiles(vaultRoot: string): ChatFiles {
       const names = (await readdir(folder).catch(unlessMissing([]))).filter((name) => name.endsWith(SUFFIX));
       const chats: ChatSummary[] = [];
       for (const name of names) {
-        await breathe();
+        await yieldToUi();
         const file = join(folder, name);
         try {
           const summary = summaryOf(name.slice(0, -SUFFIX.length), file);

@@ -4,10 +4,17 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { diskEntry } from '../../identity/node/disk';
 import { foldPath, mayBeText } from '../../paths';
 import { deviceFolders } from '../../platform/node/app-data';
-import { liesIn, namesIn, realPath, statsOf, trueSpelling, type Lookups } from '../../platform/node/real-path';
-import { Stamped } from '../../platform/node/stat-cache';
+import {
+  isWithinOnDisk,
+  namesIn,
+  realPath,
+  tryLstat,
+  canonicalPath,
+  type LookupCache,
+} from '../../platform/node/real-path';
+import { StatCache } from '../../platform/node/stat-cache';
 import { visibleTree } from '../../platform/node/visible-tree';
-import { paced } from '../../platform/yield-to-ui';
+import { mapYielding } from '../../platform/yield-to-ui';
 import { Marks } from '../../privacy/node/marks';
 import { textIsMarked } from '../../privacy/private-mark';
 import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../../vault/disk';
@@ -18,20 +25,20 @@ const OS_METADATA_FILES = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized
 
 /** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
 export function createFiles(vaultRoot: string): Files {
-  const root = trueSpelling(resolve(vaultRoot));
+  const root = canonicalPath(resolve(vaultRoot));
   const at = (path: string): string => resolve(root, path);
   const marks = new Marks();
-  const spellings: Lookups['spellings'] = new Stamped();
+  const spellings: LookupCache['spellings'] = new StatCache();
 
   return {
     ...createWrites(root),
 
     resolve(paths) {
-      const lookups: Lookups = { folders: new Map(), spellings };
+      const lookups: LookupCache = { folders: new Map(), spellings };
       const deviceDataFolders = deviceFolders().map((folder) =>
         foldPath(realPath(root, resolve(folder), lookups).location),
       );
-      return paced(paths, (path) => describe(root, path, { lookups, deviceDataFolders, marks }));
+      return mapYielding(paths, (path) => describe(root, path, { lookups, deviceDataFolders, marks }));
     },
 
     walk: (folder) => walk(at(folder), folder, []),
@@ -46,8 +53,8 @@ export function createFiles(vaultRoot: string): Files {
         .map(({ path }) => path),
 
     identify: (paths) =>
-      paced(paths, (path) => {
-        const stats = statsOf(resolve(root, path));
+      mapYielding(paths, (path) => {
+        const stats = tryLstat(resolve(root, path));
         // An inode's number is soon used again.
         return stats ? `${stats.ino}:${stats.birthtimeMs}` : '';
       }),
@@ -63,7 +70,7 @@ export function createFiles(vaultRoot: string): Files {
       return new Uint8Array(await readFile(at(path)));
     },
 
-    readTexts: (paths, maxBytes) => paced(paths, (path) => readText(at(path), maxBytes)),
+    readTexts: (paths, maxBytes) => mapYielding(paths, (path) => readText(at(path), maxBytes)),
 
     async rename(from, to) {
       await mkdir(dirname(at(to)), { recursive: true });
@@ -75,16 +82,17 @@ export function createFiles(vaultRoot: string): Files {
 async function describe(
   root: string,
   given: string,
-  { lookups, deviceDataFolders: guarded, marks }: { lookups: Lookups; deviceDataFolders: string[]; marks: Marks },
+  { lookups, deviceDataFolders: guarded, marks }: { lookups: LookupCache; deviceDataFolders: string[]; marks: Marks },
 ): Promise<Resolved> {
   const { location, stats, aliases, symlink } = realPath(root, given, lookups);
   const pathOf = (full: string): string =>
-    (liesIn(full, root) ? full.slice(root.length).replace(/^[\\/]/, '') : full).replaceAll(sep, '/');
+    (isWithinOnDisk(full, root) ? full.slice(root.length).replace(/^[\\/]/, '') : full).replaceAll(sep, '/');
   const path = pathOf(location);
-  const outside = !liesIn(location, root);
+  const outside = !isWithinOnDisk(location, root);
   const folded = foldPath(location);
   // Obsidian's own sample vault lies inside its data folder, and is a vault like any other.
-  const isGuarded = (folder: string): boolean => liesIn(folded, folder) && (outside || !liesIn(foldPath(root), folder));
+  const isGuarded = (folder: string): boolean =>
+    isWithinOnDisk(folded, folder) && (outside || !isWithinOnDisk(foldPath(root), folder));
   return {
     path,
     kind: !stats ? 'absent' : stats.isDirectory() ? 'folder' : 'file',
@@ -109,9 +117,9 @@ async function walk(location: string, path: string, found: string[]): Promise<st
 
 async function scanPrivateNotes(root: string, marks: Marks): ReturnType<Files['scanPrivateNotes']> {
   const entries = await visibleTree(root);
-  const marked = await paced(entries, ({ path }) => {
+  const marked = await mapYielding(entries, ({ path }) => {
     const location = root + sep + path.replaceAll('/', sep);
-    return mayBeText(path) && marks.has(location, statsOf(location));
+    return mayBeText(path) && marks.has(location, tryLstat(location));
   });
   const pathsWhere = (wanted: boolean): string[] =>
     entries.filter((_, index) => marked[index] === wanted).map(({ path }) => path);

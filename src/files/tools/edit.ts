@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { messageOf } from '../../platform/errors';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import { versionOf } from '../../text/file-text';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
@@ -54,7 +54,7 @@ export const editTool = (vault: Vault): Tool =>
 async function edited(text: string, edits: readonly Replacement[], isHidden: boolean): Promise<string> {
   const { applyReplacement } = await import('../text-edit');
   for (const [index, edit] of edits.entries()) {
-    await breathe();
+    await yieldToUi();
     try {
       text = applyReplacement(text, edit);
     } catch (cause) {

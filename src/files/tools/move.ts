@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { isAbsolute, asObsidianSpells, extensionOf, folderOf, foldPath, isWithin, nameOf } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
 import type { Effect } from '../../permissions/effects';
-import { paced } from '../../platform/yield-to-ui';
+import { mapYielding } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Prepared, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
@@ -74,7 +74,7 @@ async function locateMoves(vault: Vault, requests: Request[]): Promise<Move[]> {
     to: /[\\/]$/.test(to) ? to.replace(/^\/$/, './') + nameOf(sources[at]?.path ?? '') : to,
   }));
   const targets = await locate(resolved.map(({ to }) => to));
-  return paced([...resolved.entries()], ([at, request]) =>
+  return mapYielding([...resolved.entries()], ([at, request]) =>
     toMove(vault, request, sources[at] as Place, targets[at] as Place),
   );
 }

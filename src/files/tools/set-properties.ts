@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { PropertyChanges } from '../../markdown/properties';
 import { asObsidianSpells, extensionOf, isWithin } from '../../paths';
 import type { Effect } from '../../permissions/effects';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Prepared, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
@@ -91,7 +91,7 @@ async function plan(
   const writes: (PlannedWrite & { done: string[] })[] = [];
   const failures: string[] = [];
   for (const place of places) {
-    await breathe();
+    await yieldToUi();
     signal.throwIfAborted();
     try {
       if (place.kind === 'file' && extensionOf(place.path) !== 'md')

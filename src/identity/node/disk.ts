@@ -3,9 +3,9 @@ import type { Stats } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
-import { statsOf, trueSpelling } from '../../platform/node/real-path';
-import { nodeOf, isSettled } from '../../platform/node/stat-cache';
-import { paced } from '../../platform/yield-to-ui';
+import { tryLstat, canonicalPath } from '../../platform/node/real-path';
+import { fileIdOf, hasStableTimes } from '../../platform/node/stat-cache';
+import { mapYielding } from '../../platform/yield-to-ui';
 import type { DiskEntry } from '../../vault/disk';
 import type { Fingerprint, IdentityDisk } from '../disk';
 
@@ -17,22 +17,22 @@ const MIN_LINE_BYTES = 6;
 const INLINE_BYTES = 1024;
 
 export function diskEntry(stats: Stats): DiskEntry {
-  const node = nodeOf(stats);
+  const node = fileIdOf(stats);
   if (!stats.isDirectory()) return { kind: 'file', node, size: stats.size, stamp: `${stats.size}:${stats.mtimeMs}` };
-  return { kind: 'folder', node, size: 0, stamp: isSettled(stats) ? `${stats.mtimeMs}:${stats.ctimeMs}` : null };
+  return { kind: 'folder', node, size: 0, stamp: hasStableTimes(stats) ? `${stats.mtimeMs}:${stats.ctimeMs}` : null };
 }
 
 export function createIdentityDisk(vaultRoot: string): IdentityDisk {
-  const root = trueSpelling(resolve(vaultRoot));
+  const root = canonicalPath(resolve(vaultRoot));
   const file = join(appDataDir(), 'identity', `${sha256(root).slice(0, 32)}.jsonl`);
   return {
     stat: (paths) =>
-      paced(paths, (path) => {
-        const stats = statsOf(join(root, path));
+      mapYielding(paths, (path) => {
+        const stats = tryLstat(join(root, path));
         return stats ? diskEntry(stats) : null;
       }),
     list: (folders) => Promise.all(folders.map((folder) => readdir(join(root, folder)).catch(() => null))),
-    fingerprint: (paths) => paced(paths, (path) => fingerprintOf(join(root, path)).catch(() => null)),
+    fingerprint: (paths) => mapYielding(paths, (path) => fingerprintOf(join(root, path)).catch(() => null)),
     load: () => readFile(file, 'utf8').catch(() => null),
     async save(text) {
       await mkdir(dirname(file), { recursive: true, mode: 0o700 });
@@ -45,7 +45,7 @@ export function createIdentityDisk(vaultRoot: string): IdentityDisk {
 const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 async function fingerprintOf(location: string): Promise<Fingerprint | null> {
-  const stats = statsOf(location);
+  const stats = tryLstat(location);
   if (!stats?.isFile() || (stats.blocks === 0 && stats.size > INLINE_BYTES)) return null;
   const file = await open(location);
   const { buffer, bytesRead } = await file

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { userEnvironment } from '../../platform/node/environment';
 import { killTree, spawnTree, type TreeOptions } from '../../platform/node/process-tree';
-import { trueSpelling } from '../../platform/node/real-path';
+import { canonicalPath } from '../../platform/node/real-path';
 import { provenSandbox } from '../../shell/node';
 import { policyFor, type Wrapping } from '../../shell/node/sandbox';
 import type { SandboxRule } from '../../shell/shell';
@@ -13,7 +13,7 @@ import { MAX_MCP_MESSAGE, type McpExit, type McpLaunch, type McpProcesses } from
 const DETAIL_CHARACTERS = 600;
 
 export function createMcpProcesses(vaultRoot: string): McpProcesses & { dispose(): void } {
-  const root = trueSpelling(resolve(vaultRoot));
+  const root = canonicalPath(resolve(vaultRoot));
   const running = new Map<string, ChildProcess>();
   const lifetime = new AbortController();
   let verdict: ReturnType<typeof provenSandbox> | undefined;
@@ -37,7 +37,7 @@ export function createMcpProcesses(vaultRoot: string): McpProcesses & { dispose(
     hasSandbox: async () => (await proven()).sandbox !== null,
 
     async run(launch, onStart, onLine, signal) {
-      const own = trueSpelling(mkdtempSync(join(tmpdir(), 'consilience-mcp-')));
+      const own = canonicalPath(mkdtempSync(join(tmpdir(), 'consilience-mcp-')));
       const [scratch, start] = [join(own, 'sandbox'), join(own, 'start')];
       const descriptors: number[] = [];
       try {

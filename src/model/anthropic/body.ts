@@ -1,5 +1,5 @@
 import equal from 'fast-deep-equal';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import type { Message } from '../model';
 
 const utf8 = new TextEncoder();
@@ -32,7 +32,7 @@ export class BodyEncoder {
         continue;
       }
       encoded.push({ message, bytes: utf8.encode((index > 0 ? ',' : '') + JSON.stringify(message)) });
-      if (outOfBreath()) await breathe();
+      if (shouldYield()) await yieldToUi();
     }
     this.last = encoded;
     return encoded.map(({ bytes }) => bytes);

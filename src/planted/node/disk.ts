@@ -3,9 +3,9 @@ import { statSync, type Stats } from 'node:fs';
 import { mkdir, open, readdir, readFile, readlink, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
-import { statsOf, trueSpelling } from '../../platform/node/real-path';
-import { Stamped } from '../../platform/node/stat-cache';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { tryLstat, canonicalPath } from '../../platform/node/real-path';
+import { StatCache } from '../../platform/node/stat-cache';
+import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { OWN_FOLDER } from '../../vault/place';
 import type { PlantedDisk } from '../planted';
 
@@ -44,8 +44,8 @@ function followedStats(location: string): Stats | undefined {
 }
 
 export function createPlantedDisk(vaultRoot: string): PlantedDisk {
-  const root = trueSpelling(resolve(vaultRoot));
-  const hashes = new Stamped<Promise<string>>();
+  const root = canonicalPath(resolve(vaultRoot));
+  const hashes = new StatCache<Promise<string>>();
 
   function fileVersion(location: string, stats: Stats): Promise<string> {
     const stamp = `${stats.size}:${stats.mtimeMs}`;
@@ -54,9 +54,9 @@ export function createPlantedDisk(vaultRoot: string): PlantedDisk {
   }
 
   async function visit(path: string, found: [string, string][]): Promise<void> {
-    if (outOfBreath()) await breathe();
+    if (shouldYield()) await yieldToUi();
     const location = join(root, path);
-    const own = statsOf(location);
+    const own = tryLstat(location);
     const stats = own?.isSymbolicLink() ? followedStats(location) : own;
     if (stats?.isFile()) found.push([path, await fileVersion(location, stats)]);
     else if (own?.isSymbolicLink()) found.push([path, `link ${await readlink(location).catch(() => '')}`]);

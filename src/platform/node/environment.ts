@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
-import { liesIn, trueSpelling } from './real-path';
+import { isWithinOnDisk, canonicalPath } from './real-path';
 
 const LOGIN_TIMEOUT_MS = 5000;
 const MARK = '__CONSILIENCE_PATH__';
@@ -46,9 +46,9 @@ function loginPath(): Promise<string[]> {
 export async function userEnvironment(vaultRoot: string): Promise<Record<string, string> & { PATH: string }> {
   const profile = await (login ??= loginPath());
   const own = (process.env.PATH ?? '').split(delimiter).filter((folder) => !profile.includes(folder));
-  const root = trueSpelling(vaultRoot);
+  const root = canonicalPath(vaultRoot);
   const trusted = [...new Set([...own, ...profile])].filter(
-    (folder) => isAbsolute(folder) && !liesIn(folder, root) && !liesIn(trueSpelling(folder), root),
+    (folder) => isAbsolute(folder) && !isWithinOnDisk(folder, root) && !isWithinOnDisk(canonicalPath(folder), root),
   );
   return {
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',

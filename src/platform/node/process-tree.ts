@@ -2,9 +2,9 @@ import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:chi
 import { readFileSync, readlinkSync } from 'node:fs';
 import { windowsProgram } from './powershell';
 import { namesIn } from './real-path';
-import { watched } from './watchdog';
+import { spawnWithWatchdog } from './watchdog';
 
-interface Running {
+interface ProcessInfo {
   pid: number;
   parent: number;
   /** On macOS, the process group. */
@@ -28,7 +28,7 @@ export function spawnTree(
   start: (program: string, args: string[], options: SpawnOptions) => ChildProcess = spawn,
 ): ChildProcess {
   const detached = process.platform !== 'win32';
-  return watched((mark) =>
+  return spawnWithWatchdog((mark) =>
     start(program, args, { ...options, env: { ...options.env, ...mark }, detached, windowsHide: true }),
   );
 }
@@ -43,11 +43,11 @@ export function killTree(child: ChildProcess): void {
     return;
   }
   // Frozen first, so that nothing forks or is orphaned between the listing and the kill.
-  send(-pid, 'SIGSTOP');
-  for (const member of [...treeOf(pid), -pid]) send(member, 'SIGKILL');
+  sendSignal(-pid, 'SIGSTOP');
+  for (const member of [...treeOf(pid), -pid]) sendSignal(member, 'SIGKILL');
 }
 
-function send(pid: number, signal: NodeJS.Signals): void {
+function sendSignal(pid: number, signal: NodeJS.Signals): void {
   try {
     process.kill(pid, signal);
   } catch {
@@ -60,7 +60,7 @@ function treeOf(root: number): number[] {
   let others = (process.platform === 'linux' ? listFromProc() : listFromPs()).filter(({ pid }) => pid !== process.pid);
   const members = new Set([root]);
   const pipes = new Set<string | undefined>();
-  const belongs = ({ parent, session, writes }: Running): boolean =>
+  const belongs = ({ parent, session, writes }: ProcessInfo): boolean =>
     session === root || members.has(parent) || Boolean(writes?.some((pipe) => pipes.has(pipe)));
   for (let found = others.filter(belongs); found.length > 0; found = others.filter(belongs)) {
     for (const { pid, reads } of found) {
@@ -72,20 +72,20 @@ function treeOf(root: number): number[] {
   return [...members];
 }
 
-function listFromProc(): Running[] {
+function listFromProc(): ProcessInfo[] {
   const pipeAt = (pid: string, descriptor: number): string | undefined =>
-    /^pipe:.*/.exec(unlessGone(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)))?.[0];
+    /^pipe:.*/.exec(readOrEmpty(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)))?.[0];
   return namesIn('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => {
-      const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+      const stat = readOrEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
       const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
       const writes = [pipeAt(pid, 1), pipeAt(pid, 2)];
       return { pid: Number(pid), parent: Number(parent), session: Number(session), reads: pipeAt(pid, 0), writes };
     });
 }
 
-function listFromPs(): Running[] {
+function listFromPs(): ProcessInfo[] {
   const { stdout } = spawnSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid='], { encoding: 'utf8' });
   return [...String(stdout).matchAll(/(\d+) +(\d+) +(\d+)/g)].map(([, pid, parent, group]) => ({
     pid: Number(pid),
@@ -94,7 +94,7 @@ function listFromPs(): Running[] {
   }));
 }
 
-function unlessGone(read: () => string): string {
+function readOrEmpty(read: () => string): string {
   try {
     return read();
   } catch {

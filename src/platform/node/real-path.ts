@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from '
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { foldPath, asObsidianSpells } from '../../paths';
-import type { Stamped } from './stat-cache';
+import type { StatCache } from './stat-cache';
 
 export interface RealPath {
   location: string;
@@ -13,17 +13,17 @@ export interface RealPath {
 }
 
 /** What saves looking at the same folders again for each path. */
-export interface Lookups {
+export interface LookupCache {
   /** The real folders met so far. Good for one batch of paths. */
   folders: Map<string, Stats>;
   /** The names in a folder, by `nameKey`. */
-  spellings: Stamped<Map<string, string>>;
+  spellings: StatCache<Map<string, string>>;
 }
 
 const MAX_LINKS = 40;
 const WINDOWS = process.platform === 'win32';
 
-export const liesIn = (location: string, folder: string): boolean =>
+export const isWithinOnDisk = (location: string, folder: string): boolean =>
   location === folder || location.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
 export function namesIn(folder: string): string[] {
@@ -34,7 +34,7 @@ export function namesIn(folder: string): string[] {
   }
 }
 
-export function statsOf(location: string): Stats | undefined {
+export function tryLstat(location: string): Stats | undefined {
   try {
     return lstatSync(location, { throwIfNoEntry: false });
   } catch {
@@ -52,10 +52,10 @@ const namesOf = (path: string): string[] =>
  * Follows a path one name at a time, as the system would, so that `..` after a symlink, a dangling link and a file
  * that does not exist yet all end where a write would.
  */
-export function realPath(root: string, given: string, lookups: Lookups): RealPath {
-  const path = respell(root, given);
+export function realPath(root: string, given: string, lookups: LookupCache): RealPath {
+  const path = normalizeInput(root, given);
   // Only looking at a network path would already contact its host. A drive letter means nothing elsewhere.
-  const isForeign = WINDOWS ? /^[\\/]{2}/.test(path) && !liesIn(resolve(path), root) : /^[a-z]:\//i.test(path);
+  const isForeign = WINDOWS ? /^[\\/]{2}/.test(path) && !isWithinOnDisk(resolve(path), root) : /^[a-z]:\//i.test(path);
   if (isForeign)
     return { location: WINDOWS ? resolve(path) : `/${path}`, stats: undefined, aliases: [], symlink: false };
 
@@ -65,7 +65,8 @@ export function realPath(root: string, given: string, lookups: Lookups): RealPat
   for (let name = names.shift(); name !== undefined; name = names.shift()) {
     if (name === '' || name === '.') continue;
     const parent = found.location;
-    [found.location, found.stats] = name === '..' ? [dirname(parent), undefined] : step(root, parent, name, lookups);
+    [found.location, found.stats] =
+      name === '..' ? [dirname(parent), undefined] : resolveName(root, parent, name, lookups);
     if (!found.stats?.isSymbolicLink() || found.aliases.length === MAX_LINKS) continue;
     found.aliases.push(join(found.location, ...names));
     found.symlink ||= names.every((next) => next === '' || next === '.');
@@ -74,21 +75,21 @@ export function realPath(root: string, given: string, lookups: Lookups): RealPat
     names.unshift(...namesOf(target.slice(targetRoot.length)));
     [found.location, found.stats] = [targetRoot ? resolve(parent, targetRoot) : parent, undefined];
   }
-  found.stats ??= statsOf(found.location);
+  found.stats ??= tryLstat(found.location);
   return found;
 }
 
-function respell(root: string, given: string): string {
+function normalizeInput(root: string, given: string): string {
   const path = given.replace(/^~(?=$|[\\/])/, () => homedir());
   if (WINDOWS) return path.replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, '');
-  return path.includes('\\') && !statsOf(resolve(root, path)) ? path.replaceAll('\\', '/') : path;
+  return path.includes('\\') && !tryLstat(resolve(root, path)) ? path.replaceAll('\\', '/') : path;
 }
 
 /** A vault syncs to disks that ignore case and Unicode form, so a name that differs only so is the same name. */
 const nameKey = (name: string): string => foldPath(asObsidianSpells(name));
 
-function spellingIn(folder: string, name: string, spellings: Lookups['spellings']): string | undefined {
-  const stats = statsOf(folder);
+function nameOnDisk(folder: string, name: string, spellings: LookupCache['spellings']): string | undefined {
+  const stats = tryLstat(folder);
   const read = (): Map<string, string> =>
     new Map(
       namesIn(folder)
@@ -98,26 +99,26 @@ function spellingIn(folder: string, name: string, spellings: Lookups['spellings'
   return stats && spellings.get(folder, stats, read).get(nameKey(name));
 }
 
-function step(
+function resolveName(
   root: string,
   parent: string,
   name: string,
-  { folders, spellings }: Lookups,
+  { folders, spellings }: LookupCache,
 ): [string, Stats | undefined] {
   let location = join(parent, name);
-  let stats = folders.get(location) ?? statsOf(location);
-  if (!stats && liesIn(parent, root)) {
-    location = join(parent, spellingIn(parent, name, spellings) ?? asObsidianSpells(name));
-    stats = statsOf(location);
+  let stats = folders.get(location) ?? tryLstat(location);
+  if (!stats && isWithinOnDisk(parent, root)) {
+    location = join(parent, nameOnDisk(parent, name, spellings) ?? asObsidianSpells(name));
+    stats = tryLstat(location);
   }
   if (!stats || stats.isSymbolicLink() || folders.has(location)) return [location, stats];
   // Where the disk itself ignores case, or has short names, it knows the true spelling.
-  if (process.platform !== 'linux') location = trueSpelling(location);
+  if (process.platform !== 'linux') location = canonicalPath(location);
   if (stats.isDirectory()) folders.set(location, stats);
   return [location, stats];
 }
 
-export function trueSpelling(location: string): string {
+export function canonicalPath(location: string): string {
   try {
     return realpathSync.native(location);
   } catch {

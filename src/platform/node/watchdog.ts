@@ -72,7 +72,7 @@ function startWatchdog(id: string, graceSeconds: number): ChildProcess {
  * daemon that has left both its session and its parent. What the program leaves running when it exits is ended too,
  * unless it has `graceSeconds`, the time in which it is trusted to clean up and leave by itself.
  */
-export function watched<Child extends ChildProcess>(
+export function spawnWithWatchdog<Child extends ChildProcess>(
   start: (mark: Record<string, string>) => Child,
   graceSeconds = 0,
 ): Child {

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
-import { Stamped } from '../../platform/node/stat-cache';
+import { StatCache } from '../../platform/node/stat-cache';
 import { propertiesGoOn, textIsMarked } from '../private-mark';
 
 /** Properties start with an ASCII character, so the first bytes tell UTF-16, with or without a byte order mark. */
@@ -31,7 +31,7 @@ function fileIsMarked(location: string): Promise<boolean> | null {
 
 /** Which notes are marked. Each is read once, and again only when it has changed. */
 export class Marks {
-  private readonly known = new Stamped<Promise<boolean>>();
+  private readonly known = new StatCache<Promise<boolean>>();
 
   has(location: string, stats: Stats | undefined): boolean | Promise<boolean> {
     if (!stats?.isFile()) return false;

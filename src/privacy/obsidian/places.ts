@@ -1,6 +1,6 @@
 import type { App, TFile } from 'obsidian';
 import { isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
-import { breathe, outOfBreath, paced } from '../../platform/yield-to-ui';
+import { yieldToUi, shouldYield, mapYielding } from '../../platform/yield-to-ui';
 import type { Files, Resolved } from '../../vault/disk';
 import { isSealed, TRASH, type Place, type Zone } from '../../vault/place';
 import { placeOf, STRICTEST_FIRST, type ZoneRules } from '../zones';
@@ -54,7 +54,7 @@ export class Places {
     await this.catchUp(found);
     const rules = await this.rules();
     const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
-    return paced(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
+    return mapYielding(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
 
   async locateOne(path: string): Promise<Place> {
@@ -81,7 +81,7 @@ export class Places {
         const key = zoneKey(folder + name);
         if (keys.includes(key)) names.add(folder + name);
         else if (keys.some((other) => isWithin(other, key))) folders.push(`${folder}${name}/`);
-        if (outOfBreath()) await breathe();
+        if (shouldYield()) await yieldToUi();
       }
     return [...names];
   }
@@ -101,7 +101,7 @@ export class Places {
       if (isFresh || !known.judged) known.judged = { rules, place: placeOf(known.resolved, rules) };
       hardLinks ||= known.resolved.inode !== undefined;
       surveyed.push({ file, place: known.judged.place });
-      if (isFresh && outOfBreath()) await breathe();
+      if (isFresh && shouldYield()) await yieldToUi();
     }
     if (!hardLinks) return surveyed;
     const sealed = this.sealedInodes(surveyed);

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { EXIT_ON_ESCAPE, type Message, type Notice, type Request, type Results } from '../../../helper/protocol';
-import { watched } from '../../platform/node/watchdog';
+import { spawnWithWatchdog } from '../../platform/node/watchdog';
 import { SCREEN_ENDED, type ScreenEnd } from '../screen';
 
 const HELLO_LIMIT_MS = 30_000;
@@ -30,7 +30,7 @@ export interface HelperProcess {
 
 export function startHelper(path: string, onNotice: (notice: Notice) => void = () => {}): HelperProcess {
   // Detached, it survives the plugin's death for long enough to let go of held keys.
-  const child = watched(
+  const child = spawnWithWatchdog(
     (mark) => spawn(path, [], { detached: true, windowsHide: true, env: { ...helperEnvironment(), ...mark } }),
     EXIT_LIMIT_MS / 1000,
   );

@@ -3,7 +3,7 @@ import { canvasLinks, canvasText } from '../../markdown/canvas';
 import { splitTarget } from '../../markdown/link-syntax';
 import type { Media } from '../../media/media';
 import { extensionOf } from '../../paths';
-import { paced } from '../../platform/yield-to-ui';
+import { mapYielding } from '../../platform/yield-to-ui';
 import type { Files, FileText } from '../../vault/disk';
 import { factsIn } from '../../vault/obsidian/metadata';
 import { isOpen, isSealed, type Place } from '../../vault/place';
@@ -109,7 +109,7 @@ export class IndexSource {
   /** Obsidian resolves a link by its file alone, so the headings and blocks are looked for when they are asked about. */
   async brokenSubpaths(): Promise<BrokenSubpath[]> {
     const { vault, metadataCache } = this.options.app;
-    const found = await paced(vault.getMarkdownFiles(), (file) =>
+    const found = await mapYielding(vault.getMarkdownFiles(), (file) =>
       referencesIn(this.cacheOf(file)).flatMap(({ link, line }) => {
         const { path: name, subpath } = splitTarget(link);
         const target =

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { trueSpelling } from '../../platform/node/real-path';
+import { canonicalPath } from '../../platform/node/real-path';
 import { TOO_MANY, type Masker } from './masks';
 import { mountsFor } from './mounts';
 import type { Sandbox, Wrapping } from './sandbox';
@@ -14,7 +14,7 @@ const MAX_ARGUMENTS = 8900;
 
 export const bubblewrap = (program: string, filter: Uint8Array, masker: Masker): Sandbox => ({
   name: 'bubblewrap',
-  systemFolders: [...SYSTEM_FOLDERS, trueSpelling('/etc/resolv.conf')],
+  systemFolders: [...SYSTEM_FOLDERS, canonicalPath('/etc/resolv.conf')],
   wrap(policy): Wrapping {
     const file = (name: string, content: string | Uint8Array, mode = 0o600): string => {
       writeFileSync(join(policy.scratch, name), content, { mode });

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
 import { userEnvironment } from '../../platform/node/environment';
-import { namesIn, trueSpelling } from '../../platform/node/real-path';
+import { namesIn, canonicalPath } from '../../platform/node/real-path';
 import type { ShellStatus, ShellSystem } from '../shell';
 import { bubblewrap } from './bubblewrap';
 import { createGitHistory } from './git-history';
@@ -18,7 +18,7 @@ type Verdict = { sandbox: Sandbox | null; problem?: ShellStatus['problem'] };
 const DIALECT = process.platform === 'win32' ? 'powershell' : 'bash';
 
 export function createShell(vaultRoot: string): ShellSystem & { dispose(): void } {
-  const root = trueSpelling(resolve(vaultRoot));
+  const root = canonicalPath(resolve(vaultRoot));
   const running = new Set<AbortController>();
   const lifetime = new AbortController();
   let verdict: Promise<Verdict> | undefined;
@@ -34,7 +34,7 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
         sandbox: sandbox?.name ?? null,
         problem,
         vaultRoot: root.replaceAll(sep, '/'),
-        home: trueSpelling(homedir()).replaceAll(sep, '/'),
+        home: canonicalPath(homedir()).replaceAll(sep, '/'),
       };
     },
 

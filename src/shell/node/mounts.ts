@@ -1,7 +1,7 @@
 /** From a policy's rules to the mounts that enforce them on Linux. */
 import { readdirSync, readlinkSync, statSync, type Stats } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { namesIn, trueSpelling } from '../../platform/node/real-path';
+import { namesIn, canonicalPath } from '../../platform/node/real-path';
 import type { SandboxRule } from '../shell';
 import type { Mask } from './masks';
 import type { Policy } from './sandbox';
@@ -87,7 +87,7 @@ function pinsFor(
   const views = new Map<string, string>();
   const pins = [...foldersAbove(guarded.filter((path) => above(path)?.access === 'write'))].flatMap((folder) => {
     const root = above(folder);
-    if (root?.access !== 'write' || kindOf(folder) !== 'folder' || trueSpelling(folder) !== folder) return [];
+    if (root?.access !== 'write' || kindOf(folder) !== 'folder' || canonicalPath(folder) !== folder) return [];
     const view = views.get(root.path) ?? join(BACKSTAGE, String(views.size));
     views.set(root.path, view);
     return [join(view, relative(root.path, folder))];

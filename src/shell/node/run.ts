@@ -5,7 +5,7 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import { userEnvironment } from '../../platform/node/environment';
 import { powershellLine } from '../../platform/node/powershell';
 import { killTree, spawnTree, type TreeOptions } from '../../platform/node/process-tree';
-import { trueSpelling } from '../../platform/node/real-path';
+import { canonicalPath } from '../../platform/node/real-path';
 import { MAX_OUTPUT_BYTES, type ShellRequest, type ShellResult } from '../shell';
 import { BoundedOutput } from './output';
 import { policyFor, type Sandbox } from './sandbox';
@@ -63,7 +63,7 @@ function commandLine(command: string, wrapper: string[], path: string): [string,
   const flags = ['--noprofile', '--norc', '-c'];
   // One real pipe keeps the two outputs in order, and lets /dev/stderr be opened, which Node's sockets do not.
   const merged = '"$@" 2>&1 | cat; exit "${PIPESTATUS[0]}"';
-  return [bash, [...flags, merged, 'bash', ...wrapper, trueSpelling(bash), ...flags, command, 'bash']];
+  return [bash, [...flags, merged, 'bash', ...wrapper, canonicalPath(bash), ...flags, command, 'bash']];
 }
 
 export async function runJob(job: Job): Promise<ShellResult> {
@@ -79,7 +79,7 @@ export async function runJob(job: Job): Promise<ShellResult> {
 
   for (const { path, access } of confinement.rules)
     if (access === 'write' && isAbsolute(path) && !existsSync(path)) mkdirSync(path, { recursive: true });
-  const scratch = trueSpelling(mkdtempSync(join(tmpdir(), 'consilience-command-')));
+  const scratch = canonicalPath(mkdtempSync(join(tmpdir(), 'consilience-command-')));
   const descriptors: number[] = [];
   try {
     const wrapping = sandbox.wrap(policyFor(sandbox, confinement, { root, path: env.PATH, scratch }));

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { deviceFolders } from '../../platform/node/app-data';
-import { liesIn, trueSpelling } from '../../platform/node/real-path';
+import { isWithinOnDisk, canonicalPath } from '../../platform/node/real-path';
 import type { Confinement, SandboxRule, ShellStatus } from '../shell';
 
 /** A `Confinement` with absolute paths, the programs added, and each rule after those that it overrides. */
@@ -42,7 +42,7 @@ const BESIDE_PROGRAMS = [
 ];
 
 function programFolders(path: string, root: string): string[] {
-  const home = trueSpelling(homedir());
+  const home = canonicalPath(homedir());
   return path
     .split(delimiter)
     .flatMap((folder) =>
@@ -51,8 +51,8 @@ function programFolders(path: string, root: string): string[] {
         ? [folder, dirname(folder)]
         : [folder, ...BESIDE_PROGRAMS.map((name) => join(folder, '..', name))],
     )
-    .filter((folder) => existsSync(folder) && !liesIn(home, trueSpelling(folder)))
-    .filter((folder) => !liesIn(root, trueSpelling(folder)) && !liesIn(trueSpelling(folder), root));
+    .filter((folder) => existsSync(folder) && !isWithinOnDisk(home, canonicalPath(folder)))
+    .filter((folder) => !isWithinOnDisk(root, canonicalPath(folder)) && !isWithinOnDisk(canonicalPath(folder), root));
 }
 
 export function policyFor(
@@ -61,14 +61,16 @@ export function policyFor(
   { root, path, scratch }: { root: string; path: string; scratch: string },
 ): Policy {
   const system = sandbox.systemFolders.filter((folder) => existsSync(folder));
-  const programs = programFolders(path, root).filter((folder) => !system.some((other) => liesIn(folder, other)));
+  const programs = programFolders(path, root).filter(
+    (folder) => !system.some((other) => isWithinOnDisk(folder, other)),
+  );
   const asked = confinement.rules.map((rule) => ({ ...rule, path: resolve(root, rule.path) }));
   const rules: SandboxRule[] = [
     ...[...system, ...programs]
-      .filter((folder) => !asked.some((rule) => liesIn(folder, rule.path)))
+      .filter((folder) => !asked.some((rule) => isWithinOnDisk(folder, rule.path)))
       .map((folder) => ({ path: folder, access: 'read' as const })),
     ...asked,
-    ...[...deviceFolders().map((folder) => trueSpelling(resolve(folder))), scratch]
+    ...[...deviceFolders().map((folder) => canonicalPath(resolve(folder))), scratch]
       .filter((folder) => folder !== root)
       .map((folder) => ({ path: folder, access: 'none' as const })),
   ];

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { trueSpelling } from '../../platform/node/real-path';
+import { canonicalPath } from '../../platform/node/real-path';
 import type { SandboxRule } from '../shell';
 import { BACKSTAGE } from './mounts';
 import { runJob } from './run';
@@ -21,7 +21,7 @@ const FILES = {
 
 /** Tries, on scratch folders and a server of its own, what the sandbox must allow and refuse. Returns what was wrong. */
 export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<string | null> {
-  const base = trueSpelling(mkdtempSync(join(tmpdir(), 'consilience-self-test-')));
+  const base = canonicalPath(mkdtempSync(join(tmpdir(), 'consilience-self-test-')));
   const at = (path: string): string => join(base, path);
   const server = createServer((socket) => socket.destroy());
   try {

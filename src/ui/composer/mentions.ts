@@ -1,5 +1,5 @@
 import { type App, getAllTags, type TAbstractFile, TFile } from 'obsidian';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { type Candidate, fold } from './completion';
 
 export type Mention = Candidate & { target: TAbstractFile | string };
@@ -18,7 +18,7 @@ export async function listMentions({ vault, metadataCache }: App): Promise<Menti
     if (file.parent) mentions.push(mentionOf(file));
     const cache = file instanceof TFile && metadataCache.getFileCache(file);
     for (const tag of (cache && getAllTags(cache)) || []) tags.set(tag.toLowerCase(), tag);
-    if (outOfBreath()) await breathe();
+    if (shouldYield()) await yieldToUi();
   }
   return mentions.concat([...tags.values()].map(mentionOf));
 }

@@ -1,7 +1,7 @@
 import { lenientFrontMatterOf } from '../../markdown/front-matter';
 import { mayEndInLink } from '../../markdown/partial-links';
 import { inertLinks } from '../../markdown/reply-links';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import { isInertDiagram } from './inert-diagram';
 import { parseStructure } from './parser';
 
@@ -30,7 +30,7 @@ export async function inertNote(sections: readonly string[]): Promise<string> {
   const inert: string[] = [];
   let inDoubt = false;
   for (const section of sections) {
-    await breathe();
+    await yieldToUi();
     const { text, doubtful } = inertSection(section, inDoubt);
     inert.push(text);
     inDoubt = doubtful;

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 
 /** One drawing at a time, so that a reply with hundreds does not hold up the page. */
 let queue: Promise<void> = Promise.resolve();
@@ -10,7 +10,7 @@ export function useDrawing<T>(source: string, draw: (source: string) => Promise<
   useEffect(() => {
     let wanted = true;
     queue = queue.then(async () => {
-      await breathe();
+      await yieldToUi();
       if (wanted) setDrawn({ source, drawing: await draw(source).catch(() => undefined) });
     });
     return () => void (wanted = false);

@@ -1,5 +1,5 @@
 /** Which web addresses the agent wrote into notes. Only hashes are kept, as they outlive chats and checkpoints. */
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
 import { ABSENT, type Delta, type PathState, sameContent } from '../store';
 import { hashOf, readBlob } from './blobs';
@@ -45,7 +45,7 @@ export async function tallyAddresses(log: Log): Promise<void> {
   if (operations.length === 0) return;
   const [counts, names] = [new Map<string, number>(), namesByNode(log.ledger)];
   for (const delta of operations.flatMap(({ deltas }) => deltas)) {
-    await breathe();
+    await yieldToUi();
     const node = delta.after.kind === 'file' ? delta.after.node : undefined;
     for (const [address, notes] of await countsOf(log, delta, names.get(node) ?? 0))
       counts.set(keyOf(address), (counts.get(keyOf(address)) ?? 0) + notes);

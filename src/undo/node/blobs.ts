@@ -4,7 +4,7 @@ import { chmod, copyFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import type { Block, BlockRecord } from './ledger';
 import { flushFile, flushFolder, type Log, type LogView, type OpenLog } from './log';
 
@@ -104,7 +104,7 @@ export async function checkBlobs(log: Log, hashes: string[]): Promise<boolean[]>
   await log.read(async (open) => {
     const read = blockReader(open);
     for (const hash of new Set(hashes)) {
-      await breathe();
+      await yieldToUi();
       const blob = open.ledger.blobs.get(hash);
       if (blob && !blob.block) loose.push(hash);
       else if (blob && !read(hash)) damaged.push(hash);

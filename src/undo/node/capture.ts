@@ -1,6 +1,6 @@
 import { folderOf, foldPath } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import {
   ABSENT,
   type ChangeIntent,
@@ -161,7 +161,7 @@ function differences({ log }: Store, covers: (path: string) => boolean): Promise
   return log.read(async ({ ledger: { pending, entries } }) => {
     const changes: PathChange[] = [];
     for (const [path, entry] of pending?.earlier ?? []) {
-      if (outOfBreath()) await breathe();
+      if (shouldYield()) await yieldToUi();
       const [before, after] = [stateOf(entry), stateOf(entries.get(path))];
       if (pending && !sameState(before, after) && covers(path) && !wasUnlisted(path, pending))
         changes.push({ path, before, after });

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { extensionOf } from '../../paths';
-import { nodeOf } from '../../platform/node/stat-cache';
+import { fileIdOf } from '../../platform/node/stat-cache';
 import { ABSENT, type FileState, type PathState } from '../store';
 
 /** By name, the `node` of each thing in a folder that scans skip. */
@@ -57,7 +57,7 @@ export const isRacy = ({ mtimeMs, ctimeMs }: Stats, now = Date.now()): boolean =
 
 export function fileEntry(stats: Stats, hash: string | null, racy = false): FileEntry {
   const { size, mtimeMs: mtime, ctimeMs: ctime, ino } = stats;
-  return { kind: 'file', hash, size, mtime, ctime, ino, mode: stats.mode & 0o7777, node: nodeOf(stats), racy };
+  return { kind: 'file', hash, size, mtime, ctime, ino, mode: stats.mode & 0o7777, node: fileIdOf(stats), racy };
 }
 
 export const matches = (entry: FileEntry, stats: Stats): boolean =>

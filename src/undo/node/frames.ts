@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { readSync } from 'node:fs';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 
 /*
  * The log is a header and then frames. The header is one line: the format version, and a generation that changes
@@ -61,7 +61,7 @@ export interface Frame {
 /** The whole frames between two offsets. Damage costs only the frames that it touches. */
 export async function* readFrames(fd: number, start: number, end: number): AsyncGenerator<Frame> {
   for (let at = start; at + PREFIX_BYTES <= end;) {
-    await breathe();
+    await yieldToUi();
     const frame = frameAt(fd, at, end);
     if (frame) yield frame;
     at = frame?.end ?? nextMark(fd, at + 1);

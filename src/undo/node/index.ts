@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isWithin, nameOf } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { appDataDir } from '../../platform/node/app-data';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { textIsMarked } from '../../privacy/private-mark';
 import type { VaultLocation } from '../../vault/disk';
 import { type CheckpointStore, isOutside, type Operation, type Sighting, TRASH, UNSCANNED } from '../store';
@@ -203,7 +203,7 @@ async function find(store: Store, nodes: string[]): Promise<(string | null)[]> {
   await scanVault(store, { strict: false, background: true }, null);
   const places = new Map(nodes.map((node): [string, string[]] => [node, []]));
   for (const [path, entry] of store.log.ledger.entries) {
-    if (outOfBreath()) await breathe();
+    if (shouldYield()) await yieldToUi();
     const found = entry.kind === 'file' && entry.node ? places.get(entry.node) : undefined;
     if (found && !isOutside(path) && !isWithin(path, TRASH)) found.push(path);
   }

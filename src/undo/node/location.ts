@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { copyFile, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { nodeOf } from '../../platform/node/stat-cache';
+import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { readHeader } from './frames';
 import { acquire } from './lock';
@@ -94,7 +94,7 @@ async function createStore(stores: string, { id, root, node }: Owner, related: K
 
 function nodeAt(root: string): string | undefined {
   const stats = statSync(root, { throwIfNoEntry: false });
-  return stats && nodeOf(stats);
+  return stats && fileIdOf(stats);
 }
 
 const isInPlace = ({ id, root, node }: Owner): boolean => idOf(root) === id && nodeAt(root) === node;

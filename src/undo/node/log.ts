@@ -2,7 +2,7 @@ import { closeSync, constants, fdatasync, fstatSync, ftruncateSync, openSync, st
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import { encodeFrame, HEADER_BYTES, newHeader, readAt, readFrames, readHeader } from './frames';
 import { type Extent, Ledger, type LogRecord } from './ledger';
 import { acquire, createQueue } from './lock';
@@ -42,7 +42,7 @@ export class Log {
   /** Runs `task` alone, after reading what other windows have appended. */
   use<T>(task: (log: OpenLog) => T | Promise<T>): Promise<T> {
     return this.inTurn(async () => {
-      await breathe();
+      await yieldToUi();
       const release = await acquire(join(this.folder, 'log-lock'));
       let fd: number | undefined;
       const close = (): void => {
@@ -63,7 +63,7 @@ export class Log {
   /** Like `use`, but takes no lock while no other window has written: what is in the log never changes. */
   async read<T>(task: (log: LogView) => T | Promise<T>): Promise<T> {
     const done = await this.inTurn(async () => {
-      await breathe();
+      await yieldToUi();
       if (statSync(this.path, { throwIfNoEntry: false })?.size !== this.size) return null;
       const fd = openSync(this.path, 'r');
       try {

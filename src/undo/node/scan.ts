@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync, readlinkSync, type Stats } from 'node:fs';
 import { messageOf } from '../../platform/errors';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { isOutside } from '../store';
 import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
 import { type Entry, fileEntry, isPlaceholder, isRacy, isText, type Limits, matches, withinBudget } from './entry';
@@ -89,7 +89,7 @@ export class Scan {
       let run: (Stats | undefined | null)[] = [];
       for (let at = 0; at < paths.length; at++) {
         if (at % RUN === 0) {
-          if (outOfBreath() || this.batchIsFull()) await this.pause();
+          if (shouldYield() || this.batchIsFull()) await this.pause();
           run = absolutes.slice(at, at + RUN).map((absolute) => this.lstat(absolute));
         }
         const [path, stats] = [paths[at] as string, run[at % RUN]];
@@ -103,7 +103,7 @@ export class Scan {
         if (known?.kind !== 'file') this.drop(path, false);
         if (stats?.isFile()) {
           if (!this.wants(path, stats, known, depth(path))) continue;
-          if (outOfBreath() || this.batchIsFull()) await this.pause();
+          if (shouldYield() || this.batchIsFull()) await this.pause();
           await this.capture(path, stats);
         } else if (stats?.isSymbolicLink()) this.symlink(path, absolutes[at] as string, known);
         else this.drop(path, true);
@@ -115,7 +115,7 @@ export class Scan {
   async finish(): Promise<void> {
     const chosen = new Set(withinBudget(this.binaries, this.limits));
     for (const binary of this.binaries) {
-      if (outOfBreath() || this.batchIsFull()) await this.pause();
+      if (shouldYield() || this.batchIsFull()) await this.pause();
       const { path, stats } = binary;
       const known = this.log.ledger.entries.get(path);
       const depth = chosen.has(binary) && !isPlaceholder(stats) ? 'all' : null;
@@ -271,7 +271,7 @@ export class Scan {
       // A failure is thrown where the write is next awaited.
       this.writing.catch(() => undefined);
     }
-    await breathe();
+    await yieldToUi();
     this.options.signal?.throwIfAborted();
   }
 
@@ -283,7 +283,7 @@ export class Scan {
       if (saved.some((path) => this.log.ledger.isPrivate(path))) log.add({ type: 'purge' });
       await saveBlobs(log, blobs);
       for (let at = 0; at < entries.length; at += BATCH_ENTRIES) {
-        await breathe();
+        await yieldToUi();
         const batch = entries.slice(at, at + BATCH_ENTRIES);
         log.add({
           type: 'seen',

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { isOutside, type Operation, sameContent } from '../store';
 import { tallyAddresses } from './addresses';
 import { BLOCK_BYTES, blockReader, looseFolder, packBlock } from './blobs';
@@ -30,7 +30,7 @@ async function baselineOf(ledger: Ledger, limits: Limits): Promise<Set<string>> 
   const hashes = new Set<string>();
   const binaries: { size: number; hash: string | null }[] = [];
   for (const [path, entry] of ledger.entries) {
-    if (outOfBreath()) await breathe();
+    if (shouldYield()) await yieldToUi();
     if (entry.kind !== 'file' || isOutside(path) || ledger.isPrivate(path)) continue;
     if (!isText(path)) binaries.push(entry);
     else if (entry.hash && entry.size < limits.fileBytes) hashes.add(entry.hash);
@@ -82,7 +82,7 @@ async function isWasteful(log: Log, live: Set<string>, kept: Kept[]): Promise<bo
   let total = log.size;
   let needed = RECORD_BYTES * kept.reduce((sum, { operation }) => sum + 2 * operation.deltas.length, entries.size);
   for (const [hash, { size, block }] of blobs) {
-    if (outOfBreath()) await breathe();
+    if (shouldYield()) await yieldToUi();
     if (!block) total += size;
     if (live.has(hash)) needed += block ? (block.extent.length * size) / Math.max(1, block.size) : size;
   }
@@ -103,7 +103,7 @@ async function rewrite({ path, folder }: Log, log: OpenLog, live: Set<string>, k
       append(newHeader());
       for await (const [record, data] of liveRecords(log, live, kept)) {
         append(encodeFrame(record, data));
-        await breathe();
+        await yieldToUi();
       }
     } finally {
       closeSync(fd);
@@ -137,7 +137,7 @@ async function* liveRecords(log: OpenLog, live: Set<string>, kept: Kept[]): Asyn
 async function* liveBlobs(log: OpenLog, live: Set<string>): AsyncGenerator<[LogRecord, Buffer?]> {
   const blocks = new Map<Block, string[]>();
   for (const [hash, { block, size }] of log.ledger.blobs) {
-    if (outOfBreath()) await breathe();
+    if (shouldYield()) await yieldToUi();
     if (!live.has(hash)) continue;
     if (!block) yield [{ type: 'loose', hash, size }];
     else if (!blocks.get(block)?.push(hash)) blocks.set(block, [hash]);
@@ -145,7 +145,7 @@ async function* liveBlobs(log: OpenLog, live: Set<string>): AsyncGenerator<[LogR
   const read = blockReader(log);
   let [batch, batchBytes]: [[string, Buffer][], number] = [[], 0];
   for (const [block, hashes] of blocks) {
-    await breathe();
+    await yieldToUi();
     if (hashes.length === block.blobs.length) {
       yield [{ type: 'block', blobs: block.blobs }, log.data(block.extent)];
       continue;

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, realpathSync, statfsSync, type Stats, statSync 
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { folderOf, isWithin, nameOf } from '../../paths';
-import { nodeOf } from '../../platform/node/stat-cache';
+import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { UNSCANNED } from '../store';
 import { isRacy, type Nodes } from './entry';
@@ -101,7 +101,7 @@ export class Tree {
 
   nodeAt(path: string): string | undefined {
     const stats = this.lstat(this.absolute(path));
-    return stats && nodeOf(stats);
+    return stats && fileIdOf(stats);
   }
 
   names(folder: string): string[] | null {

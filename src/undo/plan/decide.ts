@@ -1,6 +1,6 @@
 import { extensionOf, nameOf } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
-import { paced } from '../../platform/yield-to-ui';
+import { mapYielding } from '../../platform/yield-to-ui';
 import type { ConflictChoices } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
 import { choose, type Chosen } from './choices';
@@ -26,7 +26,7 @@ export async function decide(
   choices: ConflictChoices,
   id: string,
 ): Promise<Delta[]> {
-  const chosen = (await paced(outlook.files, (track) => choose(store, track, choices))).flat();
+  const chosen = (await mapYielding(outlook.files, (track) => choose(store, track, choices))).flat();
   const undone = new Set(
     [...chosen, ...outlook.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
   );

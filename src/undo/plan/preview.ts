@@ -1,5 +1,5 @@
 import { ancestorsOf } from '../../paths/ancestors';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import type { UndoStep } from '../checkpoints';
 import { ABSENT, type Delta, type PathState, sameContent, sameState, type Sighting } from '../store';
 import { isFolderDelta } from './lineage';
@@ -137,7 +137,7 @@ export function vacancies(outlook: Outlook, acting: Track[]): (path: string, asF
 /** A file in conflict may stay where it is, and so block the next. */
 async function markBlocked(outlook: Outlook): Promise<void> {
   for (let settled = false; !settled;) {
-    await breathe();
+    await yieldToUi();
     const acting = outlook.files.filter(({ conflict, unavailable }) => !conflict && !unavailable);
     const claim = vacancies(outlook, acting);
     const blocked = acting.filter((track) => arrives(track) && !claim(track.undone.path));

@@ -1,7 +1,7 @@
 import { type MergePart, undoParts } from '../../merge/merge';
 import { folderOf, nameOf } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
-import { breathe } from '../../platform/yield-to-ui';
+import { yieldToUi } from '../../platform/yield-to-ui';
 import { bytesOf, textOf } from '../../text/file-text';
 import {
   ABSENT,
@@ -91,14 +91,14 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
   for (const [at, { deltas }] of [...operations.entries()].reverse()) {
     const later = indexes.slice(at + 1);
     for (const delta of deltas.filter((each) => selected.has(each) && !isFolderDelta(each))) {
-      await breathe();
+      await yieldToUi();
       fates.set(delta, follow(delta, later, selected));
     }
   }
   const places = await locate(store, fates);
   const [trackOf, trackAt] = [new Map<Delta, Track>(), new Map<string, Track>()];
   for (const { newest: delta, fate, deltas: run } of runsOf(fates)) {
-    await breathe();
+    await yieldToUi();
     const now = places.get(delta) ?? { path: delta.path, state: ABSENT };
     const known = 'next' in fate ? trackOf.get(fate.next) : now.state.kind !== 'absent' && trackAt.get(now.path);
     const track = known || newTrack(now);
