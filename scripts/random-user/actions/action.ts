@@ -8,3 +8,5 @@ import type { World } from '../world';
 export type Action = [weight: number, act: (world: World, dice: Dice) => Promise<unknown> | void];
 
 export type Actions = Record<string, Action>;
+
+export const actions = <Name extends string>(table: Record<Name, Action>): Record<Name, Action> => table;

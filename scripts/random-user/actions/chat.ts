@@ -5,7 +5,7 @@ import { markersIn, noteAt, notesIn } from '../notes';
 import { Broken } from '../oracle/broken';
 import * as ui from '../pane';
 import type { World } from '../world';
-import type { Actions } from './action';
+import { actions } from './action';
 
 const MODES = ['Ask', 'Auto-edit', 'Auto-edit', 'Plan', 'Full access', 'Full access'];
 const REWIND_MENU = 'Edit or rewind from this message';
@@ -64,7 +64,7 @@ function untickedOn(world: World, card: HTMLElement): string[] {
   return cards.get(world.chat)?.unticked ?? [];
 }
 
-export const CHAT_ACTIONS = {
+export const CHAT_ACTIONS = actions({
   send: [20, (world, dice) => need(!ui.isRunning()) && send(world, dice)],
   queue: [5, (world, dice) => need(ui.isRunning()) && send(world, dice)],
   'type a draft': [2, type],
@@ -179,4 +179,4 @@ export const CHAT_ACTIONS = {
       ui.click(row);
     },
   ],
-} satisfies Actions;
+});

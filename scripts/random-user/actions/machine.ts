@@ -3,9 +3,9 @@ import { heldCommands, releaseCommands } from '../commands';
 import { need } from '../dice';
 import { Killed } from '../lifetime';
 import { dialog } from '../pane';
-import type { Actions } from './action';
+import { actions } from './action';
 
-export const MACHINE_ACTIONS: Actions = {
+export const MACHINE_ACTIONS = actions({
   'the reply goes on': [20, (world, dice) => dice.pick([...world.model.paused]).release()],
   'the command goes on': [14, () => need(heldCommands() > 0) && releaseCommands()],
   wait: [2, (world) => need(world.isOpen) && world.settle(2500)],
@@ -53,4 +53,4 @@ export const MACHINE_ACTIONS: Actions = {
       world.full = [];
     },
   ],
-};
+});

@@ -3,7 +3,7 @@ import { type Dice, need } from '../dice';
 import { notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
-import type { Actions } from './action';
+import { actions } from './action';
 import { keepingPlan, openRewindMenu } from './chat';
 
 const MAX_QUESTIONS = 20;
@@ -62,7 +62,7 @@ async function confirm(world: World, dice: Dice): Promise<void> {
   await keepingPlan(world, () => world.click(ui.isEnabled(last) ? last : ui.button('Cancel', dialog)));
 }
 
-export const UNDO_ACTIONS = {
+export const UNDO_ACTIONS = actions({
   undo: [22, (world, dice) => clickOnChangeCard(world, dice, /^(Undo|Revert .*)$/)],
   redo: [12, (world, dice) => clickOnChangeCard(world, dice, /^(Redo|Reapply .*)$/)],
   'undo to a message': [
@@ -77,9 +77,9 @@ export const UNDO_ACTIONS = {
     },
   ],
   'undo what a rewind left': [6, (world) => world.click(ui.button('Review…'))],
-} satisfies Actions;
+});
 
-export const DIALOG_ACTIONS: Actions = {
+export const DIALOG_ACTIONS = actions({
   confirm: [40, confirm],
   cancel: [3, (world) => world.click(ui.button('Cancel', need(ui.dialog())))],
-};
+});

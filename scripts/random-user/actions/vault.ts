@@ -7,7 +7,7 @@ import { type Dice, need } from '../dice';
 import { noteAt, notesIn, noteText, VALUE, varied } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
-import type { Action, Actions } from './action';
+import { type Action, actions } from './action';
 
 interface Splice {
   from: number;
@@ -115,7 +115,7 @@ function destinationOf(world: World, dice: Dice, from: string): string {
   return to;
 }
 
-export const NOTE_ACTIONS: Actions = {
+export const NOTE_ACTIONS = actions({
   'open a note': [
     3,
     async (world, dice) => {
@@ -168,9 +168,9 @@ export const NOTE_ACTIONS: Actions = {
       await world.finish(() => fileManager.trashFile(file));
     },
   ],
-};
+});
 
-export const OUTSIDE_ACTIONS: Actions = {
+export const OUTSIDE_ACTIONS = actions({
   'sync edits a note': [3, (world, dice) => writeOutside(world, dice, (text) => someWriting(world, dice, text))],
   'sync marks a note private': [0.7, (world, dice) => writeOutside(world, dice, privateMark)],
   'sync adds a note': [
@@ -206,4 +206,4 @@ export const OUTSIDE_ACTIONS: Actions = {
       renameSync(location, inTrash);
     },
   ],
-};
+});
