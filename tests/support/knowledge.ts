@@ -2,10 +2,12 @@
 import { openApp, type AppOptions } from './obsidian-app';
 import { createFiles } from '../../src/files/node/disk';
 import { createVault } from '../../src/files/obsidian/vault';
+import { learnTool } from '../../src/learnings/tool';
 import type { Media } from '../../src/media/media';
 import { createIndexCache } from '../../src/search/node/cache';
 import { createKnowledge } from '../../src/search/obsidian';
-import { knowledgeTools } from '../../src/search/tools';
+import { graphTool } from '../../src/search/tools/graph';
+import { searchTool } from '../../src/search/tools/search';
 import type { CallContext } from '../../src/tools/tool';
 
 const running: (() => void)[] = [];
@@ -41,7 +43,7 @@ export async function openKnowledge(files: AppOptions['files'], options: Options
     const vault = createVault({ app, system: { files: disk }, settings });
     const media = { pdfText: options.pdfText ?? (() => Promise.reject(new Error('damaged'))) };
     const knowledge = createKnowledge({ app, vault, media, settings, system: { cache, files: { readTexts } } });
-    const tools = knowledgeTools({ knowledge, vault, settings });
+    const tools = [searchTool(knowledge), graphTool(knowledge), learnTool({ knowledge, vault, settings })];
     const stop = () => (knowledge.dispose(), vault.dispose());
     running.push(stop);
     const settled = async () => (await opened.indexed(), knowledge.settled());
