@@ -18,7 +18,7 @@ function ending({ endedBy, exitCode }: ShellResult, seconds: number): string[] {
 
 export async function report(
   result: ShellResult,
-  { survey, confinement, exposure }: ShellPlan,
+  { survey, confinement, locked, exposure }: ShellPlan,
   seconds: number,
   vault: Vault,
 ): Promise<string> {
@@ -36,6 +36,8 @@ export async function report(
       'It ran in a sandbox. If it needs the network, or a place outside the ordinary notes, declare that with `network`, ' +
         '`read_outside` or `write_outside`. Private notes cannot be had.',
     );
+  if (locked.length > 0 && REFUSED.test(output))
+    notes.push('Large attachments and node_modules were read-only. To change or move one, name it in `write_outside`.');
   if (confinement && result.exitCode && survey.findings.parts.some(({ labels }) => labels.has('elevated')))
     notes.push('The sandbox gives no elevated privileges. Ask the user to run this in a terminal.');
   return [output.replace(/\n$/, '') || '(no output)', ...notes.map((note) => `[${note}]`)].join('\n');

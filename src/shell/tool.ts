@@ -40,7 +40,6 @@ function description(dialect: ShellStatus['dialect']): string {
       ? [
           'Where there is a sandbox, it gets only what its text names or the other inputs declare.',
           'Private notes are hidden or unreadable, so let a script skip files that it cannot open. Dot-folders look empty unless named.',
-          'Large attachments and node_modules may be read-only: name in write_outside those that a script must change or move.',
           'A script can write ordinary notes and $TMPDIR, which is discarded afterwards. It cannot use sudo or reach other applications.',
         ]
       : []),

@@ -23,7 +23,8 @@ test('the files that are not saved ahead of need are those that the baseline lac
 describeSandboxed('in the sandbox', () => {
   test('a script cannot change what no checkpoint holds, and does the rest unasked', async () => {
     const agent = await withFilm();
-    await agent.shell(script(`echo > ${FILM}; rm -rf Films Tool; mv Films Old; echo two > a.md`));
+    const { text } = await agent.shell(script(`echo > ${FILM}; rm -rf Films Tool; mv Films Old; echo two > a.md`));
+    expect(text).toContain('name it in `write_outside`');
     expect([agent.filmSize(), agent.text(MODULE), agent.text('a.md')]).toEqual([100e6, 'x', 'two\n']);
   });
 

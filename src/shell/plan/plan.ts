@@ -29,6 +29,8 @@ export interface ShellInput {
 export interface ShellPlan {
   effects: Effect[];
   confinement: Confinement | null;
+  /** What the sandbox makes read-only because no checkpoint holds it. */
+  locked: string[];
   /** For the checkpoint. Null when nothing can change. */
   targets: Targets | null;
   /** Null when it can plant nothing. */
@@ -140,6 +142,7 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
   return {
     effects,
     confinement,
+    locked,
     targets: canChange ? targets : null,
     watch: watchScope(found, confinement),
     survey: found,
