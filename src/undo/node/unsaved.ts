@@ -1,6 +1,6 @@
 /** What checkpoints do not hold. Found by looking at the vault alone, so it works when the store cannot be written. */
 import { readFileSync, type Stats } from 'node:fs';
-import { breathe, outOfBreath } from '../../platform/yield-to-ui';
+import { shouldYield, yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
 import { isPlaceholder, isText, type Limits, withinBudget } from './entry';
 import type { Tree } from './tree';
@@ -16,7 +16,7 @@ async function walk(tree: Tree): Promise<Found[]> {
   const found: Found[] = [];
   const queue = [''];
   for (let path = queue.pop(); path !== undefined; path = queue.pop()) {
-    if (outOfBreath()) await breathe();
+    if (shouldYield()) await yieldToUi();
     try {
       const stats = tree.lstat(tree.absolute(path));
       if (stats?.isFile() || (stats?.isDirectory() && tree.skips(path))) found.push({ path, size: stats.size, stats });
