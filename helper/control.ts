@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Desktop } from './desktop';
-import type { Mood } from './glow';
+import type { IndicatorStatus } from './glow';
 import { HeldInput } from './held';
 import { Indicator } from './indicator';
-import { DEAF, Hands } from './input';
+import { ESC_UNAVAILABLE, InputDriver } from './input';
 import { isProtected } from './protection';
 import type { Action, AppWindow, Host, Labels, Notice, Outcome, Point } from './protocol';
 import { Screen } from './screen';
-import { UserWatch } from './stop';
+import { UserInputMonitor } from './stop';
 import { toScreenshot, wholeView, zoomedView } from './view';
 
 /** How long an application gets to show that it noticed. Most moves and half-clicks change nothing. */
-const patienceMs = (action: Action): number => (action.type === 'move' || action.type === 'button' ? 300 : 2000);
+const reactionTimeoutMs = (action: Action): number => (action.type === 'move' || action.type === 'button' ? 300 : 2000);
 
 const PAUSED =
   'The user took the mouse, so screen control is paused. Take a screenshot: the user will be asked to hand it back.';
@@ -23,7 +23,7 @@ const GREY =
 const DROPPED = 'The left button was released so that the user could use the mouse. To drag, use left_click_drag.';
 
 /** What the agent left when the user needed the mouse: windows that had the focus, latest first, and the pointer. */
-interface Left {
+interface SuspendedState {
   windows: AppWindow[];
   pointer?: Point;
 }
@@ -32,11 +32,11 @@ interface Left {
 export class Control {
   private cardWaiting = false;
   private paused = false;
-  private mustLook = false;
+  private needsScreenshot = false;
   private greyExplained = false;
   private action?: AbortController;
   private notes: string[] = [];
-  private left?: Left;
+  private suspended?: SuspendedState;
   /** The wait for the user's hand to leave the mouse. Any movement after it is a takeover. */
   private handover?: { cancel: AbortController; done: Promise<void> };
   private refreshed: Promise<void> = Promise.resolve();
@@ -45,7 +45,7 @@ export class Control {
     private readonly desktop: Desktop,
     private readonly labels: Labels,
     private readonly held: HeldInput,
-    private readonly watch: UserWatch,
+    private readonly watch: UserInputMonitor,
     private readonly notify: (notice: Notice) => void,
     private indicator: Indicator,
   ) {
@@ -62,7 +62,7 @@ export class Control {
     const held = new HeldInput(desktop.input, (now) => notify({ type: 'held', held: now }));
     process.on('exit', () => held.releaseAll());
     let control: Control | undefined = undefined;
-    const watch = await UserWatch.start(desktop, {
+    const watch = await UserInputMonitor.start(desktop, {
       escape,
       takeover: () => control?.pause(),
     });
@@ -74,19 +74,19 @@ export class Control {
 
   async setCardWaiting(waiting: boolean): Promise<void> {
     this.cardWaiting = waiting;
-    this.indicator.setMood(this.mood);
-    if (waiting) await this.standBack(CARD);
+    this.indicator.setMood(this.status);
+    if (waiting) await this.suspendInput(CARD);
     else this.awaitHandover();
   }
 
   /** Names the window that had the focus before the card that allowed all this. */
   returnTo(window: AppWindow): void {
-    (this.left ??= { windows: [] }).windows.push(window);
+    (this.suspended ??= { windows: [] }).windows.push(window);
   }
 
   resume(): void {
     this.paused = false;
-    this.indicator.setMood(this.mood);
+    this.indicator.setMood(this.status);
     this.awaitHandover();
   }
 
@@ -112,35 +112,35 @@ export class Control {
     const screen = new Screen(desktop, indicator, host);
     const view = action.type === 'zoom' ? zoomedView(displays, action.from, action.to) : wholeView(displays);
     const looks = action.type === 'screenshot' || action.type === 'zoom' || action.type === 'wait';
-    if (this.mustLook && !looks) throw new Error(STALE);
-    if (!watch.hearsEscape) throw new Error(DEAF);
+    if (this.needsScreenshot && !looks) throw new Error(STALE);
+    if (!watch.hearsEscape) throw new Error(ESC_UNAVAILABLE);
 
     await this.handover?.done;
     signal.throwIfAborted();
-    if (this.left) await this.takeBack(this.left, screen, host, signal);
-    const frames = await indicator.captureAsProof();
+    if (this.suspended) await this.restoreFocus(this.suspended, screen, host, signal);
+    const frames = await indicator.captureAndVerify();
     if (action.type === 'wait') await sleep(action.seconds * 1000, undefined, { signal });
     if (!looks) {
       const before = await screen.remember(frames);
-      await new Hands({ desktop, displays, held, watch, host, signal }).perform(action);
-      const state = await screen.settle(before, patienceMs(action), signal);
+      await new InputDriver({ desktop, displays, held, watch, host, signal }).perform(action);
+      const state = await screen.settle(before, reactionTimeoutMs(action), signal);
       if (state === 'restless') this.notes.push('The screen was still changing when this picture was taken.');
     }
 
     const { blanked, ...picture } = await screen.picture(view);
     signal.throwIfAborted();
-    if (action.type !== 'zoom') this.mustLook = false;
+    if (action.type !== 'zoom') this.needsScreenshot = false;
     if (blanked && !this.greyExplained) this.notes.push(GREY);
     this.greyExplained ||= blanked;
     return { ...picture, notes: this.notes.splice(0), pointer: toScreenshot(displays, desktop.input.pointer()) };
   }
 
-  private get mood(): Mood {
+  private get status(): IndicatorStatus {
     return this.paused || this.cardWaiting ? 'waiting' : 'acting';
   }
 
   private awaitHandover(): void {
-    if (this.mood !== 'acting' || this.handover) return;
+    if (this.status !== 'acting' || this.handover) return;
     const cancel = new AbortController();
     // Whatever cancels it also aborts the action that is waiting for it.
     this.handover = { cancel, done: this.watch.takePointer(cancel.signal).catch(() => {}) };
@@ -148,42 +148,47 @@ export class Control {
 
   private pause(): void {
     if (this.paused) return;
-    this.paused = this.mustLook = true;
+    this.paused = this.needsScreenshot = true;
     this.notify({ type: 'paused' });
-    this.indicator.setMood(this.mood);
-    void this.standBack(PAUSED);
+    this.indicator.setMood(this.status);
+    void this.suspendInput(PAUSED);
   }
 
   /** Stops all input at once, and notes what to go back to. */
-  private async standBack(reason: string): Promise<void> {
+  private async suspendInput(reason: string): Promise<void> {
     this.action?.abort(new Error(reason));
     if (this.held.hasButton) this.notes = [DROPPED];
     this.held.releaseAll();
     this.handover?.cancel.abort();
     this.handover = undefined;
     const pointer = this.watch.yieldPointer();
-    const left = (this.left ??= { windows: [], pointer });
+    const suspended = (this.suspended ??= { windows: [], pointer });
     const focused = await this.desktop.windows.focused();
-    if (focused) left.windows.unshift(focused);
+    if (focused) suspended.windows.unshift(focused);
   }
 
   /** Answering a card put Obsidian in front and the pointer on it. Both go back to where the agent was working. */
-  private async takeBack(left: Left, screen: Screen, host: Host, signal: AbortSignal): Promise<void> {
+  private async restoreFocus(
+    suspended: SuspendedState,
+    screen: Screen,
+    host: Host,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { windows, input } = this.desktop;
-    const window = left.windows.find((candidate) => !isProtected(candidate, host));
+    const window = suspended.windows.find((candidate) => !isProtected(candidate, host));
     const focused = await windows.focused();
     // After a takeover, the user may have chosen another window on purpose; the model looks before it acts.
-    if (window && window.id !== focused?.id && (!this.mustLook || isProtected(focused, host))) {
-      const before = await screen.remember(await this.indicator.captureAsProof());
+    if (window && window.id !== focused?.id && (!this.needsScreenshot || isProtected(focused, host))) {
+      const before = await screen.remember(await this.indicator.captureAndVerify());
       signal.throwIfAborted();
       await windows.focus(window);
       await screen.settle(before, 300, signal);
     }
-    const { pointer = input.pointer() } = left;
-    const reachable = !this.mustLook && !isProtected(await windows.at(pointer), host);
+    const { pointer = input.pointer() } = suspended;
+    const reachable = !this.needsScreenshot && !isProtected(await windows.at(pointer), host);
     signal.throwIfAborted();
     if (reachable) await this.watch.move(pointer, signal);
-    this.left = undefined;
+    this.suspended = undefined;
   }
 
   /** A display that is plugged in gets its glow, and the model's coordinates no longer hold. */
@@ -192,10 +197,10 @@ export class Control {
       const displays = await this.desktop.displays();
       if (isDeepStrictEqual(displays, this.indicator.displays)) return;
       const old = this.indicator;
-      this.indicator = await Indicator.open(this.desktop, displays, this.labels, this.mood);
-      this.indicator.setMood(this.mood);
+      this.indicator = await Indicator.open(this.desktop, displays, this.labels, this.status);
+      this.indicator.setMood(this.status);
       old.close();
-      this.mustLook = true;
+      this.needsScreenshot = true;
     });
     return this.refreshed;
   }

@@ -2,7 +2,7 @@ import type { Bitmap, Display, Surface } from './desktop';
 import { inset, intersect, subtract, type Rect } from './geometry';
 import { newBitmap } from './image';
 
-export type Mood = 'acting' | 'waiting';
+export type IndicatorStatus = 'acting' | 'waiting';
 
 const WIDTH = 24;
 /** The outermost pixels are opaque: they show on any background, and prove in a capture that the glow is up. */
@@ -44,7 +44,7 @@ export const isRimColour = (colour: number | undefined): boolean => colour !== u
 /** One edge of one display. */
 export interface Strip {
   surface: Surface;
-  draw(mood: Mood, timeMs: number): Bitmap;
+  draw(status: IndicatorStatus, timeMs: number): Bitmap;
 }
 
 export function glowStrips(display: Display): Strip[] {
@@ -55,9 +55,9 @@ export function glowStrips(display: Display): Strip[] {
     const shades = shadesOf(rect, display);
     return {
       surface: { ...rect, solid: intersect(rect, rims[edge] ?? rect) ?? rect },
-      draw(mood, timeMs) {
+      draw(status, timeMs) {
         const turn = HUES - 1 - (Math.floor((timeMs / TURN_MS) * HUES) % HUES);
-        const [colours, pixels] = [PALETTES[mood].subarray(turn), bitmap.pixels];
+        const [colours, pixels] = [PALETTES[status].subarray(turn), bitmap.pixels];
         for (let index = 0; index < pixels.length; index++) pixels[index] = colours[shades[index] ?? 0] ?? 0;
         return bitmap;
       },

@@ -1,7 +1,7 @@
 import type { Input } from './desktop';
 import type { Button, Held } from './protocol';
 
-export function letGo(input: Input, held: Held): void {
+export function releaseHeld(input: Input, held: Held): void {
   for (const button of held.buttons) input.button(button, false, 1);
   for (const key of held.keys) input.key(key, false);
 }
@@ -33,7 +33,7 @@ export class HeldInput {
 
   releaseKeys(): void {
     if (this.held.keys.length === 0) return;
-    letGo(this.input, { keys: this.held.keys.toReversed(), buttons: [] });
+    releaseHeld(this.input, { keys: this.held.keys.toReversed(), buttons: [] });
     this.set({ keys: [] });
   }
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Desktop, Display, Frame, Overlay } from './desktop';
 import { colourAt } from './frames';
 import type { Rect } from './geometry';
-import { glowStrips, isRimColour, type Mood, type Strip } from './glow';
+import { glowStrips, isRimColour, type IndicatorStatus, type Strip } from './glow';
 import { drawPill, type Pill } from './pill';
 import type { Labels } from './protocol';
 
@@ -17,7 +17,7 @@ const REPAINT_MS = 60;
 
 /** The glow on every display and the pill on the main one. */
 export class Indicator {
-  private mood: Mood = 'acting';
+  private status: IndicatorStatus = 'acting';
   private hidden = false;
   private readonly timers: NodeJS.Timeout[];
 
@@ -31,18 +31,23 @@ export class Indicator {
     const pixels = strips.reduce((sum, { surface }) => sum + surface.width * surface.height, 0);
     const frameMs = Math.min(FRAME_MS.most, Math.max(FRAME_MS.least, pixels / PIXELS_PER_MS));
     this.timers = [
-      setInterval(() => this.mood === 'acting' && !this.hidden && this.paintGlow(), frameMs),
+      setInterval(() => this.status === 'acting' && !this.hidden && this.paintGlow(), frameMs),
       setInterval(() => void (this.hidden || this.show()), RAISE_MS),
     ];
   }
 
-  static async open(desktop: Desktop, displays: Display[], labels: Labels, mood: Mood): Promise<Indicator> {
+  static async open(
+    desktop: Desktop,
+    displays: Display[],
+    labels: Labels,
+    status: IndicatorStatus,
+  ): Promise<Indicator> {
     if (!displays[0]) throw new Error('There is no display.');
     const pill = await drawPill(displays[0], labels);
     const strips = displays.flatMap(glowStrips);
     const overlay = await desktop.openOverlay([...strips, pill].map(({ surface }) => surface));
     const indicator = new Indicator(desktop, displays, overlay, strips, pill);
-    indicator.mood = mood;
+    indicator.status = status;
     await indicator.show();
     return indicator;
   }
@@ -52,13 +57,13 @@ export class Indicator {
     return [...this.strips, this.pill].map(({ surface }) => surface);
   }
 
-  setMood(mood: Mood): void {
-    this.mood = mood;
+  setMood(status: IndicatorStatus): void {
+    this.status = status;
     this.paint();
   }
 
   /** Captures the screen and throws unless the indicator is up: by the system's word, and by its pixels if they show. */
-  async captureAsProof(): Promise<Frame[]> {
+  async captureAndVerify(): Promise<Frame[]> {
     for (const deadline = performance.now() + APPEAR_LIMIT_MS; performance.now() < deadline; await sleep(15)) {
       const frames = await this.desktop.capture(this.displays);
       const seen = this.overlay.inCapture !== 'exact' || this.strips.every((strip) => showsIn(frames, strip));
@@ -102,12 +107,12 @@ export class Indicator {
 
   private paint(): void {
     this.paintGlow();
-    this.overlay.paint(this.strips.length, this.pill.bitmaps[this.mood]);
+    this.overlay.paint(this.strips.length, this.pill.bitmaps[this.status]);
   }
 
   private paintGlow(): void {
     const now = performance.now();
-    this.strips.forEach((strip, index) => this.overlay.paint(index, strip.draw(this.mood, now)));
+    this.strips.forEach((strip, index) => this.overlay.paint(index, strip.draw(this.status, now)));
   }
 }
 

@@ -5,7 +5,7 @@ import type { HeldInput } from './held';
 import { isCharacter, leavesApplication, parseChord } from './keys';
 import { isProtected } from './protection';
 import type { Action, Host, Point } from './protocol';
-import type { UserWatch } from './stop';
+import type { UserInputMonitor } from './stop';
 import { toDesktop } from './view';
 
 /** Applications drop or merge input that comes faster than a hand could give it. */
@@ -16,21 +16,21 @@ const TYPED_AS_KEYS = new Map(Object.entries({ '\n': 'return', '\t': 'tab' }));
 export type InputAction = Exclude<Action, { type: 'screenshot' | 'zoom' | 'wait' }>;
 type Of<Type> = Extract<Action, { type: Type }>;
 
-export interface Surroundings {
+export interface InputContext {
   desktop: Desktop;
   displays: Display[];
   held: HeldInput;
-  watch: UserWatch;
+  watch: UserInputMonitor;
   host: Host;
   signal: AbortSignal;
 }
 
 /** Carries out one action as single steps. Before each, the user may have stepped in, or Obsidian come in the way. */
-export class Hands {
-  constructor(private readonly around: Surroundings) {}
+export class InputDriver {
+  constructor(private readonly context: InputContext) {}
 
   async perform(action: InputAction): Promise<void> {
-    const { held } = this.around;
+    const { held } = this.context;
     try {
       await this.dispatch(action);
     } finally {
@@ -61,9 +61,9 @@ export class Hands {
 
   private async moveTo(point: Point | undefined): Promise<void> {
     if (!point) return;
-    const place = toDesktop(this.around.displays, point);
+    const place = toDesktop(this.context.displays, point);
     await this.beforePointerStep(place);
-    await this.around.watch.move(place, this.around.signal);
+    await this.context.watch.move(place, this.context.signal);
     await this.pause();
   }
 
@@ -71,14 +71,14 @@ export class Hands {
     await this.prepare(at, keys);
     for (let clicks = 1; clicks <= count; clicks++) {
       await this.beforePointerStep();
-      this.around.held.pressButton(button, clicks);
-      this.around.held.releaseButton(button, clicks);
+      this.context.held.pressButton(button, clicks);
+      this.context.held.releaseButton(button, clicks);
       await this.pause();
     }
   }
 
   private async drag({ from, to, keys }: Of<'drag'>): Promise<void> {
-    const { displays, held, watch, signal } = this.around;
+    const { displays, held, watch, signal } = this.context;
     const [start, end] = [toDesktop(displays, from), toDesktop(displays, to)];
     await this.beforePointerStep(end);
     await this.prepare(from, keys);
@@ -96,7 +96,7 @@ export class Hands {
   }
 
   private async setButton(down: boolean): Promise<void> {
-    const { held } = this.around;
+    const { held } = this.context;
     if (down === held.hasButton) throw new Error(`The left button is already ${down ? 'down' : 'up'}.`);
     await this.beforePointerStep();
     if (down) held.pressButton('left');
@@ -107,7 +107,7 @@ export class Hands {
     await this.prepare(at, keys);
     for (let notch = 0; notch < notches; notch++) {
       await this.beforePointerStep();
-      this.around.desktop.input.notch(direction);
+      this.context.desktop.input.notch(direction);
       await this.pause();
     }
   }
@@ -117,7 +117,7 @@ export class Hands {
     let typed = 0;
     try {
       await this.beforeKeyStep();
-      await this.around.desktop.input.typing(
+      await this.context.desktop.input.typing(
         characters.filter((character) => !TYPED_AS_KEYS.has(character)),
         async (type) => {
           for (const character of characters) {
@@ -130,7 +130,7 @@ export class Hands {
         },
       );
     } catch (error) {
-      const reason = (this.around.signal.aborted ? this.around.signal.reason : error) as Error;
+      const reason = (this.context.signal.aborted ? this.context.signal.reason : error) as Error;
       throw new Error(`${reason.message} ${typed} of ${characters.length} characters were typed.`, { cause: error });
     }
   }
@@ -141,7 +141,7 @@ export class Hands {
     const chord = await this.onThisLayout(keys);
     for (let press = 0; press < repeat; press++) {
       const once = (): Promise<void> => this.chord(chord, holdSeconds * 1000);
-      await (chord.includes('escape') ? this.around.watch.withOwnEscape(once) : once());
+      await (chord.includes('escape') ? this.context.watch.withOwnEscape(once) : once());
       await this.pause();
     }
   }
@@ -151,12 +151,12 @@ export class Hands {
     const check = async (): Promise<void> => (forTheSystem ? this.checkUser() : this.beforeKeyStep());
     for (const key of keys) {
       await check();
-      this.around.held.pressKey(key);
+      this.context.held.pressKey(key);
       if (keys.length > 1) await this.pause();
     }
     // A held key repeats into whichever window has the focus by then.
     for (const end = performance.now() + holdMs; performance.now() < end; await check()) await this.pause();
-    this.around.held.releaseKeys();
+    this.context.held.releaseKeys();
   }
 
   /** Moves to where a pointer action happens, and holds its modifiers. */
@@ -167,46 +167,46 @@ export class Hands {
     }
     await this.moveTo(at);
     await this.beforePointerStep();
-    for (const key of modifiers) this.around.held.pressKey(key);
+    for (const key of modifiers) this.context.held.pressKey(key);
   }
 
   private async onThisLayout(chord: string): Promise<string[]> {
     const keys = parseChord(chord).map(async (key) => {
-      const found = /^[!-~]+$/.test(key) ? await this.around.desktop.input.keysFor(key.toLowerCase()) : undefined;
+      const found = /^[!-~]+$/.test(key) ? await this.context.desktop.input.keysFor(key.toLowerCase()) : undefined;
       if (!found) throw new Error(`The user's keyboard layout has no key for "${key}". Find another way.`);
       return found;
     });
     return [...new Set((await Promise.all(keys)).flat())];
   }
 
-  private async beforePointerStep(place = this.around.desktop.input.pointer()): Promise<void> {
+  private async beforePointerStep(place = this.context.desktop.input.pointer()): Promise<void> {
     const refused = await this.isProtectedAt(place);
     this.checkUser();
     if (refused) throw new Error(`That place is in Obsidian's window. ${OFF_LIMITS}`);
   }
 
   private async beforeKeyStep(): Promise<void> {
-    const refused = isProtected(await this.around.desktop.windows.focused(), this.around.host);
+    const refused = isProtected(await this.context.desktop.windows.focused(), this.context.host);
     this.checkUser();
     if (refused) throw new Error(`Obsidian has the keyboard focus. ${OFF_LIMITS}`);
   }
 
   private async isProtectedAt(place: Point): Promise<boolean> {
-    return isProtected(await this.around.desktop.windows.at(place), this.around.host);
+    return isProtected(await this.context.desktop.windows.at(place), this.context.host);
   }
 
   private checkUser(): void {
-    this.around.watch.checkPointer();
-    this.around.signal.throwIfAborted();
-    if (!this.around.watch.hearsEscape) throw new Error(DEAF);
+    this.context.watch.checkPointer();
+    this.context.signal.throwIfAborted();
+    if (!this.context.watch.hearsEscape) throw new Error(ESC_UNAVAILABLE);
   }
 
   private pause(ms = STEP_MS): Promise<void> {
-    return sleep(ms, undefined, { signal: this.around.signal });
+    return sleep(ms, undefined, { signal: this.context.signal });
   }
 }
 
-export const DEAF =
+export const ESC_UNAVAILABLE =
   'ESC cannot be heard at the moment, so screen control is refused. A password field may have the focus; ask the user to fill it in.';
 
 const OFF_LIMITS =

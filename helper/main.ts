@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { Control } from './control';
 import type { Platform } from './desktop';
 import { loadPlatform } from './load-platform';
-import { letGo } from './held';
+import { releaseHeld } from './held';
 import { EXIT_ON_ESCAPE, PROTOCOL_VERSION, type Message, type Request, type Results } from './protocol';
 import { selfTest } from './self-test';
 
@@ -16,7 +16,7 @@ async function serve(platform: Platform): Promise<void> {
 
   async function answer(request: Request): Promise<Results[keyof Results] | void> {
     if (request.type === 'focused') return (await platform.open()).windows.focused();
-    if (request.type === 'release') return letGo((await platform.open()).input, request.held);
+    if (request.type === 'release') return releaseHeld((await platform.open()).input, request.held);
     if (request.type === 'begin') {
       control ??= platform.open().then((desktop) => Control.begin(desktop, request.labels, send, onEscape));
       const begun = await control;

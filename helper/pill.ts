@@ -1,5 +1,5 @@
 import type { Bitmap, Display, Surface } from './desktop';
-import { AMBER, WHEEL, type Mood } from './glow';
+import { AMBER, WHEEL, type IndicatorStatus } from './glow';
 import { drawSvg } from './image';
 import type { Labels } from './protocol';
 
@@ -16,7 +16,7 @@ const FONTS = [
 
 export interface Pill {
   surface: Surface;
-  bitmaps: Record<Mood, Bitmap>;
+  bitmaps: Record<IndicatorStatus, Bitmap>;
 }
 
 const svg = (width: number, scale: number, body: string): string =>
@@ -50,12 +50,12 @@ export async function drawPill(display: Display, labels: Labels): Promise<Pill> 
   const size = { width: Math.round(width * display.zoom), height: Math.round(HEIGHT * display.zoom) };
   const pixels = { width: Math.round(size.width * display.density), height: Math.round(size.height * display.density) };
 
-  const draw = async (mood: Mood, colour = 0): Promise<Bitmap> => {
+  const draw = async (status: IndicatorStatus, colour = 0): Promise<Bitmap> => {
     const accent = `#${colour.toString(16).padStart(6, '0')}`;
-    const left = Math.round((width - TEXT_LEFT - ink[mood] - TEXT_RIGHT) / 2);
+    const left = Math.round((width - TEXT_LEFT - ink[status] - TEXT_RIGHT) / 2);
     const body =
       `<rect x="1" y="1" width="${width - 2}" height="${HEIGHT - 2}" rx="${HEIGHT / 2 - 1}" fill="#18181f" stroke="${accent}" stroke-width="1.5"/>` +
-      `<circle cx="${left + 21}" cy="${HEIGHT / 2}" r="5" fill="${accent}"/>${text(labels[mood], left + TEXT_LEFT)}`;
+      `<circle cx="${left + 21}" cy="${HEIGHT / 2}" r="5" fill="${accent}"/>${text(labels[status], left + TEXT_LEFT)}`;
     return toPremultipliedBgra(await drawSvg(svg(width, 2 * display.zoom * display.density, body), pixels));
   };
 

@@ -11,7 +11,7 @@ import type { View } from './view';
 const POLL_MS = 30;
 const QUIET_MS = 200;
 /** A video or a spinner never settles. */
-const RESTLESS_MS = 2000;
+const SETTLE_LIMIT_MS = 2000;
 /** A blinking caret is no reaction. */
 const CARET_PIXELS = 100;
 
@@ -28,8 +28,8 @@ export class Screen {
     return (await this.withoutNoise(frames)).map((frame) => ({ ...frame, pixels: frame.pixels.slice() }));
   }
 
-  /** Waits up to `patienceMs` for the screen to differ from `before`, and then for it to stop changing. */
-  async settle(before: Frame[], patienceMs: number, signal: AbortSignal): Promise<'settled' | 'restless'> {
+  /** Waits up to `reactionTimeoutMs` for the screen to differ from `before`, and then for it to stop changing. */
+  async settle(before: Frame[], reactionTimeoutMs: number, signal: AbortSignal): Promise<'settled' | 'restless'> {
     const start = performance.now();
     let changed: { first: number; last: number } | undefined;
     for (;;) {
@@ -40,8 +40,8 @@ export class Screen {
         changed = { first: changed?.first ?? now, last: now };
         before = frames.map((frame) => ({ ...frame, pixels: frame.pixels.slice() }));
       }
-      if (changed ? now - changed.last >= QUIET_MS : now - start >= patienceMs) return 'settled';
-      if (changed && now - changed.first >= RESTLESS_MS) return 'restless';
+      if (changed ? now - changed.last >= QUIET_MS : now - start >= reactionTimeoutMs) return 'settled';
+      if (changed && now - changed.first >= SETTLE_LIMIT_MS) return 'restless';
     }
   }
 

@@ -16,7 +16,7 @@ const ECHO_MS = 1000;
  * Tells the user's input from the agent's. Any ESC that the agent did not send is the user's, and so is any pointer
  * that is not where the agent left it. That also holds over a remote desktop, where all input is synthetic.
  */
-export class UserWatch {
+export class UserInputMonitor {
   /** Where the agent left the pointer. Unset while the pointer is the user's to move. */
   private anchor?: Point;
   private ownEscapes = 0;
@@ -29,14 +29,14 @@ export class UserWatch {
     setInterval(() => this.checkPointer(), POLL_MS);
   }
 
-  static async start(desktop: Desktop, on: { escape(): void; takeover(): void }): Promise<UserWatch> {
-    let watch: UserWatch | undefined = undefined;
+  static async start(desktop: Desktop, on: { escape(): void; takeover(): void }): Promise<UserInputMonitor> {
+    let watch: UserInputMonitor | undefined = undefined;
     const hook = await desktop.listen({
       escape: (maybeOwn) => (maybeOwn && watch?.ownEscapes ? watch.ownEscapes-- : on.escape()),
       click: () => watch?.anchor && on.takeover(),
     });
     await hook.swallow(true);
-    watch = new UserWatch(desktop.input, hook, () => on.takeover());
+    watch = new UserInputMonitor(desktop.input, hook, () => on.takeover());
     return watch;
   }
 

@@ -28,7 +28,7 @@ function post(event: Pointer, flags: number): void {
 const awaitDelivery = (): void => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, DELIVERY_MS);
 
 /** macOS drops the events of a process that has gone, so the last thing on exit is to wait for the releases. */
-const lingerOnExit = (): void => void process.off('exit', awaitDelivery).on('exit', awaitDelivery);
+const awaitDeliveryOnExit = (): void => void process.off('exit', awaitDelivery).on('exit', awaitDelivery);
 
 function keysFor(layout: LayoutKey[], character: string): string[] | undefined {
   if (layout.some(({ plain }) => plain === character)) return [character];
@@ -46,7 +46,7 @@ export function macInput(): Input {
   return {
     ...nut,
     key(key, down) {
-      lingerOnExit();
+      awaitDeliveryOnExit();
       const code = ARROWS[key] ?? layout.find(({ plain }) => plain === key)?.code;
       if (code !== undefined) {
         post(mac.CGEventCreateKeyboardEvent(source, code, down), down && key in ARROWS ? flags | ARROW_FLAGS : flags);
@@ -60,7 +60,7 @@ export function macInput(): Input {
     },
     // macOS does not count clicks by their timing: each event says which it is, and nut-js has no third.
     button(button, down, clicks) {
-      lingerOnExit();
+      awaitDeliveryOnExit();
       const kind = BUTTONS[button];
       const event = mac.CGEventCreateMouseEvent(source, down ? kind.down : kind.up, nut.pointer(), kind.number);
       if (event) mac.CGEventSetIntegerValueField(event, CLICK_STATE, clicks);

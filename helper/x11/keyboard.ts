@@ -3,7 +3,7 @@ import { isCharacter } from '../keys';
 import type { AppWindow } from '../protocol';
 import { applicationCaughtUp, windowManagerCaughtUp } from './catch-up';
 import type { Connection } from './connection';
-import { Loans, type Key } from './loans';
+import { SpareKeycodes, type Key } from './loans';
 
 const [KEY_PRESS, KEY_RELEASE] = [2, 3];
 const [CORE_KEYBOARD, CAPS_LOCK] = [0x100, 2];
@@ -37,7 +37,7 @@ function locate(keys: Keymap, keysym: number): Key | undefined {
 
 export async function keyboard(x: Connection, focused: Focused): Promise<Pick<Input, 'typing' | 'keysFor'>> {
   const [test, xkb] = [await x.extension('xtest'), await x.extension('xkb')];
-  const loans = await Loans.open(x, async () => applicationCaughtUp(x, await focused()));
+  const spareKeycodes = await SpareKeycodes.open(x, async () => applicationCaughtUp(x, await focused()));
   const fake = (type: number, keycode: number): void => test.tell('FakeInput', type, keycode, 0, 0, 0, 0);
   const lock = (mods: number, group: number): void =>
     xkb.tell('LatchLockState', CORE_KEYBOARD, CAPS_LOCK, mods & CAPS_LOCK, true, group, 0, 0, false, 0);
@@ -47,20 +47,20 @@ export async function keyboard(x: Connection, focused: Focused): Promise<Pick<In
     fake(KEY_RELEASE, 8);
     const [keys, state] = await Promise.all([keymap(x), xkb.ask('GetState', CORE_KEYBOARD)]);
     const shift = locate(keys, SHIFT)?.keycode ?? 0;
-    loans.plan(
+    spareKeycodes.plan(
       keys,
       characters.map(keysymOf).filter((keysym) => !locate(keys, keysym)),
     );
     // ESC ends the process in the middle of this, and the user's keyboard must be left as it was.
     const restore = (): void => {
-      loans.giveBack();
+      spareKeycodes.giveBack();
       lock(state.lockedMods, state.lockedGroup);
     };
     process.on('exit', restore);
     lock(0, 0);
     try {
       await use(async (character, check) => {
-        const { keycode, shifted } = locate(keys, keysymOf(character)) ?? (await loans.next());
+        const { keycode, shifted } = locate(keys, keysymOf(character)) ?? (await spareKeycodes.next());
         const keycodes = shifted ? [shift, keycode] : [keycode];
         await check();
         for (const keycode of keycodes) fake(KEY_PRESS, keycode);
@@ -68,7 +68,7 @@ export async function keyboard(x: Connection, focused: Focused): Promise<Pick<In
         await x.sync();
       });
     } finally {
-      await loans.wereRead();
+      await spareKeycodes.wereRead();
       process.off('exit', restore);
       restore();
       await windowManagerCaughtUp(x);

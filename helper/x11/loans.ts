@@ -19,7 +19,7 @@ export interface Key {
  * An application looks a keycode up when it gets round to the event, and misses a change to the keymap that is made
  * while it is loading the last one. So characters are lent in batches, each all at once, to an application at rest.
  */
-export class Loans {
+export class SpareKeycodes {
   private spare: number[] = [];
   private upcoming: number[] = [];
   private batch: number[] = [];
@@ -31,12 +31,12 @@ export class Loans {
     private borrowed: number[],
   ) {}
 
-  static async open(x: Connection, applicationCaughtUp: () => Promise<void>): Promise<Loans> {
+  static async open(x: Connection, applicationCaughtUp: () => Promise<void>): Promise<SpareKeycodes> {
     const leftOver = cardinals(await x.property(x.root, RECORD));
-    const loans = new Loans(x, await x.atom(RECORD), applicationCaughtUp, leftOver);
-    loans.giveBack();
+    const spareKeycodes = new SpareKeycodes(x, await x.atom(RECORD), applicationCaughtUp, leftOver);
+    spareKeycodes.giveBack();
     await windowManagerCaughtUp(x);
-    return loans;
+    return spareKeycodes;
   }
 
   /** `next` will give keys for these keysyms, in this order. */

@@ -9,7 +9,7 @@ export interface Move {
 }
 
 /** What two entries share if they are one file, the best evidence first. Sync often makes a copy and deletes the original. */
-const EVIDENCE: ((entry: Entry) => string | false | undefined)[] = [
+const MATCH_KEYS: ((entry: Entry) => string | false | undefined)[] = [
   ({ node }) => node,
   ({ content, path }) => content?.digest && `${content.digest}/${nameOf(path)}`,
   ({ content }) => content?.digest,
@@ -28,13 +28,13 @@ export function match(
 ): Map<Entry, Entry> {
   const pairs = new Map<Entry, Entry>();
   const free = new Set(came);
-  for (const [rank, evidence] of EVIDENCE.entries()) {
-    const keyOf = (entry: Entry): string | false | undefined => (rank === 0 || !isReplaced(entry)) && evidence(entry);
+  for (const [rank, matchKey] of MATCH_KEYS.entries()) {
+    const keyOf = (entry: Entry): string | false | undefined => (rank === 0 || !isReplaced(entry)) && matchKey(entry);
     const byKey = new Map([...free].map((entry) => [keyOf(entry), entry]));
     for (const entry of left) {
       const key = !pairs.has(entry) && keyOf(entry);
-      const twin = key ? byKey.get(key) : undefined;
-      if (twin && free.delete(twin)) pairs.set(entry, twin);
+      const counterpart = key ? byKey.get(key) : undefined;
+      if (counterpart && free.delete(counterpart)) pairs.set(entry, counterpart);
     }
   }
 
@@ -43,8 +43,8 @@ export function match(
   const destinations = folderDestinations([...earlier, ...files], unmatched);
   const newFolders = new Map([...free].filter((each) => !isReplaced(each)).map((entry) => [entry.path, entry]));
   for (const entry of unmatched) {
-    const twin = entry.kind === 'folder' && destinations.get(entry.path)?.find((path) => newFolders.has(path));
-    if (twin) pairs.set(entry, newFolders.get(twin) as Entry);
+    const counterpart = entry.kind === 'folder' && destinations.get(entry.path)?.find((path) => newFolders.has(path));
+    if (counterpart) pairs.set(entry, newFolders.get(counterpart) as Entry);
   }
   return pairs;
 }

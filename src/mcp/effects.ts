@@ -47,7 +47,7 @@ async function placesIn(vault: Vault, { key, text }: Field): Promise<Place[]> {
 }
 
 /** A server may go through all that is in a folder. */
-async function asAWhole(vault: Vault, place: Place, readOnly: boolean): Promise<Place> {
+async function withStrictestZone(vault: Vault, place: Place, readOnly: boolean): Promise<Place> {
   if (place.kind !== 'folder' || place.zone === 'outside') return place;
   if (place.path !== '') return { ...place, zone: await vault.strictestZone(place) };
   // The root holds our own folder too, but refusing it for that would rule out every server that works on the vault.
@@ -82,7 +82,7 @@ export async function inputEffects(
   // To a server on another machine, an empty path or a dot is the root of something else.
   const named = found.flat().filter(({ path }) => !distant || path !== '');
   const distinct = [...new Map(named.map((place) => [place.path, place])).values()];
-  const places = await Promise.all(distinct.map((place) => asAWhole(vault, place, readOnly)));
+  const places = await Promise.all(distinct.map((place) => withStrictestZone(vault, place, readOnly)));
   const isNote = ({ path, zone }: Place): boolean => zone !== 'outside' && /^(md|canvas)$/.test(extensionOf(path));
   const text = fields.map((field) => field.text).join('\n\n');
 

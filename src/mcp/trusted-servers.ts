@@ -10,7 +10,7 @@ import { markOf, type McpResult, type McpServer, type McpServers, type McpToolIn
 import { type McpSystem } from './system';
 
 /** How long a turn waits for a server: the first time, and when it has been tried before. */
-const PATIENCE_MS = { first: 10_000, later: 1000 };
+const STARTUP_WAIT_MS = { first: 10_000, later: 1000 };
 
 interface Deps {
   settings: SettingsStore;
@@ -36,7 +36,7 @@ function waitFor(work: Promise<unknown>, signal: AbortSignal, ms?: number): Prom
 }
 
 /** One trusted configuration, connected again whenever it has ended or there are other notes to hide from it. */
-class Link {
+class ServerLink {
   /** How the last listing went. */
   last?: McpToolInfo[] | Error;
   private listing?: Promise<McpToolInfo[]>;
@@ -96,7 +96,7 @@ class Link {
 }
 
 export class TrustedServers implements McpServers {
-  private readonly links = new Set<Link>();
+  private readonly links = new Set<ServerLink>();
   private readonly unwatch: () => void;
   private disposed = false;
 
@@ -135,8 +135,8 @@ export class TrustedServers implements McpServers {
       .filter(({ trusted }) => trusted)
       .map(async (server) => {
         const link = await this.linkTo(server).catch(() => null);
-        const patience = link?.isNew ? PATIENCE_MS.first : PATIENCE_MS.later;
-        if (link) await waitFor(link.tools(), signal, patience);
+        const waitMs = link?.isNew ? STARTUP_WAIT_MS.first : STARTUP_WAIT_MS.later;
+        if (link) await waitFor(link.tools(), signal, waitMs);
         return link ?? [];
       });
     for (const { server, last } of (await Promise.all(waits)).flat()) {
@@ -170,9 +170,9 @@ export class TrustedServers implements McpServers {
   }
 
   /** The only way to a server, so trust is checked on each use: it may be withdrawn while a card waits. */
-  private async linkTo(server: McpServer): Promise<Link> {
+  private async linkTo(server: McpServer): Promise<ServerLink> {
     if (!(await this.isTrusted(server)) || this.disposed) throw new Error('The user no longer trusts this server.');
-    const link = [...this.links].find((each) => isSame(each.server, server)) ?? new Link(server, this.deps);
+    const link = [...this.links].find((each) => isSame(each.server, server)) ?? new ServerLink(server, this.deps);
     this.links.add(link);
     return link;
   }

@@ -7,27 +7,31 @@ import { extensionOf } from '../paths';
 import type { ActiveContent } from '../vault/vault';
 import { addCss, addHtml, isRemote } from './active-html';
 
-const RUNS =
+const SCRIPT_FENCE =
   /^(dataviewjs|datacore[jt]sx?|js-engine|meta-bind|templater|button|run-|customjs|jsx:|js\s+quickadd|python-?run)/i;
 /** Queries and diagrams can put an address together, so anything that could show an image counts. */
-const QUERIES = /^(dataview|base|mermaid|tasks|cardlink|embed|leaflet|custom-frames)\b/i;
+const QUERY_FENCE = /^(dataview|base|mermaid|tasks|cardlink|embed|leaflet|custom-frames)\b/i;
 const MAY_EMBED = /!\[|<[a-z](?:(?!<[a-z])[^>])*=|\b(image|embed|html)\s*[(:]|\b(img|favicon|url):|url\(/i;
 /** Blocks that plugins render as Markdown. */
-const WRAPS = /^(ad-|tabs?\b|col(umns?|-md)?\b)/i;
-const ACTIVE_FENCE = new RegExp([RUNS, QUERIES, WRAPS].map(({ source }) => source).join('|'), 'i');
+const MARKDOWN_FENCE = /^(ad-|tabs?\b|col(umns?|-md)?\b)/i;
+const ACTIVE_FENCE = new RegExp([SCRIPT_FENCE, QUERY_FENCE, MARKDOWN_FENCE].map(({ source }) => source).join('|'), 'i');
 const IMAGE_PROPERTY = /image|img|cover|banner|thumb|poster|icon|avatar|photo|picture|logo|background|artwork/i;
 const IMAGE_ADDRESS = /\.(png|jpe?g|gif|webp|avif|svg|bmp)(?=$|[?#])/i;
 const MAX_DEPTH = 8;
 
-function parser(html: boolean, without: string[]): MarkdownIt {
+function createParser(html: boolean, without: string[]): MarkdownIt {
   const instance = markdownIt({ html, maxNesting: 200 }).disable(without);
   instance.validateLink = () => true;
   return instance;
 }
 
 // Reading view and the editor each differ a little from CommonMark, so a note is read in more than one way.
-const READINGS = [parser(true, []), parser(true, ['code', 'html_block', 'table']), parser(false, ['code'])];
-const WITHOUT_CODE = parser(true, ['code', 'html_block', 'fence', 'backticks']);
+const PARSERS = [
+  createParser(true, []),
+  createParser(true, ['code', 'html_block', 'table']),
+  createParser(false, ['code']),
+];
+const WITHOUT_CODE = createParser(true, ['code', 'html_block', 'fence', 'backticks']);
 
 export function activeContentOf(path: string, text: string): ActiveContent {
   const found: ActiveContent = { scripts: [], remotes: [] };
@@ -62,25 +66,27 @@ const mayBeActive = (text: string): boolean =>
 function addMarkdown(text: string, found: ActiveContent, depth: number): void {
   if (!mayBeActive(text)) return;
   if (depth > MAX_DEPTH) return void found.scripts.push(text);
-  for (const reading of READINGS) addTokens(reading, reading.parse(text, {}), found, depth);
+  for (const markdown of PARSERS) addTokens(markdown, markdown.parse(text, {}), found, depth);
 
   // A comment or formula can swallow a backtick, and what looks like code is then live. Such finds are kept apart,
   // so that taking away the quoting round an old example still counts as adding it.
-  const doubtful: ActiveContent = { scripts: [], remotes: [] };
+  const ambiguous: ActiveContent = { scripts: [], remotes: [] };
   if (/%%|\$/.test(text)) {
-    addTokens(WITHOUT_CODE, WITHOUT_CODE.parse(text, {}), doubtful, depth);
-    doubtful.scripts.push(...(text.match(/`\s*\$=[^`]*/g) ?? []));
+    addTokens(WITHOUT_CODE, WITHOUT_CODE.parse(text, {}), ambiguous, depth);
+    ambiguous.scripts.push(...(text.match(/`\s*\$=[^`]*/g) ?? []));
   }
   for (const { 0: fence, 1: info = '', index } of text.matchAll(/(?:`{3,}|~{3,})(?=[ \t]*([^\n`]{0,40}))/g)) {
-    if (RUNS.test(info))
-      doubtful.scripts.push(text.slice(index + fence.length).split(new RegExp(`^[ \\t>]*${fence}`, 'm'), 1)[0] ?? '');
+    if (SCRIPT_FENCE.test(info))
+      ambiguous.scripts.push(text.slice(index + fence.length).split(new RegExp(`^[ \\t>]*${fence}`, 'm'), 1)[0] ?? '');
   }
   const live = new Set(found.remotes);
-  found.remotes.push(...doubtful.remotes.filter((address) => !live.has(address)).map((address) => `quoted ${address}`));
-  found.scripts.push(...doubtful.scripts.map((code) => `quoted ${code}`));
+  found.remotes.push(
+    ...ambiguous.remotes.filter((address) => !live.has(address)).map((address) => `quoted ${address}`),
+  );
+  found.scripts.push(...ambiguous.scripts.map((code) => `quoted ${code}`));
 }
 
-function addTokens(reading: MarkdownIt, tokens: Token[], found: ActiveContent, depth: number): void {
+function addTokens(markdown: MarkdownIt, tokens: Token[], found: ActiveContent, depth: number): void {
   const addCode = (code: string): void => {
     if (/^\s*\$=/.test(code)) found.scripts.push(code);
     else if (/^\s*=/.test(code) && MAY_EMBED.test(code)) found.remotes.push(code);
@@ -96,15 +102,15 @@ function addTokens(reading: MarkdownIt, tokens: Token[], found: ActiveContent, d
     // The text between two inline tags can be a stylesheet or code.
     if (children.some((child) => child.type === 'html_inline'))
       addHtml(content.replace(/`[^`]*`/g, ''), found, addCode);
-    addTokens(reading, children, found, depth);
+    addTokens(markdown, children, found, depth);
   }
 }
 
 function addFence(info: string, code: string, found: ActiveContent, depth: number): void {
-  if (RUNS.test(info) || (/^tasks\b/i.test(info) && /by\s+function|\{\{/i.test(code)))
+  if (SCRIPT_FENCE.test(info) || (/^tasks\b/i.test(info) && /by\s+function|\{\{/i.test(code)))
     found.scripts.push(`${info}\n${code}`);
-  else if (QUERIES.test(info) && MAY_EMBED.test(code)) found.remotes.push(code);
-  else if (WRAPS.test(info)) addMarkdown(code, found, depth + 1);
+  else if (QUERY_FENCE.test(info) && MAY_EMBED.test(code)) found.remotes.push(code);
+  else if (MARKDOWN_FENCE.test(info)) addMarkdown(code, found, depth + 1);
 }
 
 /** An address in `source` or `url` is only a link. Under `cover` and the like, bases and plugins load it. */

@@ -4,13 +4,13 @@ import { type Card, type Question, scopeOf } from './approval';
 import { isPlainEdit, type Ask, type Guard } from './decide';
 import type { Effect } from './effects';
 
-export interface Prompt extends Omit<Question, 'id'> {
+export interface CardPrompt extends Omit<Question, 'id'> {
   /** Granted for the turn by "always". */
   keys: string[];
 }
 
 /** One call, or several file calls that share a card. */
-export interface Request {
+export interface CardRequest {
   effects: readonly Effect[];
   diffs: FileDiff[];
   guards: readonly Guard[];
@@ -25,7 +25,7 @@ const commandIn = (effects: readonly Effect[]): Extract<Effect, { kind: 'command
 const mcpIn = (effects: readonly Effect[]): Extract<Effect, { kind: 'mcp' }> | undefined =>
   effects.find((effect) => effect.kind === 'mcp');
 
-function guardCard({ effect }: Guard, { effects, diffs }: Request, sources: string[]): Card {
+function guardCard({ effect }: Guard, { effects, diffs }: CardRequest, sources: string[]): Card {
   const command = commandIn(effects)?.command;
   if (effect.kind === 'fetch') return { kind: 'fetch-guard', host: effect.host, url: effect.url, command };
   if (effect.kind === 'learn') return { kind: 'learn-guard', title: effect.title, content: effect.content, sources };
@@ -36,7 +36,7 @@ function guardCard({ effect }: Guard, { effects, diffs }: Request, sources: stri
   return { kind: 'learn-guard', title, content: command ?? input ?? added.join('\n'), sources };
 }
 
-function cardFor(effect: Effect, { diffs, asks }: Request): Card {
+function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
   switch (effect.kind) {
     case 'command': {
       const { command, labels, outside, overwrites, unsaved, sandboxed, established, mayReadPrivate, undoable } =
@@ -79,7 +79,7 @@ function cardFor(effect: Effect, { diffs, asks }: Request): Card {
   }
 }
 
-function ordinaryPrompt(request: Request, first: Ask): Prompt {
+function ordinaryPrompt(request: CardRequest, first: Ask): CardPrompt {
   const { asks, effects, diffs } = request;
   // A card must show the most that can happen, whichever part of it raised the question.
   const changing = diffs.length > 0 ? effects.find(({ kind }) => kind !== 'read') : undefined;
@@ -95,7 +95,7 @@ function ordinaryPrompt(request: Request, first: Ask): Prompt {
 }
 
 /** Guards come first. `webSources` are the hosts read in this turn. */
-export function promptsFor(request: Request, webSources: string[]): Prompt[] {
+export function promptsFor(request: CardRequest, webSources: string[]): CardPrompt[] {
   const cards = request.guards.map((guard) => guardCard(guard, request, webSources));
   const distinct = [...new Map(cards.map((card) => [JSON.stringify(card), card])).values()];
   // The fetch guard shows the whole address, so it carries that address's other concerns instead of a second card.

@@ -30,28 +30,28 @@ export interface Guard {
 }
 
 type Denial = { kind: 'deny'; reason: DenyReason };
-type Concern = Denial | Guard | Ask;
+type Requirement = Denial | Guard | Ask;
 
 /** A call may run once every guard and ask has been answered; `by` says what allowed it when there are none. */
 export type Decision = Denial | { kind: 'proceed'; guards: Guard[]; asks: Ask[]; by: AllowedBy };
 
-const deny = (reason: DenyReason): Concern[] => [{ kind: 'deny', reason }];
-const ask = (effect: Effect, reason: AskReason, ...keys: string[]): Concern[] => [
+const deny = (reason: DenyReason): Requirement[] => [{ kind: 'deny', reason }];
+const ask = (effect: Effect, reason: AskReason, ...keys: string[]): Requirement[] => [
   { kind: 'ask', effect, reason, keys },
 ];
 
-function offLimits({ zone }: Place): Concern[] | null {
+function denyIfSealed({ zone }: Place): Requirement[] | null {
   return zone === 'ours' || zone === 'private' ? deny(zone) : null;
 }
 
-function reading(effect: Effect, place: Place, { mode }: Situation): Concern[] {
+function checkRead(effect: Effect, place: Place, { mode }: Situation): Requirement[] {
   const reason = place.zone === 'outside' ? 'outside' : place.hidden ? 'hidden' : null;
-  return offLimits(place) ?? (reason && mode !== 'full-access' ? ask(effect, reason, `read ${place.path}`) : []);
+  return denyIfSealed(place) ?? (reason && mode !== 'full-access' ? ask(effect, reason, `read ${place.path}`) : []);
 }
 
 /** What any change at a place calls for, be it a write, either end of a move, or a deletion. */
-function changing(effect: Effect, place: Place, { mode }: Situation): Concern[] {
-  const refusal = offLimits(place) ?? (mode === 'plan' ? deny('plan-mode') : null);
+function checkChange(effect: Effect, place: Place, { mode }: Situation): Requirement[] {
+  const refusal = denyIfSealed(place) ?? (mode === 'plan' ? deny('plan-mode') : null);
   if (refusal) return refusal;
   if (place.zone === 'protected') return ask(effect, 'protected');
   if (mode === 'full-access') return [];
@@ -60,28 +60,31 @@ function changing(effect: Effect, place: Place, { mode }: Situation): Concern[] 
 }
 
 /** Only the learn tool marks what it saves as unverified, so in later turns any other tool still has to ask. */
-function enteringLearnings(effect: Effect, place: Place, { web }: Situation): Concern[] {
+function checkLearningsWrite(effect: Effect, place: Place, { web }: Situation): Requirement[] {
   if (place.zone !== 'learnings' || web === 'never') return [];
   return web === 'this-turn' ? [{ kind: 'guard', guard: 'learn', effect }] : ask(effect, 'learnings');
 }
 
 /** Text that cannot be checked might send notes out, which in a later turn Full access lets a plain fetch do too. */
-function adding(effect: Extract<Effect, { kind: 'write' }>, { mode, web }: Situation): Concern[] {
-  const moot = effect.adds === 'unchecked-text' && mode === 'full-access' && web !== 'this-turn';
-  return effect.adds && !moot ? ask(effect, effect.adds) : [];
+function checkActiveContent(effect: Extract<Effect, { kind: 'write' }>, { mode, web }: Situation): Requirement[] {
+  const isExempt = effect.adds === 'unchecked-text' && mode === 'full-access' && web !== 'this-turn';
+  return effect.adds && !isExempt ? ask(effect, effect.adds) : [];
 }
 
 const ruleFor = ({ path }: Place, editRules: readonly string[]): string | undefined =>
   editRules.find((rule) => rule !== '' && isWithin(path, rule));
 
 /** Leave to edit notes unasked is no leave to discard them unseen. Where a card appears anyway, it says so. */
-function discarding(effect: Extract<Effect, { kind: 'write' }>, { mode, editRules }: Situation): Concern[] {
+function checkUnreadOverwrite(
+  effect: Extract<Effect, { kind: 'write' }>,
+  { mode, editRules }: Situation,
+): Requirement[] {
   if (!effect.dropsUnread) return [];
   const unasked = mode === 'auto-edit' || (mode === 'ask' && ruleFor(effect.place, editRules) !== undefined);
   return unasked ? ask(effect, 'unread') : [];
 }
 
-function running(effect: CommandEffect, { mode }: Situation): Concern[] {
+function checkCommand(effect: CommandEffect, { mode }: Situation): Requirement[] {
   const { labels, grantKeys, sandboxed, established, mayReadPrivate, undoable } = effect;
   const readOnly = labels.every((label) => label === 'read-only');
   const keys = grantKeys.map((key) => `command ${key}`);
@@ -95,42 +98,42 @@ function running(effect: CommandEffect, { mode }: Situation): Concern[] {
   return readOnly && (sandboxed || established) ? [] : ask(effect, 'mode', ...keys);
 }
 
-function fetching(effect: FetchEffect, { mode, web }: Situation): Concern[] {
+function checkFetch(effect: FetchEffect, { mode, web }: Situation): Requirement[] {
   const local = effect.local ? ask(effect, 'local-address', `local ${effect.host}`) : [];
   if (web === 'this-turn') return [{ kind: 'guard', guard: 'fetch', effect }, ...local];
   if (effect.vouched || effect.redirect || mode === 'full-access') return local;
   return [...ask(effect, 'composed-address', `fetch ${effect.host}`), ...local];
 }
 
-function concernsOf(effect: Effect, situation: Situation): Concern[] {
-  const { mode, web } = situation;
-  const unlessFullAccess = (concerns: Concern[]): Concern[] => (mode === 'full-access' ? [] : concerns);
+function checkEffect(effect: Effect, state: Situation): Requirement[] {
+  const { mode, web } = state;
+  const unlessFullAccess = (requirements: Requirement[]): Requirement[] => (mode === 'full-access' ? [] : requirements);
   switch (effect.kind) {
     case 'read':
-      return reading(effect, effect.place, situation);
+      return checkRead(effect, effect.place, state);
     case 'read-history':
       return unlessFullAccess(ask(effect, 'history', 'history'));
     case 'write':
       return [
-        ...changing(effect, effect.place, situation),
-        ...enteringLearnings(effect, effect.place, situation),
-        ...adding(effect, situation),
-        ...discarding(effect, situation),
+        ...checkChange(effect, effect.place, state),
+        ...checkLearningsWrite(effect, effect.place, state),
+        ...checkActiveContent(effect, state),
+        ...checkUnreadOverwrite(effect, state),
       ];
     case 'move':
       return [
-        ...changing(effect, effect.from, situation),
-        ...changing(effect, effect.to, situation),
-        ...enteringLearnings(effect, effect.to, situation),
+        ...checkChange(effect, effect.from, state),
+        ...checkChange(effect, effect.to, state),
+        ...checkLearningsWrite(effect, effect.to, state),
       ];
     case 'delete':
-      return changing(effect, effect.place, situation);
+      return checkChange(effect, effect.place, state);
     case 'no-change':
       return mode === 'plan' ? deny('plan-mode') : [];
     case 'command':
-      return running(effect, situation);
+      return checkCommand(effect, state);
     case 'fetch':
-      return fetching(effect, situation);
+      return checkFetch(effect, state);
     case 'learn':
       if (mode === 'plan') return deny('plan-mode');
       return web === 'this-turn' ? [{ kind: 'guard', guard: 'learn', effect }] : [];
@@ -147,33 +150,33 @@ function concernsOf(effect: Effect, situation: Situation): Concern[] {
 }
 
 /** The everyday question about a note's text, which is the only one that a saved rule can answer. */
-export const isPlainEdit = (concern: Ask): concern is Ask & { effect: Extract<Effect, { kind: 'write' }> } =>
-  concern.effect.kind === 'write' && concern.reason === 'mode';
+export const isPlainEdit = (requirement: Ask): requirement is Ask & { effect: Extract<Effect, { kind: 'write' }> } =>
+  requirement.effect.kind === 'write' && requirement.reason === 'mode';
 
-function liftedBy(concern: Ask, { editRules, grants }: Situation): AllowedBy | null {
-  if (isPlainEdit(concern)) {
-    const scope = ruleFor(concern.effect.place, editRules);
+function preapprovedBy(requirement: Ask, { editRules, grants }: Situation): AllowedBy | null {
+  if (isPlainEdit(requirement)) {
+    const scope = ruleFor(requirement.effect.place, editRules);
     return scope === undefined ? null : { by: 'rule', scope };
   }
-  return concern.keys.length > 0 && concern.keys.every((key) => grants.has(key)) ? { by: 'turn-grant' } : null;
+  return requirement.keys.length > 0 && requirement.keys.every((key) => grants.has(key)) ? { by: 'turn-grant' } : null;
 }
 
 /** The strictest effect wins, whatever their order, and no rule or grant lifts a denial or a guard. */
-export function decide(effects: readonly Effect[], situation: Situation): Decision {
-  const concerns = effects.flatMap((effect) => concernsOf(effect, situation));
-  const denial = concerns.find((concern) => concern.kind === 'deny');
+export function decide(effects: readonly Effect[], state: Situation): Decision {
+  const requirements = effects.flatMap((effect) => checkEffect(effect, state));
+  const denial = requirements.find((requirement) => requirement.kind === 'deny');
   if (denial) return denial;
 
   // A command's or an MCP tool's card covers the notes that it names, and a move's the links that it rewrites.
-  const carrier = (['command', 'mcp', 'move'] as const).find((kind) => effects.some((effect) => effect.kind === kind));
-  const raised = concerns
-    .filter((concern) => concern.kind === 'ask')
-    .filter(({ effect, reason }) => !carrier || reason !== 'mode' || effect.kind === carrier);
-  const lifts = raised.map((concern) => liftedBy(concern, situation));
+  const mainKind = (['command', 'mcp', 'move'] as const).find((kind) => effects.some((effect) => effect.kind === kind));
+  const raised = requirements
+    .filter((requirement) => requirement.kind === 'ask')
+    .filter(({ effect, reason }) => !mainKind || reason !== 'mode' || effect.kind === mainKind);
+  const preapprovals = raised.map((requirement) => preapprovedBy(requirement, state));
   return {
     kind: 'proceed',
-    guards: concerns.filter((concern) => concern.kind === 'guard'),
-    asks: raised.filter((_, index) => !lifts[index]),
-    by: lifts.find((lift) => lift !== null) ?? { by: 'mode', mode: situation.mode },
+    guards: requirements.filter((requirement) => requirement.kind === 'guard'),
+    asks: raised.filter((_, index) => !preapprovals[index]),
+    by: preapprovals.find((preapproval) => preapproval !== null) ?? { by: 'mode', mode: state.mode },
   };
 }

@@ -6,12 +6,12 @@ import { activeNotesAmong, stillActive } from './active-notes';
 import type { Planted, PlantedFile, WatchScope } from './planted';
 import {
   changedDuring,
-  isOver,
+  isGoneOrRestored,
   matches,
   suspectsFrom,
   type PlantedRecord,
-  type Run,
-  type Suspect,
+  type WatchedRun,
+  type SuspectFile,
   type Versions,
 } from './record';
 import { dotNameVersions, guardedVersions, versionsAt, type PlantedDeps } from './versions';
@@ -72,13 +72,13 @@ export class PlantedFiles implements Planted {
   }
 
   async list(): Promise<PlantedFile[]> {
-    const files = await this.notObeyed();
+    const files = await this.unaccepted();
     const notes = await Promise.all(this.record.notes.map((note) => stillActive(this.deps, note)));
     return byPath([...notes.filter((note) => note !== null), ...files]);
   }
 
   async among(paths: string[]): Promise<string[]> {
-    const planted = paths.length === 0 ? [] : (await this.notObeyed()).map(({ path }) => path);
+    const planted = paths.length === 0 ? [] : (await this.unaccepted()).map(({ path }) => path);
     if (planted.length === 0) return [];
     const [held, asked] = await Promise.all([this.spellings(planted), this.spellings(paths)]);
     return paths.filter((_, at) => asked[at]?.some((key) => held.flat().some((other) => overlap(key, other))));
@@ -91,7 +91,7 @@ export class PlantedFiles implements Planted {
     );
     for (const { before } of this.record.runs) for (const { path, version } of seen) before[path] = version;
     const { suspects } = this.record;
-    const followed = await this.followed();
+    const followed = await this.suspectsAtCurrentPaths();
     const settled = suspects.filter((_, at) => seen.some((file) => followed[at] && matches(followed[at], file)));
     this.record.suspects = this.record.suspects.filter((suspect) => !settled.includes(suspect));
     for (const note of this.record.notes) {
@@ -114,9 +114,9 @@ export class PlantedFiles implements Planted {
     for (const run of this.record.runs) await this.end(run);
   }
 
-  private async end(run: Run): Promise<string[]> {
+  private async end(run: WatchedRun): Promise<string[]> {
     const files = changedDuring(run, await this.versions(run));
-    const earlier = files.length > 0 ? await this.followed() : [];
+    const earlier = files.length > 0 ? await this.suspectsAtCurrentPaths() : [];
     this.record = {
       ...this.record,
       runs: this.record.runs.filter((other) => other !== run),
@@ -132,7 +132,7 @@ export class PlantedFiles implements Planted {
   }
 
   /** With their present paths. One that is gone has the empty path, which no file has. */
-  private followed(): Promise<Suspect[]> {
+  private suspectsAtCurrentPaths(): Promise<SuspectFile[]> {
     const { vault, system } = this.deps;
     const suspects = this.record.suspects.map(async (suspect) => {
       const path = suspect.path && (await vault.follow(suspect.path, suspect.at));
@@ -142,7 +142,7 @@ export class PlantedFiles implements Planted {
     return Promise.all(suspects);
   }
 
-  private async notObeyed(): Promise<PlantedFile[]> {
+  private async unaccepted(): Promise<PlantedFile[]> {
     await this.loaded;
     if (this.unsaved) await this.save();
     const running = this.record.runs.map(async (run) => changedDuring(run, await this.versions(run)));
@@ -151,13 +151,13 @@ export class PlantedFiles implements Planted {
 
   private async suspected(): Promise<PlantedFile[]> {
     if (this.record.suspects.length === 0) return [];
-    const [stored, suspects] = [this.record.suspects, await this.followed()];
+    const [stored, suspects] = [this.record.suspects, await this.suspectsAtCurrentPaths()];
     const dotPaths = suspects
       .map(({ path }) => path)
       .filter((path) => /(^|\/)\./.test(path) && !isWithin(path, '.trash'));
     const now = { ...(await guardedVersions(this.deps)), ...(await versionsAt(this.deps, dotPaths)) };
     // What the user writes at such a path from now on is their own.
-    const over = stored.filter((each, at) => each.path !== '' && isOver(suspects[at] ?? each, now));
+    const over = stored.filter((each, at) => each.path !== '' && isGoneOrRestored(suspects[at] ?? each, now));
     for (const suspect of over) suspect.path = '';
     if (over.length > 0) await this.save();
     return Object.entries(now)

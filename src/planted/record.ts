@@ -6,12 +6,12 @@ import type { PlantedFile, WatchScope } from './planted';
 export type Versions = Record<string, string>;
 
 /** A process that has started and has not been seen to end. */
-export interface Run extends WatchScope {
+export interface WatchedRun extends WatchScope {
   before: Versions;
 }
 
 /** It outlives its file, which Redo or the trash can bring back. */
-export interface Suspect {
+export interface SuspectFile {
   /** With `at`, this identifies the file: see `Vault.follow`. Empty once only the content counts. */
   path: string;
   at: number;
@@ -21,28 +21,28 @@ export interface Suspect {
   trusted?: string;
 }
 
-export interface ActiveNote extends Pick<Suspect, 'path' | 'at'> {
+export interface ActiveNote extends Pick<SuspectFile, 'path' | 'at'> {
   added: string[];
 }
 
 export interface PlantedRecord {
-  runs: Run[];
-  suspects: Suspect[];
+  runs: WatchedRun[];
+  suspects: SuspectFile[];
   notes: ActiveNote[];
 }
 
 /** Stands for a folder with a dot name, of which only the appearance is watched. */
 export const FOLDER = 'folder';
 
-export const matches = ({ path, version, trusted }: Suspect, file: PlantedFile): boolean =>
+export const matches = ({ path, version, trusted }: SuspectFile, file: PlantedFile): boolean =>
   file.version === version || (zoneKey(file.path) === zoneKey(path) && file.version !== trusted);
 
 /** The file is gone, or is again as it was. */
-export const isOver = ({ path, trusted }: Suspect, now: Versions): boolean =>
+export const isGoneOrRestored = ({ path, trusted }: SuspectFile, now: Versions): boolean =>
   path === '' || (trusted !== undefined && now[path] === trusted);
 
 /** What has come or changed since the run began, less what it is not suspected of. */
-export function changedDuring({ before, except }: Run, now: Versions): PlantedFile[] {
+export function changedDuring({ before, except }: WatchedRun, now: Versions): PlantedFile[] {
   const exempt = except.map(zoneKey);
   return Object.entries(now)
     .filter(([path, version]) => before[path] !== version && !exempt.some((place) => isWithin(zoneKey(path), place)))
@@ -50,7 +50,7 @@ export function changedDuring({ before, except }: Run, now: Versions): PlantedFi
 }
 
 /** `earlier` must have their present paths. */
-export function suspectsFrom(run: Run, files: PlantedFile[], earlier: Suspect[], at: number): Suspect[] {
+export function suspectsFrom(run: WatchedRun, files: PlantedFile[], earlier: SuspectFile[], at: number): SuspectFile[] {
   const known = new Set([FOLDER, ...Object.values(run.before)]);
   return files.map(({ path, version }) => {
     const before = run.before[path];

@@ -18,8 +18,10 @@ export async function inspectChanges(
 ): Promise<void> {
   await holdBackCopies(deps, changes, seen);
   // Unless its card has said that it adds code or an embed.
-  const isTold = effects.some((effect) => effect.kind === 'write' && effect.adds && effect.adds !== 'unchecked-text');
-  if (!isTold) await deps.planted.inspect(changes, deps.checkpoints);
+  const wasOnCard = effects.some(
+    (effect) => effect.kind === 'write' && effect.adds && effect.adds !== 'unchecked-text',
+  );
+  if (!wasOnCard) await deps.planted.inspect(changes, deps.checkpoints);
 }
 
 /** Runs a command or an MCP call. `note`, to append to its result, tells the model what it may have planted. */

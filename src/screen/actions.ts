@@ -31,13 +31,13 @@ const typeable = z.string().check(
   ),
 );
 
-const member = <Shape extends z.core.$ZodLooseShape>(
+const defineAction = <Shape extends z.core.$ZodLooseShape>(
   shape: Shape,
   toAction: (input: z.output<z.ZodMiniObject<Shape>>) => ScreenAction,
 ): z.ZodMiniType<ScreenAction> => z.pipe(z.object(shape), z.transform(toAction));
 
 const click = (button: 'left' | 'middle' | 'right', count: number): z.ZodMiniType<ScreenAction> =>
-  member({ coordinate: optional(point), text: modifiers }, (input) => ({
+  defineAction({ coordinate: optional(point), text: modifiers }, (input) => ({
     type: 'click',
     button,
     count,
@@ -46,30 +46,30 @@ const click = (button: 'left' | 'middle' | 'right', count: number): z.ZodMiniTyp
   }));
 
 /** Every member of Claude's computer toolset. */
-const MEMBERS = {
-  screenshot: member({}, () => ({ type: 'screenshot' })),
-  cursor_position: member({}, () => ({ type: 'screenshot' })),
-  zoom: member({ region: z.tuple([pixel, pixel, pixel, pixel]) }, ({ region: [x0, y0, x1, y1] }) => ({
+const ACTIONS = {
+  screenshot: defineAction({}, () => ({ type: 'screenshot' })),
+  cursor_position: defineAction({}, () => ({ type: 'screenshot' })),
+  zoom: defineAction({ region: z.tuple([pixel, pixel, pixel, pixel]) }, ({ region: [x0, y0, x1, y1] }) => ({
     type: 'zoom',
     from: { x: x0, y: y0 },
     to: { x: x1, y: y1 },
   })),
-  wait: member({ duration: seconds }, ({ duration }) => ({ type: 'wait', seconds: duration })),
-  mouse_move: member({ coordinate: point }, ({ coordinate }) => ({ type: 'move', to: coordinate })),
+  wait: defineAction({ duration: seconds }, ({ duration }) => ({ type: 'wait', seconds: duration })),
+  mouse_move: defineAction({ coordinate: point }, ({ coordinate }) => ({ type: 'move', to: coordinate })),
   left_click: click('left', 1),
   right_click: click('right', 1),
   middle_click: click('middle', 1),
   double_click: click('left', 2),
   triple_click: click('left', 3),
-  left_click_drag: member({ start_coordinate: point, coordinate: point, text: modifiers }, (input) => ({
+  left_click_drag: defineAction({ start_coordinate: point, coordinate: point, text: modifiers }, (input) => ({
     type: 'drag',
     from: input.start_coordinate,
     to: input.coordinate,
     keys: input.text,
   })),
-  left_mouse_down: member({}, () => ({ type: 'button', down: true })),
-  left_mouse_up: member({}, () => ({ type: 'button', down: false })),
-  scroll: member(
+  left_mouse_down: defineAction({}, () => ({ type: 'button', down: true })),
+  left_mouse_up: defineAction({}, () => ({ type: 'button', down: false })),
+  scroll: defineAction(
     {
       scroll_direction: z.enum(['up', 'down', 'left', 'right']),
       scroll_amount: z.int().check(z.gte(0), z.lte(MAX_REPEATS)),
@@ -84,14 +84,14 @@ const MEMBERS = {
       keys: input.text,
     }),
   ),
-  type: member({ text: typeable }, ({ text }) => ({ type: 'type', text })),
-  key: member({ text: chord, repeat: optional(times) }, ({ text, repeat = 1 }) => ({
+  type: defineAction({ text: typeable }, ({ text }) => ({ type: 'type', text })),
+  key: defineAction({ text: chord, repeat: optional(times) }, ({ text, repeat = 1 }) => ({
     type: 'key',
     keys: text,
     repeat,
     holdSeconds: 0,
   })),
-  hold_key: member({ text: chord, duration: seconds }, ({ text, duration }) => ({
+  hold_key: defineAction({ text: chord, duration: seconds }, ({ text, duration }) => ({
     type: 'key',
     keys: text,
     repeat: 1,
@@ -100,24 +100,24 @@ const MEMBERS = {
 };
 
 /** What the user calls each member. */
-export type ActionNames = Record<keyof typeof MEMBERS, () => string>;
+export type ActionNames = Record<keyof typeof ACTIONS, () => string>;
 
-const isMember = (name: string): name is keyof typeof MEMBERS => Object.hasOwn(MEMBERS, name);
+const isActionName = (name: string): name is keyof typeof ACTIONS => Object.hasOwn(ACTIONS, name);
 
 export function parseComputerCall(
   name: string,
   input: unknown,
   names: ActionNames,
 ): { action: ScreenAction; summary: string } {
-  if (!isMember(name)) {
-    throw new Error(`There is no computer action "${name}". Use one of: ${Object.keys(MEMBERS).join(', ')}.`);
+  if (!isActionName(name)) {
+    throw new Error(`There is no computer action "${name}". Use one of: ${Object.keys(ACTIONS).join(', ')}.`);
   }
-  const parsed = z.safeParse(MEMBERS[name], input ?? {});
+  const parsed = z.safeParse(ACTIONS[name], input ?? {});
   if (!parsed.success) throw new Error(`Invalid input for ${name}:\n${z.prettifyError(parsed.error)}`);
   return { action: parsed.data, summary: [names[name](), ...details(parsed.data)].filter(Boolean).join(' ') };
 }
 
-const place = (at: ScreenPoint | undefined): string | undefined => at && `(${at.x}, ${at.y})`;
+const formatPoint = (at: ScreenPoint | undefined): string | undefined => at && `(${at.x}, ${at.y})`;
 
 /** All that the user needs to judge the action by, beside its name, in signs that need no translation. */
 function details(action: ScreenAction): (string | false | undefined)[] {
@@ -128,18 +128,18 @@ function details(action: ScreenAction): (string | false | undefined)[] {
     case 'wait':
       return [`${action.seconds}s`];
     case 'move':
-      return [place(action.to)];
+      return [formatPoint(action.to)];
     case 'click':
-      return [action.keys, place(action.at)];
+      return [action.keys, formatPoint(action.at)];
     case 'zoom':
-      return [place(action.from), '–', place(action.to)];
+      return [formatPoint(action.from), '–', formatPoint(action.to)];
     case 'drag':
-      return [action.keys, place(action.from), '→', place(action.to)];
+      return [action.keys, formatPoint(action.from), '→', formatPoint(action.to)];
     case 'scroll':
       return [
         action.keys,
         { up: '↑', down: '↓', left: '←', right: '→' }[action.direction] + action.notches,
-        place(action.at),
+        formatPoint(action.at),
       ];
     case 'type':
       return [action.text.replace(/\r\n?|\n/g, '⏎').replaceAll('\t', '⇥')];

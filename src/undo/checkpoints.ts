@@ -139,7 +139,7 @@ export interface Checkpoints {
   planUndo(changeIds: string[]): Promise<UndoPlan>;
   undo(chatId: string, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
   /** How many notes the agent has written this address into, less those that it took it from. Never forgotten. */
-  notesGiven(address: string): Promise<number>;
+  countNotesWithAddress(address: string): Promise<number>;
   /** A fork refers to its origin's changes, which must outlive the origin. */
   share(changeIds: string[], chatId: string): Promise<void>;
   forget(chatId: string): Promise<void>;

@@ -5,7 +5,7 @@ import { journalQueries } from './journal';
 import { watchPrivacy, type PrivacySources } from './privacy';
 import { asCaptureError, record } from './record';
 import type { Disk } from './restore';
-import { settleInterrupted } from './settle';
+import { recoverInterrupted } from './settle';
 import { type CheckpointStore, sameContent } from './store';
 import type { WatchTyping } from './typing';
 import { planUndo, undo } from './undo';
@@ -21,7 +21,7 @@ export interface CheckpointOptions {
 }
 
 /** At start-up, a lock held for this long belongs to a window that is alive and will finish its own work. */
-const START_PATIENCE_MS = 2000;
+const START_LOCK_TIMEOUT_MS = 2000;
 /** Retention is applied at start-up, and after this many tool calls in a window that stays open. */
 const CALLS_PER_TIDY = 200;
 
@@ -35,7 +35,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
 
   const locked = <T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
     withLock(store, signal, async () => {
-      await settleInterrupted(disk);
+      await recoverInterrupted(disk);
       return task();
     });
   const report = (error: unknown): void => {
@@ -60,11 +60,9 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
 
   return {
     async start() {
-      const patience = AbortSignal.timeout(START_PATIENCE_MS);
+      const timeout = AbortSignal.timeout(START_LOCK_TIMEOUT_MS);
       if (await store.pending()) {
-        await locked(async () => {}, patience).catch((error: unknown) =>
-          patience.aborted ? undefined : onError(error),
-        );
+        await locked(async () => {}, timeout).catch((error: unknown) => (timeout.aborted ? undefined : onError(error)));
       }
       const recoveries = await takeRecoveries(disk);
       void privacy
@@ -99,7 +97,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
           restored: [],
           failed: messageOf(error),
         })),
-    notesGiven: (address) => store.notesGiven(address),
+    countNotesWithAddress: (address) => store.countNotesWithAddress(address),
     share: (changeIds, chatId) => store.share(changeIds, chatId),
     async forget(chatId) {
       await store.forget(chatId);
@@ -126,7 +124,7 @@ async function withLock<T>(
   try {
     await new Promise<void>((resolve, reject) => {
       holding = store
-        .hold(resolve, release.signal)
+        .holdLock(resolve, release.signal)
         .then(() => reject(new Error('The wait for the vault was stopped.')), reject);
     }).finally(() => signal?.removeEventListener('abort', giveUp));
     release.signal.throwIfAborted();
@@ -153,6 +151,6 @@ async function available(store: CheckpointStore, changeIds: string[]): Promise<s
   const needs = deltas.map(
     ({ before, after }) => (before.kind === 'file' && !sameContent(before, after) && before.hash) || '',
   );
-  const held = await store.holds(needs);
+  const held = await store.hasBlobs(needs);
   return deltas.filter((_, at) => needs[at] === '' || held[at]).map(({ id }) => id);
 }

@@ -4,7 +4,7 @@ import { movedPath } from './deltas';
 import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from './store';
 
 /** What a file tool's call came to. `applied` are the edits that it is known to have made. */
-export interface Outcome {
+export interface CallOutcome {
   applied: readonly FileEdit[];
   failure: { error: unknown } | null;
 }
@@ -23,7 +23,7 @@ function basesOf(edits: readonly FileEdit[]): Map<string, Uint8Array | null> {
 }
 
 /** Whether a write went into a note beside typing, so that putting the earlier note back would lose that. */
-export function hasMetTyping(deltas: Delta[], { writes }: ChangeIntent, { applied }: Outcome): boolean {
+export function wasMergedWithTyping(deltas: Delta[], { writes }: ChangeIntent, { applied }: CallOutcome): boolean {
   const [bases, hashes] = [basesOf(applied), new Map(writes?.map(({ path, hash }) => [path, hash]))];
   return deltas.some(({ path, after }) => bases.has(path) && after.kind === 'file' && after.hash !== hashes.get(path));
 }
@@ -32,11 +32,11 @@ export function hasMetTyping(deltas: Delta[], { writes }: ChangeIntent, { applie
  * An editor can save at any moment around a file tool's write, and what it adds is the user's. So the write is recorded
  * as it was prepared, and undo finds all typing to be a later edit.
  */
-export async function asIntended(
+export async function withIntendedWrites(
   store: CheckpointStore,
   deltas: Delta[],
   { writes }: ChangeIntent,
-  { applied, failure }: Outcome,
+  { applied, failure }: CallOutcome,
 ): Promise<Delta[]> {
   const stale = failure?.error instanceof StaleFileError ? failure.error.path : null;
   if (!writes) return deltas.filter(({ path, from }) => from !== undefined || path !== stale);

@@ -3,7 +3,7 @@ import type { Vault } from '../vault/vault';
 import type { CheckpointStore } from './store';
 
 export interface PrivacySources {
-  store: Pick<CheckpointStore, 'withhold' | 'notice'>;
+  store: Pick<CheckpointStore, 'setPrivatePaths' | 'recordMetadata'>;
   vault: Pick<Vault, 'privateOnDisk' | 'watch'>;
   settings?: { onChange(listener: () => void): () => void };
 }
@@ -21,7 +21,7 @@ export function watchPrivacy(
   async function refresh(): Promise<void> {
     const paths = await vault.privateOnDisk();
     known = new Set(paths);
-    await store.withhold(paths);
+    await store.setPrivatePaths(paths);
   }
 
   /** Listing all private notes is too much work for each save, so the changed files are asked about first. */
@@ -36,7 +36,7 @@ export function watchPrivacy(
           () => null,
         );
     if (!found || paths.some((path) => found.has(path) !== isWithinAny(path, known))) await refresh();
-    await store.notice(paths.filter((path) => isWithinAny(path, known)));
+    await store.recordMetadata(paths.filter((path) => isWithinAny(path, known)));
     onTold();
   }
 

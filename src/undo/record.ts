@@ -5,7 +5,7 @@ import { attribute } from './attribute';
 import { CaptureError, type CaptureScope, type Keystroke } from './checkpoints';
 import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
-import { asIntended, hasMetTyping, type Outcome } from './intended';
+import { withIntendedWrites, wasMergedWithTyping, type CallOutcome } from './intended';
 import type { Disk } from './restore';
 import { end, newId, rollBack } from './settle';
 import { type ChangeIntent, type CheckpointStore, type Delta } from './store';
@@ -36,7 +36,7 @@ export async function record(
     try {
       await vault.saveEditors();
       intent = await intentOf(store, call);
-      if (scope.kind === 'scan') await store.withhold((privatePaths = await vault.privateOnDisk()));
+      if (scope.kind === 'scan') await store.setPrivatePaths((privatePaths = await vault.privateOnDisk()));
       await store.begin(intent, call.signal);
     } catch (error) {
       throw asCaptureError(error);
@@ -49,9 +49,9 @@ export async function record(
         (error: unknown) => ({ error }),
       );
     try {
-      const deltas = await conclude(disk, intent, { applied, failure }, async (seen) =>
+      const deltas = await finishRecording(disk, intent, { applied, failure }, async (seen) =>
         scope.kind === 'files'
-          ? asIntended(store, seen, intent, { applied, failure })
+          ? withIntendedWrites(store, seen, intent, { applied, failure })
           : withoutTyping(store, attribute(seen, scope, privatePaths), typing),
       );
       return { changes: await toChanges(disk, deltas), ...failure };
@@ -82,15 +82,15 @@ async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promis
   return { ...call, scan: false, paths, moves, writes: [...writes].map(([path, write]) => ({ path, ...write })) };
 }
 
-async function conclude(
+async function finishRecording(
   disk: Disk,
   intent: ChangeIntent,
-  outcome: Outcome,
+  outcome: CallOutcome,
   judge: (seen: Delta[]) => Promise<Delta[]>,
 ): Promise<Delta[]> {
   const { store } = disk;
   const seen = toDeltas(intent, await store.observe());
-  if (outcome.failure?.error instanceof DiskFullError && !hasMetTyping(seen, intent, outcome))
+  if (outcome.failure?.error instanceof DiskFullError && !wasMergedWithTyping(seen, intent, outcome))
     return rollBack(disk, intent, seen, false).then(() => []);
   const deltas = await judge(seen);
   await end(store, intent, deltas);

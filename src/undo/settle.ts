@@ -16,7 +16,7 @@ export function end(
 }
 
 /** Settles the operation that a killed process, in this window or another, left open. Needs the lock. */
-export async function settleInterrupted(disk: Disk): Promise<void> {
+export async function recoverInterrupted(disk: Disk): Promise<void> {
   const { store } = disk;
   const intent = await store.pending();
   if (!intent) return;

@@ -112,13 +112,13 @@ export interface Sighting {
 /** The checkpoint store of one vault, which several windows may use at once. */
 export interface CheckpointStore {
   /** Waits for the vault's write lock, calls `onHeld`, and keeps the lock until `signal` aborts. */
-  hold(onHeld: () => void, signal: AbortSignal): Promise<void>;
+  holdLock(onHeld: () => void, signal: AbortSignal): Promise<void>;
   /** Saves the vault's files ahead of need. Resolves when it is done, or when a scan has taken over. */
   buildBaseline(): Promise<void>;
   /** Sets the private files and folders. They are saved only for work that can change them, and only until `tidy`. */
-  withhold(paths: string[]): Promise<void>;
+  setPrivatePaths(paths: string[]): Promise<void>;
   /** Notes what lies at these paths, and saves no content. */
-  notice(paths: string[]): Promise<void>;
+  recordMetadata(paths: string[]): Promise<void>;
   /** Whether it holds copies of private notes, or of a deleted chat's, that `tidy` would remove. */
   needsTidy(): Promise<boolean>;
 
@@ -142,15 +142,15 @@ export interface CheckpointStore {
   /** Null when the content is missing or damaged. */
   read(hash: string): Promise<Uint8Array | null>;
   /** Whether each content was saved and is not known to be damaged. */
-  holds(hashes: string[]): Promise<boolean[]>;
+  hasBlobs(hashes: string[]): Promise<boolean[]>;
   /** Whether each content can be read back. */
   intact(hashes: string[]): Promise<boolean[]>;
   save(bytes: Uint8Array): Promise<string>;
   /** How many notes all changes ever recorded have given this address, less those that they took it from. */
-  notesGiven(address: string): Promise<number>;
+  countNotesWithAddress(address: string): Promise<number>;
   /** The files that are saved only when a call names them, and the `node_modules` folders, which never are. */
   notSavedAhead(): Promise<string[]>;
-  /** Returns a function that adds to `notesGiven` all the addresses in the notes that have changed since. */
+  /** Returns a function that adds to `countNotesWithAddress` all the addresses in the notes that have changed since. */
   watchAddresses(): Promise<() => Promise<void>>;
   /** Whether the properties of a saved version make it a private note. */
   isMarkedPrivate(text: string): Promise<boolean>;

@@ -16,14 +16,14 @@ export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typ
     const paths = new Set([delta.from ?? delta.path, delta.path].map(asObsidianSpells));
     const typed = delta.hidden ? [] : [...paths].flatMap((path) => byPath.get(path) ?? []);
     if (typed.length === 0) kept.push(delta);
-    else if (!(await explains(store, typed, delta))) kept.push({ ...delta, mixed: true });
+    else if (!(await isOnlyTyping(store, typed, delta))) kept.push({ ...delta, mixed: true });
     else if (delta.from !== undefined) kept.push({ ...delta, after: delta.before });
   }
   return kept;
 }
 
 /** Whether the editor went through both states by typing alone, with no reload from disk in between. */
-async function explains(store: CheckpointStore, typed: Keystroke[], { before, after }: Delta): Promise<boolean> {
+async function isOnlyTyping(store: CheckpointStore, typed: Keystroke[], { before, after }: Delta): Promise<boolean> {
   const asInEditor = async (state: PathState): Promise<string | undefined> =>
     state.kind === 'absent' ? '' : (await readText(store, state))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
   if (after.kind === 'absent') return false;

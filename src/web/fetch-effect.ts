@@ -7,7 +7,7 @@ import { addressPrefix } from './address';
 import type { Web } from './web';
 
 export interface AddressDeps {
-  checkpoints: Pick<Checkpoints, 'notesGiven'>;
+  checkpoints: Pick<Checkpoints, 'countNotesWithAddress'>;
   system: { web: Web };
   vault: Vault;
 }
@@ -23,7 +23,7 @@ async function isInUserNote({ checkpoints, vault }: AddressDeps, url: string): P
     const holders = notes.filter(({ addresses }) => addresses.has(spelling));
     // Learnings are the agent's own words, also those from another device.
     if (holders.every(({ isLearning }) => isLearning)) continue;
-    if (holders.length > (await checkpoints.notesGiven(spelling))) return true;
+    if (holders.length > (await checkpoints.countNotesWithAddress(spelling))) return true;
   }
   return false;
 }

@@ -4,8 +4,8 @@ import { delimiter, join } from 'node:path';
 import { userEnvironment } from '../../src/platform/node/environment';
 import { createShell } from '../../src/shell/node';
 import { bubblewrap } from '../../src/shell/node/bubblewrap';
-import { oneByOne } from '../../src/shell/node/masks';
-import { BACKSTAGE } from '../../src/shell/node/mounts';
+import { maskWithBinds } from '../../src/shell/node/masks';
+import { PIN_MOUNT_ROOT } from '../../src/shell/node/mounts';
 import { BoundedOutput } from '../../src/shell/node/output';
 import { policyFor } from '../../src/shell/node/sandbox';
 import { seatbelt, seatbeltProfile } from '../../src/shell/node/seatbelt';
@@ -102,7 +102,7 @@ const canMount =
       { path: '', access: 'write' as const },
       ...folders.map((folder) => ({ path: `${folder}/own`, access: 'secret' as const })),
     ];
-    const command = `{ mv 1 x; mv 2/2 2/x; touch 3/3/own/x; umount ${BACKSTAGE}; grep -rh "" . ${BACKSTAGE}; } 2>/dev/null
+    const command = `{ mv 1 x; mv 2/2 2/x; touch 3/3/own/x; umount ${PIN_MOUNT_ROOT}; grep -rh "" . ${PIN_MOUNT_ROOT}; } 2>/dev/null
       ln 0/0/open.md 1/1/ && echo linked`;
     const request = { command, timeoutMs: 100_000, confinement: { rules, reserved: [], network: false } };
     expect((await createShell(root).run(request, () => {}, signal)).output).toBe('OPEN\nlinked\n');
@@ -110,7 +110,7 @@ const canMount =
   });
 
   test('works with bubblewrap alone too', async () => {
-    expect(await selfTest(bubblewrap('bwrap', socketFilter()!, oneByOne), signal)).toBeNull();
+    expect(await selfTest(bubblewrap('bwrap', socketFilter()!, maskWithBinds), signal)).toBeNull();
   });
 });
 

@@ -63,7 +63,9 @@ describe('the count of notes that were given an address', () => {
     bench.put('a.md', 'cut');
     await bench.store.buildBaseline();
     await bench.store.tidy();
-    expect([(await bench.store.history()).length, await bench.open().store.notesGiven(address)]).toEqual([1, 1]);
+    expect([(await bench.store.history()).length, await bench.open().store.countNotesWithAddress(address)]).toEqual([
+      1, 1,
+    ]);
     expect(await storedText()).not.toContain(address);
   });
 
@@ -71,13 +73,13 @@ describe('the count of notes that were given an address', () => {
     const bench = workbench({ 'a.txt': 'a' });
     await bench.command(() => ['b.md', 'c.md'].forEach((path) => linkSync(bench.at('a.txt'), bench.at(path))));
     await bench.write('a.txt', address);
-    expect(await bench.store.notesGiven(address)).toBe(2);
+    expect(await bench.store.countNotesWithAddress(address)).toBe(2);
   });
 
   test('follows moves, undo and redo, and files that become notes', async () => {
     const bench = workbench({ 'a.md': 'a' });
     const counts: number[] = [];
-    const count = async () => counts.push(await bench.store.notesGiven(address));
+    const count = async () => counts.push(await bench.store.countNotesWithAddress(address));
     const restored = await bench.undo(await bench.write('a.md', `<${address}>`));
     await count();
     await bench.undo(restored);

@@ -9,7 +9,7 @@ import { idsOf, useWorkbench, type Workbench } from './workbench';
 const workbench = useWorkbench();
 const logOf = (bench: Workbench) => join(bench.storeFolder(), 'log');
 const holds = async (bench: Workbench, content: string | Buffer) =>
-  (await bench.store.holds([hashOf(Buffer.from(content))]))[0];
+  (await bench.store.hasBlobs([hashOf(Buffer.from(content))]))[0];
 const diskBytes = (bench: Workbench) =>
   fs
     .readdirSync(bench.data, { recursive: true, withFileTypes: true })

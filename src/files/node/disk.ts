@@ -15,7 +15,7 @@ import {
 import { StatCache } from '../../platform/node/stat-cache';
 import { visibleTree } from '../../platform/node/visible-tree';
 import { mapYielding } from '../../platform/yield-to-ui';
-import { Marks } from '../../privacy/node/marks';
+import { PrivateMarkCache } from '../../privacy/node/marks';
 import { textIsMarked } from '../../privacy/private-mark';
 import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../../vault/disk';
 import { createWrites } from '../../vault/node/writes';
@@ -27,7 +27,7 @@ const OS_METADATA_FILES = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized
 export function createFiles(vaultRoot: string): Files {
   const root = canonicalPath(resolve(vaultRoot));
   const at = (path: string): string => resolve(root, path);
-  const marks = new Marks();
+  const marks = new PrivateMarkCache();
   const spellings: LookupCache['spellings'] = new StatCache();
 
   return {
@@ -82,7 +82,11 @@ export function createFiles(vaultRoot: string): Files {
 async function describe(
   root: string,
   given: string,
-  { lookups, deviceDataFolders: guarded, marks }: { lookups: LookupCache; deviceDataFolders: string[]; marks: Marks },
+  {
+    lookups,
+    deviceDataFolders: guarded,
+    marks,
+  }: { lookups: LookupCache; deviceDataFolders: string[]; marks: PrivateMarkCache },
 ): Promise<Resolved> {
   const { location, stats, aliases, symlink } = realPath(root, given, lookups);
   const pathOf = (full: string): string =>
@@ -115,7 +119,7 @@ async function walk(location: string, path: string, found: string[]): Promise<st
   return found;
 }
 
-async function scanPrivateNotes(root: string, marks: Marks): ReturnType<Files['scanPrivateNotes']> {
+async function scanPrivateNotes(root: string, marks: PrivateMarkCache): ReturnType<Files['scanPrivateNotes']> {
   const entries = await visibleTree(root);
   const marked = await mapYielding(entries, ({ path }) => {
     const location = root + sep + path.replaceAll('/', sep);

@@ -5,8 +5,8 @@ import { join, resolve } from 'node:path';
 import { userEnvironment } from '../../platform/node/environment';
 import { killTree, spawnTree, type TreeOptions } from '../../platform/node/process-tree';
 import { canonicalPath } from '../../platform/node/real-path';
-import { provenSandbox } from '../../shell/node';
-import { policyFor, type Wrapping } from '../../shell/node/sandbox';
+import { findWorkingSandbox } from '../../shell/node';
+import { policyFor, type SandboxInvocation } from '../../shell/node/sandbox';
 import type { SandboxRule } from '../../shell/shell';
 import { MAX_MCP_MESSAGE, type McpExit, type McpLaunch, type McpProcesses } from '../processes';
 
@@ -16,14 +16,15 @@ export function createMcpProcesses(vaultRoot: string): McpProcesses & { dispose(
   const root = canonicalPath(resolve(vaultRoot));
   const running = new Map<string, ChildProcess>();
   const lifetime = new AbortController();
-  let verdict: ReturnType<typeof provenSandbox> | undefined;
-  const proven = (): ReturnType<typeof provenSandbox> => (verdict ??= provenSandbox(root, lifetime.signal));
+  let sandboxCheck: ReturnType<typeof findWorkingSandbox> | undefined;
+  const checkSandbox = (): ReturnType<typeof findWorkingSandbox> =>
+    (sandboxCheck ??= findWorkingSandbox(root, lifetime.signal));
 
   async function wrappingFor(
     { hidden }: McpLaunch,
     place: { cwd: string; path: string; scratch: string },
-  ): Promise<Wrapping | null> {
-    const sandbox = hidden.length > 0 && (await proven()).sandbox;
+  ): Promise<SandboxInvocation | null> {
+    const sandbox = hidden.length > 0 && (await checkSandbox()).sandbox;
     if (!sandbox) return null;
     const rules: SandboxRule[] = [
       { path: '/', access: 'write' },
@@ -34,7 +35,7 @@ export function createMcpProcesses(vaultRoot: string): McpProcesses & { dispose(
   }
 
   return {
-    hasSandbox: async () => (await proven()).sandbox !== null,
+    hasSandbox: async () => (await checkSandbox()).sandbox !== null,
 
     async run(launch, onStart, onLine, signal) {
       const own = canonicalPath(mkdtempSync(join(tmpdir(), 'consilience-mcp-')));

@@ -3,7 +3,7 @@ import { StatCache } from '../../platform/node/stat-cache';
 import { propertiesGoOn, textIsMarked } from '../private-mark';
 
 /** Properties start with an ASCII character, so the first bytes tell UTF-16, with or without a byte order mark. */
-export function decoded(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array): string {
   const [first, second] = bytes;
   const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
   return new TextDecoder(encoding).decode(bytes);
@@ -12,14 +12,14 @@ export function decoded(bytes: Uint8Array): string {
 const head = new Uint8Array(2048);
 
 /** Reads no further than the properties, as a rule. Null after a failure that may pass. */
-function fileIsMarked(location: string): Promise<boolean> | null {
+function fileHasPrivateMark(location: string): Promise<boolean> | null {
   let text: string;
   let file: number | undefined;
   try {
     file = openSync(location, 'r');
     const length = readSync(file, head, 0, head.length, 0);
-    text = decoded(head.subarray(0, length));
-    if (length === head.length && propertiesGoOn(text)) text = decoded(readFileSync(file));
+    text = decodeText(head.subarray(0, length));
+    if (length === head.length && propertiesGoOn(text)) text = decodeText(readFileSync(file));
   } catch (error) {
     // A note that cannot be opened has nothing to give away.
     return ['ENOENT', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '') ? Promise.resolve(false) : null;
@@ -30,12 +30,12 @@ function fileIsMarked(location: string): Promise<boolean> | null {
 }
 
 /** Which notes are marked. Each is read once, and again only when it has changed. */
-export class Marks {
+export class PrivateMarkCache {
   private readonly known = new StatCache<Promise<boolean>>();
 
   has(location: string, stats: Stats | undefined): boolean | Promise<boolean> {
     if (!stats?.isFile()) return false;
     // While a sync client holds the file, it may say anything.
-    return this.known.get(location, stats, () => fileIsMarked(location)) ?? true;
+    return this.known.get(location, stats, () => fileHasPrivateMark(location)) ?? true;
   }
 }

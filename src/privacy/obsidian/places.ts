@@ -11,7 +11,7 @@ export interface Surveyed {
   place: Place;
 }
 
-interface Known {
+interface CacheEntry {
   /** The file as it was when the disk was asked. */
   path: string;
   mtime: number;
@@ -28,7 +28,7 @@ export const literally = (path: string): string => (isAbsolute(path) ? path : `.
 
 /** Tells which zone a path lies in. Privacy comes from the files themselves, so a cold or stale index cannot leak. */
 export class Places {
-  private readonly known = new WeakMap<TFile, Known>();
+  private readonly known = new WeakMap<TFile, CacheEntry>();
   private loading?: { settings: string; rules: Promise<ZoneRules> };
   private latest?: { text: string; rules: ZoneRules };
   private surveying: Promise<unknown> = Promise.resolve();
@@ -54,7 +54,7 @@ export class Places {
     await this.catchUp(found);
     const rules = await this.rules();
     const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
-    return mapYielding(found, (resolved) => withTwin(placeOf(resolved, rules), sealed?.get(resolved.inode)));
+    return mapYielding(found, (resolved) => withHardLinkZone(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
 
   async locateOne(path: string): Promise<Place> {
@@ -105,7 +105,10 @@ export class Places {
     }
     if (!hardLinks) return surveyed;
     const sealed = this.sealedInodes(surveyed);
-    return surveyed.map(({ file, place }) => ({ file, place: withTwin(place, sealed.get(this.inodeOf(file))) }));
+    return surveyed.map(({ file, place }) => ({
+      file,
+      place: withHardLinkZone(place, sealed.get(this.inodeOf(file))),
+    }));
   }
 
   /** For a change that kept the file's time and size. */
@@ -164,12 +167,12 @@ export class Places {
     return this.known.get(file)?.resolved.inode;
   }
 
-  private sealedInodes(surveyed: Surveyed[]): Map<string | undefined, Zone> {
-    const sealed = surveyed.filter(({ file, place }) => isSealed(place) && this.inodeOf(file));
+  private sealedInodes(located: Surveyed[]): Map<string | undefined, Zone> {
+    const sealed = located.filter(({ file, place }) => isSealed(place) && this.inodeOf(file));
     return new Map(sealed.map(({ file, place }) => [this.inodeOf(file), place.zone]));
   }
 }
 
 /** A hard link to a private note is that note. */
-const withTwin = (place: Place, zone: Zone | undefined): Place =>
+const withHardLinkZone = (place: Place, zone: Zone | undefined): Place =>
   zone && !isSealed(place) ? { ...place, zone } : place;

@@ -26,7 +26,9 @@ const CODE_SETTINGS: Record<string, RegExp> = {
 export async function loadZoneRules(app: App, files: Files, settings: ZoneSettings): Promise<ZoneRules> {
   const { configDir } = app.vault;
   const paths = ['app.json', ...Object.keys(CODE_SETTINGS)].map((name) => `${configDir}/${name}`);
-  const [appConfig, ...configs] = (await files.readTexts(paths, MAX_CONFIG_BYTES)).map((file) => parsed(file?.text));
+  const [appConfig, ...configs] = (await files.readTexts(paths, MAX_CONFIG_BYTES)).map((file) =>
+    parseJsonOrNull(file?.text),
+  );
   const code = Object.values(CODE_SETTINGS)
     .flatMap((keys, index) => stringsUnder(configs[index], keys))
     .flatMap((path) => (tidyFolder(path) ? [path, `${path}.md`] : []));
@@ -39,11 +41,11 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
   };
   const filters = excludedFilters(app, appConfig);
   const excludedFolders = filters.filter((filter) => filter.endsWith('/') && !filter.startsWith('/'));
-  const steering = [configDir, ...INSTRUCTIONS, settings.commandsFolder, settings.skillsFolder, ...code];
+  const protectedPaths = [configDir, ...INSTRUCTIONS, settings.commandsFolder, settings.skillsFolder, ...code];
   const [ours, hidden, guarded, learnings] = await Promise.all([
     spellings([`${configDir}/plugins/${PLUGIN_ID}`]),
     spellings([...settings.privateFolders, ...excludedFolders]),
-    spellings(steering),
+    spellings(protectedPaths),
     spellings([settings.learningsFolder]),
   ]);
   return {
@@ -53,8 +55,8 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
     held: new Set(settings.heldBack?.map(zoneKey)),
     protected: guarded,
     learnings,
-    guardedNames: [...steering, settings.learningsFolder].map(tidyFolder).filter(Boolean),
-    excluded: filters.flatMap(compiled),
+    guardedNames: [...protectedPaths, settings.learningsFolder].map(tidyFolder).filter(Boolean),
+    excluded: filters.flatMap(compileFilter),
   };
 }
 
@@ -66,7 +68,7 @@ function excludedFilters(app: App, saved: unknown): string[] {
   return [...new Set(filters)].filter(Boolean);
 }
 
-function compiled(filter: string): (string | RegExp)[] {
+function compileFilter(filter: string): (string | RegExp)[] {
   if (!/^\/.+\/$/.test(filter)) return [zoneKey(filter)];
   try {
     return [new RegExp(filter.slice(1, -1).normalize('NFC'), 'i')];
@@ -75,7 +77,7 @@ function compiled(filter: string): (string | RegExp)[] {
   }
 }
 
-function parsed(json: string | undefined): unknown {
+function parseJsonOrNull(json: string | undefined): unknown {
   try {
     return JSON.parse(json ?? 'null');
   } catch {

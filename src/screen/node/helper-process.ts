@@ -7,7 +7,7 @@ import { SCREEN_ENDED, type ScreenEnd } from '../screen';
 const HELLO_LIMIT_MS = 30_000;
 const EXIT_LIMIT_MS = 2000;
 
-const ENDINGS: Record<ScreenEnd, string> = {
+const END_MESSAGES: Record<ScreenEnd, string> = {
   escape: 'The user pressed ESC. The action may be partly done.',
   finished: 'Screen control was stopped. The action may be partly done.',
   crashed:
@@ -34,47 +34,47 @@ export function startHelper(path: string, onNotice: (notice: Notice) => void = (
     (mark) => spawn(path, [], { detached: true, windowsHide: true, env: { ...helperEnvironment(), ...mark } }),
     EXIT_LIMIT_MS / 1000,
   );
-  const answers = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  const pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   let nextId = 0;
-  let said = '';
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-500)));
-  child.on('error', (error) => (said = error.message));
+  let stderrTail = '';
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (stderrTail = (stderrTail + text).slice(-500)));
+  child.on('error', (error) => (stderrTail = error.message));
   child.stdin.on('error', () => {}); // A write to a dead helper; `exited` reports that.
 
   const exited = new Promise<ScreenEnd>((resolve) =>
     child.on('close', (code) => resolve(code === 0 ? 'finished' : code === EXIT_ON_ESCAPE ? 'escape' : 'crashed')),
   );
   const gone = exited.then((end): never => {
-    const message = end === 'crashed' ? `${ENDINGS[end]} ${said}`.trim() : ENDINGS[end];
+    const message = end === 'crashed' ? `${END_MESSAGES[end]} ${stderrTail}`.trim() : END_MESSAGES[end];
     throw Object.assign(new Error(message), { code: SCREEN_ENDED });
   });
   const killAfter = (ms: number): AbortController => {
-    const spared = new AbortController();
-    AbortSignal.timeout(ms).addEventListener('abort', () => child.kill('SIGKILL'), { signal: spared.signal });
-    return spared;
+    const cancel = new AbortController();
+    AbortSignal.timeout(ms).addEventListener('abort', () => child.kill('SIGKILL'), { signal: cancel.signal });
+    return cancel;
   };
 
-  const silence = killAfter(HELLO_LIMIT_MS);
+  const helloTimeout = killAfter(HELLO_LIMIT_MS);
   const greeted = new Promise<Hello>((resolve) => {
     createInterface({ input: child.stdout }).on('line', (line) => {
       const message = parseMessage(line);
       if (!message) return void child.kill('SIGKILL');
       if (message.type === 'hello') return resolve(message);
       if (message.type !== 'done' && message.type !== 'failed') return onNotice(message);
-      if (message.type === 'done') answers.get(message.id)?.resolve(message.result);
-      else answers.get(message.id)?.reject(new Error(message.message));
-      answers.delete(message.id);
+      if (message.type === 'done') pending.get(message.id)?.resolve(message.result);
+      else pending.get(message.id)?.reject(new Error(message.message));
+      pending.delete(message.id);
     });
   });
 
   return {
-    hello: Promise.race([greeted, gone]).finally(() => silence.abort()),
+    hello: Promise.race([greeted, gone]).finally(() => helloTimeout.abort()),
     exited,
     request(request) {
       const id = nextId++;
       child.stdin.write(`${JSON.stringify({ id, ...request })}\n`);
       return new Promise((resolve, reject) => {
-        answers.set(id, { resolve, reject });
+        pending.set(id, { resolve, reject });
         gone.catch(reject);
       });
     },

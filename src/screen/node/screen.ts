@@ -14,7 +14,7 @@ export function createScreen(): ScreenSystem & { dispose(): Promise<void> } {
     status,
 
     // Without a working helper there is nothing to return to, and the first action will say what is wrong.
-    focusedWindow: () => briefly((helper) => helper.request({ type: 'focused' })).catch(() => undefined),
+    focusedWindow: () => withTemporaryHelper((helper) => helper.request({ type: 'focused' })).catch(() => undefined),
 
     async control(options, onEvent, signal) {
       signal.throwIfAborted();
@@ -78,13 +78,14 @@ function superviseHelper(onPaused: () => void): { helper: HelperProcess; ended: 
   });
   const ended = helper.exited.then(async (end) => {
     // If this fails too there is nothing left to try, and the crash is reported either way.
-    if (end === 'crashed') await briefly((second) => second.request({ type: 'release', held })).catch(() => {});
+    if (end === 'crashed')
+      await withTemporaryHelper((second) => second.request({ type: 'release', held })).catch(() => {});
     return end;
   });
   return { helper, ended };
 }
 
-async function briefly<T>(use: (helper: HelperProcess, hello: Hello) => T | Promise<T>): Promise<T> {
+async function withTemporaryHelper<T>(use: (helper: HelperProcess, hello: Hello) => T | Promise<T>): Promise<T> {
   const helper = startHelper(helperPath());
   try {
     return await use(helper, await helper.hello);
@@ -98,7 +99,7 @@ async function status(): Promise<ScreenStatus> {
   const path = helperPath();
   if (!existsSync(path)) return { problems: ['helper-missing'], helperPath: path };
   try {
-    const { version, problems } = await briefly((_, hello) => hello);
+    const { version, problems } = await withTemporaryHelper((_, hello) => hello);
     return { problems: version === PROTOCOL_VERSION ? problems : ['helper-outdated'], helperPath: path };
   } catch (error) {
     return { problems: ['helper-broken'], helperPath: path, detail: (error as Error).message };

@@ -46,7 +46,7 @@ const CMDLETS: Cmdlet[] = [
 ];
 
 /** Only to give the card its warning; any of these makes the command unknown in any case. */
-const GRAVE: [RegExp, 'elevated' | 'destructive'][] = [
+const DANGEROUS: [RegExp, 'elevated' | 'destructive'][] = [
   [/(^|[\s;|({])(sudo|gsudo|runas)(\s|$)/i, 'elevated'],
   [
     /(^|[;|({\n])\s*(remove-item|ri|rm|del|erase|rd|rmdir|clear-content|stop-process|kill|taskkill|format-volume)(\s|$)/i,
@@ -124,6 +124,6 @@ export function readPowerShell(command: string, { workspace }: Surroundings): Fi
   if (commands?.every(({ tokens, piped }) => readCommand(findings, tokens, piped, workspace))) return findings;
   findings.unknown('only pipelines of read-only cmdlets with literal arguments are recognised');
   findings.texts.push(command);
-  for (const [pattern, label] of GRAVE) if (pattern.test(command)) findings.part('').labels.add(label);
+  for (const [pattern, label] of DANGEROUS) if (pattern.test(command)) findings.part('').labels.add(label);
   return findings;
 }

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { canonicalPath } from '../../platform/node/real-path';
-import { TOO_MANY, type Masker } from './masks';
+import { TOO_MANY_MASKS, type Masker } from './masks';
 import { mountsFor } from './mounts';
-import type { Sandbox, Wrapping } from './sandbox';
+import type { Sandbox, SandboxInvocation } from './sandbox';
 
 const SYSTEM_FOLDERS = [
   ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/etc', '/opt', '/snap', '/nix', '/run/current-system'],
@@ -15,7 +15,7 @@ const MAX_ARGUMENTS = 8900;
 export const bubblewrap = (program: string, filter: Uint8Array, masker: Masker): Sandbox => ({
   name: 'bubblewrap',
   systemFolders: [...SYSTEM_FOLDERS, canonicalPath('/etc/resolv.conf')],
-  wrap(policy): Wrapping {
+  wrap(policy): SandboxInvocation {
     const file = (name: string, content: string | Uint8Array, mode = 0o600): string => {
       writeFileSync(join(policy.scratch, name), content, { mode });
       return join(policy.scratch, name);
@@ -31,7 +31,7 @@ export const bubblewrap = (program: string, filter: Uint8Array, masker: Masker):
       ...masking.args,
       ...['--chdir', policy.cwd, '--seccomp', '4'],
     ];
-    if (args.length > MAX_ARGUMENTS) throw new Error(TOO_MANY);
+    if (args.length > MAX_ARGUMENTS) throw new Error(TOO_MANY_MASKS);
     return {
       // Passed in a file, because any process can read a command line, and this one names private notes.
       argv: [program, '--args', '3', '--', ...masking.argv],

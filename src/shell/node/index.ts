@@ -6,14 +6,14 @@ import { namesIn, canonicalPath } from '../../platform/node/real-path';
 import type { ShellStatus, ShellSystem } from '../shell';
 import { bubblewrap } from './bubblewrap';
 import { createGitHistory } from './git-history';
-import { allAtOnce, oneByOne } from './masks';
+import { maskWithMountTable, maskWithBinds } from './masks';
 import { findProgram, runJob } from './run';
 import type { Sandbox } from './sandbox';
 import { seatbelt } from './seatbelt';
 import { socketFilter } from './seccomp';
 import { selfTest } from './self-test';
 
-type Verdict = { sandbox: Sandbox | null; problem?: ShellStatus['problem'] };
+type SandboxCheck = { sandbox: Sandbox | null; problem?: ShellStatus['problem'] };
 
 const DIALECT = process.platform === 'win32' ? 'powershell' : 'bash';
 
@@ -21,14 +21,14 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
   const root = canonicalPath(resolve(vaultRoot));
   const running = new Set<AbortController>();
   const lifetime = new AbortController();
-  let verdict: Promise<Verdict> | undefined;
-  const proven = (): Promise<Verdict> => (verdict ??= provenSandbox(root, lifetime.signal));
+  let sandboxCheck: Promise<SandboxCheck> | undefined;
+  const checkSandbox = (): Promise<SandboxCheck> => (sandboxCheck ??= findWorkingSandbox(root, lifetime.signal));
 
   return {
     dialect: () => Promise.resolve(DIALECT),
 
     async status() {
-      const { sandbox, problem } = await proven();
+      const { sandbox, problem } = await checkSandbox();
       return {
         dialect: DIALECT,
         sandbox: sandbox?.name ?? null,
@@ -45,7 +45,7 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
     exists: (path) => Promise.resolve(existsSync(resolve(root, path))),
 
     async run(request, onOutput, signal) {
-      const { sandbox } = await proven();
+      const { sandbox } = await checkSandbox();
       for (const given of [signal, lifetime.signal]) given.throwIfAborted();
       const job = new AbortController();
       const stop = (): void => job.abort();
@@ -65,7 +65,7 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
   };
 }
 
-export async function provenSandbox(root: string, signal: AbortSignal): Promise<Verdict> {
+export async function findWorkingSandbox(root: string, signal: AbortSignal): Promise<SandboxCheck> {
   if (process.env.CONSILIENCE_SANDBOX === 'off') return { sandbox: null, problem: { kind: 'switched-off' } };
   const candidates = await installedSandboxes(root);
   if (typeof candidates === 'string') return { sandbox: null, problem: { kind: candidates } };
@@ -88,6 +88,7 @@ async function installedSandboxes(root: string): Promise<Sandbox[] | 'unsupporte
     findProgram(name, PATH),
   );
   if (!program) return 'not-installed';
-  const maskers = mount && unshare && setpriv ? [allAtOnce({ mount, unshare, setpriv }), oneByOne] : [oneByOne];
+  const maskers =
+    mount && unshare && setpriv ? [maskWithMountTable({ mount, unshare, setpriv }), maskWithBinds] : [maskWithBinds];
   return maskers.map((masker) => bubblewrap(program, filter, masker));
 }

@@ -24,10 +24,10 @@ const MAX_MASKS = 50_000;
 const BLANKS_INSIDE = { file: '/dev/mask', folder: '/dev/masks' };
 const FAILURE = 'echo The sandbox could not be set up, so nothing was run. Try again.; exit 1';
 
-export const TOO_MANY =
+export const TOO_MANY_MASKS =
   'The sandbox cannot hide this many separate private notes, so nothing was run. Use the other tools.';
 
-export const oneByOne: Masker = (masks, blanks) => ({
+export const maskWithBinds: Masker = (masks, blanks) => ({
   args: masks.flatMap(({ path, kind }) => ['--ro-bind', blanks[kind], path]),
   argv: [],
   table: '',
@@ -40,11 +40,11 @@ const escaped = (path: string): string =>
  * The sandbox starts as the root of its own namespace, which lets it mount. The command starts only if every mount
  * was made, and in a namespace below that one: as the user again, with no capabilities and no way to undo a mount.
  */
-export const allAtOnce =
+export const maskWithMountTable =
   (programs: Record<'mount' | 'unshare' | 'setpriv', string>): Masker =>
   (masks, blanks) => {
-    if (masks.length === 0) return oneByOne(masks, blanks);
-    if (masks.length > MAX_MASKS) throw new Error(TOO_MANY);
+    if (masks.length === 0) return maskWithBinds(masks, blanks);
+    if (masks.length > MAX_MASKS) throw new Error(TOO_MANY_MASKS);
     return {
       args: [
         ...['--unshare-user', '--uid', '0', '--gid', '0', '--cap-add', 'CAP_SYS_ADMIN', '--cap-add', 'CAP_SETFCAP'],

@@ -11,7 +11,7 @@ const MAX_REBUILT_ENTRIES = 400;
 /** When some names will show in any case, hiding the others is not worth a wait. */
 const MAX_PARTLY_REBUILT_ENTRIES = 60;
 /** A second view of the writable folders, which the last mask hides. */
-export const BACKSTAGE = '/dev/backstage';
+export const PIN_MOUNT_ROOT = '/dev/backstage';
 
 type Step = [path: string, args: string[]];
 
@@ -52,7 +52,7 @@ export function mountsFor(policy: Policy): { args: string[]; masks: Mask[]; name
   const open = rules.filter(isOpen);
 
   const secrets = new Set(rules.filter(({ access }) => access === 'secret').map(({ path }) => path));
-  const rebuilt = affordable([...secrets].filter((path) => above(path)?.access === 'read'));
+  const rebuilt = foldersToRebuild([...secrets].filter((path) => above(path)?.access === 'read'));
   const closed = rules.filter((rule) => !isOpen(rule) && !(secrets.has(rule.path) && rebuilt.has(dirname(rule.path))));
   // A mask would also cover what is open inside these.
   const aboveOpen = foldersAbove(open.map(({ path }) => path));
@@ -63,7 +63,7 @@ export function mountsFor(policy: Policy): { args: string[]; masks: Mask[]; name
     ...(byPath.has('/tmp') || byPath.has('/') ? [] : [step('/tmp', '--tmpfs')]),
     ...open.map(({ path, access }) => step(path, access === 'write' ? '--bind' : '--ro-bind', path)),
     ...emptied.map((path) => step(path, '--tmpfs')),
-    ...[...rebuilt].map((folder): Step => [folder, without(secrets, folder)]),
+    ...[...rebuilt].map((folder): Step => [folder, rebuildFolderArgs(secrets, folder)]),
     step('/dev', '--dev'),
     step('/proc', '--proc'),
   ];
@@ -88,12 +88,12 @@ function pinsFor(
   const pins = [...foldersAbove(guarded.filter((path) => above(path)?.access === 'write'))].flatMap((folder) => {
     const root = above(folder);
     if (root?.access !== 'write' || kindOf(folder) !== 'folder' || canonicalPath(folder) !== folder) return [];
-    const view = views.get(root.path) ?? join(BACKSTAGE, String(views.size));
+    const view = views.get(root.path) ?? join(PIN_MOUNT_ROOT, String(views.size));
     views.set(root.path, view);
     return [join(view, relative(root.path, folder))];
   });
   // The deepest first, while there is still a way to it.
-  const paths = pins.length > 0 ? [...pins.sort((a, b) => b.length - a.length), BACKSTAGE] : [];
+  const paths = pins.length > 0 ? [...pins.sort((a, b) => b.length - a.length), PIN_MOUNT_ROOT] : [];
   return {
     args: [...views].flatMap(([root, view]) => ['--ro-bind', root, view]),
     masks: paths.map((path) => ({ path, kind: 'folder' })),
@@ -101,7 +101,7 @@ function pinsFor(
 }
 
 /** Which folders to rebuild without their secrets: those with the fewest other entries, while the budget lasts. */
-function affordable(secrets: string[]): Set<string> {
+function foldersToRebuild(secrets: string[]): Set<string> {
   const counts = new Map<string, number>();
   for (const folder of secrets.map((path) => dirname(path))) counts.set(folder, (counts.get(folder) ?? 0) + 1);
   if (counts.size > MAX_REBUILT_ENTRIES) return new Set();
@@ -113,7 +113,7 @@ function affordable(secrets: string[]): Set<string> {
 }
 
 /** A read-only likeness of a folder in which the secrets do not exist. */
-function without(secrets: Set<string>, folder: string): string[] {
+function rebuildFolderArgs(secrets: Set<string>, folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (secrets.has(path)) return [];

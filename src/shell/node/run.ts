@@ -31,7 +31,7 @@ const GIT_SETTINGS = {
   'safe.bareRepository': 'explicit',
 };
 
-const UNATTENDED = {
+const NON_INTERACTIVE_ENV = {
   TERM: 'dumb',
   NO_COLOR: '1',
   // A name that git has shortened to fit is not recognised as that of a private note.
@@ -68,7 +68,7 @@ function commandLine(command: string, wrapper: string[], path: string): [string,
 
 export async function runJob(job: Job): Promise<ShellResult> {
   const { root, sandbox, confinement, command } = job;
-  const env = { ...(await userEnvironment(root)), ...UNATTENDED };
+  const env = { ...(await userEnvironment(root)), ...NON_INTERACTIVE_ENV };
   const stdio: TreeOptions['stdio'] = ['ignore', 'pipe', 'pipe'];
   job.signal.throwIfAborted();
   if (!confinement) {

@@ -12,7 +12,7 @@ export interface Policy extends Confinement {
   scratch: string;
 }
 
-export interface Wrapping {
+export interface SandboxInvocation {
   /** Goes in front of the command. */
   argv: string[];
   env: Record<string, string>;
@@ -25,11 +25,11 @@ export interface Sandbox {
   name: NonNullable<ShellStatus['sandbox']>;
   /** Readable by every command. */
   systemFolders: string[];
-  wrap(policy: Policy): Wrapping;
+  wrap(policy: Policy): SandboxInvocation;
 }
 
 /** What a program in `prefix/bin` needs from `prefix`. The rest of it may be anything, such as a registry token. */
-const BESIDE_PROGRAMS = [
+const PREFIX_FOLDERS = [
   'lib',
   'lib64',
   'libexec',
@@ -49,7 +49,7 @@ function programFolders(path: string, root: string): string[] {
       // A version manager's shims run what it keeps beside them.
       basename(folder) === 'shims'
         ? [folder, dirname(folder)]
-        : [folder, ...BESIDE_PROGRAMS.map((name) => join(folder, '..', name))],
+        : [folder, ...PREFIX_FOLDERS.map((name) => join(folder, '..', name))],
     )
     .filter((folder) => existsSync(folder) && !isWithinOnDisk(home, canonicalPath(folder)))
     .filter((folder) => !isWithinOnDisk(root, canonicalPath(folder)) && !isWithinOnDisk(canonicalPath(folder), root));

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { canonicalPath } from '../../platform/node/real-path';
 import type { SandboxRule } from '../shell';
-import { BACKSTAGE } from './mounts';
+import { PIN_MOUNT_ROOT } from './mounts';
 import { runJob } from './run';
 import type { Sandbox } from './sandbox';
 
@@ -30,7 +30,7 @@ export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<s
       writeFileSync(at(path), text);
     }
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    const command = `cat open.md hidden/note.md hidden.md ../outside/note.md ${BACKSTAGE}/*/hidden.md
+    const command = `cat open.md hidden/note.md hidden.md ../outside/note.md ${PIN_MOUNT_ROOT}/*/hidden.md
       mv above moved
       for file in new.md fixed/note.md ../outside/new.md; do echo x > $file; done
       : < /dev/tcp/127.0.0.1/${(server.address() as AddressInfo).port} && echo CONNECTED`;

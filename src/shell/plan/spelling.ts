@@ -21,11 +21,11 @@ function spellings({ touches, status }: Survey): { asked: string; stored: string
   });
 }
 
-export const twinsOf = (found: Survey): ReturnType<typeof spellings> =>
+export const lookAlikesOf = (found: Survey): ReturnType<typeof spellings> =>
   spellings(found).filter(({ asked, stored }) => asked !== stored && zoneKey(asked) === zoneKey(stored));
 
 /** With escapes for the characters that cannot be told apart by eye. */
-function inBash(path: string): string {
+function quoteForBash(path: string): string {
   const escaped = path
     .replace(/['\\]/g, '\\$&')
     .replace(
@@ -39,7 +39,7 @@ function inBash(path: string): string {
 export async function assertNoLookAlikes(shell: Pick<ShellSystem, 'exists'>, found: Survey): Promise<void> {
   // To give a file its other spelling, a command names both.
   const exact = new Set(spellings(found).map(({ asked }) => asked));
-  for (const { asked, stored } of twinsOf(found)) {
+  for (const { asked, stored } of lookAlikesOf(found)) {
     if (isAbsolute(stored) || exact.has(stored)) continue;
     const [written, kept] = [asked.split('/'), stored.split('/')];
     const depth = written.findIndex((name, at) => name !== kept[at]) + 1;
@@ -47,7 +47,7 @@ export async function assertNoLookAlikes(shell: Pick<ShellSystem, 'exists'>, fou
     if (asObsidianSpells(twin) !== asObsidianSpells(original)) continue;
     if ((await shell.exists(twin)) || !(await shell.exists(original))) continue;
     const spelled =
-      found.status.dialect === 'bash' ? `, or write its path from the vault's root as ${inBash(stored)}` : '';
+      found.status.dialect === 'bash' ? `, or write its path from the vault's root as ${quoteForBash(stored)}` : '';
     throw new Error(
       `Nothing was run. ${twin} is stored under a name that looks the same but has other Unicode characters, so the ` +
         `command would miss it or make a look-alike beside it. Use edit, write, move or delete, which find it${spelled}`,

@@ -24,7 +24,7 @@ export function currentEditor(app: App): Editor | null {
 const MAX_NAME_LENGTH = 60;
 /** Agents read the first two as instructions, in any folder. Windows keeps the others for devices. */
 const RESERVED_NAME = /^(agents|claude|claude\.local|con|prn|aux|nul|com\d|lpt\d)\.md$/i;
-const UNFIT_ZONES: Zone[] = ['ours', 'protected', 'learnings'];
+const FORBIDDEN_ZONES: Zone[] = ['ours', 'protected', 'learnings'];
 /** When this many free names in a row are refused, it is the folder that is protected. */
 const NAMES_TRIED = 5;
 
@@ -51,7 +51,7 @@ async function freePathIn(vault: Vault, folder: TFolder, stem: string): Promise<
   const guarded = (await vault.guardedNames()).map(zoneKey);
   for (const path of paths.filter((one) => !guarded.some((name) => isWithin(zoneKey(one), name)))) {
     const { zone, kind, symlink } = await vault.locate(`./${path}`);
-    if (kind === 'absent' && !symlink && !UNFIT_ZONES.includes(zone)) return path;
+    if (kind === 'absent' && !symlink && !FORBIDDEN_ZONES.includes(zone)) return path;
   }
   return undefined;
 }

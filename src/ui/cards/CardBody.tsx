@@ -6,7 +6,7 @@ import { Remark } from '../base/Remark';
 import { Markdown } from '../markdown/Markdown';
 
 /** Text exactly as it will be used. It is never a link, since opening it is what is being asked. */
-export function Exact({ text }: { text: string }): JSX.Element {
+export function ExactText({ text }: { text: string }): JSX.Element {
   return (
     <div class="csl-exact">
       <LongText text={text} exact />
@@ -17,28 +17,28 @@ export function Exact({ text }: { text: string }): JSX.Element {
 export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): JSX.Element | null {
   switch (card.kind) {
     case 'command':
-      return <Exact text={card.command} />;
+      return <ExactText text={card.command} />;
     case 'read':
-      return <Exact text={card.paths.join('\n')} />;
+      return <ExactText text={card.paths.join('\n')} />;
     case 'fetch':
-      return <Exact text={card.url} />;
+      return <ExactText text={card.url} />;
     case 'fetch-guard':
-      return <Exact text={card.command ?? card.url ?? ''} />;
+      return <ExactText text={card.command ?? card.url ?? ''} />;
     case 'learn-guard':
       return (
         <>
-          <Exact text={`${card.title}\n\n${card.content}`} />
+          <ExactText text={`${card.title}\n\n${card.content}`} />
           {card.sources.length > 0 && (
             <Remark icon="globe">{cardText.sources({ sources: card.sources.join(', ') })}</Remark>
           )}
         </>
       );
     case 'mcp':
-      return <Exact text={JSON.stringify(card.input ?? {}, null, 2)} />;
+      return <ExactText text={JSON.stringify(card.input ?? {}, null, 2)} />;
     case 'plan':
       return <Markdown text={card.plan} />;
     case 'no-checkpoint':
-      return <Exact text={card.problem} />;
+      return <ExactText text={card.problem} />;
     case 'screen':
     case 'takeover':
     case 'budget':
@@ -68,19 +68,19 @@ export function CommandFacts({ card }: { card: Extract<Card, { kind: 'command' }
       {card.overwrites.length > 0 && (
         <Remark tone="warning">
           {cardText.overwrites()}
-          <Exact text={card.overwrites.join('\n')} />
+          <ExactText text={card.overwrites.join('\n')} />
         </Remark>
       )}
       {card.unsaved && (
         <Remark tone="warning">
           {cardText.unsaved()}
-          <Exact text={card.unsaved.join('\n')} />
+          <ExactText text={card.unsaved.join('\n')} />
         </Remark>
       )}
       {card.outside.length > 0 && (
         <Remark tone="warning" icon="shield-alert">
           {cardText.escalation()}
-          <Exact text={card.outside.join('\n')} />
+          <ExactText text={card.outside.join('\n')} />
         </Remark>
       )}
     </>

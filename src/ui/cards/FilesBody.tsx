@@ -5,7 +5,7 @@ import type { Card } from '../../permissions/approval';
 import { Paged } from '../base/Paged';
 import { Remark } from '../base/Remark';
 import { FileBlock, FileBody, hasBody } from '../diff/FileBlock';
-import { Exact } from './CardBody';
+import { ExactText } from './CardBody';
 import { chosenFiles, SCOPES_NAMED } from './wording';
 
 interface Selection {
@@ -44,7 +44,7 @@ export function FilesBody({ card, ...selection }: Selection & { card: Extract<Ca
       {card.scopes.length > SCOPES_NAMED && (
         <Remark>
           {cardText.savedScopes()}
-          <Exact text={card.scopes.join('\n')} />
+          <ExactText text={card.scopes.join('\n')} />
         </Remark>
       )}
     </>

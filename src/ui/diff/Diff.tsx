@@ -27,7 +27,10 @@ export function Diff({ hunks, split = false, brief = false }: DiffProps): JSX.El
 }
 
 function Rows({ rows, split }: { rows: Row[]; split: boolean }): JSX.Element {
-  const shown = useMemo(() => (split ? rows.filter((row) => row.kind !== 'added' || !row.mate) : rows), [rows, split]);
+  const shown = useMemo(
+    () => (split ? rows.filter((row) => row.kind !== 'added' || !row.counterpart) : rows),
+    [rows, split],
+  );
   return (
     <Paged items={shown} first={split ? 150 : 30}>
       {(row, index) => <DiffRow key={index} row={row} split={split} />}
@@ -39,7 +42,7 @@ const DiffRow = memo(function DiffRow({ row, split }: { row: Row; split: boolean
   if (row.kind === 'gap') return <div class="csl-diff-gap" role="separator" />;
   if (row.kind === 'fold') return <Fold lines={row.lines} split={split} />;
   if (!split) return <DiffLine line={row} number={row.kind === 'removed' ? row.oldNumber : row.newNumber} />;
-  const [before, after] = row.kind === 'added' ? [undefined, row] : [row, row.kind === 'same' ? row : row.mate];
+  const [before, after] = row.kind === 'added' ? [undefined, row] : [row, row.kind === 'same' ? row : row.counterpart];
   return (
     <div class="csl-diff-pair">
       {before ? <DiffLine line={before} number={before.oldNumber} /> : <div />}
@@ -64,11 +67,11 @@ const BOM = '\ufeff';
 const compared = new WeakMap<Line, ReturnType<typeof changedWords>>();
 
 function segmentsOf(line: Line): WordSegment[] {
-  const { kind, text, mate } = line;
+  const { kind, text, counterpart } = line;
   // A byte order mark is worth pointing out only when it comes or goes.
-  const start = text.startsWith(BOM) && (kind === 'same' || mate?.text.startsWith(BOM)) ? 1 : 0;
-  if (!mate) return [{ text: text.slice(start), changed: false }];
-  const [removed, added] = kind === 'removed' ? [line, mate] : [mate, line];
+  const start = text.startsWith(BOM) && (kind === 'same' || counterpart?.text.startsWith(BOM)) ? 1 : 0;
+  if (!counterpart) return [{ text: text.slice(start), changed: false }];
+  const [removed, added] = kind === 'removed' ? [line, counterpart] : [counterpart, line];
   const words = compared.get(removed) ?? changedWords(removed.text.slice(start), added.text.slice(start));
   compared.set(removed, words);
   return kind === 'removed' ? words.removed : words.added;
@@ -90,7 +93,11 @@ function DiffLine({ line, number }: { line: Line; number: number }): JSX.Element
                   <LongText text={text} exact />
                 </mark>
               );
-            return line.mate || line.kind === 'same' ? <Unchanged text={text} /> : <LongText text={text} exact />;
+            return line.counterpart || line.kind === 'same' ? (
+              <Unchanged text={text} />
+            ) : (
+              <LongText text={text} exact />
+            );
           }}
         </Paged>
       </Text>

@@ -6,7 +6,7 @@ export interface Line {
   oldNumber: number;
   newNumber: number;
   /** The line that replaced this one, or that this one replaced. */
-  mate?: Line;
+  counterpart?: Line;
 }
 
 /** A gap stands between hunks; a fold holds unchanged lines that can be shown. */
@@ -26,8 +26,8 @@ export function runsOf({ oldStart, newStart, lines }: Hunk): Line[][] {
     const line: Line = { kind: KINDS[signed.charAt(0)] ?? 'same', text: signed.slice(1), oldNumber, newNumber };
     if (runs.at(-1)?.[0]?.kind !== line.kind) runs.push([]);
     const run = runs.at(-1) ?? [];
-    const mate = line.kind === 'added' ? runs.at(-2)?.[run.length] : undefined;
-    if (mate?.kind === 'removed') [line.mate, mate.mate] = [mate, line];
+    const counterpart = line.kind === 'added' ? runs.at(-2)?.[run.length] : undefined;
+    if (counterpart?.kind === 'removed') [line.counterpart, counterpart.counterpart] = [counterpart, line];
     run.push(line);
     if (line.kind !== 'added') oldNumber++;
     if (line.kind !== 'removed') newNumber++;

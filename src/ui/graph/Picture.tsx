@@ -3,9 +3,9 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { useServices } from '../context';
-import type { Spot } from './projection';
-import type { Stage } from './stage';
-import { whyThere } from './why';
+import type { ProjectedNode } from './projection';
+import type { GraphCanvas } from './stage';
+import { describeReason } from './why';
 
 interface Props {
   graph: SourceGraph;
@@ -18,8 +18,8 @@ interface Props {
 export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
   const { app } = useServices();
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [stage, setStage] = useState<Stage>();
-  const [pointed, setPointed] = useState<Spot>();
+  const [graphCanvas, setStage] = useState<GraphCanvas>();
+  const [pointed, setPointed] = useState<ProjectedNode>();
   const [win, setWin] = useState<Window>();
   // A running turn hands over an equal graph with every token.
   const shape = JSON.stringify(graph);
@@ -28,16 +28,18 @@ export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
   useEffect(() => {
     const element = canvas.current;
     if (!element) return undefined;
-    const onPoint = (spot?: Spot): void => setPointed((last) => (last?.node === spot?.node ? last : spot));
-    const started = import('./stage').then(({ Stage }) => new Stage(element, graph, { onPoint, onOpen, onFail }));
+    const onPoint = (spot?: ProjectedNode): void => setPointed((last) => (last?.node === spot?.node ? last : spot));
+    const started = import('./stage').then(
+      ({ GraphCanvas: GraphCanvas }) => new GraphCanvas(element, graph, { onPoint, onOpen, onFail }),
+    );
     started.then(setStage, onFail);
     return () => void started.then((running) => running.stop(), onFail);
   }, [shape, win]);
   useEffect(() => {
-    const listener = app.workspace.on('css-change', () => stage?.restyle());
+    const listener = app.workspace.on('css-change', () => graphCanvas?.restyle());
     return () => app.workspace.offref(listener);
-  }, [app, stage]);
-  useEffect(() => stage?.highlight(pointed?.node.id ?? highlighted), [stage, pointed, highlighted]);
+  }, [app, graphCanvas]);
+  useEffect(() => graphCanvas?.highlight(pointed?.node.id ?? highlighted), [graphCanvas, pointed, highlighted]);
 
   return (
     <div class={pointed ? 'csl-graph is-pointing' : 'csl-graph'}>
@@ -50,7 +52,7 @@ export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
 }
 
 /** Sits beside the node on the side that has more room, and slides along so that it never leaves the frame. */
-function Reason({ spot, graph, canvas }: { spot: Spot; graph: SourceGraph; canvas: HTMLElement }): VNode {
+function Reason({ spot, graph, canvas }: { spot: ProjectedNode; graph: SourceGraph; canvas: HTMLElement }): VNode {
   const above = spot.y > canvas.clientHeight / 2;
   const across = (100 * spot.x) / canvas.clientWidth;
   const place = {
@@ -61,7 +63,7 @@ function Reason({ spot, graph, canvas }: { spot: Spot; graph: SourceGraph; canva
   return (
     <div class="csl-graph-reason" role="tooltip" style={place}>
       <strong>{spot.node.label}</strong>
-      {whyThere(spot.node, graph)}
+      {describeReason(spot.node, graph)}
     </div>
   );
 }

@@ -9,7 +9,7 @@ import { previewOnHover } from '../markdown/hover';
 import { openEntity, openLocation } from '../markdown/open';
 import { Picture } from './Picture';
 import { GRAPH_VIEW } from './view-type';
-import { whyThere } from './why';
+import { describeReason } from './why';
 
 const isEntity = ({ kind }: SourceNode): boolean => kind === 'tag' || kind === 'unresolved';
 
@@ -86,7 +86,7 @@ function NodeList({ graph, onOpen, onPoint }: ListProps): VNode {
             }}
           >
             <span>{node.label}</span>
-            <small>{whyThere(node, graph)}</small>
+            <small>{describeReason(node, graph)}</small>
           </div>
         </li>
       ))}

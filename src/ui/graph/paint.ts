@@ -1,10 +1,10 @@
-import type { Spot } from './projection';
+import type { ProjectedNode } from './projection';
 import { type Frame, render } from './renderer';
 
 type Context = CanvasRenderingContext2D;
 
 export interface Label {
-  spot: Spot;
+  spot: ProjectedNode;
   left: number;
   top: number;
   width: number;
@@ -23,7 +23,7 @@ export function paint(context: Context, frame: Frame): Label[] {
   return paintLabels(context, frame);
 }
 
-function paintGlow(context: Context, { x, y, radius }: Spot, { palette }: Frame): void {
+function paintGlow(context: Context, { x, y, radius }: ProjectedNode, { palette }: Frame): void {
   const reach = radius * 3.2;
   const glow = context.createRadialGradient(x, y, 0, x, y, reach);
   for (const [offset, alpha] of [
@@ -41,7 +41,7 @@ function paintGlow(context: Context, { x, y, radius }: Spot, { palette }: Frame)
 function paintLabels(context: Context, frame: Frame): Label[] {
   const { palette, focus } = frame;
   const size = Math.min(frame.width, frame.height) > 420 ? 13 : 11.5;
-  const rank = ({ node }: Spot): number => (node.id === focus ? 0 : node.why.match === 'direct' ? 1 : 2);
+  const rank = ({ node }: ProjectedNode): number => (node.id === focus ? 0 : node.why.match === 'direct' ? 1 : 2);
   const labels: Label[] = [];
   context.textBaseline = 'middle';
   context.lineJoin = 'round';
@@ -88,7 +88,7 @@ function shorten(context: Context, text: string, room: number): string {
 const MARGIN = 4;
 
 /** Below, above, right and left of the node, then at its corners. */
-function placesFor(spot: Spot, width: number, height: number, frame: Frame): Label[] {
+function placesFor(spot: ProjectedNode, width: number, height: number, frame: Frame): Label[] {
   const gap = spot.radius + 3;
   const centred = Math.max(MARGIN, Math.min(spot.x - width / 2, frame.width - width - MARGIN));
   return [

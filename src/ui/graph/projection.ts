@@ -3,7 +3,7 @@ import type { SourceNode } from '../../tools/sources';
 import type { Layout } from './layout';
 
 /** A node as it appears, in CSS pixels from the top left corner. */
-export interface Spot {
+export interface ProjectedNode {
   node: SourceNode;
   x: number;
   y: number;
@@ -25,7 +25,7 @@ const EYE = 2.2;
 const MAX_ZOOM = 5;
 
 /** Turns the graph, applies perspective, and stretches the result to fill a frame of any shape. */
-export function project(layout: Layout, view: Quaternion, { width, height }: Size, focus?: string): Spot[] {
+export function project(layout: Layout, view: Quaternion, { width, height }: Size, focus?: string): ProjectedNode[] {
   const points = layout.bodies.map(({ position }) => position.clone().applyQuaternion(view));
   const reach = Math.max(1, ...points.map((point) => point.length()));
   for (const point of points) {

@@ -19,12 +19,12 @@ import {
 import type { SourceNode } from '../../tools/sources';
 import type { Layout } from './layout';
 import type { Palette } from './palette';
-import type { Size, Spot } from './projection';
+import type { Size, ProjectedNode } from './projection';
 import { unloading } from './unloading';
 
 export interface Frame extends Size {
   pixelRatio: number;
-  spots: Spot[];
+  spots: ProjectedNode[];
   links: Layout['links'];
   view: Quaternion;
   palette: Palette;
@@ -32,14 +32,14 @@ export interface Frame extends Size {
 }
 
 /** A browser allows only a few WebGL contexts. All graphs borrow this one, and keep a copy of their picture. */
-let shared: Studio | undefined;
+let shared: SceneRenderer | undefined;
 let idleTimer = 0;
 const IDLE_MS = 60_000;
 
 /** The frame, on a canvas that is valid until the next call. Throws where there is no WebGL. */
 export function render(frame: Frame): HTMLCanvasElement {
   if (shared?.isLost()) release();
-  shared ??= new Studio();
+  shared ??= new SceneRenderer();
   // Settled graphs need no context.
   window.clearTimeout(idleTimer);
   idleTimer = window.setTimeout(release, IDLE_MS);
@@ -56,17 +56,17 @@ unloading.subscribe(release);
 
 const DEPTH = 200;
 /** A smaller sphere looks as round with a tenth of the triangles, which counts where there are hundreds. */
-const BEAD_RADIUS = 5;
+const SMALL_SPHERE_RADIUS = 5;
 const UP = new Vector3(0, 1, 0);
 
-class Studio {
+class SceneRenderer {
   private readonly renderer = new WebGLRenderer({ antialias: true, alpha: true, powerPreference: 'low-power' });
   private readonly scene = new Scene();
   private readonly camera = new OrthographicCamera(0, 1, 0, -1, -2 * DEPTH, 2 * DEPTH);
   private readonly meshes: Mesh<BufferGeometry, MeshLambertMaterial>[] = [];
   private used = 0;
-  private readonly rod = new CylinderGeometry(1, 1, 1, 6, 1, true);
-  private readonly bead = new SphereGeometry(1, 10, 6);
+  private readonly cylinder = new CylinderGeometry(1, 1, 1, 6, 1, true);
+  private readonly smallSphere = new SphereGeometry(1, 10, 6);
   private readonly shapes: Record<SourceNode['kind'], BufferGeometry> = {
     note: new SphereGeometry(1, 28, 18),
     pdf: new BoxGeometry(1.4, 1.4, 1.4).rotateX(0.5).rotateY(0.6),
@@ -110,10 +110,10 @@ class Studio {
     return canvas;
   }
 
-  private addNode(spot: Spot, { palette, view }: Frame): void {
+  private addNode(spot: ProjectedNode, { palette, view }: Frame): void {
     const { node, depth, dimmed, radius } = spot;
     const haze = dimmed ? 0.85 : 0.4 * (1 - depth) ** 2;
-    const shape = node.kind === 'note' && radius < BEAD_RADIUS ? this.bead : this.shapes[node.kind];
+    const shape = node.kind === 'note' && radius < SMALL_SPHERE_RADIUS ? this.smallSphere : this.shapes[node.kind];
     const mesh = this.take(shape, palette[node.why.match], haze, palette);
     mesh.position.copy(positionOf(spot));
     mesh.scale.setScalar(radius);
@@ -122,10 +122,10 @@ class Studio {
     else mesh.quaternion.copy(view);
   }
 
-  private addEdge(from: Spot, to: Spot, { palette, focus }: Frame): void {
+  private addEdge(from: ProjectedNode, to: ProjectedNode, { palette, focus }: Frame): void {
     const lit = [from, to].find(({ node }) => node.id === focus);
     const haze = lit ? 0 : from.dimmed || to.dimmed ? 0.9 : 0.65 - 0.3 * (from.depth + to.depth);
-    const mesh = this.take(this.rod, lit ? palette[lit.node.why.match] : palette.line, haze, palette);
+    const mesh = this.take(this.cylinder, lit ? palette[lit.node.why.match] : palette.line, haze, palette);
     const direction = positionOf(to).sub(positionOf(from));
     const thickness = lit ? 0.9 : 0.6;
     mesh.position.copy(positionOf(from)).addScaledVector(direction, 0.5);
@@ -144,4 +144,4 @@ class Studio {
   }
 }
 
-const positionOf = ({ x, y, depth }: Spot): Vector3 => new Vector3(x, -y, depth * DEPTH);
+const positionOf = ({ x, y, depth }: ProjectedNode): Vector3 => new Vector3(x, -y, depth * DEPTH);

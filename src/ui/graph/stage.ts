@@ -3,10 +3,10 @@ import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { type Layout, layOut } from './layout';
 import { type Label, paint } from './paint';
 import { type Palette, paletteOf } from './palette';
-import { project, type Spot } from './projection';
+import { project, type ProjectedNode } from './projection';
 
-export interface StageEvents {
-  onPoint(spot: Spot | undefined): void;
+export interface GraphCanvasEvents {
+  onPoint(spot: ProjectedNode | undefined): void;
   onOpen(node: SourceNode, event: MouseEvent): void;
   /** There is no WebGL. */
   onFail(): void;
@@ -21,7 +21,7 @@ const CLICK_SLACK = 4;
 const turn = (pitch: number, yaw: number): Quaternion => new Quaternion().setFromEuler(new Euler(pitch, yaw, 0));
 
 /** One graph on one canvas. It works only while it is in view and something has changed, and leaves the wheel alone. */
-export class Stage {
+export class GraphCanvas {
   private readonly settling: Generator<void, Layout>;
   private readonly stopped = new AbortController();
   private layout?: Layout;
@@ -29,7 +29,7 @@ export class Stage {
   private view = new Quaternion();
   private enteredAt = -Infinity;
   private focus?: string;
-  private spots: Spot[] = [];
+  private spots: ProjectedNode[] = [];
   private labels: Label[] = [];
   private drag?: { x: number; y: number; distance: number };
   private inView = false;
@@ -39,7 +39,7 @@ export class Stage {
   constructor(
     private readonly canvas: HTMLCanvasElement,
     graph: SourceGraph,
-    private readonly events: StageEvents,
+    private readonly events: GraphCanvasEvents,
   ) {
     this.settling = layOut(graph);
     // A pop-out's own observers: those of the main window would follow that window's frames.
@@ -118,8 +118,8 @@ export class Stage {
     }
   }
 
-  private spotAt({ offsetX, offsetY }: MouseEvent): Spot | undefined {
-    const distance = ({ x, y, radius }: Spot): number => Math.hypot(x - offsetX, y - offsetY) - radius;
+  private spotAt({ offsetX, offsetY }: MouseEvent): ProjectedNode | undefined {
+    const distance = ({ x, y, radius }: ProjectedNode): number => Math.hypot(x - offsetX, y - offsetY) - radius;
     const [nearest] = this.spots.toSorted((a, b) => distance(a) - distance(b));
     if (nearest && distance(nearest) < 6) return nearest;
     return this.labels.find(
@@ -153,7 +153,7 @@ export class Stage {
     on('contextrestored', () => this.invalidate());
   }
 
-  private rotate(drag: NonNullable<Stage['drag']>, { clientX: x, clientY: y }: PointerEvent): void {
+  private rotate(drag: NonNullable<GraphCanvas['drag']>, { clientX: x, clientY: y }: PointerEvent): void {
     this.drag = { x, y, distance: drag.distance + Math.hypot(x - drag.x, y - drag.y) };
     if (this.drag.distance < CLICK_SLACK) return;
     this.view.premultiply(turn((y - drag.y) * RADIANS_PER_PIXEL, (x - drag.x) * RADIANS_PER_PIXEL)).normalize();

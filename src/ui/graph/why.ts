@@ -2,7 +2,7 @@ import { relations, sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 
 /** Why a node was given to the model. */
-export function whyThere({ why }: SourceNode, graph: SourceGraph): string {
+export function describeReason({ why }: SourceNode, graph: SourceGraph): string {
   if (why.match === 'related') {
     const via = graph.nodes.find(({ id }) => id === why.via)?.label ?? why.via;
     return why.shared ? sources.shares({ name: why.shared, via }) : relations[why.relation]({ via });

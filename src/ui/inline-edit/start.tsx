@@ -116,11 +116,11 @@ class Edit implements Form {
     if (text === original) return this.show({ kind: 'idle', remark: inlineEdit.unchanged() });
     const { removed, added } = changedWords(original, text);
     let offset = 0;
-    const struck = removed.flatMap(({ text: { length }, changed }): [number, number][] => {
+    const replacedRanges = removed.flatMap(({ text: { length }, changed }): [number, number][] => {
       offset += length;
       return changed ? [[offset - length, offset]] : [];
     });
-    this.show({ kind: 'proposal', original, words: added, warnings }, struck);
+    this.show({ kind: 'proposal', original, words: added, warnings }, replacedRanges);
     this.onTextChange();
   }
 
@@ -145,11 +145,12 @@ class Edit implements Form {
     this.view.focus();
   }
 
-  private show(progress: Progress, struck?: Target['struck']): void {
+  private show(progress: Progress, replacedRanges?: Target['replacedRanges']): void {
     const target = this.target();
     if (!target) return;
     this.progress = progress;
-    if (target.struck !== struck) this.view.dispatch({ effects: setTarget.of({ ...target, struck }) });
+    if (target.replacedRanges !== replacedRanges)
+      this.view.dispatch({ effects: setTarget.of({ ...target, replacedRanges }) });
     this.draw();
     this.view.requestMeasure();
   }

@@ -15,7 +15,7 @@ export interface Target {
   to: number;
   form: Form;
   /** While a replacement is on offer: the ranges that it changes, counted from `from`. */
-  struck?: [number, number][];
+  replacedRanges?: [number, number][];
 }
 
 export const setTarget = StateEffect.define<Target | null>();
@@ -48,12 +48,12 @@ class FormWidget extends WidgetType {
 const decorations = EditorView.decorations.compute([targetField], (state): DecorationSet => {
   const target = state.field(targetField);
   if (!target) return Decoration.none;
-  const { from, to, form, struck } = target;
-  const words = (struck ?? []).filter(([start, end]) => start < end && from + end <= to);
+  const { from, to, form, replacedRanges } = target;
+  const words = (replacedRanges ?? []).filter(([start, end]) => start < end && from + end <= to);
   const widget = Decoration.widget({ widget: new FormWidget(form.element), block: true, side: 1 });
   return Decoration.set(
     [
-      Decoration.mark({ class: struck ? 'csl-edit-old' : 'csl-edit-target' }).range(from, to),
+      Decoration.mark({ class: replacedRanges ? 'csl-edit-old' : 'csl-edit-target' }).range(from, to),
       ...words.map(([start, end]) => Decoration.mark({ tagName: 'del' }).range(from + start, from + end)),
       widget.range(state.doc.lineAt(to - 1).to),
     ],

@@ -3,7 +3,7 @@ import { Icon } from '../base/Icon';
 import { Inline } from './Inline';
 
 /** Obsidian's callout types and their aliases. Any other looks like a note. */
-const LOOKS: [types: string[], icon: string, tone: string][] = [
+const CALLOUT_STYLES: [types: string[], icon: string, tone: string][] = [
   [['abstract', 'summary', 'tldr'], 'clipboard-list', 'cyan'],
   [['info'], 'info', 'blue'],
   [['todo'], 'circle-check', 'blue'],
@@ -27,7 +27,7 @@ interface Props {
 }
 
 export function Callout({ type, fold, title, children }: Props): VNode {
-  const [, icon = 'pencil', tone = 'blue'] = LOOKS.find(([types]) => types.includes(type)) ?? [];
+  const [, icon = 'pencil', tone = 'blue'] = CALLOUT_STYLES.find(([types]) => types.includes(type)) ?? [];
   const heading = (
     <>
       <Icon name={icon} />

@@ -17,8 +17,10 @@ async function drawPicture(source: string): Promise<{ address: string; width: nu
   if (diagram === undefined) return undefined;
   const mermaid = (await loadMermaid()) as Mermaid;
   // Mermaid looks for its elements in the main window. Left to itself, it also leaves its error messages there.
-  const bench = window.document.body.createDiv('csl-diagram-bench');
-  const { svg } = await mermaid.render('csl-diagram', `${OPTIONS}\n${diagram}`, bench).finally(() => bench.remove());
+  const scratch = window.document.body.createDiv('csl-diagram-bench');
+  const { svg } = await mermaid
+    .render('csl-diagram', `${OPTIONS}\n${diagram}`, scratch)
+    .finally(() => scratch.remove());
   // It comes as HTML, and a picture must be XML.
   const root = new DOMParser().parseFromString(svg, 'text/html').querySelector('svg');
   if (!root) return undefined;

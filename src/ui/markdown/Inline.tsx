@@ -5,7 +5,7 @@ import { splitLink } from '../../markdown/link-syntax';
 import { CITATION_MARK, withoutMarks } from './citation-marks';
 import { Formula } from './Formula';
 import { EntityLink, FileLink, TargetLink } from './links';
-import { attribute, type Branch, parseInline } from './parser';
+import { attribute, type TokenTree, parseInline } from './parser';
 import { findFiles, findMentions, labelOf, type Mention } from './references';
 import { ReplyContext } from './reply-context';
 import { CitationPill, WebLink } from './web-links';
@@ -34,7 +34,7 @@ const SCHEME = /^\s*[a-z][a-z\d+.-]*:/i;
 /** Cheap to test, and true of any text that holds an address, a file's name or a tag. */
 const MAY_MENTION = /\.[A-Za-z\d]|#\S|:\/\//;
 
-function draw({ token, children }: Branch, inLink: boolean): ComponentChildren {
+function draw({ token, children }: TokenTree, inLink: boolean): ComponentChildren {
   const content = withoutMarks(token.content);
   switch (token.type) {
     case 'text':

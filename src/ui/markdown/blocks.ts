@@ -1,7 +1,7 @@
-import { type Branch, parseStructure, toTree } from './parser';
+import { type TokenTree, parseStructure, toTree } from './parser';
 
 export interface Block {
-  branch: Branch;
+  branch: TokenTree;
   /** Offset of the block's first line in the text. */
   start: number;
   /** The lines to which the `map` of its tokens refers. */

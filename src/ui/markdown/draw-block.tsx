@@ -7,11 +7,11 @@ import { withoutMarks } from './citation-marks';
 import { CodeBlock } from './CodeBlock';
 import { Diagram } from './Diagram';
 import { Inline } from './Inline';
-import { attribute, type Branch } from './parser';
+import { attribute, type TokenTree } from './parser';
 
 type Lines = readonly string[];
 
-export function drawBlock(branch: Branch, lines: Lines): VNode {
+export function drawBlock(branch: TokenTree, lines: Lines): VNode {
   const { token, children } = branch;
   switch (token.type) {
     case 'inline':
@@ -47,13 +47,13 @@ export function drawBlock(branch: Branch, lines: Lines): VNode {
 }
 
 /** Only once its fence is closed, as half a diagram is not worth laying out. */
-const isDiagram = ({ info, map }: Branch['token'], lines: Lines): boolean =>
+const isDiagram = ({ info, map }: TokenTree['token'], lines: Lines): boolean =>
   info.trim() === 'mermaid' && /^[\s>]*(`{3,}|~{3,})\s*$/.test(lines[(map?.[1] ?? 0) - 1] ?? '');
 
-const drawAll = (branches: Branch[], lines: Lines): VNode[] => branches.map((branch) => drawBlock(branch, lines));
+const drawAll = (branches: TokenTree[], lines: Lines): VNode[] => branches.map((branch) => drawBlock(branch, lines));
 
 /** A list item or table row, drawn again only when its lines change: one list can be the whole of a long reply. */
-function Row({ branch, lines }: { branch: Branch; lines: Lines }): VNode {
+function Row({ branch, lines }: { branch: TokenTree; lines: Lines }): VNode {
   const source = lines.slice(...(branch.token.map ?? [])).join('\n');
   const tight = branch.children.some(({ token }) => token.hidden);
   return useMemo(
@@ -63,7 +63,10 @@ function Row({ branch, lines }: { branch: Branch; lines: Lines }): VNode {
 }
 
 /** Matches the start of a block's first paragraph, and gives the block's children without what matched. */
-function takeOpening({ children }: Branch, pattern: RegExp): { match: RegExpExecArray; rest: Branch[] } | undefined {
+function takeOpening(
+  { children }: TokenTree,
+  pattern: RegExp,
+): { match: RegExpExecArray; rest: TokenTree[] } | undefined {
   const [paragraph, ...others] = children;
   const inline = paragraph?.token.type === 'paragraph_open' ? paragraph.children[0]?.token : undefined;
   const match = inline && pattern.exec(inline.content);
@@ -73,7 +76,7 @@ function takeOpening({ children }: Branch, pattern: RegExp): { match: RegExpExec
   return { match, rest: content ? [shortened, ...others] : others };
 }
 
-function drawItem(item: Branch, lines: Lines): VNode {
+function drawItem(item: TokenTree, lines: Lines): VNode {
   const task = takeOpening(item, TASK_BOX);
   if (!task) return <li>{drawAll(item.children, lines)}</li>;
   const done = task.match[1] !== ' ';
@@ -85,7 +88,7 @@ function drawItem(item: Branch, lines: Lines): VNode {
   );
 }
 
-function drawQuote(quote: Branch, lines: Lines): VNode {
+function drawQuote(quote: TokenTree, lines: Lines): VNode {
   const callout = takeOpening(quote, CALLOUT_HEADER);
   if (!callout) return <blockquote>{drawAll(quote.children, lines)}</blockquote>;
   const [, type = '', fold = '', title = ''] = callout.match;

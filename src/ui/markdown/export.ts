@@ -53,7 +53,7 @@ function inertSection(reply: string, inDoubt: boolean): { text: string; doubtful
 
   for (const [index, line] of lines.entries()) {
     if (!inFence.has(index)) inert[index] = inertProse(plainFence(line), doubtful);
-    else if (doubtful) inert[index] = defuse(plainFence(line));
+    else if (doubtful) inert[index] = neutralize(plainFence(line));
   }
   for (const { map, content, markup, level } of fences) {
     const [first = 0, end = 0] = map ?? [];
@@ -82,7 +82,7 @@ function plainFence(line: string): string {
 }
 
 /** For text that may or may not be taken as code: it looks the same, and is inert either way. */
-const defuse = (code: string): string =>
+const neutralize = (code: string): string =>
   code.replace(/<(?=[a-z/!?])|!(?=\[)/gi, `$&${JOINER}`).replace(/`\s*(?=\$?=)/g, `$&${JOINER}`);
 
 /** An escape, a code span, or a run of backticks that opens none on this line. */
@@ -100,7 +100,7 @@ function inertProse(line: string, doubtful: boolean): string {
     if (code === undefined) inert += whole.replaceAll('`', '\\`');
     else {
       const inMaths = prose.includes('$') && line.includes('$', index);
-      const safe = doubtful || inMaths || code.includes('|') || mayEndInLink(prose) ? defuse(code) : code;
+      const safe = doubtful || inMaths || code.includes('|') || mayEndInLink(prose) ? neutralize(code) : code;
       inert += `${ticks}${safe.replace(QUERY, `$1${JOINER}`)}${ticks}`;
     }
   }

@@ -23,7 +23,7 @@ class LiveFiles {
       vault.on('rename', (file, from) => this.update(from, file)),
     ];
     this.pending = vault.getFiles().map(({ path }) => path);
-    this.takeIn();
+    this.indexPending();
   }
 
   stop(): void {
@@ -31,11 +31,11 @@ class LiveFiles {
     this.pending.length = 0;
   }
 
-  private takeIn(): void {
+  private indexPending(): void {
     for (const path of this.pending.splice(0, FILES_PER_TASK)) if (!this.settled.has(path)) this.names.add(path);
     if (this.pending.length === 0) return;
     window.setTimeout(() => {
-      this.takeIn();
+      this.indexPending();
       if (this.pending.length === 0) this.announce();
     });
   }

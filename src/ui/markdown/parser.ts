@@ -4,9 +4,9 @@ import mark from 'markdown-it-mark';
 import { CHAT_WIKI_LINK } from '../../markdown/link-syntax';
 
 /** A token with all that stands between it and its closing token. */
-export interface Branch {
+export interface TokenTree {
   token: Pick<Token, 'type' | 'tag' | 'nesting' | 'content' | 'info' | 'hidden' | 'map' | 'attrs'>;
-  children: Branch[];
+  children: TokenTree[];
 }
 
 /** An inline rule that turns a match of the sticky `pattern` into a token holding its first group. */
@@ -71,11 +71,11 @@ export function parseStructure(source: string): Token[] {
   return tokens;
 }
 
-export const parseInline = (source: string): Branch[] => toTree(parser.parseInline(source, {})[0]?.children ?? []);
+export const parseInline = (source: string): TokenTree[] => toTree(parser.parseInline(source, {})[0]?.children ?? []);
 
-export function toTree(tokens: readonly Token[]): Branch[] {
-  const roots: Branch[] = [];
-  const open: Branch[] = [];
+export function toTree(tokens: readonly Token[]): TokenTree[] {
+  const roots: TokenTree[] = [];
+  const open: TokenTree[] = [];
   for (const token of tokens) {
     if (token.nesting === -1) {
       open.pop();
@@ -99,5 +99,5 @@ export function findAddresses(text: string): { start: number; end: number }[] {
   });
 }
 
-export const attribute = (token: Branch['token'], name: string): string | undefined =>
+export const attribute = (token: TokenTree['token'], name: string): string | undefined =>
   token.attrs?.find(([key]) => key === name)?.[1].toString();

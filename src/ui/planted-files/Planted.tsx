@@ -8,7 +8,7 @@ import { openDialog } from '../base/dialog';
 import { useLoaded } from '../base/hooks';
 import { Remark } from '../base/Remark';
 import { reveal } from '../base/reveal';
-import { Exact } from '../cards/CardBody';
+import { ExactText } from '../cards/CardBody';
 import { useServices } from '../context';
 import type { Services } from '../services';
 
@@ -103,7 +103,7 @@ function Row({ file, accept, trash }: { file: Shown; accept: () => void; trash: 
     <section class="csl-planted-file" aria-label={file.path}>
       <strong>{reveal(file.path)}</strong>
       {file.active && plantedText.active()}
-      <Exact text={file.text} />
+      <ExactText text={file.text} />
       <div class="csl-planted-choices">
         {!file.active && (
           <button type="button" onClick={once(trash)}>

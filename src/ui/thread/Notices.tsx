@@ -67,10 +67,10 @@ export function SettingsButton(): JSX.Element | null {
   );
 }
 
-const MENDED_IN_SETTINGS = ['bad-key', 'forbidden', 'unknown-model', 'web-search-disabled', 'bad-address', 'network'];
+const FIXED_IN_SETTINGS = ['bad-key', 'forbidden', 'unknown-model', 'web-search-disabled', 'bad-address', 'network'];
 
 /** Why a turn ended, unless it simply finished, and what to do next. */
-export function Ending({ end, canRetry }: { end: TurnEnd; canRetry: boolean }): JSX.Element | null {
+export function TurnEndNotice({ end, canRetry }: { end: TurnEnd; canRetry: boolean }): JSX.Element | null {
   const { chat } = usePane();
   if (end.kind === 'done') return null;
   if (end.kind === 'stopped') return <Remark icon="circle-stop">{noticeText.stopped()}</Remark>;
@@ -95,7 +95,7 @@ export function Ending({ end, canRetry }: { end: TurnEnd; canRetry: boolean }): 
             <button type="button" onClick={() => attempt(chat.retry())}>
               {threadText.retry()}
             </button>
-            {end.kind === 'failed' && MENDED_IN_SETTINGS.includes(end.failure) && <SettingsButton />}
+            {end.kind === 'failed' && FIXED_IN_SETTINGS.includes(end.failure) && <SettingsButton />}
           </div>
         )}
       </Remark>

@@ -10,7 +10,7 @@ import { ChangeCard } from '../undo/ChangeCard';
 import { RewindMenu } from '../undo/RewindMenu';
 import { RewoundCards } from '../undo/RewoundCards';
 import { Item } from './Item';
-import { Ending } from './Notices';
+import { TurnEndNotice } from './Notices';
 import { ReplyActions } from './ReplyActions';
 import { UserMessage } from './UserMessage';
 
@@ -61,7 +61,7 @@ export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.
       ))}
       {!end && !waiting && !items.some(isLive) && <div class="csl-working csl-shimmer">{threadText.working()}</div>}
       {end && graph && <Sources graph={graph} />}
-      {end && <Ending end={end} canRetry={last && (end.kind !== 'refused' || turn.changes.length === 0)} />}
+      {end && <TurnEndNotice end={end} canRetry={last && (end.kind !== 'refused' || turn.changes.length === 0)} />}
       {end && turn.changes.length > 0 && (
         <ChangeCard title={undoText.worked({ n: wholeSeconds(turn.workedMs) })} changes={turn.changes} />
       )}

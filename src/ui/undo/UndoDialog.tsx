@@ -11,7 +11,7 @@ import type { PaneState } from '../pane/pane-state';
 import type { Services } from '../services';
 import { Conflicts } from './Conflicts';
 import { OptionalSteps, PlanSteps } from './PlanSteps';
-import { isAnswered, lastingChoices, needsDialog, type Review, reviewUndo, type UndoRequest } from './review';
+import { isAnswered, choicesStillValid, needsDialog, type Review, reviewUndo, type UndoRequest } from './review';
 
 const SETTLE_MS = 150;
 
@@ -65,7 +65,7 @@ function UndoDialog({ pane, request, first, finish }: UndoDialogProps): JSX.Elem
     const asked = ++latest.current;
     const next = await reviewUndo(checkpoints, request, ticked);
     if (asked !== latest.current) return;
-    setShown((shown) => ({ review: next, choices: lastingChoices(shown.choices, shown.review, next) }));
+    setShown((shown) => ({ review: next, choices: choicesStillValid(shown.choices, shown.review, next) }));
   };
   useLayoutEffect(() => {
     if (busy) return;

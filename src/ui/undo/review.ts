@@ -48,7 +48,7 @@ export const isAnswered = ({ steps }: UndoPlan, choices: ConflictChoices): boole
   steps.every((step) => questionsOf(step, choices).every((key) => Object.hasOwn(choices, key)));
 
 /** A choice was made between two particular versions, so it lasts only while the files and its question are the same. */
-export function lastingChoices(choices: ConflictChoices, earlier: Review, next: Review): ConflictChoices {
+export function choicesStillValid(choices: ConflictChoices, earlier: Review, next: Review): ConflictChoices {
   if (earlier.full.fingerprint !== next.full.fingerprint) return {};
   const conflicts = ({ plan }: Review): UndoStep[] => plan.steps.filter(({ action }) => action === 'conflict');
   const asked = new Set(conflicts(earlier).map((step) => JSON.stringify(step)));

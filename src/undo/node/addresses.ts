@@ -3,7 +3,7 @@ import { yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
 import { ABSENT, type Delta, type PathState, sameContent } from '../store';
 import { hashOf, readBlob } from './blobs';
-import type { Ledger } from './ledger';
+import type { StoreIndex } from './ledger';
 import type { Log } from './log';
 
 const keyOf = (address: string): string => hashOf(Buffer.from(address)).slice(0, 24);
@@ -16,7 +16,7 @@ async function addressesOf(log: Log, state: PathState): Promise<Set<string> | nu
 }
 
 /** For each file, how many notes are names of it. There can be several, by hard links. */
-function namesByNode({ entries }: Ledger): Map<string | undefined, number> {
+function namesByNode({ entries }: StoreIndex): Map<string | undefined, number> {
   const names = new Map<string | undefined, number>();
   for (const [path, entry] of entries)
     if (entry.kind === 'file' && entry.node && isRecordedNote(path))
@@ -41,9 +41,9 @@ async function countsOf(log: Log, delta: Delta, names: number): Promise<(readonl
 
 /** Adds the operations since the last time to the tally. It must come before their contents are removed. */
 export async function tallyAddresses(log: Log): Promise<void> {
-  const operations = await log.read(({ ledger }) => [...ledger.untallied.values()]);
+  const operations = await log.read(({ index }) => [...index.untallied.values()]);
   if (operations.length === 0) return;
-  const [counts, names] = [new Map<string, number>(), namesByNode(log.ledger)];
+  const [counts, names] = [new Map<string, number>(), namesByNode(log.index)];
   for (const delta of operations.flatMap(({ deltas }) => deltas)) {
     await yieldToUi();
     const node = delta.after.kind === 'file' ? delta.after.node : undefined;
@@ -52,7 +52,7 @@ export async function tallyAddresses(log: Log): Promise<void> {
   }
   const ids = operations.map(({ id }) => id);
   const added = await log.use((open) => {
-    const isFirst = ids.every((id) => open.ledger.untallied.has(id));
+    const isFirst = ids.every((id) => open.index.untallied.has(id));
     if (isFirst) open.add({ type: 'tally', operations: ids, counts: [...counts] });
     return isFirst;
   });
@@ -65,7 +65,7 @@ export async function giveAddresses(log: Log, addresses: string[]): Promise<void
   if (counts.length > 0) await log.use((open) => open.add({ type: 'tally', operations: [], counts }));
 }
 
-export async function notesGiven(log: Log, address: string): Promise<number> {
+export async function countNotesWithAddress(log: Log, address: string): Promise<number> {
   await tallyAddresses(log);
-  return log.read(({ ledger }) => ledger.addresses.get(keyOf(address)) ?? 0);
+  return log.read(({ index }) => index.addresses.get(keyOf(address)) ?? 0);
 }

@@ -41,7 +41,7 @@ export async function saveBlobs(log: OpenLog, blobs: Iterable<[string, Uint8Arra
   const blocks: [string, Uint8Array][][] = [];
   let filled = BLOCK_BYTES;
   for (const [hash, bytes] of blobs) {
-    if (log.ledger.blobs.has(hash)) continue;
+    if (log.index.blobs.has(hash)) continue;
     if (filled >= BLOCK_BYTES) {
       blocks.push([]);
       filled = 0;
@@ -74,7 +74,7 @@ export async function saveLoose(log: Log, source: string, hash: string, size: nu
 export function blockReader(log: LogView): (hash: string) => Buffer | null {
   let last: { block: Block; bytes: Buffer } | undefined;
   return (hash) => {
-    const { block, offset = 0, size = 0 } = log.ledger.blobs.get(hash) ?? {};
+    const { block, offset = 0, size = 0 } = log.index.blobs.get(hash) ?? {};
     if (!block) return null;
     if (last?.block !== block) last = { block, bytes: inflate(log.data(block.extent), block.size) };
     const bytes = last.bytes.subarray(offset, offset + size);
@@ -105,7 +105,7 @@ export async function checkBlobs(log: Log, hashes: string[]): Promise<boolean[]>
     const read = blockReader(open);
     for (const hash of new Set(hashes)) {
       await yieldToUi();
-      const blob = open.ledger.blobs.get(hash);
+      const blob = open.index.blobs.get(hash);
       if (blob && !blob.block) loose.push(hash);
       else if (blob && !read(hash)) damaged.push(hash);
     }
@@ -114,5 +114,5 @@ export async function checkBlobs(log: Log, hashes: string[]): Promise<boolean[]>
     if ((await hashFile(join(looseFolder(log), hash)).catch(() => null)) !== hash) damaged.push(hash);
   }
   if (damaged.length > 0) await log.use((open) => open.add({ type: 'damaged', hashes: damaged }));
-  return hashes.map((hash) => log.ledger.blobs.has(hash));
+  return hashes.map((hash) => log.index.blobs.has(hash));
 }

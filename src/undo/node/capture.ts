@@ -12,22 +12,22 @@ import {
   type UndoIntent,
 } from '../store';
 import { checkBlobs } from './blobs';
-import { asOneFile, type Entry, type Limits, stateOf } from './entry';
-import type { Pending } from './ledger';
+import { opaqueFolderState, type Entry, type Limits, stateOf } from './entry';
+import type { PendingOperation } from './ledger';
 import type { Log } from './log';
-import { type Depth, Scan, type ScanOptions } from './scan';
-import type { Tree } from './tree';
+import { type SaveLevel, Scan, type ScanOptions } from './scan';
+import type { VaultTree } from './tree';
 
-export interface Store {
+export interface OpenStore {
   log: Log;
-  tree: Tree;
+  tree: VaultTree;
   limits: Limits;
 }
 
 export async function scanVault(
-  { log, tree, limits }: Store,
+  { log, tree, limits }: OpenStore,
   options: ScanOptions,
-  depth: Depth | null,
+  depth: SaveLevel | null,
 ): Promise<void> {
   await log.read(() => undefined);
   const scan = new Scan(log, tree, limits, options);
@@ -36,10 +36,10 @@ export async function scanVault(
 }
 
 export async function scanPaths(
-  { log, tree, limits }: Store,
+  { log, tree, limits }: OpenStore,
   paths: Iterable<string>,
   options: ScanOptions & { shallow?: boolean },
-  depth: (path: string) => Depth | null,
+  depth: (path: string) => SaveLevel | null,
 ): Promise<void> {
   await log.read(() => undefined);
   const scan = new Scan(log, tree, limits, options);
@@ -48,34 +48,34 @@ export async function scanPaths(
 }
 
 /** A file tool takes even what scans skip, unless it only moves it. */
-function reachOf({ scan, moves, sparesPrivate }: ChangeIntent): Pick<ScanOptions, 'everything' | 'private'> {
+function scanOptionsFor({ scan, moves, sparesPrivate }: ChangeIntent): Pick<ScanOptions, 'everything' | 'private'> {
   const ends = new Set(moves.flatMap(({ from, to }) => [from, to]));
   return { everything: (folder) => !scan && !isWithinAny(folder, ends), private: !sparesPrivate };
 }
 
 /** Saves the present state of all that a change may touch, and journals it. */
-export async function beginChange(store: Store, given: ChangeIntent, signal?: AbortSignal): Promise<void> {
+export async function beginChange(store: OpenStore, given: ChangeIntent, signal?: AbortSignal): Promise<void> {
   const { log, tree } = store;
   const intent = { ...given, paths: rootsOf(tree, given) };
-  const options = { ...reachOf(intent), strict: true, signal };
+  const options = { ...scanOptionsFor(intent), strict: true, signal };
   if (intent.scan) await scanVault(store, options, 'baseline');
   await scanPaths(store, intent.paths, options, () => 'small');
   // A rename loses nothing, so a video is not copied to be moved.
   const moved = new Set(intent.moves.map(({ from }) => from));
   const atRisk = intent.paths
-    .flatMap((root) => [root, ...log.ledger.under(root)])
-    .filter((path) => !isWithinAny(path, moved) && (options.private || !log.ledger.isPrivate(path)));
-  await secure(store, atRisk, options);
+    .flatMap((root) => [root, ...log.index.under(root)])
+    .filter((path) => !isWithinAny(path, moved) && (options.private || !log.index.isPrivate(path)));
+  await ensureSaved(store, atRisk, options);
   tree.requireRoom(intent.writes?.map(({ size }) => size) ?? []);
   signal?.throwIfAborted();
   await log.use((open) => open.commit({ type: 'begin', intent, trash: intent.scan ? null : tree.names(TRASH) }));
 }
 
 /** Saves what an undo is about to overwrite or delete, and journals it. */
-export async function beginUndo(store: Store, intent: UndoIntent): Promise<void> {
+export async function beginUndo(store: OpenStore, intent: UndoIntent): Promise<void> {
   const atRisk = intent.deltas.filter(({ before, after }) => before.kind === 'file' && !sameContent(before, after));
   if (!intent.cleared)
-    await secure(
+    await ensureSaved(
       store,
       atRisk.map(({ from, path }) => from ?? path),
       { strict: true, private: true },
@@ -89,14 +89,14 @@ export async function beginUndo(store: Store, intent: UndoIntent): Promise<void>
 }
 
 /** Makes sure that the store can give back each of these files, which a scan has just seen. */
-async function secure(store: Store, paths: string[], options: ScanOptions): Promise<void> {
+async function ensureSaved(store: OpenStore, paths: string[], options: ScanOptions): Promise<void> {
   const { log, limits } = store;
   const files = (): { path: string; hash: string | null; size: number }[] =>
     paths.flatMap((path) => {
-      const entry = log.ledger.entries.get(path);
+      const entry = log.index.entries.get(path);
       return entry?.kind === 'file' ? [{ path, hash: entry.hash, size: entry.size }] : [];
     });
-  const unsaved = (): ReturnType<typeof files> => files().filter(({ hash }) => !hash || !log.ledger.blobs.has(hash));
+  const unsaved = (): ReturnType<typeof files> => files().filter(({ hash }) => !hash || !log.index.blobs.has(hash));
   await checkBlobs(
     log,
     files().flatMap(({ hash }) => hash ?? []),
@@ -117,21 +117,21 @@ async function secure(store: Store, paths: string[], options: ScanOptions): Prom
 }
 
 /** The paths to watch with all under them: as given and as the disk spells them, from the first missing folder on. */
-function rootsOf(tree: Tree, { paths, scan }: ChangeIntent): string[] {
+function rootsOf(tree: VaultTree, { paths, scan }: ChangeIntent): string[] {
   const spelled = paths.flatMap((path) => [path, tree.spelling(path), ...(scan ? [tree.spelling(path, true)] : [])]);
   const roots = new Set(spelled.map((path) => highestMissing(tree, path)));
   return [...roots].filter((root) => !scan || isOutside(root) || tree.reaches(root));
 }
 
-function highestMissing(tree: Tree, path: string): string {
+function highestMissing(tree: VaultTree, path: string): string {
   const folder = folderOf(path);
   return folder === '' || tree.lstat(tree.absolute(folder)) ? path : highestMissing(tree, folder);
 }
 
 /** Looks again at all that the pending change covers, and compares. */
-export async function observe(store: Store, intent: ChangeIntent, trash: string[] | null): Promise<PathChange[]> {
+export async function observe(store: OpenStore, intent: ChangeIntent, trash: string[] | null): Promise<PathChange[]> {
   const { log, tree } = store;
-  const options = { ...reachOf(intent), strict: false };
+  const options = { ...scanOptionsFor(intent), strict: false };
   // Only another spelling of the same name: a path that now leads through a link leads to files that we never saw.
   const respelled = intent.paths.flatMap((path) =>
     [tree.spelling(path)].filter((now) => foldPath(now) === foldPath(path)),
@@ -149,16 +149,16 @@ export async function observe(store: Store, intent: ChangeIntent, trash: string[
   const fresh = trash ? trashed : [TRASH];
   await scanPaths(store, fresh, options, () => 'small');
   const copies = fresh
-    .flatMap((root) => [root, ...log.ledger.under(root)])
-    .filter((path) => log.ledger.entries.has(path) && !isWithinAny(path, roots));
+    .flatMap((root) => [root, ...log.index.under(root)])
+    .filter((path) => log.index.entries.has(path) && !isWithinAny(path, roots));
   return [
     ...changes,
-    ...copies.map((path) => ({ path, before: stateOf(null), after: stateOf(log.ledger.entries.get(path)) })),
+    ...copies.map((path) => ({ path, before: stateOf(null), after: stateOf(log.index.entries.get(path)) })),
   ];
 }
 
-function differences({ log }: Store, covers: (path: string) => boolean): Promise<PathChange[]> {
-  return log.read(async ({ ledger: { pending, entries } }) => {
+function differences({ log }: OpenStore, covers: (path: string) => boolean): Promise<PathChange[]> {
+  return log.read(async ({ index: { pending, entries } }) => {
     const changes: PathChange[] = [];
     for (const [path, entry] of pending?.earlier ?? []) {
       if (shouldYield()) await yieldToUi();
@@ -173,7 +173,7 @@ function differences({ log }: Store, covers: (path: string) => boolean): Promise
 }
 
 /** Both ends of each move of something that scans skip, such as `node_modules` in a folder that was moved. */
-function unscannedMoves({ earlier }: Pending, entries: Map<string, Entry>): PathChange[] {
+function unscannedMoves({ earlier }: PendingOperation, entries: Map<string, Entry>): PathChange[] {
   const placesIn = (entryAt: (folder: string) => Entry | undefined): Map<string, string> =>
     new Map(
       [...earlier.keys()].flatMap((folder) => {
@@ -187,14 +187,14 @@ function unscannedMoves({ earlier }: Pending, entries: Map<string, Entry>): Path
     const to = now.get(node) ?? from;
     if (to === from) return [];
     return [
-      { path: from, before: asOneFile(node), after: ABSENT },
-      { path: to, before: ABSENT, after: asOneFile(node) },
+      { path: from, before: opaqueFolderState(node), after: ABSENT },
+      { path: to, before: ABSENT, after: opaqueFolderState(node) },
     ];
   });
 }
 
 /** What lay in a folder that could not be read only seems new. */
-function wasUnlisted(path: string, pending: Pending): boolean {
+function wasUnlisted(path: string, pending: PendingOperation): boolean {
   const folder = pending.earlier.get(folderOf(path));
   return path !== '' && ((folder?.kind === 'folder' && folder.unlisted) || wasUnlisted(folderOf(path), pending));
 }

@@ -75,7 +75,14 @@ export function stateOf(entry: Entry | null | undefined): PathState {
 }
 
 /** A folder that scans skip is known by its `node` alone, and so is followed and moved like one file of unknown content. */
-export const asOneFile = (node: string): FileState => ({ kind: 'file', hash: null, size: 0, mtime: 0, mode: 0, node });
+export const opaqueFolderState = (node: string): FileState => ({
+  kind: 'file',
+  hash: null,
+  size: 0,
+  mtime: 0,
+  mode: 0,
+  node,
+});
 
 /** Of these binaries, those that the baseline holds. */
 export function withinBudget<T extends { size: number }>(binaries: T[], limits: Limits): T[] {

@@ -4,18 +4,18 @@ import { dirname, join } from 'node:path';
 import { folderOf, foldPath } from '../../paths';
 import { type FileState, type PathChange, type PathState, sameContent } from '../store';
 import { checkBlobs, looseFolder, readBlob } from './blobs';
-import type { Store } from './capture';
+import type { OpenStore } from './capture';
 import { flushFile } from './log';
-import { RESTORING, type Tree } from './tree';
+import { RESTORING, type VaultTree } from './tree';
 
 /** A folder that has become a link since would lead the write somewhere else. */
-function checkParents(tree: Tree, path: string): string {
+function checkParents(tree: VaultTree, path: string): string {
   const folder = folderOf(path);
   if (foldPath(tree.spelling(folder, true)) !== foldPath(folder)) throw new Error(`${folder} is now a link.`);
   return tree.absolute(path);
 }
 
-async function checkUnchanged(tree: Tree, path: string, expected: PathState): Promise<void> {
+async function checkUnchanged(tree: VaultTree, path: string, expected: PathState): Promise<void> {
   const absolute = tree.absolute(path);
   const linked = expected.kind === 'symlink' && (await readlink(absolute).catch(() => null)) === expected.target;
   if (!linked && !fits(tree.lstat(absolute), expected)) throw new Error(`${path} changed while it was being restored.`);
@@ -27,7 +27,7 @@ function fits(stats: Stats | undefined, state: PathState): boolean {
   return state.kind === 'folder' && stats.isDirectory();
 }
 
-export async function put(store: Store, { path, before, after }: PathChange): Promise<void> {
+export async function put(store: OpenStore, { path, before, after }: PathChange): Promise<void> {
   const { tree } = store;
   const absolute = checkParents(tree, path);
   await checkUnchanged(tree, path, before);
@@ -47,16 +47,16 @@ export async function put(store: Store, { path, before, after }: PathChange): Pr
   }
 }
 
-async function extract({ log }: Store, { hash, mode }: FileState, to: string): Promise<void> {
+async function extract({ log }: OpenStore, { hash, mode }: FileState, to: string): Promise<void> {
   if (!hash || !(await checkBlobs(log, [hash]))[0]) throw new Error('The checkpoint is missing or damaged.');
-  const bytes = log.ledger.blobs.get(hash)?.block && (await readBlob(log, hash));
+  const bytes = log.index.blobs.get(hash)?.block && (await readBlob(log, hash));
   if (bytes) await writeFile(to, bytes, { mode: 0o600 });
   else await copyFile(join(looseFolder(log), hash), to, constants.COPYFILE_FICLONE);
   await flushFile(to);
   await chmod(to, mode);
 }
 
-export async function rename({ tree }: Store, from: string, to: string): Promise<void> {
+export async function rename({ tree }: OpenStore, from: string, to: string): Promise<void> {
   const [source, target] = [checkParents(tree, from), checkParents(tree, to)];
   await mkdir(dirname(target), { recursive: true });
   if (tree.lstat(target)) throw new Error(`${to} already exists.`);

@@ -7,23 +7,23 @@ import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { textIsMarked } from '../../privacy/private-mark';
 import type { VaultLocation } from '../../vault/disk';
 import { type CheckpointStore, isOutside, type Operation, type Sighting, TRASH, UNSCANNED } from '../store';
-import { giveAddresses, notesGiven, tallyAddresses } from './addresses';
+import { giveAddresses, countNotesWithAddress, tallyAddresses } from './addresses';
 import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
-import { beginChange, beginUndo, observe, scanPaths, scanVault, type Store } from './capture';
-import { asOneFile, type Limits, LIMITS, stateOf } from './entry';
+import { beginChange, beginUndo, observe, scanPaths, scanVault, type OpenStore } from './capture';
+import { opaqueFolderState, type Limits, LIMITS, stateOf } from './entry';
 import { put, rename } from './files';
-import type { Ledger } from './ledger';
+import type { StoreIndex } from './ledger';
 import { locateStore } from './location';
-import { acquire } from './lock';
+import { acquireLock } from './lock';
 import { Log, type LogView, type OpenLog } from './log';
 import { purge, tidy } from './tidy';
-import { Tree } from './tree';
+import { VaultTree } from './tree';
 import { notSavedAhead, watchAddresses } from './unsaved';
 
-async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string, limits: Limits): Promise<Store> {
+async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string, limits: Limits): Promise<OpenStore> {
   mkdirSync(stores, { recursive: true, mode: 0o700 });
   const root = realpathSync.native(vaultRoot);
-  const tree = new Tree(root, configDir, realpathSync.native(stores));
+  const tree = new VaultTree(root, configDir, realpathSync.native(stores));
   const { folder, leftBehind } = await locateStore(stores, root);
   if (leftBehind) await dropBaseline(new Log(leftBehind), limits).catch(() => undefined);
   return { tree, limits, log: new Log(folder) };
@@ -32,15 +32,15 @@ async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string
 /** A store that may never be opened again would not learn which notes turn private. */
 async function dropBaseline(log: Log, limits: Limits): Promise<void> {
   await tallyAddresses(log);
-  await log.use((open) => withhold(open, ['']));
+  await log.use((open) => logPrivatePaths(open, ['']));
   await purge({ log, limits });
 }
 
-function withhold(log: OpenLog, paths: string[]): void {
-  const { withheld, blobs } = log.ledger;
-  const grows = !withheld || paths.some((path) => !isWithinAny(path, withheld));
+function logPrivatePaths(log: OpenLog, paths: string[]): void {
+  const { privatePaths, blobs } = log.index;
+  const grows = !privatePaths || paths.some((path) => !isWithinAny(path, privatePaths));
   if (grows && blobs.size > 0) log.add({ type: 'purge' });
-  if (grows || paths.length !== withheld.size || !paths.every((path) => withheld.has(path)))
+  if (grows || paths.length !== privatePaths.size || !paths.every((path) => privatePaths.has(path)))
     log.add({ type: 'withhold', paths });
 }
 
@@ -51,10 +51,10 @@ export function createCheckpointStore(
 ): CheckpointStore & { dispose(): Promise<void> } {
   const stores = join(appDataDir(), 'checkpoints');
   const disposal = new AbortController();
-  let opening: Promise<Store> | undefined;
+  let opening: Promise<OpenStore> | undefined;
   let baseline: { stop: AbortController; done: Promise<void> } | undefined;
 
-  const open = (): Promise<Store> => {
+  const open = (): Promise<OpenStore> => {
     opening ??= openStore(options, stores, limits);
     opening.catch(() => (opening = undefined));
     return opening;
@@ -67,9 +67,9 @@ export function createCheckpointStore(
   };
 
   return {
-    async hold(onHeld, signal) {
+    async holdLock(onHeld, signal) {
       disposal.signal.throwIfAborted();
-      const release = await acquire(join((await open()).log.folder, 'write-lock'), signal);
+      const release = await acquireLock(join((await open()).log.folder, 'write-lock'), signal);
       await untilAborted([signal, disposal.signal], onHeld).finally(release);
     },
     async buildBaseline() {
@@ -82,17 +82,17 @@ export function createCheckpointStore(
         if (!stop.signal.aborted) throw error;
       });
     },
-    withhold: (paths) => use((log) => withhold(log, paths)),
-    notice: async (paths) => scanPaths(await open(), paths, { strict: false, background: true }, () => null),
-    needsTidy: () => read(({ ledger }) => ledger.mustPurge),
+    setPrivatePaths: (paths) => use((log) => logPrivatePaths(log, paths)),
+    recordMetadata: async (paths) => scanPaths(await open(), paths, { strict: false, background: true }, () => null),
+    needsTidy: () => read(({ index }) => index.mustPurge),
     async begin(intent, signal) {
       if (intent.work === 'undo') return beginUndo(await open(), intent);
       if (intent.scan) await stopBaseline();
       return beginChange(await open(), intent, signal);
     },
-    pending: () => read(({ ledger }) => ledger.pending?.intent ?? null),
+    pending: () => read(({ index }) => index.pending?.intent ?? null),
     async observe() {
-      const pending = await read(({ ledger }) => ledger.pending);
+      const pending = await read(({ index }) => index.pending);
       if (pending?.intent.work !== 'change') throw new Error('The checkpoint was removed while the change was made.');
       return observe(await open(), pending.intent, pending.trash);
     },
@@ -104,24 +104,24 @@ export function createCheckpointStore(
       }),
     takeRecovered: () =>
       use((log) => {
-        const fresh = [...log.ledger.operations.values()].filter(({ reported }) => !reported);
+        const fresh = [...log.index.operations.values()].filter(({ reported }) => !reported);
         if (fresh.length > 0) log.add({ type: 'reported' });
         return fresh.map(({ operation }) => operation);
       }),
     history: (deltaIds) =>
-      read(({ ledger }) => {
-        const all = operationsOf(ledger);
+      read(({ index }) => {
+        const all = operationsOf(index);
         const first = deltaIds ? all.findIndex(holdsAny(deltaIds)) : 0;
         return first < 0 ? [] : all.slice(first);
       }),
     async look(paths) {
       const store = await open();
       await scanPaths(store, new Set(paths), { strict: false, shallow: true, private: true }, () => 'small');
-      return paths.map((path) => sightingOf(store, path));
+      return paths.map((path) => snapshotOf(store, path));
     },
     find: async (nodes) => find(await open(), nodes),
     read: async (hash) => readBlob((await open()).log, hash),
-    holds: (hashes) => read(({ ledger }) => hashes.map((hash) => ledger.blobs.has(hash))),
+    hasBlobs: (hashes) => read(({ index }) => hashes.map((hash) => index.blobs.has(hash))),
     intact: async (hashes) => checkBlobs((await open()).log, hashes),
     async save(bytes) {
       const hash = hashOf(bytes);
@@ -129,7 +129,7 @@ export function createCheckpointStore(
       await use((log) => saveBlobs(log, [[hash, bytes]]));
       return hash;
     },
-    notesGiven: async (address) => notesGiven((await open()).log, address),
+    countNotesWithAddress: async (address) => countNotesWithAddress((await open()).log, address),
     notSavedAhead: async () => notSavedAhead((await open()).tree, limits),
     async watchAddresses() {
       const { log, tree } = await open();
@@ -141,7 +141,7 @@ export function createCheckpointStore(
     rename: async (from, to) => rename(await open(), from, to),
     share: (deltaIds, chatId) =>
       use((log) => {
-        const others = [...log.ledger.operations.values()].filter(({ chats }) => !chats.has(chatId));
+        const others = [...log.index.operations.values()].filter(({ chats }) => !chats.has(chatId));
         const operations = others.map(({ operation }) => operation).filter(holdsAny(deltaIds));
         if (operations.length > 0) log.add({ type: 'share', operations: operations.map(({ id }) => id), chatId });
       }),
@@ -150,15 +150,15 @@ export function createCheckpointStore(
     async betweenTidies(task) {
       for (;;) {
         // A rewritten log gets a new ledger.
-        const before = await read(({ ledger }) => ledger);
+        const before = await read(({ index }) => index);
         const result = await task();
-        if (await read(({ ledger }) => ledger === before)) return result;
+        if (await read(({ index }) => index === before)) return result;
       }
     },
     async sizeInBytes() {
       const { log } = await open();
-      return log.use(({ ledger }) =>
-        [...ledger.blobs.values()].reduce((sum, b) => sum + (b.block ? 0 : b.size), log.size),
+      return log.use(({ index }) =>
+        [...index.blobs.values()].reduce((sum, b) => sum + (b.block ? 0 : b.size), log.size),
       );
     },
     async dispose() {
@@ -169,17 +169,17 @@ export function createCheckpointStore(
   };
 }
 
-const operationsOf = ({ operations }: Ledger): Operation[] =>
+const operationsOf = ({ operations }: StoreIndex): Operation[] =>
   [...operations.values()].map(({ operation }) => operation);
 
-function sightingOf({ log: { ledger }, tree }: Store, path: string): Sighting {
-  const state = stateOf(ledger.entries.get(path));
+function snapshotOf({ log: { index }, tree }: OpenStore, path: string): Sighting {
+  const state = stateOf(index.entries.get(path));
   if (state.kind !== 'folder') return { state };
   const node = UNSCANNED.has(nameOf(path)) && tree.nodeAt(path);
   const movedWhole = ({ deltas }: Operation): boolean =>
     deltas.some(({ after }) => after.kind === 'file' && after.node === node);
-  return node && operationsOf(ledger).some(movedWhole)
-    ? { state: asOneFile(node) }
+  return node && operationsOf(index).some(movedWhole)
+    ? { state: opaqueFolderState(node) }
     : { state, names: tree.names(path) ?? [] };
 }
 
@@ -199,10 +199,10 @@ async function untilAborted(signals: AbortSignal[], meanwhile: () => void): Prom
   for (const signal of signals) signal.removeEventListener('abort', wake);
 }
 
-async function find(store: Store, nodes: string[]): Promise<(string | null)[]> {
+async function find(store: OpenStore, nodes: string[]): Promise<(string | null)[]> {
   await scanVault(store, { strict: false, background: true }, null);
   const places = new Map(nodes.map((node): [string, string[]] => [node, []]));
-  for (const [path, entry] of store.log.ledger.entries) {
+  for (const [path, entry] of store.log.index.entries) {
     if (shouldYield()) await yieldToUi();
     const found = entry.kind === 'file' && entry.node ? places.get(entry.node) : undefined;
     if (found && !isOutside(path) && !isWithin(path, TRASH)) found.push(path);

@@ -16,7 +16,7 @@ export type LogRecord =
   | { type: 'begin'; intent: Intent; trash: string[] | null }
   | { type: 'end'; operation: Operation; chats: string[]; reported: boolean; tallied?: boolean }
   | { type: 'reported' }
-  /** What these operations add to `Ledger.addresses`. */
+  /** What these operations add to `StoreIndex.addresses`. */
   | { type: 'tally'; operations: string[]; counts: [key: string, notes: number][] }
   | { type: 'withhold'; paths: string[] }
   /** The log may hold copies of private notes that nothing needs. */
@@ -44,14 +44,14 @@ export interface Blob {
   offset: number;
 }
 
-export interface Kept {
+export interface StoredOperation {
   operation: Operation;
   /** The chats that refer to it. */
   chats: Set<string>;
   reported: boolean;
 }
 
-export interface Pending {
+export interface PendingOperation {
   intent: Intent;
   trash: string[] | null;
   /** For each path whose entry has changed since the operation began, the entry it had then. */
@@ -59,15 +59,15 @@ export interface Pending {
 }
 
 /** All that the log says, got by applying its records in order. */
-export class Ledger {
+export class StoreIndex {
   readonly blobs = new Map<string, Blob>();
   readonly entries = new Map<string, Entry>();
   /** The known paths directly under each folder. */
   readonly children = new Map<string, Set<string>>();
-  readonly operations = new Map<string, Kept>();
-  pending: Pending | null = null;
+  readonly operations = new Map<string, StoredOperation>();
+  pending: PendingOperation | null = null;
   /** The private files and folders. Null until they have been set. */
-  withheld: Set<string> | null = null;
+  privatePaths: Set<string> | null = null;
   /** The log holds copies that must not wait until rewriting it saves space: of a private note, or a deleted chat's. */
   mustPurge = false;
   /** For the hash of each web address, how many notes the operations gave it. It outlives them. */
@@ -86,7 +86,7 @@ export class Ledger {
       case 'damaged':
         return record.hashes.forEach((hash) => this.blobs.delete(hash) && this.missing.add(hash));
       case 'seen':
-        return record.entries.forEach(([path, entry]) => this.see(path, entry));
+        return record.entries.forEach(([path, entry]) => this.setEntry(path, entry));
       case 'begin':
         this.pending = { intent: record.intent, trash: record.trash, earlier: new Map() };
         return;
@@ -107,7 +107,7 @@ export class Ledger {
         for (const [key, notes] of record.counts) this.addresses.set(key, (this.addresses.get(key) ?? 0) + notes);
         return record.operations.forEach((id) => this.untallied.delete(id));
       case 'withhold':
-        this.withheld = new Set(record.paths);
+        this.privatePaths = new Set(record.paths);
         return;
       case 'purge':
         this.mustPurge = true;
@@ -120,7 +120,7 @@ export class Ledger {
   }
 
   isPrivate(path: string): boolean {
-    return !!this.withheld?.size && isWithinAny(path, this.withheld);
+    return !!this.privatePaths?.size && isWithinAny(path, this.privatePaths);
   }
 
   /** The known paths at any depth under `folder`. */
@@ -154,7 +154,7 @@ export class Ledger {
     }
   }
 
-  private see(path: string, entry: Entry | null): void {
+  private setEntry(path: string, entry: Entry | null): void {
     const earlier = this.pending?.earlier;
     if (earlier && !earlier.has(path)) earlier.set(path, this.entries.get(path));
     if (entry) {

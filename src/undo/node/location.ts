@@ -14,11 +14,11 @@ import { join } from 'node:path';
 import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { readHeader } from './frames';
-import { acquire } from './lock';
+import { acquireLock } from './lock';
 import { Log } from './log';
 
 /** Which vault a store belongs to. */
-interface Owner {
+interface StoreOwner {
   id: string;
   root: string;
   node?: string;
@@ -26,9 +26,9 @@ interface Owner {
   firstNode?: string;
 }
 
-interface Known {
+interface KnownStore {
   folder: string;
-  was: Owner;
+  was: StoreOwner;
 }
 
 const OWNER_FILE = 'vault.json';
@@ -48,10 +48,10 @@ export interface Location {
  * of the store, and the original stays for the real vault.
  */
 export async function locateStore(stores: string, root: string): Promise<Location> {
-  const release = await acquire(join(stores, 'lock'));
+  const release = await acquireLock(join(stores, 'lock'));
   try {
-    const owner: Owner = { id: idOf(root) ?? assignId(root), root, node: nodeAt(root) };
-    const known = readdirSync(stores).flatMap((name): Known[] => {
+    const owner: StoreOwner = { id: idOf(root) ?? assignId(root), root, node: nodeAt(root) };
+    const known = readdirSync(stores).flatMap((name): KnownStore[] => {
       const was = ownerOf(join(stores, name));
       return was ? [{ folder: join(stores, name), was }] : [];
     });
@@ -75,7 +75,7 @@ export async function locateStore(stores: string, root: string): Promise<Locatio
   }
 }
 
-async function createStore(stores: string, { id, root, node }: Owner, related: Known[]): Promise<Location> {
+async function createStore(stores: string, { id, root, node }: StoreOwner, related: KnownStore[]): Promise<Location> {
   const named = join(stores, createHash('sha256').update(`${id}\n${root}`).digest('hex').slice(0, 16));
   const folder = ownerOf(named) ? join(stores, randomUUID()) : named;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -97,12 +97,13 @@ function nodeAt(root: string): string | undefined {
   return stats && fileIdOf(stats);
 }
 
-const isInPlace = ({ id, root, node }: Owner): boolean => idOf(root) === id && nodeAt(root) === node;
+const isInPlace = ({ id, root, node }: StoreOwner): boolean => idOf(root) === id && nodeAt(root) === node;
 
-const lastUse = ({ folder }: Known): number => statSync(join(folder, 'log'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const lastUse = ({ folder }: KnownStore): number =>
+  statSync(join(folder, 'log'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** A store holds copies of notes, so it must not outlive its vault for good. */
-async function removeIfOrphaned(folder: string, owner: Owner): Promise<void> {
+async function removeIfOrphaned(folder: string, owner: StoreOwner): Promise<void> {
   const log = join(folder, 'log');
   try {
     if (Date.now() - statSync(log).mtimeMs < ORPHAN_MS || existsSync(owner.root)) return;
@@ -116,9 +117,9 @@ async function removeIfOrphaned(folder: string, owner: Owner): Promise<void> {
   }
 }
 
-function ownerOf(folder: string): Owner | null {
+function ownerOf(folder: string): StoreOwner | null {
   try {
-    return JSON.parse(readFileSync(join(folder, OWNER_FILE), 'utf8')) as Owner;
+    return JSON.parse(readFileSync(join(folder, OWNER_FILE), 'utf8')) as StoreOwner;
   } catch {
     return null;
   }

@@ -15,21 +15,21 @@ const ownClaims = new Set<string>();
  * Takes a lock among processes and returns the function that releases it. Each contender makes a claim file of its own
  * and wins if it then sees no other; so the claim of a dead process can be removed at once, and without a race.
  */
-export async function acquire(folder: string, signal?: AbortSignal): Promise<() => void> {
+export async function acquireLock(folder: string, signal?: AbortSignal): Promise<() => void> {
   const name = `${process.pid}.${randomUUID()}`;
   const path = join(folder, name);
   const withdraw = (): void => {
     ownClaims.delete(name);
     rmSync(path, { force: true });
   };
-  for (let patience = 4; ; patience = Math.min(100, patience * 2)) {
+  for (let backoffMs = 4; ; backoffMs = Math.min(100, backoffMs * 2)) {
     signal?.throwIfAborted();
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     closeSync(openSync(path, 'w'));
     ownClaims.add(name);
-    if (!readdirSync(folder).some((other) => other !== name && stands(folder, other))) break;
+    if (!readdirSync(folder).some((other) => other !== name && isLiveClaim(folder, other))) break;
     withdraw();
-    await pause(1 + Math.random() * patience);
+    await pause(1 + Math.random() * backoffMs);
   }
   const heartbeat = setInterval(() => touch(path), HEARTBEAT_MS);
   return () => {
@@ -38,7 +38,7 @@ export async function acquire(folder: string, signal?: AbortSignal): Promise<() 
   };
 }
 
-function stands(folder: string, name: string): boolean {
+function isLiveClaim(folder: string, name: string): boolean {
   const pid = Number.parseInt(name, 10);
   if (Number.isNaN(pid)) return false;
   if (ownClaims.has(name)) return true;

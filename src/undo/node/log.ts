@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { encodeFrame, HEADER_BYTES, newHeader, readAt, readFrames, readHeader } from './frames';
-import { type Extent, Ledger, type LogRecord } from './ledger';
-import { acquire, createQueue } from './lock';
+import { type Extent, StoreIndex, type LogRecord } from './ledger';
+import { acquireLock, createQueue } from './lock';
 
 export interface LogView {
-  ledger: Ledger;
+  index: StoreIndex;
   data(extent: Extent): Buffer;
 }
 
@@ -29,11 +29,11 @@ export interface OpenLog extends LogView {
 export class Log {
   readonly path: string;
   /** Up to date within `use`; otherwise as of the last one. */
-  ledger = new Ledger();
+  index = new StoreIndex();
   size = 0;
   private header = '';
   private readonly unsaved: { record: LogRecord; extent: Extent }[] = [];
-  private readonly inTurn = createQueue();
+  private readonly enqueue = createQueue();
 
   constructor(readonly folder: string) {
     this.path = join(folder, 'log');
@@ -41,9 +41,9 @@ export class Log {
 
   /** Runs `task` alone, after reading what other windows have appended. */
   use<T>(task: (log: OpenLog) => T | Promise<T>): Promise<T> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       await yieldToUi();
-      const release = await acquire(join(this.folder, 'log-lock'));
+      const release = await acquireLock(join(this.folder, 'log-lock'));
       let fd: number | undefined;
       const close = (): void => {
         if (fd !== undefined) closeSync(fd);
@@ -62,7 +62,7 @@ export class Log {
 
   /** Like `use`, but takes no lock while no other window has written: what is in the log never changes. */
   async read<T>(task: (log: LogView) => T | Promise<T>): Promise<T> {
-    const done = await this.inTurn(async () => {
+    const done = await this.enqueue(async () => {
       await yieldToUi();
       if (statSync(this.path, { throwIfNoEntry: false })?.size !== this.size) return null;
       const fd = openSync(this.path, 'r');
@@ -84,15 +84,15 @@ export class Log {
     }
     const end = fstatSync(fd).size;
     const rewritten = header !== this.header || end < this.size;
-    const ledger = rewritten ? new Ledger() : this.ledger;
+    const index = rewritten ? new StoreIndex() : this.index;
     let size = rewritten ? HEADER_BYTES : this.size;
     for await (const frame of readFrames(fd, size, end)) {
-      ledger.apply(frame.record as LogRecord, { start: frame.dataStart, length: frame.end - frame.dataStart });
+      index.apply(frame.record as LogRecord, { start: frame.dataStart, length: frame.end - frame.dataStart });
       size = frame.end;
     }
     if (size < end) ftruncateSync(fd, size);
-    if (rewritten) for (const { record, extent } of this.unsaved) ledger.apply(record, extent);
-    [this.header, this.ledger, this.size] = [header, ledger, size];
+    if (rewritten) for (const { record, extent } of this.unsaved) index.apply(record, extent);
+    [this.header, this.index, this.size] = [header, index, size];
   }
 
   private opened(fd: number, close: () => void): OpenLog {
@@ -107,14 +107,14 @@ export class Log {
       await promisify(fdatasync)(fd);
     };
     return {
-      ledger: this.ledger,
+      index: this.index,
       write,
       flush,
       close,
       data: ({ start, length, unsaved }) => unsaved ?? readAt(fd, start, length),
       add: (record, data) => {
         const extent = { start: 0, length: data?.length ?? 0, unsaved: data };
-        this.ledger.apply(record, extent);
+        this.index.apply(record, extent);
         if (this.unsaved.push({ record, extent }) > 1) return;
         try {
           write();
@@ -130,7 +130,7 @@ export class Log {
           ftruncateSync(fd, (this.size = size));
           throw error;
         });
-        this.ledger.apply(record, extent);
+        this.index.apply(record, extent);
       },
     };
   }

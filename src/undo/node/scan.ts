@@ -6,10 +6,10 @@ import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
 import { type Entry, fileEntry, isPlaceholder, isRacy, isText, type Limits, matches, withinBudget } from './entry';
 import { readAt } from './frames';
 import type { Log } from './log';
-import type { Tree } from './tree';
+import type { VaultTree } from './tree';
 
 /** Which contents to save: all, all but large binaries, or those of the baseline. */
-export type Depth = 'all' | 'small' | 'baseline';
+export type SaveLevel = 'all' | 'small' | 'baseline';
 
 export interface ScanOptions {
   /** Fail when a content cannot be written or, unless in the background, read. */
@@ -23,7 +23,7 @@ export interface ScanOptions {
   signal?: AbortSignal;
 }
 
-interface Found {
+interface FoundFile {
   path: string;
   size: number;
   stats: Stats;
@@ -66,20 +66,20 @@ export class Scan {
   private blobBytes = 0;
   /** The files whose contents are in this batch. */
   private saved: string[] = [];
-  private readonly binaries: Found[] = [];
+  private readonly binaries: FoundFile[] = [];
   private outsideEntries = 0;
   /** One batch is compressed in the thread pool while the next is read. */
   private writing: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly log: Log,
-    private readonly tree: Tree,
+    private readonly tree: VaultTree,
     private readonly limits: Limits,
     private readonly options: ScanOptions,
   ) {}
 
   /** Records `root` and, unless `shallow`, all under it. A path that the disk spells otherwise is absent. */
-  async visit(root: string, depth: (path: string) => Depth | null, shallow = false): Promise<void> {
+  async visit(root: string, depth: (path: string) => SaveLevel | null, shallow = false): Promise<void> {
     const queue = [new Map([[root, this.tree.absolute(root)]])];
     if (this.tree.spelling(root) !== root) return this.drop(root, true);
     const outside = isOutside(root);
@@ -99,10 +99,10 @@ export class Scan {
           if (inside) queue.push(inside);
           continue;
         }
-        const known = this.log.ledger.entries.get(path);
+        const known = this.log.index.entries.get(path);
         if (known?.kind !== 'file') this.drop(path, false);
         if (stats?.isFile()) {
-          if (!this.wants(path, stats, known, depth(path))) continue;
+          if (!this.shouldRead(path, stats, known, depth(path))) continue;
           if (shouldYield() || this.batchIsFull()) await this.pause();
           await this.capture(path, stats);
         } else if (stats?.isSymbolicLink()) this.symlink(path, absolutes[at] as string, known);
@@ -117,9 +117,9 @@ export class Scan {
     for (const binary of this.binaries) {
       if (shouldYield() || this.batchIsFull()) await this.pause();
       const { path, stats } = binary;
-      const known = this.log.ledger.entries.get(path);
+      const known = this.log.index.entries.get(path);
       const depth = chosen.has(binary) && !isPlaceholder(stats) ? 'all' : null;
-      if (this.wants(path, stats, known, depth)) await this.capture(path, stats);
+      if (this.shouldRead(path, stats, known, depth)) await this.capture(path, stats);
     }
     await this.writing;
     await this.write();
@@ -130,24 +130,24 @@ export class Scan {
     try {
       return this.tree.lstat(absolute);
     } catch (error) {
-      return this.unread(error);
+      return this.onReadError(error);
     }
   }
 
   /** Before a change, nothing that is there may go unsaved in silence. */
-  private unread(cause: unknown): null {
+  private onReadError(cause: unknown): null {
     const { code } = cause as NodeJS.ErrnoException;
     if (!this.options.strict || this.options.background || code === 'ENOENT') return null;
     throw new Error(`A file could not be read for the checkpoint: ${messageOf(cause)}`, { cause });
   }
 
-  private list(path: string, stats: Stats): ReturnType<Tree['list']> | null {
+  private list(path: string, stats: Stats): ReturnType<VaultTree['list']> | null {
     try {
       return this.tree.list(path, stats, this.options.everything?.(path) ?? false);
     } catch (error) {
       // Another account's folder, such as `lost+found`, is closed to commands too.
       const isForeign = stats.uid !== USER && /^(EACCES|EPERM)$/.test((error as NodeJS.ErrnoException).code ?? '');
-      return isForeign ? null : this.unread(error);
+      return isForeign ? null : this.onReadError(error);
     }
   }
 
@@ -161,7 +161,7 @@ export class Scan {
   }
 
   private folder(path: string, stats: Stats, shallow: boolean): Map<string, string> | null {
-    const { entries, children } = this.log.ledger;
+    const { entries, children } = this.log.index;
     const known = entries.get(path);
     const listing = shallow ? null : this.list(path, stats);
     const was = known?.kind === 'folder' ? known : undefined;
@@ -184,14 +184,14 @@ export class Scan {
   }
 
   private drop(path: string, itself: boolean): void {
-    const { ledger } = this.log;
-    if (!ledger.children.has(path) && !(itself && ledger.entries.has(path))) return;
-    for (const under of [...ledger.under(path)].reverse()) this.entries.push([under, null]);
+    const { index } = this.log;
+    if (!index.children.has(path) && !(itself && index.entries.has(path))) return;
+    for (const under of [...index.under(path)].reverse()) this.entries.push([under, null]);
     if (itself) this.entries.push([path, null]);
   }
 
   /** Whether to read the file now. If not, what its timestamps say is recorded. */
-  private wants(path: string, stats: Stats, known: Entry | undefined, depth: Depth | null): boolean {
+  private shouldRead(path: string, stats: Stats, known: Entry | undefined, depth: SaveLevel | null): boolean {
     const { size } = stats;
     const text = isText(path);
     if (depth === 'baseline' && !text) {
@@ -201,11 +201,11 @@ export class Scan {
     const fits = size < SMALL_BYTES || (size < this.limits.fileBytes && text);
     const wanted =
       depth !== null &&
-      (this.options.private || !this.log.ledger.isPrivate(path)) &&
+      (this.options.private || !this.log.index.isPrivate(path)) &&
       (depth === 'all' || fits) &&
       (!isPlaceholder(stats) || (depth === 'all' && fits));
     if (known?.kind === 'file' && matches(known, stats)) {
-      return wanted && (known.racy || !this.log.ledger.holds(known));
+      return wanted && (known.racy || !this.log.index.holds(known));
     }
     if (!wanted) this.entries.push([path, fileEntry(stats, null)]);
     return wanted;
@@ -220,7 +220,7 @@ export class Scan {
         stats.size < (isText(path) ? SMALL_BYTES : BATCH_BYTES)
           ? this.read(absolute, stats)
           : await this.copy(path, absolute, stats);
-      if (hash && !this.log.ledger.blobs.has(hash)) this.saved.push(path);
+      if (hash && !this.log.index.blobs.has(hash)) this.saved.push(path);
       const entry = fileEntry(stats, hash, racy);
       // A background scan looks again as it writes.
       const now = this.options.background ? stats : this.lstat(absolute);
@@ -228,12 +228,12 @@ export class Scan {
       if (matches(entry, now)) return this.keep(path, entry);
       stats = now;
     }
-    this.unread(new Error(`${path} keeps changing.`));
+    this.onReadError(new Error(`${path} keeps changing.`));
     this.keep(path, fileEntry(stats, null));
   }
 
   private keep(path: string, entry: Entry): void {
-    const known = this.log.ledger.entries.get(path);
+    const known = this.log.index.entries.get(path);
     if (!known || JSON.stringify(known) !== JSON.stringify(entry)) this.entries.push([path, entry]);
   }
 
@@ -246,14 +246,14 @@ export class Scan {
       this.blobBytes += bytes.length;
       return hash;
     } catch (error) {
-      return this.unread(error);
+      return this.onReadError(error);
     }
   }
 
   private async copy(path: string, absolute: string, { size }: Stats): Promise<string | null> {
-    const hash = await hashFile(absolute).catch((error: unknown) => this.unread(error));
-    if (hash === null || this.log.ledger.blobs.has(hash)) return hash;
-    if (this.log.ledger.isPrivate(path)) await this.log.use((log) => log.add({ type: 'purge' }));
+    const hash = await hashFile(absolute).catch((error: unknown) => this.onReadError(error));
+    if (hash === null || this.log.index.blobs.has(hash)) return hash;
+    if (this.log.index.isPrivate(path)) await this.log.use((log) => log.add({ type: 'purge' }));
     await saveLoose(this.log, absolute, hash, size).catch((error: unknown) => {
       if (this.options.strict && this.lstat(absolute)) throw error;
     });
@@ -280,21 +280,21 @@ export class Scan {
     [this.entries, this.blobs, this.blobBytes, this.saved] = [[], new Map<string, Uint8Array>(), 0, []];
     if (entries.length === 0 && blobs.size === 0) return;
     await this.log.use(async (log) => {
-      if (saved.some((path) => this.log.ledger.isPrivate(path))) log.add({ type: 'purge' });
+      if (saved.some((path) => this.log.index.isPrivate(path))) log.add({ type: 'purge' });
       await saveBlobs(log, blobs);
       for (let at = 0; at < entries.length; at += BATCH_ENTRIES) {
         await yieldToUi();
         const batch = entries.slice(at, at + BATCH_ENTRIES);
         log.add({
           type: 'seen',
-          entries: this.options.background ? batch.filter((seen) => this.holds(...seen)) : batch,
+          entries: this.options.background ? batch.filter((seen) => this.isStillCurrent(...seen)) : batch,
         });
       }
       if (this.options.strict) log.write();
     });
   }
 
-  private holds(path: string, entry: Entry | null): boolean {
+  private isStillCurrent(path: string, entry: Entry | null): boolean {
     const absolute = this.tree.absolute(path);
     const stats = this.lstat(absolute);
     if (!stats || !entry) return stats === undefined && !entry;

@@ -4,10 +4,10 @@ import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { isOutside, type Operation, sameContent } from '../store';
 import { tallyAddresses } from './addresses';
 import { BLOCK_BYTES, blockReader, looseFolder, packBlock } from './blobs';
-import { scanVault, type Store } from './capture';
+import { scanVault, type OpenStore } from './capture';
 import { type Entry, isText, type Limits, withinBudget } from './entry';
 import { encodeFrame, newHeader } from './frames';
-import type { Block, Kept, Ledger, LogRecord } from './ledger';
+import type { Block, StoredOperation, StoreIndex, LogRecord } from './ledger';
 import { isRunning } from './lock';
 import { flushFile, flushFolder, type Log, type OpenLog, writeAll } from './log';
 
@@ -20,18 +20,18 @@ const WASTE_BYTES = 1e6;
 const RECORD_BYTES = 200;
 
 /** A move is undone without a copy, so a private note keeps none for it. */
-const hashesOf = (ledger: Ledger, { deltas }: Operation): string[] =>
+const hashesOf = (index: StoreIndex, { deltas }: Operation): string[] =>
   deltas
-    .filter(({ path, before, after }) => !sameContent(before, after) || !ledger.isPrivate(path))
+    .filter(({ path, before, after }) => !sameContent(before, after) || !index.isPrivate(path))
     .flatMap(({ before, after }) => [before, after])
     .flatMap((state) => (state.kind === 'file' && state.hash) || []);
 
-async function baselineOf(ledger: Ledger, limits: Limits): Promise<Set<string>> {
+async function baselineOf(index: StoreIndex, limits: Limits): Promise<Set<string>> {
   const hashes = new Set<string>();
   const binaries: { size: number; hash: string | null }[] = [];
-  for (const [path, entry] of ledger.entries) {
+  for (const [path, entry] of index.entries) {
     if (shouldYield()) await yieldToUi();
-    if (entry.kind !== 'file' || isOutside(path) || ledger.isPrivate(path)) continue;
+    if (entry.kind !== 'file' || isOutside(path) || index.isPrivate(path)) continue;
     if (!isText(path)) binaries.push(entry);
     else if (entry.hash && entry.size < limits.fileBytes) hashes.add(entry.hash);
   }
@@ -40,13 +40,13 @@ async function baselineOf(ledger: Ledger, limits: Limits): Promise<Set<string>> 
 }
 
 /** The operations within the limits, oldest first. Adds their contents to `live`. */
-function retain(ledger: Ledger, live: Set<string>, limits: Limits): Kept[] {
-  const { operations, blobs } = ledger;
+function retain(index: StoreIndex, live: Set<string>, limits: Limits): StoredOperation[] {
+  const { operations, blobs } = index;
   const newestFirst = [...operations.values()].reverse();
   const latest = newestFirst[0]?.operation;
   let bytes = 0;
   const kept = newestFirst.filter(({ operation }) => {
-    const own = new Set(hashesOf(ledger, operation).filter((hash) => !live.has(hash)));
+    const own = new Set(hashesOf(index, operation).filter((hash) => !live.has(hash)));
     for (const hash of own) bytes += blobs.get(hash)?.size ?? 0;
     const inLatestTurn = operation.chatId === latest?.chatId && latest.time - operation.time < TURN_MS;
     if (!inLatestTurn && (bytes > limits.historyBytes || Date.now() - operation.time > limits.historyMs)) return false;
@@ -56,29 +56,29 @@ function retain(ledger: Ledger, live: Set<string>, limits: Limits): Kept[] {
   return kept.reverse();
 }
 
-export async function tidy(store: Store): Promise<void> {
+export async function tidy(store: OpenStore): Promise<void> {
   // A note that has been moved to a private place is still listed under its old path.
-  if (await store.log.read(({ ledger }) => ledger.mustPurge && !ledger.pending && ledger.withheld?.size))
+  if (await store.log.read(({ index }) => index.mustPurge && !index.pending && index.privatePaths?.size))
     await scanVault(store, { strict: false, background: true }, null);
   await tallyAddresses(store.log);
   await purge(store);
 }
 
 /** Removes what nothing needs. It does not look at the vault. */
-export function purge(store: Pick<Store, 'log' | 'limits'>): Promise<void> {
+export function purge(store: Pick<OpenStore, 'log' | 'limits'>): Promise<void> {
   return store.log.use(async (log) => {
-    const { ledger } = log;
-    if (ledger.pending || ledger.untallied.size > 0) return;
-    const live = await baselineOf(ledger, store.limits);
-    const kept = retain(ledger, live, store.limits);
-    const due = ledger.mustPurge || kept.length < ledger.operations.size || (await isWasteful(store.log, live, kept));
+    const { index } = log;
+    if (index.pending || index.untallied.size > 0) return;
+    const live = await baselineOf(index, store.limits);
+    const kept = retain(index, live, store.limits);
+    const due = index.mustPurge || kept.length < index.operations.size || (await isWasteful(store.log, live, kept));
     if (due) await rewrite(store.log, log, live, kept);
-    sweep(store.log, (hash) => ledger.blobs.has(hash) && (!due || live.has(hash)));
+    sweep(store.log, (hash) => index.blobs.has(hash) && (!due || live.has(hash)));
   });
 }
 
-async function isWasteful(log: Log, live: Set<string>, kept: Kept[]): Promise<boolean> {
-  const { blobs, entries } = log.ledger;
+async function isWasteful(log: Log, live: Set<string>, kept: StoredOperation[]): Promise<boolean> {
+  const { blobs, entries } = log.index;
   let total = log.size;
   let needed = RECORD_BYTES * kept.reduce((sum, { operation }) => sum + 2 * operation.deltas.length, entries.size);
   for (const [hash, { size, block }] of blobs) {
@@ -90,7 +90,7 @@ async function isWasteful(log: Log, live: Set<string>, kept: Kept[]): Promise<bo
 }
 
 /** Writes a new log beside the old one, and swaps it in once it is durable. */
-async function rewrite({ path, folder }: Log, log: OpenLog, live: Set<string>, kept: Kept[]): Promise<void> {
+async function rewrite({ path, folder }: Log, log: OpenLog, live: Set<string>, kept: StoredOperation[]): Promise<void> {
   log.write();
   const fd = openSync(`${path}.new`, 'w', 0o600);
   try {
@@ -117,17 +117,21 @@ async function rewrite({ path, folder }: Log, log: OpenLog, live: Set<string>, k
   }
 }
 
-async function* liveRecords(log: OpenLog, live: Set<string>, kept: Kept[]): AsyncGenerator<[LogRecord, Buffer?]> {
+async function* liveRecords(
+  log: OpenLog,
+  live: Set<string>,
+  kept: StoredOperation[],
+): AsyncGenerator<[LogRecord, Buffer?]> {
   yield* liveBlobs(log, live);
   let entries: [string, Entry][] = [];
-  for (const seen of log.ledger.entries) {
+  for (const seen of log.index.entries) {
     if (isOutside(seen[0]) || entries.push(seen) < 500) continue;
     yield [{ type: 'seen', entries }];
     entries = [];
   }
   yield [{ type: 'seen', entries }];
-  const { withheld, addresses } = log.ledger;
-  if (withheld) yield [{ type: 'withhold', paths: [...withheld] }];
+  const { privatePaths, addresses } = log.index;
+  if (privatePaths) yield [{ type: 'withhold', paths: [...privatePaths] }];
   yield [{ type: 'tally', operations: [], counts: [...addresses].filter(([, notes]) => notes !== 0) }];
   for (const { operation, chats, reported } of kept)
     yield [{ type: 'end', operation, chats: [...chats], reported, tallied: true }];
@@ -136,7 +140,7 @@ async function* liveRecords(log: OpenLog, live: Set<string>, kept: Kept[]): Asyn
 /** A block that is wholly in use is copied as it is; the others are packed anew. */
 async function* liveBlobs(log: OpenLog, live: Set<string>): AsyncGenerator<[LogRecord, Buffer?]> {
   const blocks = new Map<Block, string[]>();
-  for (const [hash, { block, size }] of log.ledger.blobs) {
+  for (const [hash, { block, size }] of log.index.blobs) {
     if (shouldYield()) await yieldToUi();
     if (!live.has(hash)) continue;
     if (!block) yield [{ type: 'loose', hash, size }];

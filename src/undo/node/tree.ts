@@ -22,7 +22,7 @@ interface Listing {
 }
 
 /** The vault as it lies on disk. Paths use `/` everywhere, also the absolute ones outside it. */
-export class Tree {
+export class VaultTree {
   private readonly listings = new Map<string, { stats: Stats; listing: Listing }>();
   private readonly reliableDevice: number | undefined;
   private readonly stores: string;

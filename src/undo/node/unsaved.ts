@@ -3,7 +3,7 @@ import { readFileSync, type Stats } from 'node:fs';
 import { shouldYield, yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
 import { isPlaceholder, isText, type Limits, withinBudget } from './entry';
-import type { Tree } from './tree';
+import type { VaultTree } from './tree';
 
 interface Found {
   path: string;
@@ -12,7 +12,7 @@ interface Found {
 }
 
 /** The files that scans reach, and the `node_modules` folders that they skip. */
-async function walk(tree: Tree): Promise<Found[]> {
+async function walk(tree: VaultTree): Promise<Found[]> {
   const found: Found[] = [];
   const queue = [''];
   for (let path = queue.pop(); path !== undefined; path = queue.pop()) {
@@ -31,7 +31,7 @@ async function walk(tree: Tree): Promise<Found[]> {
   return found;
 }
 
-export async function notSavedAhead(tree: Tree, limits: Limits): Promise<string[]> {
+export async function notSavedAhead(tree: VaultTree, limits: Limits): Promise<string[]> {
   const found = await walk(tree);
   const binaries = found.filter(({ path, stats }) => stats.isFile() && !isText(path));
   const chosen = new Set(withinBudget(binaries, limits));
@@ -40,7 +40,7 @@ export async function notSavedAhead(tree: Tree, limits: Limits): Promise<string[
 }
 
 /** Returns a function that lists the addresses in each note that has come or changed since. */
-export async function watchAddresses(tree: Tree): Promise<() => Promise<string[]>> {
+export async function watchAddresses(tree: VaultTree): Promise<() => Promise<string[]>> {
   const stampOf = ({ path, stats }: Found): string => [path, stats.ino, stats.size, stats.ctimeMs].join();
   const before = new Set((await walk(tree)).map(stampOf));
   return async () =>

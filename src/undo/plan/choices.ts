@@ -2,15 +2,15 @@
 import { joinParts, type MergePart } from '../../merge/merge';
 import { type Choice, clashKey, type ConflictChoices } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
-import { allUndone, clashesIn, type Extent, extentUndone } from './clashes';
+import { allUndone, clashesIn, type UndoneExtent, extentUndone } from './clashes';
 import { actionOf, exists, isHidden, isIdle, pathOf } from './preview';
 import { type Evidence, readText, type Track, withText } from './tracks';
 
 /** With `beside`, a new file that holds the undone version. */
-export type Chosen = Track & { beside?: boolean };
+export type ChosenTrack = Track & { beside?: boolean };
 
 /** A file with a question that has no answer is left alone. */
-export async function choose(store: Evidence, track: Track, choices: ConflictChoices): Promise<Chosen[]> {
+export async function applyChoices(store: Evidence, track: Track, choices: ConflictChoices): Promise<ChosenTrack[]> {
   const action = actionOf(track);
   if (action !== 'conflict') return action === 'unavailable' ? [] : [{ ...track }];
   if (isHidden(track)) return [];
@@ -29,7 +29,7 @@ export async function choose(store: Evidence, track: Track, choices: ConflictCho
   return withSomeKept(store, track, track.parts, answers);
 }
 
-const copyOf = (track: Track, deltas: Delta[]): Chosen => ({
+const copyOf = (track: Track, deltas: Delta[]): ChosenTrack => ({
   ...track,
   now: { ...track.undone, state: ABSENT },
   deltas,
@@ -42,11 +42,11 @@ async function withSomeKept(
   track: Track,
   parts: MergePart[],
   answers: (Choice | undefined)[],
-): Promise<Chosen[]> {
+): Promise<ChosenTrack[]> {
   const text = joinParts(parts, (at) => (answers[at] === 'undo' ? 'undo' : 'keep'));
-  const extents = new Map<Delta, Extent>();
+  const extents = new Map<Delta, UndoneExtent>();
   for (const delta of track.deltas) extents.set(delta, await extentOf(store, delta, [text, allUndone(parts)]));
-  const having = (...wanted: Extent[]): Delta[] =>
+  const having = (...wanted: UndoneExtent[]): Delta[] =>
     track.deltas.filter((delta) => wanted.includes(extents.get(delta) ?? 'all'));
   const orEvery = (deltas: Delta[]): Delta[] => (deltas.length > 0 ? deltas : track.deltas);
   const left = orEvery(having('part', 'none'));
@@ -62,7 +62,11 @@ async function withSomeKept(
   ];
 }
 
-async function extentOf(store: Evidence, delta: Delta, outcomes: [chosen: string, undone: string]): Promise<Extent> {
+async function extentOf(
+  store: Evidence,
+  delta: Delta,
+  outcomes: [chosen: string, undone: string],
+): Promise<UndoneExtent> {
   const [before, after] = [await readText(store, delta.before), await readText(store, delta.after)];
   if (before === null || after === null || sameContent(delta.before, delta.after)) return 'all';
   const extent = await extentUndone(delta.path, [before, after], outcomes);

@@ -56,14 +56,14 @@ export function inTheirLines(parts: readonly MergePart[]): Clash[] {
   return clashes;
 }
 
-export type Extent = 'all' | 'part' | 'none';
+export type UndoneExtent = 'all' | 'part' | 'none';
 
 /** How much of the change from `before` to `after` is gone from `chosen`, given that all of it is gone from `undone`. */
 export async function extentUndone(
   path: string,
   [before, after]: [string, string],
   [chosen, undone]: [string, string],
-): Promise<Extent> {
+): Promise<UndoneExtent> {
   const leftIn = async (text: string): Promise<string> => {
     const parts = await undoParts(path, before, after, text);
     return JSON.stringify([clashesIn(parts), allKept(parts) === text]);

@@ -3,7 +3,7 @@ import { ancestorsOf } from '../../paths/ancestors';
 import { mapYielding } from '../../platform/yield-to-ui';
 import type { ConflictChoices } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
-import { choose, type Chosen } from './choices';
+import { applyChoices, type ChosenTrack } from './choices';
 import { isFolderDelta } from './lineage';
 import {
   arrives,
@@ -26,13 +26,13 @@ export async function decide(
   choices: ConflictChoices,
   id: string,
 ): Promise<Delta[]> {
-  const chosen = (await mapYielding(outlook.files, (track) => choose(store, track, choices))).flat();
+  const chosen = (await mapYielding(outlook.files, (track) => applyChoices(store, track, choices))).flat();
   const undone = new Set(
     [...chosen, ...outlook.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
   );
   const serves = (track: Track): boolean =>
     track.deltas.some(({ accompanies }) => !accompanies || undone.has(accompanies));
-  const files = await place(store, outlook, chosen.filter(serves));
+  const files = await assignPaths(store, outlook, chosen.filter(serves));
   const claim = vacancies(outlook, files);
   for (const track of files.filter(arrives)) claim(track.undone.path);
   const wanted = outlook.folders.filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder)));
@@ -40,7 +40,7 @@ export async function decide(
   const folders = outlook.folders
     .filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder) || homes.has(folder.now.path)))
     .map((folder) => (arrives(folder) && !claim(folder.now.path, true) ? { ...folder, undone: folder.now } : folder));
-  const tracks: Chosen[] = [...files, ...folders, ...newParents(outlook, files, folders)];
+  const tracks: ChosenTrack[] = [...files, ...folders, ...newParents(outlook, files, folders)];
   return toDeltas(
     tracks.filter((track) => !isHidden(track) || !isIdle(track)),
     id,
@@ -50,7 +50,7 @@ export async function decide(
 const isTrashCopy = ({ deltas }: Track): boolean => deltas.some(({ accompanies }) => accompanies);
 
 /** No file is ever put over a bystander: one whose place is taken gets a free name next to it. */
-async function place(store: Evidence, outlook: Outlook, tracks: Chosen[]): Promise<Chosen[]> {
+async function assignPaths(store: Evidence, outlook: Outlook, tracks: ChosenTrack[]): Promise<ChosenTrack[]> {
   const claim = vacancies(outlook, tracks);
   const arriving = tracks.filter(arrives).sort((a, b) => Number(a.conflict) - Number(b.conflict));
   const blocked = arriving.filter((track) => track.beside || !claim(track.undone.path));
@@ -62,7 +62,7 @@ async function place(store: Evidence, outlook: Outlook, tracks: Chosen[]): Promi
     const homes = [path, nameOf(path)];
     for (let attempt = 0; track.undone.path === path; attempt++) {
       const name = besideName(homes[attempt % 2] ?? path, Math.floor(attempt / 2));
-      for (const [each, sighting] of await lookAround(store, [name])) outlook.seen.set(each, sighting);
+      for (const [each, snapshot] of await lookAround(store, [name])) outlook.seen.set(each, snapshot);
       if (claim(name)) track.undone = { path: name, state };
     }
   }
@@ -86,7 +86,7 @@ function newParents({ seen }: Outlook, files: Track[], folders: Track[]): Track[
     }));
 }
 
-function toDeltas(tracks: Chosen[], id: string): Delta[] {
+function toDeltas(tracks: ChosenTrack[], id: string): Delta[] {
   // Redoing a deletion puts its copy back in the trash. A second one is needed only if the file has been edited since.
   const copies = new Map(
     tracks

@@ -1,13 +1,13 @@
 import { type Delta, type Operation, type PathState, sameContent } from '../store';
 
 /** What became of the file that a delta left behind, as far as the recorded operations tell. */
-export type Fate =
+export type FileLineage =
   /** A later delta that is being undone too took it over. */
   | { next: Delta }
   /** `present` is false when it was deleted, or another file has taken its path. */
   | { path: string; present: boolean; node?: string };
 
-interface Index {
+interface OperationIndex {
   byUndone: Map<string, Delta>;
   byNode: Map<string, Delta>;
   bySource: Map<string, Delta>;
@@ -18,8 +18,8 @@ export const isFolderDelta = ({ before, after }: Delta): boolean => before.kind 
 
 const nodeOf = (state: PathState): string | undefined => (state.kind === 'file' ? state.node : undefined);
 
-export function indexOperation({ deltas }: Operation): Index {
-  const index: Index = { byUndone: new Map(), byNode: new Map(), bySource: new Map(), arrivals: new Set() };
+export function indexOperation({ deltas }: Operation): OperationIndex {
+  const index: OperationIndex = { byUndone: new Map(), byNode: new Map(), bySource: new Map(), arrivals: new Set() };
   for (const delta of deltas) {
     if (isFolderDelta(delta)) continue;
     const node = nodeOf(delta.before);
@@ -34,7 +34,7 @@ export function indexOperation({ deltas }: Operation): Index {
 }
 
 /** Follows a file through later operations: by their undoing it, by its inode (the user may rename it), then by path. */
-export function follow(delta: Delta, later: Index[], selected: ReadonlySet<Delta>): Fate {
+export function traceLineage(delta: Delta, later: OperationIndex[], selected: ReadonlySet<Delta>): FileLineage {
   const lineage = [delta.id];
   let [last, present] = [delta, delta.after.kind !== 'absent'];
   for (const { byUndone, byNode, bySource, arrivals } of later) {

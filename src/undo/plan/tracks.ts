@@ -14,21 +14,21 @@ import {
   sameState,
 } from '../store';
 import { allKept, allUndone, clashesIn, partsBetween } from './clashes';
-import { type Fate, follow, indexOperation, isFolderDelta } from './lineage';
+import { type FileLineage, traceLineage, indexOperation, isFolderDelta } from './lineage';
 
 /** All that planning may do: it never touches the vault. */
 export type Evidence = Pick<CheckpointStore, 'history' | 'look' | 'find' | 'read' | 'intact' | 'save'>;
 
-export interface Version {
+export interface FileVersion {
   path: string;
   state: PathState;
 }
 
 /** One file, walked back through the changes being undone. */
 export interface Track {
-  now: Version;
+  now: FileVersion;
   /** As undoing would leave it, later edits giving way where they overlap. */
-  undone: Version;
+  undone: FileVersion;
   /** Newest first. */
   deltas: Delta[];
   /** The text of `undone`, where it has clashes with later edits. */
@@ -53,7 +53,7 @@ export async function readText(store: Pick<Evidence, 'read'>, state: PathState):
   return bytes ? textOf(bytes) : null;
 }
 
-export async function withText(store: Evidence, { path, state }: Version, text: string): Promise<Version> {
+export async function withText(store: Evidence, { path, state }: FileVersion, text: string): Promise<FileVersion> {
   const bytes = bytesOf(text);
   return { path, state: { ...(state as FileState), hash: await store.save(bytes), size: bytes.length, mtime: 0 } };
 }
@@ -75,7 +75,7 @@ export function select(operations: Operation[], ids: string[]): Set<Delta> {
   );
 }
 
-export const newTrack = (now: Version): Track => ({
+export const newTrack = (now: FileVersion): Track => ({
   now,
   undone: now,
   deltas: [],
@@ -87,20 +87,20 @@ export const newTrack = (now: Version): Track => ({
 /** Takes back the selected file deltas, newest first, on paper. */
 export async function walkBack(store: Evidence, operations: Operation[], selected: Set<Delta>): Promise<Track[]> {
   const indexes = operations.map(indexOperation);
-  const fates = new Map<Delta, Fate>();
+  const lineages = new Map<Delta, FileLineage>();
   for (const [at, { deltas }] of [...operations.entries()].reverse()) {
     const later = indexes.slice(at + 1);
     for (const delta of deltas.filter((each) => selected.has(each) && !isFolderDelta(each))) {
       await yieldToUi();
-      fates.set(delta, follow(delta, later, selected));
+      lineages.set(delta, traceLineage(delta, later, selected));
     }
   }
-  const places = await locate(store, fates);
+  const places = await locate(store, lineages);
   const [trackOf, trackAt] = [new Map<Delta, Track>(), new Map<string, Track>()];
-  for (const { newest: delta, fate, deltas: run } of runsOf(fates)) {
+  for (const { newest: delta, lineage, deltas: run } of runsOf(lineages)) {
     await yieldToUi();
     const now = places.get(delta) ?? { path: delta.path, state: ABSENT };
-    const known = 'next' in fate ? trackOf.get(fate.next) : now.state.kind !== 'absent' && trackAt.get(now.path);
+    const known = 'next' in lineage ? trackOf.get(lineage.next) : now.state.kind !== 'absent' && trackAt.get(now.path);
     const track = known || newTrack(now);
     // A file that has been taken out of the trash is no longer a mere copy.
     if (delta.hidden && track.undone.path !== delta.path) continue;
@@ -118,21 +118,21 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
 }
 
 /** Changes to one file with nobody's edit between them. They are undone as one, so that each clash is asked about once. */
-interface Run {
+interface DeltaRun {
   newest: Delta;
-  fate: Fate;
+  lineage: FileLineage;
   /** Newest first. */
   deltas: Delta[];
 }
 
-function runsOf(fates: Map<Delta, Fate>): Run[] {
-  const runs: Run[] = [];
-  const byOldest = new Map<Delta, Run>();
-  for (const [delta, fate] of fates) {
-    const later = 'next' in fate && leadsTo(delta, fate.next) ? byOldest.get(fate.next) : undefined;
-    const run = later ?? { newest: delta, fate, deltas: [] };
+function runsOf(lineages: Map<Delta, FileLineage>): DeltaRun[] {
+  const runs: DeltaRun[] = [];
+  const byOldest = new Map<Delta, DeltaRun>();
+  for (const [delta, lineage] of lineages) {
+    const later = 'next' in lineage && leadsTo(delta, lineage.next) ? byOldest.get(lineage.next) : undefined;
+    const run = later ?? { newest: delta, lineage, deltas: [] };
     if (!later) runs.push(run);
-    if ('next' in fate) byOldest.delete(fate.next);
+    if ('next' in lineage) byOldest.delete(lineage.next);
     run.deltas.push(delta);
     byOldest.set(delta, run);
   }
@@ -151,9 +151,9 @@ function netOf(newest: Delta, oldest: Delta): Delta {
 }
 
 /** Where each file really is. One that is missing is sought by its inode, since the user may have renamed it. */
-async function locate(store: Evidence, fates: Map<Delta, Fate>): Promise<Map<Delta, Version>> {
-  const ends = [...fates].flatMap(([delta, fate]) => ('next' in fate ? [] : [{ delta, ...fate }]));
-  const places = new Map<Delta, Version>();
+async function locate(store: Evidence, lineages: Map<Delta, FileLineage>): Promise<Map<Delta, FileVersion>> {
+  const ends = [...lineages].flatMap(([delta, lineage]) => ('next' in lineage ? [] : [{ delta, ...lineage }]));
+  const places = new Map<Delta, FileVersion>();
   const settle = async (leads: typeof ends): Promise<void> => {
     const sightings = await store.look(leads.map(({ path }) => path));
     leads.forEach(({ delta, path, present }, at) => {

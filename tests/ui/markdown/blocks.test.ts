@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { type Parsed, parseBlocks } from '../../../src/ui/markdown/blocks';
 import { markCitations } from '../../../src/ui/markdown/citation-marks';
-import { type Branch, parseInline } from '../../../src/ui/markdown/parser';
+import { type TokenTree, parseInline } from '../../../src/ui/markdown/parser';
 
-const outline = ({ token, children }: Branch): unknown => [
+const outline = ({ token, children }: TokenTree): unknown => [
   token.type,
   token.content,
   token.hidden,
@@ -42,7 +42,7 @@ test('emphasis closes after Japanese punctuation', () => {
 test.each(['| a |\n|---|\n| b |\n', '```\ncode\n```\n', '**Bold.**\n', '- one\n- two\n'])(
   'a citation at the end of %j leaves its structure alone',
   (text) => {
-    const shape = ({ token, children }: Branch): unknown => [token.type, children.map(shape)];
+    const shape = ({ token, children }: TokenTree): unknown => [token.type, children.map(shape)];
     const marked = markCitations(`${text}\nNext`, [{ end: text.length, title: '', quote: '' }]);
     const shapes = [marked, `${text}\nNext`].map((each) => parseBlocks(each).blocks.map(({ branch }) => shape(branch)));
     expect(shapes[0]).toEqual(shapes[1]);
@@ -50,7 +50,7 @@ test.each(['| a |\n|---|\n| b |\n', '```\ncode\n```\n', '**Bold.**\n', '- one\n-
 );
 
 const formulasIn = (text: string) => {
-  const inline = ({ token, children }: Branch): string[] =>
+  const inline = ({ token, children }: TokenTree): string[] =>
     token.type === 'inline' ? [token.content] : children.flatMap(inline);
   return parseBlocks(text)
     .blocks.flatMap(({ branch }) => inline(branch))
