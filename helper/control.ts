@@ -11,7 +11,7 @@ import { Screen } from './screen';
 import { UserInputMonitor } from './stop';
 import { toScreenshot, wholeView, zoomedView } from './view';
 
-/** How long an application gets to show that it noticed. Most moves and half-clicks change nothing. */
+/** How long to wait for the screen to react. Pointer moves and single button events rarely change it. */
 const reactionTimeoutMs = (action: Action): number => (action.type === 'move' || action.type === 'button' ? 300 : 2000);
 
 const PAUSED =
@@ -22,7 +22,7 @@ const GREY =
   "The flat grey area is Obsidian, which you can neither see nor operate. Use your other tools for the user's notes.";
 const DROPPED = 'The left button was released so that the user could use the mouse. To drag, use left_click_drag.';
 
-/** What the agent left when the user needed the mouse: windows that had the focus, latest first, and the pointer. */
+/** What to restore after the user has had the mouse: the focused windows, latest first, and the pointer. */
 interface SuspendedState {
   windows: AppWindow[];
   pointer?: Point;
@@ -37,7 +37,7 @@ export class Control {
   private action?: AbortController;
   private notes: string[] = [];
   private suspended?: SuspendedState;
-  /** The wait for the user's hand to leave the mouse. Any movement after it is a takeover. */
+  /** The wait for the user to stop moving the mouse. Any movement after it is a takeover. */
   private handover?: { cancel: AbortController; done: Promise<void> };
   private refreshed: Promise<void> = Promise.resolve();
 
@@ -52,7 +52,7 @@ export class Control {
     setInterval(() => void (this.action ?? this.followDisplays()), 1000);
   }
 
-  /** `escape` must end the process. Held input is let go however it exits. */
+  /** `escape` must end the process. Held input is released on any exit. */
   static async begin(
     desktop: Desktop,
     labels: Labels,
@@ -79,7 +79,7 @@ export class Control {
     else this.awaitHandover();
   }
 
-  /** Names the window that had the focus before the card that allowed all this. */
+  /** Sets the window that had the focus before the approval card appeared. */
   returnTo(window: AppWindow): void {
     (this.suspended ??= { windows: [] }).windows.push(window);
   }
@@ -154,7 +154,7 @@ export class Control {
     void this.suspendInput(PAUSED);
   }
 
-  /** Stops all input at once, and notes what to go back to. */
+  /** Stops all input, and remembers the focus and the pointer. */
   private async suspendInput(reason: string): Promise<void> {
     this.action?.abort(new Error(reason));
     if (this.held.hasButton) this.notes = [DROPPED];
@@ -167,7 +167,7 @@ export class Control {
     if (focused) suspended.windows.unshift(focused);
   }
 
-  /** Answering a card put Obsidian in front and the pointer on it. Both go back to where the agent was working. */
+  /** Answering a card moved the focus and the pointer to Obsidian. This moves them back. */
   private async restoreFocus(
     suspended: SuspendedState,
     screen: Screen,

@@ -13,7 +13,7 @@ export interface Desktop {
   input: Input;
   windows: Windows;
   openOverlay(surfaces: Surface[]): Promise<Overlay>;
-  /** Throws unless ESC will be heard. */
+  /** Throws unless ESC can be detected. */
   listen(listener: Listener): Promise<EscapeHook>;
 }
 
@@ -45,7 +45,7 @@ export interface Input {
   key(key: string, down: boolean): void;
   /** What to press on the user's layout for a named key or an ASCII character, if it is there at all. */
   keysFor(key: string): Promise<string[] | undefined>;
-  /** Lends the keyboard for as long as `use` runs, which types these characters in order. */
+  /** Prepares the keyboard for these characters, which `use` then types in order. */
   typing(characters: string[], use: (type: TypeCharacter) => Promise<void>): Promise<void>;
 }
 

@@ -6,7 +6,7 @@ export function releaseHeld(input: Input, held: Held): void {
   for (const key of held.keys) input.key(key, false);
 }
 
-/** Every press goes through here, and is reported before it is made, so that some process can always undo it. */
+/** Reports every press before making it, so that another process can release it after a crash. */
 export class HeldInput {
   private held: Held = { keys: [], buttons: [] };
 

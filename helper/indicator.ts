@@ -62,7 +62,7 @@ export class Indicator {
     this.paint();
   }
 
-  /** Captures the screen and throws unless the indicator is up: by the system's word, and by its pixels if they show. */
+  /** Captures the screen, and throws unless the OS and, where possible, the captured pixels show the indicator. */
   async captureAndVerify(): Promise<Frame[]> {
     for (const deadline = performance.now() + APPEAR_LIMIT_MS; performance.now() < deadline; await sleep(15)) {
       const frames = await this.desktop.capture(this.displays);

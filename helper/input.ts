@@ -25,7 +25,7 @@ export interface InputContext {
   signal: AbortSignal;
 }
 
-/** Carries out one action as single steps. Before each, the user may have stepped in, or Obsidian come in the way. */
+/** Performs an action step by step, checking before each step for user input and for Obsidian's windows. */
 export class InputDriver {
   constructor(private readonly context: InputContext) {}
 
@@ -86,7 +86,7 @@ export class InputDriver {
     held.pressButton('left');
     for (const place of dragPath(start, end)) {
       await this.pause(2 * STEP_MS);
-      // The way may lead between displays or over Obsidian, where a Stop would drop what is being dragged.
+      // Skips points between displays or over Obsidian, where a Stop would drop the dragged item.
       if (!onDisplay(displays, place) || (await this.isProtectedAt(place))) continue;
       this.checkUser();
       await watch.move(place, signal);

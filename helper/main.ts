@@ -8,7 +8,7 @@ import { selfTest } from './self-test';
 
 const send = (message: Message): void => void process.stdout.write(`${JSON.stringify(message)}\n`);
 
-/** Leaving is the surest stop: no further key can follow, and the glow goes with the process. */
+/** Exiting guarantees that no further key is sent, and removes the glow. */
 const onEscape = (): never => process.exit(EXIT_ON_ESCAPE);
 
 async function serve(platform: Platform): Promise<void> {

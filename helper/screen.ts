@@ -10,9 +10,9 @@ import type { View } from './view';
 
 const POLL_MS = 30;
 const QUIET_MS = 200;
-/** A video or a spinner never settles. */
+/** Limits the wait, since a video or a spinner never stops changing. */
 const SETTLE_LIMIT_MS = 2000;
-/** A blinking caret is no reaction. */
+/** Changes this small, such as a blinking caret, are ignored. */
 const CARET_PIXELS = 100;
 
 /** The screen as the model may see it: without the indicator, and without Obsidian's windows. */

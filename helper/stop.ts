@@ -4,7 +4,7 @@ import { distance } from './geometry';
 import type { Point } from './protocol';
 
 const POLL_MS = 25;
-/** A bumped desk is no takeover. */
+/** Smaller movements, as from a bumped desk, are not a takeover. */
 const JITTER = 4;
 /** How long the pointer must lie still before the agent takes it, and how long the agent waits for that. */
 const REST_MS = 300;
@@ -55,7 +55,7 @@ export class UserInputMonitor {
     return place;
   }
 
-  /** The hand that sent a message or answered a card is still on the mouse. If it stays busy, that is a takeover. */
+  /** Waits for the mouse to rest after the user sent a message or answered a card. Continued movement is a takeover. */
   async takePointer(signal: AbortSignal): Promise<void> {
     const start = performance.now();
     let rest = { place: this.input.pointer(), since: start };

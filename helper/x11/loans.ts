@@ -5,7 +5,7 @@ import { cardinals, type Connection } from './connection';
 const CARDINAL = 6;
 /** A busy application may look a key up only after it has answered the ping that followed it. */
 const LOOKUP_GRACE_MS = 100;
-/** Lists the keycodes on loan. It is on the root window, so that the next helper returns those of a killed one. */
+/** Lists the borrowed keycodes on the root window, so that the next helper can restore them after a crash. */
 const RECORD = '_CONSILIENCE_BORROWED_KEYCODES';
 
 export interface Key {
@@ -14,10 +14,9 @@ export interface Key {
 }
 
 /**
- * X can only press keys, so characters that the layout lacks are put on spare keycodes for a while.
- *
- * An application looks a keycode up when it gets round to the event, and misses a change to the keymap that is made
- * while it is loading the last one. So characters are lent in batches, each all at once, to an application at rest.
+ * X can only press keys, so characters missing from the layout are temporarily bound to spare keycodes. Applications
+ * look keycodes up late, and miss a keymap change made while they load the previous one. So characters are bound in
+ * batches, while the application is idle.
  */
 export class SpareKeycodes {
   private spare: number[] = [];

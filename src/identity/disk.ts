@@ -3,11 +3,11 @@ import type { DiskEntry } from '../vault/disk';
 /** Enough to recognise a file's content, but not to read it. */
 export interface Fingerprint {
   digest: string;
-  /** A sample of its lines' hashes, most of which outlast an edit. */
+  /** A sample of line hashes, so that an edited file can still be recognised. */
   lines: number[];
 }
 
-/** What following files needs of the disk. Paths are relative to the vault. */
+/** The file system calls of move tracking. Paths are relative to the vault. */
 export interface IdentityDisk {
   stat(paths: string[]): Promise<(DiskEntry | null)[]>;
   /** The names in each folder; null where it cannot be listed. */

@@ -2,7 +2,7 @@ import { asObsidianSpells, folderOf, nameOf } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import type { Move } from './match';
 
-/** Moves that were noticed together, and so may have swapped names. */
+/** Moves that were detected together. They apply at once, so two files can swap names. */
 export interface Batch {
   at: number;
   moves: Move[];
@@ -10,7 +10,7 @@ export interface Batch {
 
 const MAX_MOVES = 20_000;
 
-/** Gives what became of a path, by its own move or that of the nearest folder above it. Undefined if none moved. */
+/** Maps a path to its destination, by its own move or its nearest moved ancestor's. Undefined if neither moved. */
 export function destinations(moves: Move[], key: (path: string) => string): (path: string) => string | undefined {
   const byOrigin = new Map(moves.map(({ from, to }) => [key(from), to]));
   return (path) => {
@@ -19,7 +19,7 @@ export function destinations(moves: Move[], key: (path: string) => string): (pat
   };
 }
 
-/** Every move that was noticed, oldest first. With it, a path and a time identify a file for good. */
+/** The detected moves, oldest first. They let a path and a time identify a file across renames. */
 export class Journal {
   constructor(readonly batches: Batch[] = []) {}
 

@@ -1,4 +1,4 @@
-/** Works out which of the files that left their paths are which of those that came. */
+/** Detects moves by pairing removed entries with added ones. */
 import { folderOf, nameOf } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import type { Entry } from './snapshot';
@@ -8,7 +8,7 @@ export interface Move {
   to: string;
 }
 
-/** What two entries share if they are one file, the best evidence first. Sync often makes a copy and deletes the original. */
+/** Keys that identify a file, most reliable first. Sync often copies and deletes, which changes the inode. */
 const MATCH_KEYS: ((entry: Entry) => string | false | undefined)[] = [
   ({ node }) => node,
   ({ content, path }) => content?.digest && `${content.digest}/${nameOf(path)}`,
@@ -17,8 +17,8 @@ const MATCH_KEYS: ((entry: Entry) => string | false | undefined)[] = [
 ];
 
 /**
- * `isReplaced` tells an entry whose path holds another file. That is how many programs save, so only its node can show
- * that it moved. `earlier` are recent moves, from which a folder that was moved file by file is recognised.
+ * `isReplaced` is true where another file took the path. Many programs save that way, so such entries match by inode
+ * only. `earlier` are recent moves, used to detect a folder that was moved file by file.
  */
 export function match(
   left: Entry[],
@@ -49,7 +49,7 @@ export function match(
   return pairs;
 }
 
-/** For each folder, where at least half of its files went under their own names. */
+/** For each folder, the folders to which at least half of its files moved without being renamed. */
 function folderDestinations(moves: Move[], unmatched: Entry[]): Map<string, string[]> {
   const votes = new Map<string, Map<string, number>>();
   const totals = new Map<string, number>();

@@ -16,7 +16,7 @@ const FIELDS: Record<string, [fits: (value: unknown) => boolean, example: string
   sandbox: [(value) => typeof value === 'boolean', 'false'],
 };
 
-/** A text is what is wrong with the entry. Other clients' extra fields are left out, so they decide nothing. */
+/** Returns an error message for an invalid entry. Unknown fields are dropped, so they do not affect the fingerprint. */
 function configOf(name: string, entry: Entry): McpConfig | string {
   if (!/^[^/]+$/.test(name)) return mcpProblemText.name({ name });
   for (const [field, [fits, example]] of Object.entries(FIELDS))
@@ -28,13 +28,13 @@ function configOf(name: string, entry: Entry): McpConfig | string {
   return mcpProblemText.transport({ name });
 }
 
-/** Servers come sorted by name. A faulty entry does not stand in the way of the others. */
+/** Sorted by name. An invalid entry does not affect the others. */
 export function parseMcpConfig(text: string): { servers: { name: string; config: McpConfig }[]; problems: string[] } {
   let parsed: unknown;
   try {
     parsed = text.trim() ? JSON.parse(text.trim()) : { mcpServers: {} };
   } catch (error) {
-    // Not the engine's whole message, which quotes the text around the fault and so may quote a key.
+    // The parser's message is cut, because it quotes the surrounding text, which may hold a key.
     return {
       servers: [],
       problems: [mcpProblemText.json({ detail: (error as Error).message.replace(/, (\.\.\.)?".*/s, '') })],

@@ -1,4 +1,4 @@
-/** What an MCP call's input shows of its effects. Only the server knows the rest. */
+/** Infers an MCP call's effects from its input. The server may have others. */
 import { addedContent } from '../files/plan-write';
 import { extensionOf } from '../paths';
 import type { Effect } from '../permissions/effects';
@@ -46,7 +46,7 @@ async function placesIn(vault: Vault, { key, text }: Field): Promise<Place[]> {
   return PLACE_KEY.test(key) || isSpelledAsPath || isThere ? [place] : [];
 }
 
-/** A server may go through all that is in a folder. */
+/** A server can reach everything in a folder, so the folder gets the strictest zone of its contents. */
 async function withStrictestZone(vault: Vault, place: Place, readOnly: boolean): Promise<Place> {
   if (place.kind !== 'folder' || place.zone === 'outside') return place;
   if (place.path !== '') return { ...place, zone: await vault.strictestZone(place) };
@@ -73,7 +73,7 @@ export async function inputEffects(
   const fields = fieldsOf(input);
   if (fields.length > MAX_STRINGS)
     throw new Error(`The input holds more than ${MAX_STRINGS} strings. Split it over several calls.`);
-  // What cannot be a file's name names no file. In a field that is meant for one, it cannot be judged, so it fails.
+  // A string that is not a valid path is ignored, unless its field is meant for a path: then the call fails.
   const found = await Promise.all(
     fields.map((field) =>
       placesIn(vault, field).catch((error: Error) => (PLACE_KEY.test(field.key) ? Promise.reject(error) : [])),

@@ -5,7 +5,7 @@ export type McpConfig = (McpProgram & { sandbox: boolean }) | { url: string; hea
 export interface McpServer {
   name: string;
   config: McpConfig;
-  /** Of all that decides what would run. */
+  /** A hash of the configuration, to which trust is tied. */
   fingerprint: string;
   trusted: boolean;
 }

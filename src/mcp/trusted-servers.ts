@@ -35,9 +35,9 @@ function waitFor(work: Promise<unknown>, signal: AbortSignal, ms?: number): Prom
   });
 }
 
-/** One trusted configuration, connected again whenever it has ended or there are other notes to hide from it. */
+/** The connection to one trusted server. It reconnects after an exit, or when the set of private notes changes. */
 class ServerLink {
-  /** How the last listing went. */
+  /** The result of the last listing. */
   last?: McpToolInfo[] | Error;
   private listing?: Promise<McpToolInfo[]>;
   private opening?: Promise<Connection>;
@@ -119,7 +119,7 @@ export class TrustedServers implements McpServers {
     const others = Object.entries(trustedServers).filter(([other]) => other !== name);
     return this.deps.settings.update({
       trustedServers: { ...Object.fromEntries(others), ...(trusted && { [name]: fingerprint }) },
-      // They were said of another program, or of one that is trusted no longer.
+      // Read-only marks applied to the earlier configuration, so they are cleared.
       readOnlyTools: readOnlyTools.filter((mark) => !mark.startsWith(markOf(name, ''))),
     });
   }
@@ -169,7 +169,7 @@ export class TrustedServers implements McpServers {
     for (const link of this.links) link.end();
   }
 
-  /** The only way to a server, so trust is checked on each use: it may be withdrawn while a card waits. */
+  /** Every use goes through here and checks trust, which can be withdrawn while a card waits. */
   private async linkTo(server: McpServer): Promise<ServerLink> {
     if (!(await this.isTrusted(server)) || this.disposed) throw new Error('The user no longer trusts this server.');
     const link = [...this.links].find((each) => isSame(each.server, server)) ?? new ServerLink(server, this.deps);

@@ -25,7 +25,7 @@ function createParser(html: boolean, without: string[]): MarkdownIt {
   return instance;
 }
 
-// Reading view and the editor each differ a little from CommonMark, so a note is read in more than one way.
+// Obsidian's reading view and editor each differ from CommonMark, so a note is parsed in several ways.
 const PARSERS = [
   createParser(true, []),
   createParser(true, ['code', 'html_block', 'table']),
@@ -42,20 +42,20 @@ export function activeContentOf(path: string, text: string): ActiveContent {
   else if (extension === 'base') addBase(source, found);
   else if (extension === 'css') addCss(source, found);
   else if (/^(svg|x?html?)$/.test(extension)) addHtml(source, found, () => {});
-  // A note can run a script that lies anywhere in the vault.
+  // A note can run a script from anywhere in the vault.
   else if (/^[cm]?[jt]sx?$/.test(extension)) found.scripts.push(source);
   return found;
 }
 
 function addNote(text: string, found: ActiveContent, depth: number): void {
-  // Templater pays no heed to Markdown.
+  // Templater ignores Markdown syntax, code blocks included.
   found.scripts.push(...(text.match(/<%[^]*?(?:%>|$)/g) ?? []));
   const matter = frontMatterOf(text);
   if (matter) addProperties(text.slice(matter.start, matter.end), found, depth);
   addMarkdown(text.slice(matter?.body ?? 0), found, depth);
 }
 
-/** Parsing is slow, and most notes have nothing that any reading could find: a tag, an image, or code of those kinds. */
+/** A quick check that skips the slow parse for notes without HTML, images or executable code. */
 const mayBeActive = (text: string): boolean =>
   /<[a-z]|\$=|=(?<=(^|`)[\s>*+\d.)-]*=)/im.test(text) ||
   (text.includes('![') && /\][(:]/.test(text)) ||
@@ -68,8 +68,8 @@ function addMarkdown(text: string, found: ActiveContent, depth: number): void {
   if (depth > MAX_DEPTH) return void found.scripts.push(text);
   for (const markdown of PARSERS) addTokens(markdown, markdown.parse(text, {}), found, depth);
 
-  // A comment or formula can swallow a backtick, and what looks like code is then live. Such finds are kept apart,
-  // so that taking away the quoting round an old example still counts as adding it.
+  // A comment or formula can swallow a backtick, which makes apparently quoted code run. Such matches get a prefix, so
+  // that unquoting an existing example still counts as adding active content.
   const ambiguous: ActiveContent = { scripts: [], remotes: [] };
   if (/%%|\$/.test(text)) {
     addTokens(WITHOUT_CODE, WITHOUT_CODE.parse(text, {}), ambiguous, depth);
@@ -156,6 +156,6 @@ function addBase(yaml: string, found: ActiveContent): void {
   try {
     add(parseYaml(yaml), '');
   } catch {
-    // Nor of a base that is not YAML.
+    // Obsidian does not open a base that is not YAML.
   }
 }

@@ -7,14 +7,14 @@ const EMBEDS_A_PAGE = /^(iframe|frame|object|embed|webview)$/;
 export const isRemote = (address: string): boolean =>
   /^(?!data:|app:)([a-z][a-z\d+.-]+:|[\\/]{2})/i.test(address.replace(/[\s\p{Cc}]/gu, ''));
 
-/** Any stylesheet with an escape counts, since one can spell `url` or the address. */
+/** A stylesheet with any escape counts as remote, since escapes can hide `url` or the address. */
 export function addCss(css: string, found: ActiveContent): void {
   const addresses = css.matchAll(/(?:url|src|image-set)\(([^)]*)|@import([^;]*)/gi);
   const parts = [...addresses].flatMap(([, inner, imported]) => (inner ?? imported ?? '').split(/["'(]/));
   found.remotes.push(...parts.filter(isRemote), ...(/\\/.test(css) && /\(|@/.test(css) ? [css] : []));
 }
 
-/** `DOMParser` makes a document that loads and runs nothing. In a template, no tag is dropped for being out of place. */
+/** `DOMParser` loads and runs nothing. Inside a template, it keeps tags that are invalid in their position. */
 export function addHtml(html: string, found: ActiveContent, addCode: (code: string) => void): void {
   if (!/=|<(script|style|code)/i.test(html)) return;
   const visit = (root: ParentNode): void => {

@@ -12,13 +12,13 @@ export type AskReason =
   | 'hidden'
   | 'history'
   | 'protected'
-  /** Not the learn tool, writing what later chats will take as fact, in a chat that has read the web. */
+  /** A tool other than `learn` writes to the learnings folder, in a chat that has read the web. */
   | 'learnings'
   /** A write would discard much text that the model has not read. */
   | 'unread'
   | 'script'
   | 'remote-embed'
-  /** A command may write either of those, in text that cannot be seen beforehand, in a chat that has read the web. */
+  /** In a chat that has read the web, a command writes text that cannot be checked for scripts or remote embeds. */
   | 'unchecked-text'
   | 'composed-address'
   | 'local-address'
@@ -59,7 +59,7 @@ export interface Question {
   id: string;
   card: Card;
   reasons: AskReason[];
-  /** The middle choice, where there is one: for the rest of this turn, or saved across chats. */
+  /** How long "always" lasts, if it is offered: for this turn, or saved across chats. */
   always?: 'turn' | 'saved';
 }
 

@@ -1,4 +1,4 @@
-/** Which cards a decision puts to the user, and what "always" on each of them stands for. */
+/** Turns a decision into approval cards, and works out what "always" grants on each. */
 import type { FileDiff } from '../diff/changes';
 import { type Card, type Question, scopeOf } from './approval';
 import { isPlainEdit, type Ask, type Guard } from './decide';
@@ -81,7 +81,7 @@ function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
 
 function ordinaryPrompt(request: CardRequest, first: Ask): CardPrompt {
   const { asks, effects, diffs } = request;
-  // A card must show the most that can happen, whichever part of it raised the question.
+  // The card shows the call's most serious effect, even if a lesser one required it.
   const changing = diffs.length > 0 ? effects.find(({ kind }) => kind !== 'read') : undefined;
   const card = cardFor(commandIn(effects) ?? mcpIn(effects) ?? changing ?? first.effect, request);
   const saved = card.kind === 'files' && card.scopes.length > 0;
@@ -98,7 +98,7 @@ function ordinaryPrompt(request: CardRequest, first: Ask): CardPrompt {
 export function promptsFor(request: CardRequest, webSources: string[]): CardPrompt[] {
   const cards = request.guards.map((guard) => guardCard(guard, request, webSources));
   const distinct = [...new Map(cards.map((card) => [JSON.stringify(card), card])).values()];
-  // The fetch guard shows the whole address, so it carries that address's other concerns instead of a second card.
+  // The fetch guard's card shows the whole address, so other reasons about that address go on it too.
   const guarded = (ask: Ask): boolean =>
     request.guards.some(({ guard, effect }) => guard === 'fetch' && effect === ask.effect);
   const reasons = unique(request.asks.filter(guarded).map(({ reason }) => reason));

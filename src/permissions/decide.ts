@@ -14,7 +14,7 @@ export interface Situation {
   web: 'never' | 'earlier-turn' | 'this-turn';
 }
 
-/** An ordinary card's concern. A turn grant lifts it when it holds all of `keys`; without keys, none can. */
+/** Needs an ordinary approval card, unless turn grants cover all of `keys`. With no keys, it always asks. */
 export interface Ask {
   kind: 'ask';
   effect: Effect;
@@ -22,7 +22,7 @@ export interface Ask {
   keys: string[];
 }
 
-/** Nothing lifts a guard. */
+/** Needs approval in every mode, whatever rules and grants exist. */
 export interface Guard {
   kind: 'guard';
   guard: 'fetch' | 'learn';
@@ -49,7 +49,7 @@ function checkRead(effect: Effect, place: Place, { mode }: Situation): Requireme
   return denyIfSealed(place) ?? (reason && mode !== 'full-access' ? ask(effect, reason, `read ${place.path}`) : []);
 }
 
-/** What any change at a place calls for, be it a write, either end of a move, or a deletion. */
+/** Applies to a write, a deletion, and both ends of a move. */
 function checkChange(effect: Effect, place: Place, { mode }: Situation): Requirement[] {
   const refusal = denyIfSealed(place) ?? (mode === 'plan' ? deny('plan-mode') : null);
   if (refusal) return refusal;
@@ -59,13 +59,13 @@ function checkChange(effect: Effect, place: Place, { mode }: Situation): Require
   return mode === 'ask' || effect.kind === 'delete' ? ask(effect, 'mode', effect.kind) : [];
 }
 
-/** Only the learn tool marks what it saves as unverified, so in later turns any other tool still has to ask. */
+/** Only the learn tool marks its notes as unverified, so other tools must still ask in later turns. */
 function checkLearningsWrite(effect: Effect, place: Place, { web }: Situation): Requirement[] {
   if (place.zone !== 'learnings' || web === 'never') return [];
   return web === 'this-turn' ? [{ kind: 'guard', guard: 'learn', effect }] : ask(effect, 'learnings');
 }
 
-/** Text that cannot be checked might send notes out, which in a later turn Full access lets a plain fetch do too. */
+/** Unchecked text could leak notes, but so could a fetch, which Full access allows after the turn that read the web. */
 function checkActiveContent(effect: Extract<Effect, { kind: 'write' }>, { mode, web }: Situation): Requirement[] {
   const isExempt = effect.adds === 'unchecked-text' && mode === 'full-access' && web !== 'this-turn';
   return effect.adds && !isExempt ? ask(effect, effect.adds) : [];
@@ -74,7 +74,7 @@ function checkActiveContent(effect: Extract<Effect, { kind: 'write' }>, { mode, 
 const ruleFor = ({ path }: Place, editRules: readonly string[]): string | undefined =>
   editRules.find((rule) => rule !== '' && isWithin(path, rule));
 
-/** Leave to edit notes unasked is no leave to discard them unseen. Where a card appears anyway, it says so. */
+/** Auto-edit and edit rules do not cover overwriting a note that the model has not read. In Ask mode the card warns. */
 function checkUnreadOverwrite(
   effect: Extract<Effect, { kind: 'write' }>,
   { mode, editRules }: Situation,
@@ -149,7 +149,7 @@ function checkEffect(effect: Effect, state: Situation): Requirement[] {
   }
 }
 
-/** The everyday question about a note's text, which is the only one that a saved rule can answer. */
+/** An ordinary edit of a note: the only request that a saved rule can approve. */
 export const isPlainEdit = (requirement: Ask): requirement is Ask & { effect: Extract<Effect, { kind: 'write' }> } =>
   requirement.effect.kind === 'write' && requirement.reason === 'mode';
 
@@ -161,7 +161,7 @@ function preapprovedBy(requirement: Ask, { editRules, grants }: Situation): Allo
   return requirement.keys.length > 0 && requirement.keys.every((key) => grants.has(key)) ? { by: 'turn-grant' } : null;
 }
 
-/** The strictest effect wins, whatever their order, and no rule or grant lifts a denial or a guard. */
+/** The strictest effect wins. Rules and grants never override a denial or a guard. */
 export function decide(effects: readonly Effect[], state: Situation): Decision {
   const requirements = effects.flatMap((effect) => checkEffect(effect, state));
   const denial = requirements.find((requirement) => requirement.kind === 'deny');

@@ -1,6 +1,6 @@
 import type { Place } from '../vault/place';
 
-/** From the gravest down; a command's headline is the first that applies to any part of it. */
+/** Most serious first. A command's card shows the first that applies to any part of it. */
 export const COMMAND_LABELS = [
   'elevated',
   'destructive',
@@ -16,7 +16,7 @@ export type CommandLabel = (typeof COMMAND_LABELS)[number];
 export interface CommandEffect {
   kind: 'command';
   command: string;
-  /** Every label that applies, gravest first. */
+  /** Every label that applies, most serious first. */
   labels: CommandLabel[];
   /** Directories written outside the vault. */
   outside: string[];
@@ -47,7 +47,9 @@ export type Effect =
   | { kind: 'write'; place: Place; adds?: 'script' | 'remote-embed' | 'unchecked-text'; dropsUnread?: boolean }
   | { kind: 'move'; from: Place; to: Place }
   | { kind: 'delete'; place: Place }
-  /** A change that came to nothing. Plan mode refuses it too, or a refusal would show that an edit's text matched. */
+  /**
+   * An edit that changes nothing. Plan mode denies it too, so that a denial does not reveal whether the text matched.
+   */
   | { kind: 'no-change' }
   | CommandEffect
   | FetchEffect
@@ -63,7 +65,7 @@ export interface FetchEffect {
   /** Null when a command uses the network and its address cannot be established. */
   url: string | null;
   host: string | null;
-  /** The address stands in a user message, or in a note where the agent did not put it. */
+  /** The address appears in a user message, or in a note where the agent did not write it. */
   vouched: boolean;
   /** It resolves to this machine or its local network. */
   local: boolean;

@@ -1,4 +1,4 @@
-/** Code and remote embeds that a process put in a note. Obsidian acts on them when it is opened, so the user is told. */
+/** Finds code and remote embeds that a process added to notes, since Obsidian runs or loads them on opening. */
 import type { Change } from '../diff/changes';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { PlantedFile } from './planted';

@@ -35,7 +35,7 @@ export class PlantedFiles implements Planted {
 
   constructor(private readonly deps: PlantedDeps) {
     this.loaded = this.load();
-    // Whoever asks is told.
+    // The error reaches the methods that await `loaded`.
     this.loaded.catch(() => {});
   }
 
@@ -85,7 +85,7 @@ export class PlantedFiles implements Planted {
   }
 
   async accept(files: PlantedFile[]): Promise<void> {
-    // A file that has changed since it was shown goes on waiting.
+    // A file that changed after it was shown stays unaccepted.
     const seen = (await this.list()).filter((now) =>
       files.some((f) => f.path === now.path && f.version === now.version),
     );
@@ -131,7 +131,7 @@ export class PlantedFiles implements Planted {
     return { ...(await guardedVersions(this.deps)), ...(dotNames && (await dotNameVersions(this.deps))) };
   }
 
-  /** With their present paths. One that is gone has the empty path, which no file has. */
+  /** A file that is gone gets the empty path, which matches nothing. */
   private suspectsAtCurrentPaths(): Promise<SuspectFile[]> {
     const { vault, system } = this.deps;
     const suspects = this.record.suspects.map(async (suspect) => {
@@ -156,7 +156,7 @@ export class PlantedFiles implements Planted {
       .map(({ path }) => path)
       .filter((path) => /(^|\/)\./.test(path) && !isWithin(path, '.trash'));
     const now = { ...(await guardedVersions(this.deps)), ...(await versionsAt(this.deps, dotPaths)) };
-    // What the user writes at such a path from now on is their own.
+    // Stop watching these paths, so that the user's later edits are not flagged.
     const over = stored.filter((each, at) => each.path !== '' && isGoneOrRestored(suspects[at] ?? each, now));
     for (const suspect of over) suspect.path = '';
     if (over.length > 0) await this.save();
@@ -165,13 +165,13 @@ export class PlantedFiles implements Planted {
       .filter((file) => suspects.some((suspect) => matches(suspect, file)));
   }
 
-  /** Each path as it is written and as it really lies. */
+  /** Each path as given and with symlinks resolved. */
   private async spellings(paths: string[]): Promise<string[][]> {
     const resolved = await this.deps.system.files.resolve(paths);
     return paths.map((path, at) => [path, resolved[at]?.path || path].map(zoneKey));
   }
 
-  /** On a full disk the record holds in memory, and is stored at the next chance. */
+  /** If the disk is full, the record stays in memory and is saved later. */
   private save(): Promise<void> {
     return (this.saving = this.saving
       .then(() => this.deps.system.planted.savePlanted(JSON.stringify({ ...this.record, format: FORMAT })))

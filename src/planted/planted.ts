@@ -1,7 +1,7 @@
 import type { Change } from '../diff/changes';
 import type { Checkpoints } from '../undo/checkpoints';
 
-/** A file that can steer the agent or run code, and that came or changed while a command or server ran. */
+/** A file that can instruct the agent or run code, and that was added or changed while a command or server ran. */
 export interface PlantedFile {
   path: string;
   /** Differs whenever the content does. */
@@ -10,25 +10,25 @@ export interface PlantedFile {
   active?: string[];
 }
 
-/** What a process is not suspected of. */
+/** Which changes count as planted. */
 export interface WatchScope {
   /** Places that it was approved to write, or that the sandbox closes to it. */
   except: string[];
-  /** Whether dot names count. Those of a copy, a clone or a checkout are part of what was asked for. */
+  /** Whether new dot files count. Those from a copy, clone or checkout are expected. */
   dotNames: boolean;
 }
 
-/** Keeps what a process may have planted from being obeyed until the user has accepted it. It never touches a file. */
+/** Tracks files that a process may have planted, so that they are ignored until the user accepts them. Read-only. */
 export interface Planted {
   /** Runs `act`, which hands control to another process. Also returns the paths that were planted meanwhile. */
   watch<Result>(scope: WatchScope, act: () => Promise<Result>): Promise<{ result: Result; planted: string[] }>;
   /** Looks for code and remote embeds among the changes that a process made. */
   inspect(changes: readonly Change[], checkpoints: Pick<Checkpoints, 'versions'>): Promise<void>;
-  /** All that waits for the user, also from a process that is still running. */
+  /** The files that await the user's acceptance, including those of a running process. */
   list(): Promise<PlantedFile[]>;
-  /** Those of the paths that must not be obeyed: they are, hold or lie in something planted. */
+  /** Returns the paths that are, contain or are inside a planted file or folder. */
   among(paths: string[]): Promise<string[]>;
-  /** Accepts these very versions. */
+  /** Accepts exactly these versions. */
   accept(files: PlantedFile[]): Promise<void>;
   /** The listener is called when `list` may have changed. */
   subscribe(listener: () => void): () => void;

@@ -5,19 +5,19 @@ import type { PlantedFile, WatchScope } from './planted';
 /** The version of each watched file, by path. */
 export type Versions = Record<string, string>;
 
-/** A process that has started and has not been seen to end. */
+/** A process that is running, or whose end was never recorded. */
 export interface WatchedRun extends WatchScope {
   before: Versions;
 }
 
-/** It outlives its file, which Redo or the trash can bring back. */
+/** Kept after its file is deleted, because Redo or the trash can bring the file back. */
 export interface SuspectFile {
   /** With `at`, this identifies the file: see `Vault.follow`. Empty once only the content counts. */
   path: string;
   at: number;
-  /** The content, by which it is known under any name. Absent if the vault held the same before. */
+  /** The content hash, which identifies it under any name. Absent if the vault already had that content. */
   version?: string;
-  /** What the file held before, which needs no accepting when it is restored. */
+  /** The earlier version, which needs no acceptance if it is restored. */
   trusted?: string;
 }
 
@@ -31,17 +31,16 @@ export interface PlantedRecord {
   notes: ActiveNote[];
 }
 
-/** Stands for a folder with a dot name, of which only the appearance is watched. */
+/** The version of a dot-folder: only its creation is watched, not its contents. */
 export const FOLDER = 'folder';
 
 export const matches = ({ path, version, trusted }: SuspectFile, file: PlantedFile): boolean =>
   file.version === version || (zoneKey(file.path) === zoneKey(path) && file.version !== trusted);
 
-/** The file is gone, or is again as it was. */
 export const isGoneOrRestored = ({ path, trusted }: SuspectFile, now: Versions): boolean =>
   path === '' || (trusted !== undefined && now[path] === trusted);
 
-/** What has come or changed since the run began, less what it is not suspected of. */
+/** The files added or changed since the run began, outside `except`. */
 export function changedDuring({ before, except }: WatchedRun, now: Versions): PlantedFile[] {
   const exempt = except.map(zoneKey);
   return Object.entries(now)

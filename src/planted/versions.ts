@@ -1,4 +1,4 @@
-/** Which files can steer the agent or run code, and what they hold now. */
+/** Lists the files that can instruct the agent or run code, with their current versions. */
 import { isWithin, nameOf } from '../paths';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
@@ -10,14 +10,14 @@ export interface PlantedDeps {
   vault: Vault;
 }
 
-/** Obsidian, a sync client or an editor can make these at any moment, and nothing obeys them. */
+/** Created at any time by Obsidian, sync clients and editors, and never read as instructions. */
 const MADE_BY_OTHERS = /^\.(trash$|st(folder|versions)$|_|~|#|nfs|fuse_hidden|consilience)|^\..*\.(icloud|tmp|sw.)$/;
 /** The parts of a repository that name programs for git to run. */
 const GIT_SETTINGS = ['config', 'config.worktree', 'commondir', 'hooks', 'info/attributes'];
 
 const literally = (path: string): string => `./${path}`;
 
-/** Of the instructions, commands, skills, learnings, templates and scripts. */
+/** The versions of the instructions, commands, skills, learnings, templates and scripts. */
 export async function guardedVersions({ system, vault }: PlantedDeps): Promise<Versions> {
   // Obsidian and its plugins write in their own folder all the time.
   const names = (await vault.guardedNames()).filter((name) => !isWithin(name, vault.configDir));
@@ -29,7 +29,7 @@ export async function guardedVersions({ system, vault }: PlantedDeps): Promise<V
   return system.planted.versions([...new Set(roots)]);
 }
 
-/** Of these dot names, and of the files in them that are named. */
+/** The versions of these dot files and folders. For `.git`, those of its settings and hooks. */
 export async function versionsAt({ system }: PlantedDeps, paths: string[]): Promise<Versions> {
   const resolved = await system.files.resolve(paths.map(literally));
   const isFolder = (_: string, at: number): boolean => resolved[at]?.kind === 'folder' && !resolved[at].symlink;

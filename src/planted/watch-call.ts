@@ -17,7 +17,7 @@ export async function inspectChanges(
   seen: SeenPrivate,
 ): Promise<void> {
   await holdBackCopies(deps, changes, seen);
-  // Unless its card has said that it adds code or an embed.
+  // Skipped if the approval card already warned of code or an embed.
   const wasOnCard = effects.some(
     (effect) => effect.kind === 'write' && effect.adds && effect.adds !== 'unchecked-text',
   );

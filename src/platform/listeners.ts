@@ -1,4 +1,3 @@
-/** Callbacks to be told of something, each of which can be taken off again. */
 export class Listeners<Args extends unknown[] = []> {
   private readonly all = new Set<(...args: Args) => void>();
 

@@ -6,7 +6,7 @@ export interface RunningWorker<Api> {
   terminate(): void;
 }
 
-/** A plugin is one file, so a worker's code travels inside it as text: `import source from 'worker:./entry'`. */
+/** A plugin is a single file, so worker code is bundled as text: `import source from 'worker:./entry'`. */
 export function startWorker<Api>(source: string, onCrash?: (message: string) => void): RunningWorker<Api> {
   const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
   const worker = new Worker(url);
@@ -23,7 +23,7 @@ export function startWorker<Api>(source: string, onCrash?: (message: string) => 
 /** Long enough for any real file, so what takes longer is stuck. */
 const LIMIT_SECONDS = 30;
 
-/** One job in a worker of its own, which ends with the job, on Stop, or when time is up. */
+/** Runs one job in a new worker, which is terminated when the job ends, is aborted or times out. */
 export async function runInWorker<Api, Result>(
   source: string,
   ask: (api: Remote<Api>) => Promise<Result>,

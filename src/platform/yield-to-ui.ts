@@ -2,10 +2,10 @@ const SLICE_MS = 8;
 
 let sliceStart = 0;
 
-/** Whether work in the interface's thread has run long enough to owe it a `breathe`. */
+/** Whether the current task has blocked the UI thread for long enough to call `yieldToUi`. */
 export const shouldYield = (): boolean => performance.now() - sliceStart > SLICE_MS;
 
-/** Lets input and painting through. It uses a message, since timers crawl in a hidden window. */
+/** Lets the browser handle input and paint. Uses a message, because timers are throttled in hidden windows. */
 export async function yieldToUi(): Promise<void> {
   if (!shouldYield()) return;
   const { port1, port2 } = new MessageChannel();
@@ -17,7 +17,7 @@ export async function yieldToUi(): Promise<void> {
   sliceStart = performance.now();
 }
 
-/** `items.map(work)`, one at a time and with pauses. */
+/** A sequential `items.map(work)` that yields to the UI. */
 export async function mapYielding<Item, Result>(
   items: readonly Item[],
   work: (item: Item) => Result | Promise<Result>,

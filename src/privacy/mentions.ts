@@ -2,7 +2,7 @@ import { CHAT_WIKI_LINK, splitLink } from '../markdown/link-syntax';
 import type { Vault } from '../vault/vault';
 import { sendable } from './sendable';
 
-/** The name that completion wrote into a message, as `[[link]]` or `folder/`, and whose it is. See `Vault.follow`. */
+/** A `[[link]]` or `folder/` inserted by completion, and the file that it refers to. See `Vault.follow`. */
 export interface Mention {
   text: string;
   path: string;
@@ -20,7 +20,7 @@ const without = (text: string, mention: Mention): string =>
 
 export const isMentioned = (text: string, mention: Mention): boolean => without(text, mention) !== text;
 
-/** The message's text, less the names of what is private now. What is gone may have been private, so it counts too. */
+/** Replaces mentions of private files. Missing files are replaced too, since they may have been private. */
 export async function withoutPrivateNames(
   vault: Pick<Vault, 'follow' | 'locate'>,
   { text, mentions = [] }: { text: string; mentions?: readonly Mention[] },

@@ -1,11 +1,11 @@
 /** Where a path can begin in what our tools write. */
 const START = /^|(?<=^- |\[\[|, | → |: |from |")/g;
 const END = /\.[a-z][a-z\d]{0,9}(?![a-z\d])|\/$/gi;
-/** A name may hold a few of the separators itself. */
+/** A name can itself contain separators, so several starts are tried. */
 const STARTS_TRIED = 4;
 const MAX_PATH_LENGTH = 1024;
 
-/** Each stretch of a line of output that may be the path of a file or folder. What follows a tab is a note's text. */
+/** The substrings of a line of tool output that may be paths. Text after a tab is note content. */
 export function pathsNamedIn(line: string): string[] {
   const [head = ''] = line.split('\t', 1);
   const starts = [...head.matchAll(START)].map(({ index }) => index);

@@ -1,4 +1,4 @@
-/** The names of private notes in text that is not a note: a command's output, or a file in a dot-folder. */
+/** Finds and redacts the names of private notes in command output and in files of dot-folders. */
 import { asObsidianSpells, extensionOf, folderOf, nameOf, titleOf } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import type { Vault } from '../vault/vault';
@@ -20,8 +20,8 @@ export const mayQuoteNotes = (vault: Vault, path: string): boolean =>
   !(folderOf(path) === vault.configDir && LISTS.test(nameOf(path))) && !/(\.md|(^|\/)\.\w*ignore)$/i.test(path);
 
 /**
- * Whose titles count too, where one stands as a whole field. A title may be a date or an ordinary word, so those in a
- * private folder count only in text that could have come by them.
+ * Which notes are also matched by title, as a whole field. A title can be a date or a common word, so titles in private
+ * folders are matched only in text that could have exposed them.
  */
 export type Titles = 'none' | 'outside-folders' | 'all';
 
@@ -32,7 +32,7 @@ export class PrivateNames {
     private readonly open: Set<string>,
   ) {}
 
-  /** Of these private files and folders, and of the files in those folders. */
+  /** Covers these private files and folders, and the files in those folders. */
   static async of(vault: Vault, privatePaths: string[]): Promise<PrivateNames> {
     if (privatePaths.length === 0) return new PrivateNames([], new Set(), new Set());
     const given = new Set(privatePaths.map(asObsidianSpells));
@@ -63,9 +63,9 @@ export class PrivateNames {
       const [name, title, encoded] = [nameOf(path), titleOf(path), encodeURIComponent(path.toWellFormed())];
       const asAddress = encoded !== path && text.includes(encoded) ? [escaped(encoded)] : [];
       if (!text.includes(title)) return asAddress;
-      // A folder's name may be an ordinary word, so it counts only where it stands as a path.
+      // A folder's name can be a common word, so it is matched only as a path.
       if (!isFile(path)) return [...asAddress, `${escaped(path)}/[^\\n'"]*|(?<=^|['"/])${escaped(name)}(?=$|['":])`];
-      // An open note may bear the same name.
+      // A non-private note can have the same name.
       const spellings = [this.open.has(name) ? path : name].filter((each) => !this.open.has(each)).map(escaped);
       const byTitle = titles === 'all' || (titles === 'outside-folders' && this.given.has(path));
       const asTitle = byTitle && !this.open.has(title) ? [FIELD_START + escaped(title) + FIELD_END] : [];

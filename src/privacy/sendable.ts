@@ -23,7 +23,7 @@ export async function sendable(
   return judge(now, await vault.locate(now ?? path));
 }
 
-/** Those of many paths that are not `sendable`, at far less cost for each. */
+/** The paths that are not `sendable`, looked up in one batch. */
 export async function unsendable(vault: Vault, paths: readonly string[], time: number): Promise<string[]> {
   if (paths.length === 0) return [];
   const now = await Promise.all(paths.map((path) => follow(vault, path, time)));

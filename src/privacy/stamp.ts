@@ -1,5 +1,5 @@
 import { versionOf } from '../text/file-text';
 
-/** Stands for the result of `Vault.privatePaths`, so that a log can tell later whether that has changed. */
+/** A hash of `Vault.privatePaths`, stored in the log to detect later changes. */
 export const privacyStamp = (privatePaths: readonly string[]): Promise<string> =>
   versionOf(new TextEncoder().encode(privatePaths.join('\n')));

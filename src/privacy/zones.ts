@@ -3,7 +3,7 @@ import { isWithinAny } from '../paths/ancestors';
 import type { Resolved } from '../vault/disk';
 import { OWN_FOLDER, type Place, type Zone } from '../vault/place';
 
-/** Each folder is a `zoneKey`, and is listed both as configured and as it really lies. */
+/** Folders are `zoneKey`s, listed both as configured and with symlinks resolved. */
 export interface ZoneRules {
   ours: string[];
   private: string[];
@@ -12,7 +12,7 @@ export interface ZoneRules {
   held: ReadonlySet<string>;
   protected: string[];
   learnings: string[];
-  /** The protected places and the learnings folder as they are configured, which are no keys. */
+  /** The protected paths and the learnings folder as configured, not as keys. */
   guardedNames: string[];
   /** Obsidian's "Excluded files": the start of a path, or a pattern. */
   excluded: (string | RegExp)[];
@@ -23,7 +23,7 @@ export const STRICTEST_FIRST: readonly Zone[] = ['ours', 'private', 'outside', '
 export function placeOf(resolved: Resolved, rules: ZoneRules): Place {
   const { path, kind, outside, aliases, symlink } = resolved;
   const zone = zoneOf(resolved, rules);
-  // Where a link leads would itself be a private name.
+  // A symlink's target would reveal a private name.
   const shown = zone === 'private' ? (aliases[0] ?? path) : path;
   return {
     path: shown,
@@ -38,7 +38,7 @@ export function placeOf(resolved: Resolved, rules: ZoneRules): Place {
 const withoutDotFolder = (path: string): string[] =>
   /^\.[^/]+\//.test(path) ? [path, path.replace(/^[^/]+\//, '')] : [path];
 
-/** Whether a path is private by where it lies, whatever it holds. */
+/** Whether a path is private by its location alone. */
 export function liesInPrivate(path: string, kind: Place['kind'], rules: ZoneRules): boolean {
   const excludes = (spelling: string): boolean =>
     rules.excluded.some((filter) =>
@@ -53,7 +53,7 @@ export function liesInPrivate(path: string, kind: Place['kind'], rules: ZoneRule
   });
 }
 
-/** A rule that covers any spelling on the way covers the place. */
+/** A rule applies if it covers the path or any symlink on the way to it. */
 function zoneOf({ path, kind, outside, aliases, deviceData, marked }: Resolved, rules: ZoneRules): Zone {
   const spellings = [path, ...aliases];
   const keys = spellings.map(zoneKey);

@@ -45,7 +45,7 @@ const click = (button: 'left' | 'middle' | 'right', count: number): z.ZodMiniTyp
     keys: input.text,
   }));
 
-/** Every member of Claude's computer toolset. */
+/** The actions of Claude's computer toolset. */
 const ACTIONS = {
   screenshot: defineAction({}, () => ({ type: 'screenshot' })),
   cursor_position: defineAction({}, () => ({ type: 'screenshot' })),
@@ -99,7 +99,7 @@ const ACTIONS = {
   })),
 };
 
-/** What the user calls each member. */
+/** The translated name of each action. */
 export type ActionNames = Record<keyof typeof ACTIONS, () => string>;
 
 const isActionName = (name: string): name is keyof typeof ACTIONS => Object.hasOwn(ACTIONS, name);
@@ -119,7 +119,7 @@ export function parseComputerCall(
 
 const formatPoint = (at: ScreenPoint | undefined): string | undefined => at && `(${at.x}, ${at.y})`;
 
-/** All that the user needs to judge the action by, beside its name, in signs that need no translation. */
+/** The action's parameters for its card, in symbols that need no translation. */
 function details(action: ScreenAction): (string | false | undefined)[] {
   switch (action.type) {
     case 'screenshot':

@@ -1,4 +1,4 @@
-/** What stands between this device and screen control. `screenProblemText` in `i18n/screen` words each one. */
+/** Why screen control cannot work on this device. The texts are `screenProblemText` in `i18n/screen`. */
 export type ScreenProblem =
   | 'helper-missing'
   | 'helper-outdated'

@@ -1,6 +1,6 @@
 import type { ScreenControlOptions, ScreenEnd, ScreenSystem } from './screen';
 
-/** One turn's hold on the screen, from its first action to its end. */
+/** One turn's screen control, from its first action to its end. */
 export class ScreenSession {
   paused = false;
   end?: ScreenEnd;

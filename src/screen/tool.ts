@@ -36,7 +36,7 @@ class ComputerTool implements Tool {
   readonly schema = { type: 'object' };
 
   private latest?: ScreenSession;
-  /** A turn that wants the screen but has not been allowed it yet, and where the user was when its card came up. */
+  /** A turn that awaits approval to use the screen, and the window that had the focus when its card appeared. */
   private asking?: { chatId: string; returnTo?: ScreenWindow };
   private cardWaiting = false;
   private readonly whenAnswered = new Set<() => void>();
@@ -48,7 +48,7 @@ class ComputerTool implements Tool {
     const session = this.sessionOf(context.chatId);
     if (!session && this.asking?.chatId !== context.chatId) this.asking = { chatId: context.chatId };
     const resumes = session?.paused === true;
-    // Handing the mouse back allows a look and no more, since the screen may have changed.
+    // After a takeover only a screenshot is allowed, since the screen may have changed.
     const effects: Prepared['effects'] = resumes ? [{ kind: 'takeover' }] : [{ kind: 'screen', acts: acts(action) }];
     return { summary, effects, run: (run) => this.run(action, resumes, context, run) };
   }
@@ -118,7 +118,7 @@ class ComputerTool implements Tool {
     }
   }
 
-  /** A card of another chat holds this one up too. */
+  /** Also waits for other chats' cards. */
   private async noCardWaiting(signal: AbortSignal): Promise<void> {
     if (this.cardWaiting) await this.options.screen.setCardWaiting(true);
     while (this.cardWaiting && !signal.aborted) {

@@ -22,7 +22,7 @@ export interface SandboxRule {
 export interface Confinement {
   /** A folder outside the vault that is to be written is created if it is missing. */
   rules: SandboxRule[];
-  /** Paths in the vault that must not come into being. Linux cannot refuse that, as a mount needs a file to stand on. */
+  /** Vault paths that must not be created. Linux cannot enforce this, since a mount needs an existing file. */
   reserved: string[];
   network: boolean;
 }

@@ -9,7 +9,7 @@ import type { ShellStatus } from './shell';
 
 const DEFAULT_SECONDS = 120;
 const MAX_SECONDS = 1800;
-/** What the system lets one argument hold, with room to spare. */
+/** Safely below the OS limit for one argument. */
 const MAX_COMMAND_BYTES = { bash: 100_000, powershell: 10_000 };
 
 const input = z.object({
@@ -46,7 +46,7 @@ function description(dialect: ShellStatus['dialect']): string {
   ].join(' ');
 }
 
-/** What the user's answer rested on. Which ordinary notes a glob matches is not part of that. */
+/** The effects that the approval depends on. It ignores which ordinary notes a glob matches. */
 const essence = (effects: Effect[]): string =>
   JSON.stringify(
     effects.flatMap((effect): unknown[] => {

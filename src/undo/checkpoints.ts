@@ -3,9 +3,9 @@ import type { Restored } from './undo-state';
 
 /** What an outside process is known to change. */
 export interface Targets {
-  /** With what is under them; absolute when outside the vault. */
+  /** Includes their descendants. Absolute when outside the vault. */
   named: string[];
-  /** Those of `named` that stand for themselves alone, such as a folder that `mkdir -p` finds in place. */
+  /** Those of `named` whose descendants are not included, such as an existing folder given to `mkdir -p`. */
   shallow?: string[];
   /** It cannot change a private note that it does not name. */
   sparesPrivate?: boolean;
@@ -13,8 +13,8 @@ export interface Targets {
 
 export type CaptureScope =
   /**
-   * A file tool changes these paths (with what is under them) and nothing else. `edits`, what it is about to apply,
-   * tell its writes from the user's: only with them can work that a crash or a full disk cut short be rolled back.
+   * A file tool changes only these paths and their descendants. `edits` distinguish its writes from the user's, which a
+   * rollback after a crash or a full disk requires.
    */
   | { kind: 'files'; paths: string[]; moves: { from: string; to: string }[]; edits?: readonly FileEdit[] }
   /** An outside process may change anything. */
@@ -79,7 +79,7 @@ export interface Clash {
 export interface UndoPlan {
   changeIds: string[];
   steps: UndoStep[];
-  /** Differs whenever running the plan would do something else than was shown. */
+  /** Changes whenever running the plan would do something other than what was shown. */
   fingerprint: string;
 }
 
@@ -97,7 +97,7 @@ export type UndoResult =
   /** Files changed since the plan was made. Nothing was touched; here is the plan as it is now. */
   | { kind: 'stale'; plan: UndoPlan };
 
-/** What a crash left half done, and what start-up did about it. */
+/** An operation that a crash interrupted, and how start-up resolved it. */
 export interface Recovery {
   chatId: string;
   work: 'change' | 'undo';
@@ -138,9 +138,9 @@ export interface Checkpoints {
   /** `changeIds` are oldest first. The plan takes back all of them, the uncertain ones too. */
   planUndo(changeIds: string[]): Promise<UndoPlan>;
   undo(chatId: string, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
-  /** How many notes the agent has written this address into, less those that it took it from. Never forgotten. */
+  /** How many notes the agent added this address to, minus those it removed it from. The count never expires. */
   countNotesWithAddress(address: string): Promise<number>;
-  /** A fork refers to its origin's changes, which must outlive the origin. */
+  /** Keeps these changes for a fork, even after its origin chat is deleted. */
   share(changeIds: string[], chatId: string): Promise<void>;
   forget(chatId: string): Promise<void>;
   sizeInBytes(): Promise<number>;

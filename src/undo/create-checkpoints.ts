@@ -39,7 +39,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       return task();
     });
   const report = (error: unknown): void => {
-    // An abort means that the plugin was unloaded first. A lasting failure comes again with each save of a note.
+    // An abort means that the plugin was unloaded. Each error is reported once, since it can recur with every save.
     if ((error as Error).name === 'AbortError' || reported.has(messageOf(error))) return;
     reported.add(messageOf(error));
     onError(error);

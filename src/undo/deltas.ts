@@ -22,7 +22,7 @@ function ofKind(changes: PathChange[], folders: boolean): PathChange[] {
     .filter(({ before, after }) => before.kind !== 'absent' || after.kind !== 'absent');
 }
 
-/** Makes sense of what differs after a tool call: which files moved, and what merely goes with another change. */
+/** Turns the observed differences into deltas: detects moves, and hides parent folders and trash copies. */
 export function toDeltas(intent: ChangeIntent, observed: PathChange[]): Delta[] {
   const changes = observed.toSorted((a, b) => (a.path < b.path ? -1 : 1));
   const files = ofKind(changes, false);
@@ -30,7 +30,7 @@ export function toDeltas(intent: ChangeIntent, observed: PathChange[]): Delta[] 
     ...joinMoves(files, intent.scan ? inferMoves(files) : declaredMoves(files, intent)),
     ...ofKind(changes, true),
   ]
-    // Ids depend on nothing but the change, so two windows that settle the same call agree on them.
+    // Ids are deterministic, so two windows that recover the same call agree on them.
     .map((change): Delta => ({
       ...change,
       id: `${intent.id}:${change.before.kind}-${change.after.kind}:${change.path}`,
@@ -64,7 +64,7 @@ const nodeKey = (state: PathState): string | undefined => (state.kind === 'file'
 const contentKey = (state: PathState): string | undefined =>
   state.kind === 'symlink' ? `>${state.target}` : (state.kind === 'file' && state.size > 0 && state.hash) || undefined;
 
-/** For each of `targets`, one of `sources` whose earlier state has the same key as its later one. */
+/** Pairs each target with a source whose earlier state has the same key as the target's later state. */
 function pair<T extends PathChange>(sources: T[], targets: T[], keys: (typeof nodeKey)[]): Map<T, T> {
   const pairs = new Map<T, T>();
   const unpaired = new Set(sources);
@@ -82,7 +82,7 @@ function pair<T extends PathChange>(sources: T[], targets: T[], keys: (typeof no
   return pairs;
 }
 
-/** A file moved if it is gone from its path, or gave way there to another that moved, as in a swap. */
+/** A file moved if it is gone from its path, or was replaced there by another moved file, as in a swap. */
 function inferMoves(files: PathChange[]): Moves {
   const inside = files.filter(({ path }) => !isOutside(path));
   const replaced = inside.filter(({ before, after }) => nodeKey(before) !== nodeKey(after));
@@ -111,7 +111,7 @@ function joinMoves(files: PathChange[], moves: Moves): (PathChange & { from?: st
   });
 }
 
-/** Undoing a deletion takes its copy out of the trash again. Any other file that is new there is the user's. */
+/** Links each trash copy to its deletion, so that undo removes it. Other new files in the trash are the user's. */
 function hideTrashCopies(deltas: Delta[], inTrash: (path: string) => boolean): Delta[] {
   const copies = new Set(deltas.filter(({ path, hidden }) => !hidden && inTrash(path)));
   const deletions = deltas.filter(({ after, hidden }) => !hidden && after.kind === 'absent');

@@ -19,10 +19,10 @@ const lastOf = (chain: Chain): Delta => chain.at(-1) ?? chain[0];
 const textAt = async (store: CheckpointStore, state: PathState): Promise<string | null> =>
   state.kind === 'absent' ? '' : readText(store, state);
 
-/** Tells whether a file may not be shown, by the paths that it has had and the texts that it has held. */
+/** Whether a file is private, judging by all its paths and versions. */
 export type IsPrivate = (paths: string[], texts: (string | null)[]) => Promise<boolean>;
 
-/** The vault judges a note by what it is now, which says nothing of a deleted note or of an earlier version. */
+/** Also checks stored texts, because the vault knows nothing of deleted notes or earlier versions. */
 export async function privacyOf({ store, vault }: Disk, candidates: string[]): Promise<IsPrivate> {
   const places = candidates.length > 0 ? await vault.locateAll(candidates).catch(() => []) : [];
   const open = new Set(candidates.filter((_, at) => places[at] && !isSealed(places[at])));
@@ -35,7 +35,7 @@ export async function privacyOf({ store, vault }: Disk, candidates: string[]): P
 
 const pathsOf = (chain: Chain): [from: string, path: string] => [chain[0].from ?? chain[0].path, lastOf(chain).path];
 
-/** What the user wrote between two changes is put on both sides, so that only the AI's work differs. */
+/** The user's edits between two changes are applied to both sides, so that the diff shows only the agent's work. */
 async function versionsOf(store: CheckpointStore, chain: Chain): Promise<[string | null, string | null]> {
   let before = await textAt(store, chain[0].before);
   let previous = chain[0];

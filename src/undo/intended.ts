@@ -3,7 +3,7 @@ import { StaleFileError } from '../vault/vault';
 import { movedPath } from './deltas';
 import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from './store';
 
-/** What a file tool's call came to. `applied` are the edits that it is known to have made. */
+/** `applied` are the edits that the call is known to have made. */
 export interface CallOutcome {
   applied: readonly FileEdit[];
   failure: { error: unknown } | null;
@@ -22,15 +22,15 @@ function basesOf(edits: readonly FileEdit[]): Map<string, Uint8Array | null> {
   return bases;
 }
 
-/** Whether a write went into a note beside typing, so that putting the earlier note back would lose that. */
+/** Whether a write was merged with the user's typing, which a rollback would lose. */
 export function wasMergedWithTyping(deltas: Delta[], { writes }: ChangeIntent, { applied }: CallOutcome): boolean {
   const [bases, hashes] = [basesOf(applied), new Map(writes?.map(({ path, hash }) => [path, hash]))];
   return deltas.some(({ path, after }) => bases.has(path) && after.kind === 'file' && after.hash !== hashes.get(path));
 }
 
 /**
- * An editor can save at any moment around a file tool's write, and what it adds is the user's. So the write is recorded
- * as it was prepared, and undo finds all typing to be a later edit.
+ * An editor can save at any time around a file tool's write. So the write is recorded as it was prepared, and undo
+ * treats all typing as a later edit.
  */
 export async function withIntendedWrites(
   store: CheckpointStore,

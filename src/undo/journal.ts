@@ -1,4 +1,4 @@
-/** Questions asked of the journal, which knows of every undo, whichever chat made it. */
+/** Queries over the journal, which holds the undos of all chats. */
 import type { Checkpoints } from './checkpoints';
 import { toChanges } from './describe';
 import type { Disk } from './restore';

@@ -1,4 +1,4 @@
-/** The agent's additions to notes and a later fetch are judged by these same two tests, so that their counts agree. */
+/** Shared by the code that counts the agent's added addresses and the code that checks a fetch, so that they agree. */
 import { extensionOf, isAbsolute } from '../paths';
 import { UNSCANNED } from './store';
 
@@ -7,7 +7,7 @@ const END = /(?=[.,;:!?)\]'*]{0,20}(?:$|["<>|`\P{ASCII}]|\]\())/gu;
 /** Japanese can go on after an address without a space, so it may end at any of those characters. */
 const MAX_ENDS = 100;
 
-/** Each way of reading a whole web address out of a text. */
+/** Every web address in a text, with each of its possible endings. */
 export function addressesIn(text: string): Set<string> {
   const addresses = new Set<string>();
   for (const [, run = ''] of text.matchAll(START)) {

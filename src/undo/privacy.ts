@@ -8,7 +8,7 @@ export interface PrivacySources {
   settings?: { onChange(listener: () => void): () => void };
 }
 
-/** Keeps the store told which notes are private, and calls `onTold` after each change. */
+/** Keeps the store's list of private notes up to date, and calls `onTold` after each check. */
 export function watchPrivacy(
   { store, vault, settings }: PrivacySources,
   onTold: () => void,
@@ -24,7 +24,7 @@ export function watchPrivacy(
     await store.setPrivatePaths(paths);
   }
 
-  /** Listing all private notes is too much work for each save, so the changed files are asked about first. */
+  /** Listing all private notes on every save is too slow, so the changed files are checked first. */
   async function check(): Promise<void> {
     if (isStopped) return;
     const [paths, always] = [[...changed], rulesChanged];

@@ -56,7 +56,7 @@ export async function record(
       );
       return { changes: await toChanges(disk, deltas), ...failure };
     } catch (error) {
-      // The journal is still open, so the next use of the store settles and reports this call.
+      // The operation stays open in the journal, so the next use of the store recovers and reports it.
       return { changes: [], error, ...failure };
     }
   } finally {

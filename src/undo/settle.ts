@@ -15,7 +15,7 @@ export function end(
   return store.end({ id, chatId, work, time: Date.now(), deltas, outcome });
 }
 
-/** Settles the operation that a killed process, in this window or another, left open. Needs the lock. */
+/** Finishes or rolls back the operation that a killed process left open. Needs the lock. */
 export async function recoverInterrupted(disk: Disk): Promise<void> {
   const { store } = disk;
   const intent = await store.pending();
@@ -34,7 +34,7 @@ async function finishUndo(disk: Disk, intent: UndoIntent): Promise<void> {
   await end(disk.store, intent, deltas, error !== undefined && deltas.length === 0 ? 'rolled-back' : 'finished');
 }
 
-/** Takes back the part of a file tool's work that was done. A file that holds anything else is the user's, and stays. */
+/** Rolls back a file tool's partial work. Files with any other content were edited by the user, and stay. */
 export async function rollBack(disk: Disk, intent: ChangeIntent, deltas: Delta[], report: boolean): Promise<void> {
   const { store } = disk;
   const written = new Map(intent.writes?.map(({ path, hash }) => [path, hash]));

@@ -39,16 +39,16 @@ export interface PathChange {
   after: PathState;
 }
 
-/** What happened to one file, or to one folder. `before` is what lay at `from`, if it moved, and otherwise at `path`. */
+/** A change to one file or folder. `before` is the state at `from` if it moved, and otherwise at `path`. */
 export interface Delta extends PathChange {
   /** The operation's id, a mark that is unique for the path, and the path, joined by colons. */
   id: string;
   from?: string;
-  /** Shown to nobody, and undone with the change that it serves: a parent folder, or a copy in the trash. */
+  /** A parent folder or a trash copy. It is never shown, and is undone with the change that caused it. */
   hidden?: boolean;
-  /** For what lies in the trash: the id of the deletion that put it there. */
+  /** For a trash copy: the id of its deletion. */
   accompanies?: string;
-  /** It came while a command or server ran that did not name this path, so it may be anyone's. */
+  /** It happened during a command or MCP call that did not name this path, so someone else may have made it. */
   uncertain?: boolean;
   /** The user typed in the file meanwhile, so only they can say what to keep. */
   mixed?: boolean;
@@ -71,7 +71,7 @@ export interface Operation {
   work: 'change' | 'undo';
   time: number;
   deltas: Delta[];
-  /** Set when it was interrupted and settled later. */
+  /** Set if it was interrupted and recovered later. */
   outcome?: 'finished' | 'rolled-back';
 }
 
@@ -113,11 +113,11 @@ export interface Sighting {
 export interface CheckpointStore {
   /** Waits for the vault's write lock, calls `onHeld`, and keeps the lock until `signal` aborts. */
   holdLock(onHeld: () => void, signal: AbortSignal): Promise<void>;
-  /** Saves the vault's files ahead of need. Resolves when it is done, or when a scan has taken over. */
+  /** Saves the vault's files in advance. Resolves when it is done, or when a scan has taken over. */
   buildBaseline(): Promise<void>;
   /** Sets the private files and folders. They are saved only for work that can change them, and only until `tidy`. */
   setPrivatePaths(paths: string[]): Promise<void>;
-  /** Notes what lies at these paths, and saves no content. */
+  /** Records the state of these paths without saving their content. */
   recordMetadata(paths: string[]): Promise<void>;
   /** Whether it holds copies of private notes, or of a deleted chat's, that `tidy` would remove. */
   needsTidy(): Promise<boolean>;
@@ -135,9 +135,9 @@ export interface CheckpointStore {
 
   /** Oldest first, from the first operation that holds one of these deltas; all of them by default. */
   history(deltaIds?: string[]): Promise<Operation[]>;
-  /** What lies at exactly these paths, following no link. Saves the content, except of large binaries. */
+  /** The state of exactly these paths, following no symlink. Saves their content, except for large binaries. */
   look(paths: string[]): Promise<Sighting[]>;
-  /** Where the files with these `node`s are now, for those that are in one place outside the trash. */
+  /** The current path of each `node`. Null unless it is at exactly one path outside the trash. */
   find(nodes: string[]): Promise<(string | null)[]>;
   /** Null when the content is missing or damaged. */
   read(hash: string): Promise<Uint8Array | null>;
@@ -146,7 +146,7 @@ export interface CheckpointStore {
   /** Whether each content can be read back. */
   intact(hashes: string[]): Promise<boolean[]>;
   save(bytes: Uint8Array): Promise<string>;
-  /** How many notes all changes ever recorded have given this address, less those that they took it from. */
+  /** How many notes the recorded changes added this address to, minus those they removed it from. */
   countNotesWithAddress(address: string): Promise<number>;
   /** The files that are saved only when a call names them, and the `node_modules` folders, which never are. */
   notSavedAhead(): Promise<string[]>;

@@ -22,7 +22,7 @@ export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typ
   return kept;
 }
 
-/** Whether the editor went through both states by typing alone, with no reload from disk in between. */
+/** Whether typing alone explains the change: the editor held both states, with no reload from disk between. */
 async function isOnlyTyping(store: CheckpointStore, typed: Keystroke[], { before, after }: Delta): Promise<boolean> {
   const asInEditor = async (state: PathState): Promise<string | undefined> =>
     state.kind === 'absent' ? '' : (await readText(store, state))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');

@@ -11,9 +11,9 @@ import type { Fingerprint, IdentityDisk } from '../disk';
 
 const HEAD_BYTES = 64 * 1024;
 const SAMPLED_LINES = 32;
-/** Shorter lines, such as "---", stand in unrelated notes too. */
+/** Shorter lines, such as "---", also occur in unrelated notes. */
 const MIN_LINE_BYTES = 6;
-/** Some disks keep a smaller file in its inode, where it takes no block, as a cloud placeholder takes none. */
+/** Some file systems store small files in the inode. Those have no blocks, like cloud placeholders. */
 const INLINE_BYTES = 1024;
 
 export function diskEntry(stats: Stats): DiskEntry {

@@ -81,7 +81,7 @@ function supervise(
   let [pending, detail] = ['', ''];
   const end = (): void => killTree(child);
   signal.addEventListener('abort', end);
-  // Writing to a server that has ended fails, and its exit is what tells of that.
+  // Writes to a dead server fail. Its exit is reported instead.
   child.stdin?.on('error', () => {});
   child.stderr?.setEncoding('utf8').on('data', (text: string) => (detail = (detail + text).slice(-DETAIL_CHARACTERS)));
   child.stdout?.setEncoding('utf8').on('data', (text: string) => {

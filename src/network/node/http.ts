@@ -4,7 +4,7 @@ import type { Http, HttpHead } from '../http';
 import { proxyAgentFor } from './proxy';
 import { respond } from './respond';
 
-/** Saves a handshake between quick steps, yet lets go before a server is likely to close the connection on us. */
+/** Reuses a connection between quick requests, but closes it before the server is likely to. */
 const KEEP_ALIVE = { keepAlive: true, timeout: 4000 };
 
 export function createHttp(): Http & { dispose(): void } {

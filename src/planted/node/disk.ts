@@ -9,7 +9,7 @@ import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { OWN_FOLDER } from '../../vault/place';
 import type { PlantedDisk } from '../planted';
 
-/** A larger file is known by its size and time. */
+/** Larger files are identified by size and modification time. */
 const MAX_HASHED_BYTES = 2 ** 20;
 
 const hashOf = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex').slice(0, 32);
@@ -65,7 +65,7 @@ export function createPlantedDisk(vaultRoot: string): PlantedDisk {
         if (name !== '.DS_Store') await visit(`${path}/${name}`, found);
   }
 
-  /** Under the vault's path and under its id, so that the record outlasts a change of either. */
+  /** Stored under both the vault's path and its id, so that the record survives a change of either. */
   async function recordFiles(): Promise<string[]> {
     const id = await readFile(join(root, OWN_FOLDER, 'vault-id'), 'utf8').catch(() => null);
     return [root, ...(id ? [id] : [])].map((key) => join(appDataDir(), 'planted', `${hashOf(key)}.json`));

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-/** Where we keep what must stay on this device and out of the synced vault: checkpoints, caches, the helper. */
+/** Device-local storage, outside the synced vault: checkpoints, caches and the screen helper. */
 export function appDataDir(): string {
   const { CONSILIENCE_DATA_DIR, LOCALAPPDATA, XDG_DATA_HOME } = process.env;
   if (CONSILIENCE_DATA_DIR) return CONSILIENCE_DATA_DIR;
@@ -10,7 +10,7 @@ export function appDataDir(): string {
   return join(XDG_DATA_HOME ?? join(homedir(), '.local', 'share'), 'consilience');
 }
 
-/** Ours, and Obsidian's own, where it keeps secrets and local storage. */
+/** The data folders of the plugin and of Obsidian, which hold secrets and local storage. */
 export function deviceFolders(): string[] {
   const home = homedir();
   const { APPDATA, XDG_CONFIG_HOME } = process.env;

@@ -5,7 +5,7 @@ import { isWithinOnDisk, canonicalPath } from './real-path';
 const LOGIN_TIMEOUT_MS = 5000;
 const MARK = '__CONSILIENCE_PATH__';
 
-/** A list of what may pass, since no list of what may not could name every key and start-up hook. */
+/** An allowlist, because no denylist could name every API key and start-up hook. */
 const INHERITED = new RegExp(
   `^(${[
     'HOME|USER|LOGNAME|LANG|LANGUAGE|LC_[A-Z]+|TZ|TMPDIR',
@@ -40,8 +40,8 @@ function loginPath(): Promise<string[]> {
 }
 
 /**
- * The environment for any program that we start: no keys, no start-up hooks, and the user's real PATH less the
- * folders in the vault and the relative ones, where a file that the agent wrote could pose as a known program.
+ * The environment for child processes: no keys or start-up hooks, and the user's PATH without relative or vault
+ * folders, where a file written by the agent could pose as a known program.
  */
 export async function userEnvironment(vaultRoot: string): Promise<Record<string, string> & { PATH: string }> {
   const profile = await (login ??= loginPath());

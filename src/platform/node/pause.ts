@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers';
 
 /**
- * In Electron's renderer Node's loop sleeps until it is woken, and only the functions of `node:timers` wake it: those
- * of `node:timers/promises` can wait for ever.
+ * Uses `node:timers`, because in Electron's renderer `node:timers/promises` does not wake Node's event loop and can
+ * hang.
  */
 export const pause = (ms: number): Promise<void> => new Promise((resolve) => void setTimeout(resolve, ms));

@@ -9,7 +9,7 @@ interface ProcessInfo {
   parent: number;
   /** On macOS, the process group. */
   session: number;
-  /** The pipes on its standard input and on its two outputs, where the system tells. */
+  /** The pipes on its stdin, and on its stdout and stderr. Linux only. */
   reads?: string;
   writes?: (string | undefined)[];
 }
@@ -20,7 +20,7 @@ export interface TreeOptions {
   stdio: ('pipe' | 'ignore' | number)[];
 }
 
-/** Starts a program in a session of its own, so that all that it goes on to start can be found. It dies with the app. */
+/** Starts a program in its own session, so that its descendants can be found. It is killed when the app exits. */
 export function spawnTree(
   program: string,
   args: string[],

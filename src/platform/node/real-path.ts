@@ -12,7 +12,7 @@ export interface RealPath {
   symlink: boolean;
 }
 
-/** What saves looking at the same folders again for each path. */
+/** Avoids reading the same folders again for each path. */
 export interface LookupCache {
   /** The real folders met so far. Good for one batch of paths. */
   folders: Map<string, Stats>;
@@ -49,12 +49,12 @@ const namesOf = (path: string): string[] =>
     : path.split('/');
 
 /**
- * Follows a path one name at a time, as the system would, so that `..` after a symlink, a dangling link and a file
- * that does not exist yet all end where a write would.
+ * Resolves a path segment by segment, like the OS, so that `..` after a symlink, a dangling link and a missing file all
+ * resolve to where a write would go.
  */
 export function realPath(root: string, given: string, lookups: LookupCache): RealPath {
   const path = normalizeInput(root, given);
-  // Only looking at a network path would already contact its host. A drive letter means nothing elsewhere.
+  // Even a stat of a network path contacts its host. Drive letters are foreign outside Windows.
   const isForeign = WINDOWS ? /^[\\/]{2}/.test(path) && !isWithinOnDisk(resolve(path), root) : /^[a-z]:\//i.test(path);
   if (isForeign)
     return { location: WINDOWS ? resolve(path) : `/${path}`, stats: undefined, aliases: [], symlink: false };
@@ -85,7 +85,7 @@ function normalizeInput(root: string, given: string): string {
   return path.includes('\\') && !tryLstat(resolve(root, path)) ? path.replaceAll('\\', '/') : path;
 }
 
-/** A vault syncs to disks that ignore case and Unicode form, so a name that differs only so is the same name. */
+/** Vaults sync to file systems that ignore case and Unicode normalisation, so names are compared without either. */
 const nameKey = (name: string): string => foldPath(asObsidianSpells(name));
 
 function nameOnDisk(folder: string, name: string, spellings: LookupCache['spellings']): string | undefined {
@@ -112,7 +112,7 @@ function resolveName(
     stats = tryLstat(location);
   }
   if (!stats || stats.isSymbolicLink() || folders.has(location)) return [location, stats];
-  // Where the disk itself ignores case, or has short names, it knows the true spelling.
+  // On file systems that ignore case or have short names, ask the OS for the stored name.
   if (process.platform !== 'linux') location = canonicalPath(location);
   if (stats.isDirectory()) folders.set(location, stats);
   return [location, stats];

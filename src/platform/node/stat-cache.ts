@@ -2,18 +2,18 @@ import type { Stats } from 'node:fs';
 
 type Stamp = Pick<Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs'>;
 
-/** A second change within one tick of the disk's clock leaves the times as they were. Some tick every two seconds. */
+/** Timestamp resolution: two changes within it get the same time. Whole seconds suggest FAT, which has two seconds. */
 const tickMs = (time: number): number => (time % 1000 === 0 ? 2000 : 50);
 
-/** Whether a further change would show in the times. */
+/** Whether the timestamps are old enough that another change would alter them. */
 export const hasStableTimes = ({ mtimeMs, ctimeMs }: Stamp): boolean =>
   [mtimeMs, ctimeMs].every((time) => Math.abs(Date.now() - time) > tickMs(time));
 
-/** What was learnt by reading files or folders, for as long as their size and times stay the same. */
+/** Caches a value per file or folder until its inode, size or timestamps change. */
 export class StatCache<Value> {
   private readonly known = new Map<string, Stamp & { value: Value }>();
 
-  /** `stats` must have been taken just now. A null from `read` is not kept. */
+  /** `stats` must be fresh. A null from `read` is not cached. */
   get<Read extends Value | null>(location: string, stats: Stamp, read: () => Read): Value | Read {
     const { ino, size, mtimeMs, ctimeMs } = stats;
     const known = this.known.get(location);

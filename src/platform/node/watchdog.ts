@@ -1,6 +1,6 @@
 /**
- * No code of ours runs when the app quits or is killed, but its pipes close. So each program that we start has a small
- * process beside it that waits on a pipe, and then ends the program with all that it started.
+ * The plugin cannot clean up when the app quits or is killed, but its pipes close. So each child process gets a
+ * watchdog that waits on a pipe and then kills the child's process tree.
  */
 import { spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
@@ -61,16 +61,16 @@ function startWatchdog(id: string, graceSeconds: number): ChildProcess {
     const args = ['-c', POSIX_SCRIPT, 'consilience-watchdog', id, String(graceSeconds)];
     return spawn('/bin/sh', args, { cwd: '/', env, stdio, detached: true });
   }
-  // Node's own children die with it, and PowerShell does not run detached. A child of `cmd` is spared.
+  // Node's children die with it and PowerShell cannot run detached, but a child of `cmd` survives.
   const flags = powershellFlags(windowsScript(Date.now(), graceSeconds));
   const args = ['/d', '/c', windowsProgram('WindowsPowerShell/v1.0/powershell.exe'), ...flags];
   return spawn(windowsProgram('cmd.exe'), args, { cwd: homedir(), stdio, windowsHide: true });
 }
 
 /**
- * `start` spawns a program in a session of its own, and adds `mark` to its environment: on Linux, that finds even a
- * daemon that has left both its session and its parent. What the program leaves running when it exits is ended too,
- * unless it has `graceSeconds`, the time in which it is trusted to clean up and leave by itself.
+ * `start` must spawn the program in its own session and add `mark` to its environment, by which even a detached daemon
+ * is found on Linux. Processes left behind at its exit are killed, unless `graceSeconds` is set: the program then has
+ * that long to clean up and exit by itself.
  */
 export function spawnWithWatchdog<Child extends ChildProcess>(
   start: (mark: Record<string, string>) => Child,

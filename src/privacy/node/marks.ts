@@ -11,7 +11,7 @@ export function decodeText(bytes: Uint8Array): string {
 
 const head = new Uint8Array(2048);
 
-/** Reads no further than the properties, as a rule. Null after a failure that may pass. */
+/** Usually reads only the start of the file. Null after an error that may be temporary. */
 function fileHasPrivateMark(location: string): Promise<boolean> | null {
   let text: string;
   let file: number | undefined;
@@ -21,7 +21,7 @@ function fileHasPrivateMark(location: string): Promise<boolean> | null {
     text = decodeText(head.subarray(0, length));
     if (length === head.length && propertiesGoOn(text)) text = decodeText(readFileSync(file));
   } catch (error) {
-    // A note that cannot be opened has nothing to give away.
+    // A note that cannot be opened cannot leak.
     return ['ENOENT', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '') ? Promise.resolve(false) : null;
   } finally {
     if (file !== undefined) closeSync(file);
@@ -29,13 +29,13 @@ function fileHasPrivateMark(location: string): Promise<boolean> | null {
   return textIsMarked(text);
 }
 
-/** Which notes are marked. Each is read once, and again only when it has changed. */
+/** Caches which notes have the `private` property. */
 export class PrivateMarkCache {
   private readonly known = new StatCache<Promise<boolean>>();
 
   has(location: string, stats: Stats | undefined): boolean | Promise<boolean> {
     if (!stats?.isFile()) return false;
-    // While a sync client holds the file, it may say anything.
+    // A file that is locked, as by a sync client, counts as private.
     return this.known.get(location, stats, () => fileHasPrivateMark(location)) ?? true;
   }
 }

@@ -12,7 +12,7 @@ export interface Surveyed {
 }
 
 interface CacheEntry {
-  /** The file as it was when the disk was asked. */
+  /** The file's path and stats when it was resolved. */
   path: string;
   mtime: number;
   size: number;
@@ -26,7 +26,7 @@ const BATCH = 1000;
 /** With "./", a note called "~" is not taken for the home folder. */
 export const literally = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
 
-/** Tells which zone a path lies in. Privacy comes from the files themselves, so a cold or stale index cannot leak. */
+/** Resolves paths and their zones. It reads the files themselves, so a stale Obsidian index cannot cause a leak. */
 export class Places {
   private readonly known = new WeakMap<TFile, CacheEntry>();
   private loading?: { settings: string; rules: Promise<ZoneRules> };
@@ -37,7 +37,7 @@ export class Places {
     private readonly app: App,
     private readonly files: Files,
     private readonly settings: () => ZoneSettings,
-    /** Awaited between looking at paths and judging them, since a private file may just have been moved there. */
+    /** Awaited before zones are assigned, since a private file may just have moved to one of the paths. */
     private readonly catchUp: (found: Resolved[]) => Promise<void>,
   ) {}
 
@@ -63,14 +63,14 @@ export class Places {
     return place;
   }
 
-  /** Where private notes can lie without Obsidian listing them: its trash, and folders named in settings. */
+  /** Places that can hold private notes which Obsidian does not list: the trash, and folders named in settings. */
   async unlisted(): Promise<Place[]> {
     const trash = await this.files.walk(TRASH).catch(() => []);
     const rules = await this.rules();
     return this.locate([...trash, ...rules.private, ...[...rules.kept, ...rules.held].map(literally)]);
   }
 
-  /** It looks only into the folders on the way to them. */
+  /** The protected and learnings paths, as configured and as spelled on disk. Lists only their ancestors. */
   async guardedNames(): Promise<string[]> {
     const rules = await this.rules();
     const keys = [...rules.protected, ...rules.learnings];
@@ -86,7 +86,7 @@ export class Places {
     return [...names];
   }
 
-  /** Every file that Obsidian lists. Only those that changed since the last survey are looked at again. */
+  /** Every file that Obsidian lists. Only those changed since the last call are resolved again. */
   async survey(): Promise<Surveyed[]> {
     const refreshed = this.surveying.then(() => this.refresh());
     this.surveying = refreshed.catch(() => {});
@@ -111,7 +111,7 @@ export class Places {
     }));
   }
 
-  /** For a change that kept the file's time and size. */
+  /** Invalidates the cache after a change that kept the file's time and size. */
   forget(file: TFile): void {
     const known = this.known.get(file);
     if (known) known.size = NaN;
@@ -173,6 +173,6 @@ export class Places {
   }
 }
 
-/** A hard link to a private note is that note. */
+/** A hard link to a private note is private too. */
 const withHardLinkZone = (place: Place, zone: Zone | undefined): Place =>
   zone && !isSealed(place) ? { ...place, zone } : place;

@@ -5,7 +5,7 @@ import type { Files } from '../../vault/disk';
 import type { Place } from '../../vault/place';
 import { literally, type Places } from './places';
 
-/** A command reads the disk, where a sync client may just have put a note that Obsidian has not noticed. */
+/** Scans the disk, as a command would: sync may have added a note that Obsidian has not indexed yet. */
 export async function privatePaths({ vault }: App, files: Files, places: Places): Promise<string[]> {
   const { marked, others } = await files.scanPrivateNotes();
   const isNew = (path: string): boolean =>
@@ -21,7 +21,7 @@ export async function privatePaths({ vault }: App, files: Files, places: Places)
     ...(await places.unlisted()).filter(byRule),
     ...(await places.survey()).flatMap(({ place }) => (byRule(place) ? [place] : [])),
   ];
-  // A private place goes by the name of the link to it, but it is the target that has to be hidden.
+  // A private symlink is reported under its own path, but its target is what must be hidden.
   for (const { path, kind } of await places.resolve(found.map(({ path }) => literally(path))))
     if (kind !== 'absent') paths.add(path);
   return [...paths].filter((path) => !ancestorsOf(path).some((folder) => paths.has(folder))).sort();

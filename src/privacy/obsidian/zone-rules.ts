@@ -35,7 +35,7 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
 
   const spellings = async (folders: string[]): Promise<string[]> => {
     const named = folders.map(tidyFolder).filter(Boolean);
-    // A folder pasted with its full path means what it says.
+    // Accepts a folder that was entered as an absolute path.
     const real = await files.resolve([...named, ...folders.filter((folder) => /^\/.+\/./.test(folder))]);
     return [...new Set([...named, ...real.map(({ path }) => path)].map(zoneKey))];
   };
@@ -60,7 +60,7 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
   };
 }
 
-/** The app knows a change before it is saved; the file is there even if the undocumented call is not. */
+/** Reads both: the undocumented `getConfig` has unsaved changes, and the file works if that call is missing. */
 function excludedFilters(app: App, saved: unknown): string[] {
   const vault = app.vault as { getConfig?(key: string): unknown };
   const live = { userIgnoreFilters: vault.getConfig?.('userIgnoreFilters') };

@@ -21,15 +21,15 @@ export type Hello = Extract<Message, { type: 'hello' }>;
 /** One run of the helper executable. */
 export interface HelperProcess {
   hello: Promise<Hello>;
-  /** Unless it crashed, it has let go of everything. */
+  /** Unless it crashed, it has released all keys and buttons. */
   exited: Promise<ScreenEnd>;
   request<Asked extends Request>(request: Asked): Promise<ResultOf<Asked>>;
-  /** Asks it to leave, and kills it if it does not. */
+  /** Asks it to exit, and kills it if it does not. */
   close(): void;
 }
 
 export function startHelper(path: string, onNotice: (notice: Notice) => void = () => {}): HelperProcess {
-  // Detached, it survives the plugin's death for long enough to let go of held keys.
+  // Detached, so that it can release held keys after the plugin dies.
   const child = spawnWithWatchdog(
     (mark) => spawn(path, [], { detached: true, windowsHide: true, env: { ...helperEnvironment(), ...mark } }),
     EXIT_LIMIT_MS / 1000,
@@ -93,7 +93,7 @@ function parseMessage(line: string): Message | undefined {
   }
 }
 
-/** What it takes to reach the desktop and its fonts. API keys and `NODE_OPTIONS` stay behind. */
+/** Only what it needs to reach the desktop and fonts: no API keys or `NODE_OPTIONS`. */
 function helperEnvironment(): NodeJS.ProcessEnv {
   const needed = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|XDG_\w+|HOME|LANG|LC_\w+|SYSTEMROOT|USERPROFILE|TMPDIR)$/i;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => needed.test(name)));

@@ -69,7 +69,7 @@ export function createScreen(): ScreenSystem & { dispose(): Promise<void> } {
   };
 }
 
-/** Starts the helper and keeps a copy of what it holds down, to be let go by a second one if the first is killed. */
+/** Starts the helper and tracks its held keys, so that a second helper can release them if the first is killed. */
 function superviseHelper(onPaused: () => void): { helper: HelperProcess; ended: Promise<ScreenEnd> } {
   let held: Held = { keys: [], buttons: [] };
   const helper = startHelper(helperPath(), (notice) => {

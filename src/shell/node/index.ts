@@ -78,7 +78,7 @@ export async function findWorkingSandbox(root: string, signal: AbortSignal): Pro
   return { sandbox: null, problem: { kind: 'failed', detail } };
 }
 
-/** The better first. A system may let bubblewrap mount, and yet not the programs that it starts. */
+/** In order of preference. Some systems let bubblewrap mount, but not the programs that it starts. */
 async function installedSandboxes(root: string): Promise<Sandbox[] | 'unsupported' | 'not-installed'> {
   if (process.platform === 'darwin') return [seatbelt('/usr/bin/sandbox-exec')];
   const filter = process.platform === 'linux' && socketFilter();

@@ -16,7 +16,7 @@ export interface Mask {
   kind: 'file' | 'folder';
 }
 
-/** Lays the masks in order. `blanks` are what it covers each kind with. */
+/** Applies the masks in order. `blanks` are the empty file and folder to mount over them. */
 export type Masker = (masks: Mask[], blanks: Record<Mask['kind'], string>) => Masking;
 
 /** Half of the mounts that Linux allows by default. */

@@ -8,9 +8,9 @@ import type { Policy } from './sandbox';
 
 /** Each entry of a rebuilt folder is a mount, and bubblewrap's time grows with the square of their number. */
 const MAX_REBUILT_ENTRIES = 400;
-/** When some names will show in any case, hiding the others is not worth a wait. */
+/** A lower limit for when some names stay visible anyway. */
 const MAX_PARTLY_REBUILT_ENTRIES = 60;
-/** A second view of the writable folders, which the last mask hides. */
+/** Where `pinsFor` mounts the writable folders a second time. The last mask hides it. */
 export const PIN_MOUNT_ROOT = '/dev/backstage';
 
 type Step = [path: string, args: string[]];
@@ -24,7 +24,7 @@ function kindOf(path: string): Mask['kind'] | null {
   try {
     stats = statSync(path, { throwIfNoEntry: false });
   } catch {
-    // What we cannot reach, the command cannot either.
+    // A path that we cannot access is closed to the command too.
   }
   return stats ? (stats.isDirectory() ? 'folder' : 'file') : null;
 }
@@ -77,8 +77,9 @@ export function mountsFor(policy: Policy): { args: string[]; masks: Mask[]; name
 }
 
 /**
- * Renaming a folder above a guarded place would carry that place out of its rule, and a mount point cannot be renamed.
- * Those mounts are made in another view of the same folders, so that files still move between them as on one disk.
+ * Renaming an ancestor of a guarded path would move it out of its rule, so each ancestor is made a mount point, which
+ * cannot be renamed. They are mounted in a second view of the folders, so that renames between them do not cross
+ * devices.
  */
 function pinsFor(
   guarded: string[],
@@ -92,7 +93,7 @@ function pinsFor(
     views.set(root.path, view);
     return [join(view, relative(root.path, folder))];
   });
-  // The deepest first, while there is still a way to it.
+  // Deepest first, because masking a folder hides those below it.
   const paths = pins.length > 0 ? [...pins.sort((a, b) => b.length - a.length), PIN_MOUNT_ROOT] : [];
   return {
     args: [...views].flatMap(([root, view]) => ['--ro-bind', root, view]),
@@ -112,7 +113,7 @@ function foldersToRebuild(secrets: string[]): Set<string> {
   return new Set(chosen.map(({ folder }) => folder));
 }
 
-/** A read-only likeness of a folder in which the secrets do not exist. */
+/** Mounts a read-only copy of a folder without its secret entries. */
 function rebuildFolderArgs(secrets: Set<string>, folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);

@@ -28,7 +28,7 @@ export interface Sandbox {
   wrap(policy: Policy): SandboxInvocation;
 }
 
-/** What a program in `prefix/bin` needs from `prefix`. The rest of it may be anything, such as a registry token. */
+/** What a program in `prefix/bin` needs from `prefix`. The rest stays hidden, since it may hold tokens. */
 const PREFIX_FOLDERS = [
   'lib',
   'lib64',

@@ -59,7 +59,7 @@ export function seatbeltProfile({ rules, reserved, network }: Policy, temporary:
     ...(network ? [NETWORK] : []),
     ...[...rules, { path: temporary, access: 'write' as const }].map(statement),
     ...reserved.map((path) => `(deny file-write-create (literal ${quoted(path)}))`),
-    // Renaming a folder above a guarded place would carry that place out of its rule.
+    // Renaming an ancestor of a guarded path would move it out of its rule.
     ...[...new Set(guarded.flatMap(foldersAbove))].map((path) => `(deny file-write-unlink (literal ${quoted(path)}))`),
   ].join('\n');
 }

@@ -26,7 +26,7 @@ export function socketFilter(): Uint8Array | null {
     { code: IF_EQUAL, value: calls.audit, no: 'refuse' },
     { code: LOAD, value: CALL },
     { code: IF_AT_LEAST, value: X32_CALLS, yes: 'refuse' },
-    // A ring can open sockets without a system call.
+    // io_uring can open sockets without the `socket` call.
     { code: IF_EQUAL, value: IO_URING_SETUP, yes: 'refuse' },
     { code: IF_EQUAL, value: calls.socketpair, yes: 'pair' },
     { code: IF_EQUAL, value: calls.socket, no: 'allow' },

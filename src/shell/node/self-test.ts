@@ -19,7 +19,9 @@ const FILES = {
   'outside/note.md': 'SECRET',
 };
 
-/** Tries, on scratch folders and a server of its own, what the sandbox must allow and refuse. Returns what was wrong. */
+/**
+ * Checks what the sandbox must allow and refuse, using temporary folders and a local server. Returns the first fault.
+ */
 export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<string | null> {
   const base = canonicalPath(mkdtempSync(join(tmpdir(), 'consilience-self-test-')));
   const at = (path: string): string => join(base, path);

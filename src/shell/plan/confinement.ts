@@ -1,4 +1,4 @@
-/** What the sandbox gives a command: that which it declared, and no more. */
+/** Builds the sandbox rules, which give a command only what it declared. */
 import { foldPath, isWithin, nameOf } from '../../paths';
 import { isSealed } from '../../vault/place';
 import type { Confinement, SandboxRule } from '../shell';

@@ -1,4 +1,4 @@
-/** What a surveyed command declares to the gate. */
+/** Turns an analysed command into effects for the permission check. */
 import { isWithin } from '../../paths';
 import type { CommandLabel, Effect, FetchEffect } from '../../permissions/effects';
 import { isInGit } from '../../privacy/private-copies';
@@ -25,13 +25,13 @@ export function readsBroadly(survey: Survey): boolean {
   );
 }
 
-/** The places that it names, and those that it takes along by naming their folder. */
+/** The places that it names, plus those inside the folders that it names. */
 export function allTouches(survey: Survey): Touch[] {
   const { status, findings, touches, privatePaths, ours, guarded, dotPlaces, copied } = survey;
   const sandboxed = status.sandbox !== null;
   const along = touches.flatMap((touch): Touch[] => {
     if (touch.place.kind === 'file') return [];
-    // The sandbox keeps a command from what it only comes across.
+    // The sandbox already blocks what a command reaches only indirectly.
     if (sandboxed && (touch.within || !changes(touch))) return [];
     const inside = (places: Place[]): Touch[] =>
       places.filter(({ path }) => reaches(touch, path)).map((place) => ({ mode: touch.mode, reach: 'tree', place }));
@@ -53,7 +53,7 @@ export function allTouches(survey: Survey): Touch[] {
   return [...named, ...along, ...revealed];
 }
 
-/** Something unknown is given git's own files, and so all that was ever committed. */
+/** An unknown program can read `.git`, and so everything that was ever committed. */
 export function roamsHistory({ findings, touches, dotPlaces }: Survey): boolean {
   const isGit = ({ path }: Place): boolean => isInGit(path);
   const opensGit = findings.usesGit ? dotPlaces.some(isGit) : touches.some(({ place }) => isGit(place));
@@ -98,7 +98,7 @@ function fetches(survey: Survey, context: Pick<CallContext, 'userWrote'>): Fetch
 }
 
 function placeEffects(survey: Survey, touches: Touch[]): Effect[] {
-  // The names in a dot-folder tell little, unless something else in the command could then read the files.
+  // Listing a dot-folder needs no approval, unless another part of the command could read the files.
   const isGlance = ({ mode, place }: Touch): boolean =>
     mode !== 'read' && place.hidden && !isSealed(place) && !readsBroadly(survey);
   const effects = touches.flatMap((touch): Effect[] => {
@@ -132,7 +132,7 @@ export function effectsOf(
   const touches = allTouches(survey);
   const changed = touches.filter(changes);
   const isOutside = ({ place }: Touch): boolean => place.zone === 'outside';
-  // The disk knows better than the text where a write lands.
+  // Write labels come from the resolved paths, which account for symlinks.
   const labels = ranked([
     ...labelsOf(findings).filter((label) => label !== 'read-only' && !label.startsWith('writes-')),
     ...(losesUnsaved ? ['destructive' as const] : []),

@@ -15,7 +15,7 @@ export interface Losses {
 /** Checkpoints do not look into these. */
 const NOT_SCANNED = /(^|\/)(\.git|node_modules|__pycache__|\.cache)(\/|$)/;
 
-/** It is literal, or a glob that the disk can answer. */
+/** A literal path, or a glob that can be expanded on disk. */
 const isListable = (path: string): boolean => isLiteral(path.replaceAll(GLOB, '').replaceAll(GLOB_ONE, ''));
 
 /** Where each file that is copied or moved would land. */

@@ -1,4 +1,4 @@
-/** From the paths that a command's text names to the places on disk. */
+/** Resolves the paths in a command's text to places on disk. */
 import { asAsked } from '../../files/access';
 import { isWithin, nameOf } from '../../paths';
 import { isSealed, type Place } from '../../vault/place';
@@ -13,7 +13,7 @@ export interface Touch extends Pick<Access, 'mode' | 'reach'> {
   asked?: string;
   /** It concerns some of what lies in this folder, and the text does not tell which. */
   within?: boolean;
-  /** A glob matches something here that is private or ours. `place` bears the glob's name and not its own. */
+  /** A glob matches something private or ours here. `place` has the glob's name, not the match's. */
   sealedMatch?: boolean;
 }
 
@@ -60,7 +60,7 @@ export class Disk {
     return [{ mode, reach: 'itself', place: link }, ...(place.zone === 'protected' ? [{ mode, reach, place }] : [])];
   }
 
-  /** The paths that a glob stands for, sealed ones included, so they are not for the model. */
+  /** Expands a glob. The result includes sealed paths, so it must not reach the model. */
   async expand(pattern: string): Promise<string[]> {
     if (isLiteral(pattern)) return [pattern];
     const folder = knownFolder(pattern);
@@ -79,7 +79,7 @@ export class Disk {
   private async matches({ mode, reach, path }: Access): Promise<Touch[]> {
     const folder = await this.locate(knownFolder(path));
     const whole: Touch = { mode, reach, place: folder, within: true };
-    // Before consent, not even the names that match may be looked at.
+    // Before approval, these folders are not even listed.
     if (
       isSealed(folder) ||
       folder.zone === 'outside' ||

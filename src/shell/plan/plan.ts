@@ -66,7 +66,7 @@ async function declare(
   return (await Promise.all(written)).flat();
 }
 
-/** Whether text that stands in the command would, once in a note, run code or load an address. */
+/** Checks whether literal text in the command would run code or load an address once it is in a note. */
 async function activeText({ vault }: ShellDeps, found: Survey): Promise<Effect[]> {
   const notes = found.touches.filter(({ mode, place }) => mode === 'write' && place.zone !== 'outside');
   const place = notes[0]?.place ?? (isUnknown(found) ? await vault.locate('.') : undefined);
@@ -96,7 +96,7 @@ async function activeText({ vault }: ShellDeps, found: Survey): Promise<Effect[]
 const INERT = /\.(txt|csv|tsv|json|log|pdf|docx|epub|zip|tar|gz|tgz|png|jpe?g|gif|webp)$/i;
 const WRITES_NO_TEXT = ['mkdir', 'touch', 'rm', 'rmdir'];
 
-/** A page could have a command compute, copy or download what `activeText` would have caught. */
+/** A web page could make the agent compute, copy or download text, which `activeText` cannot check. */
 async function uncheckedText({ vault }: ShellDeps, found: Survey, context: CallContext): Promise<Effect[]> {
   if (context.webSources.length === 0) return [];
   const writesText = found.findings.parts.some(

@@ -1,4 +1,4 @@
-/** We find a file by any spelling of its name. A command gets the spelling that it wrote, and so may make a twin. */
+/** The file tools match names in any Unicode form, but a command uses the exact bytes and can create a look-alike. */
 import { asObsidianSpells, isAbsolute, zoneKey } from '../../paths';
 import { isSealed } from '../../vault/place';
 import type { ShellStatus, ShellSystem } from '../shell';
@@ -37,7 +37,7 @@ function quoteForBash(path: string): string {
 
 /** Throws if the command would miss a file that it seems to name, or put a look-alike beside it. */
 export async function assertNoLookAlikes(shell: Pick<ShellSystem, 'exists'>, found: Survey): Promise<void> {
-  // To give a file its other spelling, a command names both.
+  // A command that names both spellings is renaming the file.
   const exact = new Set(spellings(found).map(({ asked }) => asked));
   for (const { asked, stored } of lookAlikesOf(found)) {
     if (isAbsolute(stored) || exact.has(stored)) continue;

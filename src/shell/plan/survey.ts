@@ -1,4 +1,4 @@
-/** What a command would meet in the vault: the places that it names, and those that it must be kept from. */
+/** Resolves the places that a command names, and those that it must not reach. */
 import { folderOf, isWithin, nameOf } from '../../paths';
 import type { WatchDeps } from '../../planted/watch-call';
 import type { Checkpoints } from '../../undo/checkpoints';
@@ -46,7 +46,7 @@ const GIT_HELPERS = /^\s*(\[\s*(filter|diff|include|submodule|gpg|extensions)|pr
 
 export const isGuarded = ({ zone }: Place): boolean => zone === 'protected' || zone === 'learnings';
 
-/** A protected place in the learnings folder, or the reverse, still needs a guard of its own. */
+/** Drops nested places, except where the zone differs from the enclosing one's. */
 function outermost(places: Place[]): Place[] {
   const byPath = new Map(places.map((place) => [place.path, place]));
   const zoneAt = (folder: string): Zone | undefined =>
@@ -54,7 +54,7 @@ function outermost(places: Place[]): Place[] {
   return [...byPath.values()].filter(({ path, zone }) => zoneAt(folderOf(path)) !== zone);
 }
 
-/** The text was read supposing that each `cd` works, that no name looks like a flag, and that git runs no helper. */
+/** The classifier assumes that each `cd` succeeds, no file name looks like a flag, and git runs no helper. */
 async function checkAssumptions(
   { vault }: ShellDeps,
   { findings, disk, status }: Pick<Survey, 'findings' | 'disk' | 'status'>,

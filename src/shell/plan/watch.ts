@@ -1,4 +1,4 @@
-/** What a command could plant, and what must not have been planted for it to run. */
+/** Which changes of a command count as planted, and the check that git's settings were not. */
 import { isWithin, nameOf } from '../../paths';
 import type { WatchScope } from '../../planted/planted';
 import { isInGit } from '../../privacy/private-copies';
@@ -7,7 +7,7 @@ import { isUnknown, readsBroadly } from './effects';
 import { changes, type Touch } from './places';
 import { isGuarded, type ShellDeps, type Survey } from './survey';
 
-/** To make a folder is no leave to fill it. */
+/** Approval to create a folder does not cover files put in it. */
 const isBareFolder = ({ place, reach, within }: Touch): boolean =>
   reach === 'itself' &&
   !within &&
@@ -18,7 +18,7 @@ export function watchScope(survey: Survey, confinement: Confinement | null): Wat
   if (!isUnknown(survey) && !touches.some((touch) => changes(touch) && touch.place.zone !== 'outside')) return null;
   const approved = touches.filter((touch) => touch.mode === 'write' && isGuarded(touch.place) && !isBareFolder(touch));
   const opened = confinement?.rules.filter(({ path, access }) => access === 'write' && path !== '');
-  // Not a file: the sandbox loses hold of one that is replaced from outside.
+  // Folders only: a file's mount is lost when the file is replaced from outside the sandbox.
   const closed = guarded.filter(
     ({ kind, path }) => kind === 'folder' && opened?.every((rule) => !isWithin(rule.path, path)),
   );

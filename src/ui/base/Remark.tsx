@@ -10,7 +10,7 @@ interface RemarkProps {
   children: ComponentChildren;
 }
 
-/** A line from the plugin itself, as opposed to the model or the user. */
+/** A message from the plugin, as opposed to the model or the user. */
 export function Remark({ tone, icon = tone ? 'alert-triangle' : 'info', children }: RemarkProps): JSX.Element {
   return (
     <div class="csl-remark" data-tone={tone}>
@@ -20,7 +20,7 @@ export function Remark({ tone, icon = tone ? 'alert-triangle' : 'info', children
   );
 }
 
-/** A stored chat can hold anything, and one part that cannot be drawn must not take the pane with it. */
+/** Keeps one part that fails to render, as from a damaged chat, from breaking the pane. */
 export function Contained({ children }: { children: ComponentChildren }): JSX.Element {
   const error: unknown = useErrorBoundary()[0];
   return error ? <Remark tone="error">{paneText.cannotShow({ detail: messageOf(error) })}</Remark> : <>{children}</>;

@@ -2,7 +2,7 @@ import { Notice } from 'obsidian';
 import { paneText } from '../../i18n/pane';
 import { messageOf } from '../../platform/errors';
 
-/** For work that a click starts and nobody awaits: a failure is shown, never swallowed. */
+/** Shows a notice if a promise that nobody awaits rejects. */
 export function attempt(work: Promise<unknown>): void {
   work.catch((error: unknown) => new Notice(paneText.failed({ detail: messageOf(error) })));
 }

@@ -3,7 +3,7 @@ import { attempt } from './attempt';
 
 let lastId = 0;
 
-/** Preact's own counts afresh in each root, so a dialog or a second pane would take its labels from the first pane. */
+/** Preact's `useId` restarts in each root, so its ids would collide between panes and dialogs. */
 export const useId = (): string => useState(() => `csl-${++lastId}`)[0];
 
 export function useRedraw(): () => void {

@@ -28,7 +28,7 @@ const FORBIDDEN_ZONES: Zone[] = ['ours', 'protected', 'learnings'];
 /** When this many free names in a row are refused, it is the folder that is protected. */
 const NAMES_TRIED = 5;
 
-/** Without what a file system or a link would choke on. */
+/** Removes the characters that are invalid in file names or links. */
 function noteName(title: string): string {
   const plain = title.replace(/[\p{Cc}\\/:*?"<>|#^[\]\s]+/gu, ' ');
   return (
@@ -39,7 +39,7 @@ function noteName(title: string): string {
   );
 }
 
-/** A path in the folder at which there is nothing yet, and at which a note is only a note. */
+/** An unused path in the folder, at which a note is not read as instructions. */
 async function freePathIn(vault: Vault, folder: TFolder, stem: string): Promise<string | undefined> {
   const taken = new Set(folder.children.map(({ name }) => zoneKey(name)));
   const paths: string[] = [];

@@ -42,7 +42,7 @@ export interface Reason {
   warning: boolean;
 }
 
-/** What the kind of card says for itself. */
+/** The warnings that come with this kind of card. */
 function ownReasons(card: Card): Reason[] {
   const warn = (text: string): Reason[] => [{ text, warning: true }];
   const tell = (text: string): Reason[] => [{ text, warning: false }];

@@ -35,7 +35,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   const pathsNow = pills.map((pill) => ('path' in pill ? paths.of(pill) : undefined));
   const privatePaths = usePrivatePaths(pathsNow.flatMap((path) => path ?? []));
   const empty = isEmpty(input.draft);
-  // The pills that go are the ones that were drawn, and are not looked up again.
+  // Sends the attachments as displayed, without looking them up again.
   const send = (drawn = pills): void => {
     if (input.reading) attempt(input.reading.then(sendWithFiles));
     else if (!isEmpty(input.draft)) pane.send(input.toMessage(drawn), open);

@@ -90,7 +90,7 @@ export class ChatInput {
     await attached;
   }
 
-  /** One that was attached by hand counts as removed too, or it would come straight back as the open note. */
+  /** A manual attachment is recorded as removed too, or it would reappear as the open note. */
   remove(pill: Attachment): void {
     this.set({
       draft: { ...this.draft, attachments: this.draft.attachments.filter((other) => !this.same(other, pill)) },
@@ -123,7 +123,7 @@ export class ChatInput {
     return dated({ text, attachments: pills, ...(mentions.length > 0 && { mentions }) }, Date.now());
   }
 
-  /** Empties the composer once its message has gone. Removals last. */
+  /** Empties the composer after sending. Removed attachments stay removed. */
   markSent(open: Attachment[]): void {
     this.sentSelections = removalsOf(open.filter(({ kind }) => kind === 'selection'));
     this.set({ draft: EMPTY_DRAFT });
@@ -182,7 +182,7 @@ export class ChatInput {
     const candidates = [...this.state.removed, ...this.sentSelections].filter(
       ({ selection }) => selection === fingerprintOf(pill),
     );
-    // In doubt it stays out: a file that has just appeared may be a removed one, and so may one that replaced it.
+    // Treated as removed when unsure: a new file may be a removed one that moved or was replaced.
     return candidates.some((one) => this.paths.isPending(path) || (this.paths.of(one) ?? one.path) === path);
   }
 
@@ -191,7 +191,7 @@ export class ChatInput {
     return a.kind === b.kind && source(a) === source(b) && bodyOf(a) === bodyOf(b);
   }
 
-  /** Of two that are the same, the first stays. */
+  /** Keeps the first of any duplicates. */
   private distinct(attachments: Attachment[]): Attachment[] {
     return attachments.filter((one, index) => attachments.findIndex((other) => this.same(one, other)) === index);
   }

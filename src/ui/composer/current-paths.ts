@@ -10,7 +10,7 @@ export interface DatedPath {
 
 export const keyOf = ({ path, at }: DatedPath): string => `${at}:${path}`;
 
-/** The answers of `Vault.follow` for some files, kept up to date, because drawing and sending cannot wait for one. */
+/** Caches `Vault.follow` for some files, because rendering and sending cannot await it. */
 export class CurrentPaths {
   readonly changed = new Listeners();
   private paths = new Map<string, string | null>();

@@ -3,7 +3,7 @@ import type { Attachment } from '../../chat/draft';
 import { useServices } from '../context';
 import { openNoteAttachments } from './open-note';
 
-/** Follows the open note and its selection. The function looks again, for a change that no event announced. */
+/** Tracks the open note and its selection. The returned function refreshes them, for changes that fire no event. */
 export function useOpenNote(): [Attachment[], () => void] {
   const { app } = useServices();
   const [open, setOpen] = useState(() => openNoteAttachments(app));
@@ -20,7 +20,7 @@ export function useOpenNote(): [Attachment[], () => void] {
     ];
     const inVault = [vault.on('rename', refresh), vault.on('delete', refresh)];
     const { doc } = workspace.containerEl;
-    // The editor learns of a new selection from the same event, so this waits its turn.
+    // Deferred, because the editor updates its selection from the same event.
     const onSelection = (): void => void window.setTimeout(refresh);
     doc.addEventListener('selectionchange', onSelection);
     return () => {

@@ -5,7 +5,7 @@ import { useLoaded } from '../base/hooks';
 import { useServices } from '../context';
 
 const PAUSE_MS = 100;
-/** A key counts only in a note that may have the mark. */
+/** Typing triggers a check only in a note that may have the `private` property. */
 const MAY_BE_MARKED = /private\W*:/i;
 
 /** Those of `paths` that are private, looked at again whenever that may have changed. */

@@ -49,7 +49,7 @@ function FullDiff({ source }: { source: DiffSource }): JSX.Element | null {
   );
 }
 
-/** Returns the function that takes it down. */
+/** Returns the unmount function. */
 export function mountFullDiff(element: HTMLElement, services: Services, source: DiffSource): () => void {
   render(
     <ServicesContext.Provider value={services}>

@@ -11,7 +11,7 @@ import { runsOf, SIGNS } from './rows';
 const MAX_RENDERED_LENGTH = 20_000;
 const ROLES = { same: undefined, removed: 'deletion', added: 'insertion' } as const;
 
-/** What means something only in its place (fences, rules, rows), or what rendering hides (HTML, comments). */
+/** Shown as source: syntax that needs its context (fences, rules, rows) or that rendering hides (HTML, comments). */
 const NEEDS_SOURCE = /^.\s*(```|~~~|---|\||\[[^\]]+\]:)|<[a-z!/]|%%/im;
 const BLANK_CHANGE = /^[+-]\s*$/;
 

@@ -21,7 +21,7 @@ export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
   const [graphCanvas, setStage] = useState<GraphCanvas>();
   const [pointed, setPointed] = useState<ProjectedNode>();
   const [win, setWin] = useState<Window>();
-  // A running turn hands over an equal graph with every token.
+  // A running turn passes a new but equal graph with every token.
   const shape = JSON.stringify(graph);
 
   useEffect(() => canvas.current?.onWindowMigrated(setWin), []);

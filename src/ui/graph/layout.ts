@@ -14,7 +14,7 @@ export interface Layout {
 const GRAVITY = 0.16;
 const VIEWS_TRIED = 48;
 
-/** Yields after each small step, so that the caller can spread the work over frames. The same graph settles alike. */
+/** Yields after each step, so that the caller can spread the work over frames. The result is deterministic. */
 export function* layOut({ nodes, edges }: SourceGraph): Generator<void, Layout> {
   const indexOf = new Map(nodes.map(({ id }, index) => [id, index]));
   const links = edges.flatMap(({ from, to }) => {

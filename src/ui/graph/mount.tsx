@@ -4,7 +4,7 @@ import { ServicesContext } from '../context';
 import type { Services } from '../services';
 import { Sources } from './Sources';
 
-/** Returns the function that takes it down again. */
+/** Returns the unmount function. */
 export function mountGraph(parent: HTMLElement, services: Services, graph: SourceGraph): () => void {
   render(
     <ServicesContext.Provider value={services}>

@@ -54,7 +54,7 @@ function paintLabels(context: Context, frame: Frame): Label[] {
     context.font = `${strong ? 500 : 400} ${size}px ${palette.font}`;
     context.fillStyle = strong ? palette.text : palette.muted;
     const longest = Math.min(240, frame.width * 0.44);
-    // A direct match is never left nameless for the sake of a related node's dot.
+    // A direct match's label may cover a related node if there is no other room.
     const lastResort = strong ? [{ room: longest * 0.6, spots: shown.filter((other) => rank(other) < 2) }] : [];
     for (const { room, spots } of [
       { room: longest, spots: shown },

@@ -40,7 +40,7 @@ const IDLE_MS = 60_000;
 export function render(frame: Frame): HTMLCanvasElement {
   if (shared?.isLost()) release();
   shared ??= new SceneRenderer();
-  // Settled graphs need no context.
+  // The context is released when idle.
   window.clearTimeout(idleTimer);
   idleTimer = window.setTimeout(release, IDLE_MS);
   return shared.render(frame);

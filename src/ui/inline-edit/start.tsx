@@ -10,7 +10,7 @@ import { EditForm, type Progress, type Proposal } from './EditForm';
 import { checkSendable, type Excerpt, rewrite } from './rewrite';
 import { type Form, setTarget, type Target, targetField } from './target';
 
-/** The instruction of an edit that ended without the user's say, for the next edit of that note. */
+/** The instruction of an interrupted edit, offered again for the next edit of that note. */
 const unfinished = new WeakMap<TFile, string>();
 
 /** Opens the instruction field below the editor's selection, at once: a key typed meanwhile would replace the text. */

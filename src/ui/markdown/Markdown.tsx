@@ -20,7 +20,7 @@ interface Props {
 
 const LONGEST_LINK = 400;
 
-/** Preact skips a node that it is given again, so a settled block costs nothing while the reply goes on. */
+/** Preact skips an identical vnode, so finished blocks are not rendered again while a reply streams. */
 const drawn = new WeakMap<Block, VNode>();
 
 function nodeOf(block: Block): VNode {

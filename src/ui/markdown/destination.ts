@@ -22,7 +22,7 @@ export function claimAround(link: HTMLElement): string {
   return `${before.split(SENTENCE_END).at(-1) ?? ''} ${after.split(SENTENCE_END)[0] ?? ''}`;
 }
 
-/** Narrows a reference to the very passage that the model had before it when it made the claim. */
+/** Narrows a reference to the passage that the model had read when it made the claim. */
 export function destinationOf(app: App, location: Location, claim: string, seen?: Seen): Location | Passage {
   if (!seen) return location;
   const { path, subpath, lines } = location;

@@ -20,7 +20,7 @@ const REFUSED = [
   /^\s*(?:excludes|tickInterval)\b/im,
 ];
 
-/** Part of an arrow, an annotation, or one of three tags that take no attributes here. */
+/** Part of an arrow, an annotation, or one of three tags without attributes. */
 const HARMLESS_BRACKET =
   /<<(?:interface|abstract|enum(?:eration)?|service|choice|fork|join)>>|<?<[|]?[-.=]|<\/?(?:br ?\/?|b|i)>/;
 const BRACKET = new RegExp(`(${HARMLESS_BRACKET.source})|<`, 'gi');

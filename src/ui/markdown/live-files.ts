@@ -2,7 +2,7 @@ import { type App, debounce, type EventRef, type TAbstractFile, TFile } from 'ob
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { FileNames } from './file-names';
 
-/** A larger vault is taken in over several tasks, and the links are drawn again once it is complete. */
+/** Larger vaults are indexed over several tasks, and links are rendered again at the end. */
 const FILES_PER_TASK = 5000;
 
 /** Keeps a `FileNames` in step with the vault. */
@@ -11,7 +11,7 @@ class LiveFiles {
   readonly listeners = new Set<() => void>();
   private readonly events: EventRef[];
   private readonly pending: string[];
-  /** Paths that an event has settled while they were still pending. */
+  /** Pending paths that an event has already handled. */
   private readonly settled = new Set<string>();
   /** Moving a folder fires one event for each of its files. */
   private readonly announce = debounce(() => this.listeners.forEach((listener) => listener()), 50);

@@ -22,7 +22,7 @@ import { Thread } from '../thread/Thread';
 import { PaneContext, usePane } from './pane-context';
 import type { PaneState } from './pane-state';
 
-/** Returns the function that takes it down. */
+/** Returns the unmount function. */
 export function mountPane(element: HTMLElement, services: Services, pane: PaneState): () => void {
   render(
     <ServicesContext.Provider value={services}>

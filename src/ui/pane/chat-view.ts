@@ -19,7 +19,7 @@ export class ChatLeafView extends ItemView {
     private readonly inputs: () => Promise<ChatInputs>,
   ) {
     super(leaf);
-    // Shadows Obsidian's own Escape, which would move focus to a note, even in the middle of an IME conversion.
+    // Overrides Obsidian's Escape, which would move the focus to a note, even during IME conversion.
     this.scope = new Scope(this.app.scope);
     this.scope.register([], 'Escape', () => true);
   }

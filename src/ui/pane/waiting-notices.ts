@@ -4,7 +4,7 @@ import { paneText } from '../../i18n/pane';
 import { attempt } from '../base/attempt';
 import { chatViews, openPane } from './open-pane';
 
-/** It lies over the pane's own buttons, so it does not stay; the history button keeps a mark. */
+/** The notice covers the pane's buttons, so it times out. The history button keeps a badge. */
 const NOTICE_MS = 15_000;
 
 const isShowing = (app: App, chat: Chat): boolean =>

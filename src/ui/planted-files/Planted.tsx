@@ -29,7 +29,7 @@ function sentence(text: typeof plantedText.waiting, [first, ...rest]: PlantedFil
   return [text({ path: rest.length > 0 ? plantedText.andMore({ path, count: rest.length }) : path })];
 }
 
-/** Stands above the composer of every chat for as long as something waits. */
+/** Shown above every composer while planted files await review. */
 export function PlantedNotice(): JSX.Element | null {
   const services = useServices();
   const [files = [], reload] = usePlanted(() => services.planted.list());

@@ -5,7 +5,7 @@ import { mcp } from './mcp';
 import { keptPrivate, pause, privateFolders, rules, sandbox, screen, webSearch } from './permissions';
 import { checkpoints, folder } from './storage';
 
-/** Each fills a row that already has its name. None may resolve with the row, whose `then` never comes to rest. */
+/** Each fills a named row. None may resolve with the `Setting`, whose `then` would make the promise loop for ever. */
 export const CONTROLS = {
   key,
   address,

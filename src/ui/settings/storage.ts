@@ -10,7 +10,7 @@ export const folder =
     void setting.addText((text) => {
       text.setValue(settings.get()[key]).inputEl.setAttr('aria-label', settingsText[key]());
       text.inputEl.addEventListener('change', () => {
-        // The vault's root is no choice, so it gives the default back, as an empty field does.
+        // The vault's root is not allowed, so it resets to the default, like an empty field.
         attempt(settings.update({ [key]: normalizePath(text.getValue().trim()).replace(/^\/$/, '') }));
         text.setValue(settings.get()[key]);
       });

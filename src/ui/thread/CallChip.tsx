@@ -84,7 +84,7 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
   );
 }
 
-/** All that was asked, of which the row has room for only a part. */
+/** The full input, which the chip's row truncates. */
 function Request({ call: { name, input } }: { call: CallView }): JSX.Element | null {
   const fields = Object.entries(typeof input === 'object' && input ? input : {}) as [string, unknown][];
   const only = fields.length === 1 ? fields[0]?.[1] : undefined;

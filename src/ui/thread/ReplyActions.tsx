@@ -13,7 +13,7 @@ import { inertMarkdown } from '../markdown/export';
 import { usePane } from '../pane/pane-context';
 import { toUndo } from '../undo/changed-files';
 
-/** The answer proper: what the model said after its last step, or else all that it said. */
+/** The model's text after its last tool call, or else all its text. */
 function answerOf({ items }: TurnView): string {
   const lastStep = items.findLastIndex(({ kind }) => kind === 'call' || kind === 'reads');
   const textFrom = (start: number): string =>

@@ -32,7 +32,7 @@ function isLive(item: ThreadItem): boolean {
   }
 }
 
-/** Of a turn that already has more when it is first drawn, the earlier ones wait behind a button. */
+/** When a long turn is first rendered, earlier items are hidden behind a button. */
 const ITEMS_PER_PAGE = 100;
 
 interface TurnProps {

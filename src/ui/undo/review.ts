@@ -7,7 +7,7 @@ export interface UndoRequest {
   direction: Direction;
   /** They can grow while a turn runs. */
   changeIds: () => string[];
-  /** The user pointed at these very changes, so the uncertain ones need no tick. */
+  /** The user selected exactly these changes, so uncertain ones need no confirmation. */
   chosen?: boolean;
 }
 
@@ -47,7 +47,7 @@ export function questionsOf({ path, whole, clashes = [] }: UndoStep, choices?: C
 export const isAnswered = ({ steps }: UndoPlan, choices: ConflictChoices): boolean =>
   steps.every((step) => questionsOf(step, choices).every((key) => Object.hasOwn(choices, key)));
 
-/** A choice was made between two particular versions, so it lasts only while the files and its question are the same. */
+/** A choice applies to two particular versions, so it is dropped when the files or the conflict change. */
 export function choicesStillValid(choices: ConflictChoices, earlier: Review, next: Review): ConflictChoices {
   if (earlier.full.fingerprint !== next.full.fingerprint) return {};
   const conflicts = ({ plan }: Review): UndoStep[] => plan.steps.filter(({ action }) => action === 'conflict');

@@ -1,4 +1,4 @@
-/** Which web addresses the agent wrote into notes. Only hashes are kept, as they outlive chats and checkpoints. */
+/** Counts the web addresses that the agent wrote into notes. Only hashes are stored, as they outlive the chats. */
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
 import { ABSENT, type Delta, type PathState, sameContent } from '../store';
@@ -15,7 +15,7 @@ async function addressesOf(log: Log, state: PathState): Promise<Set<string> | nu
   return bytes ? addressesIn(new TextDecoder().decode(bytes)) : null;
 }
 
-/** For each file, how many notes are names of it. There can be several, by hard links. */
+/** For each inode, the number of notes that are hard links to it. */
 function namesByNode({ entries }: StoreIndex): Map<string | undefined, number> {
   const names = new Map<string | undefined, number>();
   for (const [path, entry] of entries)
@@ -24,7 +24,7 @@ function namesByNode({ entries }: StoreIndex): Map<string | undefined, number> {
   return names;
 }
 
-/** The addresses that a delta gives to notes, or takes from one. `names` is the number of notes that share its file. */
+/** How a delta changes each address's count. `names` is the number of notes that share its inode. */
 async function countsOf(log: Log, delta: Delta, names: number): Promise<(readonly [string, number])[]> {
   const { path, from = path, before, after } = delta;
   const [wasNote, isNote] = [isRecordedNote(from), isRecordedNote(path)];
@@ -39,7 +39,7 @@ async function countsOf(log: Log, delta: Delta, names: number): Promise<(readonl
   ];
 }
 
-/** Adds the operations since the last time to the tally. It must come before their contents are removed. */
+/** Counts the operations that are not counted yet. Must run before their blobs are removed. */
 export async function tallyAddresses(log: Log): Promise<void> {
   const operations = await log.read(({ index }) => [...index.untallied.values()]);
   if (operations.length === 0) return;

@@ -30,7 +30,7 @@ function isIncompressible(bytes: Buffer): boolean {
 
 export async function packBlock(blobs: [string, Uint8Array][]): Promise<[BlockRecord, Buffer]> {
   const whole = Buffer.concat(blobs.map(([, bytes]) => bytes));
-  // A trip to the thread pool costs more than deflating one note, and each chunk is a trip.
+  // Small blocks are deflated synchronously and in one chunk, because the thread pool costs more than it saves.
   const options = { level: isIncompressible(whole) ? 0 : 1, chunkSize: whole.length + 1024 };
   const data =
     whole.length < BLOCK_BYTES ? deflateRawSync(whole, options) : await promisify(deflateRaw)(whole, options);
@@ -97,7 +97,7 @@ export async function readBlob(log: Log, hash: string): Promise<Uint8Array | nul
   return new Uint8Array(await readFile(join(looseFolder(log), hash)));
 }
 
-/** Whether each blob is there and matches its hash. One that does not is struck off, so that it can be saved anew. */
+/** Whether each blob exists and matches its hash. Damaged ones are dropped, so that they can be saved again. */
 export async function checkBlobs(log: Log, hashes: string[]): Promise<boolean[]> {
   const damaged: string[] = [];
   const loose: string[] = [];

@@ -47,7 +47,7 @@ export async function scanPaths(
   await scan.finish();
 }
 
-/** A file tool takes even what scans skip, unless it only moves it. */
+/** A file tool's checkpoint includes folders that scans skip, unless the tool only moves them. */
 function scanOptionsFor({ scan, moves, sparesPrivate }: ChangeIntent): Pick<ScanOptions, 'everything' | 'private'> {
   const ends = new Set(moves.flatMap(({ from, to }) => [from, to]));
   return { everything: (folder) => !scan && !isWithinAny(folder, ends), private: !sparesPrivate };
@@ -88,7 +88,7 @@ export async function beginUndo(store: OpenStore, intent: UndoIntent): Promise<v
   await store.log.use((open) => open.commit({ type: 'begin', intent, trash: null }));
 }
 
-/** Makes sure that the store can give back each of these files, which a scan has just seen. */
+/** Ensures that the store holds the content of each of these files. They must have just been scanned. */
 async function ensureSaved(store: OpenStore, paths: string[], options: ScanOptions): Promise<void> {
   const { log, limits } = store;
   const files = (): { path: string; hash: string | null; size: number }[] =>
@@ -116,7 +116,7 @@ async function ensureSaved(store: OpenStore, paths: string[], options: ScanOptio
   if (unread) throw new Error(`${unread.path} could not be read for the checkpoint.`);
 }
 
-/** The paths to watch with all under them: as given and as the disk spells them, from the first missing folder on. */
+/** The roots to watch: each path as given and as spelled on disk, or else its topmost missing ancestor. */
 function rootsOf(tree: VaultTree, { paths, scan }: ChangeIntent): string[] {
   const spelled = paths.flatMap((path) => [path, tree.spelling(path), ...(scan ? [tree.spelling(path, true)] : [])]);
   const roots = new Set(spelled.map((path) => highestMissing(tree, path)));
@@ -128,11 +128,11 @@ function highestMissing(tree: VaultTree, path: string): string {
   return folder === '' || tree.lstat(tree.absolute(folder)) ? path : highestMissing(tree, folder);
 }
 
-/** Looks again at all that the pending change covers, and compares. */
+/** Rescans what the pending change covers, and returns the differences. */
 export async function observe(store: OpenStore, intent: ChangeIntent, trash: string[] | null): Promise<PathChange[]> {
   const { log, tree } = store;
   const options = { ...scanOptionsFor(intent), strict: false };
-  // Only another spelling of the same name: a path that now leads through a link leads to files that we never saw.
+  // Only changes of case or normalisation: a path that now goes through a symlink leads to files never scanned.
   const respelled = intent.paths.flatMap((path) =>
     [tree.spelling(path)].filter((now) => foldPath(now) === foldPath(path)),
   );
@@ -193,7 +193,7 @@ function unscannedMoves({ earlier }: PendingOperation, entries: Map<string, Entr
   });
 }
 
-/** What lay in a folder that could not be read only seems new. */
+/** The contents of a folder that was unreadable before are not new. */
 function wasUnlisted(path: string, pending: PendingOperation): boolean {
   const folder = pending.earlier.get(folderOf(path));
   return path !== '' && ((folder?.kind === 'folder' && folder.unlisted) || wasUnlisted(folderOf(path), pending));

@@ -3,10 +3,10 @@ import { extensionOf } from '../../paths';
 import { fileIdOf } from '../../platform/node/stat-cache';
 import { ABSENT, type FileState, type PathState } from '../store';
 
-/** By name, the `node` of each thing in a folder that scans skip. */
+/** The `node` of each child that scans skip, by name. */
 export type Nodes = Record<string, string>;
 
-/** What was last seen at a path, with the timestamps that say whether to look again. */
+/** A path's last scanned state, with the timestamps that tell whether to read it again. */
 export type Entry =
   | (FileState & { ctime: number; ino: number; racy?: boolean })
   | { kind: 'symlink'; target: string }
@@ -36,7 +36,7 @@ export const LIMITS: Limits = {
   historyBytes: 2e9,
 };
 
-/** FAT's timestamps have this step, so a file seen sooner after a write can change again without a trace. */
+/** FAT's timestamp resolution. A file read this soon after a write can change again with the same timestamp. */
 const RACY_MS = 2000;
 
 const TEXT = new Set(
@@ -74,7 +74,7 @@ export function stateOf(entry: Entry | null | undefined): PathState {
   return { kind: 'file', hash, size, mtime, mode, node };
 }
 
-/** A folder that scans skip is known by its `node` alone, and so is followed and moved like one file of unknown content. */
+/** A folder that scans skip is identified by its `node`, and is moved like a single file of unknown content. */
 export const opaqueFolderState = (node: string): FileState => ({
   kind: 'file',
   hash: null,

@@ -29,7 +29,7 @@ async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string
   return { tree, limits, log: new Log(folder) };
 }
 
-/** A store that may never be opened again would not learn which notes turn private. */
+/** An abandoned store is not told when notes become private, so it must not keep copies. */
 async function dropBaseline(log: Log, limits: Limits): Promise<void> {
   await tallyAddresses(log);
   await log.use((open) => logPrivatePaths(open, ['']));

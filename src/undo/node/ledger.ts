@@ -12,7 +12,7 @@ export type LogRecord =
   | { type: 'loose'; hash: string; size: number }
   | { type: 'damaged'; hashes: string[] }
   | { type: 'seen'; entries: [path: string, entry: Entry | null][] }
-  /** `trash` names what lay in the trash, if there was one. */
+  /** `trash` lists the names in the trash folder, if it exists. */
   | { type: 'begin'; intent: Intent; trash: string[] | null }
   | { type: 'end'; operation: Operation; chats: string[]; reported: boolean; tallied?: boolean }
   | { type: 'reported' }
@@ -58,7 +58,7 @@ export interface PendingOperation {
   earlier: Map<string, Entry | undefined>;
 }
 
-/** All that the log says, got by applying its records in order. */
+/** The store's current state, built by replaying the log. */
 export class StoreIndex {
   readonly blobs = new Map<string, Blob>();
   readonly entries = new Map<string, Entry>();
@@ -68,13 +68,15 @@ export class StoreIndex {
   pending: PendingOperation | null = null;
   /** The private files and folders. Null until they have been set. */
   privatePaths: Set<string> | null = null;
-  /** The log holds copies that must not wait until rewriting it saves space: of a private note, or a deleted chat's. */
+  /**
+   * The log holds copies of a private note or from a deleted chat, so it must be rewritten even if that saves little.
+   */
   mustPurge = false;
-  /** For the hash of each web address, how many notes the operations gave it. It outlives them. */
+  /** For each address hash, the number of notes that operations added it to. Kept after the operations expire. */
   readonly addresses = new Map<string, number>();
   /** The operations, forgotten ones too, that `addresses` does not include yet. */
   readonly untallied = new Map<string, Operation>();
-  /** The hashes in entries that `blobs` lacks. There are few, so a scan asks here at a fraction of the cost. */
+  /** The hashes in `entries` that have no blob. Checking this small set keeps scans fast. */
   private readonly missing = new Set<string>();
 
   apply(record: LogRecord, extent: Extent): void {
@@ -159,7 +161,7 @@ export class StoreIndex {
     if (earlier && !earlier.has(path)) earlier.set(path, this.entries.get(path));
     if (entry) {
       if (entry.kind === 'file' && entry.hash && !this.blobs.has(entry.hash)) this.missing.add(entry.hash);
-      // It may have come from an open place, where it was copied.
+      // It may have been moved from a non-private path, where a copy was saved.
       if (entry.kind === 'file' && !this.entries.has(path) && this.isPrivate(path)) this.mustPurge = true;
       this.entries.set(path, entry);
       return this.link(path);

@@ -43,9 +43,9 @@ export interface Location {
 }
 
 /**
- * The store of the vault at the real path `root`. A vault that was moved on its disk takes its store along, and a copy
- * whose original is in place starts without one. A vault on another disk cannot be told from a backup, so it gets a copy
- * of the store, and the original stays for the real vault.
+ * Finds the store for the vault at the real path `root`. A vault moved within its disk keeps its store, and a copy
+ * whose original still exists gets an empty one. A vault on another disk could be a backup, so it gets a copy of the
+ * store.
  */
 export async function locateStore(stores: string, root: string): Promise<Location> {
   const release = await acquireLock(join(stores, 'lock'));
@@ -102,7 +102,7 @@ const isInPlace = ({ id, root, node }: StoreOwner): boolean => idOf(root) === id
 const lastUse = ({ folder }: KnownStore): number =>
   statSync(join(folder, 'log'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-/** A store holds copies of notes, so it must not outlive its vault for good. */
+/** A store holds copies of notes, so it is removed once its vault has long been gone. */
 async function removeIfOrphaned(folder: string, owner: StoreOwner): Promise<void> {
   const log = join(folder, 'log');
   try {
@@ -113,7 +113,7 @@ async function removeIfOrphaned(folder: string, owner: StoreOwner): Promise<void
       .finally(() => file.close());
     await rm(folder, { recursive: true });
   } catch {
-    // It has a newer format, or is not ours to remove. That is no reason to keep this vault from its own store.
+    // It has a newer format, or cannot be removed. Neither should stop this vault's store from opening.
   }
 }
 

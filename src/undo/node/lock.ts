@@ -12,8 +12,8 @@ const ABANDONED_MS = 180_000;
 const ownClaims = new Set<string>();
 
 /**
- * Takes a lock among processes and returns the function that releases it. Each contender makes a claim file of its own
- * and wins if it then sees no other; so the claim of a dead process can be removed at once, and without a race.
+ * Takes a lock across processes, and returns its release function. Each contender creates a claim file and wins if it
+ * sees no other, so a dead process's claim can be removed without a race.
  */
 export async function acquireLock(folder: string, signal?: AbortSignal): Promise<() => void> {
   const name = `${process.pid}.${randomUUID()}`;

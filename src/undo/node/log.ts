@@ -12,7 +12,7 @@ export interface LogView {
   data(extent: Extent): Buffer;
 }
 
-/** The log while one window has it to itself. */
+/** The log, while this window holds its lock. */
 export interface OpenLog extends LogView {
   /** Takes effect at once. What the disk has no room for waits in memory, and makes `flush` throw. */
   add(record: LogRecord, data?: Buffer): void;
@@ -21,7 +21,7 @@ export interface OpenLog extends LogView {
   /** Throws unless all that was added has been written. */
   write(): void;
   flush(): Promise<void>;
-  /** Ends its use early, since Windows cannot replace an open file. */
+  /** Closes the file early, since Windows cannot replace an open file. */
   close(): void;
 }
 
@@ -60,7 +60,7 @@ export class Log {
     });
   }
 
-  /** Like `use`, but takes no lock while no other window has written: what is in the log never changes. */
+  /** Like `use`, but skips the lock if no other window has written, since existing records never change. */
   async read<T>(task: (log: LogView) => T | Promise<T>): Promise<T> {
     const done = await this.enqueue(async () => {
       await yieldToUi();

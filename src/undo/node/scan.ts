@@ -14,9 +14,9 @@ export type SaveLevel = 'all' | 'small' | 'baseline';
 export interface ScanOptions {
   /** Fail when a content cannot be written or, unless in the background, read. */
   strict: boolean;
-  /** Files may change under it and others record them, so it records only what is still true. */
+  /** Other scans may run at the same time, so entries are checked again before they are recorded. */
   background?: boolean;
-  /** Whether to enter all that is in this folder, even what scans skip. */
+  /** Whether to include this folder's children that scans normally skip. */
   everything?: (folder: string) => boolean;
   /** Also save private notes. */
   private?: boolean;
@@ -32,12 +32,12 @@ interface FoundFile {
 const SMALL_BYTES = 4e6;
 const BATCH_ENTRIES = 500;
 const BATCH_BYTES = 256 * 1024;
-/** System calls are made in runs, since alternating them with look-ups keeps emptying the processor's caches. */
+/** `lstat` calls are batched, which is faster than interleaving them with map lookups. */
 const RUN = 128;
 const READ_ATTEMPTS = 3;
 const USER = process.getuid?.();
 
-/** Linux lets an owner read without the time being noted, which would cost a write for each file. */
+/** Uses `O_NOATIME` where allowed, because updating the access time costs a write per file. */
 function readStart(path: string, { size, uid }: Stats): Buffer {
   const unnoted = process.platform === 'linux' && uid === USER;
   const fd = openSync(path, unnoted ? constants.O_RDONLY | constants.O_NOATIME : 'r');
@@ -125,7 +125,7 @@ export class Scan {
     await this.write();
   }
 
-  /** Null where we may not look, which says nothing about what is there. */
+  /** Null on an error such as denied access, which does not mean that the path is absent. */
   private lstat(absolute: string): Stats | undefined | null {
     try {
       return this.tree.lstat(absolute);
@@ -134,7 +134,7 @@ export class Scan {
     }
   }
 
-  /** Before a change, nothing that is there may go unsaved in silence. */
+  /** Before a change, an unreadable file is an error, since it could not be restored. */
   private onReadError(cause: unknown): null {
     const { code } = cause as NodeJS.ErrnoException;
     if (!this.options.strict || this.options.background || code === 'ENOENT') return null;
@@ -190,7 +190,7 @@ export class Scan {
     if (itself) this.entries.push([path, null]);
   }
 
-  /** Whether to read the file now. If not, what its timestamps say is recorded. */
+  /** Whether to read the file now. If not, only its metadata is recorded. */
   private shouldRead(path: string, stats: Stats, known: Entry | undefined, depth: SaveLevel | null): boolean {
     const { size } = stats;
     const text = isText(path);
@@ -222,7 +222,7 @@ export class Scan {
           : await this.copy(path, absolute, stats);
       if (hash && !this.log.index.blobs.has(hash)) this.saved.push(path);
       const entry = fileEntry(stats, hash, racy);
-      // A background scan looks again as it writes.
+      // A background scan checks this when it writes the batch.
       const now = this.options.background ? stats : this.lstat(absolute);
       if (!now?.isFile()) return now === null ? undefined : this.drop(path, true);
       if (matches(entry, now)) return this.keep(path, entry);

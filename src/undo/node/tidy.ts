@@ -11,15 +11,15 @@ import type { Block, StoredOperation, StoreIndex, LogRecord } from './ledger';
 import { isRunning } from './lock';
 import { flushFile, flushFolder, type Log, type OpenLog, writeAll } from './log';
 
-/** The store does not know turns; what a chat did this shortly before its latest change counts as the latest turn. */
+/** The store has no turns, so a chat's operations this close to its latest one count as the latest turn. */
 const TURN_MS = 3600_000;
-/** Rewriting the log is worth it from this share of waste on. */
+/** The log is rewritten once this share of it is garbage. */
 const WASTE_SHARE = 0.25;
 const WASTE_BYTES = 1e6;
 /** A generous figure for what a manifest entry, a blob's address or a delta takes in the log. */
 const RECORD_BYTES = 200;
 
-/** A move is undone without a copy, so a private note keeps none for it. */
+/** Undoing a move needs no content, so none is kept for a moved private note. */
 const hashesOf = (index: StoreIndex, { deltas }: Operation): string[] =>
   deltas
     .filter(({ path, before, after }) => !sameContent(before, after) || !index.isPrivate(path))
@@ -64,7 +64,7 @@ export async function tidy(store: OpenStore): Promise<void> {
   await purge(store);
 }
 
-/** Removes what nothing needs. It does not look at the vault. */
+/** Removes unreferenced data, without scanning the vault. */
 export function purge(store: Pick<OpenStore, 'log' | 'limits'>): Promise<void> {
   return store.log.use(async (log) => {
     const { index } = log;

@@ -12,7 +12,7 @@ export const RESTORING = '.consilience-restoring';
 
 const SKIPPED_NAMES = new Set([OWN_FOLDER, RESTORING, ...UNSCANNED]);
 const SKIPPED_CONFIG = /^(workspace(-mobile)?(\.json)?|cache|plugins\/consilience)$/;
-/** ext4, Btrfs, XFS, tmpfs, overlayfs, ZFS and F2FS, which touch a folder whenever a name in it changes. */
+/** ext4, Btrfs, XFS, tmpfs, overlayfs, ZFS and F2FS, which update a folder's mtime whenever its entries change. */
 const RELIABLE_DISKS = new Set([0xef53, 0x9123683e, 0x58465342, 0x01021994, 0x794c7630, 0x2fc12fc1, 0xf2f52010]);
 
 interface Listing {
@@ -21,7 +21,7 @@ interface Listing {
   unscanned?: Nodes;
 }
 
-/** The vault as it lies on disk. Paths use `/` everywhere, also the absolute ones outside it. */
+/** File system access to the vault. All paths use `/`, including absolute ones outside it. */
 export class VaultTree {
   private readonly listings = new Map<string, { stats: Stats; listing: Listing }>();
   private readonly reliableDevice: number | undefined;
@@ -52,7 +52,7 @@ export class VaultTree {
     if (blocks > 0 && bavail * bsize < needed) throw new Error('The disk that holds the vault is full.');
   }
 
-  /** Undefined where nothing lies. Throws where we may not look. */
+  /** Undefined if the path is absent. Throws if access is denied. */
   lstat(absolute: string): Stats | undefined {
     try {
       return lstatSync(absolute, { throwIfNoEntry: false });
@@ -116,7 +116,7 @@ export class VaultTree {
     try {
       if (follow || this.lstat(absolute)?.isSymbolicLink() === false) return realpathSync.native(absolute);
     } catch {
-      // It is not there, so only its parents have a spelling.
+      // It does not exist, so only its ancestors can be resolved.
     }
     return dirname(absolute) === absolute ? absolute : join(this.real(dirname(absolute), true), basename(absolute));
   }

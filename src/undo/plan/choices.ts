@@ -1,4 +1,4 @@
-/** What the user's choices make of one file's undo. */
+/** Applies the user's conflict choices to one file's undo. */
 import { joinParts, type MergePart } from '../../merge/merge';
 import { type Choice, clashKey, type ConflictChoices } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
@@ -9,7 +9,7 @@ import { type Evidence, readText, type Track, withText } from './tracks';
 /** With `beside`, a new file that holds the undone version. */
 export type ChosenTrack = Track & { beside?: boolean };
 
-/** A file with a question that has no answer is left alone. */
+/** A file with an unanswered conflict is left unchanged. */
 export async function applyChoices(store: Evidence, track: Track, choices: ConflictChoices): Promise<ChosenTrack[]> {
   const action = actionOf(track);
   if (action !== 'conflict') return action === 'unavailable' ? [] : [{ ...track }];

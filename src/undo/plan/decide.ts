@@ -49,7 +49,7 @@ export async function decide(
 
 const isTrashCopy = ({ deltas }: Track): boolean => deltas.some(({ accompanies }) => accompanies);
 
-/** No file is ever put over a bystander: one whose place is taken gets a free name next to it. */
+/** Never overwrites an unrelated file: if the path is taken, the restored file gets a free name next to it. */
 async function assignPaths(store: Evidence, outlook: Outlook, tracks: ChosenTrack[]): Promise<ChosenTrack[]> {
   const claim = vacancies(outlook, tracks);
   const arriving = tracks.filter(arrives).sort((a, b) => Number(a.conflict) - Number(b.conflict));
@@ -58,7 +58,7 @@ async function assignPaths(store: Evidence, outlook: Outlook, tracks: ChosenTrac
   for (const track of blocked.filter((each) => !dropped.has(each))) {
     const { path, state } = track.undone;
     track.beside ||= !exists(track.now.state);
-    // Where a parent is now a file, no name in it will do.
+    // If an ancestor is now a file, the vault's root is used instead.
     const homes = [path, nameOf(path)];
     for (let attempt = 0; track.undone.path === path; attempt++) {
       const name = besideName(homes[attempt % 2] ?? path, Math.floor(attempt / 2));

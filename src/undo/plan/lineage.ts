@@ -1,8 +1,8 @@
 import { type Delta, type Operation, type PathState, sameContent } from '../store';
 
-/** What became of the file that a delta left behind, as far as the recorded operations tell. */
+/** What later operations did to the file that a delta produced. */
 export type FileLineage =
-  /** A later delta that is being undone too took it over. */
+  /** The next delta on this file, which is being undone too. */
   | { next: Delta }
   /** `present` is false when it was deleted, or another file has taken its path. */
   | { path: string; present: boolean; node?: string };
@@ -26,7 +26,7 @@ export function indexOperation({ deltas }: Operation): OperationIndex {
     if (node) index.byNode.set(node, delta);
     if (delta.before.kind !== 'absent') index.bySource.set(delta.from ?? delta.path, delta);
     if (delta.after.kind !== 'absent') index.arrivals.add(delta.path);
-    // An undo that found nothing to do says nothing about where the file is.
+    // An undo that changed nothing does not tell where the file is.
     const acted = !delta.beside && (delta.before.kind !== 'absent' || delta.after.kind !== 'absent');
     for (const id of acted ? (delta.undoes ?? []) : []) index.byUndone.set(id, delta);
   }
@@ -44,7 +44,7 @@ export function traceLineage(delta: Delta, later: OperationIndex[], selected: Re
       byNode.get(nodeOf(last.after) ?? '') ??
       (present ? bySource.get(last.path) : undefined);
     if (next && selected.has(next)) {
-      // A deleted file came back in another's place. Taking that back leaves the other, which has a past of its own.
+      // A deleted file was restored over another one. Undoing that brings back the other, which has its own history.
       const replaced =
         !present &&
         next === byUndone.get(undoing ?? '') &&

@@ -16,7 +16,7 @@ import {
 import { allKept, allUndone, clashesIn, partsBetween } from './clashes';
 import { type FileLineage, traceLineage, indexOperation, isFolderDelta } from './lineage';
 
-/** All that planning may do: it never touches the vault. */
+/** The store's methods that do not change the vault. */
 export type Evidence = Pick<CheckpointStore, 'history' | 'look' | 'find' | 'read' | 'intact' | 'save'>;
 
 export interface FileVersion {
@@ -24,10 +24,10 @@ export interface FileVersion {
   state: PathState;
 }
 
-/** One file, walked back through the changes being undone. */
+/** One file's current state, and its state after the selected changes are undone. */
 export interface Track {
   now: FileVersion;
-  /** As undoing would leave it, later edits giving way where they overlap. */
+  /** The state after the undo. Where later edits overlap, the undo wins. */
   undone: FileVersion;
   /** Newest first. */
   deltas: Delta[];
@@ -35,12 +35,10 @@ export interface Track {
   parts?: MergePart[];
   /** Those of `deltas` that `undone` takes back only in part. */
   partly?: Delta[];
-  /**
-   * Set where the walk met a conflict only after taking back later changes: the user's version, which those had replaced.
-   */
+  /** The user's version, which later changes had replaced. Set if a conflict appeared only after undoing those. */
   mine?: Pick<Track, 'undone' | 'deltas' | 'partly'>;
   merged: boolean;
-  /** Over the file as a whole: its name, its existence, or a content that cannot be merged. */
+  /** A conflict over the whole file: its name, its existence, or content that cannot be merged. */
   conflict: boolean;
   unavailable: boolean;
 }
@@ -61,7 +59,7 @@ export async function withText(store: Evidence, { path, state }: FileVersion, te
 export const parentsOf = (deltas: Delta[]): Set<string> =>
   new Set(deltas.flatMap(({ path, from }) => [...ancestorsOf(path), ...ancestorsOf(from ?? '')]));
 
-/** The wanted deltas, with the hidden ones that serve them. */
+/** The requested deltas, plus their hidden parent folders and trash copies. */
 export function select(operations: Operation[], ids: string[]): Set<Delta> {
   const wanted = new Set(ids);
   return new Set(
@@ -84,7 +82,7 @@ export const newTrack = (now: FileVersion): Track => ({
   unavailable: false,
 });
 
-/** Takes back the selected file deltas, newest first, on paper. */
+/** Simulates undoing the selected file deltas, newest first. */
 export async function walkBack(store: Evidence, operations: Operation[], selected: Set<Delta>): Promise<Track[]> {
   const indexes = operations.map(indexOperation);
   const lineages = new Map<Delta, FileLineage>();
@@ -102,7 +100,7 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
     const now = places.get(delta) ?? { path: delta.path, state: ABSENT };
     const known = 'next' in lineage ? trackOf.get(lineage.next) : now.state.kind !== 'absent' && trackAt.get(now.path);
     const track = known || newTrack(now);
-    // A file that has been taken out of the trash is no longer a mere copy.
+    // A file that was taken out of the trash is no longer a trash copy, so it stays.
     if (delta.hidden && track.undone.path !== delta.path) continue;
     if (now.state.kind !== 'absent') trackAt.set(now.path, track);
     for (const each of run) trackOf.set(each, track);
@@ -117,7 +115,9 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
   return [...new Set(trackOf.values())];
 }
 
-/** Changes to one file with nobody's edit between them. They are undone as one, so that each clash is asked about once. */
+/**
+ * Consecutive changes to one file with no outside edit between. They are undone together, so each clash is asked once.
+ */
 interface DeltaRun {
   newest: Delta;
   lineage: FileLineage;
@@ -150,7 +150,7 @@ function netOf(newest: Delta, oldest: Delta): Delta {
   return { ...newest, before: oldest.before, from: from === newest.path ? undefined : from };
 }
 
-/** Where each file really is. One that is missing is sought by its inode, since the user may have renamed it. */
+/** Finds each file's current path. Missing ones are looked up by inode, since the user may have renamed them. */
 async function locate(store: Evidence, lineages: Map<Delta, FileLineage>): Promise<Map<Delta, FileVersion>> {
   const ends = [...lineages].flatMap(([delta, lineage]) => ('next' in lineage ? [] : [{ delta, ...lineage }]));
   const places = new Map<Delta, FileVersion>();
@@ -186,7 +186,7 @@ async function revert(store: Evidence, track: Track, delta: Delta): Promise<void
   };
 }
 
-/** The folder and the name are merged apart: if the AI filed a note and the user then named it, the name stays. */
+/** Folder and name are merged separately: if the agent moved a note and the user renamed it, the new name stays. */
 function moveBack(track: Track, from: string, to: string): string {
   const merge = (part: (path: string) => string): string => {
     const [before, after, current] = [part(from), part(to), part(track.undone.path)];
@@ -212,7 +212,7 @@ async function revertContent(store: Evidence, track: Track, { before, after, mix
   }
   let parts = exact ? [old] : await undoParts(path, old, base, current);
   if (mixed || track.parts) {
-    // Both outcomes are walked back: with every clash kept, and with none. Any hunk of a mixed change may be the user's.
+    // Tracks both outcomes, with all clashes kept and with all undone. Any hunk of a mixed change may be the user's.
     const mine = track.parts ? allKept(track.parts) : current;
     const kept = mixed ? mine : allKept(await undoParts(path, old, base, mine));
     parts = partsBetween(path, kept, allUndone(parts));
