@@ -5,7 +5,7 @@ export interface Splice {
 }
 
 /** Makes replacements that do not overlap. Their offsets all refer to the text as given. */
-export function spliced(text: string, splices: readonly Splice[]): string {
+export function applySplices(text: string, splices: readonly Splice[]): string {
   let result = '';
   let done = 0;
   for (const splice of splices.toSorted((a, b) => a.start - b.start)) {

@@ -1,4 +1,4 @@
-import { spliced, type Splice } from '../diff/splice';
+import { applySplices, type Splice } from '../diff/splice';
 import { differences, commonEnds, splitLines } from '../diff/tokens';
 import { numberLines } from '../text/numbered-lines';
 
@@ -56,7 +56,7 @@ export function applyReplacement(source: string, { old_text, new_text, replace_a
         'Add surrounding text to make it unique, or set replace_all.',
     );
   }
-  return spliced(
+  return applySplices(
     source,
     offsets.map((at) => replace(source, view, at, wanted, replacement)),
   );
@@ -65,7 +65,7 @@ export function applyReplacement(source: string, { old_text, new_text, replace_a
 /** A whole new text, saved the way the old one was: its byte order mark, its line endings, its unchanged lines. */
 export function rewriteWhole(source: string, content: string): string {
   const view = normalize(source);
-  return spliced(source, [replace(source, view, 0, view.text, normalize(content).text)]);
+  return applySplices(source, [replace(source, view, 0, view.text, normalize(content).text)]);
 }
 
 function occurrences(text: string, wanted: string, step: number): number[] {

@@ -1,5 +1,5 @@
 import { parseDocument, Scalar, visit } from 'yaml';
-import { spliced, type Splice } from '../diff/splice';
+import { applySplices, type Splice } from '../diff/splice';
 import type { Span } from '../text/span';
 import { replaceInCanvas } from './canvas';
 import { frontMatterOf } from './front-matter';
@@ -27,7 +27,7 @@ export function rewriteNote(text: string, codeLines: readonly Span[], retarget: 
     ...frontMatter,
     text: rewriteYaml(text.slice(frontMatter.start, frontMatter.end), retarget),
   };
-  return spliced(head, properties ? [properties] : []) + body.join('');
+  return applySplices(head, properties ? [properties] : []) + body.join('');
 }
 
 export const rewriteCanvas = (json: string, retarget: Retarget): string =>
@@ -59,7 +59,7 @@ function rewriteLine(line: string, retarget: Retarget): string {
   if (!line.includes(']')) return line;
   const codeSpans = [...line.matchAll(/(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)/g)];
   const skipped = codeSpans.map(({ index, 0: span }): Span => [index, index + span.length]);
-  return spliced(line, linkSplices(line, retarget, skipped));
+  return applySplices(line, linkSplices(line, retarget, skipped));
 }
 
 /** Quoted values are unquoted first, since a name can hold the very quote that surrounds it. */
@@ -75,11 +75,11 @@ function rewriteYaml(yaml: string, retarget: Retarget): string {
       // An unclosed quote runs to the end, and is better left to be read as text.
       if (source.length < 2 || source.at(-1) !== source[0]) return;
       quoted.push([start, end]);
-      const changed = spliced(value, linkSplices(value, retarget));
+      const changed = applySplices(value, linkSplices(value, retarget));
       if (changed === value) return;
       const isSingle = type === Scalar.QUOTE_SINGLE && !changed.includes('\n');
       splices.push({ start, end, text: isSingle ? `'${changed.replaceAll("'", "''")}'` : JSON.stringify(changed) });
     },
   });
-  return spliced(yaml, [...splices, ...linkSplices(yaml, retarget, quoted)]);
+  return applySplices(yaml, [...splices, ...linkSplices(yaml, retarget, quoted)]);
 }

@@ -1,5 +1,5 @@
 import { Document, isMap, isScalar, isSeq, parseDocument, Scalar, type Pair, type ParsedNode } from 'yaml';
-import { spliced, type Splice } from '../diff/splice';
+import { applySplices, type Splice } from '../diff/splice';
 import { foldPath } from '../paths';
 import { frontMatterOf } from './front-matter';
 import { isBareLink, itemOf, itemsIn, type Item } from './property-items';
@@ -67,7 +67,7 @@ export function changeProperties(
   });
   each('remove', Object.fromEntries((changes.remove ?? []).map((key) => [key, null])), (key) => block.remove(key));
 
-  if (matter) return spliced(text, [{ ...matter, text: block.yaml }]);
+  if (matter) return applySplices(text, [{ ...matter, text: block.yaml }]);
   return block.yaml ? text.replace(/^\uFEFF?/, (mark) => `${mark}---${eol}${block.yaml}---${eol}`) : text;
 }
 
@@ -197,7 +197,7 @@ export class PropertyBlock {
   }
 
   private splice(splice: Splice, expected: [string, unknown][]): void {
-    this.yaml = spliced(this.yaml, [splice]);
+    this.yaml = applySplices(this.yaml, [splice]);
     this.document = parseDocument(this.yaml, QUIET);
     if (problemIn(this.document) || !same(this.values(), expected))
       throw new Error('its properties are laid out in a way that only edit can change safely');
