@@ -1,5 +1,6 @@
 import { isWithin } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
+import { TRASH } from '../vault/place';
 import { parentsOf } from './plan/tracks';
 import {
   ABSENT,
@@ -9,7 +10,6 @@ import {
   type PathChange,
   type PathState,
   sameContent,
-  TRASH,
 } from './store';
 
 const only = (state: PathState, folders: boolean): PathState =>

@@ -14,9 +14,6 @@ export type PathState =
 
 export const ABSENT: PathState = { kind: 'absent' };
 
-/** Where Obsidian puts deleted files. */
-export const TRASH = '.trash';
-
 /** Scans do not enter folders of these names, nor read such files. */
 export const UNSCANNED = new Set(['.git', 'node_modules', '__pycache__', '.cache', '.DS_Store']);
 

@@ -1,6 +1,7 @@
 /** A file that undo sends to the trash. Both functions return hidden deltas, by which a redo takes it out again. */
 import { foldPath, nameOf } from '../paths';
-import { ABSENT, type CheckpointStore, type Delta, type PathState, sameState, TRASH } from './store';
+import { TRASH } from '../vault/place';
+import { ABSENT, type CheckpointStore, type Delta, type PathState, sameState } from './store';
 
 /** The paths in the trash that are taken by the file's name and its numbered forms, and the next, which is free. */
 async function placesFor(

@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink';
 import source from 'worker:../grep/text-store.worker';
+import { createQueue } from '../../platform/queue';
 import { startWorker, type RunningWorker } from '../../platform/worker';
 import type { Surveyed } from '../../privacy/obsidian/places';
 import type { Files, FileText } from '../../vault/disk';
@@ -22,7 +23,7 @@ interface Session {
 /** Keeps a worker supplied with the vault's text for as long as it is being searched. */
 export class TextSearch {
   private session?: Session;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly enqueue = createQueue();
   private idleTimer?: number;
   private readonly disposal = new AbortController();
 
@@ -40,7 +41,7 @@ export class TextSearch {
     limitMs = timeLimitFor(files.length),
   ): Promise<Result> {
     const stop = AbortSignal.any([signal, this.disposal.signal]);
-    const result = this.queue.then(async () => {
+    return this.enqueue(async () => {
       stop.throwIfAborted();
       window.clearTimeout(this.idleTimer);
       const session = (this.session ??= {
@@ -56,8 +57,6 @@ export class TextSearch {
         if (this.session) this.idleTimer = window.setTimeout(() => this.end(), IDLE_MS);
       }
     });
-    this.queue = result.catch(() => {});
-    return result;
   }
 
   dispose(): void {

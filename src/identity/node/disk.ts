@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { mkdir, open, readdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { open, readdir, readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
 import { tryLstat, canonicalPath } from '../../platform/node/real-path';
+import { replaceFile } from '../../platform/node/replace-file';
 import { fileIdOf, hasStableTimes } from '../../platform/node/stat-cache';
 import { mapYielding } from '../../platform/yield-to-ui';
 import type { DiskEntry } from '../../vault/disk';
@@ -34,11 +35,7 @@ export function createIdentityDisk(vaultRoot: string): IdentityDisk {
     list: (folders) => Promise.all(folders.map((folder) => readdir(join(root, folder)).catch(() => null))),
     fingerprint: (paths) => mapYielding(paths, (path) => fingerprintOf(join(root, path)).catch(() => null)),
     load: () => readFile(file, 'utf8').catch(() => null),
-    async save(text) {
-      await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-      await writeFile(`${file}.new`, text, { mode: 0o600 });
-      await rename(`${file}.new`, file);
-    },
+    save: (text) => replaceFile(file, text),
   };
 }
 

@@ -1,9 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { statSync, type Stats } from 'node:fs';
-import { mkdir, open, readdir, readFile, readlink, rename, rm } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { readdir, readFile, readlink } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
 import { tryLstat, canonicalPath } from '../../platform/node/real-path';
+import { replaceFile } from '../../platform/node/replace-file';
 import { StatCache } from '../../platform/node/stat-cache';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { OWN_FOLDER } from '../../vault/place';
@@ -19,21 +20,6 @@ const readIfThere = (file: string): Promise<string | null> =>
     if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
     throw error;
   });
-
-async function replaceFile(file: string, text: string): Promise<void> {
-  const draft = `${file}.${randomUUID()}`;
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    const handle = await open(draft, 'w', 0o600);
-    await handle
-      .writeFile(text)
-      .then(() => handle.datasync())
-      .finally(() => handle.close());
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
-}
 
 function followedStats(location: string): Stats | undefined {
   try {

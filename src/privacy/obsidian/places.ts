@@ -1,5 +1,6 @@
 import type { App, TFile } from 'obsidian';
 import { isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
+import { createQueue } from '../../platform/queue';
 import { yieldToUi, shouldYield, mapYielding } from '../../platform/yield-to-ui';
 import type { Files, Resolved } from '../../vault/disk';
 import { isSealed, TRASH, type Place, type Zone } from '../../vault/place';
@@ -31,7 +32,7 @@ export class Places {
   private readonly known = new WeakMap<TFile, CacheEntry>();
   private loading?: { settings: string; rules: Promise<ZoneRules> };
   private latest?: { text: string; rules: ZoneRules };
-  private surveying: Promise<unknown> = Promise.resolve();
+  private readonly enqueue = createQueue();
 
   constructor(
     private readonly app: App,
@@ -88,9 +89,7 @@ export class Places {
 
   /** Every file that Obsidian lists. Only those changed since the last call are resolved again. */
   async survey(): Promise<Surveyed[]> {
-    const refreshed = this.surveying.then(() => this.refresh());
-    this.surveying = refreshed.catch(() => {});
-    const files = await refreshed;
+    const files = await this.enqueue(() => this.refresh());
     const rules = await this.rules();
     const surveyed: Surveyed[] = [];
     let hardLinks = false;

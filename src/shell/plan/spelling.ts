@@ -21,7 +21,7 @@ function spellings({ touches, status }: Survey): { asked: string; stored: string
   });
 }
 
-export const lookAlikesOf = (found: Survey): ReturnType<typeof spellings> =>
+const lookAlikesOf = (found: Survey): ReturnType<typeof spellings> =>
   spellings(found).filter(({ asked, stored }) => asked !== stored && zoneKey(asked) === zoneKey(stored));
 
 /** With escapes for the characters that cannot be told apart by eye. */

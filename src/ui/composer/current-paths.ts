@@ -1,5 +1,6 @@
 import type { App, EventRef, TAbstractFile } from 'obsidian';
 import { Listeners } from '../../platform/listeners';
+import { createQueue } from '../../platform/queue';
 import type { Vault } from '../../vault/vault';
 import { attempt } from '../base/attempt';
 
@@ -18,7 +19,7 @@ export class CurrentPaths {
   private readonly arrivals = new Set<string>();
   /** Files from before a restart have no answers yet, and may be anywhere. */
   private loading = false;
-  private running: Promise<unknown> = Promise.resolve();
+  private readonly enqueue = createQueue();
   private next: Promise<void> | null = null;
   private readonly events: EventRef[];
 
@@ -54,8 +55,7 @@ export class CurrentPaths {
   /** Calls that come during one round share the next. */
   refresh(): Promise<void> {
     if (this.next) return this.next;
-    this.next = this.running.then(() => this.follow());
-    this.running = this.next.catch(() => {});
+    this.next = this.enqueue(() => this.follow());
     return this.next;
   }
 

@@ -1,6 +1,7 @@
 import { folderOf, foldPath } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
+import { TRASH } from '../../vault/place';
 import {
   ABSENT,
   type ChangeIntent,
@@ -8,7 +9,6 @@ import {
   type PathChange,
   sameContent,
   sameState,
-  TRASH,
   type UndoIntent,
 } from '../store';
 import { checkBlobs } from './blobs';

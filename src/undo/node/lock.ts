@@ -63,13 +63,3 @@ function touch(path: string): void {
     // Someone removed the store. The holder finds that out at its next use of it.
   }
 }
-
-/** Runs tasks one at a time, in the order they came. */
-export function createQueue(): <T>(task: () => Promise<T>) => Promise<T> {
-  let last: Promise<unknown> = Promise.resolve();
-  return (task) => {
-    const result = last.then(task);
-    last = result.catch(() => undefined);
-    return result;
-  };
-}

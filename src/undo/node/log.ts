@@ -2,10 +2,11 @@ import { closeSync, constants, fdatasync, fstatSync, ftruncateSync, openSync, st
 import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { createQueue } from '../../platform/queue';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { encodeFrame, HEADER_BYTES, newHeader, readAt, readFrames, readHeader } from './frames';
 import { type Extent, StoreIndex, type LogRecord } from './ledger';
-import { acquireLock, createQueue } from './lock';
+import { acquireLock } from './lock';
 
 export interface LogView {
   index: StoreIndex;
