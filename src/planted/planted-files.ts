@@ -91,8 +91,10 @@ export class PlantedFiles implements Planted {
     );
     for (const { before } of this.record.runs) for (const { path, version } of seen) before[path] = version;
     const { suspects } = this.record;
-    const followed = await this.suspectsAtCurrentPaths();
-    const settled = suspects.filter((_, at) => seen.some((file) => followed[at] && matches(followed[at], file)));
+    const suspectsAtCurrentPaths = await this.suspectsAtCurrentPaths();
+    const settled = suspects.filter((_, at) =>
+      seen.some((file) => suspectsAtCurrentPaths[at] && matches(suspectsAtCurrentPaths[at], file)),
+    );
     this.record.suspects = this.record.suspects.filter((suspect) => !settled.includes(suspect));
     for (const note of this.record.notes) {
       const now = await stillActive(this.deps, note);

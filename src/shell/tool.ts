@@ -47,7 +47,7 @@ function description(dialect: ShellStatus['dialect']): string {
 }
 
 /** The effects that the approval depends on. It ignores which ordinary notes a glob matches. */
-const essence = (effects: Effect[]): string =>
+const approvalKey = (effects: Effect[]): string =>
   JSON.stringify(
     effects.flatMap((effect): unknown[] => {
       if (!('place' in effect)) return [effect];
@@ -77,7 +77,7 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
         async run(running) {
           // While a card waits, a note can become private, or a symlink.
           const plan = running.approved ? await planCommand(deps, call, context) : planned;
-          if (essence(plan.effects) !== essence(planned.effects))
+          if (approvalKey(plan.effects) !== approvalKey(planned.effects))
             throw new Error(
               'The files that this command concerns changed while it was waiting, so it was not run. Try again.',
             );

@@ -25,7 +25,7 @@ const MAX_PATH_LENGTH = 4096;
 const BATCH = 1000;
 
 /** With "./", a note called "~" is not taken for the home folder. */
-export const literally = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
+export const literalPath = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
 
 /** Resolves paths and their zones. It reads the files themselves, so a stale Obsidian index cannot cause a leak. */
 export class Places {
@@ -68,7 +68,7 @@ export class Places {
   async unlisted(): Promise<Place[]> {
     const trash = await this.files.walk(TRASH).catch(() => []);
     const rules = await this.rules();
-    return this.locate([...trash, ...rules.private, ...[...rules.kept, ...rules.held].map(literally)]);
+    return this.locate([...trash, ...rules.private, ...[...rules.kept, ...rules.held].map(literalPath)]);
   }
 
   /** The protected and learnings paths, as configured and as spelled on disk. Lists only their ancestors. */
@@ -91,7 +91,7 @@ export class Places {
   async survey(): Promise<Surveyed[]> {
     const files = await this.enqueue(() => this.refresh());
     const rules = await this.rules();
-    const surveyed: Surveyed[] = [];
+    const located: Surveyed[] = [];
     let hardLinks = false;
     for (const file of files) {
       const known = this.known.get(file);
@@ -99,12 +99,12 @@ export class Places {
       const isFresh = known.judged?.rules !== rules;
       if (isFresh || !known.judged) known.judged = { rules, place: placeOf(known.resolved, rules) };
       hardLinks ||= known.resolved.inode !== undefined;
-      surveyed.push({ file, place: known.judged.place });
+      located.push({ file, place: known.judged.place });
       if (isFresh && shouldYield()) await yieldToUi();
     }
-    if (!hardLinks) return surveyed;
-    const sealed = this.sealedInodes(surveyed);
-    return surveyed.map(({ file, place }) => ({
+    if (!hardLinks) return located;
+    const sealed = this.sealedInodes(located);
+    return located.map(({ file, place }) => ({
       file,
       place: withHardLinkZone(place, sealed.get(this.inodeOf(file))),
     }));

@@ -3,7 +3,7 @@ import { asObsidianSpells } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
 import type { Files } from '../../vault/disk';
 import type { Place } from '../../vault/place';
-import { literally, type Places } from './places';
+import { literalPath, type Places } from './places';
 
 /** Scans the disk, as a command would: sync may have added a note that Obsidian has not indexed yet. */
 export async function privatePaths({ vault }: App, files: Files, places: Places): Promise<string[]> {
@@ -16,13 +16,13 @@ export async function privatePaths({ vault }: App, files: Files, places: Places)
   // A link from a private folder does not make all of the folder that it leads to private.
   const isOwn = ({ kind, symlink }: Place): boolean => kind !== 'folder' || !symlink;
   const found = [
-    ...(await places.locate(folders.map(literally))).filter(byRule),
-    ...(await places.locate(others.filter(isNew).map(literally))).filter(byRule).filter(isOwn),
+    ...(await places.locate(folders.map(literalPath))).filter(byRule),
+    ...(await places.locate(others.filter(isNew).map(literalPath))).filter(byRule).filter(isOwn),
     ...(await places.unlisted()).filter(byRule),
     ...(await places.survey()).flatMap(({ place }) => (byRule(place) ? [place] : [])),
   ];
   // A private symlink is reported under its own path, but its target is what must be hidden.
-  for (const { path, kind } of await places.resolve(found.map(({ path }) => literally(path))))
+  for (const { path, kind } of await places.resolve(found.map(({ path }) => literalPath(path))))
     if (kind !== 'absent') paths.add(path);
   return [...paths].filter((path) => !ancestorsOf(path).some((folder) => paths.has(folder))).sort();
 }

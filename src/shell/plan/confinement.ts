@@ -15,14 +15,14 @@ const rule =
   (path: string): SandboxRule => ({ path, access });
 
 /** Git alone may see the plugin's folder, which it would otherwise record as deleted. */
-function oursHidden(survey: Survey): string[] {
+function hiddenOwnFolders(survey: Survey): string[] {
   const [chats, plugin] = survey.ours;
   return survey.findings.usesGit && !readsBroadly(survey) ? [chats] : [chats, plugin];
 }
 
 /** Throws if the command would make a copy or a commit from which the sandbox silently leaves notes out. */
 export function assertWholeCopies(survey: Survey): void {
-  const concealed = [...survey.privatePaths, ...(survey.findings.usesGit ? oursHidden(survey).slice(1) : [])];
+  const concealed = [...survey.privatePaths, ...(survey.findings.usesGit ? hiddenOwnFolders(survey).slice(1) : [])];
   const folder = survey.copied.find((copied) => concealed.some((path) => path !== copied && isWithin(path, copied)));
   if (folder === undefined) return;
   throw new Error(
@@ -80,7 +80,7 @@ export async function confinementOf(survey: Survey, declared: string[], locked: 
       ...(findings.usesGit ? GIT_SETTINGS.map((name) => rule('read')(`${status.home}/${name}`)) : []),
       ...readable.map(rule('read')),
       ...writable.map(rule('write')),
-      ...survey.ours.map((path) => rule(oursHidden(survey).includes(path) ? 'none' : 'read')(path)),
+      ...survey.ours.map((path) => rule(hiddenOwnFolders(survey).includes(path) ? 'none' : 'read')(path)),
       ...privatePaths.map(rule('secret')),
     ],
     reserved: writesVault

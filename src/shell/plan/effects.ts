@@ -99,12 +99,12 @@ function fetches(survey: Survey, context: Pick<CallContext, 'userWrote'>): Fetch
 
 function placeEffects(survey: Survey, touches: Touch[]): Effect[] {
   // Listing a dot-folder needs no approval, unless another part of the command could read the files.
-  const isGlance = ({ mode, place }: Touch): boolean =>
+  const onlyListsNames = ({ mode, place }: Touch): boolean =>
     mode !== 'read' && place.hidden && !isSealed(place) && !readsBroadly(survey);
   const effects = touches.flatMap((touch): Effect[] => {
     const { mode, place } = touch;
     if (mode === 'write' || mode === 'delete') return [{ kind: mode, place }];
-    return isGlance(touch) ? [] : [{ kind: 'read', place }];
+    return onlyListsNames(touch) ? [] : [{ kind: 'read', place }];
   });
   return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
 }
@@ -112,7 +112,7 @@ function placeEffects(survey: Survey, touches: Touch[]): Effect[] {
 /** The folder that must be writable for a change. */
 export const folderChanged = ({ place, within }: Touch): string => (within ? place.path : parentOf(place.path));
 
-interface Found extends Losses {
+interface EffectFacts extends Losses {
   /** Folders outside that the sandbox will let it write. */
   granted: string[];
   /** See `Exposure`. */
@@ -124,7 +124,7 @@ interface Found extends Losses {
 export function effectsOf(
   command: string,
   survey: Survey,
-  { granted, leaks, unsaved, overwrites, losesUnsaved }: Found,
+  { granted, leaks, unsaved, overwrites, losesUnsaved }: EffectFacts,
   context: Pick<CallContext, 'userWrote' | 'webSources'>,
 ): Effect[] {
   const { findings, status, learnings } = survey;

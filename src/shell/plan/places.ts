@@ -30,7 +30,7 @@ export function reaches({ place, reach, within, mode }: Touch, path: string): bo
   return reach === 'children' && mode === 'list' && !rest.includes('/');
 }
 
-export class Disk {
+export class PathResolver {
   constructor(
     private readonly vault: Vault,
     private readonly shell: Pick<ShellSystem, 'names'>,

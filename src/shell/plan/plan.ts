@@ -15,7 +15,7 @@ import { effectsOf, isUnknown } from './effects';
 import { exposureOf, type Exposure } from './exposure';
 import { lossesOf } from './losses';
 import { assertNoLookAlikes } from './spelling';
-import { survey, type ShellDeps, type Survey } from './survey';
+import { analyzeCommand, type ShellDeps, type Survey } from './survey';
 import { unsavedFor } from './unsaved';
 import { assertGitAccepted, watchScope } from './watch';
 
@@ -40,7 +40,7 @@ export interface ShellPlan {
 }
 
 /** Adds what the call says that a script needs. Returns the places declared for writing. */
-async function declare(
+async function addDeclaredNeeds(
   { vault }: ShellDeps,
   status: ShellStatus,
   input: ShellInput,
@@ -116,11 +116,11 @@ async function uncheckedText({ vault }: ShellDeps, found: Survey, context: CallC
 export async function planCommand(deps: ShellDeps, input: ShellInput, context: CallContext): Promise<ShellPlan> {
   const status = await deps.system.shell.status();
   const findings = classify(input.command, status.dialect, { workspace: status.vaultRoot, home: status.home });
-  const declared = await declare(deps, status, input, findings);
+  const declared = await addDeclaredNeeds(deps, status, input, findings);
   if (findings.usesGit) await assertGitAccepted(deps);
-  const surveyed = await survey(deps, status, findings);
-  const [exposure, losses] = await Promise.all([exposureOf(deps, surveyed), lossesOf(deps, surveyed)]);
-  const found = { ...surveyed, privatePaths: exposure.privatePaths };
+  const analyzed = await analyzeCommand(deps, status, findings);
+  const [exposure, losses] = await Promise.all([exposureOf(deps, analyzed), lossesOf(deps, analyzed)]);
+  const found = { ...analyzed, privatePaths: exposure.privatePaths };
   const targets = await targetsOf(found);
   const { locked, atRisk } = await unsavedFor(deps, found, targets.named);
   const confinement = status.sandbox ? await confinementOf(found, declared, locked) : null;

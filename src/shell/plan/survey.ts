@@ -8,7 +8,7 @@ import { type Web } from '../../web/web';
 import type { Findings } from '../classifier/findings';
 import { ANY, isLiteral, knownFolder, normalized } from '../classifier/text';
 import type { ShellStatus, ShellSystem } from '../shell';
-import { changes, Disk, type Touch } from './places';
+import { changes, PathResolver, type Touch } from './places';
 
 export interface ShellDeps extends WatchDeps {
   checkpoints: Pick<Checkpoints, 'versions' | 'notSavedAhead'>;
@@ -18,7 +18,7 @@ export interface ShellDeps extends WatchDeps {
 export interface Survey {
   status: ShellStatus;
   findings: Findings;
-  disk: Disk;
+  disk: PathResolver;
   touches: Touch[];
   /** Not for the model. */
   privatePaths: string[];
@@ -85,9 +85,9 @@ async function checkAssumptions(
   }
 }
 
-export async function survey(deps: ShellDeps, status: ShellStatus, findings: Findings): Promise<Survey> {
+export async function analyzeCommand(deps: ShellDeps, status: ShellStatus, findings: Findings): Promise<Survey> {
   const { vault, system, settings } = deps;
-  const disk = new Disk(vault, system.shell, status.vaultRoot);
+  const disk = new PathResolver(vault, system.shell, status.vaultRoot);
   await checkAssumptions(deps, { findings, disk, status });
   const accesses = [...new Map(findings.accesses.map((access) => [JSON.stringify(access), access])).values()];
   const touches = (await Promise.all(accesses.map((access) => disk.touches(access)))).flat();
