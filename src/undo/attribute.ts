@@ -7,13 +7,15 @@ import type { Delta } from './store';
  * Of what changed while a command or server ran, the paths that it names are its own, and the rest may be anyone's.
  * Only private notes that it could not reach are certainly not its own, and are left out.
  */
-export function attribute(seen: Delta[], { named, shallow, sparesPrivate }: Targets, privatePaths: string[]): Delta[] {
+export function attribute(seen: Delta[], targets: Targets, privatePaths: string[]): Delta[] {
+  const { named, shallow, operands = [], sparesPrivate } = targets;
   const cameOrWent = new Set(
     seen.filter((delta) => isFolderDelta(delta) && delta.before.kind !== delta.after.kind).map(({ path }) => path),
   );
   const alone = new Set(shallow);
-  const trees = new Set(named.filter((path) => !alone.has(path) || cameOrWent.has(path)));
-  const isNamed = (path: string): boolean => alone.has(path) || isWithinAny(path, trees);
+  const own = new Set([...named, ...operands]);
+  const trees = new Set([...named.filter((path) => !alone.has(path)), ...cameOrWent].filter((path) => own.has(path)));
+  const isNamed = (path: string): boolean => own.has(path) || isWithinAny(path, trees);
   const unreachable = new Set(sparesPrivate ? privatePaths : []);
   return seen.flatMap((delta) => {
     const ends = [delta.from ?? delta.path, delta.path];

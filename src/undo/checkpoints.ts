@@ -7,6 +7,8 @@ export interface Targets {
   named: string[];
   /** Those of `named` whose descendants are not included, such as an existing folder given to `mkdir -p`. */
   shallow?: string[];
+  /** Given to a program whose effects are unknown. Each stands for itself alone, and is not saved for that reason. */
+  operands?: string[];
   /** It cannot change a private note that it does not name. */
   sparesPrivate?: boolean;
 }

@@ -116,6 +116,10 @@ describe('what another program does while a command runs', () => {
     ['sed -i.bak s/s/S/ sub/*.md', ['sub/s.md', 'sub/s.md.bak']],
     ['for f in sub/*.md; do cp "$f" "${f%.md}.txt"; done', ['sub/s.txt']],
     ['node -p 1 > log.txt', ['log.txt']],
+    ['perl -pi -e s/a/A/ a.md', ['a.md']],
+    ['cd sub && perl -pi -e s/^/x/ *.md ../a.md && cd ..', ['a.md', 'sub/s.md']],
+    ['for f in sub/*.md; do perl -pi -e s/s/S/ "$f"; done', ['sub/s.md']],
+    [`perl -e 'open F, ">", substr $ARGV[0], 6; print F 1' -- --out=made.md other .`, ['made.md']],
   ])('is uncertain beside %s', async (command, own) => {
     const theirs = ['b.md', 'mine.md', 'new/deep/n.md', 'other/o.md'];
     const agent = await during(command, theirs, (at) => renameSync(at('c.md'), at('d.md')));

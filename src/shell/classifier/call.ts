@@ -50,6 +50,8 @@ export class Call {
 
   unknown(why: string): void {
     this.findings.unknown(`${displayed(this.name)} ${displayed(why)}`, this.part);
+    for (const word of this.args)
+      this.findings.operands.push(this.pathOf({ ...word, text: word.text.replace(/^--[\w-]+=/, '') }));
   }
 
   /** It changes nothing, but may read files that are not named. */

@@ -51,6 +51,8 @@ export class Findings {
   readonly leadingGlobs: string[] = [];
   /** The globs that stand in its text, as absolute paths. */
   readonly globs: string[] = [];
+  /** The arguments of programs whose effects are unknown, read as absolute paths. */
+  readonly operands: string[] = [];
   /** Text in the command that could end up in a file. */
   readonly texts: string[] = [];
   /** Why its effects cannot be established, for the model. */

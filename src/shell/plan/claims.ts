@@ -1,7 +1,8 @@
 /** The paths that a command names, or that its globs match. Changes to these are its own. */
+import { isWithinAny } from '../../paths/ancestors';
 import type { Targets } from '../../undo/checkpoints';
 import { isSealed } from '../../vault/place';
-import { BELOW, hasGlob, isLiteral, joinPath, knownFolder, lastName, parentOf } from '../classifier/text';
+import { BELOW, hasGlob, isLiteral, joinPath, knownFolder, lastName, normalized, parentOf } from '../classifier/text';
 import { isUnknown } from './effects';
 import { changes, type Touch } from './places';
 import { writtenPath } from './spelling';
@@ -52,6 +53,20 @@ async function globbed(found: Survey): Promise<Named[]> {
   return named.flat();
 }
 
+/** What an unknown program is given. It may only read these, so none is copied on that account. */
+async function operandsOf(found: Survey): Promise<string[]> {
+  const paths: string[][] = [];
+  for (const operand of new Set(found.findings.operands)) {
+    if (isLiteral(operand)) paths.push([operand]);
+    else if (hasGlob(operand)) paths.push(await matchesOf(found, operand));
+  }
+  const sealed = new Set(found.privatePaths);
+  return paths
+    .flat()
+    .map((path) => writtenPath(found.status, normalized(path)))
+    .filter((path) => !isWithinAny(path, sealed));
+}
+
 export async function targetsOf(found: Survey): Promise<Targets> {
   const { touches, findings, status, privatePaths } = found;
   const literal = touches.filter((touch) => changes(touch) && touch.asked);
@@ -79,6 +94,7 @@ export async function targetsOf(found: Survey): Promise<Targets> {
   return {
     named: paths,
     shallow: paths.filter((path) => !trees.has(path)),
+    operands: await operandsOf(found),
     sparesPrivate: Boolean(status.sandbox) || onlyReads,
   };
 }
