@@ -141,6 +141,24 @@ test.each([
   await expectDrafts(`${message}, edited`);
 });
 
+test('Plan stays with the unsent draft of a new chat, through another chat and a restart', async () => {
+  const badge = (mode: string) => button(`Permission mode: ${mode}`).waitFor();
+  await turn('Another chat', 'Fine.');
+  await newChat();
+  await pane.setMode('Plan');
+  await pane.preview.restart();
+  await badge('Plan');
+  await box().fill('Think it over');
+  await openChat('Another chat');
+  await badge('Ask');
+  await newChat();
+  await expectDrafts('Think it over');
+  await badge('Plan');
+  await box().fill('');
+  await newChat();
+  await badge('Ask');
+});
+
 test('a rewound message joins the draft of its own chat', async () => {
   await turn('First thought', 'Fine.');
   await box().fill('Second thought');

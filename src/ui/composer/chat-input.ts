@@ -54,6 +54,14 @@ export class ChatInput {
     return this.state.draft;
   }
 
+  get planning(): boolean {
+    return this.state.planning ?? false;
+  }
+
+  set planning(planning: boolean) {
+    if (planning !== this.planning) this.set({ planning });
+  }
+
   /** The files and folders that have to be followed through renames. */
   get files(): DatedPath[] {
     return [...this.draft.attachments.filter((one) => 'path' in one), ...this.state.removed, ...this.sentSelections];

@@ -72,7 +72,8 @@ export class ChatInputs {
       if (own && this.ofNewChats.delete(own)) this.saveNewChats();
       return own ?? this.create(chat.id);
     }
-    const input = own ?? this.takeOver(chat.id, formerId) ?? this.create(chat.id);
+    const input = own ?? this.takeOver(chat, formerId) ?? this.create(chat.id);
+    if (!own) chat.subscribe(() => this.notePlan(chat, input));
     this.ofNewChats.set(input, (this.ofNewChats.get(input) ?? 0) + 1);
     this.saveNewChats();
     return input;
@@ -115,13 +116,20 @@ export class ChatInputs {
     this.paths.dispose();
   }
 
-  private takeOver(chatId: string, formerId?: string | null): ChatInput | undefined {
+  private takeOver(chat: Chat, formerId?: string | null): ChatInput | undefined {
     const free = [...this.ofNewChats].flatMap(([input, panes]) => (panes === 0 ? input : []));
     const input = free.find((one) => one.chatId === formerId) ?? free.find(({ draft }) => !isEmpty(draft)) ?? free[0];
     if (!input) return undefined;
+    // An input that was left empty starts afresh, unless its pane is being restored.
+    input.planning &&= input.chatId === formerId || !isEmpty(input.draft);
+    if (input.planning) chat.setMode('plan');
     this.byChat.delete(input.chatId);
-    input.moveTo(chatId);
+    input.moveTo(chat.id);
     return this.add(input);
+  }
+
+  private notePlan(chat: Chat, input: ChatInput): void {
+    if (input.chatId === chat.id) input.planning = isNew(chat) && chat.view().mode === 'plan';
   }
 
   private create(chatId: string): ChatInput {

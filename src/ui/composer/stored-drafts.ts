@@ -23,6 +23,8 @@ export interface ComposerState {
   removed: Removal[];
   /** The draft holds a message that came back, so it has that message's pills and not those of the open note. */
   returned: boolean;
+  /** Plan was chosen in a chat that has no file yet to say so. */
+  planning?: boolean;
 }
 
 export const EMPTY_STATE: ComposerState = { draft: EMPTY_DRAFT, removed: [], returned: false };
@@ -65,7 +67,7 @@ export class StoredDraft {
   async load(): Promise<ComposerState> {
     const stored = this.app.loadLocalStorage(this.key) as Stored | null;
     if (stored?.version !== VERSION) return EMPTY_STATE;
-    const { text, mentions, removed = [], apart } = stored;
+    const { text, mentions, removed = [], planning, apart } = stored;
     const attachments = apart
       ? await database.get<Attachment[]>(apart.key, shelf).catch(() => undefined)
       : stored.attachments;
@@ -73,20 +75,23 @@ export class StoredDraft {
     this.apart = apart;
     // Version 0.1 stored neither times nor `returned`.
     const draft = dated({ text, attachments: attachments ?? [], mentions }, Date.now());
-    const state = { draft, removed, returned: stored.returned ?? draft.attachments.some(isOpenNote) };
+    const state = { draft, removed, planning, returned: stored.returned ?? draft.attachments.some(isOpenNote) };
     this.save(state);
     return state;
   }
 
-  save({ draft, removed, returned }: ComposerState): void {
+  save({ draft, ...rest }: ComposerState): void {
     const { attachments } = draft;
     const isSame =
       attachments.length === this.attachments?.length && attachments.every((one) => this.attachments?.includes(one));
     if (!isSame) this.setApart(attachments);
     const { apart } = this;
-    const stored: Stored = { version: VERSION, ...draft, removed, returned, ...(apart && { apart, attachments: [] }) };
+    const stored: Stored = { version: VERSION, ...draft, ...rest, ...(apart && { apart, attachments: [] }) };
     try {
-      this.app.saveLocalStorage(this.key, isEmpty(draft) && removed.length === 0 ? null : stored);
+      this.app.saveLocalStorage(
+        this.key,
+        isEmpty(draft) && rest.removed.length === 0 && !rest.planning ? null : stored,
+      );
       this.failing = false;
     } catch {
       // The storage is full. Typing must go on, so the draft is kept in memory alone.
