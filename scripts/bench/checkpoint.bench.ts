@@ -44,6 +44,7 @@ const plainVault = (root: string): CheckpointOptions['vault'] => ({
   watch: () => () => {},
   saveEditors: async () => {},
   closeEditors: async () => {},
+  follow: async () => null,
   locateAll: async (paths) => paths.map((path) => ({ path, zone: 'notes', kind: 'file', hidden: false })),
   apply: async (edits) =>
     edits.forEach((edit) => edit.kind === 'write' && fs.writeFileSync(join(root, edit.path), edit.after)),

@@ -17,7 +17,7 @@ import { findInTrash, moveToTrash } from './trash';
 
 export interface Disk {
   store: CheckpointStore;
-  vault: Pick<Vault, 'apply' | 'saveEditors' | 'closeEditors' | 'locateAll'>;
+  vault: Pick<Vault, 'apply' | 'saveEditors' | 'closeEditors' | 'locateAll' | 'follow'>;
 }
 
 export interface Restoration {

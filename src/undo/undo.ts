@@ -25,7 +25,7 @@ import type { Restored } from './undo-state';
 
 export async function planUndo(disk: Disk, changeIds: string[]): Promise<{ plan: UndoPlan; outlook: Outlook }> {
   await disk.vault.saveEditors();
-  const outlook = await survey(disk.store, changeIds);
+  const outlook = await survey(disk.store, disk.vault, changeIds);
   const folderAction = folderActionOf(outlook);
   const files = outlook.files.filter((track) => !isHidden(track));
   const isPrivate = await privacyOf(

@@ -45,6 +45,7 @@ export function folderVault(root: string) {
   return {
     unsaved,
     saveEditors,
+    follow: async () => null,
     closeEditors: saveEditors,
     async apply(edits: readonly FileEdit[]) {
       await saveEditors();

@@ -1,8 +1,10 @@
 import { ancestorsOf } from '../../paths/ancestors';
 import { yieldToUi } from '../../platform/yield-to-ui';
+import type { Vault } from '../../vault/vault';
 import type { UndoStep } from '../checkpoints';
 import { ABSENT, type Delta, type PathState, sameContent, sameState, type Sighting } from '../store';
 import { isFolderDelta } from './lineage';
+import { followRenamedFolders } from './renamed-folders';
 import { type Evidence, newTrack, select, type Track, walkBack } from './tracks';
 
 /** What undoing some changes would do to the vault as it is now. */
@@ -33,11 +35,18 @@ export const leaves = ({ now, undone }: Track): boolean =>
 
 const outcomesOf = (track: Track): Track[] => (track.mine ? [track, { ...track, ...track.mine }] : [track]);
 
-export async function survey(store: Evidence, changeIds: string[]): Promise<Outlook> {
+export async function survey(store: Evidence, vault: Pick<Vault, 'follow'>, changeIds: string[]): Promise<Outlook> {
   const operations = await store.history(changeIds);
   const selected = select(operations, changeIds);
   const walked = await walkBack(store, operations, selected);
-  const folderDeltas = [...selected].filter(isFolderDelta).reverse();
+  const pathNow = followRenamedFolders(store, vault, operations);
+  for (const track of walked.filter(arrives)) {
+    const oldest = track.deltas.at(-1);
+    if (oldest) track.undone = { ...track.undone, path: await pathNow(track.undone.path, oldest) };
+  }
+  const folderDeltas: Delta[] = [];
+  for (const delta of [...selected].filter(isFolderDelta).reverse())
+    folderDeltas.push({ ...delta, path: await pathNow(delta.path, delta) });
   const wanted = [
     ...walked
       .flatMap(outcomesOf)
