@@ -1,7 +1,8 @@
 import { isWithin } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
+import { TRASH } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { type Delta, type Operation, TRASH } from '../store';
+import type { Delta, Operation } from '../store';
 import { isFolderDelta } from './lineage';
 import type { Evidence } from './tracks';
 
