@@ -24,7 +24,7 @@ export interface Hunk {
   lines: string[];
 }
 
-export type ChangeKind = 'created' | 'modified' | 'deleted' | 'moved';
+type ChangeKind = 'created' | 'modified' | 'deleted' | 'moved';
 
 export interface FileSummary {
   path: string;

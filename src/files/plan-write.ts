@@ -8,7 +8,7 @@ import type { Vault } from '../vault/vault';
 import { shortList, notFound } from './access';
 import { hasVisibleType, checkNewNames } from './new-names';
 
-export type WriteEffect = Extract<Effect, { kind: 'write' }>;
+type WriteEffect = Extract<Effect, { kind: 'write' }>;
 
 export interface TextFile {
   bytes: Uint8Array;

@@ -3,7 +3,7 @@ import { frontMatterOf } from '../markdown/front-matter';
 import type { PropertyChanges } from '../markdown/properties';
 import { parseLearning, saysTheSame } from './learning-note';
 
-export interface LearningInput {
+interface LearningInput {
   title: string;
   content: string;
   /** Links to notes, and addresses. */

@@ -12,7 +12,7 @@ import type { Vault } from '../vault/vault';
 import { parseLearning, saysTheSame, type LearningNote } from './learning-note';
 import { revise, type Revision } from './revise';
 
-export interface LearnDeps {
+interface LearnDeps {
   knowledge: {
     search(query: string, signal: AbortSignal, options: { limit: number }): Promise<{ hits: { path: string }[] }>;
     similarLearnings(text: string): Promise<string[]>;

@@ -6,7 +6,7 @@ import { frontMatterOf } from './front-matter';
 import { linksIn, writeTarget } from './link-syntax';
 
 /** Each returns what it was given to leave a link alone. */
-export interface Retarget {
+interface Retarget {
   link(target: string): string;
   /** A canvas names files by their whole path. */
   file(path: string): string;

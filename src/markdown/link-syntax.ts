@@ -1,7 +1,7 @@
 import { asObsidianSpells, foldPath, nameOf } from '../paths';
 
 /** `[[path#subpath|alias]]`, each part as written. */
-export interface LinkParts {
+interface LinkParts {
   /** `path + subpath` */
   target: string;
   path: string;
@@ -11,7 +11,7 @@ export interface LinkParts {
 }
 
 /** Where a link names its file. Its subpath, alias and title lie outside `start` and `end`. */
-export interface LinkText {
+interface LinkText {
   start: number;
   end: number;
   /** With escapes undone. */

@@ -32,11 +32,11 @@ export function changeProperties(
   changes: PropertyChanges,
   done: (kind: keyof PropertyChanges, key: string) => void = () => {},
 ): string {
-  const matter = frontMatterOf(text);
+  const frontMatter = frontMatterOf(text);
   const eol = /\r?\n/.exec(text)?.[0] ?? '\n';
-  if (!matter && /^\uFEFF?---[ \t]*\r?\n[^\s:#][^:\n]*:(\s|$)/.test(text))
+  if (!frontMatter && /^\uFEFF?---[ \t]*\r?\n[^\s:#][^:\n]*:(\s|$)/.test(text))
     throw new Error('its properties have no closing ---');
-  const block = new PropertyBlock(matter ? text.slice(matter.start, matter.end) : '', eol);
+  const block = new PropertyBlock(frontMatter ? text.slice(frontMatter.start, frontMatter.end) : '', eol);
   const each = <T>(
     kind: keyof PropertyChanges,
     asked: Record<string, T> = {},
@@ -67,14 +67,14 @@ export function changeProperties(
   });
   each('remove', Object.fromEntries((changes.remove ?? []).map((key) => [key, null])), (key) => block.remove(key));
 
-  if (matter) return applySplices(text, [{ ...matter, text: block.yaml }]);
+  if (frontMatter) return applySplices(text, [{ ...frontMatter, text: block.yaml }]);
   return block.yaml ? text.replace(/^\uFEFF?/, (mark) => `${mark}---${eol}${block.yaml}---${eol}`) : text;
 }
 
 /** Why Obsidian would not show a note's properties, if it would not. */
 export function propertiesProblem(text: string): string | undefined {
-  const matter = frontMatterOf(text);
-  return matter ? problemIn(parseDocument(text.slice(matter.start, matter.end), QUIET)) : undefined;
+  const frontMatter = frontMatterOf(text);
+  return frontMatter ? problemIn(parseDocument(text.slice(frontMatter.start, frontMatter.end), QUIET)) : undefined;
 }
 
 /** The parser's message ends with the lines around the error. */

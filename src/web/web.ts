@@ -1,5 +1,5 @@
 /** What a host name resolved to when it was checked. */
-export interface Route {
+interface Route {
   /** Empty when only the proxy can resolve the name. */
   addresses: string[];
   /** One of them belongs to this machine or its local network. */

@@ -46,7 +46,7 @@ const hostOf = (url: string): string => new URL(url).hostname.replace(/^\[|\]$/g
 const isLocalHost = (host: string): boolean =>
   isIP(host) ? LOCAL.check(host, isIP(host) === 6 ? 'ipv6' : 'ipv4') : /(^|\.)localhost\.?$/.test(host);
 
-export interface WebOptions {
+interface WebOptions {
   lookUp?: (host: string) => Promise<string[]>;
   timeoutMs?: number;
 }
