@@ -4,6 +4,7 @@
  */
 import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../chat/events';
 import { unanswered } from '../chat/unsent';
+import { leftSince } from '../privacy/held-back';
 import { isMentioned, withoutPrivateNames } from '../privacy/mentions';
 import { pathsNamedIn } from '../privacy/named-paths';
 import { sendable, unsendable, type Unsendable } from '../privacy/sendable';
@@ -63,7 +64,7 @@ class Check {
   constructor(
     private readonly turn: Turn,
     private readonly event: ChatEvent,
-    private readonly privacyNow: () => Promise<string>,
+    private readonly privateNow: () => Promise<string[]>,
   ) {}
 
   async revised(): Promise<ChatEvent> {
@@ -133,7 +134,7 @@ class Check {
 
   /** Null when none of it may be sent. */
   private async output<Output extends ToolOutput>(output: Output): Promise<Output | null> {
-    if (output.privacy && output.privacy !== (await this.privacyNow())) {
+    if (output.privacy && (await this.isOutdated(output.privacy))) {
       this.blind = true;
       return null;
     }
@@ -151,6 +152,13 @@ class Check {
     if (output.passages?.length) return null;
     const kept = lines.flatMap(({ text, paths }) => (paths.some((path) => hidden.includes(path)) ? [] : text));
     return { ...output, content: output.content.with(0, { type: 'text', text: [...kept, LINES_WITHHELD].join('\n') }) };
+  }
+
+  private async isOutdated(stamp: string): Promise<boolean> {
+    const paths = await this.privateNow();
+    return (
+      stamp !== (await privacyStamp(paths)) || (await leftSince(this.turn.deps.vault, paths, this.event.at)).length > 0
+    );
   }
 
   private async refuses(path: string, at = this.event.at): Promise<boolean> {
@@ -213,14 +221,14 @@ async function checkPrompt({ log, deps, sources = [], equippedAt }: Turn): Promi
 export async function withholdPrivate(turn: Turn): Promise<void> {
   const { log, deps, signal } = turn;
   await checkPrompt(turn);
-  let stamp: Promise<string> | undefined;
-  const privacyNow = (): Promise<string> => (stamp ??= deps.vault.privatePaths().then(privacyStamp));
+  let listed: Promise<string[]> | undefined;
+  const privateNow = (): Promise<string[]> => (listed ??= deps.vault.privatePaths());
   const judged = new Set<ChatEvent>();
   // Sync can add events meanwhile.
   for (;;) {
     const events = unanswered(log.events).filter((event) => CARRIES.includes(event.type) && !judged.has(event));
     if (events.length === 0) return;
-    const checks = events.map((event) => new Check(turn, event, privacyNow));
+    const checks = events.map((event) => new Check(turn, event, privateNow));
     const revised = await Promise.all(checks.map((check) => check.revised()));
     signal.throwIfAborted();
     for (const event of events) judged.add(event);

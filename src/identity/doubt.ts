@@ -1,4 +1,5 @@
 /** Where a private file cannot be followed, whatever may be that file is held back. */
+import { hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { TRASH } from '../vault/place';
 import type { Entry } from './snapshot';
@@ -8,11 +9,15 @@ export interface Unexplained {
   arrived: Entry[];
   /** The same from the minutes before, since sync may make the copy first. */
   earlier: Entry[];
+  /** Files that came before that, and have not changed since. */
+  older: Entry[];
+  /** Ordinary files whose new content may be that of a private one. */
+  rewritten: Entry[];
   /** Private files and folders that have just vanished. */
   vanished: Entry[];
   /** Private files and folders that have vanished at any time. */
   missing: Entry[];
-  /** The private files that are in place. */
+  /** The private files that are in place, less templates, which are there to be copied. */
   present: Entry[];
   /** A private folder vanished earlier, and the user has yet to say where to. */
   anyLost: boolean;
@@ -20,30 +25,61 @@ export interface Unexplained {
 
 const hasContent = ({ kind, size }: Entry): boolean => kind === 'file' && size > 0;
 
+/** A line that stands in this many different private notes comes from a template, and tells nothing. */
+const TEMPLATE_HOLDERS = 5;
+
 export function doubts(facts: Unexplained): { doubtful: string[]; lost: string[] } {
-  const { arrived, earlier, vanished, missing, present, anyLost } = facts;
+  const { arrived, rewritten, earlier, older, vanished, missing, present, anyLost } = facts;
   const emptied = new Set(missing.filter(hasContent).flatMap(({ path }) => ancestorsOf(path)));
   const lost = vanished.map(({ path }) => path).filter((path) => emptied.has(path));
   const justVanished = lost.length > 0 || vanished.some(hasContent);
-  const digests = new Set(present.map(({ content }) => content?.digest));
-  const resembles = resembling(missing);
+  const linesOf = ownLines([...present, ...missing]);
+  const originals = present.filter((entry) => entry.content?.lines.length === 0 || linesOf(entry).length > 0);
+  const digests = new Set([...originals, ...vanished].flatMap(({ content }) => content?.digest ?? []));
+  const likeMissing = resembling(missing, linesOf, isHalf);
+  const likeVanished = resembling(vanished, linesOf, isHalf);
+  const likePresent = resembling(present, linesOf, isMost);
+  const isKnown = (entry: Entry): boolean =>
+    digests.has(entry.content?.digest ?? '') || likeMissing(entry) || likePresent(entry);
   const doubtful = [
-    ...arrived.filter((entry) => anyLost || justVanished || digests.has(entry.content?.digest) || resembles(entry)),
-    ...earlier.filter((entry) => lost.length > 0 || (justVanished && resembles(entry))),
+    ...arrived.filter((entry) => anyLost || justVanished || isKnown(entry)),
+    ...rewritten.filter(isKnown),
+    ...earlier.filter((entry) => lost.length > 0 || likeVanished(entry)),
+    ...older.filter(likeVanished),
   ];
   return { doubtful: doubtful.map(({ path }) => path).filter((path) => path !== TRASH), lost };
 }
 
-/** Gives a test of whether a file holds at least half of the lines of one of `originals`. */
-function resembling(originals: Entry[]): (entry: Entry) => boolean {
+/** Gives the lines of one of `notes`, less those of their template. Old versions of a note are no other notes. */
+function ownLines(notes: Entry[]): (entry: Entry) => number[] {
+  const distinct = new Map(
+    notes.filter(({ path }) => !hasDotName(path)).map(({ content }) => [content?.digest, content]),
+  );
+  const holders = new Map<number, number>();
+  for (const content of distinct.values())
+    for (const line of content?.lines ?? []) holders.set(line, (holders.get(line) ?? 0) + 1);
+  return ({ content }) => (content?.lines ?? []).filter((line) => (holders.get(line) ?? 0) < TEMPLATE_HOLDERS);
+}
+
+type IsEnough = (shared: number, all: number) => boolean;
+
+const isHalf: IsEnough = (shared, all) => 2 * shared >= all;
+/** While the original is in place, a new file is less likely to be that note. */
+const isMost: IsEnough = (shared, all) => shared >= 3 && 4 * shared >= 3 * all;
+
+/** Gives a test of whether a file holds enough of the lines of one of `originals`. */
+function resembling(
+  originals: Entry[],
+  linesOf: (entry: Entry) => number[],
+  isEnough: IsEnough,
+): (entry: Entry) => boolean {
   const holders = new Map<number, Entry[]>();
   for (const original of originals)
-    for (const line of original.content?.lines ?? [])
-      if (!holders.get(line)?.push(original)) holders.set(line, [original]);
+    for (const line of linesOf(original)) if (!holders.get(line)?.push(original)) holders.set(line, [original]);
   return ({ content }) => {
     const shared = new Map<Entry, number>();
     for (const original of (content?.lines ?? []).flatMap((line) => holders.get(line) ?? []))
       shared.set(original, (shared.get(original) ?? 0) + 1);
-    return [...shared].some(([original, lines]) => 2 * lines >= (original.content?.lines.length ?? 0));
+    return [...shared].some(([original, lines]) => isEnough(lines, linesOf(original).length));
   };
 }

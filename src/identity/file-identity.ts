@@ -13,6 +13,7 @@ export interface IdentityOptions {
   privacy(): Promise<IsPrivate>;
   /** Folders that are not looked into. */
   isSkipped(path: string): boolean;
+  isTemplate(path: string): boolean;
   /** Told of each file or folder that stays private although its new place is not. */
   onKeptPrivate(paths: string[]): void;
 }
@@ -32,7 +33,11 @@ export class FileIdentity {
   private disposed = false;
 
   constructor(private readonly options: IdentityOptions) {
-    this.tracker = new Tracker(options.disk, (path) => options.isSkipped(path));
+    this.tracker = new Tracker(
+      options.disk,
+      (path) => options.isSkipped(path),
+      (path) => options.isTemplate(path),
+    );
     this.running = this.tracker.load();
     this.refreshSoon();
   }
@@ -48,6 +53,20 @@ export class FileIdentity {
     return this.tracker.follow(path, time);
   }
 
+  /** See `Vault.formerlyPrivate`. */
+  async formerlyPrivate(since: number): Promise<string[]> {
+    await this.refresh();
+    const moved = this.tracker.movedToPrivate(since, await this.options.privacy());
+    return [...new Set([...this.tracker.formerPaths.since(since), ...moved])];
+  }
+
+  /** Is told all that is private whenever that has been worked out, since the settings do not show the marked notes. */
+  onPrivateListed(paths: string[]): void {
+    if (this.options.settings.problem || !this.tracker.formerPaths.update(paths, Date.now())) return;
+    this.tracker.knowsMorePrivate = true;
+    this.refreshSoon();
+  }
+
   /** Resolves once every move that concerns these paths, as they were just found on disk, is in the settings. */
   async catchUp(found: Pick<Resolved, 'path' | 'entry' | 'outside' | 'aliases'>[]): Promise<void> {
     await this.running;
@@ -59,7 +78,8 @@ export class FileIdentity {
       if (outside || this.options.isSkipped(path)) continue;
       const known = entries.get(path);
       const isSame = known?.kind === entry?.kind && known?.node === entry?.node;
-      if (isSame && known?.content === undefined) Object.assign(known ?? {}, { size: entry?.size });
+      const isSuspect = known?.stamp !== entry?.stamp && this.tracker.missesSize(entry?.size);
+      if (isSame && known?.content === undefined && !isSuspect) Object.assign(known ?? {}, { size: entry?.size });
       else if (!isSame || known?.stamp !== entry?.stamp) {
         this.changed.add(path);
         isBehind = true;
@@ -123,7 +143,11 @@ export class FileIdentity {
     const changed = [...this.changed];
     this.changed.clear();
     await apply(await tracker.compare(changed, isPrivate, options.settings.get().lostFolders.length > 0));
-    if (this.fingerprintedBy !== isPrivate) await tracker.fingerprintPrivate((this.fingerprintedBy = isPrivate));
+    if (this.fingerprintedBy !== isPrivate) {
+      // The snapshot says what was private, which a release ends.
+      if (this.fingerprintedBy) tracker.knowsMorePrivate = true;
+      await tracker.fingerprintPrivate((this.fingerprintedBy = isPrivate));
+    }
     if (tracker.knowsMorePrivate) this.save();
     else if (hasChanged)
       this.saveTimer ??= window.setTimeout(
@@ -153,6 +177,6 @@ export class FileIdentity {
   private save(): void {
     window.clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
-    void this.tracker.save();
+    if (this.fingerprintedBy) void this.tracker.save(this.fingerprintedBy);
   }
 }

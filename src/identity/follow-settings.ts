@@ -28,6 +28,8 @@ export interface Changes {
   stillPrivate: string[];
   /** New files that may be private ones. */
   doubtful: string[];
+  /** Files that are not known to be private, at a path that another file has left. */
+  namesakes: string[];
   /** Private folders that vanished with their files. */
   lost: string[];
 }
@@ -55,7 +57,10 @@ export function followSettings(
   const kept = old.keptPrivate.filter(stays);
   const folders = keysOf(privateFolders.map(tidyFolder));
   const byKept = keysOf(old.keptPrivate);
-  const escaped = changes.stillPrivate.filter((path) => !isPrivate(path) || isWithinAny(zoneKey(path), byKept));
+  // What is in the trash gets its own entry, which outlasts the release of a namesake.
+  const escaped = changes.stillPrivate.filter(
+    (path) => !isPrivate(path) || isWithin(path, TRASH) || isWithinAny(zoneKey(path), byKept),
+  );
   const keptPrivate = outermost([...kept, ...oldNames, ...escaped], folders);
 
   const covered = new Set([...folders, ...keysOf(keptPrivate)]);
@@ -64,7 +69,15 @@ export function followSettings(
     ...old.heldBack.filter((path) => !movedTo(path) && !isDeleted(path)),
     ...changes.moves.filter(({ from }) => isWithinAny(zoneKey(from), held)).map(({ to }) => to),
   ];
-  const heldBack = outermost([...stillHeld, ...changes.doubtful], covered).filter((path) => !isPrivate(path));
+  // A name stays private when its note has gone, since sync may bring that back. Another file that takes it is asked about.
+  const [keptNow, confirmed] = [keysOf(keptPrivate), keysOf(changes.stillPrivate)];
+  const stillAsked = old.heldBack
+    .filter((path) => byKept.has(zoneKey(path)) && !isDeleted(path) && !confirmed.has(zoneKey(path)))
+    .map((path) => movedTo(path) ?? path);
+  const heldBack = [
+    ...outermost([...stillHeld, ...changes.doubtful], covered).filter((path) => !isPrivate(path)),
+    ...new Set([...stillAsked, ...changes.namesakes].filter((path) => keptNow.has(zoneKey(path)))),
+  ];
 
   return {
     privateFolders,

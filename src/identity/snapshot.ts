@@ -17,6 +17,8 @@ export interface Difference {
   came: Entry[];
   /** The same files, with other contents. */
   edited: Entry[];
+  /** Those of them that were blank. Many programs create a file first and fill it afterwards. */
+  filled: Entry[];
 }
 
 const childOf = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
@@ -49,7 +51,7 @@ export class Snapshot {
    * `changed`, or that lie in a changed folder and are `watched`.
    */
   async update(disk: IdentityDisk, changed: string[], watched: (entry: Entry) => boolean): Promise<Difference> {
-    const difference: Difference = { left: [], came: [], edited: [] };
+    const difference: Difference = { left: [], came: [], edited: [], filled: [] };
     const folders = [...this.entries.values()].filter(({ kind }) => kind === 'folder').map(({ path }) => path);
     const visited = new Set<string>();
     for (let paths = ['', ...folders, ...changed]; paths.length > 0;) {
@@ -67,7 +69,8 @@ export class Snapshot {
   }
 
   /** Returns the entry, with its earlier self, if it is a folder that has to be listed. */
-  private put(path: string, now: DiskEntry | null, { left, came, edited }: Difference): [Entry, Entry | undefined][] {
+  private put(path: string, now: DiskEntry | null, difference: Difference): [Entry, Entry | undefined][] {
+    const { left, came, edited, filled } = difference;
     const old = this.entries.get(path);
     const isSame = old?.kind === now?.kind && old?.node === now?.node;
     if (isSame && (!now || (now.stamp !== null && now.stamp === old?.stamp))) return [];
@@ -82,6 +85,7 @@ export class Snapshot {
     this.entries.set(path, entry);
     if (!isSame) came.push(entry);
     else if (now.kind === 'file') edited.push(entry);
+    if (isSame && old?.content === null) filled.push(entry);
     return now.kind === 'folder' ? [[entry, old]] : [];
   }
 

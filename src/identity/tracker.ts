@@ -4,6 +4,7 @@ import { mapYielding } from '../platform/yield-to-ui';
 import type { IdentityDisk } from './disk';
 import { doubts } from './doubt';
 import type { Changes } from './follow-settings';
+import { FormerPaths } from './former-paths';
 import { Journal, type Batch } from './journal';
 import { match, type Move } from './match';
 import { Snapshot, type Difference, type Entry } from './snapshot';
@@ -22,7 +23,12 @@ export interface Rename extends Move {
   at: number;
 }
 
-type Stored = { format: number } | { entry: Entry } | { departed: Departed } | { batch: Batch };
+type Stored =
+  | { format: number }
+  | { entry: Entry; private?: boolean }
+  | { departed: Departed }
+  | { batch: Batch }
+  | { seenPrivate: [string, number] };
 
 const FORMAT = 1;
 /** No path in a vault starts with this. */
@@ -31,7 +37,15 @@ const NOWHERE = '/gone';
 const RECENT_MS = 10 * 60_000;
 const MAX_DEPARTED = 5000;
 
-const NO_CHANGES: Changes = { moves: [], reported: false, deleted: [], stillPrivate: [], doubtful: [], lost: [] };
+const NO_CHANGES: Changes = {
+  moves: [],
+  reported: false,
+  deleted: [],
+  stillPrivate: [],
+  doubtful: [],
+  namesakes: [],
+  lost: [],
+};
 
 const pathsOf = (entries: Entry[]): Set<string> => new Set(entries.map(({ path }) => path));
 
@@ -42,12 +56,15 @@ const isBackup = (from: Entry, to: Entry): boolean => from.kind === 'file' && to
 
 export class Tracker {
   readonly snapshot: Snapshot;
+  readonly formerPaths: FormerPaths;
   /** Paths at which we are about to create a file ourselves. */
   readonly expected = new Set<string>();
   /** A private file is known in memory that is not yet known on disk. */
   knowsMorePrivate = false;
   saving = Promise.resolve();
   private readonly journal = new Journal();
+  /** The settings are stored apart from the snapshot, and may no longer name the paths at which it has these. */
+  private readonly storedAsPrivate = new Set<Entry>();
   private firstLookEndedAt = 0;
   private departed: Departed[] = [];
   private arrivals: { path: string; at: number }[] = [];
@@ -56,8 +73,10 @@ export class Tracker {
   constructor(
     private readonly disk: IdentityDisk,
     isSkipped: (path: string) => boolean,
+    private readonly isTemplate: (path: string) => boolean,
   ) {
     this.snapshot = new Snapshot(isSkipped);
+    this.formerPaths = new FormerPaths(this.snapshot);
   }
 
   follow(path: string, time: number): string | null {
@@ -65,10 +84,26 @@ export class Tracker {
     return now.startsWith(NOWHERE) ? null : now;
   }
 
+  /** The ordinary paths from which something has moved to a private place since that time. */
+  movedToPrivate(time: number, isPrivate: IsPrivate): string[] {
+    const liesInPrivate = (path: string): boolean => isPrivate({ path, kind: 'folder' });
+    return this.journal
+      .since(time)
+      .flatMap(({ moves }) => moves)
+      .filter(({ from, to }) => !from.startsWith(NOWHERE) && !to.startsWith(NOWHERE))
+      .flatMap(({ from, to }) => (liesInPrivate(to) && !liesInPrivate(from) ? from : []));
+  }
+
+  /** Whether a private file of this size has vanished. Sync may have written it over another file. */
+  missesSize(size: number | undefined): boolean {
+    return this.departed.some((entry) => entry.private && entry.content && entry.size === size);
+  }
+
   /** A rename that Obsidian reported. A comparison may have found it first. */
   async renamed({ from, to, kind, at }: Rename, isPrivate: IsPrivate): Promise<Changes> {
     const { snapshot } = this;
     const isNews = !snapshot.entries.has(to);
+    const isNamesake = kind === 'file' && !isPrivate({ path: from, kind }) && this.wasLeft(to);
     if (isNews) snapshot.rename(from, to);
     // The first look at the vault has nothing to compare with, so it finds no moves.
     if (isNews || at <= this.firstLookEndedAt) {
@@ -83,7 +118,7 @@ export class Tracker {
       kind,
     }));
     const stillPrivate = moves.filter(({ from, kind }) => isPrivate({ path: from, kind })).map(({ to }) => to);
-    return { ...NO_CHANGES, moves, reported: true, stillPrivate };
+    return { ...NO_CHANGES, moves, reported: true, stillPrivate, namesakes: isNamesake ? [to] : [] };
   }
 
   /** `anyLost` says that a private folder is still missing. Null when nothing has changed. */
@@ -95,8 +130,12 @@ export class Tracker {
     const { left, came, edited } = difference;
     await this.fingerprintPrivate(isPrivate, came);
     await this.fingerprint(edited.filter(isPrivate));
-    if (left.length + came.length + edited.length === 0) return null;
-    return isFirst || left.length + came.length === 0 ? NO_CHANGES : this.explain(difference, isPrivate, anyLost);
+    const overwritten = [...edited, ...came].filter(({ kind, size }) => kind === 'file' && this.missesSize(size));
+    const rewritten = [...difference.filled, ...overwritten].filter((entry) => !isPrivate(entry));
+    const isPlain = isFirst || left.length + came.length + rewritten.length === 0;
+    const changes = isPlain ? NO_CHANGES : await this.explain(difference, rewritten, isPrivate, anyLost);
+    this.storedAsPrivate.clear();
+    return left.length + came.length + edited.length === 0 ? null : changes;
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {
@@ -104,13 +143,19 @@ export class Tracker {
     if (await this.fingerprint(entries.filter((_, at) => wanted[at]))) this.knowsMorePrivate = true;
   }
 
-  private async explain({ left, came }: Difference, isPrivate: IsPrivate, anyLost: boolean): Promise<Changes> {
+  private async explain(
+    { left, came }: Difference,
+    rewritten: Entry[],
+    isPrivate: IsPrivate,
+    anyLost: boolean,
+  ): Promise<Changes> {
     const { entries } = this.snapshot;
     const now = Date.now();
     const [vacated, taken] = [pathsOf(left), pathsOf(came)];
     const replaced = new Set([...left, ...came].filter(({ path }) => vacated.has(path) && taken.has(path)));
     const fresh = came.filter((entry) => !replaced.has(entry));
-    const wasPrivate = (entry: Entry): boolean => (hasDeparted(entry) ? entry.private : isPrivate(entry));
+    const wasPrivate = (entry: Entry): boolean =>
+      hasDeparted(entry) ? entry.private : isPrivate(entry) || this.storedAsPrivate.has(entry);
     const present = [...entries.values()].filter((entry) => entry.content && isPrivate(entry));
     const origins = [...left, ...this.departed];
     if (present.length > 0 || origins.some(wasPrivate)) await this.fingerprint(fresh);
@@ -123,9 +168,17 @@ export class Tracker {
     const moved = [...pairs].filter(([from, to]) => hasDeparted(from) || !isBackup(from, to));
     const gone = left
       .filter((entry) => !pairs.has(entry) && (!replaced.has(entry) || reached.has(entry.path)))
-      .map((entry): Departed => ({ ...entry, address: `${NOWHERE}/${now}/${entry.path}`, private: isPrivate(entry) }));
+      .map((entry): Departed => ({ ...entry, address: `${NOWHERE}/${now}/${entry.path}`, private: wasPrivate(entry) }));
     const arrived = fresh.filter(({ path }) => !reached.has(path) && !this.expected.delete(path));
+    const stillPrivate = new Set([...pairs].filter(([from]) => wasPrivate(from)).map(([, to]) => to.path));
+    const namesakes = fresh.filter(
+      (entry) => entry.kind === 'file' && isPrivate(entry) && !stillPrivate.has(entry.path) && this.wasLeft(entry.path),
+    );
     this.remember(moved, gone, arrived, now);
+
+    const vanished = gone.filter(wasPrivate);
+    const suspects = [...rewritten, ...(await this.ofSameSize(vanished))];
+    await this.fingerprint(vanished.length > 0 ? [...suspects, ...recent] : suspects);
 
     // A new folder that ordinary notes were moved into is not itself in doubt.
     const ordinary = new Set(moved.flatMap(([from, to]) => (wasPrivate(from) ? [] : ancestorsOf(to.path))));
@@ -134,16 +187,34 @@ export class Tracker {
       moves: moved.map(([from, to]) => ({ from: from.path, to: to.path })),
       reported: false,
       deleted: gone.map(({ path }) => path),
-      stillPrivate: [...pairs].filter(([from]) => wasPrivate(from)).map(([, to]) => to.path),
+      stillPrivate: [...stillPrivate],
+      namesakes: namesakes.map(({ path }) => path),
       ...doubts({
         arrived: arrived.filter(isOpenQuestion),
         earlier: recent.filter(isOpenQuestion),
-        vanished: gone.filter(wasPrivate),
+        older:
+          vanished.length > 0 ? [...entries.values()].filter((entry) => entry.content && isOpenQuestion(entry)) : [],
+        rewritten: suspects.filter(isOpenQuestion),
+        vanished,
         missing: this.departed.filter(wasPrivate),
-        present,
+        present: present.filter(({ path }) => !this.isTemplate(path)),
         anyLost,
       }),
     };
+  }
+
+  /** Whether a file has ever moved or vanished from this path. */
+  private wasLeft(path: string): boolean {
+    return this.journal.batches.some(({ moves }) => moves.some(({ from }) => from === path));
+  }
+
+  /** The files over which sync may have written one of these. The snapshot does not notice edits by itself. */
+  private async ofSameSize(vanished: Entry[]): Promise<Entry[]> {
+    const sizes = new Set(vanished.flatMap(({ content, size }) => (content ? size : [])));
+    if (sizes.size === 0) return [];
+    const files = [...this.snapshot.entries.values()].filter(({ kind }) => kind === 'file');
+    const found = await this.disk.stat(files.map(({ path }) => path));
+    return files.filter((_, at) => sizes.has(found[at]?.size ?? 0));
   }
 
   private remember(moved: [Entry, Entry][], gone: Departed[], arrived: Entry[], at: number): void {
@@ -176,17 +247,23 @@ export class Tracker {
       if ('entry' in record) this.snapshot.entries.set(record.entry.path, record.entry);
       else if ('departed' in record) this.departed.push(record.departed);
       else if ('batch' in record) this.journal.batches.push(record.batch);
+      else if ('seenPrivate' in record) this.formerPaths.seen.set(...record.seenPrivate);
+      if ('entry' in record && record.private) this.storedAsPrivate.add(record.entry);
     }
   }
 
   /** Stores the state as it is at the call, so that comparisons need not wait for the write. */
-  save(): Promise<void> {
+  save(isPrivate: IsPrivate): Promise<void> {
     this.knowsMorePrivate = false;
     const records: Stored[] = [
       { format: FORMAT },
-      ...[...this.snapshot.entries.values()].map((entry) => ({ entry: { ...entry } })),
+      ...[...this.snapshot.entries.values()].map((entry) => ({
+        entry: { ...entry },
+        ...(entry.content !== undefined && isPrivate(entry) && { private: true }),
+      })),
       ...this.departed.map((departed) => ({ departed })),
       ...this.journal.batches.map((batch) => ({ batch })),
+      ...[...this.formerPaths.seen].map((seenPrivate) => ({ seenPrivate })),
     ];
     const write = async (): Promise<void> =>
       this.disk.save((await mapYielding(records, (record) => JSON.stringify(record))).join('\n'));

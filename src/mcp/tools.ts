@@ -67,7 +67,7 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
             });
         const web = [`MCP: ${server.name}`];
         if (distant) return { ...(await outputOf(deps.media, await call())), web };
-        const unhidden = confined && (await watchHidden(deps.system, await allThatIsPrivate(deps)));
+        const unhidden = confined && (await watchHidden(deps, await allThatIsPrivate(deps)));
         const { result, note } = await watched(deps, { except: approved, dotNames: true }, call);
         exposed = unhidden ? await unhidden(await allThatIsPrivate(deps)) : [];
         if (exposed.length > 0) return textOutput(HELD_BACK + note, { failed: true, web });

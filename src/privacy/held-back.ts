@@ -1,5 +1,6 @@
 /** A sandbox hides the private notes that were there when it started. One that comes or is replaced later lies open. */
 import type { Change, FileVersions } from '../diff/changes';
+import { isWithinAny } from '../paths/ancestors';
 import type { SettingsStore } from '../settings/settings';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
@@ -9,16 +10,25 @@ export const HELD_BACK =
   '[The output is held back: a private note was added, moved or replaced during the call, so it could have been read. ' +
   'The call did run, and its changes remain. If it only read, run it again.]';
 
-/** Call just before the process starts. The result tells which of the paths that are private by then were not hidden. */
+/** The paths outside `hidden` that a private note has left since that time. A list of private places shows none of these. */
+export async function leftSince(vault: Vault, hidden: string[], time: number): Promise<string[]> {
+  const covered = new Set(hidden);
+  return (await vault.formerlyPrivate(time)).filter((path) => !isWithinAny(path, covered));
+}
+
+/** Call just before the process starts. Given what is private at its end, the result tells where a private note lay open. */
 export async function watchHidden(
-  { files }: { files: Files },
+  { system: { files }, vault }: Pick<HoldDeps, 'system' | 'vault'>,
   hidden: string[],
 ): Promise<(now: string[]) => Promise<string[]>> {
   const before = await files.identify(hidden);
+  const startedAt = Date.now();
   const known = new Map(hidden.map((path, at) => [path, before[at]]));
   return async (now) => {
     const after = await files.identify(now);
-    return now.filter((path, at) => known.get(path) !== after[at]);
+    const left = await leftSince(vault, hidden, startedAt);
+    const reached = await Promise.all(left.map(async (path) => (await vault.follow(path, startedAt)) ?? path));
+    return [...new Set([...now.filter((path, at) => known.get(path) !== after[at]), ...left, ...reached])];
   };
 }
 

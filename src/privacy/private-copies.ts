@@ -85,6 +85,10 @@ export async function privateInHistory(
   const places = await vault.locateAll(history.paths.map(inVault).map(literally));
   const found = new Set([...history.marked, ...history.paths.filter((_, at) => places[at]?.zone === 'private')]);
 
+  // A note may have been marked after its last commit, and then deleted.
+  const former = new Set(await vault.formerlyPrivate());
+  history.paths.forEach((path, at) => places[at]?.kind === 'absent' && former.has(inVault(path)) && found.add(path));
+
   // Git has not been told yet where these went.
   const staged = new Set(history.staged);
   for (const path of history.paths.filter((path, at) => staged.has(path) && places[at]?.kind === 'absent')) {

@@ -1,6 +1,7 @@
 const OPENING = /^\uFEFF?\s*---[ \t]*[\r\n]/;
 const CLOSING = /^---[ \t]*[\r\n]/m;
-const LOOSE_MARK = /(?:^|[{,])[ \t]*["']?private["']?[ \t]*:[\s-]*([^\r\n,}#]*)/gim;
+/** The value may stand on a later line, if that is indented or a list item. */
+const LOOSE_MARK = /(?:^|[{,])[ \t]*["']?private["']?[ \t]*:(?:[\s-]*[ \t-])?([^\r\n,}#]*)/gim;
 const CLEARLY_NOT = /^(false|no|off|0|null|~|いいえ|)$/i;
 
 const saysYes = (value: unknown): boolean =>

@@ -41,7 +41,7 @@ export async function runPlan(
 ): Promise<{ output: ToolOutput; seen: SeenPrivate }> {
   const { system, vault } = deps;
   const { survey, confinement, effects } = plan;
-  const unhidden = await watchHidden(system, survey.privatePaths);
+  const unhidden = await watchHidden(deps, survey.privatePaths);
   const request = { command, timeoutMs: seconds * 1000, confinement };
   const { result, note } = await watched(deps, plan.watch, () =>
     system.shell.run(request, (text) => running.progress(text), signal),

@@ -106,6 +106,8 @@ export interface Vault {
    * another program's write would overwrite that.
    */
   privateOnDisk(among?: string[]): Promise<string[]>;
+  /** The paths that a private note has left since that time, be it by a move that made it private. */
+  formerlyPrivate(since?: number): Promise<string[]>;
   /**
    * Where the protected places and the learnings folder are looked for, whether or not they exist, and any other
    * spelling of those on disk. One may be a symlink. Dot names are protected too, but are not listed.

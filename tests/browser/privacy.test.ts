@@ -47,6 +47,26 @@ test('the pane asks about new files once a private folder has vanished, and sett
   await api.close();
 });
 
+test('a namesake of a private note can be released, and a marked file is not attached', async () => {
+  const { page, vault } = await openPreview({
+    files: { '.obsidian/plugins/consilience/data.json': '{"format":1,"keptPrivate":["a.md"]}', 'a.md': 'walrus' },
+  });
+  const kept = () =>
+    JSON.parse(fs.readFileSync(join(vault, '.obsidian/plugins/consilience/data.json'), 'utf8')).keptPrivate;
+  await page.evaluate(() => app.workspace.openLinkText('a', ''));
+  await page.locator('.csl-pill.is-withheld').waitFor();
+  await page.evaluate(() => app.vault.trash(app.vault.getFileByPath('a.md'), false));
+  await eventually(() => expect(kept()).toContain('.trash/a.md'));
+  await page.evaluate(async () => void (await app.vault.create('a.md', '')));
+  await page.getByRole('button', { name: 'a.md is not private' }).click();
+  await eventually(() => expect(kept()).toEqual(['.trash/a.md']));
+
+  const buffer = Buffer.from('---\nprivate: true\n---\nwalrus');
+  await page.locator('.csl-pane input[type=file]').setInputFiles({ name: 'b.md', mimeType: 'text/markdown', buffer });
+  await page.getByText('b.md is private and will not be sent').waitFor();
+  expect(await page.getByRole('button', { name: 'Remove b.md' }).count()).toBe(0);
+});
+
 async function keysReceived() {
   const keys: unknown[] = [];
   const server = createServer((request, response) => {

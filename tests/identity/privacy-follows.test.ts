@@ -229,3 +229,87 @@ test('settings that a full disk cut short are written at the next start', async 
   expect([agent.services.settings.problem, await zone('Journal/monday.md')]).toEqual([undefined, 'private']);
   expect(JSON.parse(agent.text(DATA)).privateFolders).toEqual(['Journal']);
 });
+
+test('a note stays private when the app is killed after one move, and it is moved again', async () => {
+  const { agent, ways, zone } = await open();
+  ways['on disk']('Diary/monday.md', 'out.md');
+  await zone('out.md');
+  await agent.restart();
+  // The settings have the first move, and the stored snapshot does not.
+  await agent.restart(() => {
+    const stored = JSON.parse(agent.text(DATA));
+    fs.writeFileSync(join(agent.root, DATA), JSON.stringify({ ...stored, keptPrivate: ['Work/out.md'] }));
+    ways['on disk']('out.md', 'Job/out.md');
+  });
+  expect(await zone('Job/out.md')).toBe('private');
+});
+
+test('a released note stays released when it is moved while the app is closed', async () => {
+  const { agent, ways, zone } = await open();
+  await agent.services.settings.update({ privateFolders: [] });
+  await zone('Diary/monday.md');
+  await agent.restart(() => ways['on disk']('Diary/monday.md', 'out.md'));
+  expect(await zone('out.md')).toBe('notes');
+});
+
+test('a file that sync creates empty and fills later is recognised', async () => {
+  const { at, write, zone } = await open();
+  fs.rmSync(at('Diary/monday.md'));
+  await zone('Diary/monday.md');
+  for (const path of ['moved.md', 'other.md']) write(path, '');
+  await zone('moved.md');
+  write('moved.md', `${ENTRY}One more line.\n`);
+  write('other.md', 'Nothing of the kind.\n');
+  expect([await zone('moved.md'), await zone('other.md')]).toEqual(['private', 'notes']);
+});
+
+test('an edited copy is held back at once or, if it is less alike, when the original goes', async () => {
+  const { agent, at, write, zone } = await open();
+  write('close.md', `${ENTRY}One more line.\n`);
+  write('moved.md', ENTRY.replace('Nobody', 'Somebody'));
+  expect([await zone('close.md'), await zone('moved.md')]).toEqual(['private', 'notes']);
+  await agent.restart(() => fs.rmSync(at('Diary/monday.md')));
+  expect([await zone('moved.md'), await zone('Work/plan.md')]).toEqual(['private', 'notes']);
+});
+
+test.each(['first', 'last'])('so is a note over which sync writes a private one, deleting that %s', async (order) => {
+  const { at, write, zone } = await open();
+  const steps = [() => fs.rmSync(at('Diary/monday.md')), () => write('Work/plan.md', ENTRY)];
+  for (const step of order === 'first' ? steps : steps.reverse()) {
+    step();
+    await Promise.all(['Diary/monday.md', 'Work/plan.md'].map(zone));
+  }
+  expect(await zone('Work/plan.md')).toBe('private');
+});
+
+test('a note is not held back for sharing a template with private notes', async () => {
+  const [daily, meeting] = ['## Tasks\n## Notes of the day\n', '## Agenda\n## Decisions\n'];
+  const { at, write, zone, settings } = await open({
+    ...Object.fromEntries([1, 2, 3, 4, 5].map((day) => [`Diary/${day}.md`, `${daily}Walked ${day} miles.\n`])),
+    'Diary/6.md': daily,
+    'Templates/Meeting.md': meeting,
+    '.obsidian/templates.json': '{"folder":"Templates"}',
+    '.obsidian/app.json': '{"userIgnoreFilters":["Templates/"]}',
+  });
+  fs.rmSync(at('Diary/1.md'));
+  await zone('Diary/1.md');
+  const notes = { 'a.md': daily, 'b.md': `${daily}Ship it.\n`, 'c.md': meeting, 'back.md': 'Walked 1 miles.\nFar.\n' };
+  for (const [path, text] of Object.entries(notes)) write(path, text);
+  await zone('back.md');
+  expect(settings().heldBack).toEqual(['back.md']);
+});
+
+test.each(['made', 'renamed'])(
+  'a note that is %s with the name of a trashed private one is asked about',
+  async (how) => {
+    const { agent, ways, zone, settings } = await open();
+    await ways['in Obsidian']('Diary/monday.md', 'Ideas.md');
+    await zone('Ideas.md');
+    await agent.app.vault.trash(agent.app.vault.getAbstractFileByPath('Ideas.md')!, false);
+    await zone('Ideas.md');
+    await (how === 'made' ? agent.app.vault.create('Ideas.md', '') : ways['in Obsidian']('Work/plan.md', 'Ideas.md'));
+    await zone('Ideas.md');
+    await ways['in Obsidian']('Ideas.md', 'Recipe.md');
+    expect([await zone('Recipe.md'), settings().heldBack]).toEqual(['private', ['Recipe.md']]);
+  },
+);

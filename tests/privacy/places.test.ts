@@ -143,6 +143,7 @@ test('the private property is read from the file, however it is written and befo
     Buffer.from(PRIVATE, 'utf16le'),
     '---\nprivate:\n  true\n---\n',
     '---\ntitle: a: b: [\nprivate: true # yes\n---\n',
+    '---\nprivate:\n- yes\ntitle: a: b: [\n---\n',
     '---\nprivate:true\n---\n',
     '---\nprivate: true\nnever closed',
     '---\nprivate: true\nprivate: false\n---\n',
@@ -151,6 +152,7 @@ test('the private property is read from the file, however it is written and befo
   const open = [
     'private: true',
     ...['false', '“false”', 'ＮＯ', '0', '', '""', '[]'].map((value) => `---\nprivate: ${value}\ntitle: a\n---\n`),
+    '---\nprivate:\ntitle: a: b: [\n---\n',
     '---\nrepo:\n  private: true\n---\n',
     '---\n---\nprivate: true',
     '---\ntitle: private\n---\n',

@@ -1,6 +1,8 @@
-import { deny, once } from '../support/agent';
+import { deny, finish, once, until } from '../support/agent';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { eventually } from '../support/eventually';
+import { toolUse } from '../support/fake-api';
 import { describeSandboxed, hasBubblewrap, NOTES, open, script } from './shell-agent';
 
 const MARKED = '---\nprivate: true\n---\nSECRET\n';
@@ -15,6 +17,26 @@ describeSandboxed('while a script runs', () => {
     expect(text).toContain('held back');
     expect((await agent.shell(script('cat *.md'))).text).toContain('one');
     expect(agent.sent()).not.toMatch(/SECRET|health/);
+  });
+
+  test('so it is when a note that it could read is moved into a private folder', async () => {
+    const agent = await open('full-access', { ...NOTES, 'health.md': 'SECRET', 'Diary/a.md': 'x' });
+    const { text } = await agent.during(['cat *.md', ''], () =>
+      renameSync(join(agent.root, 'health.md'), join(agent.root, 'Diary/health.md')),
+    );
+    expect([text.includes('held back'), agent.sent().includes('SECRET')]).toEqual([true, false]);
+  });
+
+  test('so it is when a private note comes and goes', async () => {
+    const agent = await open('full-access');
+    const read = 'touch started; until cat health.md; do sleep 0.05; done; touch read';
+    const { text } = await agent.during([read, ''], async () => {
+      agent.put('health.md', MARKED);
+      await eventually(() => expect(agent.exists('read')).toBe(true));
+      await agent.services.vault.privateOnDisk();
+      rmSync(join(agent.root, 'health.md'));
+    });
+    expect([text.includes('held back'), agent.sent().includes('SECRET')]).toEqual([true, false]);
   });
 
   test('so it is when a dot-folder comes with a copy of one', async () => {
@@ -126,4 +148,38 @@ describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sa
     await agent.shell('grep -r title .obsidian', once);
     expect(agent.sent()).not.toMatch(/SECRET|health|月曜|Diary/);
   });
+});
+
+test('output that waits behind a card is withheld when a note is moved into a private folder', async () => {
+  const agent = await open('ask', { 'health.md': 'SECRET', 'Diary/a.md': 'x' });
+  agent.api.reply(toolUse('shell', { command: 'cat health.md' }), toolUse('write', { path: 'b.md', content: 'b' }));
+  agent.send('Go');
+  agent.chat.answer((await until(agent.chat, ({ question }) => question)).question!.id, once);
+  await until(agent.chat, ({ question }) => question && question.card.kind !== 'command');
+  renameSync(join(agent.root, 'health.md'), join(agent.root, 'Diary/health.md'));
+  await finish(agent.chat, once);
+  expect([agent.sent().includes('withheld'), agent.sent().includes('SECRET')]).toEqual([true, false]);
+});
+
+test('a deleted private note stays out of what Obsidian, a plugin and git still hold', async () => {
+  const agent = await open('full-access', {
+    ...NOTES,
+    'health.md': 'SECRET',
+    'Diary/monday.md': 'SECRET',
+    '.gitignore': 'Diary\n.obsidian\n',
+    '.obsidian/bookmarks.json': '["health.md", "Diary/monday.md", "a.md"]',
+    '.obsidian/plugins/index/data.json': '{"health.md": "SECRET"}',
+  });
+  agent.commitAll();
+  agent.put('health.md', MARKED);
+  await agent.run('Hello');
+  await agent.services.vault.privateOnDisk();
+  await agent.restart(() => ['health.md', 'Diary/monday.md'].forEach((path) => rmSync(join(agent.root, path))));
+  agent.chat.setMode('full-access');
+  expect((await agent.call('read', { path: '.obsidian/bookmarks.json' })).text).toContain('"a.md"');
+  expect((await agent.shell('cat .obsidian/bookmarks.json')).text).toContain('"a.md"');
+  expect((await agent.call('read', { path: '.obsidian/plugins/index/data.json' })).isError).toBe(true);
+  for (const command of ['cat .obsidian/plugins/index/data.json', 'git diff'])
+    expect((await agent.shell(command, deny)).cards[0].card).toMatchObject({ mayReadPrivate: true });
+  expect(agent.sent()).not.toMatch(/SECRET|health|monday/);
 });

@@ -47,6 +47,13 @@ export function createVault({ app, system: { files }, settings, following }: Vau
 
   const openFiles = async (): Promise<Surveyed[]> => (await places.survey()).filter(({ place }) => isOpen(place));
 
+  async function listPrivate(): Promise<string[]> {
+    await identity?.refresh();
+    const paths = await privatePaths(app, files, places);
+    identity?.onPrivateListed(paths);
+    return paths;
+  }
+
   return {
     configDir: app.vault.configDir,
     links: createLinks({ app, files, places, metadata, search }),
@@ -86,15 +93,16 @@ export function createVault({ app, system: { files }, settings, following }: Vau
 
     async privatePaths() {
       await saveEditors(app);
-      await identity?.refresh();
-      return privatePaths(app, files, places);
+      return listPrivate();
     },
 
     async privateOnDisk(among) {
-      if (!among) return Promise.resolve(identity?.refresh()).then(() => privatePaths(app, files, places));
+      if (!among) return listPrivate();
       const found = await places.locate(among.map((path) => `./${path}`));
       return among.filter((_, at) => found[at]?.zone === 'private');
     },
+
+    formerlyPrivate: async (since = 0) => (await identity?.formerlyPrivate(since)) ?? [],
 
     guardedNames: () => places.guardedNames(),
 

@@ -77,7 +77,7 @@ export const readTool = (vault: Vault, media: Media): Tool =>
 
 /** Obsidian, its plugins and git keep the names of notes in dot-folders. */
 async function withoutPrivateNames(vault: Vault, path: string, text: string): Promise<string> {
-  const names = await PrivateNames.of(vault, await vault.privatePaths());
+  const names = await PrivateNames.of(vault, [...(await vault.privatePaths()), ...(await vault.formerlyPrivate())]);
   if (mayQuoteNotes(vault, path) && names.namesNote(text))
     throw new Error(`${path} holds data about a private note, so it is closed to you. Go on without it.`);
   return names.hide(text, 'all');

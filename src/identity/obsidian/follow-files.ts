@@ -1,6 +1,6 @@
 import { Notice, TFolder, type App } from 'obsidian';
 import { privacyText } from '../../i18n/privacy';
-import { hasDotName, isWithin } from '../../paths';
+import { hasDotName, isWithin, zoneKey } from '../../paths';
 import type { Places } from '../../privacy/obsidian/places';
 import { liesInPrivate, type ZoneRules } from '../../privacy/zones';
 import type { SettingsStore } from '../../settings/settings';
@@ -32,6 +32,7 @@ export function followFiles(
       return latest.isPrivate;
     },
     isSkipped: (path) => NEVER_NOTES.test(path) || isWithin(path, OWN_FOLDER) || isWithin(path, vault.configDir),
+    isTemplate: (path) => latest?.rules.protected.some((place) => isWithin(zoneKey(path), place)) ?? false,
     onKeptPrivate(paths) {
       const shown = paths.filter((path) => !hasDotName(path));
       if (shown.length > 0) new Notice(privacyText.staysPrivate({ paths: shown.slice(0, 3).join(', ') }));

@@ -105,10 +105,11 @@ export async function exposureOf(deps: ShellDeps, survey: Survey): Promise<Expos
   const privatePaths = outermostPaths([...survey.privatePaths, ...survey.privateDotNames, ...contents.private]);
   // Versions and deleted notes are notes, which may link to a private one like any other.
   const data = contents.open.filter((path) => !/\.md$/i.test(path) && read.some((place) => isWithin(path, place)));
+  const names = [...privatePaths, ...(read.length > 0 ? await deps.vault.formerlyPrivate() : [])];
   return {
     privatePaths,
-    names: [...privatePaths, ...history.names],
+    names: [...names, ...history.names],
     readsHidden: read.length > 0,
-    leaks: history.leaks || (await namedIn(deps, data, survey, privatePaths)),
+    leaks: history.leaks || (await namedIn(deps, data, survey, names)),
   };
 }

@@ -21,7 +21,7 @@ export function HeldBack(): JSX.Element | null {
   const answer = (paths: string[], arePrivate: boolean) => (): void =>
     attempt(
       settings.update({
-        ...(arePrivate && { keptPrivate: [...keptPrivate, ...paths] }),
+        keptPrivate: [...keptPrivate.filter((path) => !paths.includes(path)), ...(arePrivate ? paths : [])],
         heldBack: heldBack.filter((path) => !paths.includes(path)),
         lostFolders: paths.length === asked.length ? [] : lostFolders,
       }),

@@ -1,0 +1,28 @@
+/** Obsidian, its plugins and git go on naming a private note after it has left its path, so that path is remembered. */
+import type { Snapshot } from './snapshot';
+
+export class FormerPaths {
+  /** Each path that has held a private file, and when that was last seen. */
+  readonly seen = new Map<string, number>();
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  /** Takes all files and folders that are private now. Returns whether there is anything new to store. */
+  update(privatePaths: string[], at: number): boolean {
+    const { snapshot, seen } = this;
+    const files = new Set(
+      privatePaths
+        .flatMap((path) => (snapshot.entries.has(path) ? snapshot.subtree(path) : [{ path, kind: 'file' }]))
+        .flatMap(({ path, kind }) => (kind === 'file' ? path : [])),
+    );
+    const released = [...seen.keys()].filter((path) => !files.has(path) && snapshot.entries.has(path));
+    const isNews = released.length > 0 || [...files].some((path) => !seen.has(path));
+    for (const path of released) seen.delete(path);
+    for (const path of files) seen.set(path, at);
+    return isNews;
+  }
+
+  since(time: number): string[] {
+    return [...this.seen].flatMap(([path, at]) => (at >= time && !this.snapshot.entries.has(path) ? path : []));
+  }
+}
