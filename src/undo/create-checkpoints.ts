@@ -88,7 +88,14 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
     available: (changeIds) => available(store, changeIds),
     diff: (changeIds) => netDiffs(disk, changeIds),
     versions: (changeIds, path) => netVersions(disk, changeIds, path),
-    planUndo: async (changeIds) => (await store.betweenTidies(() => planUndo(disk, changeIds))).plan,
+    async planUndo(changeIds) {
+      // Planning holds no lock, and a tidy meanwhile drops the merged texts that it has saved.
+      for (;;) {
+        const version = await store.logVersion();
+        const { plan } = await planUndo(disk, changeIds);
+        if ((await store.logVersion()) === version) return plan;
+      }
+    },
     undo: (chatId, plan, choices) =>
       locked(() => undo(disk, chatId, plan, choices))
         .finally(tidyIfNeeded)

@@ -161,7 +161,7 @@ export interface CheckpointStore {
   forget(chatId: string): Promise<void>;
   /** Applies the retention limits and gives back the space of what nothing refers to. Needs the lock. */
   tidy(): Promise<void>;
-  /** Runs `task` again if a `tidy` came between, which drops what it had saved. For work that holds no lock. */
-  betweenTidies<T>(task: () => Promise<T>): Promise<T>;
+  /** Changes whenever a `tidy`, in any window, has rewritten the log. */
+  logVersion(): Promise<number>;
   sizeInBytes(): Promise<number>;
 }

@@ -53,6 +53,7 @@ export function createCheckpointStore(
   const stores = join(appDataDir(), 'checkpoints');
   const disposal = new AbortController();
   let opening: Promise<OpenStore> | undefined;
+  let lastRead: { index?: object; version: number } = { version: 0 };
   let baseline: { stop: AbortController; done: Promise<void> } | undefined;
 
   const open = (): Promise<OpenStore> => {
@@ -148,14 +149,12 @@ export function createCheckpointStore(
       }),
     forget: (chatId) => use((log) => log.add({ type: 'forget', chatId })),
     tidy: async () => tidy(await open()),
-    async betweenTidies(task) {
-      for (;;) {
-        // A rewritten log gets a new ledger.
-        const before = await read(({ index }) => index);
-        const result = await task();
-        if (await read(({ index }) => index === before)) return result;
-      }
-    },
+    logVersion: () =>
+      read(({ index }) => {
+        // A rewritten log gets a new index.
+        if (index !== lastRead.index) lastRead = { index, version: lastRead.version + 1 };
+        return lastRead.version;
+      }),
     async sizeInBytes() {
       const { log } = await open();
       return log.use(({ index }) =>
