@@ -91,10 +91,8 @@ export class PlantedFiles implements Planted {
     );
     for (const { before } of this.record.runs) for (const { path, version } of seen) before[path] = version;
     const { suspects } = this.record;
-    const suspectsAtCurrentPaths = await this.suspectsAtCurrentPaths();
-    const settled = suspects.filter((_, at) =>
-      seen.some((file) => suspectsAtCurrentPaths[at] && matches(suspectsAtCurrentPaths[at], file)),
-    );
+    const current = await this.suspectsAtCurrentPaths();
+    const settled = suspects.filter((_, at) => seen.some((file) => current[at] && matches(current[at], file)));
     this.record.suspects = this.record.suspects.filter((suspect) => !settled.includes(suspect));
     for (const note of this.record.notes) {
       const now = await stillActive(this.deps, note);

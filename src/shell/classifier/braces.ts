@@ -35,7 +35,7 @@ function alternativesAt(pieces: Piece[], open: number): { choices: Piece[][]; cl
   return null;
 }
 
-/** Two stand for any number of numbers. */
+/** A numeric range becomes two unknown numbers, which stand for any count of them. */
 function sequence(pieces: Piece[]): Piece[][] | null {
   const text = pieces.map((piece) => (typeof piece === 'string' ? piece : '"')).join('');
   if (/^\d+\.\.\d+(\.\.\d+)?$/.test(text)) return [[DIGITS], [DIGITS]];

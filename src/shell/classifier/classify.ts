@@ -15,7 +15,7 @@ export function classify(command: string, dialect: ShellStatus['dialect'], surro
   return findings;
 }
 
-/** Gravest first, and `read-only` when there is no other. */
+/** Most serious first, and `read-only` when there is no other. */
 export function ranked(labels: Iterable<CommandLabel>): CommandLabel[] {
   const found = new Set(labels);
   return found.size > 0 ? COMMAND_LABELS.filter((label) => found.has(label)) : ['read-only'];

@@ -195,7 +195,7 @@ export class Expander {
   }
 }
 
-/** `${f%.txt}` and its kin, where the result is certain. */
+/** Prefix and suffix removal, such as `${f%.txt}`, where the result is certain. */
 function removed(value: string, operator: string, pattern: string): string {
   const isPlain = isLiteral(pattern) && !/[*?[\\]/.test(pattern);
   if (operator.startsWith('%') && isPlain && value.endsWith(pattern))
@@ -208,7 +208,7 @@ function removed(value: string, operator: string, pattern: string): string {
   return ANY;
 }
 
-/** The last name of a path, which away from its folder is no longer a name that the disk can vouch for. */
+/** A path's last segment. Without its folder, a glob in it can no longer be checked against the disk. */
 export function fileNameOf(path: string): string {
   const name = path.replace(/.*\//s, '');
   return isLiteral(name.replaceAll(NAME, '').replaceAll(DIGITS, '')) || !path.includes('/') ? name : ANY;

@@ -58,7 +58,7 @@ function grammarOf(list: string): Grammar {
 
 const grammars = new Map<string, Grammar>();
 
-/** Whether the word could turn out to be a flag. A glob is left for the disk to decide. */
+/** Whether the word could expand to a flag. Globs are checked later, against the disk. */
 export function mayBeFlag(call: Call, word: Word): boolean {
   if (word.text.startsWith(GLOB) || word.text.startsWith(GLOB_ONE)) call.findings.leadingGlobs.push(call.pathOf(word));
   return word.text.startsWith(ANY) || Boolean(word.splits);

@@ -18,7 +18,7 @@ export const isHarmlessSetting = (name: string, value: string): boolean =>
   (/^(TZ|NO_COLOR|CLICOLOR|COLUMNS|LINES|TERM|GIT_OPTIONAL_LOCKS)$/.test(name) && /^(\w[\w/+:-]*)?$/.test(value)) ||
   (/^(GIT_)?PAGER$/.test(name) && (value === 'cat' || value === ''));
 
-/** They are copied at every branch. Any further ones may hold anything. */
+/** Variables are copied at every branch, so only this many are tracked. The rest count as unknown. */
 const MAX_VARIABLES = 100;
 
 /** What is known of a shell's variables at one point. The working directory is `PWD`. */
@@ -41,7 +41,7 @@ export class Scope {
     return new Scope(new Map(this.values));
   }
 
-  /** Keeps only what also holds in `other`, for where two ways through a script meet. Tells whether that lost any. */
+  /** Joins two branches: keeps only the values that `other` shares. Returns whether any was widened. */
   merge(other: Scope): boolean {
     let lost = false;
     for (const [name, value] of this.values) {

@@ -1,4 +1,4 @@
-/** The only file that knows the parser's package. */
+/** The only file that imports the parser library. */
 import { forEachChild, parse, type ParsedScript, type SyntaxNode } from 'unbash';
 
 export type {

@@ -158,7 +158,7 @@ class Walk implements Shell {
     });
   }
 
-  /** Reads a loop's body until another round would teach nothing new. */
+  /** Repeats a loop's body until the variables reach a fixed point. */
   private loop(scope: Scope, round: () => void): void {
     const known = scope.copy();
     const depth = this.exits.length;

@@ -12,7 +12,7 @@ const AMBIGUOUS = /^(\+\+|--|length|getline|\$)$/;
 /** They run programs, load code, or change which files are read; gawk takes some file names for hosts. */
 const UNSAFE = /^(system|extension|ARGV|SYMTAB|@|\|)$/;
 
-/** Without strings' and patterns' contents being mistaken for code. Null when awks could disagree. */
+/** Splits a program into tokens, skipping strings and patterns. Null if awk versions could disagree. */
 function tokensOf(source: string): string[] | null {
   const tokens: string[] = [];
   const openers: string[] = [];

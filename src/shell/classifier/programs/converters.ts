@@ -4,7 +4,7 @@ import { ANY, type Word } from '../text';
 
 const isAddress = ({ text }: Word): boolean => /^[a-z][a-z\d+.-]*:/i.test(text);
 
-/** Some of these programs open an address as readily as a file. */
+/** Some of these programs also accept a URL in place of a file. */
 function readInputs(call: Call, inputs: Word[]): void {
   for (const input of inputs) {
     if (/^https?:\/\//i.test(input.text)) call.contact(input, false);

@@ -38,7 +38,7 @@ export function programNamed(name: string): Program {
   const last = lastName(name);
   const known = /^(echo|printf|pwd|test|true|false)$/.test(last) ? inShell.get(last) : installed.get(last);
   if (known && SYSTEM_PROGRAM.test(name)) return known;
-  // Any file can bear a known name. It is not trusted for that, but `./rm` still earns its warning.
+  // A program is not trusted for its file name alone, but `./rm` still gets the warning of `rm`.
   return (call) => {
     unlisted(call);
     known?.(call);

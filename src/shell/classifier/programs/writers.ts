@@ -35,7 +35,7 @@ const transferred = (call: Call, args: Arguments, reach: 'itself' | 'tree', repl
     replaces,
   });
 
-/** Another flag can take `-n` back. */
+/** Another flag can override `-n`. */
 const clobbers = (args: Arguments): boolean => !args.has('-n --no-clobber') || args.has('-f -i -u --force --update');
 
 const writesInput = (call: Call, args: Arguments): void =>
