@@ -30,7 +30,7 @@ describe.each([
     await bench.store.buildBaseline();
     move(bench.root, join(bench.base, 'moved'));
     const { store } = bench.open(join(bench.base, 'moved'));
-    await store.withhold(['a.md']);
+    await store.setPrivatePaths(['a.md']);
     await store.tidy();
     expect(await storedText()).not.toContain('SECRET');
   });

@@ -39,10 +39,10 @@ test('a merge is still offered when the store is tidied while the undo is planne
   const changes = await bench.write('a.md', 'ONE\n\ntwo\n');
   await bench.write('b.md', 'b', 'deleted chat');
   bench.put('a.md', 'ONE\n\ntwo\nthree\n');
-  const { intact } = bench.store;
-  jest.spyOn(bench.store, 'intact').mockImplementationOnce(async (hashes) => {
+  const { verifyBlobs } = bench.store;
+  jest.spyOn(bench.store, 'verifyBlobs').mockImplementationOnce(async (hashes) => {
     await bench.checkpoints.forget('deleted chat');
-    return intact(hashes);
+    return verifyBlobs(hashes);
   });
   expect(await bench.steps(changes)).toEqual(['merge a.md']);
 });
