@@ -141,7 +141,7 @@ export interface CheckpointStore {
   /** Whether each content was saved and is not known to be damaged. */
   hasBlobs(hashes: string[]): Promise<boolean[]>;
   /** Whether each content can be read back. */
-  intact(hashes: string[]): Promise<boolean[]>;
+  verifyBlobs(hashes: string[]): Promise<boolean[]>;
   save(bytes: Uint8Array): Promise<string>;
   /** How many notes the recorded changes added this address to, minus those they removed it from. */
   countNotesWithAddress(address: string): Promise<number>;

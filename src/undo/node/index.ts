@@ -124,7 +124,7 @@ export function createCheckpointStore(
     find: async (nodes) => find(await open(), nodes),
     read: async (hash) => readBlob((await open()).log, hash),
     hasBlobs: (hashes) => read(({ index }) => hashes.map((hash) => index.blobs.has(hash))),
-    intact: async (hashes) => checkBlobs((await open()).log, hashes),
+    verifyBlobs: async (hashes) => checkBlobs((await open()).log, hashes),
     async save(bytes) {
       const hash = hashOf(bytes);
       await checkBlobs((await open()).log, [hash]);

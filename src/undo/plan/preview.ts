@@ -112,7 +112,7 @@ async function markUnavailable(store: Evidence, tracks: Track[]): Promise<void> 
       state.kind === 'file' && !sameContent(state, track.now.state) ? [{ track, hash: state.hash ?? '' }] : [],
     ),
   );
-  const intact = await store.intact(needs.map(({ hash }) => hash));
+  const intact = await store.verifyBlobs(needs.map(({ hash }) => hash));
   needs.forEach(({ track }, at) => (track.unavailable ||= !intact[at]));
 }
 
