@@ -17,7 +17,7 @@ import { allKept, allUndone, clashesIn, partsBetween } from './clashes';
 import { type FileLineage, traceLineage, indexOperation, isFolderDelta } from './lineage';
 
 /** The store's methods that do not change the vault. */
-export type Evidence = Pick<CheckpointStore, 'history' | 'look' | 'find' | 'read' | 'intact' | 'save'>;
+export type Evidence = Pick<CheckpointStore, 'history' | 'look' | 'find' | 'read' | 'verifyBlobs' | 'save'>;
 
 export interface FileVersion {
   path: string;
