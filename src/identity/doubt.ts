@@ -4,7 +4,7 @@ import { ancestorsOf } from '../paths/ancestors';
 import { TRASH } from '../vault/place';
 import type { Entry } from './snapshot';
 
-export interface Unexplained {
+export interface UnexplainedChanges {
   /** New files and folders that no move explains. */
   arrived: Entry[];
   /** The same from the minutes before, since sync may make the copy first. */
@@ -28,7 +28,7 @@ const hasContent = ({ kind, size }: Entry): boolean => kind === 'file' && size >
 /** A line that stands in this many different private notes comes from a template, and tells nothing. */
 const TEMPLATE_HOLDERS = 5;
 
-export function doubts(facts: Unexplained): { doubtful: string[]; lost: string[] } {
+export function findPossiblyPrivate(facts: UnexplainedChanges): { possiblyPrivate: string[]; lost: string[] } {
   const { arrived, rewritten, earlier, older, vanished, missing, present, anyLost } = facts;
   const emptied = new Set(missing.filter(hasContent).flatMap(({ path }) => ancestorsOf(path)));
   const lost = vanished.map(({ path }) => path).filter((path) => emptied.has(path));
@@ -36,18 +36,18 @@ export function doubts(facts: Unexplained): { doubtful: string[]; lost: string[]
   const linesOf = ownLines([...present, ...missing]);
   const originals = present.filter((entry) => entry.content?.lines.length === 0 || linesOf(entry).length > 0);
   const digests = new Set([...originals, ...vanished].flatMap(({ content }) => content?.digest ?? []));
-  const likeMissing = resembling(missing, linesOf, isHalf);
-  const likeVanished = resembling(vanished, linesOf, isHalf);
-  const likePresent = resembling(present, linesOf, isMost);
+  const likeMissing = similarityTest(missing, linesOf, isHalf);
+  const likeVanished = similarityTest(vanished, linesOf, isHalf);
+  const likePresent = similarityTest(present, linesOf, isMost);
   const isKnown = (entry: Entry): boolean =>
     digests.has(entry.content?.digest ?? '') || likeMissing(entry) || likePresent(entry);
-  const doubtful = [
+  const possiblyPrivate = [
     ...arrived.filter((entry) => anyLost || justVanished || isKnown(entry)),
     ...rewritten.filter(isKnown),
     ...earlier.filter((entry) => lost.length > 0 || likeVanished(entry)),
     ...older.filter(likeVanished),
   ];
-  return { doubtful: doubtful.map(({ path }) => path).filter((path) => path !== TRASH), lost };
+  return { possiblyPrivate: possiblyPrivate.map(({ path }) => path).filter((path) => path !== TRASH), lost };
 }
 
 /** Gives the lines of one of `notes`, less those of their template. Old versions of a note are no other notes. */
@@ -68,7 +68,7 @@ const isHalf: IsEnough = (shared, all) => 2 * shared >= all;
 const isMost: IsEnough = (shared, all) => shared >= 3 && 4 * shared >= 3 * all;
 
 /** Gives a test of whether a file holds enough of the lines of one of `originals`. */
-function resembling(
+function similarityTest(
   originals: Entry[],
   linesOf: (entry: Entry) => number[],
   isEnough: IsEnough,

@@ -3,8 +3,8 @@ import { ancestorsOf } from '../paths/ancestors';
 import type { SettingsStore } from '../settings/settings';
 import type { Resolved } from '../vault/disk';
 import type { IdentityDisk } from './disk';
-import { followSettings, type Changes, type PathSettings } from './follow-settings';
-import { Tracker, type IsPrivate, type Rename } from './tracker';
+import { followSettings, type DetectedChanges, type PathSettings } from './follow-settings';
+import { MoveTracker, type IsPrivate, type Rename } from './tracker';
 
 export interface IdentityOptions {
   disk: IdentityDisk;
@@ -23,7 +23,7 @@ const saveDelayMs = (entries: number): number => Math.max(500, entries / 2);
 
 /** Follows files and folders through renames, moves and the trash, whoever makes them, and keeps the settings in step. */
 export class FileIdentity {
-  private readonly tracker: Tracker;
+  private readonly tracker: MoveTracker;
   private readonly renames: Rename[] = [];
   private readonly changed = new Set<string>();
   private running: Promise<void>;
@@ -33,7 +33,7 @@ export class FileIdentity {
   private disposed = false;
 
   constructor(private readonly options: IdentityOptions) {
-    this.tracker = new Tracker(
+    this.tracker = new MoveTracker(
       options.disk,
       (path) => options.isSkipped(path),
       (path) => options.isTemplate(path),
@@ -63,7 +63,7 @@ export class FileIdentity {
   /** Is told all that is private whenever that has been worked out, since the settings do not show the marked notes. */
   onPrivateListed(paths: string[]): void {
     if (this.options.settings.problem || !this.tracker.formerPaths.update(paths, Date.now())) return;
-    this.tracker.knowsMorePrivate = true;
+    this.tracker.hasUnsavedFingerprints = true;
     this.refreshSoon();
   }
 
@@ -135,7 +135,7 @@ export class FileIdentity {
     if (options.settings.problem || this.disposed) return;
     let isPrivate = await options.privacy();
     let hasChanged = false;
-    const apply = async (changes: Changes | null): Promise<void> => {
+    const apply = async (changes: DetectedChanges | null): Promise<void> => {
       hasChanged ||= changes !== null;
       if (changes && (await this.updateSettings(changes, isPrivate))) isPrivate = await options.privacy();
     };
@@ -145,10 +145,10 @@ export class FileIdentity {
     await apply(await tracker.compare(changed, isPrivate, options.settings.get().lostFolders.length > 0));
     if (this.fingerprintedBy !== isPrivate) {
       // The snapshot says what was private, which a release ends.
-      if (this.fingerprintedBy) tracker.knowsMorePrivate = true;
+      if (this.fingerprintedBy) tracker.hasUnsavedFingerprints = true;
       await tracker.fingerprintPrivate((this.fingerprintedBy = isPrivate));
     }
-    if (tracker.knowsMorePrivate) this.save();
+    if (tracker.hasUnsavedFingerprints) this.save();
     else if (hasChanged)
       this.saveTimer ??= window.setTimeout(
         () => void (this.running = this.running.then(() => this.save())),
@@ -157,7 +157,7 @@ export class FileIdentity {
   }
 
   /** Returns whether any had to change. */
-  private async updateSettings(changes: Changes, isPrivate: IsPrivate): Promise<boolean> {
+  private async updateSettings(changes: DetectedChanges, isPrivate: IsPrivate): Promise<boolean> {
     const { settings } = this.options;
     const old = settings.get();
     const next = followSettings(old, changes, (path) => isPrivate({ path, kind: this.kindOf(path) }));

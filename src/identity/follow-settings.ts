@@ -3,7 +3,7 @@ import { folderOf, isWithin, tidyFolder, zoneKey } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import type { Settings } from '../settings/settings';
 import { TRASH } from '../vault/place';
-import { destinations } from './journal';
+import { moveLookup } from './journal';
 import type { Move } from './match';
 
 export type PathSettings = Pick<
@@ -18,7 +18,7 @@ export type PathSettings = Pick<
   | 'skillsFolder'
 >;
 
-export interface Changes {
+export interface DetectedChanges {
   /** Of every file and folder, also those that went with the folder above them. */
   moves: Move[];
   /** Obsidian reported the moves, so nothing is about to be saved under the old names. */
@@ -27,7 +27,7 @@ export interface Changes {
   /** Where private files and folders are now. */
   stillPrivate: string[];
   /** New files that may be private ones. */
-  doubtful: string[];
+  possiblyPrivate: string[];
   /** Files that are not known to be private, at a path that another file has left. */
   namesakes: string[];
   /** Private folders that vanished with their files. */
@@ -37,10 +37,10 @@ export interface Changes {
 /** `isPrivate` judges a path by the settings as they are before this. */
 export function followSettings(
   old: PathSettings,
-  changes: Changes,
+  changes: DetectedChanges,
   isPrivate: (path: string) => boolean,
 ): PathSettings {
-  const movedTo = destinations(changes.moves, zoneKey);
+  const movedTo = moveLookup(changes.moves, zoneKey);
   const deleted = keysOf(changes.deleted);
   const isDeleted = (path: string): boolean => deleted.has(zoneKey(path));
   const isTrashed = (path: string): boolean => isWithin(movedTo(path) ?? '', TRASH);
@@ -75,7 +75,7 @@ export function followSettings(
     .filter((path) => byKept.has(zoneKey(path)) && !isDeleted(path) && !confirmed.has(zoneKey(path)))
     .map((path) => movedTo(path) ?? path);
   const heldBack = [
-    ...outermost([...stillHeld, ...changes.doubtful], covered).filter((path) => !isPrivate(path)),
+    ...outermost([...stillHeld, ...changes.possiblyPrivate], covered).filter((path) => !isPrivate(path)),
     ...new Set([...stillAsked, ...changes.namesakes].filter((path) => keptNow.has(zoneKey(path)))),
   ];
 

@@ -1,11 +1,11 @@
 /** Obsidian, its plugins and git go on naming a private note after it has left its path, so that path is remembered. */
-import type { Snapshot } from './snapshot';
+import type { VaultSnapshot } from './snapshot';
 
 export class FormerPaths {
   /** Each path that has held a private file, and when that was last seen. */
   readonly seen = new Map<string, number>();
 
-  constructor(private readonly snapshot: Snapshot) {}
+  constructor(private readonly snapshot: VaultSnapshot) {}
 
   /** Takes all files and folders that are private now. Returns whether there is anything new to store. */
   update(privatePaths: string[], at: number): boolean {

@@ -3,7 +3,7 @@ import { ancestorsOf } from '../paths/ancestors';
 import type { Move } from './match';
 
 /** Moves that were detected together. They apply at once, so two files can swap names. */
-export interface Batch {
+export interface MoveBatch {
   at: number;
   moves: Move[];
 }
@@ -11,7 +11,7 @@ export interface Batch {
 const MAX_MOVES = 20_000;
 
 /** Maps a path to its destination, by its own move or its nearest moved ancestor's. Undefined if neither moved. */
-export function destinations(moves: Move[], key: (path: string) => string): (path: string) => string | undefined {
+export function moveLookup(moves: Move[], key: (path: string) => string): (path: string) => string | undefined {
   const byOrigin = new Map(moves.map(({ from, to }) => [key(from), to]));
   return (path) => {
     const moved = [path, ...ancestorsOf(path)].find((each) => byOrigin.has(key(each)));
@@ -20,8 +20,8 @@ export function destinations(moves: Move[], key: (path: string) => string): (pat
 }
 
 /** The detected moves, oldest first. They let a path and a time identify a file across renames. */
-export class Journal {
-  constructor(readonly batches: Batch[] = []) {}
+export class MoveJournal {
+  constructor(readonly batches: MoveBatch[] = []) {}
 
   add(moves: Move[], at: number): void {
     const byOrigin = new Map(moves.map(({ from, to }) => [from, to]));
@@ -34,11 +34,11 @@ export class Journal {
     );
   }
 
-  since(time: number): Batch[] {
+  since(time: number): MoveBatch[] {
     return this.batches.slice(this.batches.findLastIndex(({ at }) => at < time) + 1);
   }
 
   follow(path: string, time: number): string {
-    return this.since(time).reduce((last, { moves }) => destinations(moves, asObsidianSpells)(last) ?? last, path);
+    return this.since(time).reduce((last, { moves }) => moveLookup(moves, asObsidianSpells)(last) ?? last, path);
   }
 }

@@ -20,14 +20,14 @@ const MATCH_KEYS: ((entry: Entry) => string | false | undefined)[] = [
  * `isReplaced` is true where another file took the path. Many programs save that way, so such entries match by inode
  * only. `earlier` are recent moves, used to detect a folder that was moved file by file.
  */
-export function match(
+export function matchMoves(
   left: Entry[],
-  came: Entry[],
+  added: Entry[],
   isReplaced: (entry: Entry) => boolean,
   earlier: Move[],
 ): Map<Entry, Entry> {
   const pairs = new Map<Entry, Entry>();
-  const free = new Set(came);
+  const free = new Set(added);
   for (const [rank, matchKey] of MATCH_KEYS.entries()) {
     const keyOf = (entry: Entry): string | false | undefined => (rank === 0 || !isReplaced(entry)) && matchKey(entry);
     const byKey = new Map([...free].map((entry) => [keyOf(entry), entry]));

@@ -11,10 +11,10 @@ export interface Entry extends DiskEntry {
   content?: Fingerprint | null;
 }
 
-export interface Difference {
+export interface SnapshotDiff {
   /** What is no longer at its path. Where another file has taken the path, that one is in `came`. */
   left: Entry[];
-  came: Entry[];
+  added: Entry[];
   /** The same files, with other contents. */
   edited: Entry[];
   /** Those of them that were blank. Many programs create a file first and fill it afterwards. */
@@ -24,7 +24,7 @@ export interface Difference {
 const childOf = (folder: string, name: string): string => (folder ? `${folder}/${name}` : name);
 
 /** The vault's files and folders as they were last seen on disk. */
-export class Snapshot {
+export class VaultSnapshot {
   readonly entries = new Map<string, Entry>();
 
   constructor(private readonly isSkipped: (path: string) => boolean) {}
@@ -50,8 +50,8 @@ export class Snapshot {
    * Catches up with the disk. It looks at every folder, but only at those files that came or went, that are in
    * `changed`, or that lie in a changed folder and are `watched`.
    */
-  async update(disk: IdentityDisk, changed: string[], watched: (entry: Entry) => boolean): Promise<Difference> {
-    const difference: Difference = { left: [], came: [], edited: [], filled: [] };
+  async update(disk: IdentityDisk, changed: string[], watched: (entry: Entry) => boolean): Promise<SnapshotDiff> {
+    const difference: SnapshotDiff = { left: [], added: [], edited: [], filled: [] };
     const folders = [...this.entries.values()].filter(({ kind }) => kind === 'folder').map(({ path }) => path);
     const visited = new Set<string>();
     for (let paths = ['', ...folders, ...changed]; paths.length > 0;) {
@@ -69,8 +69,8 @@ export class Snapshot {
   }
 
   /** Returns the entry, with its earlier self, if it is a folder that has to be listed. */
-  private put(path: string, now: DiskEntry | null, difference: Difference): [Entry, Entry | undefined][] {
-    const { left, came, edited, filled } = difference;
+  private put(path: string, now: DiskEntry | null, difference: SnapshotDiff): [Entry, Entry | undefined][] {
+    const { left, added, edited, filled } = difference;
     const old = this.entries.get(path);
     const isSame = old?.kind === now?.kind && old?.node === now?.node;
     if (isSame && (!now || (now.stamp !== null && now.stamp === old?.stamp))) return [];
@@ -83,7 +83,7 @@ export class Snapshot {
     if (!now) return [];
     const entry: Entry = { ...now, path, names: now.kind === 'folder' ? old?.names : undefined };
     this.entries.set(path, entry);
-    if (!isSame) came.push(entry);
+    if (!isSame) added.push(entry);
     else if (now.kind === 'file') edited.push(entry);
     if (isSame && old?.content === null) filled.push(entry);
     return now.kind === 'folder' ? [[entry, old]] : [];

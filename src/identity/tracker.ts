@@ -2,18 +2,18 @@
 import { ancestorsOf } from '../paths/ancestors';
 import { mapYielding } from '../platform/yield-to-ui';
 import type { IdentityDisk } from './disk';
-import { doubts } from './doubt';
-import type { Changes } from './follow-settings';
+import { findPossiblyPrivate } from './doubt';
+import type { DetectedChanges } from './follow-settings';
 import { FormerPaths } from './former-paths';
-import { Journal, type Batch } from './journal';
-import { match, type Move } from './match';
-import { Snapshot, type Difference, type Entry } from './snapshot';
+import { MoveJournal, type MoveBatch } from './journal';
+import { matchMoves, type Move } from './match';
+import { VaultSnapshot, type SnapshotDiff, type Entry } from './snapshot';
 
 /** Whether the settings make an entry private, apart from what it says itself. */
 export type IsPrivate = (entry: Pick<Entry, 'path' | 'kind'>) => boolean;
 
 /** What left the vault, kept since sync may deliver it again elsewhere. In the journal it has moved to `address`. */
-interface Departed extends Entry {
+interface RemovedEntry extends Entry {
   address: string;
   private: boolean;
 }
@@ -26,47 +26,47 @@ export interface Rename extends Move {
 type Stored =
   | { format: number }
   | { entry: Entry; private?: boolean }
-  | { departed: Departed }
-  | { batch: Batch }
+  | { departed: RemovedEntry }
+  | { batch: MoveBatch }
   | { seenPrivate: [string, number] };
 
 const FORMAT = 1;
 /** No path in a vault starts with this. */
-const NOWHERE = '/gone';
+const REMOVED_PREFIX = '/gone';
 /** Sync can deliver the halves of a move this far apart. */
 const RECENT_MS = 10 * 60_000;
-const MAX_DEPARTED = 5000;
+const MAX_REMOVED = 5000;
 
-const NO_CHANGES: Changes = {
+const NO_CHANGES: DetectedChanges = {
   moves: [],
   reported: false,
   deleted: [],
   stillPrivate: [],
-  doubtful: [],
+  possiblyPrivate: [],
   namesakes: [],
   lost: [],
 };
 
 const pathsOf = (entries: Entry[]): Set<string> => new Set(entries.map(({ path }) => path));
 
-const hasDeparted = (entry: Entry): entry is Departed => 'address' in entry;
+const isRemoved = (entry: Entry): entry is RemovedEntry => 'address' in entry;
 
 /** Some editors save by renaming the note to `note.md~` and writing it anew. */
 const isBackup = (from: Entry, to: Entry): boolean => from.kind === 'file' && to.path.startsWith(from.path);
 
-export class Tracker {
-  readonly snapshot: Snapshot;
+export class MoveTracker {
+  readonly snapshot: VaultSnapshot;
   readonly formerPaths: FormerPaths;
   /** Paths at which we are about to create a file ourselves. */
   readonly expected = new Set<string>();
   /** A private file is known in memory that is not yet known on disk. */
-  knowsMorePrivate = false;
+  hasUnsavedFingerprints = false;
   saving = Promise.resolve();
-  private readonly journal = new Journal();
+  private readonly journal = new MoveJournal();
   /** The settings are stored apart from the snapshot, and may no longer name the paths at which it has these. */
   private readonly storedAsPrivate = new Set<Entry>();
-  private firstLookEndedAt = 0;
-  private departed: Departed[] = [];
+  private firstScanEndedAt = 0;
+  private departed: RemovedEntry[] = [];
   private arrivals: { path: string; at: number }[] = [];
   private recentMoves: (Move & { at: number })[] = [];
 
@@ -75,23 +75,23 @@ export class Tracker {
     isSkipped: (path: string) => boolean,
     private readonly isTemplate: (path: string) => boolean,
   ) {
-    this.snapshot = new Snapshot(isSkipped);
+    this.snapshot = new VaultSnapshot(isSkipped);
     this.formerPaths = new FormerPaths(this.snapshot);
   }
 
   follow(path: string, time: number): string | null {
     const now = this.journal.follow(path, time);
-    return now.startsWith(NOWHERE) ? null : now;
+    return now.startsWith(REMOVED_PREFIX) ? null : now;
   }
 
   /** The ordinary paths from which something has moved to a private place since that time. */
   movedToPrivate(time: number, isPrivate: IsPrivate): string[] {
-    const liesInPrivate = (path: string): boolean => isPrivate({ path, kind: 'folder' });
+    const isPrivateByPath = (path: string): boolean => isPrivate({ path, kind: 'folder' });
     return this.journal
       .since(time)
       .flatMap(({ moves }) => moves)
-      .filter(({ from, to }) => !from.startsWith(NOWHERE) && !to.startsWith(NOWHERE))
-      .flatMap(({ from, to }) => (liesInPrivate(to) && !liesInPrivate(from) ? from : []));
+      .filter(({ from, to }) => !from.startsWith(REMOVED_PREFIX) && !to.startsWith(REMOVED_PREFIX))
+      .flatMap(({ from, to }) => (isPrivateByPath(to) && !isPrivateByPath(from) ? from : []));
   }
 
   /** Whether a private file of this size has vanished. Sync may have written it over another file. */
@@ -100,13 +100,13 @@ export class Tracker {
   }
 
   /** A rename that Obsidian reported. A comparison may have found it first. */
-  async renamed({ from, to, kind, at }: Rename, isPrivate: IsPrivate): Promise<Changes> {
+  async renamed({ from, to, kind, at }: Rename, isPrivate: IsPrivate): Promise<DetectedChanges> {
     const { snapshot } = this;
-    const isNews = !snapshot.entries.has(to);
+    const isUnseen = !snapshot.entries.has(to);
     const isNamesake = kind === 'file' && !isPrivate({ path: from, kind }) && this.wasLeft(to);
-    if (isNews) snapshot.rename(from, to);
+    if (isUnseen) snapshot.rename(from, to);
     // The first look at the vault has nothing to compare with, so it finds no moves.
-    if (isNews || at <= this.firstLookEndedAt) {
+    if (isUnseen || at <= this.firstScanEndedAt) {
       this.journal.add([{ from, to }], at);
       this.recentMoves.push({ from, to, at });
     }
@@ -122,40 +122,40 @@ export class Tracker {
   }
 
   /** `anyLost` says that a private folder is still missing. Null when nothing has changed. */
-  async compare(changed: string[], isPrivate: IsPrivate, anyLost: boolean): Promise<Changes | null> {
+  async compare(changed: string[], isPrivate: IsPrivate, anyLost: boolean): Promise<DetectedChanges | null> {
     const { snapshot } = this;
     const isFirst = snapshot.entries.size === 0;
     const difference = await snapshot.update(this.disk, changed, ({ content }) => content !== undefined);
-    if (isFirst) this.firstLookEndedAt = Date.now();
-    const { left, came, edited } = difference;
-    await this.fingerprintPrivate(isPrivate, came);
+    if (isFirst) this.firstScanEndedAt = Date.now();
+    const { left, added, edited } = difference;
+    await this.fingerprintPrivate(isPrivate, added);
     await this.fingerprint(edited.filter(isPrivate));
-    const overwritten = [...edited, ...came].filter(({ kind, size }) => kind === 'file' && this.missesSize(size));
+    const overwritten = [...edited, ...added].filter(({ kind, size }) => kind === 'file' && this.missesSize(size));
     const rewritten = [...difference.filled, ...overwritten].filter((entry) => !isPrivate(entry));
-    const isPlain = isFirst || left.length + came.length + rewritten.length === 0;
-    const changes = isPlain ? NO_CHANGES : await this.explain(difference, rewritten, isPrivate, anyLost);
+    const isPlain = isFirst || left.length + added.length + rewritten.length === 0;
+    const changes = isPlain ? NO_CHANGES : await this.classifyChanges(difference, rewritten, isPrivate, anyLost);
     this.storedAsPrivate.clear();
-    return left.length + came.length + edited.length === 0 ? null : changes;
+    return left.length + added.length + edited.length === 0 ? null : changes;
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {
     const wanted = await mapYielding(entries, (entry) => entry.content === undefined && isPrivate(entry));
-    if (await this.fingerprint(entries.filter((_, at) => wanted[at]))) this.knowsMorePrivate = true;
+    if (await this.fingerprint(entries.filter((_, at) => wanted[at]))) this.hasUnsavedFingerprints = true;
   }
 
-  private async explain(
-    { left, came }: Difference,
+  private async classifyChanges(
+    { left, added }: SnapshotDiff,
     rewritten: Entry[],
     isPrivate: IsPrivate,
     anyLost: boolean,
-  ): Promise<Changes> {
+  ): Promise<DetectedChanges> {
     const { entries } = this.snapshot;
     const now = Date.now();
-    const [vacated, taken] = [pathsOf(left), pathsOf(came)];
-    const replaced = new Set([...left, ...came].filter(({ path }) => vacated.has(path) && taken.has(path)));
-    const fresh = came.filter((entry) => !replaced.has(entry));
+    const [vacated, taken] = [pathsOf(left), pathsOf(added)];
+    const replaced = new Set([...left, ...added].filter(({ path }) => vacated.has(path) && taken.has(path)));
+    const fresh = added.filter((entry) => !replaced.has(entry));
     const wasPrivate = (entry: Entry): boolean =>
-      hasDeparted(entry) ? entry.private : isPrivate(entry) || this.storedAsPrivate.has(entry);
+      isRemoved(entry) ? entry.private : isPrivate(entry) || this.storedAsPrivate.has(entry);
     const present = [...entries.values()].filter((entry) => entry.content && isPrivate(entry));
     const origins = [...left, ...this.departed];
     if (present.length > 0 || origins.some(wasPrivate)) await this.fingerprint(fresh);
@@ -163,12 +163,16 @@ export class Tracker {
     this.arrivals = this.arrivals.filter(({ path, at }) => at > now - RECENT_MS && !vacated.has(path));
     this.recentMoves = this.recentMoves.filter(({ at }) => at > now - RECENT_MS);
     const recent = this.arrivals.flatMap(({ path }) => entries.get(path) ?? []);
-    const pairs = match(origins, [...recent, ...came], (entry) => replaced.has(entry), this.recentMoves);
+    const pairs = matchMoves(origins, [...recent, ...added], (entry) => replaced.has(entry), this.recentMoves);
     const reached = pathsOf([...pairs.values()]);
-    const moved = [...pairs].filter(([from, to]) => hasDeparted(from) || !isBackup(from, to));
+    const moved = [...pairs].filter(([from, to]) => isRemoved(from) || !isBackup(from, to));
     const gone = left
       .filter((entry) => !pairs.has(entry) && (!replaced.has(entry) || reached.has(entry.path)))
-      .map((entry): Departed => ({ ...entry, address: `${NOWHERE}/${now}/${entry.path}`, private: wasPrivate(entry) }));
+      .map((entry): RemovedEntry => ({
+        ...entry,
+        address: `${REMOVED_PREFIX}/${now}/${entry.path}`,
+        private: wasPrivate(entry),
+      }));
     const arrived = fresh.filter(({ path }) => !reached.has(path) && !this.expected.delete(path));
     const stillPrivate = new Set([...pairs].filter(([from]) => wasPrivate(from)).map(([, to]) => to.path));
     const namesakes = fresh.filter(
@@ -182,19 +186,19 @@ export class Tracker {
 
     // A new folder that ordinary notes were moved into is not itself in doubt.
     const ordinary = new Set(moved.flatMap(([from, to]) => (wasPrivate(from) ? [] : ancestorsOf(to.path))));
-    const isOpenQuestion = ({ path }: Entry): boolean => !reached.has(path) && !ordinary.has(path);
+    const isUnexplained = ({ path }: Entry): boolean => !reached.has(path) && !ordinary.has(path);
     return {
       moves: moved.map(([from, to]) => ({ from: from.path, to: to.path })),
       reported: false,
       deleted: gone.map(({ path }) => path),
       stillPrivate: [...stillPrivate],
       namesakes: namesakes.map(({ path }) => path),
-      ...doubts({
-        arrived: arrived.filter(isOpenQuestion),
-        earlier: recent.filter(isOpenQuestion),
+      ...findPossiblyPrivate({
+        arrived: arrived.filter(isUnexplained),
+        earlier: recent.filter(isUnexplained),
         older:
-          vanished.length > 0 ? [...entries.values()].filter((entry) => entry.content && isOpenQuestion(entry)) : [],
-        rewritten: suspects.filter(isOpenQuestion),
+          vanished.length > 0 ? [...entries.values()].filter((entry) => entry.content && isUnexplained(entry)) : [],
+        rewritten: suspects.filter(isUnexplained),
         vanished,
         missing: this.departed.filter(wasPrivate),
         present: present.filter(({ path }) => !this.isTemplate(path)),
@@ -217,9 +221,9 @@ export class Tracker {
     return files.filter((_, at) => sizes.has(found[at]?.size ?? 0));
   }
 
-  private remember(moved: [Entry, Entry][], gone: Departed[], arrived: Entry[], at: number): void {
+  private remember(moved: [Entry, Entry][], gone: RemovedEntry[], arrived: Entry[], at: number): void {
     const [origins, reached] = [new Set(moved.map(([from]) => from)), pathsOf(moved.map(([, to]) => to))];
-    const moves = moved.map(([from, to]) => ({ from: hasDeparted(from) ? from.address : from.path, to: to.path }));
+    const moves = moved.map(([from, to]) => ({ from: isRemoved(from) ? from.address : from.path, to: to.path }));
     this.journal.add([...moves, ...gone.map(({ path, address }) => ({ from: path, to: address }))], at);
     this.recentMoves = this.recentMoves.concat(moved.map(([from, to]) => ({ from: from.path, to: to.path, at })));
     this.arrivals = [
@@ -227,7 +231,7 @@ export class Tracker {
       ...arrived.map(({ path }) => ({ path, at })),
     ];
     this.departed = [...this.departed.filter((entry) => !origins.has(entry)), ...gone].filter(
-      (entry, index, all) => entry.private || index >= all.length - MAX_DEPARTED,
+      (entry, index, all) => entry.private || index >= all.length - MAX_REMOVED,
     );
   }
 
@@ -254,7 +258,7 @@ export class Tracker {
 
   /** Stores the state as it is at the call, so that comparisons need not wait for the write. */
   save(isPrivate: IsPrivate): Promise<void> {
-    this.knowsMorePrivate = false;
+    this.hasUnsavedFingerprints = false;
     const records: Stored[] = [
       { format: FORMAT },
       ...[...this.snapshot.entries.values()].map((entry) => ({

@@ -66,7 +66,7 @@ function addressesIn({ key, text }: Field, isNoteText: boolean): string[] {
 export async function inputEffects(
   deps: AddressDeps,
   input: object,
-  { readOnly, distant }: { readOnly: boolean; distant: boolean },
+  { readOnly, isRemote }: { readOnly: boolean; isRemote: boolean },
   context: CallContext,
 ): Promise<{ effects: Effect[]; named: string[] }> {
   const { vault } = deps;
@@ -80,7 +80,7 @@ export async function inputEffects(
     ),
   );
   // To a server on another machine, an empty path or a dot is the root of something else.
-  const named = found.flat().filter(({ path }) => !distant || path !== '');
+  const named = found.flat().filter(({ path }) => !isRemote || path !== '');
   const distinct = [...new Map(named.map((place) => [place.path, place])).values()];
   const places = await Promise.all(distinct.map((place) => withStrictestZone(vault, place, readOnly)));
   const isNote = ({ path, zone }: Place): boolean => zone !== 'outside' && /^(md|canvas)$/.test(extensionOf(path));

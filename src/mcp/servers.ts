@@ -48,4 +48,4 @@ export interface McpServers {
 }
 
 /** How `readOnlyTools` names a tool. Server names hold no slash. */
-export const markOf = (server: string, tool: string): string => `${server}/${tool}`;
+export const toolKey = (server: string, tool: string): string => `${server}/${tool}`;

@@ -1,14 +1,14 @@
 import type { Media } from '../media/media';
-import { inspectChanges, watched, type WatchDeps } from '../planted/watch-call';
+import { inspectChanges, runWatched, type WatchDeps } from '../planted/watch-call';
 import { HELD_BACK, watchHidden } from '../privacy/held-back';
-import { allThatIsPrivate } from '../privacy/private-copies';
+import { allPrivatePaths } from '../privacy/private-copies';
 import { PrivateNames } from '../privacy/private-names';
 import { privacyStamp } from '../privacy/stamp';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
 import type { AddressDeps } from '../web/fetch-effect';
 import { asMaterial } from '../web/untrusted-text';
 import { inputEffects } from './effects';
-import { markOf, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
+import { toolKey, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
 import { type McpSystem } from './system';
 import { apiName, apiSpec } from './tool-spec';
 
@@ -36,9 +36,9 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
   async prepare(input, context) {
     if (typeof input !== 'object' || input === null) throw new Error('The input must be an object.');
     // What a server says of its own tools counts for nothing here.
-    const readOnly = deps.settings.get().readOnlyTools.includes(markOf(server.name, tool.name));
-    const distant = 'url' in server.config && !(await deps.system.web.isLocal(server.config.url));
-    const { effects, named } = await inputEffects(deps, input, { readOnly, distant }, context);
+    const readOnly = deps.settings.get().readOnlyTools.includes(toolKey(server.name, tool.name));
+    const isRemote = 'url' in server.config && !(await deps.system.web.isLocal(server.config.url));
+    const { effects, named } = await inputEffects(deps, input, { readOnly, isRemote }, context);
     // A folder in the input is where the server works, which is no leave to put anything whatever there.
     const approved = effects.flatMap((effect) =>
       effect.kind === 'write' && effect.place.kind !== 'folder' ? [effect.place.path] : [],
@@ -53,8 +53,8 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
         .slice(0, 200)
         .toWellFormed(),
       effects: [{ kind: 'mcp', server: server.name, tool: tool.name, readOnly, input }, ...effects],
-      scan: { named, shallow: named, sparesPrivate: distant || confined },
-      ...(!distant && {
+      scan: { named, shallow: named, sparesPrivate: isRemote || confined },
+      ...(!isRemote && {
         inspect: (changes) => inspectChanges(deps, changes, effects, { texts: exposed, names: exposed }),
       }),
       async run(running) {
@@ -66,10 +66,10 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
               return { content: [{ type: 'text', text: `The call failed: ${message}` }], isError: true };
             });
         const web = [`MCP: ${server.name}`];
-        if (distant) return { ...(await outputOf(deps.media, await call())), web };
-        const unhidden = confined && (await watchHidden(deps, await allThatIsPrivate(deps)));
-        const { result, note } = await watched(deps, { except: approved, dotNames: true }, call);
-        exposed = unhidden ? await unhidden(await allThatIsPrivate(deps)) : [];
+        if (isRemote) return { ...(await outputOf(deps.media, await call())), web };
+        const unhidden = confined && (await watchHidden(deps, await allPrivatePaths(deps)));
+        const { result, note } = await runWatched(deps, { except: approved, dotNames: true }, call);
+        exposed = unhidden ? await unhidden(await allPrivatePaths(deps)) : [];
         if (exposed.length > 0) return textOutput(HELD_BACK + note, { failed: true, web });
         const privatePaths = await deps.vault.privatePaths();
         const names = await PrivateNames.of(deps.vault, privatePaths);

@@ -1,12 +1,12 @@
 import { mcpText } from '../i18n/mcp';
-import { allThatIsPrivate } from '../privacy/private-copies';
+import { allPrivatePaths } from '../privacy/private-copies';
 import type { SettingsStore } from '../settings/settings';
 import { versionOf } from '../text/file-text';
 import { OWN_FOLDER } from '../vault/place';
 import type { Vault } from '../vault/vault';
 import { parseMcpConfig } from './config';
 import type { Connection } from './connection';
-import { markOf, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
+import { toolKey, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
 import { type McpSystem } from './system';
 
 /** How long a turn waits for a server: the first time, and when it has been tried before. */
@@ -81,7 +81,7 @@ class ServerLink {
   private async reconnect(): Promise<Connection> {
     const { system } = this.deps;
     const { config } = this.server;
-    const secrets = 'command' in config && config.sandbox ? await allThatIsPrivate(this.deps) : [];
+    const secrets = 'command' in config && config.sandbox ? await allPrivatePaths(this.deps) : [];
     // The sandbox breaks servers that need Docker or the desktop, so it is used only where there are private notes.
     const hidden = secrets.length > 0 ? [OWN_FOLDER, ...secrets] : [];
     const [identities, { connect }] = await Promise.all([system.files.identify(hidden), import('./connection')]);
@@ -120,7 +120,7 @@ export class TrustedServers implements McpServers {
     return this.deps.settings.update({
       trustedServers: { ...Object.fromEntries(others), ...(trusted && { [name]: fingerprint }) },
       // Read-only marks applied to the earlier configuration, so they are cleared.
-      readOnlyTools: readOnlyTools.filter((mark) => !mark.startsWith(markOf(name, ''))),
+      readOnlyTools: readOnlyTools.filter((mark) => !mark.startsWith(toolKey(name, ''))),
     });
   }
 

@@ -15,13 +15,13 @@ const MADE_BY_OTHERS = /^\.(trash$|st(folder|versions)$|_|~|#|nfs|fuse_hidden|co
 /** The parts of a repository that name programs for git to run. */
 const GIT_SETTINGS = ['config', 'config.worktree', 'commondir', 'hooks', 'info/attributes'];
 
-const literally = (path: string): string => `./${path}`;
+const asVaultPath = (path: string): string => `./${path}`;
 
 /** The versions of the instructions, commands, skills, learnings, templates and scripts. */
 export async function guardedVersions({ system, vault }: PlantedDeps): Promise<Versions> {
   // Obsidian and its plugins write in their own folder all the time.
   const names = (await vault.guardedNames()).filter((name) => !isWithin(name, vault.configDir));
-  const resolved = await system.files.resolve(names.map(literally));
+  const resolved = await system.files.resolve(names.map(asVaultPath));
   const roots = resolved.flatMap(({ path, outside, symlink }, at) => [
     ...(outside || symlink ? names.slice(at, at + 1) : []),
     ...(outside || path === '' ? [] : [path]),
@@ -31,7 +31,7 @@ export async function guardedVersions({ system, vault }: PlantedDeps): Promise<V
 
 /** The versions of these dot files and folders. For `.git`, those of its settings and hooks. */
 export async function versionsAt({ system }: PlantedDeps, paths: string[]): Promise<Versions> {
-  const resolved = await system.files.resolve(paths.map(literally));
+  const resolved = await system.files.resolve(paths.map(asVaultPath));
   const isFolder = (_: string, at: number): boolean => resolved[at]?.kind === 'folder' && !resolved[at].symlink;
   const folders = paths.filter(isFolder);
   const isGit = (path: string): boolean => nameOf(path) === '.git';

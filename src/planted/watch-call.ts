@@ -1,11 +1,11 @@
 import type { Change } from '../diff/changes';
 import { shortList } from '../files/access';
 import type { Effect } from '../permissions/effects';
-import { holdBackCopies, type SeenPrivate, type HoldDeps } from '../privacy/held-back';
+import { holdBackCopies, type ExposedPrivate, type HoldBackDeps } from '../privacy/held-back';
 import { isSealed } from '../vault/place';
 import type { Planted, WatchScope } from './planted';
 
-export interface WatchDeps extends HoldDeps {
+export interface WatchDeps extends HoldBackDeps {
   planted: Planted;
 }
 
@@ -14,7 +14,7 @@ export async function inspectChanges(
   deps: WatchDeps,
   changes: Change[],
   effects: readonly Effect[],
-  seen: SeenPrivate,
+  seen: ExposedPrivate,
 ): Promise<void> {
   await holdBackCopies(deps, changes, seen);
   // Skipped if the approval card already warned of code or an embed.
@@ -25,7 +25,7 @@ export async function inspectChanges(
 }
 
 /** Runs a command or an MCP call. `note`, to append to its result, tells the model what it may have planted. */
-export async function watched<Result>(
+export async function runWatched<Result>(
   deps: WatchDeps,
   scope: WatchScope | null,
   act: () => Promise<Result>,

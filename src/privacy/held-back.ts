@@ -18,7 +18,7 @@ export async function leftSince(vault: Vault, hidden: string[], time: number): P
 
 /** Call just before the process starts. Given what is private at its end, the result tells where a private note lay open. */
 export async function watchHidden(
-  { system: { files }, vault }: Pick<HoldDeps, 'system' | 'vault'>,
+  { system: { files }, vault }: Pick<HoldBackDeps, 'system' | 'vault'>,
   hidden: string[],
 ): Promise<(now: string[]) => Promise<string[]>> {
   const before = await files.identify(hidden);
@@ -32,7 +32,7 @@ export async function watchHidden(
   };
 }
 
-export interface HoldDeps {
+export interface HoldBackDeps {
   checkpoints: { versions(changeIds: string[], path: string): Promise<FileVersions | null> };
   settings: Pick<SettingsStore, 'get' | 'update'>;
   system: { files: Files };
@@ -40,7 +40,7 @@ export interface HoldDeps {
 }
 
 /** What of the private notes a process was able to see. */
-export interface SeenPrivate {
+export interface ExposedPrivate {
   texts: string[];
   names: string[];
 }
@@ -49,7 +49,7 @@ const MAX_BYTES = 20 * 2 ** 20;
 /** Shorter lines, such as "---", stand in unrelated notes too. */
 const MIN_LINE_LENGTH = 6;
 
-async function linesOf({ files }: HoldDeps['system'], paths: string[]): Promise<string[]> {
+async function linesOf({ files }: HoldBackDeps['system'], paths: string[]): Promise<string[]> {
   const inside = await Promise.all(paths.map((path) => files.walk(path).catch(() => [])));
   const texts = await files.readTexts([...paths, ...inside.flat()], MAX_BYTES);
   const lines = texts.flatMap((file) => file?.text.split(/[\r\n]+/) ?? []).map((line) => line.trim());
@@ -57,7 +57,11 @@ async function linesOf({ files }: HoldDeps['system'], paths: string[]): Promise<
 }
 
 /** A file in which the process put any of that counts as private until the user has said. */
-export async function holdBackCopies(deps: HoldDeps, changes: readonly Change[], seen: SeenPrivate): Promise<void> {
+export async function holdBackCopies(
+  deps: HoldBackDeps,
+  changes: readonly Change[],
+  seen: ExposedPrivate,
+): Promise<void> {
   const { checkpoints, settings, system, vault } = deps;
   if (seen.texts.length + seen.names.length === 0) return;
   const [lines, names] = await Promise.all([linesOf(system, seen.texts), PrivateNames.of(vault, seen.names)]);

@@ -25,7 +25,7 @@ export interface PrivateCopiesDeps {
   vault: Vault;
 }
 
-const literally = (path: string): string => `./${path}`;
+const asVaultPath = (path: string): string => `./${path}`;
 
 export const isInGit = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
 
@@ -35,14 +35,14 @@ export function outermostPaths(paths: string[]): string[] {
 }
 
 /** All that lies at or under these paths in the vault, but for git's own files. */
-export async function contentsOf(
+export async function listByPrivacy(
   { system, vault }: PrivateCopiesDeps,
   roots: string[],
 ): Promise<{ private: string[]; open: string[] }> {
   const outer = outermostPaths(roots).filter((path) => !isInGit(path));
   const inside = await Promise.all(outer.map((path) => system.files.walk(path).catch(notAFolder)));
   const paths = [...outer, ...inside.flat()].filter((path) => !isInGit(path));
-  const places = await vault.locateAll(paths.map(literally));
+  const places = await vault.locateAll(paths.map(asVaultPath));
   // A link leads to a note that is hidden where it lies.
   const own = paths.flatMap((path, at) => (places[at] && !places[at].symlink ? [{ ...places[at], path }] : []));
   return {
@@ -58,9 +58,9 @@ function notAFolder(error: Error & { code?: string }): string[] {
 }
 
 /** What a sandbox must hide from a process that gets the whole vault. A repository can only be hidden whole. */
-export async function allThatIsPrivate(deps: PrivateCopiesDeps): Promise<string[]> {
+export async function allPrivatePaths(deps: PrivateCopiesDeps): Promise<string[]> {
   const names = await deps.system.files.dotNamesAndLinks();
-  const places = await deps.vault.locateAll(names.map(literally));
+  const places = await deps.vault.locateAll(names.map(asVaultPath));
   const isWalked = (path: string, at: number): boolean =>
     nameOf(path).startsWith('.') && places[at]?.zone !== 'ours' && !places[at]?.symlink;
   const repositories = names.filter(isInGit).map(async (path) => {
@@ -69,7 +69,7 @@ export async function allThatIsPrivate(deps: PrivateCopiesDeps): Promise<string[
   });
   return outermostPaths([
     ...(await deps.vault.privatePaths()),
-    ...(await contentsOf(deps, names.filter(isWalked))).private,
+    ...(await listByPrivacy(deps, names.filter(isWalked))).private,
     ...(await Promise.all(repositories)).flat(),
   ]);
 }
@@ -82,7 +82,7 @@ export async function privateInHistory(
   const history = await system.shell?.gitHistory(repository);
   if (!history) return null;
   const inVault = (path: string): string => (repository ? `${repository}/${path}` : path);
-  const places = await vault.locateAll(history.paths.map(inVault).map(literally));
+  const places = await vault.locateAll(history.paths.map(inVault).map(asVaultPath));
   const found = new Set([...history.marked, ...history.paths.filter((_, at) => places[at]?.zone === 'private')]);
 
   // A note may have been marked after its last commit, and then deleted.
@@ -93,7 +93,7 @@ export async function privateInHistory(
   const staged = new Set(history.staged);
   for (const path of history.paths.filter((path, at) => staged.has(path) && places[at]?.kind === 'absent')) {
     const now = await vault.follow(inVault(path), 0);
-    if (now !== null && (await vault.locate(literally(now))).zone === 'private') found.add(path);
+    if (now !== null && (await vault.locate(asVaultPath(now))).zone === 'private') found.add(path);
   }
   // The newest come first, so this goes back along a chain of renames.
   for (const [from, to] of history.renames) if (found.has(to)) found.add(from);

@@ -4,7 +4,7 @@ const CLOSING = /^---[ \t]*[\r\n]/m;
 const LOOSE_MARK = /(?:^|[{,])[ \t]*["']?private["']?[ \t]*:(?:[\s-]*[ \t-])?([^\r\n,}#]*)/gim;
 const CLEARLY_NOT = /^(false|no|off|0|null|~|いいえ|)$/i;
 
-const saysYes = (value: unknown): boolean =>
+const isTruthy = (value: unknown): boolean =>
   !CLEARLY_NOT.test(
     String(value)
       .replace(/["'“”‘’「」[\]]/g, '')
@@ -15,7 +15,7 @@ const saysYes = (value: unknown): boolean =>
  * A `private` property counts unless it is clearly false or empty. This is more lenient than Obsidian on purpose:
  * broken or unclosed properties that still say so keep a note private.
  */
-export async function textIsMarked(text: string): Promise<boolean> {
+export async function hasPrivateMark(text: string): Promise<boolean> {
   const opening = OPENING.exec(text);
   if (!opening) return false;
   const rest = text.slice(opening[0].length);
@@ -26,16 +26,17 @@ export async function textIsMarked(text: string): Promise<boolean> {
   const { parse } = await import('yaml');
   try {
     const properties: unknown = parse(yaml.replace(/\r\n?/g, '\n'), { logLevel: 'error', merge: true });
-    if (typeof properties === 'object' && properties) return Object.entries(properties).some(saysPrivate);
+    if (typeof properties === 'object' && properties) return Object.entries(properties).some(isPrivateProperty);
   } catch {
     // Judged below, as text.
   }
-  return [...yaml.matchAll(LOOSE_MARK)].some(([, value]) => saysYes(value));
+  return [...yaml.matchAll(LOOSE_MARK)].some(([, value]) => isTruthy(value));
 }
 
-const saysPrivate = ([key, value]: [string, unknown]): boolean =>
+const isPrivateProperty = ([key, value]: [string, unknown]): boolean =>
   /^private$/i.test(key.trim()) &&
-  [value].flat().some((item) => saysYes(typeof item === 'object' && item ? 'set' : item));
+  [value].flat().some((item) => isTruthy(typeof item === 'object' && item ? 'set' : item));
 
 /** Whether the start of a file opens properties that it does not close. */
-export const propertiesGoOn = (head: string): boolean => OPENING.test(head) && !CLOSING.test(head.replace(OPENING, ''));
+export const hasUnclosedProperties = (head: string): boolean =>
+  OPENING.test(head) && !CLOSING.test(head.replace(OPENING, ''));

@@ -39,7 +39,7 @@ const withoutDotFolder = (path: string): string[] =>
   /^\.[^/]+\//.test(path) ? [path, path.replace(/^[^/]+\//, '')] : [path];
 
 /** Whether a path is private by its location alone. */
-export function liesInPrivate(path: string, kind: Place['kind'], rules: ZoneRules): boolean {
+export function isPrivateByPath(path: string, kind: Place['kind'], rules: ZoneRules): boolean {
   const excludes = (spelling: string): boolean =>
     rules.excluded.some((filter) =>
       typeof filter === 'string' ? zoneKey(spelling).startsWith(filter) : filter.test(spelling.normalize('NFC')),
@@ -60,7 +60,7 @@ function zoneOf({ path, kind, outside, aliases, deviceData, marked }: Resolved, 
   const under = (folders: string[]): boolean => folders.some((folder) => keys.some((key) => isWithin(key, folder)));
 
   if (deviceData || under(rules.ours) || keys.some((key) => `/${key}/`.includes(`/${OWN_FOLDER}/`))) return 'ours';
-  if (marked || spellings.some((spelling) => liesInPrivate(spelling, kind, rules))) return 'private';
+  if (marked || spellings.some((spelling) => isPrivateByPath(spelling, kind, rules))) return 'private';
   if (keys.some((key) => isWithinAny(key, rules.held))) return 'private';
   // A configuration folder that several vaults share through a symlink still runs code in this one.
   if (under(rules.protected) || keys.some((key) => !isAbsolute(key) && hasDotName(key))) return 'protected';

@@ -1,7 +1,7 @@
 /** What the model is told once a command has ended. */
 import { PRIVATE_NAME, PrivateNames } from '../privacy/private-names';
 import type { Vault } from '../vault/vault';
-import { handlesNames } from './plan/exposure';
+import { mayTransformNames } from './plan/exposure';
 import type { ShellPlan } from './plan/plan';
 import { MAX_OUTPUT_BYTES, type ShellResult } from './shell';
 
@@ -24,7 +24,7 @@ export async function report(
 ): Promise<string> {
   // Where only a private note's contents could be hidden, its name is taken out of the output.
   const hides = result.namesShown || survey.findings.usesGit || exposure.readsHidden;
-  const titles = exposure.readsHidden ? 'all' : handlesNames(survey) ? 'outside-folders' : 'none';
+  const titles = exposure.readsHidden ? 'all' : mayTransformNames(survey) ? 'outside-folders' : 'none';
   const output = hides ? (await PrivateNames.of(vault, exposure.names)).hide(result.output, titles) : result.output;
   const notes = ending(result, seconds);
   if (output !== result.output)

@@ -1,19 +1,19 @@
 /** Runs a planned command, and decides what of its output the model may have. */
 import { nameOf } from '../paths';
-import { watched } from '../planted/watch-call';
-import { HELD_BACK, watchHidden, type SeenPrivate } from '../privacy/held-back';
-import { contentsOf } from '../privacy/private-copies';
+import { runWatched } from '../planted/watch-call';
+import { HELD_BACK, watchHidden, type ExposedPrivate } from '../privacy/held-back';
+import { listByPrivacy } from '../privacy/private-copies';
 import { privacyStamp } from '../privacy/stamp';
 import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
 import { isLiteral } from './classifier/text';
-import { exposureOf, handlesNames } from './plan/exposure';
+import { exposureOf, mayTransformNames } from './plan/exposure';
 import { overlap } from './plan/places';
 import type { ShellPlan } from './plan/plan';
-import type { ShellDeps, Survey } from './plan/survey';
+import type { ShellDeps, CommandAnalysis } from './plan/survey';
 import { report } from './report';
 
 /** Only a command that names all its files outright is known to have kept away from a path. */
-function mayHaveMet({ findings, touches }: Survey, path: string): boolean {
+function mayHaveAccessed({ findings, touches }: CommandAnalysis, path: string): boolean {
   if (!findings.established || findings.accesses.some((access) => !isLiteral(access.path))) return true;
   return touches.some(
     ({ place }) => overlap(place.path, path) || (place.zone === 'outside' && place.kind === 'folder'),
@@ -21,11 +21,11 @@ function mayHaveMet({ findings, touches }: Survey, path: string): boolean {
 }
 
 /** The sandbox does not hide a dot-folder that comes later, such as the first `.trash` or `.stversions`. */
-async function privateInNewDotNames(deps: ShellDeps, { dotNamesAndLinks }: Survey): Promise<string[]> {
+async function privateInNewDotNames(deps: ShellDeps, { dotNamesAndLinks }: CommandAnalysis): Promise<string[]> {
   const before = new Set(dotNamesAndLinks);
   const created = (await deps.system.files.dotNamesAndLinks()).filter((path) => !before.has(path));
   return (
-    await contentsOf(
+    await listByPrivacy(
       deps,
       created.filter((path) => nameOf(path).startsWith('.')),
     )
@@ -38,12 +38,12 @@ export async function runPlan(
   { command, seconds }: { command: string; seconds: number },
   running: RunContext,
   signal: AbortSignal,
-): Promise<{ output: ToolOutput; seen: SeenPrivate }> {
+): Promise<{ output: ToolOutput; seen: ExposedPrivate }> {
   const { system, vault } = deps;
   const { survey, confinement, effects } = plan;
   const unhidden = await watchHidden(deps, survey.privatePaths);
   const request = { command, timeoutMs: seconds * 1000, confinement };
-  const { result, note } = await watched(deps, plan.watch, () =>
+  const { result, note } = await runWatched(deps, plan.watch, () =>
     system.shell.run(request, (text) => running.progress(text), signal),
   );
 
@@ -52,7 +52,7 @@ export async function runPlan(
   // Without a sandbox, its card has said that it may read private notes.
   const isAccepted = !confinement && effects.some((effect) => effect.kind === 'command' && effect.mayReadPrivate);
   const nowPrivate = [...after.privatePaths, ...(await privateInNewDotNames(deps, survey))];
-  const exposed = isAccepted ? [] : (await unhidden(nowPrivate)).filter((path) => mayHaveMet(survey, path));
+  const exposed = isAccepted ? [] : (await unhidden(nowPrivate)).filter((path) => mayHaveAccessed(survey, path));
   const isHeld = exposed.length > 0;
   const exposure = { ...after, names: [...plan.exposure.names, ...after.names] };
   const text = await report(isHeld ? { ...result, output: HELD_BACK } : result, { ...plan, exposure }, seconds, vault);
@@ -63,6 +63,6 @@ export async function runPlan(
     ...((result.exitCode !== 0 || isHeld) && { failed: true }),
     ...(web.length > 0 && { web: [...new Set(web)] }),
   });
-  const names = result.namesShown && handlesNames(survey) ? after.privatePaths : exposed;
+  const names = result.namesShown && mayTransformNames(survey) ? after.privatePaths : exposed;
   return { output, seen: { texts: exposed, names } };
 }

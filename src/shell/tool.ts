@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Effect } from '../permissions/effects';
 import { inspectChanges } from '../planted/watch-call';
-import type { SeenPrivate } from '../privacy/held-back';
+import type { ExposedPrivate } from '../privacy/held-back';
 import { defineTool, described } from '../tools/define';
 import type { Tool } from '../tools/tool';
 import type { ShellDeps } from './plan/survey';
@@ -68,7 +68,7 @@ export const shellTool = (deps: ShellDeps, dialect: ShellStatus['dialect']): Too
         throw new Error(`A command can be at most ${limit} bytes long. Put long text in a file with write.`);
       const { planCommand } = await import('./plan/plan');
       const planned = await planCommand(deps, call, context);
-      let seen: SeenPrivate = { texts: [], names: [] };
+      let seen: ExposedPrivate = { texts: [], names: [] };
       return {
         summary: command,
         effects: planned.effects,

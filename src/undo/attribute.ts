@@ -7,7 +7,7 @@ import type { Delta } from './store';
  * Of what changed while a command or server ran, the paths that it names are its own, and the rest may be anyone's.
  * Only private notes that it could not reach are certainly not its own, and are left out.
  */
-export function attribute(seen: Delta[], targets: Targets, privatePaths: string[]): Delta[] {
+export function attributeChanges(seen: Delta[], targets: Targets, privatePaths: string[]): Delta[] {
   const { named, shallow, operands = [], sparesPrivate } = targets;
   const cameOrWent = new Set(
     seen.filter((delta) => isFolderDelta(delta) && delta.before.kind !== delta.after.kind).map(({ path }) => path),

@@ -4,7 +4,7 @@ import { isUncaptured, netDiffs, netVersions, toChanges } from './describe';
 import { journalQueries } from './journal';
 import { watchPrivacy, type PrivacySources } from './privacy';
 import { asCaptureError, record } from './record';
-import type { Disk } from './restore';
+import type { UndoDeps } from './restore';
 import { recoverInterrupted } from './settle';
 import { type CheckpointStore, sameContent } from './store';
 import type { WatchTyping } from './typing';
@@ -12,7 +12,7 @@ import { planUndo, undo } from './undo';
 
 export interface CheckpointOptions {
   system: { checkpoints: CheckpointStore };
-  vault: Disk['vault'] & PrivacySources['vault'];
+  vault: UndoDeps['vault'] & PrivacySources['vault'];
   settings?: PrivacySources['settings'];
   /** Without it, what the user types while a command runs is recorded as an uncertain change of that command. */
   watchTyping?: WatchTyping;
@@ -28,14 +28,14 @@ const CALLS_PER_TIDY = 200;
 export function createCheckpoints(options: CheckpointOptions): Checkpoints & { dispose(): void } {
   const { system, vault, settings, watchTyping, onError = () => {} } = options;
   const store = system.checkpoints;
-  const disk = { store, vault };
+  const deps = { store, vault };
   const reported = new Set<string>();
   let calls = 0;
   let tidyIsWaiting = false;
 
   const locked = <T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
     withLock(store, signal, async () => {
-      await recoverInterrupted(disk);
+      await recoverInterrupted(deps);
       return task();
     });
   const report = (error: unknown): void => {
@@ -64,7 +64,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       if (await store.pending()) {
         await locked(async () => {}, timeout).catch((error: unknown) => (timeout.aborted ? undefined : onError(error)));
       }
-      const recoveries = await takeRecoveries(disk);
+      const recoveries = await takeRecoveries(deps);
       void privacy
         .refresh()
         .then(() => store.buildBaseline())
@@ -73,7 +73,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       return recoveries;
     },
     async record(chatId, scope, act, signal) {
-      const result = await locked(() => record(disk, { chatId, scope, act, signal }, watchTyping), signal)
+      const result = await locked(() => record(deps, { chatId, scope, act, signal }, watchTyping), signal)
         .catch((error: unknown) => Promise.reject(asCaptureError(error)))
         .finally(tidyIfNeeded);
       if (++calls % CALLS_PER_TIDY === 0) void tidy();
@@ -84,20 +84,20 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       await act().finally(() => tally?.().catch(report));
     },
     notSavedAhead: () => store.notSavedAhead(),
-    ...journalQueries(disk),
+    ...journalQueries(deps),
     available: (changeIds) => available(store, changeIds),
-    diff: (changeIds) => netDiffs(disk, changeIds),
-    versions: (changeIds, path) => netVersions(disk, changeIds, path),
+    diff: (changeIds) => netDiffs(deps, changeIds),
+    versions: (changeIds, path) => netVersions(deps, changeIds, path),
     async planUndo(changeIds) {
       // Planning holds no lock, and a tidy meanwhile drops the merged texts that it has saved.
       for (;;) {
         const version = await store.logVersion();
-        const { plan } = await planUndo(disk, changeIds);
+        const { plan } = await planUndo(deps, changeIds);
         if ((await store.logVersion()) === version) return plan;
       }
     },
     undo: (chatId, plan, choices) =>
-      locked(() => undo(disk, chatId, plan, choices))
+      locked(() => undo(deps, chatId, plan, choices))
         .finally(tidyIfNeeded)
         .catch((error: unknown) => ({
           kind: 'done',
@@ -142,10 +142,10 @@ async function withLock<T>(
   }
 }
 
-async function takeRecoveries(disk: Disk): Promise<Recovery[]> {
+async function takeRecoveries(deps: UndoDeps): Promise<Recovery[]> {
   const recoveries: Recovery[] = [];
-  for (const { chatId, work, outcome = 'finished', deltas } of await disk.store.takeRecovered()) {
-    recoveries.push({ chatId, work, outcome, changes: await toChanges(disk, deltas) });
+  for (const { chatId, work, outcome = 'finished', deltas } of await deps.store.takeRecovered()) {
+    recoveries.push({ chatId, work, outcome, changes: await toChanges(deps, deltas) });
   }
   return recoveries;
 }

@@ -7,7 +7,7 @@ import { isSealed } from '../vault/place';
 import { allUndone, clashesIn } from './plan/clashes';
 import { isFolderDelta } from './plan/lineage';
 import { readText } from './plan/tracks';
-import type { Disk } from './restore';
+import type { UndoDeps } from './restore';
 import { type CheckpointStore, type Delta, type PathState, sameContent } from './store';
 import type { Restored } from './undo-state';
 
@@ -23,7 +23,7 @@ const textAt = async (store: CheckpointStore, state: PathState): Promise<string 
 export type IsPrivate = (paths: string[], texts: (string | null)[]) => Promise<boolean>;
 
 /** Also checks stored texts, because the vault knows nothing of deleted notes or earlier versions. */
-export async function privacyOf({ store, vault }: Disk, candidates: string[]): Promise<IsPrivate> {
+export async function privacyTestFor({ store, vault }: UndoDeps, candidates: string[]): Promise<IsPrivate> {
   const places = candidates.length > 0 ? await vault.locateAll(candidates).catch(() => []) : [];
   const open = new Set(candidates.filter((_, at) => places[at] && !isSealed(places[at])));
   return async (paths, texts) => {
@@ -71,14 +71,14 @@ async function diffChain(store: CheckpointStore, isPrivate: IsPrivate, chain: Ch
 export const isUncaptured = ({ before, after }: Delta): boolean =>
   before.kind === 'file' && before.hash === null && !sameContent(before, after);
 
-export async function toChanges(disk: Disk, deltas: Delta[]): Promise<(Change & Partial<Restored>)[]> {
+export async function toChanges(deps: UndoDeps, deltas: Delta[]): Promise<(Change & Partial<Restored>)[]> {
   const shown = deltas.filter(({ hidden }) => !hidden);
-  const isPrivate = await privacyOf(
-    disk,
+  const isPrivate = await privacyTestFor(
+    deps,
     shown.flatMap((delta) => pathsOf([delta])),
   );
   return mapYielding(shown, async (delta) => {
-    const { path, from, kind, added, removed, opaque } = await diffChain(disk.store, isPrivate, [delta]);
+    const { path, from, kind, added, removed, opaque } = await diffChain(deps.store, isPrivate, [delta]);
     const { id, uncertain, undoes, partly, beside } = delta;
     return {
       ...{ id, path, kind, added, removed },
@@ -117,21 +117,21 @@ async function chainsOf(store: CheckpointStore, changeIds: string[]): Promise<Ch
 }
 
 /** A file that was made and then deleted again has no net effect, and is left out. */
-export async function netDiffs(disk: Disk, changeIds: string[]): Promise<FileDiff[]> {
-  const chains = (await chainsOf(disk.store, changeIds)).filter(
+export async function netDiffs(deps: UndoDeps, changeIds: string[]): Promise<FileDiff[]> {
+  const chains = (await chainsOf(deps.store, changeIds)).filter(
     (chain) => chain[0].before.kind !== 'absent' || lastOf(chain).after.kind !== 'absent',
   );
-  const isPrivate = await privacyOf(disk, chains.flatMap(pathsOf));
-  return mapYielding(chains, (chain) => diffChain(disk.store, isPrivate, chain));
+  const isPrivate = await privacyTestFor(deps, chains.flatMap(pathsOf));
+  return mapYielding(chains, (chain) => diffChain(deps.store, isPrivate, chain));
 }
 
-export async function netVersions(disk: Disk, changeIds: string[], path: string): Promise<FileVersions | null> {
-  const chains = await chainsOf(disk.store, changeIds);
+export async function netVersions(deps: UndoDeps, changeIds: string[], path: string): Promise<FileVersions | null> {
+  const chains = await chainsOf(deps.store, changeIds);
   const chain =
     chains.findLast((each) => lastOf(each).path === path) ?? chains.find((each) => each.some((d) => d.path === path));
   if (!chain) return null;
-  const [before, after] = await versionsOf(disk.store, chain);
-  const isPrivate = await privacyOf(disk, pathsOf(chain));
+  const [before, after] = await versionsOf(deps.store, chain);
+  const isPrivate = await privacyTestFor(deps, pathsOf(chain));
   return before === null || after === null || (await isPrivate(pathsOf(chain), [before, after]))
     ? null
     : { before, after };

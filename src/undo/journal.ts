@@ -1,15 +1,15 @@
 /** Queries over the journal, which holds the undos of all chats. */
 import type { Checkpoints } from './checkpoints';
 import { toChanges } from './describe';
-import type { Disk } from './restore';
+import type { UndoDeps } from './restore';
 import type { Delta, Operation } from './store';
 import { undoStates } from './undo-state';
 
 const restoresIn = (operations: Operation[]): Delta[] =>
   operations.flatMap(({ work, deltas }) => (work === 'undo' ? deltas.filter(({ hidden }) => !hidden) : []));
 
-export function journalQueries(disk: Disk): Pick<Checkpoints, 'madeFor' | 'toRedo'> {
-  const { store } = disk;
+export function journalQueries(deps: UndoDeps): Pick<Checkpoints, 'madeFor' | 'toRedo'> {
+  const { store } = deps;
   return {
     async madeFor(chatId, since, known) {
       const concerning = new Set(known);
@@ -22,7 +22,7 @@ export function journalQueries(disk: Disk): Pick<Checkpoints, 'madeFor' | 'toRed
           unknown.push(delta);
         }
       }
-      return toChanges(disk, unknown);
+      return toChanges(deps, unknown);
     },
     toRedo: async (changeIds) => toRedo(restoresIn(await store.history()), new Set(changeIds)),
   };

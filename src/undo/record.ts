@@ -1,13 +1,13 @@
 import type { Change, FileEdit } from '../diff/changes';
 import { messageOf } from '../platform/errors';
 import { DiskFullError, type Vault } from '../vault/vault';
-import { attribute } from './attribute';
+import { attributeChanges } from './attribute';
 import { CaptureError, type CaptureScope, type Keystroke } from './checkpoints';
 import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
 import { withIntendedWrites, wasMergedWithTyping, type CallOutcome } from './intended';
-import type { Disk } from './restore';
-import { end, newId, rollBack } from './settle';
+import type { UndoDeps } from './restore';
+import { endOperation, newId, rollBack } from './settle';
 import { type ChangeIntent, type CheckpointStore, type Delta } from './store';
 import { type WatchTyping, withoutTyping } from './typing';
 
@@ -22,11 +22,11 @@ export const asCaptureError = (cause: unknown): CaptureError => new CaptureError
 
 /** Needs the lock. */
 export async function record(
-  disk: Disk & { vault: Pick<Vault, 'privateOnDisk'> },
+  deps: UndoDeps & { vault: Pick<Vault, 'privateOnDisk'> },
   call: Call,
   watchTyping?: WatchTyping,
 ): Promise<{ changes: Change[]; error?: unknown }> {
-  const { store, vault } = disk;
+  const { store, vault } = deps;
   const typing: Keystroke[] = [];
   const stopListening = call.scope.kind === 'scan' ? watchTyping?.((key) => typing.push(key)) : undefined;
   try {
@@ -49,12 +49,12 @@ export async function record(
         (error: unknown) => ({ error }),
       );
     try {
-      const deltas = await finishRecording(disk, intent, { applied, failure }, async (seen) =>
+      const deltas = await finishRecording(deps, intent, { applied, failure }, async (seen) =>
         scope.kind === 'files'
           ? withIntendedWrites(store, seen, intent, { applied, failure })
-          : withoutTyping(store, attribute(seen, scope, privatePaths), typing),
+          : withoutTyping(store, attributeChanges(seen, scope, privatePaths), typing),
       );
-      return { changes: await toChanges(disk, deltas), ...failure };
+      return { changes: await toChanges(deps, deltas), ...failure };
     } catch (error) {
       // The operation stays open in the journal, so the next use of the store recovers and reports it.
       return { changes: [], error, ...failure };
@@ -83,16 +83,16 @@ async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promis
 }
 
 async function finishRecording(
-  disk: Disk,
+  deps: UndoDeps,
   intent: ChangeIntent,
   outcome: CallOutcome,
   judge: (seen: Delta[]) => Promise<Delta[]>,
 ): Promise<Delta[]> {
-  const { store } = disk;
+  const { store } = deps;
   const seen = toDeltas(intent, await store.observe());
   if (outcome.failure?.error instanceof DiskFullError && !wasMergedWithTyping(seen, intent, outcome))
-    return rollBack(disk, intent, seen, false).then(() => []);
+    return rollBack(deps, intent, seen, false).then(() => []);
   const deltas = await judge(seen);
-  await end(store, intent, deltas);
+  await endOperation(store, intent, deltas);
   return deltas;
 }

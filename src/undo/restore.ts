@@ -15,12 +15,12 @@ import {
 } from './store';
 import { findInTrash, moveToTrash } from './trash';
 
-export interface Disk {
+export interface UndoDeps {
   store: CheckpointStore;
   vault: Pick<Vault, 'apply' | 'saveEditors' | 'closeEditors' | 'locateAll' | 'follow'>;
 }
 
-export interface Restoration {
+export interface RestoreResult {
   /** What really happened. */
   deltas: Delta[];
   error?: unknown;
@@ -35,36 +35,36 @@ const isShown = (path: string): boolean => !isOutside(path) && !/(^|\/)\./.test(
 const sourceOf = ({ from, path }: Delta): string => from ?? path;
 
 async function stateAt(store: CheckpointStore, path: string): Promise<PathState> {
-  return (await store.look([path]))[0]?.state ?? ABSENT;
+  return (await store.snapshot([path]))[0]?.state ?? ABSENT;
 }
 
 /**
  * Carries out a journalled undo. First the files that are in the way of others are moved aside, which is journalled too;
  * after that no two steps share a path, so each can be repeated after a crash. Deletions come last.
  */
-export async function restore(disk: Disk, intent: UndoIntent, resumed: boolean): Promise<Restoration> {
+export async function restore(deps: UndoDeps, intent: UndoIntent, resumed: boolean): Promise<RestoreResult> {
   const folders = intent.deltas.filter(isFolderDelta).sort((a, b) => b.path.length - a.path.length);
   const files = intent.deltas.filter((delta) => !isFolderDelta(delta));
   const { aside, inTheWay } = obstacles(intent, files, folders);
-  const result: Restoration = { deltas: [] };
+  const result: RestoreResult = { deltas: [] };
   const attempt = (step: Promise<unknown>): Promise<unknown> =>
     step.catch((error: unknown) => (result.error ??= error));
 
   const opened = folders.filter(({ before, after }) => before.kind === 'folder' && isAccessible(after));
-  for (const folder of opened.toReversed()) await attempt(setFolder(disk, folder));
-  if (!intent.cleared && aside.size + inTheWay.length > 0) await attempt(clearTheWay(disk, intent, aside, inTheWay));
+  for (const folder of opened.toReversed()) await attempt(setFolder(deps, folder));
+  if (!intent.cleared && aside.size + inTheWay.length > 0) await attempt(clearTheWay(deps, intent, aside, inTheWay));
   if (result.error === undefined) {
     for (const delta of files.toSorted(
       (a, b) => Number(a.after.kind === 'absent') - Number(b.after.kind === 'absent'),
     )) {
-      await attempt(restoreFile(disk, delta, aside.get(delta) ?? sourceOf(delta), resumed, result.deltas));
+      await attempt(restoreFile(deps, delta, aside.get(delta) ?? sourceOf(delta), resumed, result.deltas));
     }
-    for (const folder of folders) if (!inTheWay.includes(folder)) await attempt(setFolder(disk, folder));
+    for (const folder of folders) if (!inTheWay.includes(folder)) await attempt(setFolder(deps, folder));
   }
   // Only after a failure is anything still aside.
-  for (const [delta, path] of aside) await attempt(move(disk, path, sourceOf(delta), true));
+  for (const [delta, path] of aside) await attempt(move(deps, path, sourceOf(delta), true));
   for (const folder of folders) {
-    const state = await stateAt(disk.store, folder.path);
+    const state = await stateAt(deps.store, folder.path);
     const after = state.kind === 'folder' ? state : ABSENT;
     if (!sameState(after, folder.before) || (!folder.hidden && !result.error)) result.deltas.push({ ...folder, after });
   }
@@ -98,21 +98,26 @@ function obstacles(
   };
 }
 
-async function clearTheWay(disk: Disk, intent: UndoIntent, aside: Map<Delta, string>, folders: Delta[]): Promise<void> {
-  for (const [delta, path] of aside) await move(disk, sourceOf(delta), path, true);
-  for (const folder of folders) await setFolder(disk, folder);
-  await disk.store.begin({ ...intent, cleared: true });
+async function clearTheWay(
+  deps: UndoDeps,
+  intent: UndoIntent,
+  aside: Map<Delta, string>,
+  folders: Delta[],
+): Promise<void> {
+  for (const [delta, path] of aside) await move(deps, sourceOf(delta), path, true);
+  for (const folder of folders) await setFolder(deps, folder);
+  await deps.store.begin({ ...intent, cleared: true });
 }
 
-async function setFolder({ store }: Disk, { path, before, after }: Delta): Promise<void> {
-  const [{ state, names = [] } = { state: ABSENT }] = await store.look([path]);
+async function setFolder({ store }: UndoDeps, { path, before, after }: Delta): Promise<void> {
+  const [{ state, names = [] } = { state: ABSENT }] = await store.snapshot([path]);
   if (sameState(before, after) || sameState(state, after)) return;
   if (after.kind === 'absent' && (state.kind !== 'folder' || names.length > 0)) return;
   await store.put({ path, before: state, after });
 }
 
 /** Through Obsidian where it can, which keeps open tabs with their file. */
-async function move({ store, vault }: Disk, from: string, to: string, ifThere = false): Promise<void> {
+async function move({ store, vault }: UndoDeps, from: string, to: string, ifThere = false): Promise<void> {
   if (ifThere && (await stateAt(store, from)).kind === 'absent') return;
   const throughVault = isShown(from) && isShown(to) && (await stateAt(store, from)).kind === 'file';
   if (throughVault && (await succeeds(vault.apply([{ kind: 'move', from, to }])))) return;
@@ -127,24 +132,30 @@ const succeeds = (work: Promise<void>): Promise<boolean> =>
   );
 
 /** Adds to `done` what it did, also when it then fails. */
-async function restoreFile(disk: Disk, delta: Delta, source: string, resumed: boolean, done: Delta[]): Promise<void> {
+async function restoreFile(
+  deps: UndoDeps,
+  delta: Delta,
+  source: string,
+  resumed: boolean,
+  done: Delta[],
+): Promise<void> {
   const { path, before, after, from } = delta;
   if (!from && sameState(before, after)) return void done.push(delta);
-  if (from) await move(disk, source, path, resumed);
+  if (from) await move(deps, source, path, resumed);
   const at = after.kind === 'absent' ? source : path;
   // Typing that is not yet saved would go with the file.
-  if (after.kind === 'absent') await disk.vault.closeEditors(at);
-  let state = await stateAt(disk.store, at);
+  if (after.kind === 'absent') await deps.vault.closeEditors(at);
+  let state = await stateAt(deps.store, at);
   // A huge file gets its hash only once it has been saved for this undo, and a redo needs that.
   const found = before.kind === 'file' && !before.hash && sameState(state, before) ? state : before;
   if (from && state.kind === 'absent') throw new Error(`${from} is no longer there.`);
-  let trashed = delta.trash && resumed && state.kind === 'absent' ? await findInTrash(disk.store, delta) : [];
+  let trashed = delta.trash && resumed && state.kind === 'absent' ? await findInTrash(deps.store, delta) : [];
   try {
     if (!sameState(before, after) && !sameState(state, after)) {
       const hasChanged = !sameContent(state, before) && !sameContent(state, after);
       if (hasChanged && (resumed || after.kind === 'absent')) throw changed(path);
-      if (delta.trash) trashed = await moveToTrash(disk.store, delta, at, state);
-      else state = await write(disk, at, hasChanged ? before : state, after);
+      if (delta.trash) trashed = await moveToTrash(deps.store, delta, at, state);
+      else state = await write(deps, at, hasChanged ? before : state, after);
     }
   } catch (error) {
     if (from) done.push({ ...delta, after: before, undoes: [] });
@@ -158,7 +169,12 @@ const changed = (path: string): Error =>
   new Error(`${path} changed while it was being restored, and was left as it is.`);
 
 /** Returns the state that it leaves. In an open note, the vault keeps what has been typed since `before`. */
-async function write({ store, vault }: Disk, path: string, before: PathState, after: PathState): Promise<PathState> {
+async function write(
+  { store, vault }: UndoDeps,
+  path: string,
+  before: PathState,
+  after: PathState,
+): Promise<PathState> {
   const edit = await asEdit(store, path, before, after);
   const applied = edit && (await succeeds(vault.apply([edit])));
   const state = await stateAt(store, path);

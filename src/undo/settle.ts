@@ -1,11 +1,11 @@
 import { toDeltas } from './deltas';
 import { isFolderDelta } from './plan/lineage';
-import { type Disk, restore } from './restore';
+import { type UndoDeps, restore } from './restore';
 import { type ChangeIntent, type CheckpointStore, type Delta, type Operation, type UndoIntent } from './store';
 
 export const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 16);
 
-export function end(
+export function endOperation(
   store: CheckpointStore,
   intent: Pick<Operation, 'id' | 'chatId' | 'work'>,
   deltas: Delta[],
@@ -16,27 +16,32 @@ export function end(
 }
 
 /** Finishes or rolls back the operation that a killed process left open. Needs the lock. */
-export async function recoverInterrupted(disk: Disk): Promise<void> {
-  const { store } = disk;
+export async function recoverInterrupted(deps: UndoDeps): Promise<void> {
+  const { store } = deps;
   const intent = await store.pending();
   if (!intent) return;
-  if (intent.work === 'undo') return finishUndo(disk, intent);
+  if (intent.work === 'undo') return finishUndo(deps, intent);
   const deltas = toDeltas(intent, await store.observe());
-  if (intent.writes) return rollBack(disk, intent, deltas, true);
+  if (intent.writes) return rollBack(deps, intent, deltas, true);
   // Others may have changed anything since, also what the command named.
   const found = deltas.map((delta) => ({ ...delta, uncertain: true }));
-  await end(store, intent, found, found.length > 0 ? 'finished' : 'rolled-back');
+  await endOperation(store, intent, found, found.length > 0 ? 'finished' : 'rolled-back');
 }
 
-async function finishUndo(disk: Disk, intent: UndoIntent): Promise<void> {
-  if (intent.rollback) return finishRollback(disk, intent, true);
-  const { deltas, error } = await restore(disk, intent, true);
-  await end(disk.store, intent, deltas, error !== undefined && deltas.length === 0 ? 'rolled-back' : 'finished');
+async function finishUndo(deps: UndoDeps, intent: UndoIntent): Promise<void> {
+  if (intent.rollback) return finishRollback(deps, intent, true);
+  const { deltas, error } = await restore(deps, intent, true);
+  await endOperation(
+    deps.store,
+    intent,
+    deltas,
+    error !== undefined && deltas.length === 0 ? 'rolled-back' : 'finished',
+  );
 }
 
 /** Rolls back a file tool's partial work. Files with any other content were edited by the user, and stay. */
-export async function rollBack(disk: Disk, intent: ChangeIntent, deltas: Delta[], report: boolean): Promise<void> {
-  const { store } = disk;
+export async function rollBack(deps: UndoDeps, intent: ChangeIntent, deltas: Delta[], report: boolean): Promise<void> {
+  const { store } = deps;
   const written = new Map(intent.writes?.map(({ path, hash }) => [path, hash]));
   const trashed = new Set(deltas.map(({ accompanies }) => accompanies));
   const inverse: Delta[] = [];
@@ -52,12 +57,12 @@ export async function rollBack(disk: Disk, intent: ChangeIntent, deltas: Delta[]
   }
   const undo: UndoIntent = { work: 'undo', id: intent.id, chatId: intent.chatId, deltas: inverse, rollback: true };
   await store.begin(undo);
-  await finishRollback(disk, undo, report);
+  await finishRollback(deps, undo, report);
 }
 
 /** While the disk is too full for it, the journal stays open and nothing else may change the vault. */
-async function finishRollback(disk: Disk, intent: UndoIntent, report: boolean): Promise<void> {
-  const { error } = await restore(disk, intent, true);
+async function finishRollback(deps: UndoDeps, intent: UndoIntent, report: boolean): Promise<void> {
+  const { error } = await restore(deps, intent, true);
   if (error instanceof Error && /ENOSPC|EDQUOT/.test(error.message)) throw error;
-  await end(disk.store, { ...intent, work: 'change' }, [], report ? 'rolled-back' : undefined);
+  await endOperation(deps.store, { ...intent, work: 'change' }, [], report ? 'rolled-back' : undefined);
 }

@@ -100,7 +100,7 @@ export interface UndoIntent {
 /** The journal entry of the operation in progress. */
 export type Intent = ChangeIntent | UndoIntent;
 
-export interface Sighting {
+export interface PathSnapshot {
   state: PathState;
   /** For a folder: the names in it. */
   names?: string[];
@@ -133,7 +133,7 @@ export interface CheckpointStore {
   /** Oldest first, from the first operation that holds one of these deltas; all of them by default. */
   history(deltaIds?: string[]): Promise<Operation[]>;
   /** The state of exactly these paths, following no symlink. Saves their content, except for large binaries. */
-  look(paths: string[]): Promise<Sighting[]>;
+  snapshot(paths: string[]): Promise<PathSnapshot[]>;
   /** The current path of each `node`. Null unless it is at exactly one path outside the trash. */
   find(nodes: string[]): Promise<(string | null)[]>;
   /** Null when the content is missing or damaged. */

@@ -8,7 +8,7 @@ async function placesFor(
   store: CheckpointStore,
   path: string,
 ): Promise<{ taken: string[]; free: string; isNew: boolean }> {
-  const [trash] = await store.look([TRASH]);
+  const [trash] = await store.snapshot([TRASH]);
   const names = new Set(trash?.names?.map(foldPath));
   const taken: string[] = [];
   let name = nameOf(path);
@@ -38,20 +38,20 @@ export async function moveToTrash(
     await store.put({ path: source, before: state, after: ABSENT });
   });
   const paths = isNew ? [free, TRASH] : [free];
-  const sightings = await store.look(paths);
-  return paths.map((path, at) => added(delta, path, sightings[at]?.state ?? ABSENT));
+  const snapshots = await store.snapshot(paths);
+  return paths.map((path, at) => added(delta, path, snapshots[at]?.state ?? ABSENT));
 }
 
 /** For an undo that was killed after it had moved the file. */
 export async function findInTrash(store: CheckpointStore, delta: Delta): Promise<Delta[]> {
   const { before } = delta;
   const { taken } = await placesFor(store, delta.path);
-  const sightings = await store.look(taken);
+  const snapshots = await store.snapshot(taken);
   const isIt = (state: PathState): boolean =>
     state.kind === 'file' && before.kind === 'file' && state.node === before.node && sameState(state, before);
   return taken
     .flatMap((path, at) =>
-      sightings[at] && isIt(sightings[at].state) ? [added(delta, path, sightings[at].state)] : [],
+      snapshots[at] && isIt(snapshots[at].state) ? [added(delta, path, snapshots[at].state)] : [],
     )
     .slice(-1);
 }

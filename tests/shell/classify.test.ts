@@ -23,7 +23,7 @@ test.each(COMMAND_LABELS)('recognises %s commands', (label) => {
     const isRight =
       found.label === (UNRECOGNISED.includes(command) ? 'unknown' : label) &&
       (outside === undefined || found.outside.join(' ') === outside);
-    return isRight ? [] : [`${command} → ${found.label} ${found.outside} ${[...read(command).doubts]}`];
+    return isRight ? [] : [`${command} → ${found.label} ${found.outside} ${[...read(command).unknownReasons]}`];
   });
   expect(wrong).toEqual([]);
 });

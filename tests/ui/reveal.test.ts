@@ -1,4 +1,4 @@
-import { reveal } from '../../src/ui/base/reveal';
+import { escapeInvisible } from '../../src/ui/base/reveal';
 
 test.each([
   ['a\u202eb', 'a‹U+202E›b'],
@@ -7,8 +7,8 @@ test.each([
   ['\u001b[2K', '‹U+001B›[2K'],
   ['hi\u{e0041}', 'hi‹U+E0041›'],
   ['❤\ufe0f\ufe01', '❤\ufe0f‹U+FE01›'],
-])('what could hide something is spelled out: %j', (text, shown) => expect(reveal(text)).toBe(shown));
+])('what could hide something is spelled out: %j', (text, shown) => expect(escapeInvisible(text)).toBe(shown));
 
 test.each(['tab\tand\nlines\r\n', '👩‍💻 ❤️ 👩🏽‍🚀 🏳️‍🌈', '葛\u{e0100}城　ガイド'])('ordinary text is left alone: %j', (text) =>
-  expect(reveal(text)).toBe(text),
+  expect(escapeInvisible(text)).toBe(text),
 );

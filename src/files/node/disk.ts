@@ -16,7 +16,7 @@ import { StatCache } from '../../platform/node/stat-cache';
 import { visibleTree } from '../../platform/node/visible-tree';
 import { mapYielding } from '../../platform/yield-to-ui';
 import { PrivateMarkCache } from '../../privacy/node/marks';
-import { textIsMarked } from '../../privacy/private-mark';
+import { hasPrivateMark } from '../../privacy/private-mark';
 import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../../vault/disk';
 import { createWrites } from '../../vault/node/writes';
 
@@ -141,5 +141,5 @@ async function readText(location: string, maxBytes: number): Promise<FileText | 
   }
   if (bytes.includes(0)) return null;
   const text = new TextDecoder().decode(bytes);
-  return { text, marked: await textIsMarked(text) };
+  return { text, marked: await hasPrivateMark(text) };
 }

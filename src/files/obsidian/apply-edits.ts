@@ -1,7 +1,7 @@
 import type { App, TAbstractFile } from 'obsidian';
 import type { FileEdit } from '../../diff/changes';
 import { asObsidianSpells, folderOf, hasDotName, isAbsolute } from '../../paths';
-import type { Places } from '../../privacy/obsidian/places';
+import type { PlaceResolver } from '../../privacy/obsidian/places';
 import { textOf } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
 import { closeEditors, editorOf, saveEditors } from '../../vault/obsidian/editors';
@@ -15,7 +15,7 @@ type Write = Extract<FileEdit, { kind: 'write' }>;
 interface ApplyDeps {
   app: App;
   files: Files;
-  places: Places;
+  places: PlaceResolver;
 }
 
 export async function applyEdits(

@@ -1,6 +1,6 @@
 import type { FileEdit } from '../../diff/changes';
 import { foldPath, isWithin } from '../../paths';
-import { literalPath, type Places } from '../../privacy/obsidian/places';
+import { literalPath, type PlaceResolver } from '../../privacy/obsidian/places';
 import { sameBytes } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
 import { isSealed, type Place } from '../../vault/place';
@@ -18,7 +18,7 @@ export const stale = (edit: Exclude<FileEdit, Move>): Error =>
 /** A dry run, so that one stale edit stops all before any is applied. */
 export async function checkEdits(
   files: Files,
-  places: Places,
+  places: PlaceResolver,
   edits: readonly FileEdit[],
   canMerge: CanMerge,
 ): Promise<void> {

@@ -1,6 +1,6 @@
 import type { App } from 'obsidian';
 import { linkKey } from '../../markdown/link-syntax';
-import type { Places, Surveyed } from '../../privacy/obsidian/places';
+import type { PlaceResolver, LocatedFile } from '../../privacy/obsidian/places';
 import type { Files } from '../../vault/disk';
 import { saveEditors } from '../../vault/obsidian/editors';
 import type { Metadata } from '../../vault/obsidian/metadata';
@@ -12,16 +12,18 @@ const SCAN_LIMIT_MS = 60_000;
 interface LinksDeps {
   app: App;
   files: Files;
-  places: Places;
+  places: PlaceResolver;
   metadata: Metadata;
   search: TextSearch;
 }
 
 export function createLinks({ app, files, places, metadata, search }: LinksDeps): Links {
   /** Found from the notes' text, so no link is missed because the index is cold or behind. */
-  async function mayLink(paths: string[], signal: AbortSignal): Promise<Surveyed[]> {
+  async function mayLink(paths: string[], signal: AbortSignal): Promise<LocatedFile[]> {
     // A symlink's text is that of another file, which is either surveyed itself or not ours to change.
-    const all = (await places.survey()).filter(({ place }) => !place.symlink && !place.hidden && place.zone !== 'ours');
+    const all = (await places.locateAllFiles()).filter(
+      ({ place }) => !place.symlink && !place.hidden && place.zone !== 'ours',
+    );
     const notes = all.filter(({ file }) => file.extension === 'md');
     const keys = paths.map(linkKey);
     const linking = await search.run(notes, (store, held) => store.linking(held, keys), signal, SCAN_LIMIT_MS);

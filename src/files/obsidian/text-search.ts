@@ -2,7 +2,7 @@ import type { Remote } from 'comlink';
 import source from 'worker:../grep/text-store.worker';
 import { createQueue } from '../../platform/queue';
 import { startWorker, type RunningWorker } from '../../platform/worker';
-import type { Surveyed } from '../../privacy/obsidian/places';
+import type { LocatedFile } from '../../privacy/obsidian/places';
 import type { Files, FileText } from '../../vault/disk';
 import type { TextStore } from '../grep/text-store';
 
@@ -35,7 +35,7 @@ export class TextSearch {
 
   /** One at a time, so that terminating a runaway search affects no other. */
   run<Result>(
-    files: Surveyed[],
+    files: LocatedFile[],
     ask: (store: Remote<TextStore>, paths: string[]) => Promise<Result>,
     signal: AbortSignal,
     limitMs = timeLimitFor(files.length),
@@ -70,7 +70,7 @@ export class TextSearch {
     this.session = undefined;
   }
 
-  private async load(session: Session, files: Surveyed[], signal: AbortSignal): Promise<void> {
+  private async load(session: Session, files: LocatedFile[], signal: AbortSignal): Promise<void> {
     const { worker, loaded, outdated } = session;
     // Messages arrive in order, so nothing waits for a `put`: the worker takes one batch while the next is read.
     void worker.api.put([...outdated].map((path) => [path, null]));
@@ -122,7 +122,7 @@ const tooSlow = (limitMs: number): Error =>
       'usual cause), or search fewer files.',
   );
 
-function takeBatch(files: Surveyed[]): Surveyed[] {
+function takeBatch(files: LocatedFile[]): LocatedFile[] {
   let [count, bytes] = [0, 0];
   while (count < BATCH.files && bytes < BATCH.bytes) bytes += files[count++]?.file.stat.size ?? 0;
   return files.splice(0, count);

@@ -1,7 +1,7 @@
 import type { App, TFile } from 'obsidian';
-import { followFiles, type Following } from '../../identity/obsidian/follow-files';
+import { followFiles, type FollowDeps } from '../../identity/obsidian/follow-files';
 import { mayBeText } from '../../paths';
-import { Places, type Surveyed } from '../../privacy/obsidian/places';
+import { PlaceResolver, type LocatedFile } from '../../privacy/obsidian/places';
 import { privatePaths } from '../../privacy/obsidian/private-paths';
 import { withUnsavedMarks } from '../../privacy/obsidian/unsaved-marks';
 import type { ZoneSettings } from '../../privacy/obsidian/zone-rules';
@@ -20,14 +20,14 @@ export interface VaultOptions {
   system: { files: Files };
   settings: { get(): ZoneSettings };
   /** Without it, a file is whatever lies at its path, which is enough for a program that only searches once. */
-  following?: Following;
+  following?: FollowDeps;
 }
 
 const infoOf = ({ path, stat: { size, ctime, mtime } }: TFile): FileInfo => ({ path, size, ctime, mtime });
 
 /** Only registers listeners, so it is cheap enough for `onload`. */
 export function createVault({ app, system: { files }, settings, following }: VaultOptions): Vault {
-  const places: Places = new Places(
+  const places: PlaceResolver = new PlaceResolver(
     app,
     files,
     () => settings.get(),
@@ -45,7 +45,8 @@ export function createVault({ app, system: { files }, settings, following }: Vau
     else if (event.kind === 'deleted' || file.extension !== 'md') metadata.onIndexed(file);
   });
 
-  const openFiles = async (): Promise<Surveyed[]> => (await places.survey()).filter(({ place }) => isOpen(place));
+  const openFiles = async (): Promise<LocatedFile[]> =>
+    (await places.locateAllFiles()).filter(({ place }) => isOpen(place));
 
   async function listPrivate(): Promise<string[]> {
     await identity?.refresh();

@@ -1,15 +1,15 @@
 import { Notice, TFolder, type App } from 'obsidian';
 import { privacyText } from '../../i18n/privacy';
 import { hasDotName, isWithin, zoneKey } from '../../paths';
-import type { Places } from '../../privacy/obsidian/places';
-import { liesInPrivate, type ZoneRules } from '../../privacy/zones';
+import type { PlaceResolver } from '../../privacy/obsidian/places';
+import { isPrivateByPath, type ZoneRules } from '../../privacy/zones';
 import type { SettingsStore } from '../../settings/settings';
 import { OWN_FOLDER } from '../../vault/place';
 import type { IdentityDisk } from '../disk';
 import { FileIdentity } from '../file-identity';
 import type { IsPrivate } from '../tracker';
 
-export interface Following {
+export interface FollowDeps {
   disk: IdentityDisk;
   settings: SettingsStore;
 }
@@ -19,8 +19,8 @@ const NEVER_NOTES = /(^|\/)(\.git|node_modules|\.DS_Store)(\/|$)/;
 /** Tells a `FileIdentity` what Obsidian notices. `stop` ends that. */
 export function followFiles(
   { vault }: App,
-  places: Places,
-  { disk, settings }: Following,
+  places: PlaceResolver,
+  { disk, settings }: FollowDeps,
 ): { identity: FileIdentity; stop: () => Promise<void> } {
   let latest: { rules: ZoneRules; isPrivate: IsPrivate } | undefined;
   const identity = new FileIdentity({
@@ -28,7 +28,8 @@ export function followFiles(
     settings,
     async privacy() {
       const rules = await places.rules();
-      if (latest?.rules !== rules) latest = { rules, isPrivate: ({ path, kind }) => liesInPrivate(path, kind, rules) };
+      if (latest?.rules !== rules)
+        latest = { rules, isPrivate: ({ path, kind }) => isPrivateByPath(path, kind, rules) };
       return latest.isPrivate;
     },
     isSkipped: (path) => NEVER_NOTES.test(path) || isWithin(path, OWN_FOLDER) || isWithin(path, vault.configDir),

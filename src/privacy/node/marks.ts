@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import { StatCache } from '../../platform/node/stat-cache';
-import { propertiesGoOn, textIsMarked } from '../private-mark';
+import { hasUnclosedProperties, hasPrivateMark } from '../private-mark';
 
 /** Properties start with an ASCII character, so the first bytes tell UTF-16, with or without a byte order mark. */
 export function decodeText(bytes: Uint8Array): string {
@@ -19,14 +19,14 @@ function fileHasPrivateMark(location: string): Promise<boolean> | null {
     file = openSync(location, 'r');
     const length = readSync(file, head, 0, head.length, 0);
     text = decodeText(head.subarray(0, length));
-    if (length === head.length && propertiesGoOn(text)) text = decodeText(readFileSync(file));
+    if (length === head.length && hasUnclosedProperties(text)) text = decodeText(readFileSync(file));
   } catch (error) {
     // A note that cannot be opened cannot leak.
     return ['ENOENT', 'EACCES'].includes((error as NodeJS.ErrnoException).code ?? '') ? Promise.resolve(false) : null;
   } finally {
     if (file !== undefined) closeSync(file);
   }
-  return textIsMarked(text);
+  return hasPrivateMark(text);
 }
 
 /** Caches which notes have the `private` property. */

@@ -7,7 +7,7 @@ import { isSealed, TRASH, type Place, type Zone } from '../../vault/place';
 import { placeOf, STRICTEST_FIRST, type ZoneRules } from '../zones';
 import { loadZoneRules, type ZoneSettings } from './zone-rules';
 
-export interface Surveyed {
+export interface LocatedFile {
   file: TFile;
   place: Place;
 }
@@ -28,7 +28,7 @@ const BATCH = 1000;
 export const literalPath = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
 
 /** Resolves paths and their zones. It reads the files themselves, so a stale Obsidian index cannot cause a leak. */
-export class Places {
+export class PlaceResolver {
   private readonly known = new WeakMap<TFile, CacheEntry>();
   private loading?: { settings: string; rules: Promise<ZoneRules> };
   private latest?: { text: string; rules: ZoneRules };
@@ -54,7 +54,7 @@ export class Places {
     const found = await this.resolve(paths);
     await this.catchUp(found);
     const rules = await this.rules();
-    const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.survey()) : undefined;
+    const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.locateAllFiles()) : undefined;
     return mapYielding(found, (resolved) => withHardLinkZone(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
 
@@ -88,10 +88,10 @@ export class Places {
   }
 
   /** Every file that Obsidian lists. Only those changed since the last call are resolved again. */
-  async survey(): Promise<Surveyed[]> {
+  async locateAllFiles(): Promise<LocatedFile[]> {
     const files = await this.enqueue(() => this.refresh());
     const rules = await this.rules();
-    const located: Surveyed[] = [];
+    const located: LocatedFile[] = [];
     let hardLinks = false;
     for (const file of files) {
       const known = this.known.get(file);
@@ -166,7 +166,7 @@ export class Places {
     return this.known.get(file)?.resolved.inode;
   }
 
-  private sealedInodes(located: Surveyed[]): Map<string | undefined, Zone> {
+  private sealedInodes(located: LocatedFile[]): Map<string | undefined, Zone> {
     const sealed = located.filter(({ file, place }) => isSealed(place) && this.inodeOf(file));
     return new Map(sealed.map(({ file, place }) => [this.inodeOf(file), place.zone]));
   }

@@ -3,10 +3,10 @@ import { asObsidianSpells } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
 import type { Files } from '../../vault/disk';
 import type { Place } from '../../vault/place';
-import { literalPath, type Places } from './places';
+import { literalPath, type PlaceResolver } from './places';
 
 /** Scans the disk, as a command would: sync may have added a note that Obsidian has not indexed yet. */
-export async function privatePaths({ vault }: App, files: Files, places: Places): Promise<string[]> {
+export async function privatePaths({ vault }: App, files: Files, places: PlaceResolver): Promise<string[]> {
   const { marked, others } = await files.scanPrivateNotes();
   const isNew = (path: string): boolean =>
     !vault.getAbstractFileByPath(path) && !vault.getAbstractFileByPath(asObsidianSpells(path));
@@ -19,7 +19,7 @@ export async function privatePaths({ vault }: App, files: Files, places: Places)
     ...(await places.locate(folders.map(literalPath))).filter(byRule),
     ...(await places.locate(others.filter(isNew).map(literalPath))).filter(byRule).filter(isOwn),
     ...(await places.unlisted()).filter(byRule),
-    ...(await places.survey()).flatMap(({ place }) => (byRule(place) ? [place] : [])),
+    ...(await places.locateAllFiles()).flatMap(({ place }) => (byRule(place) ? [place] : [])),
   ];
   // A private symlink is reported under its own path, but its target is what must be hidden.
   for (const { path, kind } of await places.resolve(found.map(({ path }) => literalPath(path))))

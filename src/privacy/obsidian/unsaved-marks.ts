@@ -1,7 +1,7 @@
 import type { App, TextFileView } from 'obsidian';
 import { zoneKey } from '../../paths';
 import { isSealed, type Place } from '../../vault/place';
-import { textIsMarked } from '../private-mark';
+import { hasPrivateMark } from '../private-mark';
 
 function editorsOf({ workspace }: App): TextFileView[] {
   const views: TextFileView[] = [];
@@ -16,7 +16,8 @@ function editorsOf({ workspace }: App): TextFileView[] {
 export async function withUnsavedMarks(app: App, places: Place[]): Promise<Place[]> {
   const marked = new Set<string>();
   for (const view of editorsOf(app))
-    if (view.file?.extension === 'md' && (await textIsMarked(view.getViewData()))) marked.add(zoneKey(view.file.path));
+    if (view.file?.extension === 'md' && (await hasPrivateMark(view.getViewData())))
+      marked.add(zoneKey(view.file.path));
   if (marked.size === 0) return places;
   return places.map((place) =>
     !isSealed(place) && marked.has(zoneKey(place.path)) ? { ...place, zone: 'private' } : place,

@@ -1,12 +1,12 @@
 import { COMMAND_LABELS, type CommandLabel } from '../../permissions/effects';
 import type { ShellStatus } from '../shell';
-import type { Access, Findings, Surroundings } from './findings';
+import type { Access, Findings, ShellEnvironment } from './findings';
 import { readPowerShell } from './powershell';
 import { isLiteral, joinPath, knownFolder, lastName, normalized, parentOf } from './text';
 import { readBash } from './walk';
 
 /** Works out what a command would do from its text alone. It runs nothing and looks at no disk. */
-export function classify(command: string, dialect: ShellStatus['dialect'], surroundings: Surroundings): Findings {
+export function classify(command: string, dialect: ShellStatus['dialect'], surroundings: ShellEnvironment): Findings {
   const findings = dialect === 'bash' ? readBash(command, surroundings) : readPowerShell(command, surroundings);
   const links = findings.parts.filter(({ name }) => name === 'ln');
   const writers = findings.parts.filter(({ name, labels }) => labels.size > 0 && name !== 'ln' && name !== 'mkdir');
@@ -44,7 +44,7 @@ export function grantKeys(
 }
 
 /** The directories written outside the workspace, as far as the text tells. */
-export function outsideOf({ accesses }: Findings, { workspace, home }: Surroundings): string[] {
+export function outsideOf({ accesses }: Findings, { workspace, home }: ShellEnvironment): string[] {
   const looksLikeFolder = ({ path, child = '' }: Access): boolean =>
     [home, '/tmp'].includes(normalized(path)) || (child.includes('.') && !lastName(path).includes('.'));
   const folders = accesses

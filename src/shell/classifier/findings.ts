@@ -1,6 +1,6 @@
 import type { CommandLabel } from '../../permissions/effects';
 
-export interface Surroundings {
+export interface ShellEnvironment {
   /** Absolute paths. Commands start in the workspace. */
   workspace: string;
   home: string;
@@ -27,7 +27,7 @@ export interface Replacement {
   intoFolder?: boolean;
 }
 
-export interface Contact {
+export interface NetworkAccess {
   /** Null when the address is computed, or is not that of a web page. */
   url: string | null;
   host: string | null;
@@ -46,7 +46,7 @@ export class Findings {
   readonly parts: Part[] = [];
   readonly accesses: Access[] = [];
   readonly replaced: Replacement[] = [];
-  readonly contacts: Contact[] = [];
+  readonly contacts: NetworkAccess[] = [];
   /** Globs that would give a program a flag, if a name that matches starts with a dash. */
   readonly leadingGlobs: string[] = [];
   /** The globs that stand in its text, as absolute paths. */
@@ -56,7 +56,7 @@ export class Findings {
   /** Text in the command that could end up in a file. */
   readonly texts: string[] = [];
   /** Why its effects cannot be established, for the model. */
-  readonly doubts = new Set<string>();
+  readonly unknownReasons = new Set<string>();
   /** Every file that it reads is among `accesses`. */
   established = true;
   /** It does harm that no checkpoint can take back. */
@@ -75,7 +75,7 @@ export class Findings {
 
   unknown(why: string, part = this.part('')): void {
     part.labels.add('unknown');
-    this.doubts.add(why);
+    this.unknownReasons.add(why);
     this.established = false;
   }
 }

@@ -1,5 +1,5 @@
 /** Recognises pipelines of listed read-only cmdlets with literal arguments. All else in PowerShell is unknown. */
-import { Findings, type Access, type Surroundings } from './findings';
+import { Findings, type Access, type ShellEnvironment } from './findings';
 import { GLOB, isLiteral } from './text';
 
 interface Cmdlet {
@@ -118,7 +118,7 @@ function readCommand(findings: Findings, [name, ...tokens]: Token[], piped: bool
   return paths.every(isFilePath);
 }
 
-export function readPowerShell(command: string, { workspace }: Surroundings): Findings {
+export function readPowerShell(command: string, { workspace }: ShellEnvironment): Findings {
   const findings = new Findings();
   const commands = isLiteral(command) ? commandsIn(command.trim()) : null;
   if (commands?.every(({ tokens, piped }) => readCommand(findings, tokens, piped, workspace))) return findings;

@@ -1,6 +1,6 @@
 import { Call, type Shell } from './call';
 import { Expander } from './expand';
-import { Findings, type Surroundings } from './findings';
+import { Findings, type ShellEnvironment } from './findings';
 import { programNamed } from './programs';
 import { redirect } from './redirect';
 import { isHarmlessSetting, isPlainVariable, Scope } from './scope';
@@ -268,7 +268,7 @@ function leavesOutput(node: Redirection): boolean {
   return node.descriptor.type === 'FileDescriptor' && node.descriptor.value === 2 && targetOf(node) === '/dev/null';
 }
 
-export function readBash(command: string, { workspace, home }: Surroundings): Findings {
+export function readBash(command: string, { workspace, home }: ShellEnvironment): Findings {
   const walk = new Walk(workspace);
   const scope = new Scope(new Map(Object.entries({ PWD: workspace, HOME: home })));
   if (!isLiteral(command) || /[\0\r]/.test(command)) walk.findings.unknown('it holds control characters');

@@ -5,7 +5,7 @@ import { extensionOf } from '../../paths';
 import { userEnvironment } from '../../platform/node/environment';
 import { decodeText } from '../../privacy/node/marks';
 import type { GitHistory } from '../../privacy/private-copies';
-import { textIsMarked } from '../../privacy/private-mark';
+import { hasPrivateMark } from '../../privacy/private-mark';
 import { findProgram } from './run';
 
 const TIMEOUT_MS = 20_000;
@@ -66,7 +66,7 @@ async function readMarks(git: Git, blobs: string[], marks: Map<string, boolean>)
     let at = 0;
     for (const { blob, size, header } of batch) {
       const head = contents.subarray(at + header, at + header + Math.min(size, HEAD_BYTES));
-      marks.set(blob, await textIsMarked(decodeText(head)));
+      marks.set(blob, await hasPrivateMark(decodeText(head)));
       at += header + size + 1;
     }
   }

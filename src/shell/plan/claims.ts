@@ -4,9 +4,9 @@ import type { Targets } from '../../undo/checkpoints';
 import { isSealed } from '../../vault/place';
 import { BELOW, hasGlob, isLiteral, joinPath, knownFolder, lastName, normalized, parentOf } from '../classifier/text';
 import { isUnknown } from './effects';
-import { changes, type Touch } from './places';
+import { isChange, type Touch } from './places';
 import { writtenPath } from './spelling';
-import type { Survey } from './survey';
+import type { CommandAnalysis } from './survey';
 
 type Named = Pick<Touch, 'reach'> & { path: string };
 
@@ -28,18 +28,18 @@ function derive(pattern: string, glob: string, match: string): string[] {
 }
 
 /** Before consent, no names are looked at outside the vault or in a sealed folder. */
-async function matchesOf({ disk }: Survey, glob: string): Promise<string[]> {
-  const folder = await disk.locate(knownFolder(glob));
+async function matchesOf({ resolver }: CommandAnalysis, glob: string): Promise<string[]> {
+  const folder = await resolver.locate(knownFolder(glob));
   const isListed = !isSealed(folder) && folder.zone !== 'outside' && !/\/\.\.(\/|$)/.test(glob);
-  return isListed && !glob.includes(BELOW) ? disk.expand(glob) : [];
+  return isListed && !glob.includes(BELOW) ? resolver.expand(glob) : [];
 }
 
 /** The files that its globs match, and the names that it makes of them, as `cp` and `mv` do for their destinations. */
-async function globbed(found: Survey): Promise<Named[]> {
-  const { findings, disk, status } = found;
+async function globbed(found: CommandAnalysis): Promise<Named[]> {
+  const { findings, resolver, status } = found;
   const patterns: Named[] = [];
-  for (const { path, child, reach } of findings.accesses.filter(changes)) {
-    const isInto = child && isLiteral(path) && (await disk.locate(path)).kind === 'folder';
+  for (const { path, child, reach } of findings.accesses.filter(isChange)) {
+    const isInto = child && isLiteral(path) && (await resolver.locate(path)).kind === 'folder';
     patterns.push({ path: isInto ? joinPath(path, child) : path, reach });
   }
   const wild = patterns.filter(({ path }) => hasGlob(path));
@@ -54,7 +54,7 @@ async function globbed(found: Survey): Promise<Named[]> {
 }
 
 /** What an unknown program is given. It may only read these, so none is copied on that account. */
-async function operandsOf(found: Survey): Promise<string[]> {
+async function operandsOf(found: CommandAnalysis): Promise<string[]> {
   const paths: string[][] = [];
   for (const operand of new Set(found.findings.operands)) {
     if (isLiteral(operand)) paths.push([operand]);
@@ -67,9 +67,9 @@ async function operandsOf(found: Survey): Promise<string[]> {
     .filter((path) => !isWithinAny(path, sealed));
 }
 
-export async function targetsOf(found: Survey): Promise<Targets> {
+export async function targetsOf(found: CommandAnalysis): Promise<Targets> {
   const { touches, findings, status, privatePaths } = found;
-  const literal = touches.filter((touch) => changes(touch) && touch.asked);
+  const literal = touches.filter((touch) => isChange(touch) && touch.asked);
   const sealed = new Set(privatePaths);
   // As it is written, a path may be a symlink, or another spelling than the disk's.
   const written = [
@@ -90,7 +90,7 @@ export async function targetsOf(found: Survey): Promise<Targets> {
       within && place.zone === 'notes' && (mode === 'delete' || (mode === 'write' && place.path !== '')),
   );
   const paths = [...new Set([...named, ...searched.map(({ place }) => place)].map(({ path }) => path))];
-  const onlyReads = !isUnknown(found) && !findings.usesGit && !findings.accesses.some(changes);
+  const onlyReads = !isUnknown(found) && !findings.usesGit && !findings.accesses.some(isChange);
   return {
     named: paths,
     shallow: paths.filter((path) => !trees.has(path)),

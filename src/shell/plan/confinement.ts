@@ -3,8 +3,8 @@ import { foldPath, isWithin, nameOf } from '../../paths';
 import { isSealed } from '../../vault/place';
 import type { Confinement, SandboxRule } from '../shell';
 import { allTouches, folderChanged, isUnknown, readsBroadly } from './effects';
-import { changes, type Touch } from './places';
-import type { Survey } from './survey';
+import { isChange, type Touch } from './places';
+import type { CommandAnalysis } from './survey';
 
 /** Search programs need them to pass over what the user ignores. */
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore', '.fdignore'];
@@ -15,13 +15,13 @@ const rule =
   (path: string): SandboxRule => ({ path, access });
 
 /** Git alone may see the plugin's folder, which it would otherwise record as deleted. */
-function hiddenOwnFolders(survey: Survey): string[] {
+function hiddenOwnFolders(survey: CommandAnalysis): string[] {
   const [chats, plugin] = survey.ours;
   return survey.findings.usesGit && !readsBroadly(survey) ? [chats] : [chats, plugin];
 }
 
 /** Throws if the command would make a copy or a commit from which the sandbox silently leaves notes out. */
-export function assertWholeCopies(survey: Survey): void {
+export function assertWholeCopies(survey: CommandAnalysis): void {
   const concealed = [...survey.privatePaths, ...(survey.findings.usesGit ? hiddenOwnFolders(survey).slice(1) : [])];
   const folder = survey.copied.find((copied) => concealed.some((path) => path !== copied && isWithin(path, copied)));
   if (folder === undefined) return;
@@ -33,24 +33,28 @@ export function assertWholeCopies(survey: Survey): void {
 }
 
 /** Most programs replace a file by renaming another over it, which takes its folder. A script gets only the file. */
-async function writableFor(touch: Touch, survey: Survey, declared: string[]): Promise<string | null> {
+async function writableFor(touch: Touch, survey: CommandAnalysis, declared: string[]): Promise<string | null> {
   const { place, within } = touch;
   if (declared.includes(place.path) || (isUnknown(survey) && place.kind === 'file' && touch.mode === 'write'))
     return place.path;
-  if (place.zone === 'outside') return survey.disk.nearestFolder(folderChanged(touch));
+  if (place.zone === 'outside') return survey.resolver.nearestFolder(folderChanged(touch));
   const guard = survey.guarded.find(({ path }) => isWithin(place.path, path));
   if (!guard) return null;
   if (guard.path === place.path || guard.kind === 'absent') return guard.path;
-  return survey.disk.nearestFolder(within ? place.path : folderChanged(touch));
+  return survey.resolver.nearestFolder(within ? place.path : folderChanged(touch));
 }
 
 /** `declared` are the places that the call's `write_outside` names, and `locked` those that it may only read. */
-export async function confinementOf(survey: Survey, declared: string[], locked: string[]): Promise<Confinement> {
+export async function confinementOf(
+  survey: CommandAnalysis,
+  declared: string[],
+  locked: string[],
+): Promise<Confinement> {
   const { findings, status, guarded, dotPlaces, privatePaths } = survey;
   const touches = allTouches(survey).filter(
     ({ place }) => !isSealed(place) && !/^\/(proc|dev(?!\/shm))(\/|$)/.test(place.path),
   );
-  const changed = touches.filter(changes);
+  const changed = touches.filter(isChange);
   const writesVault = isUnknown(survey) || changed.some(({ place }) => place.zone !== 'outside');
   const writable = (await Promise.all(changed.map((touch) => writableFor(touch, survey, declared)))).filter(
     (path) => path !== null,
@@ -58,7 +62,7 @@ export async function confinementOf(survey: Survey, declared: string[], locked: 
   const readable = touches
     .filter(
       (touch) =>
-        !changes(touch) && (touch.place.zone === 'outside' || touch.place.hidden) && touch.place.kind !== 'absent',
+        !isChange(touch) && (touch.place.zone === 'outside' || touch.place.hidden) && touch.place.kind !== 'absent',
     )
     .map(({ place }) => place.path)
     .filter(

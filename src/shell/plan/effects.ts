@@ -5,16 +5,16 @@ import { isInGit } from '../../privacy/private-copies';
 import type { CallContext } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import { grantKeys, labelsOf, ranked } from '../classifier/classify';
-import type { Contact } from '../classifier/findings';
+import type { NetworkAccess } from '../classifier/findings';
 import { parentOf } from '../classifier/text';
 import type { Losses } from './losses';
-import { changes, overlap, reaches, type Touch } from './places';
-import type { Survey } from './survey';
+import { isChange, overlap, reaches, type Touch } from './places';
+import type { CommandAnalysis } from './survey';
 
-export const isUnknown = ({ findings }: Survey): boolean => findings.doubts.size > 0;
+export const isUnknown = ({ findings }: CommandAnalysis): boolean => findings.unknownReasons.size > 0;
 
 /** Besides git, something in it reads files that it does not name. */
-export function readsBroadly(survey: Survey): boolean {
+export function readsBroadly(survey: CommandAnalysis): boolean {
   const { findings, touches } = survey;
   return (
     findings.parts.some(({ name, labels }) => labels.has('unknown') && !name.startsWith('git ')) ||
@@ -26,16 +26,16 @@ export function readsBroadly(survey: Survey): boolean {
 }
 
 /** The places that it names, plus those inside the folders that it names. */
-export function allTouches(survey: Survey): Touch[] {
+export function allTouches(survey: CommandAnalysis): Touch[] {
   const { status, findings, touches, privatePaths, ours, guarded, dotPlaces, copied } = survey;
   const sandboxed = status.sandbox !== null;
   const along = touches.flatMap((touch): Touch[] => {
     if (touch.place.kind === 'file') return [];
     // The sandbox already blocks what a command reaches only indirectly.
-    if (sandboxed && (touch.within || !changes(touch))) return [];
+    if (sandboxed && (touch.within || !isChange(touch))) return [];
     const inside = (places: Place[]): Touch[] =>
       places.filter(({ path }) => reaches(touch, path)).map((place) => ({ mode: touch.mode, reach: 'tree', place }));
-    if (!changes(touch)) return touch.mode === 'read' ? inside(dotPlaces) : [];
+    if (!isChange(touch)) return touch.mode === 'read' ? inside(dotPlaces) : [];
     const zone = privatePaths.some((path) => reaches(touch, path))
       ? 'private'
       : ours.some((path) => reaches(touch, path))
@@ -49,22 +49,22 @@ export function allTouches(survey: Survey): Touch[] {
     if (findings.usesGit) return [{ mode: 'list', reach: 'itself', place }];
     return copied.some((folder) => isWithin(place.path, folder)) ? [{ mode: 'read', reach: 'tree', place }] : [];
   });
-  const named = touches.filter((touch) => !touch.sealedMatch || (!sandboxed && changes(touch)));
+  const named = touches.filter((touch) => !touch.sealedMatch || (!sandboxed && isChange(touch)));
   return [...named, ...along, ...revealed];
 }
 
 /** An unknown program can read `.git`, and so everything that was ever committed. */
-export function roamsHistory({ findings, touches, dotPlaces }: Survey): boolean {
+export function mayReadAnyHistory({ findings, touches, dotPlaces }: CommandAnalysis): boolean {
   const isGit = ({ path }: Place): boolean => isInGit(path);
   const opensGit = findings.usesGit ? dotPlaces.some(isGit) : touches.some(({ place }) => isGit(place));
   return opensGit && findings.parts.some(({ name, labels }) => labels.has('unknown') && name !== 'git commit');
 }
 
-function mayReadPrivate(survey: Survey): boolean {
+function mayReadPrivate(survey: CommandAnalysis): boolean {
   const { status, findings, touches, privatePaths, ours, history } = survey;
   // No sandbox can hide a note inside git's own files.
   if (history.some((folder) => privatePaths.some((path) => overlap(path, folder)))) return true;
-  if (roamsHistory(survey) && privatePaths.length > 0) return true;
+  if (mayReadAnyHistory(survey) && privatePaths.length > 0) return true;
   if (status.sandbox) return false;
   if (!findings.established && privatePaths.length > 0) return true;
   return touches.some((touch) => {
@@ -85,11 +85,11 @@ function mayReadPrivate(survey: Survey): boolean {
   });
 }
 
-function fetches(survey: Survey, context: Pick<CallContext, 'userWrote'>): FetchEffect[] {
+function fetches(survey: CommandAnalysis, context: Pick<CallContext, 'userWrote'>): FetchEffect[] {
   const { contacts } = survey.findings;
   // Once the network is open, a part that is unknown can use it too.
   const isOpen = isUnknown(survey) && (contacts.length > 0 || !survey.status.sandbox);
-  const all: Contact[] = [...contacts, ...(isOpen ? [{ url: null, host: null, sends: true }] : [])];
+  const all: NetworkAccess[] = [...contacts, ...(isOpen ? [{ url: null, host: null, sends: true }] : [])];
   const effects = all.map(({ url, host, sends }): FetchEffect => {
     const vouched = url !== null && !sends && context.userWrote(url);
     return { kind: 'fetch', url, host, vouched, local: host !== null && survey.localHosts.includes(host) };
@@ -97,7 +97,7 @@ function fetches(survey: Survey, context: Pick<CallContext, 'userWrote'>): Fetch
   return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
 }
 
-function placeEffects(survey: Survey, touches: Touch[]): Effect[] {
+function placeEffects(survey: CommandAnalysis, touches: Touch[]): Effect[] {
   // Listing a dot-folder needs no approval, unless another part of the command could read the files.
   const onlyListsNames = ({ mode, place }: Touch): boolean =>
     mode !== 'read' && place.hidden && !isSealed(place) && !readsBroadly(survey);
@@ -123,14 +123,14 @@ interface EffectFacts extends Losses {
 
 export function effectsOf(
   command: string,
-  survey: Survey,
+  survey: CommandAnalysis,
   { granted, leaks, unsaved, overwrites, losesUnsaved }: EffectFacts,
   context: Pick<CallContext, 'userWrote' | 'webSources'>,
 ): Effect[] {
   const { findings, status, learnings } = survey;
   const sandboxed = status.sandbox !== null;
   const touches = allTouches(survey);
-  const changed = touches.filter(changes);
+  const changed = touches.filter(isChange);
   const isOutside = ({ place }: Touch): boolean => place.zone === 'outside';
   // Write labels come from the resolved paths, which account for symlinks.
   const labels = ranked([
@@ -141,7 +141,7 @@ export function effectsOf(
   const network = fetches(survey, context);
   const isLost = (touch: Touch): boolean =>
     isOutside(touch) || (touch.mode === 'delete' && (touch.place.hidden || Boolean(touch.within)));
-  const seesHistory = findings.history.length > 0 || roamsHistory(survey);
+  const seesHistory = findings.history.length > 0 || mayReadAnyHistory(survey);
   const mayLearn = !sandboxed && isUnknown(survey) && context.webSources.length > 0;
   return [
     {

@@ -1,11 +1,17 @@
 /** What is private in the dot-folders and repositories that a command is let into. */
 import { isWithin } from '../../paths';
-import { contentsOf, isInGit, outermostPaths, privateInHistory, repositoriesAmong } from '../../privacy/private-copies';
+import {
+  listByPrivacy,
+  isInGit,
+  outermostPaths,
+  privateInHistory,
+  repositoriesAmong,
+} from '../../privacy/private-copies';
 import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
 import type { Findings } from '../classifier/findings';
-import { allTouches, readsBroadly, roamsHistory } from './effects';
-import { changes, overlap } from './places';
-import type { ShellDeps, Survey } from './survey';
+import { allTouches, readsBroadly, mayReadAnyHistory } from './effects';
+import { isChange, overlap } from './places';
+import type { ShellDeps, CommandAnalysis } from './survey';
 
 export interface Exposure {
   /** The survey's, and the copies in dot-folders. */
@@ -29,7 +35,7 @@ const altersNames = ({ parts }: Findings): boolean =>
   parts.some(({ name, labels }) => !KEEPS_NAMES.test(name) || (labels.size > 0 && !name.startsWith('git')));
 
 /** It can come across names that it was not given, and do something with them. */
-export const handlesNames = ({ findings, touches }: Survey): boolean =>
+export const mayTransformNames = ({ findings, touches }: CommandAnalysis): boolean =>
   altersNames(findings) &&
   (!findings.established ||
     touches.some(({ mode, reach, place, sealedMatch, within }) => {
@@ -42,7 +48,7 @@ const gitListsNames = ({ parts }: Findings): boolean =>
   parts.some(({ name, labels }) => name.startsWith('git') && labels.size === 0 && !GIT_WITHOUT_NAMES.test(name));
 
 /** `visible` are the places in dot-folders that it can see, and `read` those of which it may print the files. */
-function dotPlacesOf(survey: Survey): { visible: string[]; read: string[] } {
+function dotPlacesOf(survey: CommandAnalysis): { visible: string[]; read: string[] } {
   const all = survey.dotPlaces.map(({ path }) => path);
   if (!survey.status.sandbox && !survey.findings.established) return { visible: all, read: all };
   const touches = allTouches(survey).filter(
@@ -50,7 +56,7 @@ function dotPlacesOf(survey: Survey): { visible: string[]; read: string[] } {
   );
   // To change a file, it is given the folder.
   const visible = touches.flatMap((touch) =>
-    changes(touch) ? all.filter((dot) => isWithin(touch.place.path, dot)) : [touch.place.path],
+    isChange(touch) ? all.filter((dot) => isWithin(touch.place.path, dot)) : [touch.place.path],
   );
   const named = touches.filter(({ mode }) => mode === 'read').map(({ place }) => place.path);
   return { visible, read: readsBroadly(survey) ? visible : named };
@@ -58,7 +64,7 @@ function dotPlacesOf(survey: Survey): { visible: string[]; read: string[] } {
 
 async function inHistory(
   deps: ShellDeps,
-  survey: Survey,
+  survey: CommandAnalysis,
   visible: string[],
 ): Promise<Pick<Exposure, 'names' | 'leaks'>> {
   const { findings, history, status } = survey;
@@ -69,7 +75,7 @@ async function inHistory(
   const names = found.flatMap((paths) => paths ?? []);
   // `REVISION:path` starts from the root of whichever repository it is in.
   const printed = history.flatMap((path) => repositories.map((folder) => [folder, path].filter(Boolean).join('/')));
-  const roams = roamsHistory(survey) || (!status.sandbox && !findings.established);
+  const roams = mayReadAnyHistory(survey) || (!status.sandbox && !findings.established);
   const listsNames =
     gitListsNames(findings) || survey.touches.some(({ mode, place }) => mode === 'read' && isInGit(place.path));
   return {
@@ -85,7 +91,7 @@ async function inHistory(
 async function namedIn(
   { system, vault }: ShellDeps,
   files: string[],
-  survey: Survey,
+  survey: CommandAnalysis,
   names: string[],
 ): Promise<boolean> {
   const alters = altersNames(survey.findings);
@@ -99,9 +105,9 @@ async function namedIn(
   return false;
 }
 
-export async function exposureOf(deps: ShellDeps, survey: Survey): Promise<Exposure> {
+export async function exposureOf(deps: ShellDeps, survey: CommandAnalysis): Promise<Exposure> {
   const { visible, read } = dotPlacesOf(survey);
-  const [contents, history] = await Promise.all([contentsOf(deps, visible), inHistory(deps, survey, visible)]);
+  const [contents, history] = await Promise.all([listByPrivacy(deps, visible), inHistory(deps, survey, visible)]);
   const privatePaths = outermostPaths([...survey.privatePaths, ...survey.privateDotNames, ...contents.private]);
   // Versions and deleted notes are notes, which may link to a private one like any other.
   const data = contents.open.filter((path) => !/\.md$/i.test(path) && read.some((place) => isWithin(path, place)));

@@ -5,7 +5,7 @@ import type { Replacement } from '../classifier/findings';
 import { BELOW, displayed, GLOB, GLOB_ONE, isLiteral, joinPath, knownFolder } from '../classifier/text';
 import type { Touch } from './places';
 import { writtenPath } from './spelling';
-import type { ShellDeps, Survey } from './survey';
+import type { ShellDeps, CommandAnalysis } from './survey';
 
 export interface Losses {
   overwrites: string[];
@@ -21,16 +21,16 @@ const isListable = (path: string): boolean => isLiteral(path.replaceAll(GLOB, ''
 /** Where each file that is copied or moved would land. */
 async function destinations(
   { system }: ShellDeps,
-  { disk }: Survey,
+  { resolver }: CommandAnalysis,
   { path, source, intoFolder }: Replacement,
 ): Promise<string[]> {
   if (source === undefined) return [path];
-  const isInto = intoFolder && isLiteral(path) && (await disk.locate(path)).kind === 'folder';
+  const isInto = intoFolder && isLiteral(path) && (await resolver.locate(path)).kind === 'folder';
   if (!isListable(source)) return [isInto ? joinPath(path, nameOf(source)) : path];
-  const found = (await disk.expand(source)).map(async (from) => {
+  const found = (await resolver.expand(source)).map(async (from) => {
     const to = isInto ? joinPath(path, nameOf(from.replace(/\/+$/, ''))) : path;
     const isMerged =
-      (await disk.locate(from)).kind === 'folder' && isLiteral(to) && (await disk.locate(to)).kind === 'folder';
+      (await resolver.locate(from)).kind === 'folder' && isLiteral(to) && (await resolver.locate(to)).kind === 'folder';
     const inside = isMerged ? await system.files.walk(from).catch(() => []) : [];
     return [to, ...inside.map((each) => to + each.slice(from.length))];
   });
@@ -38,23 +38,23 @@ async function destinations(
 }
 
 /** Files are named where the text tells which they are. Otherwise the pattern is, if anything could match it. */
-async function overwritten(deps: ShellDeps, survey: Survey): Promise<string[]> {
-  const { findings, disk, status } = survey;
+async function overwritten(deps: ShellDeps, survey: CommandAnalysis): Promise<string[]> {
+  const { findings, resolver, status } = survey;
   const paths = (await Promise.all(findings.replaced.map((each) => destinations(deps, survey, each)))).flat();
-  const listed = await Promise.all(paths.filter(isListable).map((path) => disk.expand(path)));
+  const listed = await Promise.all(paths.filter(isListable).map((path) => resolver.expand(path)));
   const files = (await deps.vault.locateAll(listed.flat())).filter(
     (place) => place.kind === 'file' && !isSealed(place),
   );
   const patterns = paths
     .filter((path) => !isListable(path))
     .map(async (path) => {
-      const matches = await disk.expand(path.includes(BELOW) ? joinPath(knownFolder(path), GLOB) : path);
+      const matches = await resolver.expand(path.includes(BELOW) ? joinPath(knownFolder(path), GLOB) : path);
       return matches.length > 0 ? [displayed(writtenPath(status, path))] : [];
     });
   return [...new Set([...files.map(({ path }) => path), ...(await Promise.all(patterns)).flat()])].sort();
 }
 
-async function deletesUnsaved({ system }: ShellDeps, { touches }: Survey): Promise<boolean> {
+async function deletesUnsaved({ system }: ShellDeps, { touches }: CommandAnalysis): Promise<boolean> {
   // What it moves, it may then delete under the new name.
   const deletes = touches.some(({ mode }) => mode === 'delete');
   const isAtRisk = ({ mode, reach, place }: Touch): boolean =>
@@ -70,7 +70,7 @@ async function deletesUnsaved({ system }: ShellDeps, { touches }: Survey): Promi
   return false;
 }
 
-export async function lossesOf(deps: ShellDeps, survey: Survey): Promise<Losses> {
+export async function lossesOf(deps: ShellDeps, survey: CommandAnalysis): Promise<Losses> {
   const overwrites = await overwritten(deps, survey);
   const changesUnsaved = ({ mode, place }: Touch): boolean =>
     mode === 'write' && place.kind === 'file' && place.zone === 'notes' && NOT_SCANNED.test(place.path);

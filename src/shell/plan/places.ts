@@ -17,7 +17,7 @@ export interface Touch extends Pick<Access, 'mode' | 'reach'> {
   sealedMatch?: boolean;
 }
 
-export const changes = ({ mode }: Pick<Access, 'mode'>): boolean => mode === 'write' || mode === 'delete';
+export const isChange = ({ mode }: Pick<Access, 'mode'>): boolean => mode === 'write' || mode === 'delete';
 
 export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 

@@ -15,7 +15,7 @@ import { effectsOf, isUnknown } from './effects';
 import { exposureOf, type Exposure } from './exposure';
 import { lossesOf } from './losses';
 import { assertNoLookAlikes } from './spelling';
-import { analyzeCommand, type ShellDeps, type Survey } from './survey';
+import { analyzeCommand, type ShellDeps, type CommandAnalysis } from './survey';
 import { unsavedFor } from './unsaved';
 import { assertGitAccepted, watchScope } from './watch';
 
@@ -35,7 +35,7 @@ export interface ShellPlan {
   targets: Targets | null;
   /** Null when it can plant nothing. */
   watch: WatchScope | null;
-  survey: Survey;
+  survey: CommandAnalysis;
   exposure: Exposure;
 }
 
@@ -67,7 +67,7 @@ async function addDeclaredNeeds(
 }
 
 /** Checks whether literal text in the command would run code or load an address once it is in a note. */
-async function activeText({ vault }: ShellDeps, found: Survey): Promise<Effect[]> {
+async function activeText({ vault }: ShellDeps, found: CommandAnalysis): Promise<Effect[]> {
   const notes = found.touches.filter(({ mode, place }) => mode === 'write' && place.zone !== 'outside');
   const place = notes[0]?.place ?? (isUnknown(found) ? await vault.locate('.') : undefined);
   if (!place) return [];
@@ -97,7 +97,7 @@ const INERT = /\.(txt|csv|tsv|json|log|pdf|docx|epub|zip|tar|gz|tgz|png|jpe?g|gi
 const WRITES_NO_TEXT = ['mkdir', 'touch', 'rm', 'rmdir'];
 
 /** A web page could make the agent compute, copy or download text, which `activeText` cannot check. */
-async function uncheckedText({ vault }: ShellDeps, found: Survey, context: CallContext): Promise<Effect[]> {
+async function uncheckedText({ vault }: ShellDeps, found: CommandAnalysis, context: CallContext): Promise<Effect[]> {
   if (context.webSources.length === 0) return [];
   const writesText = found.findings.parts.some(
     ({ name, labels }) => !WRITES_NO_TEXT.includes(name) && [...labels].some((label) => label.startsWith('writes-')),

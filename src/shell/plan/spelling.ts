@@ -2,8 +2,8 @@
 import { asObsidianSpells, isAbsolute, zoneKey } from '../../paths';
 import { isSealed } from '../../vault/place';
 import type { ShellStatus, ShellSystem } from '../shell';
-import { changes } from './places';
-import type { Survey } from './survey';
+import { isChange } from './places';
+import type { CommandAnalysis } from './survey';
 
 /** An absolute path from the command's text, made relative to the vault if it lies there. */
 export function writtenPath({ vaultRoot }: ShellStatus, path: string): string {
@@ -12,16 +12,16 @@ export function writtenPath({ vaultRoot }: ShellStatus, path: string): string {
 }
 
 /** The paths that it changes as it spells them, and as the disk does. */
-function spellings({ touches, status }: Survey): { asked: string; stored: string }[] {
+function spellings({ touches, status }: CommandAnalysis): { asked: string; stored: string }[] {
   return touches.flatMap((touch) => {
     const { place, asked = place.path } = touch;
-    return changes(touch) && !isSealed(place)
+    return isChange(touch) && !isSealed(place)
       ? [{ asked: touch.asked ? writtenPath(status, asked) : asked, stored: place.path }]
       : [];
   });
 }
 
-const lookAlikesOf = (found: Survey): ReturnType<typeof spellings> =>
+const lookAlikesOf = (found: CommandAnalysis): ReturnType<typeof spellings> =>
   spellings(found).filter(({ asked, stored }) => asked !== stored && zoneKey(asked) === zoneKey(stored));
 
 /** With escapes for the characters that cannot be told apart by eye. */
@@ -36,7 +36,7 @@ function quoteForBash(path: string): string {
 }
 
 /** Throws if the command would miss a file that it seems to name, or put a look-alike beside it. */
-export async function assertNoLookAlikes(shell: Pick<ShellSystem, 'exists'>, found: Survey): Promise<void> {
+export async function assertNoLookAlikes(shell: Pick<ShellSystem, 'exists'>, found: CommandAnalysis): Promise<void> {
   // A command that names both spellings is renaming the file.
   const exact = new Set(spellings(found).map(({ asked }) => asked));
   for (const { asked, stored } of lookAlikesOf(found)) {

@@ -8,17 +8,17 @@ import { type Web } from '../../web/web';
 import type { Findings } from '../classifier/findings';
 import { ANY, isLiteral, knownFolder, normalized } from '../classifier/text';
 import type { ShellStatus, ShellSystem } from '../shell';
-import { changes, PathResolver, type Touch } from './places';
+import { isChange, PathResolver, type Touch } from './places';
 
 export interface ShellDeps extends WatchDeps {
   checkpoints: Pick<Checkpoints, 'versions' | 'notSavedAhead'>;
   system: { files: Files; shell: ShellSystem; web: Web };
 }
 
-export interface Survey {
+export interface CommandAnalysis {
   status: ShellStatus;
   findings: Findings;
-  disk: PathResolver;
+  resolver: PathResolver;
   touches: Touch[];
   /** Not for the model. */
   privatePaths: string[];
@@ -57,18 +57,18 @@ function outermost(places: Place[]): Place[] {
 /** The classifier assumes that each `cd` succeeds, no file name looks like a flag, and git runs no helper. */
 async function checkAssumptions(
   { vault }: ShellDeps,
-  { findings, disk, status }: Pick<Survey, 'findings' | 'disk' | 'status'>,
+  { findings, resolver, status }: Pick<CommandAnalysis, 'findings' | 'resolver' | 'status'>,
 ): Promise<void> {
   for (const pattern of new Set(findings.leadingGlobs)) {
     const start = knownFolder(pattern);
     const [first = ''] = pattern.slice(start.length + 1).split('/');
-    const paths = pattern === ANY ? [] : await disk.expand(`${start}/${first}`);
+    const paths = pattern === ANY ? [] : await resolver.expand(`${start}/${first}`);
     if (pattern === ANY || paths.some((path) => nameOf(path).startsWith('-')))
       findings.unknown('a glob may match a name that looks like a flag; start it with ./');
   }
-  const written = findings.accesses.filter(changes).map(({ path }) => normalized(path));
+  const written = findings.accesses.filter(isChange).map(({ path }) => normalized(path));
   for (const { path } of findings.accesses.filter(({ mode }) => mode === 'enter')) {
-    const { kind, path: real, zone } = await disk.locate(isLiteral(path) ? path : knownFolder(path));
+    const { kind, path: real, zone } = await resolver.locate(isLiteral(path) ? path : knownFolder(path));
     const isPlain = normalized(zone === 'outside' ? real : `${status.vaultRoot}/${real}`) === normalized(path);
     if (isPlain && (kind === 'folder' || written.some((made) => isWithin(made, normalized(path))))) continue;
     findings.established = false;
@@ -85,12 +85,16 @@ async function checkAssumptions(
   }
 }
 
-export async function analyzeCommand(deps: ShellDeps, status: ShellStatus, findings: Findings): Promise<Survey> {
+export async function analyzeCommand(
+  deps: ShellDeps,
+  status: ShellStatus,
+  findings: Findings,
+): Promise<CommandAnalysis> {
   const { vault, system, settings } = deps;
-  const disk = new PathResolver(vault, system.shell, status.vaultRoot);
-  await checkAssumptions(deps, { findings, disk, status });
+  const resolver = new PathResolver(vault, system.shell, status.vaultRoot);
+  await checkAssumptions(deps, { findings, resolver, status });
   const accesses = [...new Map(findings.accesses.map((access) => [JSON.stringify(access), access])).values()];
-  const touches = (await Promise.all(accesses.map((access) => disk.touches(access)))).flat();
+  const touches = (await Promise.all(accesses.map((access) => resolver.touches(access)))).flat();
 
   const locateAll = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map((path) => `./${path}`));
   const inVault = async (paths: string[]): Promise<string[]> => {
@@ -99,7 +103,7 @@ export async function analyzeCommand(deps: ShellDeps, status: ShellStatus, findi
       zone !== 'outside' ? [path] : isWithin(status.vaultRoot, path) ? [''] : [],
     );
   };
-  const writes = findings.doubts.size > 0 || touches.some(changes);
+  const writes = findings.unknownReasons.size > 0 || touches.some(isChange);
   const guardedNames = (writes ? ['.git', ...(await vault.guardedNames())] : [])
     .map((path) => normalized(path).slice(1))
     .filter(Boolean);
@@ -114,14 +118,14 @@ export async function analyzeCommand(deps: ShellDeps, status: ShellStatus, findi
   ]);
   const dotPlaces = dots.filter((place) => place.hidden && !isSealed(place));
   const guarded = outermost([...named, ...dots].filter(isGuarded));
-  const ours: Survey['ours'] = [OWN_FOLDER, `${vault.configDir}/plugins/consilience`];
+  const ours: CommandAnalysis['ours'] = [OWN_FOLDER, `${vault.configDir}/plugins/consilience`];
   const hosts = findings.contacts.flatMap(({ host }) => host ?? []);
   const isLocal = await Promise.all(hosts.map((host) => system.web.isLocal(`http://${host}/`).catch(() => false)));
   const localHosts = hosts.filter((_, index) => isLocal[index]);
   return {
     status,
     findings,
-    disk,
+    resolver,
     touches,
     privatePaths,
     privateDotNames: dots.filter(({ zone, symlink }) => zone === 'private' && !symlink).map(({ path }) => path),

@@ -2,8 +2,8 @@
 import { hasDotName, isWithin, nameOf } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { isUnknown } from './effects';
-import { changes, overlap } from './places';
-import type { ShellDeps, Survey } from './survey';
+import { isChange, overlap } from './places';
+import type { ShellDeps, CommandAnalysis } from './survey';
 
 export interface Unsaved {
   /** The sandbox makes these read-only. */
@@ -16,9 +16,13 @@ export interface Unsaved {
 const MAX_LOCKED = 100;
 
 /** `named` are the paths that its checkpoint saves first, whatever their size. */
-export async function unsavedFor({ checkpoints }: ShellDeps, survey: Survey, named: string[]): Promise<Unsaved> {
+export async function unsavedFor(
+  { checkpoints }: ShellDeps,
+  survey: CommandAnalysis,
+  named: string[],
+): Promise<Unsaved> {
   const writesAnywhere =
-    isUnknown(survey) || survey.touches.some((touch) => changes(touch) && touch.within && touch.place.path === '');
+    isUnknown(survey) || survey.touches.some((touch) => isChange(touch) && touch.within && touch.place.path === '');
   // If the store cannot be opened, the user is asked whether to go on without any checkpoint.
   const found = writesAnywhere ? await checkpoints.notSavedAhead().catch(() => []) : [];
   const privatePaths = new Set(survey.privatePaths);

@@ -4,8 +4,8 @@ import type { WatchScope } from '../../planted/planted';
 import { isInGit } from '../../privacy/private-copies';
 import type { Confinement } from '../shell';
 import { isUnknown, readsBroadly } from './effects';
-import { changes, type Touch } from './places';
-import { isGuarded, type ShellDeps, type Survey } from './survey';
+import { isChange, type Touch } from './places';
+import { isGuarded, type ShellDeps, type CommandAnalysis } from './survey';
 
 /** Approval to create a folder does not cover files put in it. */
 const isBareFolder = ({ place, reach, within }: Touch): boolean =>
@@ -13,9 +13,9 @@ const isBareFolder = ({ place, reach, within }: Touch): boolean =>
   !within &&
   (place.kind === 'folder' || (place.kind === 'absent' && !nameOf(place.path).includes('.')));
 
-export function watchScope(survey: Survey, confinement: Confinement | null): WatchScope | null {
+export function watchScope(survey: CommandAnalysis, confinement: Confinement | null): WatchScope | null {
   const { touches, guarded, findings } = survey;
-  if (!isUnknown(survey) && !touches.some((touch) => changes(touch) && touch.place.zone !== 'outside')) return null;
+  if (!isUnknown(survey) && !touches.some((touch) => isChange(touch) && touch.place.zone !== 'outside')) return null;
   const approved = touches.filter((touch) => touch.mode === 'write' && isGuarded(touch.place) && !isBareFolder(touch));
   const opened = confinement?.rules.filter(({ path, access }) => access === 'write' && path !== '');
   // Folders only: a file's mount is lost when the file is replaced from outside the sandbox.

@@ -3,12 +3,12 @@ import type { Location } from '../../tools/sources';
 import { useServices } from '../context';
 import { openLocation } from '../markdown/open';
 import { attempt } from './attempt';
-import { reveal } from './reveal';
+import { escapeInvisible } from './reveal';
 
 /** A link for as long as the file exists, and plain text otherwise. */
 export function FileLink({ at, children }: { at: Location; children?: ComponentChildren }): JSX.Element {
   const { app } = useServices();
-  const label = children ?? reveal(at.path);
+  const label = children ?? escapeInvisible(at.path);
   if (!app.vault.getFileByPath(at.path)) return <span>{label}</span>;
   const onClick = (event: MouseEvent): void => {
     event.preventDefault();

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { paneText } from '../../i18n/pane';
 import { formatCount } from './format';
-import { reveal } from './reveal';
+import { escapeInvisible } from './reveal';
 
 interface PagedProps<T> {
   items: readonly T[];
@@ -39,7 +39,7 @@ export function LongText({ text, exact }: { text: string; exact?: boolean }): JS
   const shown = text.slice(0, length);
   return (
     <>
-      {exact ? reveal(shown) : shown}
+      {exact ? escapeInvisible(shown) : shown}
       {text.length > length && (
         <button type="button" class="csl-plain csl-more" onClick={() => setLength(length * 4)}>
           {paneText.showMoreText({ count: formatCount(text.length - length) })}

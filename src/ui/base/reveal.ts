@@ -9,4 +9,5 @@ const codeOf = (character: string): string =>
   `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
 
 /** Spells out every invisible character, as `‹U+202E›`. */
-export const reveal = (text: string): string => text.replace(INVISIBLE, (character) => `‹${codeOf(character)}›`);
+export const escapeInvisible = (text: string): string =>
+  text.replace(INVISIBLE, (character) => `‹${codeOf(character)}›`);

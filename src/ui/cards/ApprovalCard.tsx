@@ -7,7 +7,7 @@ import { useChanges, useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { isEnter } from '../base/keys';
 import { Remark } from '../base/Remark';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 import type { CardInput } from '../composer/chat-input';
 import { usePane } from '../pane/pane-context';
 import { CardBody, CommandFacts } from './CardBody';
@@ -69,7 +69,7 @@ export const ApprovalCard = memo(function ApprovalCard({
     >
       <div class="csl-card-head">
         <div id={id} class="csl-card-title">
-          {reveal(titleOf(card))}
+          {escapeInvisible(titleOf(card))}
         </div>
         {note === undefined && card.kind !== 'budget' && (
           <IconButton icon="message-square-plus" label={cardText.addNote()} onClick={addNote} />
@@ -108,7 +108,7 @@ export const ApprovalCard = memo(function ApprovalCard({
         </button>
         {choices.always && (
           <button type="button" disabled={nothingLeft} onClick={allow('always')}>
-            {reveal(choices.always)}
+            {escapeInvisible(choices.always)}
           </button>
         )}
         <button type="button" onClick={deny}>

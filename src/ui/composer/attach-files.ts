@@ -3,7 +3,7 @@ import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
 import { extensionOf, foldPath } from '../../paths';
 import { messageOf } from '../../platform/errors';
-import { textIsMarked } from '../../privacy/private-mark';
+import { hasPrivateMark } from '../../privacy/private-mark';
 import { textOf } from '../../text/file-text';
 import type { Services } from '../services';
 
@@ -56,7 +56,7 @@ async function toAttachment(services: Services, file: File): Promise<Attachment>
   }
   const text = textOf(new Uint8Array(buffer));
   if (text === null) throw new Unattachable(composerText.unsupported({ name }));
-  if (await textIsMarked(text)) throw new Unattachable(composerText.privateNote({ path: name }));
+  if (await hasPrivateMark(text)) throw new Unattachable(composerText.privateNote({ path: name }));
   return { kind, name, text };
 }
 

@@ -3,7 +3,7 @@ import { Listeners } from '../../platform/listeners';
 import { isMentioned, type Mention } from '../../privacy/mentions';
 import { attempt } from '../base/attempt';
 import { type CurrentPaths, type DatedPath, keyOf } from './current-paths';
-import { bodyOf, dated, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';
+import { bodyOf, withTimes, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';
 import { type ComposerState, EMPTY_STATE, type Removal, type StoredDraft } from './stored-drafts';
 
 /** What the user has ticked and typed on a waiting card. */
@@ -115,7 +115,7 @@ export class ChatInput {
   takeBack(messages: readonly Draft[], sentAt = Date.now()): void {
     if (messages.length === 0) return;
     for (const message of messages) this.unsaved.delete(message);
-    const draft = mergeDrafts([...messages.map((message) => dated(message, sentAt)), this.draft]);
+    const draft = mergeDrafts([...messages.map((message) => withTimes(message, sentAt)), this.draft]);
     this.set({ draft: { ...draft, attachments: this.distinct(draft.attachments) }, returned: true });
     attempt(this.paths.refresh());
   }
@@ -128,7 +128,7 @@ export class ChatInput {
   toMessage(pills: Attachment[]): Draft {
     const text = this.draft.text.trim();
     const mentions = this.draft.mentions?.filter((mention) => isMentioned(text, mention)) ?? [];
-    return dated({ text, attachments: pills, ...(mentions.length > 0 && { mentions }) }, Date.now());
+    return withTimes({ text, attachments: pills, ...(mentions.length > 0 && { mentions }) }, Date.now());
   }
 
   /** Empties the composer after sending. Removed attachments stay removed. */

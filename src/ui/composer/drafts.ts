@@ -13,7 +13,7 @@ export const isEmpty = ({ text, attachments }: Draft): boolean => text.trim() ==
 export const isOpenNote = (attachment: Attachment): boolean => attachment.kind === 'note' && attachment.active === true;
 
 /** Gives the time `at` to each attached file or folder that has none. */
-export const dated = (draft: Draft, at: number): Draft => ({
+export const withTimes = (draft: Draft, at: number): Draft => ({
   ...draft,
   attachments: draft.attachments.map((one) => ('path' in one ? { ...one, at: one.at ?? at } : one)),
 });

@@ -3,7 +3,7 @@ import * as database from 'idb-keyval';
 import { type App, Notice } from 'obsidian';
 import type { Attachment, Draft } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
-import { bodyOf, dated, EMPTY_DRAFT, isEmpty, isOpenNote, sourceOf } from './drafts';
+import { bodyOf, withTimes, EMPTY_DRAFT, isEmpty, isOpenNote, sourceOf } from './drafts';
 
 const VERSION = 1;
 /** Local storage is small, shared with Obsidian, and written at every key. Larger attachments go to IndexedDB. */
@@ -35,7 +35,7 @@ interface Stored extends Draft, Partial<Omit<ComposerState, 'draft'>> {
   apart?: { key: string; names: string };
 }
 
-const shelf = database.createStore('consilience', 'draft-attachments');
+const attachmentStore = database.createStore('consilience', 'draft-attachments');
 
 /** The ids of chats that have no message yet, and so no file to be found by. Version 0.1 gave them all one id. */
 export const loadNewChatIds = (app: App): string[] =>
@@ -69,12 +69,12 @@ export class StoredDraft {
     if (stored?.version !== VERSION) return EMPTY_STATE;
     const { text, mentions, removed = [], planning, apart } = stored;
     const attachments = apart
-      ? await database.get<Attachment[]>(apart.key, shelf).catch(() => undefined)
+      ? await database.get<Attachment[]>(apart.key, attachmentStore).catch(() => undefined)
       : stored.attachments;
     if (apart && !attachments) new Notice(composerText.draftLost(apart), 0);
     this.apart = apart;
     // Version 0.1 stored neither times nor `returned`.
-    const draft = dated({ text, attachments: attachments ?? [], mentions }, Date.now());
+    const draft = withTimes({ text, attachments: attachments ?? [], mentions }, Date.now());
     const state = { draft, removed, planning, returned: stored.returned ?? draft.attachments.some(isOpenNote) };
     this.save(state);
     return state;
@@ -84,7 +84,7 @@ export class StoredDraft {
     const { attachments } = draft;
     const isSame =
       attachments.length === this.attachments?.length && attachments.every((one) => this.attachments?.includes(one));
-    if (!isSame) this.setApart(attachments);
+    if (!isSame) this.storeLargeAttachments(attachments);
     const { apart } = this;
     const stored: Stored = { version: VERSION, ...draft, ...rest, ...(apart && { apart, attachments: [] }) };
     try {
@@ -107,15 +107,15 @@ export class StoredDraft {
   }
 
   /** Puts the attachments into the database, unless they fit into local storage. */
-  private setApart(attachments: Attachment[]): void {
+  private storeLargeAttachments(attachments: Attachment[]): void {
     this.attachments = attachments;
     if (attachments.reduce((length, one) => length + bodyOf(one).length, 0) <= MAX_LOCAL_LENGTH) {
-      if (this.apart) database.del(this.apart.key, shelf).catch(() => {});
+      if (this.apart) database.del(this.apart.key, attachmentStore).catch(() => {});
       this.apart = undefined;
       return;
     }
     const key = this.apart?.key ?? crypto.randomUUID();
-    database.set(key, attachments, shelf).catch(() => new Notice(composerText.draftUnsaved()));
+    database.set(key, attachments, attachmentStore).catch(() => new Notice(composerText.draftUnsaved()));
     this.apart = { key, names: attachments.map(sourceOf).join(', ') };
   }
 }

@@ -6,7 +6,7 @@ import { changedWords, type WordSegment } from '../../diff/words';
 import { diffText } from '../../i18n/undo';
 import { formatCount } from '../base/format';
 import { LongText, Paged } from '../base/Paged';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 import { type Line, type Row, rowsOf, SIGNS } from './rows';
 
 interface DiffProps {
@@ -114,11 +114,11 @@ function Unchanged({ text }: { text: string }): JSX.Element {
   if (open || text.length <= ELIDE_ABOVE) return <LongText text={text} exact />;
   return (
     <>
-      {reveal(text.slice(0, KEPT_AT_EACH_END))}
+      {escapeInvisible(text.slice(0, KEPT_AT_EACH_END))}
       <button type="button" class="csl-plain csl-more" onClick={() => setOpen(true)}>
         {diffText.unchangedText({ count: formatCount(text.length - 2 * KEPT_AT_EACH_END) })}
       </button>
-      {reveal(text.slice(-KEPT_AT_EACH_END))}
+      {escapeInvisible(text.slice(-KEPT_AT_EACH_END))}
     </>
   );
 }

@@ -3,10 +3,10 @@ import { useState } from 'preact/hooks';
 import type { FileDiff, FileSummary } from '../../diff/changes';
 import { diffText } from '../../i18n/undo';
 import { Icon } from '../base/Icon';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 import { Diff } from './Diff';
 
-export const describePath = ({ from, path }: FileSummary): string => reveal(from ? `${from} → ${path}` : path);
+export const describePath = ({ from, path }: FileSummary): string => escapeInvisible(from ? `${from} → ${path}` : path);
 
 export function Counts({ added, removed }: { added: number; removed: number }): JSX.Element | null {
   if (added + removed === 0) return null;

@@ -7,7 +7,7 @@ import { attempt } from '../base/attempt';
 import { openDialog } from '../base/dialog';
 import { useLoaded } from '../base/hooks';
 import { Remark } from '../base/Remark';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 import { ExactText } from '../cards/CardBody';
 import { useServices } from '../context';
 import type { Services } from '../services';
@@ -40,7 +40,7 @@ export function PlantedNotice(): JSX.Element | null {
     attempt(openDialog(services, plantedText.title(), (finish) => <Review close={() => finish(true)} />).then(reload));
   return (
     <Remark tone="warning" icon="shield-alert">
-      {reveal(sentences.join(' '))}{' '}
+      {escapeInvisible(sentences.join(' '))}{' '}
       <button type="button" class="csl-plain csl-planted-review" onClick={review}>
         {plantedText.review()}
       </button>
@@ -101,7 +101,7 @@ function Row({ file, accept, trash }: { file: Shown; accept: () => void; trash: 
   const once = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
   return (
     <section class="csl-planted-file" aria-label={file.path}>
-      <strong>{reveal(file.path)}</strong>
+      <strong>{escapeInvisible(file.path)}</strong>
       {file.active && plantedText.active()}
       <ExactText text={file.text} />
       <div class="csl-planted-choices">

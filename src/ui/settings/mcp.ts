@@ -1,9 +1,9 @@
 import { Setting } from 'obsidian';
 import { mcpText } from '../../i18n/mcp';
-import { markOf, type McpConfig, type McpServer } from '../../mcp/servers';
+import { toolKey, type McpConfig, type McpServer } from '../../mcp/servers';
 import { messageOf } from '../../platform/errors';
 import { attempt } from '../base/attempt';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 import type { Services } from '../services';
 import { statusLine } from './status';
 
@@ -33,10 +33,10 @@ async function listMarks(list: HTMLElement, server: McpServer, { mcp, settings }
   if (!tools) return;
   list.setText(mcpText.readOnlyHint());
   for (const { name } of tools) {
-    const mark = markOf(server.name, name);
+    const mark = toolKey(server.name, name);
     const label = list.createEl('label');
     const box = label.createEl('input', { type: 'checkbox' });
-    label.appendText(reveal(name));
+    label.appendText(escapeInvisible(name));
     box.checked = settings.get().readOnlyTools.includes(mark);
     box.addEventListener('change', () => {
       const others = settings.get().readOnlyTools.filter((other) => other !== mark);
@@ -47,9 +47,9 @@ async function listMarks(list: HTMLElement, server: McpServer, { mcp, settings }
 
 function addServer(container: HTMLElement, server: McpServer, services: Services): void {
   const setting = new Setting(container)
-    .setName(mcpText.trust({ name: reveal(server.name) }))
+    .setName(mcpText.trust({ name: escapeInvisible(server.name) }))
     .setClass('csl-mcp-server');
-  setting.descEl.createEl('code', { text: reveal(whatRuns(server.config)) });
+  setting.descEl.createEl('code', { text: escapeInvisible(whatRuns(server.config)) });
   const risk = setting.descEl.createDiv();
   attempt(riskOf(server.config, services).then((text) => risk.setText(text)));
 

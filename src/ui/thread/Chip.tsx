@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { useId } from '../base/hooks';
 import { Icon } from '../base/Icon';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 
 export interface ChipStatus {
   text: string;
@@ -52,7 +52,7 @@ export function Chip({
           <span class={running ? 'csl-shimmer' : undefined}>{label}</span>
         </button>
         <span id={id} class="csl-chip-facts">
-          <span class="csl-chip-summary">{reveal(summary.slice(0, MAX_SUMMARY_LENGTH))}</span>
+          <span class="csl-chip-summary">{escapeInvisible(summary.slice(0, MAX_SUMMARY_LENGTH))}</span>
           {status && (
             <span class="csl-tag" data-tone={status.tone}>
               {status.text}

@@ -8,7 +8,7 @@ import { Icon, IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
 import { Paged } from '../base/Paged';
 import { Remark } from '../base/Remark';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 import { useServices } from '../context';
 import { Counts, describePath, FileFacts, hasBody } from '../diff/FileBlock';
 import { usePane } from '../pane/pane-context';
@@ -161,7 +161,7 @@ function Caveat({ text, changes }: { text: string; changes: ChangeView[] }): JSX
     <Remark tone="warning">
       {text}
       <Paged items={paths} first={PATHS_NAMED}>
-        {(path) => <div key={path}>{reveal(path)}</div>}
+        {(path) => <div key={path}>{escapeInvisible(path)}</div>}
       </Paged>
     </Remark>
   );

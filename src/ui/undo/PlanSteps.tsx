@@ -3,11 +3,11 @@ import { undoText } from '../../i18n/undo';
 import type { UndoStep } from '../../undo/checkpoints';
 import { useId } from '../base/hooks';
 import { Paged } from '../base/Paged';
-import { reveal } from '../base/reveal';
+import { escapeInvisible } from '../base/reveal';
 
 const STEPS_AT_FIRST = 200;
 
-export const describeStep = ({ path, to }: UndoStep): string => reveal(to ? `${path} → ${to}` : path);
+export const describeStep = ({ path, to }: UndoStep): string => escapeInvisible(to ? `${path} → ${to}` : path);
 
 /** The steps that need no choice. */
 export function PlanSteps({ steps }: { steps: UndoStep[] }): JSX.Element {

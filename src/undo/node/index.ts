@@ -4,10 +4,10 @@ import { isWithin, nameOf } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { appDataDir } from '../../platform/node/app-data';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
-import { textIsMarked } from '../../privacy/private-mark';
+import { hasPrivateMark } from '../../privacy/private-mark';
 import type { VaultLocation } from '../../vault/disk';
 import { TRASH } from '../../vault/place';
-import { type CheckpointStore, isOutside, type Operation, type Sighting, UNSCANNED } from '../store';
+import { type CheckpointStore, isOutside, type Operation, type PathSnapshot, UNSCANNED } from '../store';
 import { giveAddresses, countNotesWithAddress, tallyAddresses } from './addresses';
 import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type OpenStore } from './capture';
@@ -116,7 +116,7 @@ export function createCheckpointStore(
         const first = deltaIds ? all.findIndex(holdsAny(deltaIds)) : 0;
         return first < 0 ? [] : all.slice(first);
       }),
-    async look(paths) {
+    async snapshot(paths) {
       const store = await open();
       await scanPaths(store, new Set(paths), { strict: false, shallow: true, private: true }, () => 'small');
       return paths.map((path) => snapshotOf(store, path));
@@ -138,7 +138,7 @@ export function createCheckpointStore(
       const written = await watchAddresses(tree);
       return async () => giveAddresses(log, await written());
     },
-    isMarkedPrivate: textIsMarked,
+    isMarkedPrivate: hasPrivateMark,
     put: async (change) => put(await open(), change),
     rename: async (from, to) => rename(await open(), from, to),
     share: (deltaIds, chatId) =>
@@ -172,7 +172,7 @@ export function createCheckpointStore(
 const operationsOf = ({ operations }: StoreIndex): Operation[] =>
   [...operations.values()].map(({ operation }) => operation);
 
-function snapshotOf({ log: { index }, tree }: OpenStore, path: string): Sighting {
+function snapshotOf({ log: { index }, tree }: OpenStore, path: string): PathSnapshot {
   const state = stateOf(index.entries.get(path));
   if (state.kind !== 'folder') return { state };
   const node = UNSCANNED.has(nameOf(path)) && tree.nodeAt(path);

@@ -3,14 +3,18 @@ import { joinParts, type MergePart } from '../../merge/merge';
 import { type Choice, clashKey, type ConflictChoices } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
 import { allUndone, clashesIn, type UndoneExtent, extentUndone } from './clashes';
-import { actionOf, exists, isHidden, isIdle, pathOf } from './preview';
-import { type Evidence, readText, type Track, withText } from './tracks';
+import { actionOf, exists, isHidden, isNoOp, pathOf } from './preview';
+import { type PlanningStore, readText, type FileTrack, withText } from './tracks';
 
 /** With `beside`, a new file that holds the undone version. */
-export type ChosenTrack = Track & { beside?: boolean };
+export type ChosenTrack = FileTrack & { beside?: boolean };
 
 /** A file with an unanswered conflict is left unchanged. */
-export async function applyChoices(store: Evidence, track: Track, choices: ConflictChoices): Promise<ChosenTrack[]> {
+export async function applyChoices(
+  store: PlanningStore,
+  track: FileTrack,
+  choices: ConflictChoices,
+): Promise<ChosenTrack[]> {
   const action = actionOf(track);
   if (action !== 'conflict') return action === 'unavailable' ? [] : [{ ...track }];
   if (isHidden(track)) return [];
@@ -18,18 +22,18 @@ export async function applyChoices(store: Evidence, track: Track, choices: Confl
   const answerTo = (key: string): Choice | undefined => (Object.hasOwn(choices, key) ? choices[key] : undefined);
   const choice = track.conflict ? answerTo(path) : 'undo';
   const answers = clashesIn(track.parts ?? []).map((_, at) => answerTo(clashKey(path, at)) ?? answerTo(path));
-  const kept = track.mine ? [{ ...track, ...track.mine }] : [];
+  const kept = track.userVersion ? [{ ...track, ...track.userVersion }] : [];
   if (choice === 'keep') return kept;
   if (!choice || answers.includes(undefined)) return [];
-  if (choice === 'both' && (track.mine || exists(track.now.state))) {
-    const deltas = track.deltas.slice(track.mine?.deltas.length);
+  if (choice === 'both' && (track.userVersion || exists(track.now.state))) {
+    const deltas = track.deltas.slice(track.userVersion?.deltas.length);
     return exists(track.undone.state) ? [...kept, copyOf(track, deltas)] : kept;
   }
   if (!track.parts || answers.every((answer) => answer === 'undo')) return [{ ...track }];
   return withSomeKept(store, track, track.parts, answers);
 }
 
-const copyOf = (track: Track, deltas: Delta[]): ChosenTrack => ({
+const copyOf = (track: FileTrack, deltas: Delta[]): ChosenTrack => ({
   ...track,
   now: { ...track.undone, state: ABSENT },
   deltas,
@@ -38,8 +42,8 @@ const copyOf = (track: Track, deltas: Delta[]): ChosenTrack => ({
 });
 
 async function withSomeKept(
-  store: Evidence,
-  track: Track,
+  store: PlanningStore,
+  track: FileTrack,
   parts: MergePart[],
   answers: (Choice | undefined)[],
 ): Promise<ChosenTrack[]> {
@@ -57,13 +61,13 @@ async function withSomeKept(
     partly: left,
   };
   return [
-    ...(isIdle(settled) && left.length === track.deltas.length ? [] : [settled]),
+    ...(isNoOp(settled) && left.length === track.deltas.length ? [] : [settled]),
     ...(answers.includes('both') ? [copyOf(track, left)] : []),
   ];
 }
 
 async function extentOf(
-  store: Evidence,
+  store: PlanningStore,
   delta: Delta,
   outcomes: [chosen: string, undone: string],
 ): Promise<UndoneExtent> {

@@ -38,7 +38,7 @@ function lineByLine(current: string, undone: string): MergePart[] {
 }
 
 /** Each clash within the whole lines that it touches. */
-export function inTheirLines(parts: readonly MergePart[]): Clash[] {
+export function clashesWithContext(parts: readonly MergePart[]): Clash[] {
   const text = allKept(parts);
   const clashes: Clash[] = [];
   let [start, line] = [0, 1];

@@ -10,48 +10,48 @@ import {
   exists,
   goesToTrash,
   isHidden,
-  isIdle,
+  isNoOp,
   leaves,
-  lookAround,
-  type Outlook,
+  snapshotWithParents,
+  type UndoPreview,
   pathOf,
-  vacancies,
+  pathAllocator,
 } from './preview';
-import { type Evidence, newTrack, parentsOf, type Track } from './tracks';
+import { type PlanningStore, newTrack, parentsOf, type FileTrack } from './tracks';
 
 /** The deltas that carry out the undo, given the user's choices. A conflict without a choice is left alone. */
-export async function decide(
-  store: Evidence,
-  outlook: Outlook,
+export async function planDeltas(
+  store: PlanningStore,
+  preview: UndoPreview,
   choices: ConflictChoices,
   id: string,
 ): Promise<Delta[]> {
-  const chosen = (await mapYielding(outlook.files, (track) => applyChoices(store, track, choices))).flat();
+  const chosen = (await mapYielding(preview.files, (track) => applyChoices(store, track, choices))).flat();
   const undone = new Set(
-    [...chosen, ...outlook.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
+    [...chosen, ...preview.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
   );
-  const serves = (track: Track): boolean =>
+  const serves = (track: FileTrack): boolean =>
     track.deltas.some(({ accompanies }) => !accompanies || undone.has(accompanies));
-  const files = await assignPaths(store, outlook, chosen.filter(serves));
-  const claim = vacancies(outlook, files);
+  const files = await assignPaths(store, preview, chosen.filter(serves));
+  const claim = pathAllocator(preview, files);
   for (const track of files.filter(arrives)) claim(track.undone.path);
-  const wanted = outlook.folders.filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder)));
+  const wanted = preview.folders.filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder)));
   const homes = parentsOf([...files, ...wanted].flatMap(({ deltas }) => deltas));
-  const folders = outlook.folders
+  const folders = preview.folders
     .filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder) || homes.has(folder.now.path)))
     .map((folder) => (arrives(folder) && !claim(folder.now.path, true) ? { ...folder, undone: folder.now } : folder));
-  const tracks: ChosenTrack[] = [...files, ...folders, ...newParents(outlook, files, folders)];
+  const tracks: ChosenTrack[] = [...files, ...folders, ...newParents(preview, files, folders)];
   return toDeltas(
-    tracks.filter((track) => !isHidden(track) || !isIdle(track)),
+    tracks.filter((track) => !isHidden(track) || !isNoOp(track)),
     id,
   );
 }
 
-const isTrashCopy = ({ deltas }: Track): boolean => deltas.some(({ accompanies }) => accompanies);
+const isTrashCopy = ({ deltas }: FileTrack): boolean => deltas.some(({ accompanies }) => accompanies);
 
 /** Never overwrites an unrelated file: if the path is taken, the restored file gets a free name next to it. */
-async function assignPaths(store: Evidence, outlook: Outlook, tracks: ChosenTrack[]): Promise<ChosenTrack[]> {
-  const claim = vacancies(outlook, tracks);
+async function assignPaths(store: PlanningStore, preview: UndoPreview, tracks: ChosenTrack[]): Promise<ChosenTrack[]> {
+  const claim = pathAllocator(preview, tracks);
   const arriving = tracks.filter(arrives).sort((a, b) => Number(a.conflict) - Number(b.conflict));
   const blocked = arriving.filter((track) => track.beside || !claim(track.undone.path));
   const dropped = new Set(blocked.filter(isHidden));
@@ -62,7 +62,7 @@ async function assignPaths(store: Evidence, outlook: Outlook, tracks: ChosenTrac
     const homes = [path, nameOf(path)];
     for (let attempt = 0; track.undone.path === path; attempt++) {
       const name = besideName(homes[attempt % 2] ?? path, Math.floor(attempt / 2));
-      for (const [each, snapshot] of await lookAround(store, [name])) outlook.seen.set(each, snapshot);
+      for (const [each, snapshot] of await snapshotWithParents(store, [name])) preview.seen.set(each, snapshot);
       if (claim(name)) track.undone = { path: name, state };
     }
   }
@@ -75,7 +75,7 @@ function besideName(path: string, attempt: number): string {
 }
 
 /** Folders that must be made for files to come back to, so that a redo takes them away again. */
-function newParents({ seen }: Outlook, files: Track[], folders: Track[]): Track[] {
+function newParents({ seen }: UndoPreview, files: FileTrack[], folders: FileTrack[]): FileTrack[] {
   const planned = new Set(folders.filter(arrives).map(({ now }) => now.path));
   const needed = new Set([...files, ...folders].filter(arrives).flatMap(({ undone }) => ancestorsOf(undone.path)));
   return [...needed]

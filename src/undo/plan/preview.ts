@@ -2,42 +2,47 @@ import { ancestorsOf } from '../../paths/ancestors';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import type { Vault } from '../../vault/vault';
 import type { UndoStep } from '../checkpoints';
-import { ABSENT, type Delta, type PathState, sameContent, sameState, type Sighting } from '../store';
+import { ABSENT, type Delta, type PathState, sameContent, sameState, type PathSnapshot } from '../store';
 import { isFolderDelta } from './lineage';
 import { followRenamedFolders } from './renamed-folders';
-import { type Evidence, newTrack, select, type Track, walkBack } from './tracks';
+import { type PlanningStore, newTrack, selectDeltas, type FileTrack, walkBack } from './tracks';
 
 /** What undoing some changes would do to the vault as it is now. */
-export interface Outlook {
-  files: Track[];
-  folders: Track[];
+export interface UndoPreview {
+  files: FileTrack[];
+  folders: FileTrack[];
   /** What lies at every path that undoing may use, in every folder that it may remove. */
-  seen: Map<string, Sighting>;
+  seen: Map<string, PathSnapshot>;
   /** Ids that the store does not know. */
   unknown: string[];
 }
 
 export const exists = (state: PathState): boolean => state.kind !== 'absent';
 
-export const isHidden = ({ deltas }: Track): boolean => deltas.every(({ hidden }) => hidden);
+export const isHidden = ({ deltas }: FileTrack): boolean => deltas.every(({ hidden }) => hidden);
 
 /** The path by which the user knows the file. */
-export const pathOf = ({ now, undone }: Track): string => (exists(now.state) ? now : undone).path;
+export const pathOf = ({ now, undone }: FileTrack): string => (exists(now.state) ? now : undone).path;
 
-export const isIdle = ({ now, undone }: Track): boolean =>
+export const isNoOp = ({ now, undone }: FileTrack): boolean =>
   sameState(now.state, undone.state) && (!exists(now.state) || now.path === undone.path);
 
-export const arrives = ({ now, undone }: Track): boolean =>
+export const arrives = ({ now, undone }: FileTrack): boolean =>
   exists(undone.state) && (!exists(now.state) || now.path !== undone.path);
 
-export const leaves = ({ now, undone }: Track): boolean =>
+export const leaves = ({ now, undone }: FileTrack): boolean =>
   exists(now.state) && (!exists(undone.state) || now.path !== undone.path);
 
-const outcomesOf = (track: Track): Track[] => (track.mine ? [track, { ...track, ...track.mine }] : [track]);
+const outcomesOf = (track: FileTrack): FileTrack[] =>
+  track.userVersion ? [track, { ...track, ...track.userVersion }] : [track];
 
-export async function survey(store: Evidence, vault: Pick<Vault, 'follow'>, changeIds: string[]): Promise<Outlook> {
+export async function previewUndo(
+  store: PlanningStore,
+  vault: Pick<Vault, 'follow'>,
+  changeIds: string[],
+): Promise<UndoPreview> {
   const operations = await store.history(changeIds);
-  const selected = select(operations, changeIds);
+  const selected = selectDeltas(operations, changeIds);
   const walked = await walkBack(store, operations, selected);
   const pathNow = followRenamedFolders(store, vault, operations);
   for (const track of walked.filter(arrives)) {
@@ -54,34 +59,34 @@ export async function survey(store: Evidence, vault: Pick<Vault, 'follow'>, chan
       .map(({ undone }) => undone.path),
     ...folderDeltas.map(({ path }) => path),
   ];
-  const seen = await lookAround(store, wanted);
+  const seen = await snapshotWithParents(store, wanted);
   const known = new Set([...selected].map(({ id }) => id));
-  const outlook = {
+  const preview = {
     files: joinAtSamePath(walked, seen),
     folders: walkFoldersBack(folderDeltas, seen),
     seen,
     unknown: changeIds.filter((id) => !known.has(id)),
   };
-  await markUnavailable(store, outlook.files);
-  await markBlocked(outlook);
-  return outlook;
+  await markUnavailable(store, preview.files);
+  await markBlocked(preview);
+  return preview;
 }
 
-export async function lookAround(store: Evidence, wanted: string[]): Promise<Map<string, Sighting>> {
+export async function snapshotWithParents(store: PlanningStore, wanted: string[]): Promise<Map<string, PathSnapshot>> {
   const paths = [...new Set(wanted.flatMap((path) => [path, ...ancestorsOf(path)]))];
-  const sightings = await store.look(paths);
-  return new Map(paths.map((path, at) => [path, sightings[at] ?? { state: ABSENT }]));
+  const snapshots = await store.snapshot(paths);
+  return new Map(paths.map((path, at) => [path, snapshots[at] ?? { state: ABSENT }]));
 }
 
 /** A file that comes back where another now lies replaces that one's content, which needs consent unless it goes anyway. */
-function joinAtSamePath(tracks: Track[], seen: Outlook['seen']): Track[] {
+function joinAtSamePath(tracks: FileTrack[], seen: UndoPreview['seen']): FileTrack[] {
   const holders = new Map(tracks.filter(({ now }) => exists(now.state)).map((track) => [track.now.path, track]));
   const joined = new Set(tracks);
   for (const track of tracks.filter((each) => arrives(each) && !exists(each.now.state) && !isHidden(each))) {
     const { path } = track.undone;
     const [holder, state] = [holders.get(path), seen.get(path)?.state ?? ABSENT];
     if (holder ? exists(holder.undone.state) : !exists(state) || state.kind === 'folder') continue;
-    if (track.mine || holder?.mine) continue;
+    if (track.userVersion || holder?.userVersion) continue;
     if (holder) joined.delete(holder);
     track.conflict ||= holder ? holder.conflict : !sameContent(state, track.undone.state);
     if (!holder && sameContent(state, track.undone.state)) track.undone = { path, state };
@@ -92,8 +97,8 @@ function joinAtSamePath(tracks: Track[], seen: Outlook['seen']): Track[] {
   return [...joined];
 }
 
-function walkFoldersBack(deltas: Delta[], seen: Outlook['seen']): Track[] {
-  const tracks = new Map<string, Track>();
+function walkFoldersBack(deltas: Delta[], seen: UndoPreview['seen']): FileTrack[] {
+  const tracks = new Map<string, FileTrack>();
   for (const delta of deltas) {
     const { path, before, after } = delta;
     const found = seen.get(path)?.state;
@@ -106,7 +111,7 @@ function walkFoldersBack(deltas: Delta[], seen: Outlook['seen']): Track[] {
   return [...tracks.values()];
 }
 
-async function markUnavailable(store: Evidence, tracks: Track[]): Promise<void> {
+async function markUnavailable(store: PlanningStore, tracks: FileTrack[]): Promise<void> {
   const needs = tracks.flatMap((track) =>
     outcomesOf(track).flatMap(({ undone: { state } }) =>
       state.kind === 'file' && !sameContent(state, track.now.state) ? [{ track, hash: state.hash ?? '' }] : [],
@@ -117,7 +122,7 @@ async function markUnavailable(store: Evidence, tracks: Track[]): Promise<void> 
 }
 
 /** Says whether nothing will be left at a path once the `acting` files have gone from theirs. */
-function emptiness({ seen, folders }: Outlook, acting: Track[]): (path: string) => boolean {
+function emptyAfterUndo({ seen, folders }: UndoPreview, acting: FileTrack[]): (path: string) => boolean {
   const vacated = new Set(acting.filter(leaves).map(({ now }) => now.path));
   const removable = new Set(folders.filter(leaves).map(({ now }) => now.path));
   const isEmptied = (path: string): boolean =>
@@ -127,9 +132,12 @@ function emptiness({ seen, folders }: Outlook, acting: Track[]): (path: string) 
 }
 
 /** Says whether a file or a folder can go to a path, and claims each path that it grants. */
-export function vacancies(outlook: Outlook, acting: Track[]): (path: string, asFolder?: boolean) => boolean {
-  const { seen } = outlook;
-  const isEmptied = emptiness(outlook, acting);
+export function pathAllocator(
+  preview: UndoPreview,
+  acting: FileTrack[],
+): (path: string, asFolder?: boolean) => boolean {
+  const { seen } = preview;
+  const isEmptied = emptyAfterUndo(preview, acting);
   const claimed = new Map<string, 'file' | 'folder'>();
   const kindAt = (path: string): string => seen.get(path)?.state.kind ?? 'absent';
   const holdsFolder = (path: string): boolean =>
@@ -144,27 +152,27 @@ export function vacancies(outlook: Outlook, acting: Track[]): (path: string, asF
 }
 
 /** A file in conflict may stay where it is, and so block the next. */
-async function markBlocked(outlook: Outlook): Promise<void> {
+async function markBlocked(preview: UndoPreview): Promise<void> {
   for (let settled = false; !settled;) {
     await yieldToUi();
-    const acting = outlook.files.filter(({ conflict, unavailable }) => !conflict && !unavailable);
-    const claim = vacancies(outlook, acting);
+    const acting = preview.files.filter(({ conflict, unavailable }) => !conflict && !unavailable);
+    const claim = pathAllocator(preview, acting);
     const blocked = acting.filter((track) => arrives(track) && !claim(track.undone.path));
     for (const track of blocked) track.conflict = true;
     settled = blocked.length === 0;
   }
 }
 
-export function actionOf(track: Track): UndoStep['action'] {
+export function actionOf(track: FileTrack): UndoStep['action'] {
   if (track.unavailable) return 'unavailable';
-  if (isIdle(track) && !track.mine && !track.parts) return 'none';
+  if (isNoOp(track) && !track.userVersion && !track.parts) return 'none';
   if (track.conflict || track.parts) return 'conflict';
   if (!exists(track.undone.state)) return 'delete';
   return leaves(track) ? 'move' : track.merged ? 'merge' : 'restore';
 }
 
 /** Only a file that holds exactly what a file tool wrote is removed for good. */
-export const goesToTrash = (track: Track): boolean =>
+export const goesToTrash = (track: FileTrack): boolean =>
   exists(track.now.state) &&
   track.now.state.kind !== 'folder' &&
   !exists(track.undone.state) &&
@@ -173,9 +181,9 @@ export const goesToTrash = (track: Track): boolean =>
     !track.deltas.every(({ written, before, after }) => written || sameContent(before, after)));
 
 /** A folder that will still hold something stays. */
-export function folderActionOf(outlook: Outlook): (folder: Track) => UndoStep['action'] {
-  const acting = outlook.files.filter((track) => !track.unavailable && !track.conflict);
-  const [claim, isEmptied] = [vacancies(outlook, acting), emptiness(outlook, acting)];
+export function folderActionOf(preview: UndoPreview): (folder: FileTrack) => UndoStep['action'] {
+  const acting = preview.files.filter((track) => !track.unavailable && !track.conflict);
+  const [claim, isEmptied] = [pathAllocator(preview, acting), emptyAfterUndo(preview, acting)];
   const filled = new Set(acting.filter(arrives).flatMap(({ undone }) => ancestorsOf(undone.path)));
   return (folder) => {
     const { path } = folder.now;

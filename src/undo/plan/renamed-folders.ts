@@ -4,14 +4,14 @@ import { TRASH } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import type { Delta, Operation } from '../store';
 import { isFolderDelta } from './lineage';
-import type { Evidence } from './tracks';
+import type { PlanningStore } from './tracks';
 
 /**
  * Gives what a path of a delta is called now, if the user or sync has since renamed a folder above it. Folders that a
  * recorded operation changed are not followed, since undoing that operation brings them back.
  */
 export function followRenamedFolders(
-  store: Pick<Evidence, 'look'>,
+  store: Pick<PlanningStore, 'snapshot'>,
   vault: Pick<Vault, 'follow'>,
   operations: Operation[],
 ): (path: string, delta: Delta) => Promise<string> {
@@ -19,7 +19,7 @@ export function followRenamedFolders(
   const recorded = new Set([...times.keys()].filter(isFolderDelta).map(({ path }) => path));
   const known = new Map<string, string>();
   const nameNow = async (folder: string, time: number): Promise<string> => {
-    const [found] = await store.look([folder]);
+    const [found] = await store.snapshot([folder]);
     const now = found?.state.kind === 'absent' ? await vault.follow(folder, time) : null;
     return now === null || isWithin(now, TRASH) ? folder : now;
   };

@@ -17,7 +17,7 @@ import { allKept, allUndone, clashesIn, partsBetween } from './clashes';
 import { type FileLineage, traceLineage, indexOperation, isFolderDelta } from './lineage';
 
 /** The store's methods that do not change the vault. */
-export type Evidence = Pick<CheckpointStore, 'history' | 'look' | 'find' | 'read' | 'verifyBlobs' | 'save'>;
+export type PlanningStore = Pick<CheckpointStore, 'history' | 'snapshot' | 'find' | 'read' | 'verifyBlobs' | 'save'>;
 
 export interface FileVersion {
   path: string;
@@ -25,7 +25,7 @@ export interface FileVersion {
 }
 
 /** One file's current state, and its state after the selected changes are undone. */
-export interface Track {
+export interface FileTrack {
   now: FileVersion;
   /** The state after the undo. Where later edits overlap, the undo wins. */
   undone: FileVersion;
@@ -36,7 +36,7 @@ export interface Track {
   /** Those of `deltas` that `undone` takes back only in part. */
   partly?: Delta[];
   /** The user's version, which later changes had replaced. Set if a conflict appeared only after undoing those. */
-  mine?: Pick<Track, 'undone' | 'deltas' | 'partly'>;
+  userVersion?: Pick<FileTrack, 'undone' | 'deltas' | 'partly'>;
   merged: boolean;
   /** A conflict over the whole file: its name, its existence, or content that cannot be merged. */
   conflict: boolean;
@@ -46,12 +46,12 @@ export interface Track {
 /** Larger files are neither merged nor shown. */
 const MAX_TEXT_BYTES = 20e6;
 
-export async function readText(store: Pick<Evidence, 'read'>, state: PathState): Promise<string | null> {
+export async function readText(store: Pick<PlanningStore, 'read'>, state: PathState): Promise<string | null> {
   const bytes = state.kind === 'file' && state.hash && state.size <= MAX_TEXT_BYTES && (await store.read(state.hash));
   return bytes ? textOf(bytes) : null;
 }
 
-export async function withText(store: Evidence, { path, state }: FileVersion, text: string): Promise<FileVersion> {
+export async function withText(store: PlanningStore, { path, state }: FileVersion, text: string): Promise<FileVersion> {
   const bytes = bytesOf(text);
   return { path, state: { ...(state as FileState), hash: await store.save(bytes), size: bytes.length, mtime: 0 } };
 }
@@ -60,7 +60,7 @@ export const parentsOf = (deltas: Delta[]): Set<string> =>
   new Set(deltas.flatMap(({ path, from }) => [...ancestorsOf(path), ...ancestorsOf(from ?? '')]));
 
 /** The requested deltas, plus their hidden parent folders and trash copies. */
-export function select(operations: Operation[], ids: string[]): Set<Delta> {
+export function selectDeltas(operations: Operation[], ids: string[]): Set<Delta> {
   const wanted = new Set(ids);
   return new Set(
     operations.flatMap(({ deltas }) => {
@@ -73,7 +73,7 @@ export function select(operations: Operation[], ids: string[]): Set<Delta> {
   );
 }
 
-export const newTrack = (now: FileVersion): Track => ({
+export const newTrack = (now: FileVersion): FileTrack => ({
   now,
   undone: now,
   deltas: [],
@@ -83,7 +83,11 @@ export const newTrack = (now: FileVersion): Track => ({
 });
 
 /** Simulates undoing the selected file deltas, newest first. */
-export async function walkBack(store: Evidence, operations: Operation[], selected: Set<Delta>): Promise<Track[]> {
+export async function walkBack(
+  store: PlanningStore,
+  operations: Operation[],
+  selected: Set<Delta>,
+): Promise<FileTrack[]> {
   const indexes = operations.map(indexOperation);
   const lineages = new Map<Delta, FileLineage>();
   for (const [at, { deltas }] of [...operations.entries()].reverse()) {
@@ -94,7 +98,7 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
     }
   }
   const places = await locate(store, lineages);
-  const [trackOf, trackAt] = [new Map<Delta, Track>(), new Map<string, Track>()];
+  const [trackOf, trackAt] = [new Map<Delta, FileTrack>(), new Map<string, FileTrack>()];
   for (const { newest: delta, lineage, deltas: run } of runsOf(lineages)) {
     await yieldToUi();
     const now = places.get(delta) ?? { path: delta.path, state: ABSENT };
@@ -108,9 +112,9 @@ export async function walkBack(store: Evidence, operations: Operation[], selecte
     track.deltas = [...deltas, ...run];
     await revert(store, track, netOf(delta, run.at(-1) ?? delta));
     if (conflict || !track.conflict) continue;
-    const mine = parts ? await withText(store, undone, allKept(parts)) : undone;
-    if (mine.state.kind === 'absent' || sameContent(mine.state, track.now.state)) continue;
-    track.mine = { undone: mine, deltas, ...(parts && { partly: deltas }) };
+    const userVersion = parts ? await withText(store, undone, allKept(parts)) : undone;
+    if (userVersion.state.kind === 'absent' || sameContent(userVersion.state, track.now.state)) continue;
+    track.userVersion = { undone: userVersion, deltas, ...(parts && { partly: deltas }) };
   }
   return [...new Set(trackOf.values())];
 }
@@ -151,13 +155,13 @@ function netOf(newest: Delta, oldest: Delta): Delta {
 }
 
 /** Finds each file's current path. Missing ones are looked up by inode, since the user may have renamed them. */
-async function locate(store: Evidence, lineages: Map<Delta, FileLineage>): Promise<Map<Delta, FileVersion>> {
+async function locate(store: PlanningStore, lineages: Map<Delta, FileLineage>): Promise<Map<Delta, FileVersion>> {
   const ends = [...lineages].flatMap(([delta, lineage]) => ('next' in lineage ? [] : [{ delta, ...lineage }]));
   const places = new Map<Delta, FileVersion>();
   const settle = async (leads: typeof ends): Promise<void> => {
-    const sightings = await store.look(leads.map(({ path }) => path));
+    const snapshots = await store.snapshot(leads.map(({ path }) => path));
     leads.forEach(({ delta, path, present }, at) => {
-      const state = sightings[at]?.state ?? ABSENT;
+      const state = snapshots[at]?.state ?? ABSENT;
       places.set(delta, { path, state: present && state.kind !== 'folder' ? state : ABSENT });
     });
   };
@@ -169,7 +173,7 @@ async function locate(store: Evidence, lineages: Map<Delta, FileLineage>): Promi
   return places;
 }
 
-async function revert(store: Evidence, track: Track, delta: Delta): Promise<void> {
+async function revert(store: PlanningStore, track: FileTrack, delta: Delta): Promise<void> {
   const { before, after } = delta;
   const current = track.undone.state;
   if (delta.from !== undefined) track.conflict ||= delta.mixed ?? false;
@@ -187,7 +191,7 @@ async function revert(store: Evidence, track: Track, delta: Delta): Promise<void
 }
 
 /** Folder and name are merged separately: if the agent moved a note and the user renamed it, the new name stays. */
-function moveBack(track: Track, from: string, to: string): string {
+function moveBack(track: FileTrack, from: string, to: string): string {
   const merge = (part: (path: string) => string): string => {
     const [before, after, current] = [part(from), part(to), part(track.undone.path)];
     if (before === after) return current;
@@ -198,7 +202,11 @@ function moveBack(track: Track, from: string, to: string): string {
   return folder === '' ? name : `${folder}/${name}`;
 }
 
-async function revertContent(store: Evidence, track: Track, { before, after, mixed }: Delta): Promise<PathState> {
+async function revertContent(
+  store: PlanningStore,
+  track: FileTrack,
+  { before, after, mixed }: Delta,
+): Promise<PathState> {
   const { path, state } = track.undone;
   if (sameContent(before, after)) return state;
   const reverted = sameContent(state, before);
@@ -213,8 +221,8 @@ async function revertContent(store: Evidence, track: Track, { before, after, mix
   let parts = exact ? [old] : await undoParts(path, old, base, current);
   if (mixed || track.parts) {
     // Tracks both outcomes, with all clashes kept and with all undone. Any hunk of a mixed change may be the user's.
-    const mine = track.parts ? allKept(track.parts) : current;
-    const kept = mixed ? mine : allKept(await undoParts(path, old, base, mine));
+    const userVersion = track.parts ? allKept(track.parts) : current;
+    const kept = mixed ? userVersion : allKept(await undoParts(path, old, base, userVersion));
     parts = partsBetween(path, kept, allUndone(parts));
   }
   track.parts = clashesIn(parts).length > 0 ? parts : undefined;
