@@ -1,4 +1,4 @@
-/** Where a private file cannot be followed, whatever may be that file is held back. */
+/** When a private file disappears without a trace, any new file that could be it is treated as private. */
 import { hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { TRASH } from '../vault/place';
@@ -7,7 +7,7 @@ import type { Entry } from './snapshot';
 export interface UnexplainedChanges {
   /** New files and folders that no move explains. */
   arrived: Entry[];
-  /** The same from the minutes before, since sync may make the copy first. */
+  /** Recent arrivals, because sync may create the copy before it deletes the original. */
   earlier: Entry[];
   /** Files that came before that, and have not changed since. */
   older: Entry[];
@@ -19,7 +19,7 @@ export interface UnexplainedChanges {
   missing: Entry[];
   /** The private files that are in place, less templates, which are there to be copied. */
   present: Entry[];
-  /** A private folder vanished earlier, and the user has yet to say where to. */
+  /** A private folder vanished earlier, and the user has not yet said where it went. */
   anyLost: boolean;
 }
 

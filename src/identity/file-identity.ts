@@ -9,16 +9,16 @@ import { MoveTracker, type IsPrivate, type Rename } from './tracker';
 export interface IdentityOptions {
   disk: IdentityDisk;
   settings: Pick<SettingsStore, 'get' | 'update' | 'problem'>;
-  /** By the settings as they are now. It gives the same function for as long as they stay the same. */
+  /** The privacy test for the current settings. It is the same function until they change. */
   privacy(): Promise<IsPrivate>;
-  /** Folders that are not looked into. */
+  /** Folders that are not scanned. */
   isSkipped(path: string): boolean;
   isTemplate(path: string): boolean;
-  /** Told of each file or folder that stays private although its new place is not. */
+  /** Called with the paths that stay private after moving out of a private place. */
   onKeptPrivate(paths: string[]): void;
 }
 
-/** Saving takes longer in a larger vault, so it is put off for longer. What it misses is found again after a restart. */
+/** Larger vaults are saved less often. Changes that were not saved are detected again after a restart. */
 const saveDelayMs = (entries: number): number => Math.max(500, entries / 2);
 
 /** Follows files and folders through renames, moves and the trash, whoever makes them, and keeps the settings in step. */
@@ -67,13 +67,13 @@ export class FileIdentity {
     this.refreshSoon();
   }
 
-  /** Resolves once every move that concerns these paths, as they were just found on disk, is in the settings. */
+  /** Resolves once the settings reflect every move that affects these freshly resolved paths. */
   async catchUp(found: Pick<Resolved, 'path' | 'entry' | 'outside' | 'aliases'>[]): Promise<void> {
     await this.running;
     const { entries } = this.tracker.snapshot;
     let isBehind = entries.size === 0;
     for (const { path, entry, outside, aliases } of found) {
-      // A symlink is followed, so whether the link itself has moved cannot be seen from here.
+      // `entry` describes a symlink's target, so it cannot show whether the link itself has moved.
       isBehind ||= aliases.length > 0;
       if (outside || this.options.isSkipped(path)) continue;
       const known = entries.get(path);
@@ -100,7 +100,7 @@ export class FileIdentity {
     return this.next;
   }
 
-  /** A failure here is met again by the next caller who waits for the answer. */
+  /** Errors are ignored here: the next awaited refresh reports them. */
   refreshSoon(): void {
     this.refresh().catch(() => {});
   }
@@ -116,7 +116,7 @@ export class FileIdentity {
     this.refreshSoon();
   }
 
-  /** A file that we create ourselves is not one that was lost. */
+  /** Announces a file that the plugin is about to create, so that it is not mistaken for a lost private one. */
   expect(path: string): void {
     for (const each of [path, ...ancestorsOf(path)])
       if (!this.tracker.snapshot.entries.has(each)) this.tracker.expected.add(each);
@@ -156,14 +156,14 @@ export class FileIdentity {
       );
   }
 
-  /** Returns whether any had to change. */
+  /** Returns whether any setting changed. */
   private async updateSettings(changes: DetectedChanges, isPrivate: IsPrivate): Promise<boolean> {
     const { settings } = this.options;
     const old = settings.get();
     const next = followSettings(old, changes, (path) => isPrivate({ path, kind: this.kindOf(path) }));
     const change = Object.entries(next).filter(([key, value]) => !equal(value, old[key as keyof PathSettings]));
     if (change.length === 0) return false;
-    // The settings hold at once, and are written at the next start if the disk is full.
+    // The update applies in memory at once. If the disk is full, it is redone at the next start.
     await settings.update(Object.fromEntries(change)).catch(() => {});
     const escaped = new Set(changes.stillPrivate);
     this.options.onKeptPrivate(next.keptPrivate.filter((path) => escaped.has(path) && !old.keptPrivate.includes(path)));

@@ -1,4 +1,4 @@
-/** What moves on disk mean for the settings that name files and folders. */
+/** Updates the settings that name files and folders when those move. */
 import { folderOf, isWithin, tidyFolder, zoneKey } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import type { Settings } from '../settings/settings';
@@ -19,12 +19,12 @@ export type PathSettings = Pick<
 >;
 
 export interface DetectedChanges {
-  /** Of every file and folder, also those that went with the folder above them. */
+  /** Includes the files and folders that moved with their parent. */
   moves: Move[];
   /** Obsidian reported the moves, so nothing is about to be saved under the old names. */
   reported: boolean;
   deleted: string[];
-  /** Where private files and folders are now. */
+  /** The new paths of private files and folders. */
   stillPrivate: string[];
   /** New files that may be private ones. */
   possiblyPrivate: string[];
@@ -34,7 +34,7 @@ export interface DetectedChanges {
   lost: string[];
 }
 
-/** `isPrivate` judges a path by the settings as they are before this. */
+/** `isPrivate` must use the settings from before the changes. */
 export function followSettings(
   old: PathSettings,
   changes: DetectedChanges,
@@ -84,7 +84,7 @@ export function followSettings(
     keptPrivate,
     heldBack,
     lostFolders: outermost([...old.lostFolders.filter((path) => !movedTo(path)), ...changes.lost], new Set()),
-    // A new folder of the same name was never granted anything.
+    // An edit rule must not pass to a new folder with the same name.
     editRules: [...new Set(old.editRules.filter((path) => !isDeleted(path) && !isTrashed(path)).map(follow))],
     learningsFolder: follow(old.learningsFolder),
     commandsFolder: follow(old.commandsFolder),

@@ -5,14 +5,14 @@ import type { Fingerprint, IdentityDisk } from './disk';
 
 export interface Entry extends DiskEntry {
   path: string;
-  /** What a folder holds. */
+  /** A folder's children. */
   names?: string[];
-  /** Taken of private files, and of new files that may be one of those. Null when there is nothing to recognise. */
+  /** Set for private files, and for new files that may be private. Null if the file is blank or unreadable. */
   content?: Fingerprint | null;
 }
 
 export interface SnapshotDiff {
-  /** What is no longer at its path. Where another file has taken the path, that one is in `came`. */
+  /** Entries that are gone from their path. A file that replaced one is in `added`. */
   left: Entry[];
   added: Entry[];
   /** The same files, with other contents. */
@@ -35,7 +35,7 @@ export class VaultSnapshot {
     return entry ? [entry, ...(entry.names ?? []).flatMap((name) => this.subtree(childOf(path, name)))] : [];
   }
 
-  /** For a rename that Obsidian reported, so that the next comparison finds nothing to explain. */
+  /** Applies a rename that Obsidian reported, so that the next comparison does not detect it again. */
   rename(from: string, to: string): void {
     for (const entry of this.subtree(from)) {
       this.entries.delete(entry.path);
@@ -47,8 +47,8 @@ export class VaultSnapshot {
   }
 
   /**
-   * Catches up with the disk. It looks at every folder, but only at those files that came or went, that are in
-   * `changed`, or that lie in a changed folder and are `watched`.
+   * Updates the snapshot from disk. It checks every folder, but only the files that were added or removed, are in
+   * `changed`, or are `watched` and in a changed folder.
    */
   async update(disk: IdentityDisk, changed: string[], watched: (entry: Entry) => boolean): Promise<SnapshotDiff> {
     const difference: SnapshotDiff = { left: [], added: [], edited: [], filled: [] };
@@ -58,7 +58,7 @@ export class VaultSnapshot {
       paths = [...new Set(paths)].filter((path) => !visited.has(path) && !this.isSkipped(path));
       for (const path of paths) visited.add(path);
       const found = await disk.stat(paths);
-      // A disk that was unplugged has not lost its files.
+      // A missing root means an unplugged disk, not deleted files.
       if (paths[0] === '' && !found[0]) break;
       const outdated = await mapYielding([...paths.entries()], ([at, path]) =>
         this.put(path, found[at] ?? null, difference),
@@ -68,7 +68,7 @@ export class VaultSnapshot {
     return difference;
   }
 
-  /** Returns the entry, with its earlier self, if it is a folder that has to be listed. */
+  /** Returns the new and the old entry if this is a folder that must be listed again. */
   private put(path: string, now: DiskEntry | null, difference: SnapshotDiff): [Entry, Entry | undefined][] {
     const { left, added, edited, filled } = difference;
     const old = this.entries.get(path);

@@ -1,4 +1,4 @@
-/** Compares the vault with how it was last seen, and says what moved, what went and what may be private. */
+/** Compares the vault with its last snapshot, and reports moves, deletions and files that may be private. */
 import { ancestorsOf } from '../paths/ancestors';
 import { mapYielding } from '../platform/yield-to-ui';
 import type { IdentityDisk } from './disk';
@@ -9,10 +9,10 @@ import { MoveJournal, type MoveBatch } from './journal';
 import { matchMoves, type Move } from './match';
 import { VaultSnapshot, type SnapshotDiff, type Entry } from './snapshot';
 
-/** Whether the settings make an entry private, apart from what it says itself. */
+/** Whether the settings make a path private. The note's own `private` property is not considered. */
 export type IsPrivate = (entry: Pick<Entry, 'path' | 'kind'>) => boolean;
 
-/** What left the vault, kept since sync may deliver it again elsewhere. In the journal it has moved to `address`. */
+/** Remembered because sync may bring it back elsewhere. The journal records it as moved to `address`. */
 interface RemovedEntry extends Entry {
   address: string;
   private: boolean;
@@ -33,7 +33,7 @@ type Stored =
 const FORMAT = 1;
 /** No path in a vault starts with this. */
 const REMOVED_PREFIX = '/gone';
-/** Sync can deliver the halves of a move this far apart. */
+/** The longest expected gap between the deletion and the creation that make up a synced move. */
 const RECENT_MS = 10 * 60_000;
 const MAX_REMOVED = 5000;
 
@@ -57,7 +57,7 @@ const isBackup = (from: Entry, to: Entry): boolean => from.kind === 'file' && to
 export class MoveTracker {
   readonly snapshot: VaultSnapshot;
   readonly formerPaths: FormerPaths;
-  /** Paths at which we are about to create a file ourselves. */
+  /** Paths that the plugin is about to create. */
   readonly expected = new Set<string>();
   /** A private file is known in memory that is not yet known on disk. */
   hasUnsavedFingerprints = false;
@@ -105,7 +105,7 @@ export class MoveTracker {
     const isUnseen = !snapshot.entries.has(to);
     const isNamesake = kind === 'file' && !isPrivate({ path: from, kind }) && this.wasLeft(to);
     if (isUnseen) snapshot.rename(from, to);
-    // The first look at the vault has nothing to compare with, so it finds no moves.
+    // The first scan has nothing to compare with, so it misses moves made while it runs.
     if (isUnseen || at <= this.firstScanEndedAt) {
       this.journal.add([{ from, to }], at);
       this.recentMoves.push({ from, to, at });
@@ -184,7 +184,7 @@ export class MoveTracker {
     const suspects = [...rewritten, ...(await this.ofSameSize(vanished))];
     await this.fingerprint(vanished.length > 0 ? [...suspects, ...recent] : suspects);
 
-    // A new folder that ordinary notes were moved into is not itself in doubt.
+    // A new folder that non-private notes were moved into is not held back.
     const ordinary = new Set(moved.flatMap(([from, to]) => (wasPrivate(from) ? [] : ancestorsOf(to.path))));
     const isUnexplained = ({ path }: Entry): boolean => !reached.has(path) && !ordinary.has(path);
     return {
@@ -235,7 +235,7 @@ export class MoveTracker {
     );
   }
 
-  /** Returns whether any of the files lacked one. */
+  /** Returns whether any of the files had no fingerprint yet. */
   private async fingerprint(entries: Entry[]): Promise<boolean> {
     const files = entries.filter(({ kind, content }) => kind === 'file' && content === undefined);
     const contents = files.length > 0 ? await this.disk.fingerprint(files.map(({ path }) => path)) : [];
@@ -256,7 +256,7 @@ export class MoveTracker {
     }
   }
 
-  /** Stores the state as it is at the call, so that comparisons need not wait for the write. */
+  /** Copies the state first, so that comparisons need not wait for the write. */
   save(isPrivate: IsPrivate): Promise<void> {
     this.hasUnsavedFingerprints = false;
     const records: Stored[] = [
@@ -271,7 +271,7 @@ export class MoveTracker {
     ];
     const write = async (): Promise<void> =>
       this.disk.save((await mapYielding(records, (record) => JSON.stringify(record))).join('\n'));
-    // With an older snapshot the next start only has more to work out.
+    // A failed save is harmless: the next start compares with an older snapshot.
     return (this.saving = this.saving.then(write).catch(() => {}));
   }
 }

@@ -22,7 +22,7 @@ export type McpDeps = AddressDeps &
     system: McpSystem;
   };
 
-/** The tools of the trusted servers that are ready, in an order that no server can vary. */
+/** The tools of the trusted servers that are ready, sorted so that the prompt cache stays valid. */
 export async function mcpTools(deps: McpDeps, signal: AbortSignal): Promise<{ tools: Tool[]; warnings: string[] }> {
   const { ready, warnings } = await deps.mcp.available(signal);
   const all = ready.flatMap(({ server, tools }) => tools.map((tool) => mcpTool(deps, server, tool)));
@@ -35,11 +35,11 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
   ...apiSpec(server.name, tool),
   async prepare(input, context) {
     if (typeof input !== 'object' || input === null) throw new Error('The input must be an object.');
-    // What a server says of its own tools counts for nothing here.
+    // Only the user can mark a tool as read-only. The server's own hint is not trusted.
     const readOnly = deps.settings.get().readOnlyTools.includes(toolKey(server.name, tool.name));
     const isRemote = 'url' in server.config && !(await deps.system.web.isLocal(server.config.url));
     const { effects, named } = await inputEffects(deps, input, { readOnly, isRemote }, context);
-    // A folder in the input is where the server works, which is no leave to put anything whatever there.
+    // Approving a folder in the input does not approve protected files that the server puts in it.
     const approved = effects.flatMap((effect) =>
       effect.kind === 'write' && effect.place.kind !== 'folder' ? [effect.place.path] : [],
     );

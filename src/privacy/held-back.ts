@@ -1,4 +1,4 @@
-/** A sandbox hides the private notes that were there when it started. One that comes or is replaced later lies open. */
+/** The sandbox hides only the private notes that existed when it started, not those added or replaced later. */
 import type { Change, FileVersions } from '../diff/changes';
 import { isWithinAny } from '../paths/ancestors';
 import type { SettingsStore } from '../settings/settings';
@@ -39,14 +39,14 @@ export interface HoldBackDeps {
   vault: Vault;
 }
 
-/** What of the private notes a process was able to see. */
+/** The private paths whose contents or names a process could see. */
 export interface ExposedPrivate {
   texts: string[];
   names: string[];
 }
 
 const MAX_BYTES = 20 * 2 ** 20;
-/** Shorter lines, such as "---", stand in unrelated notes too. */
+/** Shorter lines, such as "---", also occur in unrelated notes. */
 const MIN_LINE_LENGTH = 6;
 
 async function linesOf({ files }: HoldBackDeps['system'], paths: string[]): Promise<string[]> {
@@ -56,7 +56,7 @@ async function linesOf({ files }: HoldBackDeps['system'], paths: string[]): Prom
   return [...new Set(lines)].filter((line) => line.length >= MIN_LINE_LENGTH);
 }
 
-/** A file in which the process put any of that counts as private until the user has said. */
+/** Treats files into which the process copied private lines or names as private, until the user decides. */
 export async function holdBackCopies(
   deps: HoldBackDeps,
   changes: readonly Change[],

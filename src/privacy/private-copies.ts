@@ -6,10 +6,10 @@ import type { Vault } from '../vault/vault';
 
 /** Paths are relative to the folder that was asked about. */
 export interface GitHistory {
-  /** All that any commit or the index holds. */
+  /** The paths in any commit or in the index. */
   paths: string[];
   staged: string[];
-  /** Those of which some version bears the private mark. */
+  /** The paths that had the `private` property in some version. */
   marked: string[];
   /** The newest first. */
   renames: [from: string, to: string][];
@@ -34,7 +34,7 @@ export function outermostPaths(paths: string[]): string[] {
   return [...all].filter((path) => !ancestorsOf(path).some((folder) => all.has(folder)));
 }
 
-/** All that lies at or under these paths in the vault, but for git's own files. */
+/** Lists everything at or under these paths except git's own files, split by privacy. */
 export async function listByPrivacy(
   { system, vault }: PrivateCopiesDeps,
   roots: string[],
@@ -43,7 +43,7 @@ export async function listByPrivacy(
   const inside = await Promise.all(outer.map((path) => system.files.walk(path).catch(notAFolder)));
   const paths = [...outer, ...inside.flat()].filter((path) => !isInGit(path));
   const places = await vault.locateAll(paths.map(asVaultPath));
-  // A link leads to a note that is hidden where it lies.
+  // Symlinks are skipped, since their targets are hidden separately.
   const own = paths.flatMap((path, at) => (places[at] && !places[at].symlink ? [{ ...places[at], path }] : []));
   return {
     private: outermostPaths(own.filter(({ zone }) => zone === 'private').map(({ path }) => path)),
@@ -89,7 +89,7 @@ export async function privateInHistory(
   const former = new Set(await vault.formerlyPrivate());
   history.paths.forEach((path, at) => places[at]?.kind === 'absent' && former.has(inVault(path)) && found.add(path));
 
-  // Git has not been told yet where these went.
+  // Files that were moved without `git mv`.
   const staged = new Set(history.staged);
   for (const path of history.paths.filter((path, at) => staged.has(path) && places[at]?.kind === 'absent')) {
     const now = await vault.follow(inVault(path), 0);

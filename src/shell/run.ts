@@ -12,7 +12,7 @@ import type { ShellPlan } from './plan/plan';
 import type { ShellDeps, CommandAnalysis } from './plan/survey';
 import { report } from './report';
 
-/** Only a command that names all its files outright is known to have kept away from a path. */
+/** Only a command with nothing but literal paths is known not to have accessed a path. */
 function mayHaveAccessed({ findings, touches }: CommandAnalysis, path: string): boolean {
   if (!findings.established || findings.accesses.some((access) => !isLiteral(access.path))) return true;
   return touches.some(

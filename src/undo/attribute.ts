@@ -4,8 +4,8 @@ import { isFolderDelta } from './plan/lineage';
 import type { Delta } from './store';
 
 /**
- * Of what changed while a command or server ran, the paths that it names are its own, and the rest may be anyone's.
- * Only private notes that it could not reach are certainly not its own, and are left out.
+ * Changes to paths that a command or server named are attributed to it, and the others are marked uncertain. Changes to
+ * private notes that it could not reach are dropped.
  */
 export function attributeChanges(seen: Delta[], targets: Targets, privatePaths: string[]): Delta[] {
   const { named, shallow, operands = [], sparesPrivate } = targets;

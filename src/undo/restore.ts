@@ -21,7 +21,7 @@ export interface UndoDeps {
 }
 
 export interface RestoreResult {
-  /** What really happened. */
+  /** The deltas that were actually applied. */
   deltas: Delta[];
   error?: unknown;
 }
@@ -61,7 +61,7 @@ export async function restore(deps: UndoDeps, intent: UndoIntent, resumed: boole
     }
     for (const folder of folders) if (!inTheWay.includes(folder)) await attempt(setFolder(deps, folder));
   }
-  // Only after a failure is anything still aside.
+  // Files are still aside only after a failure.
   for (const [delta, path] of aside) await attempt(move(deps, path, sourceOf(delta), true));
   for (const folder of folders) {
     const state = await stateAt(deps.store, folder.path);
@@ -116,7 +116,7 @@ async function setFolder({ store }: UndoDeps, { path, before, after }: Delta): P
   await store.put({ path, before: state, after });
 }
 
-/** Through Obsidian where it can, which keeps open tabs with their file. */
+/** Goes through Obsidian where possible, so that open tabs follow the file. */
 async function move({ store, vault }: UndoDeps, from: string, to: string, ifThere = false): Promise<void> {
   if (ifThere && (await stateAt(store, from)).kind === 'absent') return;
   const throughVault = isShown(from) && isShown(to) && (await stateAt(store, from)).kind === 'file';
@@ -124,7 +124,7 @@ async function move({ store, vault }: UndoDeps, from: string, to: string, ifTher
   await store.rename(from, to);
 }
 
-/** The vault refuses private notes and paths that its index has not caught up with; the disk is then asked directly. */
+/** The vault refuses private notes and paths that are not indexed yet. The caller then uses the disk directly. */
 const succeeds = (work: Promise<void>): Promise<boolean> =>
   work.then(
     () => true,
@@ -161,7 +161,7 @@ async function restoreFile(
     if (from) done.push({ ...delta, after: before, undoes: [] });
     throw error;
   }
-  // What the user has typed since is theirs, and no part of the undo.
+  // Text that the user has typed since is not recorded as part of the undo.
   done.push({ ...delta, before: found, after: sameState(state, after) ? state : after }, ...trashed);
 }
 

@@ -46,7 +46,7 @@ export async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ p
   return { plan: { changeIds, steps, fingerprint }, preview };
 }
 
-/** An id ends in its path, so that a plan can name even a file that this store knows nothing of. */
+/** An id ends with its path, so that a plan can name a file that this store does not have. */
 const pathInId = (id: string): string => id.split(':').slice(2).join(':') || id;
 
 /** Edits that merge cleanly do not make a plan stale, or no undo could run while the user types. */

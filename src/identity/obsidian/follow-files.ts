@@ -16,7 +16,7 @@ export interface FollowDeps {
 
 const NEVER_NOTES = /(^|\/)(\.git|node_modules|\.DS_Store)(\/|$)/;
 
-/** Tells a `FileIdentity` what Obsidian notices. `stop` ends that. */
+/** Feeds Obsidian's vault events to a `FileIdentity` until `stop` is called. */
 export function followFiles(
   { vault }: App,
   places: PlaceResolver,
@@ -47,7 +47,7 @@ export function followFiles(
       identity.onRenamed({ from, to: file.path, kind: file instanceof TFolder ? 'folder' : 'file', at: Date.now() }),
     ),
   ];
-  // What has just been made private has to be known before it can move.
+  // Newly private files must be fingerprinted before they move.
   const unsubscribe = settings.onChange(() => identity.refreshSoon());
   return {
     identity,

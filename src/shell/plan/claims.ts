@@ -1,4 +1,4 @@
-/** The paths that a command names, or that its globs match. Changes to these are its own. */
+/** The paths that a command names or that its globs match. Changes to them are attributed to it. */
 import { isWithinAny } from '../../paths/ancestors';
 import type { Targets } from '../../undo/checkpoints';
 import { isSealed } from '../../vault/place';
@@ -27,7 +27,7 @@ function derive(pattern: string, glob: string, match: string): string[] {
   return (isSameName || (wild && wild === newWild)) && isLiteral(path) ? [path] : [];
 }
 
-/** Before consent, no names are looked at outside the vault or in a sealed folder. */
+/** Before approval, folders that are sealed or outside the vault are not listed. */
 async function matchesOf({ resolver }: CommandAnalysis, glob: string): Promise<string[]> {
   const folder = await resolver.locate(knownFolder(glob));
   const isListed = !isSealed(folder) && folder.zone !== 'outside' && !/\/\.\.(\/|$)/.test(glob);
@@ -84,7 +84,7 @@ export async function targetsOf(found: CommandAnalysis): Promise<Targets> {
       .filter(({ path }) => !path.split('/').includes('..') && !sealed.has(path)),
   ];
   const trees = new Set(named.filter(({ reach }) => reach === 'tree').map(({ path }) => path));
-  // It does not name what it finds in a folder, yet even a large file there must be saved first.
+  // Folders that it searches are included, so that even large files in them are saved first.
   const searched = touches.filter(
     ({ mode, within, place }) =>
       within && place.zone === 'notes' && (mode === 'delete' || (mode === 'write' && place.path !== '')),

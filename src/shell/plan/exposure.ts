@@ -14,13 +14,13 @@ import { isChange, overlap } from './places';
 import type { ShellDeps, CommandAnalysis } from './survey';
 
 export interface Exposure {
-  /** The survey's, and the copies in dot-folders. */
+  /** The analysis's private paths, plus the copies in dot-folders. */
   privatePaths: string[];
-  /** All whose names are to be taken out of the output, which includes what only git still has. */
+  /** The paths to redact from the output, including those that exist only in git. */
   names: string[];
   /** It can read files in dot-folders, where notes also go by their titles. */
   readsHidden: boolean;
-  /** It could get at something private that neither a sandbox nor the replacing of names keeps back. */
+  /** It could expose private data that neither the sandbox nor redaction stops. */
   leaks: boolean;
 }
 
@@ -34,7 +34,7 @@ const GIT_WITHOUT_NAMES = /^git( (rev-parse|branch|tag|config|remote|describe|ve
 const altersNames = ({ parts }: Findings): boolean =>
   parts.some(({ name, labels }) => !KEEPS_NAMES.test(name) || (labels.size > 0 && !name.startsWith('git')));
 
-/** It can come across names that it was not given, and do something with them. */
+/** It can discover names and transform them, which would defeat redaction. */
 export const mayTransformNames = ({ findings, touches }: CommandAnalysis): boolean =>
   altersNames(findings) &&
   (!findings.established ||

@@ -32,7 +32,7 @@ export class PaneState {
   readonly sent = new Listeners();
   screen: 'chat' | 'history' = 'chat';
   input: ChatInput;
-  /** Set until the composer has taken focus, which it may not exist to do yet. */
+  /** Set until the composer, which may not be mounted yet, has taken the focus. */
   wantsFocus = false;
 
   private constructor(

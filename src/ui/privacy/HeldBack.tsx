@@ -8,7 +8,7 @@ import { IconButton } from '../base/Icon';
 import { Paged } from '../base/Paged';
 import { useServices } from '../context';
 
-/** Asks about the files that may be private ones of which we lost track. */
+/** Asks the user about files that may be moved private notes. */
 export function HeldBack(): JSX.Element | null {
   const { settings } = useServices();
   const redraw = useRedraw();

@@ -11,7 +11,7 @@ import { type PlanningStore, newTrack, selectDeltas, type FileTrack, walkBack } 
 export interface UndoPreview {
   files: FileTrack[];
   folders: FileTrack[];
-  /** What lies at every path that undoing may use, in every folder that it may remove. */
+  /** The current state of every path that the undo may use or remove. */
   seen: Map<string, PathSnapshot>;
   /** Ids that the store does not know. */
   unknown: string[];
@@ -78,7 +78,7 @@ export async function snapshotWithParents(store: PlanningStore, wanted: string[]
   return new Map(paths.map((path, at) => [path, snapshots[at] ?? { state: ABSENT }]));
 }
 
-/** A file that comes back where another now lies replaces that one's content, which needs consent unless it goes anyway. */
+/** Restoring a file onto an occupied path is a conflict, unless the undo also removes the file that is there. */
 function joinAtSamePath(tracks: FileTrack[], seen: UndoPreview['seen']): FileTrack[] {
   const holders = new Map(tracks.filter(({ now }) => exists(now.state)).map((track) => [track.now.path, track]));
   const joined = new Set(tracks);
@@ -121,7 +121,7 @@ async function markUnavailable(store: PlanningStore, tracks: FileTrack[]): Promi
   needs.forEach(({ track }, at) => (track.unavailable ||= !intact[at]));
 }
 
-/** Says whether nothing will be left at a path once the `acting` files have gone from theirs. */
+/** Returns a test for whether a path will be empty once the `acting` files have moved or been deleted. */
 function emptyAfterUndo({ seen, folders }: UndoPreview, acting: FileTrack[]): (path: string) => boolean {
   const vacated = new Set(acting.filter(leaves).map(({ now }) => now.path));
   const removable = new Set(folders.filter(leaves).map(({ now }) => now.path));
@@ -131,7 +131,7 @@ function emptyAfterUndo({ seen, folders }: UndoPreview, acting: FileTrack[]): (p
   return isEmptied;
 }
 
-/** Says whether a file or a folder can go to a path, and claims each path that it grants. */
+/** Returns a function that reserves a path for a file or folder, or gives false if it is taken. */
 export function pathAllocator(
   preview: UndoPreview,
   acting: FileTrack[],
