@@ -11,10 +11,9 @@ const neverInSrc = [
   { regex: 'timers/promises$', message: 'These can wait for ever in Obsidian. Use src/platform/node/pause.ts.' },
   { regex: '^(\\.\\./)+(scripts|tests)/', message: 'The plugin knows nothing of its scripts and tests.' },
 ];
-const runningSdk = {
+const anthropicSdk = {
   regex: '^@anthropic-ai/sdk',
-  allowTypeImports: true,
-  message: 'Only src/model/anthropic runs the SDK.',
+  message: 'Only src/model/anthropic knows the SDK. Use the types of src/model.',
 };
 
 export default defineConfig(
@@ -39,7 +38,7 @@ export default defineConfig(
   { files: ['{src,helper}/**/*.{ts,tsx}'], plugins: { imports }, rules: { 'imports/no-cycle': 'error' } },
   {
     files: ['src/**/*.{ts,tsx}'],
-    rules: { 'imports/folders': 'error', 'imports/hosts': 'error', ...restrict([...neverInSrc, runningSdk]) },
+    rules: { 'imports/folders': 'error', 'imports/hosts': 'error', ...restrict([...neverInSrc, anthropicSdk]) },
   },
   { files: ['src/model/anthropic/**'], rules: restrict(neverInSrc) },
   { files: ['helper/**'], rules: restrict([{ regex: '/src/', message: 'The helper stands alone.' }]) },

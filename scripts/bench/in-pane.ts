@@ -4,6 +4,7 @@ import type { ChatEvent } from '../../src/chat/events';
 import { CHAT_FORMAT } from '../../src/chat/header';
 import { toLines } from '../../src/chat/log-format';
 import { DEFAULT_MODEL } from '../../src/model/catalogue';
+import type { Block } from '../../src/model/message';
 import { textOutput } from '../../src/tools/tool';
 import { type FakeApi, type Script, startFakeApi } from '../../tests/support/fake-api';
 import { launchPreview, type Preview } from '../preview/driver';
@@ -56,8 +57,14 @@ export const appears = (page: Page, selector: string): Promise<unknown> =>
 export function chatLog(title: string, turns: number): string {
   const events = Array.from({ length: turns }, (_, n): ChatEvent[] => {
     const [at, callId] = [n * 1000, `toolu_${n}`];
-    const reply = (id: string, block: object): ChatEvent =>
-      ({ at, type: 'assistant-message', id, setup: '', times: [], blocks: [block] }) as ChatEvent;
+    const reply = (id: string, block: Block): ChatEvent => ({
+      at,
+      type: 'assistant-message',
+      id,
+      setup: '',
+      times: [],
+      content: [block],
+    });
     const usage = { input: 0, output: 100, cacheRead: 400 * n, cacheWrite: 300, webSearches: 0 };
     const spent: ChatEvent = { at, type: 'tokens-used', model: DEFAULT_MODEL, usage };
     const content = [{ type: 'text' as const, text: prose[n % prose.length]?.slice(0, 600) ?? '' }];
@@ -65,12 +72,12 @@ export function chatLog(title: string, turns: number): string {
       { at, type: 'user-message', id: `u${n}`, draft: { text: `Question ${n}`, attachments: [] } },
       { at, type: 'briefed', parts: [textOutput('Now: Monday 2026-03-30 09:00')], mode: 'ask', learnings: [] },
       spent,
-      reply(`a${n}`, { type: 'tool_use', id: callId, name: 'read', input: { path: 'Home.md' } }),
+      reply(`a${n}`, { type: 'call', id: callId, name: 'read', input: { path: 'Home.md' } }),
       { at, type: 'tool-prepared', callId, summary: 'Home.md' },
       { at, type: 'tool-started', callId, allowedBy: { by: 'mode', mode: 'ask' } },
       { at, type: 'tool-finished', callId, outcome: { kind: 'ran' }, output: { content } },
       spent,
-      reply(`b${n}`, { type: 'text', text: prose.at(-n % prose.length)?.slice(0, 600), citations: null }),
+      reply(`b${n}`, { type: 'text', text: prose.at(-n % prose.length)?.slice(0, 600) ?? '' }),
       { at, type: 'turn-ended', end: { kind: 'done' } },
     ];
   });

@@ -3,6 +3,7 @@ import type { Locator, Page } from 'playwright-core';
 import type { ChatEvent } from '../../src/chat/events';
 import { CHAT_FORMAT } from '../../src/chat/header';
 import { toLines } from '../../src/chat/log-format';
+import type { Block } from '../../src/model/message';
 import type { Result, Suite } from './benchmark';
 import { button, chatLog, composer, prose, withPane } from './in-pane';
 
@@ -10,12 +11,12 @@ import { button, chatLog, composer, prose, withPane } from './in-pane';
 function stepsLog(title: string, steps: number): string {
   const events = Array.from({ length: steps }, (_, n): ChatEvent[] => {
     const [at, callId] = [n * 1000, `toolu_${n}`];
-    const blocks = [
-      { type: 'text', text: `Step ${n} of **Home.md**.`, citations: null },
-      { type: 'tool_use', id: callId, name: 'list', input: {} },
+    const content: Block[] = [
+      { type: 'text', text: `Step ${n} of **Home.md**.` },
+      { type: 'call', id: callId, name: 'list', input: {} },
     ];
     return [
-      { at, type: 'assistant-message', id: `a${n}`, setup: '', times: [], blocks } as ChatEvent,
+      { at, type: 'assistant-message', id: `a${n}`, setup: '', times: [], content },
       { at, type: 'tool-started', callId, allowedBy: { by: 'mode', mode: 'ask' } },
       { at, type: 'tool-finished', callId, outcome: { kind: 'ran' }, output: { content: [] } },
     ];

@@ -13,7 +13,7 @@ export const FOLDERS = checkedOrder({
     merge: 'diff markdown',
     network: '',
     media: '',
-    model: 'network',
+    model: 'network media',
     settings: 'model',
     vault: 'diff markdown',
     privacy: 'diff markdown settings vault',

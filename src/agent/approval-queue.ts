@@ -1,10 +1,10 @@
 import type { Answer, Question } from '../permissions/approval';
 import { untilAborted } from '../platform/abort';
 
-/** Puts one question at a time to the user, however many calls are asking. */
-export class Desk {
+/** Shows one approval card at a time, however many calls are waiting. */
+export class ApprovalQueue {
   private open: { question: Question; resolve: (answer: Answer) => void } | null = null;
-  private line: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
 
   /** `onWaiting(true)` is awaited before a card shows. */
   constructor(
@@ -17,8 +17,8 @@ export class Desk {
   }
 
   ask(question: Omit<Question, 'id'>, signal: AbortSignal): Promise<Answer> {
-    const asked = this.line.then(() => this.show({ ...question, id: crypto.randomUUID() }, signal));
-    this.line = asked.catch(() => {});
+    const asked = this.queue.then(() => this.show({ ...question, id: crypto.randomUUID() }, signal));
+    this.queue = asked.catch(() => {});
     return asked;
   }
 

@@ -1,13 +1,13 @@
 import type { Attachment } from '../chat/draft';
 import { inContext, versionSeen } from '../chat/history';
-import type { Audience } from '../chat/messages';
+import type { ModelCapabilities } from '../model/catalogue';
 import { extensionOf } from '../paths';
 import { messageOf } from '../platform/errors';
 import { sendable } from '../privacy/sendable';
 import { numberLines } from '../text/numbered-lines';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import type { Place } from '../vault/place';
-import { callContext } from './gate';
+import { readAttached } from './gate';
 import { type Turn } from './turn';
 import type { Withheld } from './withhold';
 
@@ -23,20 +23,12 @@ type InVault = Extract<Attachment, { path: string }>;
 const tag = (name: string, path: string, text: string): ToolOutput =>
   textOutput(`<${name} path=${JSON.stringify(path)}>${text}</${name}>`, { sources: [path] });
 
-/** Attaching a note is reading it, so it goes through the same tool, with the same bounds and line numbers. */
-async function readNote(turn: Turn, path: string): Promise<ToolOutput> {
-  const prepared = await turn.tools.find(({ name }) => name === 'read')?.prepare({ path }, callContext(turn, 'read'));
-  if (!prepared) throw new Error('The read tool is missing.');
-  const refuse = (): Promise<void> => Promise.reject(new Error('It needs approval.'));
-  return prepared.run({ progress() {}, authorize: refuse, stopTurn: turn.stop, leftOut: [], approved: false });
-}
-
 async function describeNote(turn: Turn, { path }: Place, active: boolean, open: boolean): Promise<ToolOutput[]> {
   const say = (text: string): ToolOutput => tag(active ? 'active_note' : 'attached_note', path, text);
   // A PDF or an image that merely happens to be open is not worth its tokens.
   if (!open || (active && extensionOf(path) !== 'md')) return [say('Read it if you need it.')];
   try {
-    const output = await readNote(turn, path);
+    const output = await readAttached(turn, path);
     const version = output.saw?.[0]?.version;
     const unchanged = version !== undefined && version === versionSeen(inContext(turn.log.events), path);
     return unchanged ? [say('Unchanged since you last saw it.')] : [say('Its text follows, as read shows it.'), output];
@@ -68,7 +60,7 @@ async function pdfAsText({ deps }: Turn, name: string, base64: string): Promise<
 export async function describeAttachments(
   turn: Turn,
   attachments: readonly Attachment[],
-  audience: Audience,
+  capabilities: ModelCapabilities,
 ): Promise<{ parts: ToolOutput[]; withheld: Withheld[] }> {
   const withheld: Withheld[] = [];
   const notes = attachments.filter(({ kind }) => kind === 'note');
@@ -90,7 +82,7 @@ export async function describeAttachments(
     attachments.map(async (attachment) => {
       if ('path' in attachment) return fromVault(attachment);
       if (attachment.kind === 'tag') return [textOutput(`<attached_tag>${attachment.tag}</attached_tag>`)];
-      return attachment.kind === 'pdf' && !audience.pdfs
+      return attachment.kind === 'pdf' && !capabilities.pdfs
         ? [await pdfAsText(turn, attachment.name, attachment.base64)]
         : [];
     }),

@@ -41,13 +41,13 @@ export class NotAllowed extends Error {
   }
 }
 
-export interface Petition {
+export interface PermissionRequest {
   callId: string;
   effects: readonly Effect[];
   diffs: FileDiff[];
 }
 
-export type Permit = { by: AllowedBy; leftOut: string[] } | NotAllowed;
+export type Permission = { by: AllowedBy; leftOut: string[] } | NotAllowed;
 
 function situationOf(turn: Turn): Situation {
   const { events } = turn.log;
@@ -61,21 +61,31 @@ function situationOf(turn: Turn): Situation {
 }
 
 /** The user may switch to Plan mode while a card waits, or between the calls that it allowed. */
-export function stillAllowed(turn: Turn, effects: readonly Effect[]): void {
+export function assertStillAllowed(turn: Turn, effects: readonly Effect[]): void {
   const decision = decide(effects, situationOf(turn));
   if (decision.kind === 'deny' && decision.reason === 'plan-mode') throw NotAllowed.byCode(decision.reason);
 }
 
 type Proceed = Extract<Decision, { kind: 'proceed' }>;
 
-async function askUser(turn: Turn, asking: (Petition & Proceed)[]): Promise<Permit> {
+const needsUser = (decision: Decision): boolean =>
+  decision.kind === 'proceed' && decision.guards.length + decision.asks.length > 0;
+
+/** Throws unless the effects are allowed without a card. */
+export function assertNeedsNoCard(turn: Turn, effects: readonly Effect[]): void {
+  const decision = decide(effects, situationOf(turn));
+  if (decision.kind === 'deny') throw NotAllowed.byCode(decision.reason);
+  if (needsUser(decision)) throw new Error('It needs approval.');
+}
+
+async function askUser(turn: Turn, requests: (PermissionRequest & Proceed)[]): Promise<Permission> {
   const request = {
-    effects: asking.flatMap(({ effects }) => effects),
-    diffs: asking.flatMap(({ diffs }) => diffs),
-    guards: asking.flatMap(({ guards }) => guards),
-    asks: asking.flatMap(({ asks }) => asks),
+    effects: requests.flatMap(({ effects }) => effects),
+    diffs: requests.flatMap(({ diffs }) => diffs),
+    guards: requests.flatMap(({ guards }) => guards),
+    asks: requests.flatMap(({ asks }) => asks),
   };
-  const callIds = asking.map(({ callId }) => callId);
+  const callIds = requests.map(({ callId }) => callId);
   let leftOut: string[] = [];
   for (const { keys, ...question } of promptsFor(request, webSources(currentTurn(turn.log.events)))) {
     const { card, always } = question;
@@ -93,15 +103,13 @@ async function askUser(turn: Turn, asking: (Petition & Proceed)[]): Promise<Perm
   return { by: { by: 'user' }, leftOut };
 }
 
-/** Decides on each petition, and puts all that need the user on one card. */
-export async function authorize(turn: Turn, petitions: readonly Petition[]): Promise<Permit[]> {
+/** Decides on each request, and puts all that need the user on one card. */
+export async function authorize(turn: Turn, requests: readonly PermissionRequest[]): Promise<Permission[]> {
   const situation = situationOf(turn);
-  const decided = petitions.map((petition) => ({ ...petition, ...decide(petition.effects, situation) }));
-  const needsUser = (each: Petition & Decision): each is Petition & Proceed =>
-    each.kind === 'proceed' && each.guards.length + each.asks.length > 0;
-  const answered = await askUser(turn, decided.filter(needsUser));
+  const decided = requests.map((request) => ({ ...request, ...decide(request.effects, situation) }));
+  const answered = await askUser(turn, decided.filter((each) => each.kind === 'proceed').filter(needsUser));
   return decided.map((each) => {
     if (each.kind === 'deny') return NotAllowed.byCode(each.reason);
-    return each.guards.length + each.asks.length > 0 ? answered : { by: each.by, leftOut: [] };
+    return needsUser(each) ? answered : { by: each.by, leftOut: [] };
   });
 }

@@ -4,9 +4,9 @@
  */
 import { eventsOf, since, type EventOf } from '../chat/events';
 import { changesIn, inContext } from '../chat/history';
-import type { Audience } from '../chat/messages';
-import { dated } from '../chat/retry';
+import { withPathTimes } from '../chat/retry';
 import type { Learning } from '../learnings/recall';
+import type { ModelCapabilities } from '../model/catalogue';
 import type { Mode } from '../permissions/approval';
 import { untilAborted } from '../platform/abort';
 import { sendable } from '../privacy/sendable';
@@ -56,31 +56,31 @@ async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]
 }
 
 /** Logs whatever the model has yet to be told, if anything. */
-export async function brief(turn: Turn, audience: Audience, nudge?: string): Promise<void> {
+export async function brief(turn: Turn, capabilities: ModelCapabilities, instruction?: string): Promise<void> {
   const { log, deps, signal } = turn;
-  const untold = since(log.events, 'briefed');
+  const unbriefed = since(log.events, 'briefed');
   const earlier = eventsOf(inContext(log.events), 'briefed');
   // A message that search alone has answered never reaches the model.
-  const messages = eventsOf(since(untold, 'passages-found'), 'user-message');
-  const drafts = messages.map(({ draft, at }) => dated(draft, at));
+  const messages = eventsOf(since(unbriefed, 'passages-found'), 'user-message');
+  const drafts = messages.map(({ draft, at }) => withPathTimes(draft, at));
   const known = earlier.flatMap(({ learnings }) => learnings);
-  const gathering = Promise.all([
-    undoNotes(turn, eventsOf(untold, 'files-restored')),
+  const loading = Promise.all([
+    undoNotes(turn, eventsOf(unbriefed, 'files-restored')),
     drafts.length > 0 ? deps.knowledge.recall(drafts.map(({ text }) => text).join('\n'), known) : [],
     describeAttachments(
       turn,
       drafts.flatMap(({ attachments }) => attachments),
-      audience,
+      capabilities,
     ),
     Promise.all(messages.map(({ id, draft }) => commandPart(turn, id, draft.text))),
   ]);
-  const [undone, learnings, attached, commands] = await untilAborted(gathering, signal);
+  const [undone, learnings, attached, commands] = await untilAborted(loading, signal);
 
   const mode = turn.mode();
   const status = [
     ...(drafts.length > 0 || earlier.length === 0 ? [`Now: ${localTime(new Date())}`] : []),
     ...(mode !== earlier.at(-1)?.mode ? [`Mode: ${MODES[mode]}`] : []),
-    ...(nudge ? [nudge] : []),
+    ...(instruction ? [instruction] : []),
   ];
   const parts = [
     ...(status.length > 0 ? [note(status.join('\n'))] : []),

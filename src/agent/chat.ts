@@ -5,23 +5,22 @@ import { byTurn, eventsOf } from '../chat/events';
 import { changesSince, seenIn, tokensInContext } from '../chat/history';
 import type { ChatLog } from '../chat/log';
 import { discardsApproval, isPlanning, wasPlanned } from '../chat/plan-mode';
-import { asOneDraft, dated } from '../chat/retry';
-import { totalSpending, withLive, type Live } from '../chat/thread';
+import { asOneDraft, withPathTimes } from '../chat/retry';
+import { totalSpending, withLive, type LiveState } from '../chat/thread';
 import type { ChatView } from '../chat/view';
 import type { FileVersions } from '../diff/changes';
-import { traitsOf } from '../model/catalogue';
+import { capabilitiesOf } from '../model/catalogue';
 import type { Answer, Mode } from '../permissions/approval';
 import { Listeners } from '../platform/listeners';
 import type { ConflictChoices, UndoPlan, UndoResult } from '../undo/checkpoints';
 import type { Restored } from '../undo/undo-state';
-import { Desk } from './approval-queue';
+import { ApprovalQueue } from './approval-queue';
 import { changesByCall, proposedVersions } from './chat-changes';
 import { runTurn } from './loop';
-import { likelyAudience } from './setup';
 import type { AgentDeps, Turn, TurnHost } from './turn';
 
-/** What a chat needs from the set of all chats. */
-export interface Siblings {
+/** What a chat needs from `OpenChats`. */
+export interface ChatRegistry {
   fork(origin: ChatLog, turnId: string): Promise<Chat>;
   onActivity(chat: AgentChat): void;
   onMerged(chat: AgentChat): void;
@@ -41,39 +40,39 @@ function titleFor({ text, attachments }: Draft): string {
 
 export class AgentChat implements Chat {
   private readonly listeners = new Listeners();
-  private readonly live: Live = { reply: null, progress: new Map() };
-  private readonly desk: Desk;
+  private readonly live: LiveState = { reply: null, progress: new Map() };
+  private readonly approvals: ApprovalQueue;
   /** A chat opens in Ask, or in Plan if it was left there. */
   private mode: Mode = 'ask';
   private modeBeforePlan: Mode = 'ask';
   private queued: readonly Draft[] = [];
-  private work: { stop: AbortController; done: Promise<void>; turn?: Turn } | null = null;
+  private running: { stop: AbortController; done: Promise<void>; turn?: Turn } | null = null;
   private cached: {
     view?: ChatView;
     seen?: Seen;
-    stranded?: ChatView['stranded'];
-    spent?: Pick<ChatView, 'usage' | 'cost'>;
+    rewound?: ChatView['rewound'];
+    totals?: Pick<ChatView, 'usage' | 'cost'>;
   } = {};
 
   constructor(
     readonly log: ChatLog,
     private readonly deps: AgentDeps,
-    private readonly siblings: Siblings,
+    private readonly registry: ChatRegistry,
   ) {
-    this.desk = new Desk(
-      (waiting) => siblings.onCardWaiting(this, waiting),
-      () => this.announce(),
+    this.approvals = new ApprovalQueue(
+      (waiting) => registry.onCardWaiting(this, waiting),
+      () => this.reportActivity(),
     );
     log.onChange = () => {
       this.cached = {};
       this.redraw();
     };
     log.onMerged = () => {
-      if (this.work) return;
-      this.takeUpLog();
-      siblings.onMerged(this);
+      if (this.running) return;
+      this.resumeFromLog();
+      registry.onMerged(this);
     };
-    this.takeUpLog();
+    this.resumeFromLog();
   }
 
   get id(): string {
@@ -82,7 +81,7 @@ export class AgentChat implements Chat {
 
   /** The turn that is running, once it has its tools. */
   get turn(): Turn | undefined {
-    return this.work?.turn;
+    return this.running?.turn;
   }
 
   readonly subscribe = this.listeners.subscribe;
@@ -95,12 +94,15 @@ export class AgentChat implements Chat {
       origin: log.header.origin,
       mode: this.mode,
       turns: withLive(log.turns, this.live),
-      stranded: (this.cached.stranded ??= rewoundAtStart(log.events)),
-      running: this.work !== null,
-      question: this.desk.question,
+      rewound: (this.cached.rewound ??= rewoundAtStart(log.events)),
+      running: this.running !== null,
+      question: this.approvals.question,
       queued: this.queued,
-      context: { used: tokensInContext(log.events), limit: traitsOf(this.deps.settings.get().model).contextWindow },
-      ...(this.cached.spent ??= totalSpending(log.turns)),
+      context: {
+        used: tokensInContext(log.events),
+        limit: capabilitiesOf(this.deps.settings.get().model).contextWindow,
+      },
+      ...(this.cached.totals ??= totalSpending(log.turns)),
       problem: log.problem,
     });
   }
@@ -113,17 +115,15 @@ export class AgentChat implements Chat {
     return this.log.saved();
   }
 
-  async warmUp(): Promise<void> {
-    const { log, deps } = this;
-    await log.refresh();
-    if (!this.work) await deps.model.warmUp(log.messages(likelyAudience(deps.settings.get(), log.events)));
+  refresh(): Promise<void> {
+    return this.log.refresh();
   }
 
   send(draft: Draft): void {
     const { log } = this;
     if (log.problem?.kind === 'newer') throw new Error('This chat was saved by a newer version and is read-only.');
-    if (this.work) return this.setQueue([...this.queued, dated(draft, Date.now())]);
-    // Asked for first, so that the request waits for what sync has brought but not for this message to be saved.
+    if (this.running) return this.setQueue([...this.queued, withPathTimes(draft, Date.now())]);
+    // Queued before the save, so that the request waits for synced changes but not for the disk.
     const refreshed = log.refresh();
     if (log.header.title === '') log.rename(titleFor(draft));
     log.append({ type: 'user-message', id: crypto.randomUUID(), draft });
@@ -136,22 +136,22 @@ export class AgentChat implements Chat {
 
   async stop(): Promise<Draft[]> {
     // The log keeps the queue for as long as stopping takes, in case the app ends meanwhile.
-    await this.halt();
+    await this.abortTurn();
     const unsent = [...this.queued];
     this.setQueue([]);
     return unsent;
   }
 
   answer(questionId: string, answer: Answer): void {
-    this.desk.answer(questionId, answer);
+    this.approvals.answer(questionId, answer);
   }
 
   setMode(mode: Mode): void {
     if (mode === this.mode) return;
     if (mode === 'plan') this.modeBeforePlan = this.mode;
     this.mode = mode;
-    if (this.work) this.log.append({ type: 'notice', notice: { kind: 'mode', mode } });
-    else this.recordPlan();
+    if (this.running) this.log.append({ type: 'notice', notice: { kind: 'mode', mode } });
+    else this.logPlanMode();
     this.redraw();
   }
 
@@ -169,19 +169,19 @@ export class AgentChat implements Chat {
 
   async rewind(turnId: string): Promise<Draft> {
     const { log } = this;
-    await this.halt();
-    const said = asOneDraft(byTurn(log.events).get(turnId) ?? []);
+    await this.abortTurn();
+    const draft = asOneDraft(byTurn(log.events).get(turnId) ?? []);
     const backToPlan = discardsApproval(log.events, turnId);
     log.cutBefore(turnId);
     if (backToPlan) this.setMode('plan');
-    this.recordPlan();
+    this.logPlanMode();
     this.setQueue(this.queued);
-    return said;
+    return draft;
   }
 
   async fork(turnId: string): Promise<Chat> {
     const planning = this.mode === 'plan' || wasPlanned(this.log.events, turnId);
-    const fork = await this.siblings.fork(this.log, turnId);
+    const fork = await this.registry.fork(this.log, turnId);
     fork.setMode(planning ? 'plan' : 'ask');
     return fork;
   }
@@ -191,9 +191,9 @@ export class AgentChat implements Chat {
   }
 
   async undo(plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult> {
-    await this.halt();
+    await this.abortTurn();
     const result = await this.deps.checkpoints.undo(this.id, plan, choices);
-    if (result.kind === 'done') this.siblings.onRestored(result.restored);
+    if (result.kind === 'done') this.registry.onRestored(result.restored);
     await this.log.saved();
     return result;
   }
@@ -205,22 +205,22 @@ export class AgentChat implements Chat {
   }
 
   /** Stops the turn and waits for it to end. Queued messages stay queued. */
-  async halt(): Promise<void> {
-    this.work?.stop.abort();
-    await this.work?.done;
+  async abortTurn(): Promise<void> {
+    this.running?.stop.abort();
+    await this.running?.done;
   }
 
-  /** Goes on from where the log was left, here or on another device. */
-  private takeUpLog(): void {
+  /** Restores the queue and Plan mode from the log, which another device may have written. */
+  private resumeFromLog(): void {
     const { log } = this;
     if (this.queued.length === 0) this.queued = eventsOf(log.events, 'queue-changed').at(-1)?.queued ?? [];
     if (isPlanning(log.events)) this.setMode('plan');
-    // Obsidian went away during this turn. No tool is ever run again from the log.
+    // Obsidian closed or crashed during this turn. No tool is ever run again from the log.
     if (log.unfinished) log.append({ type: 'turn-ended', end: { kind: 'interrupted' } }, log.events.at(-1)?.at);
   }
 
   /** A chat that never had a message is not stored. */
-  private recordPlan(): void {
+  private logPlanMode(): void {
     const { log, mode } = this;
     const isStored = log.header.title !== '' || log.events.length > 0;
     if (isStored && isPlanning(log.events) !== (mode === 'plan'))
@@ -229,20 +229,20 @@ export class AgentChat implements Chat {
 
   private start(ready = Promise.resolve()): void {
     const stop = new AbortController();
-    const work: NonNullable<AgentChat['work']> = { stop, done: Promise.resolve() };
-    this.work = work;
-    this.recordPlan();
-    const ended = ready.then(() => runTurn(this.host(stop), this.deps, (turn) => (work.turn = turn)));
-    work.done = ended.then(async (end) => {
-      await Promise.allSettled(work.turn?.tools.map(async (tool) => tool.onTurnEnd?.(this.id)) ?? []);
-      this.work = null;
+    const running: NonNullable<AgentChat['running']> = { stop, done: Promise.resolve() };
+    this.running = running;
+    this.logPlanMode();
+    const ended = ready.then(() => runTurn(this.host(stop), this.deps, (turn) => (running.turn = turn)));
+    running.done = ended.then(async (end) => {
+      await Promise.allSettled(running.turn?.tools.map(async (tool) => tool.onTurnEnd?.(this.id)) ?? []);
+      this.running = null;
       this.log.append({ type: 'turn-ended', end });
       const [next, ...rest] = this.queued;
-      if (!next || end.kind !== 'done' || stop.signal.aborted) return this.announce();
+      if (!next || end.kind !== 'done' || stop.signal.aborted) return this.reportActivity();
       this.send(next);
       this.setQueue(rest);
     });
-    this.announce();
+    this.reportActivity();
   }
 
   private host(stop: AbortController): TurnHost {
@@ -255,7 +255,7 @@ export class AgentChat implements Chat {
       mode: () => this.mode,
       ask: async (question, callIds) => {
         log.append({ type: 'approval-requested', callIds, card: question.card.kind });
-        const answer = await this.desk.ask(question, stop.signal);
+        const answer = await this.approvals.ask(question, stop.signal);
         log.append({ type: 'approval-answered', callIds, answer });
         return answer;
       },
@@ -282,8 +282,8 @@ export class AgentChat implements Chat {
     this.listeners.emit();
   }
 
-  private announce(): void {
+  private reportActivity(): void {
     this.redraw();
-    this.siblings.onActivity(this);
+    this.registry.onActivity(this);
   }
 }

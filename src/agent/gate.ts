@@ -1,19 +1,34 @@
 /** The only caller of a tool's `run`, and the only place where a tool's edits are applied. */
-import type { BetaToolUseBlock as Call } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { eventsOf, since } from '../chat/events';
 import { sawWhole, seenIn, userWrote, versionSeen, webSources } from '../chat/history';
 import { abridged } from '../diff/abridge';
 import type { FileEdit } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
+import type { Call } from '../model/message';
 import { foldPath, isWithin } from '../paths';
+import type { Effect } from '../permissions/effects';
 import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
-import { textOutput, type CallContext, type Prepared, type RunContext, type Tool } from '../tools/tool';
-import { authorize, NotAllowed, stillAllowed, type Permit, type Petition } from './authorize';
+import {
+  textOutput,
+  type CallContext,
+  type Prepared,
+  type RunContext,
+  type Tool,
+  type ToolOutput,
+} from '../tools/tool';
+import {
+  assertNeedsNoCard,
+  authorize,
+  NotAllowed,
+  assertStillAllowed,
+  type Permission,
+  type PermissionRequest,
+} from './authorize';
 import { applyEdits, pathsOf, runScanned } from './checkpointed';
 import { type Turn } from './turn';
 
-type Ready = Prepared & Petition & { call: Call };
+type PreparedCall = Prepared & PermissionRequest & { call: Call };
 
 const STOPPED = 'The user stopped the turn before this call finished.';
 const NOT_EXECUTED = 'Not executed: an earlier computer action in this turn failed.';
@@ -23,11 +38,9 @@ const NOT_DELETED =
 const PROGRESS_CHARS = 20_000;
 
 const toolFor = ({ tools }: Turn, call: Call): Tool | undefined =>
-  tools.find(({ name, toolset }) =>
-    call.toolset_name ? toolset === call.toolset_name : !toolset && name === call.name,
-  );
+  tools.find(({ name, toolset }) => (call.toolset ? toolset === call.toolset : !toolset && name === call.name));
 
-export function callContext({ log, signal }: Turn, name: string): CallContext {
+function callContext({ log, signal }: Turn, name: string): CallContext {
   return {
     chatId: log.id,
     name,
@@ -44,7 +57,7 @@ export function callContext({ log, signal }: Turn, name: string): CallContext {
   };
 }
 
-async function prepare(turn: Turn, call: Call): Promise<Ready> {
+async function prepare(turn: Turn, call: Call): Promise<PreparedCall> {
   const tool = toolFor(turn, call);
   if (!tool)
     throw new Error(
@@ -55,7 +68,15 @@ async function prepare(turn: Turn, call: Call): Promise<Ready> {
   return { ...prepared, call, callId: call.id, diffs: await diffEdits(prepared.edits ?? []) };
 }
 
-function fail({ log, signal }: Turn, callId: string, error: unknown): void {
+/** Reads an attached note with the `read` tool, for its bounds and line numbers. It is not logged as a call. */
+export async function readAttached(turn: Turn, path: string): Promise<ToolOutput> {
+  const prepared = await prepare(turn, { type: 'call', id: '', name: 'read', input: { path } });
+  const authorize = async (effects: Effect[]): Promise<void> => assertNeedsNoCard(turn, effects);
+  await authorize(prepared.effects);
+  return prepared.run({ progress() {}, authorize, stopTurn: turn.stop, leftOut: [], approved: false });
+}
+
+function logFailure({ log, signal }: Turn, callId: string, error: unknown): void {
   const stopped = signal.aborted && !(error instanceof NotAllowed);
   const outcome = error instanceof NotAllowed ? error.outcome : ({ kind: stopped ? 'stopped' : 'failed' } as const);
   log.append({ type: 'tool-finished', callId, outcome, output: textOutput(stopped ? STOPPED : messageOf(error)) });
@@ -69,18 +90,18 @@ function keptEdits(edits: readonly FileEdit[], leftOut: readonly string[]): File
   throw new NotAllowed({ kind: 'denied' }, `The user left out ${leftOut.join(', ')}, so this call did nothing.${rest}`);
 }
 
-async function execute(turn: Turn, ready: Ready, permit: Permit): Promise<void> {
+async function execute(turn: Turn, prepared: PreparedCall, permission: Permission): Promise<void> {
   const { log, live, signal } = turn;
-  const { callId } = ready;
-  if (permit instanceof NotAllowed) throw permit;
+  const { callId } = prepared;
+  if (permission instanceof NotAllowed) throw permission;
   signal.throwIfAborted();
-  stillAllowed(turn, ready.effects);
-  if (does('delete', ready) && hasFailedChange(turn)) throw new Error(NOT_DELETED);
-  const leftOut = ready.diffs.map(({ path }) => path).filter((path) => permit.leftOut.includes(path));
-  const edits = keptEdits(ready.edits ?? [], leftOut);
+  assertStillAllowed(turn, prepared.effects);
+  if (hasEdit('delete', prepared) && hasFailedChange(turn)) throw new Error(NOT_DELETED);
+  const leftOut = prepared.diffs.map(({ path }) => path).filter((path) => permission.leftOut.includes(path));
+  const edits = keptEdits(prepared.edits ?? [], leftOut);
   const context: RunContext = {
     leftOut,
-    approved: permit.by.by !== 'mode',
+    approved: permission.by.by !== 'mode',
     stopTurn: turn.stop,
     progress(text) {
       live.progress.set(callId, ((live.progress.get(callId) ?? '') + text).slice(-PROGRESS_CHARS));
@@ -92,15 +113,20 @@ async function execute(turn: Turn, ready: Ready, permit: Permit): Promise<void> 
     },
   };
 
-  log.append({ type: 'tool-started', callId, allowedBy: permit.by, leftOut: leftOut.length > 0 ? leftOut : undefined });
+  log.append({
+    type: 'tool-started',
+    callId,
+    allowedBy: permission.by,
+    leftOut: leftOut.length > 0 ? leftOut : undefined,
+  });
   try {
     await applyEdits(turn, callId, edits);
-    const run = (): ReturnType<Ready['run']> => ready.run(context);
+    const run = (): ReturnType<PreparedCall['run']> => prepared.run(context);
     // A call that changes nothing need not be waited for after Stop.
-    const reading = toolFor(turn, ready.call)?.parallel;
-    const output = await (ready.scan
-      ? runScanned(turn, callId, ready.scan, run, async (changes) => ready.inspect?.(changes))
-      : reading
+    const readOnly = toolFor(turn, prepared.call)?.parallel;
+    const output = await (prepared.scan
+      ? runScanned(turn, callId, prepared.scan, run, async (changes) => prepared.inspect?.(changes))
+      : readOnly
         ? untilAborted(run(), signal)
         : run());
     const kind = signal.aborted && edits.length === 0 ? 'stopped' : output.failed ? 'failed' : 'ran';
@@ -110,7 +136,8 @@ async function execute(turn: Turn, ready: Ready, permit: Permit): Promise<void> 
   }
 }
 
-const does = (wanted: FileEdit['kind'], { edits = [] }: Ready): boolean => edits.some(({ kind }) => kind === wanted);
+const hasEdit = (wanted: FileEdit['kind'], { edits = [] }: PreparedCall): boolean =>
+  edits.some(({ kind }) => kind === wanted);
 
 /** Whether a call of the current reply, other than a read, has failed. */
 function hasFailedChange(turn: Turn): boolean {
@@ -119,17 +146,17 @@ function hasFailedChange(turn: Turn): boolean {
   const failed = eventsOf(since(events, 'assistant-message'), 'tool-finished').filter(
     ({ outcome }) => outcome.kind === 'failed',
   );
-  return (reply?.blocks ?? []).some(
+  return (reply?.content ?? []).some(
     (block) =>
-      block.type === 'tool_use' && !toolFor(turn, block)?.parallel && failed.some(({ callId }) => callId === block.id),
+      block.type === 'call' && !toolFor(turn, block)?.parallel && failed.some(({ callId }) => callId === block.id),
   );
 }
 
-const isWanted = ({ diffs }: Ready, permit: Permit): boolean =>
-  !(permit instanceof NotAllowed) && !diffs.some(({ path }) => permit.leftOut.includes(path));
+const isApprovedWhole = ({ diffs }: PreparedCall, permission: Permission): boolean =>
+  !(permission instanceof NotAllowed) && !diffs.some(({ path }) => permission.leftOut.includes(path));
 
 /** Asks once for the whole batch, then runs its calls in order. */
-async function settle(turn: Turn, batch: Ready[]): Promise<void> {
+async function authorizeAndRun(turn: Turn, batch: PreparedCall[]): Promise<void> {
   for (const { callId, summary, diffs, edits = [] } of batch) {
     turn.proposed.set(callId, edits);
     turn.log.append({
@@ -139,44 +166,44 @@ async function settle(turn: Turn, batch: Ready[]): Promise<void> {
       diffs: diffs.length > 0 ? await abridged(diffs) : undefined,
     });
   }
-  const permits = await authorize(turn, batch).catch((error: unknown) => {
-    for (const { callId } of batch) fail(turn, callId, error);
+  const permissions = await authorize(turn, batch).catch((error: unknown) => {
+    for (const { callId } of batch) logFailure(turn, callId, error);
     return [];
   });
-  const waited = permits.some((permit) => permit instanceof NotAllowed || permit.by.by === 'user');
-  for (const [index, permit] of permits.entries()) {
-    const ready = batch[index] as Ready;
+  const waited = permissions.some((permission) => permission instanceof NotAllowed || permission.by.by === 'user');
+  for (const [index, permission] of permissions.entries()) {
+    const prepared = batch[index] as PreparedCall;
     try {
       // Which links a move rewrites, or a deletion breaks, depends on the calls before it and on what the user wrote
       // while a card waited. If the edits have changed, ask again.
-      const outdated = does('move', ready) ? index > 0 || waited : index > 0 && does('delete', ready);
-      const doubtful = outdated && isWanted(ready, permit);
-      const again = doubtful ? await prepare(turn, ready.call) : ready;
-      const changed = doubtful && JSON.stringify(again.diffs) !== JSON.stringify(ready.diffs);
-      await (changed ? settle(turn, [again]) : execute(turn, again, permit));
+      const outdated = hasEdit('move', prepared) ? index > 0 || waited : index > 0 && hasEdit('delete', prepared);
+      const recheck = outdated && isApprovedWhole(prepared, permission);
+      const again = recheck ? await prepare(turn, prepared.call) : prepared;
+      const changed = recheck && JSON.stringify(again.diffs) !== JSON.stringify(prepared.diffs);
+      await (changed ? authorizeAndRun(turn, [again]) : execute(turn, again, permission));
     } catch (error) {
-      fail(turn, ready.callId, error);
+      logFailure(turn, prepared.callId, error);
     }
   }
 }
 
-const isFileWork = ({ edits, effects }: Ready): boolean =>
+const isFileEdit = ({ edits, effects }: PreparedCall): boolean =>
   edits !== undefined && edits.length > 0 && !effects.some(({ kind }) => kind === 'learn');
 
-function overlaps(a: Ready, b: Ready): boolean {
-  const touched = ({ edits = [] }: Ready): string[] => edits.flatMap(pathsOf).map(foldPath);
+function overlaps(a: PreparedCall, b: PreparedCall): boolean {
+  const touched = ({ edits = [] }: PreparedCall): string[] => edits.flatMap(pathsOf).map(foldPath);
   const others = touched(b);
   return touched(a).some((path) => others.some((other) => isWithin(path, other) || isWithin(other, path)));
 }
 
-/** The first call, with the file calls after it that can share its card because none builds on another. */
-async function prepareBatch(turn: Turn, first: Call, rest: readonly Call[]): Promise<Ready[]> {
+/** The first call, with the following file edits that are independent and so can share its card. */
+async function prepareBatch(turn: Turn, first: Call, rest: readonly Call[]): Promise<PreparedCall[]> {
   const batch = [await prepare(turn, first)];
-  for (const call of batch.every(isFileWork) ? rest : []) {
-    if (call.toolset_name) break;
-    // A call that fails here may depend on an earlier one. It gets its own try when its turn comes.
+  for (const call of batch.every(isFileEdit) ? rest : []) {
+    if (call.toolset) break;
+    // A call that fails here may depend on an earlier one. It is prepared again once that has run.
     const next = await prepare(turn, call).catch(() => null);
-    if (!next || !isFileWork(next) || batch.some((ready) => overlaps(ready, next))) break;
+    if (!next || !isFileEdit(next) || batch.some((prepared) => overlaps(prepared, next))) break;
     batch.push(next);
   }
   return batch;
@@ -184,24 +211,23 @@ async function prepareBatch(turn: Turn, first: Call, rest: readonly Call[]): Pro
 
 /** Returns how many calls it has answered. */
 async function runNext(turn: Turn, first: Call, rest: readonly Call[]): Promise<number> {
-  let batch: Ready[];
+  let batch: PreparedCall[];
   try {
     batch = await prepareBatch(turn, first, rest);
   } catch (error) {
-    fail(turn, first.id, error);
+    logFailure(turn, first.id, error);
     return 1;
   }
-  await settle(turn, batch);
+  await authorizeAndRun(turn, batch);
   return batch.length;
 }
 
-/** Logs a result for every call, whatever happens. Reads in a row run side by side; nothing else does. */
+/** Always logs a result for every call. Only consecutive reads run in parallel. */
 export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void> {
   const start = turn.log.events.length;
   const screenFailed = (): boolean =>
     eventsOf(turn.log.events.slice(start), 'tool-finished').some(
-      ({ callId, outcome }) =>
-        outcome.kind !== 'ran' && calls.some(({ id, toolset_name }) => id === callId && toolset_name),
+      ({ callId, outcome }) => outcome.kind !== 'ran' && calls.some(({ id, toolset }) => id === callId && toolset),
     );
 
   for (let rest = calls; rest[0];) {
@@ -209,7 +235,7 @@ export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void
     const reads = serial < 0 ? rest : rest.slice(0, serial);
     let answered = reads.length || 1;
     if (reads.length > 0) await Promise.all(reads.map((call) => runNext(turn, call, [])));
-    else if (rest[0].toolset_name && screenFailed()) fail(turn, rest[0].id, new Error(NOT_EXECUTED));
+    else if (rest[0].toolset && screenFailed()) logFailure(turn, rest[0].id, new Error(NOT_EXECUTED));
     else answered = await runNext(turn, rest[0], rest.slice(1));
     rest = rest.slice(answered);
   }

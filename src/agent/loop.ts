@@ -1,21 +1,22 @@
-import { currentTurn, eventsOf, type EventOf } from '../chat/events';
-import { openServerCalls } from '../chat/messages';
+import { currentTurn, eventsOf } from '../chat/events';
+import { toMessages } from '../chat/messages';
 import type { TurnEnd } from '../chat/view';
-import { ModelError, type Message } from '../model/model';
+import { isSubstantial, type Message } from '../model/message';
+import { ModelError } from '../model/model';
 import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
 import { brief } from './briefing';
-import { compact, isNearlyFull } from './compaction';
+import { compact, hasReply, isNearlyFull } from './compaction';
 import { runCalls } from './gate';
-import { streamReply, type Streamed } from './request';
+import { streamReply, type StreamedReply } from './request';
 import { setupFor, type Setup } from './setup';
 import { type AgentDeps, type Turn, type TurnHost } from './turn';
 import { OutdatedPrompt } from './withhold';
 
 /** Reserved output counts against rate limits, so a request asks for the model's full limit only when it needs to. */
-const USUAL_MAX_TOKENS = 32_000;
-/** Replies in a row that may end short of an answer or a call. */
-const MAX_SETBACKS = 3;
+const DEFAULT_MAX_TOKENS = 32_000;
+/** How many replies in a row may be cut off. */
+const MAX_TRUNCATIONS = 3;
 const MAX_PAUSES = 10;
 
 const CONTINUE = 'Your last reply was cut off. Carry on from exactly where it ended, without repeating anything.';
@@ -23,54 +24,53 @@ const SPLIT_UP =
   'Your last reply reached the output limit before its tool call was complete, so nothing ran. Do it in smaller parts.';
 
 /** What the loop carries from one reply to the next. */
-interface Course {
+interface LoopState {
   maxTokens: number;
-  setbacks: number;
+  truncations: number;
   pauses: number;
   /** Said to the model before the next request. */
-  nudge?: string;
+  instruction?: string;
   overflowed?: boolean;
 }
 
-const ON_COURSE: Course = { maxTokens: USUAL_MAX_TOKENS, setbacks: 0, pauses: 0 };
+const INITIAL_STATE: LoopState = { maxTokens: DEFAULT_MAX_TOKENS, truncations: 0, pauses: 0 };
 
 const unusable = (detail: string): TurnEnd => ({ kind: 'failed', failure: 'unusable-reply', detail });
 
-function afterTruncation({ log }: Turn, reply: Streamed, course: Course): Course | TurnEnd {
-  const hasText = reply.blocks.at(-1)?.type === 'text' && !reply.blocks.some(({ type }) => type === 'tool_use');
-  const overflowed = reply.stop === 'model_context_window_exceeded';
+function afterTruncation({ log }: Turn, reply: StreamedReply, state: LoopState): LoopState | TurnEnd {
+  const hasText = reply.blocks.at(-1)?.type === 'text' && !reply.blocks.some(({ type }) => type === 'call');
+  const overflowed = reply.stop === 'context-full';
   // Half a tool call parses, but must never run.
   if (hasText) reply.keep('text');
-  if (course.setbacks >= MAX_SETBACKS) return unusable('The reply kept reaching the output limit.');
+  if (state.truncations >= MAX_TRUNCATIONS) return unusable('The reply kept reaching the output limit.');
   log.append({ type: 'notice', notice: { kind: 'truncated' } });
-  const nudge = hasText ? CONTINUE : course.maxTokens === Infinity ? SPLIT_UP : undefined;
-  return { ...course, maxTokens: Infinity, setbacks: course.setbacks + 1, nudge, overflowed };
+  const instruction = hasText ? CONTINUE : state.maxTokens === Infinity ? SPLIT_UP : undefined;
+  return { ...state, maxTokens: Infinity, truncations: state.truncations + 1, instruction, overflowed };
 }
 
-async function follow(turn: Turn, reply: Streamed, course: Course): Promise<Course | TurnEnd> {
+async function handleReply(turn: Turn, reply: StreamedReply, state: LoopState): Promise<LoopState | TurnEnd> {
   switch (reply.stop) {
-    case 'tool_use': {
-      const calls = reply.blocks.filter((block) => block.type === 'tool_use');
+    case 'calls': {
+      const calls = reply.blocks.filter((block) => block.type === 'call');
       reply.keep();
       await runCalls(turn, calls);
-      return calls.length > 0 ? ON_COURSE : { kind: 'done' };
+      return calls.length > 0 ? INITIAL_STATE : { kind: 'done' };
     }
-    case 'end_turn':
-    case 'stop_sequence':
+    case 'done':
       reply.keep();
       return { kind: 'done' };
-    case 'pause_turn':
+    case 'paused':
       reply.keep();
-      return course.pauses < MAX_PAUSES
-        ? { ...ON_COURSE, pauses: course.pauses + 1 }
+      return state.pauses < MAX_PAUSES
+        ? { ...INITIAL_STATE, pauses: state.pauses + 1 }
         : unusable('The web search did not finish.');
-    case 'max_tokens':
-    case 'model_context_window_exceeded':
-      return afterTruncation(turn, reply, course);
-    case 'refusal':
-      return { kind: 'refused', explanation: reply.refusal?.explanation ?? null };
-    default:
-      return unusable(`The reply ended with "${reply.stop}".`);
+    case 'output-limit':
+    case 'context-full':
+      return afterTruncation(turn, reply, state);
+    case 'refused':
+      return { kind: 'refused', explanation: reply.stopDetail ?? null };
+    case 'unusable':
+      return unusable(`The reply ended with "${reply.stopDetail}".`);
   }
 }
 
@@ -79,67 +79,73 @@ const isOverflow = (error: unknown): boolean =>
 
 /** A paused web search goes on only if nothing but tool results follows it. */
 function isSearching({ log }: Turn): boolean {
-  const last = currentTurn(log.events).findLast(
-    (event): event is EventOf<'assistant-message'> => event.type === 'assistant-message',
-  );
-  return (last?.stop === 'pause_turn' || last?.stop === 'tool_use') && openServerCalls(last.blocks).size > 0;
+  const last = eventsOf(currentTurn(log.events), 'assistant-message').at(-1);
+  if (last?.stop !== 'paused' && last?.stop !== 'calls') return false;
+  const answered = last.content.flatMap((block) => (block.type === 'web-results' ? block.searchId : []));
+  return last.content.some((block) => block.type === 'web-search' && !answered.includes(block.id));
 }
 
-async function send(turn: Turn, setup: Setup, { maxTokens, nudge }: Course, mayCompact: boolean): Promise<Streamed> {
+async function send(
+  turn: Turn,
+  setup: Setup,
+  { maxTokens, instruction }: LoopState,
+  mayCompact: boolean,
+): Promise<StreamedReply> {
   const paused = isSearching(turn);
   if (!paused) {
     turn.deliverQueued();
     // Before the briefing, which leaves out what the model still has.
     if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, true);
-    await brief(turn, setup.audience, nudge);
+    await brief(turn, setup.capabilities, instruction);
   }
-  const messages = (): Message[] => turn.log.messages(setup.audience);
-  if (!paused && messages().at(-1)?.role === 'assistant') await brief(turn, setup.audience, CONTINUE);
-  return streamReply(turn, () => ({ ...setup.request, maxTokens, messages: messages() }), setup.audience);
+  const messages = (): Message[] => toMessages(turn.log.events, setup.capabilities);
+  const last = messages().findLast(({ content }) => content.some(isSubstantial));
+  if (!paused && last?.role === 'assistant') await brief(turn, setup.capabilities, CONTINUE);
+  return streamReply(turn, () => ({ ...setup.request, maxTokens, messages: messages() }), setup.request.setup);
 }
 
-/** Mends, once each, the two rejections that are about the history and not about the message. */
-async function nextReply(turn: Turn, setup: Setup, course: Course): Promise<Streamed> {
+/** Retries once if the API rejects the history: for its thinking signatures, or for its size. */
+async function nextReply(turn: Turn, setup: Setup, state: LoopState): Promise<StreamedReply> {
   const { log } = turn;
-  if (course.overflowed) await compact(turn, setup, false);
+  if (state.overflowed) await compact(turn, setup, false);
   try {
-    return await send(turn, setup, course, true);
+    return await send(turn, setup, state, true);
   } catch (error) {
     // An earlier message that was too large itself has no reply, yet is history to be summarised.
-    const hasHistory = log.turns.length > 1 || log.messages(setup.audience).length > 1;
+    const hasHistory = log.turns.length > 1 || hasReply(toMessages(log.events, setup.capabilities));
     if (error instanceof ModelError && error.failure === 'thinking-mismatch') log.append({ type: 'thinking-dropped' });
     else if (isOverflow(error) && hasHistory) await compact(turn, setup, false);
     else throw error;
-    return send(turn, setup, { ...course, nudge: undefined }, false);
+    return send(turn, setup, { ...state, instruction: undefined }, false);
   }
 }
 
 /** Returns a check that asks whether to go on each time the turn has used up the steps or the cost in settings. */
-function budget(turn: Turn): () => Promise<boolean> {
+function budgetCheck(turn: Turn): () => Promise<boolean> {
   const spent = (): { steps: number; cost: number | null } => ({
     steps: eventsOf(currentTurn(turn.log.events), 'tokens-used').length,
     cost: turn.log.turns.at(-1)?.cost ?? null,
   });
-  let agreed = spent();
+  let approved = spent();
   return async () => {
     const { pauseAfterSteps, pauseAfterCost } = turn.deps.settings.get();
     const now = spent();
-    if (now.steps - agreed.steps < pauseAfterSteps && (now.cost ?? 0) - (agreed.cost ?? 0) < pauseAfterCost)
+    if (now.steps - approved.steps < pauseAfterSteps && (now.cost ?? 0) - (approved.cost ?? 0) < pauseAfterCost)
       return true;
-    agreed = now;
+    approved = now;
     return (await turn.ask({ card: { kind: 'budget', ...now }, reasons: [] }, [])).choice !== 'deny';
   };
 }
 
-async function converse(turn: Turn): Promise<TurnEnd> {
+async function runLoop(turn: Turn): Promise<TurnEnd> {
   const setup = await setupFor(turn);
-  const mayGoOn = budget(turn);
-  for (let course = ON_COURSE; ;) {
-    const next = await follow(turn, await nextReply(turn, setup, course), course);
+  const mayContinue = budgetCheck(turn);
+  for (let state = INITIAL_STATE; ;) {
+    const next = await handleReply(turn, await nextReply(turn, setup, state), state);
     if ('kind' in next) return next;
     turn.signal.throwIfAborted();
-    if (!(await mayGoOn())) return { kind: 'stopped' };
-    course = next;
+    if (!(await mayContinue())) return { kind: 'stopped' };
+    state = next;
   }
 }
 
@@ -149,25 +155,25 @@ async function answerFromSearch({ log, signal }: TurnHost, { knowledge }: AgentD
   return { kind: 'done' };
 }
 
-/** Works on the log's last turn until it is over. Never rejects. */
-export async function runTurn(host: TurnHost, deps: AgentDeps, onEquipped: (turn: Turn) => void): Promise<TurnEnd> {
+/** Runs the log's last turn to its end. Never rejects. */
+export async function runTurn(host: TurnHost, deps: AgentDeps, onToolsLoaded: (turn: Turn) => void): Promise<TurnEnd> {
   try {
     const { apiKey, baseUrl } = deps.settings.connection();
     if (!apiKey && !baseUrl) return await answerFromSearch(host, deps);
     const turn: Turn = {
       ...host,
-      equippedAt: Date.now(),
-      ...(await untilAborted(deps.equip(host.signal), host.signal)),
+      toolsLoadedAt: Date.now(),
+      ...(await untilAborted(deps.loadTools(host.signal), host.signal)),
       deps,
       grants: new Set(),
       proposed: new Map(),
     };
-    onEquipped(turn);
+    onToolsLoaded(turn);
     for (const text of turn.warnings) host.log.append({ type: 'notice', notice: { kind: 'warning', text } });
-    return await converse(turn);
+    return await runLoop(turn);
   } catch (error) {
     if (host.signal.aborted) return { kind: 'stopped' };
-    if (error instanceof OutdatedPrompt) return runTurn(host, deps, onEquipped);
+    if (error instanceof OutdatedPrompt) return runTurn(host, deps, onToolsLoaded);
     return {
       kind: 'failed',
       failure: error instanceof ModelError ? error.failure : 'internal',

@@ -4,7 +4,7 @@ import { changesIn, cutBefore } from '../chat/history';
 import { ChatLog } from '../chat/log';
 import { Listeners } from '../platform/listeners';
 import type { Recovery } from '../undo/checkpoints';
-import { AgentChat, type Siblings } from './chat';
+import { AgentChat, type ChatRegistry } from './chat';
 import { findMissing, logMissing, logRestored } from './chat-changes';
 import type { AgentDeps } from './turn';
 
@@ -12,13 +12,13 @@ const MAX_TITLE_LENGTH = 200;
 
 /** Keeps one instance of each chat that is shown or working, so that each log has one writer. */
 export class OpenChats implements Chats {
-  /** With the number of views that show each. */
-  private readonly held = new Map<AgentChat, number>();
+  /** The chats in memory, each with the number of views that show it. */
+  private readonly viewCounts = new Map<AgentChat, number>();
   private readonly loading = new Map<string, Promise<AgentChat>>();
   private readonly waiting = new Set<AgentChat>();
   private readonly activity = new Listeners<[Chat]>();
 
-  private readonly siblings: Siblings = {
+  private readonly registry: ChatRegistry = {
     fork: async (origin, turnId) => {
       const events = cutBefore(origin.events, turnId);
       const log = new ChatLog(this.files, crypto.randomUUID());
@@ -27,7 +27,7 @@ export class OpenChats implements Chats {
         log.id,
       );
       log.forkFrom(origin, events);
-      return this.hold(this.adopt(log));
+      return this.retain(this.register(log));
     },
     onActivity: (chat) => {
       this.activity.emit(chat);
@@ -37,11 +37,11 @@ export class OpenChats implements Chats {
       void findMissing(log, this.deps.checkpoints).then((found) => log.unfinished ?? logMissing(log, found)),
     onCardWaiting: async (chat, waiting) => {
       this.waiting[waiting ? 'add' : 'delete'](chat);
-      const tools = new Set([...this.held.keys()].flatMap(({ turn }) => turn?.tools ?? []));
+      const tools = new Set([...this.viewCounts.keys()].flatMap(({ turn }) => turn?.tools ?? []));
       await Promise.all([...tools].map(async (tool) => tool.onCardWaiting?.(this.waiting.size > 0)));
     },
     onRestored: (restored) => {
-      for (const { log } of this.held.keys()) logRestored(log, restored);
+      for (const { log } of this.viewCounts.keys()) logRestored(log, restored);
     },
   };
 
@@ -53,31 +53,31 @@ export class OpenChats implements Chats {
   readonly onActivity = this.activity.subscribe;
 
   create(): Chat {
-    return this.hold(this.adopt(new ChatLog(this.files, crypto.randomUUID())));
+    return this.retain(this.register(new ChatLog(this.files, crypto.randomUUID())));
   }
 
   async open(id: string): Promise<AgentChat> {
-    const chat = this.hold(this.find(id) ?? (await this.load(id)));
+    const chat = this.retain(this.find(id) ?? (await this.load(id)));
     await chat.log.refresh();
     return chat;
   }
 
   release(chat: Chat): void {
-    const held = this.find(chat.id);
-    if (!held) return;
-    this.held.set(held, Math.max(0, (this.held.get(held) ?? 0) - 1));
-    this.dropIfUnused(held);
+    const open = this.find(chat.id);
+    if (!open) return;
+    this.viewCounts.set(open, Math.max(0, (this.viewCounts.get(open) ?? 0) - 1));
+    this.dropIfUnused(open);
   }
 
   active(): readonly Chat[] {
-    return [...this.held.keys()];
+    return [...this.viewCounts.keys()];
   }
 
   async list(query?: string): Promise<ChatSummary[]> {
-    await Promise.all([...this.held.keys()].map(({ log }) => log.saved()));
+    await Promise.all([...this.viewCounts.keys()].map(({ log }) => log.saved()));
     const stored = await this.files.list(query);
     // On a full disk a chat may have no file yet, and the list is the only way back to it.
-    const unsaved = [...this.held.keys()]
+    const unsaved = [...this.viewCounts.keys()]
       .filter(({ id, log }) => !query && log.problem?.kind === 'unsaved' && !stored.some((chat) => chat.id === id))
       .map(({ id, log }) => ({ id, title: log.header.title, updatedAt: log.events.at(-1)?.at ?? Date.now() }));
     return [...unsaved, ...stored];
@@ -85,7 +85,7 @@ export class OpenChats implements Chats {
 
   rename(id: string, title: string): Promise<void> {
     const shortened = [...title.trim()].slice(0, MAX_TITLE_LENGTH).join('');
-    return this.amend(id, ({ log }) => log.rename(shortened));
+    return this.update(id, ({ log }) => log.rename(shortened));
   }
 
   async delete(id: string): Promise<void> {
@@ -93,28 +93,28 @@ export class OpenChats implements Chats {
     if (chat) {
       await chat.stop();
       await chat.log.close();
-      this.held.delete(chat);
+      this.viewCounts.delete(chat);
     }
-    // Sync names a conflicted copy after its original. Opening it gives it a share in the checkpoints.
+    // Sync names a conflicted copy after its original. Opening the copy makes it an owner of the checkpoints too.
     for (const copy of await this.files.list())
-      if (copy.id !== id && copy.id.includes(id)) await this.amend(copy.id, () => {}).catch(() => {});
+      if (copy.id !== id && copy.id.includes(id)) await this.update(copy.id, () => {}).catch(() => {});
     await this.files.remove(id);
     await this.deps.checkpoints.forget(id);
   }
 
   /** Brings a chat's log up to date with what a crash had left on disk, so that it shows and can be undone. */
   recover({ chatId, work, outcome, changes }: Recovery): Promise<void> {
-    return this.amend(chatId, (chat) => {
+    return this.update(chatId, (chat) => {
       logMissing(chat.log, changes);
       chat.log.append({ type: 'notice', notice: { kind: 'recovered', work, outcome } });
     });
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([...this.held.keys()].map((chat) => chat.halt().then(() => chat.log.close())));
+    await Promise.all([...this.viewCounts.keys()].map((chat) => chat.abortTurn().then(() => chat.log.close())));
   }
 
-  private async amend(id: string, change: (chat: AgentChat) => void): Promise<void> {
+  private async update(id: string, change: (chat: AgentChat) => void): Promise<void> {
     const chat = await this.open(id);
     change(chat);
     await chat.log.saved();
@@ -122,7 +122,7 @@ export class OpenChats implements Chats {
   }
 
   private find(id: string): AgentChat | undefined {
-    return [...this.held.keys()].find((chat) => chat.id === id);
+    return [...this.viewCounts.keys()].find((chat) => chat.id === id);
   }
 
   private load(id: string): Promise<AgentChat> {
@@ -137,28 +137,28 @@ export class OpenChats implements Chats {
     // The file may be a copy of another chat's, which can be deleted.
     const changeIds = changesIn(log.events).map((change) => change.id);
     await this.deps.checkpoints.share(changeIds, id).catch(() => {});
-    const chat = this.adopt(log);
+    const chat = this.register(log);
     logMissing(log, missing);
     return chat;
   }
 
-  private adopt(log: ChatLog): AgentChat {
-    const chat = new AgentChat(log, this.deps, this.siblings);
-    this.held.set(chat, 0);
+  private register(log: ChatLog): AgentChat {
+    const chat = new AgentChat(log, this.deps, this.registry);
+    this.viewCounts.set(chat, 0);
     return chat;
   }
 
-  private hold(chat: AgentChat): AgentChat {
-    this.held.set(chat, (this.held.get(chat) ?? 0) + 1);
+  private retain(chat: AgentChat): AgentChat {
+    this.viewCounts.set(chat, (this.viewCounts.get(chat) ?? 0) + 1);
     return chat;
   }
 
-  /** A chat stays while memory holds something that its file does not. */
+  /** A chat with unsaved events stays in memory. */
   private dropIfUnused(chat: AgentChat): void {
     void chat.log.saved().then(() => {
       const { running, problem } = chat.view();
-      if (this.held.get(chat) === 0 && !running && problem?.kind !== 'unsaved') {
-        this.held.delete(chat);
+      if (this.viewCounts.get(chat) === 0 && !running && problem?.kind !== 'unsaved') {
+        this.viewCounts.delete(chat);
       }
     });
   }

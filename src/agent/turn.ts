@@ -1,5 +1,5 @@
 import type { ChatLog } from '../chat/log';
-import type { Live } from '../chat/thread';
+import type { LiveState } from '../chat/thread';
 import type { FileEdit } from '../diff/changes';
 import type { Media } from '../media/media';
 import type { Model } from '../model/model';
@@ -10,13 +10,13 @@ import type { Tool } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { Vault } from '../vault/vault';
 
-/** What the model is given to work with. It is fixed for a turn, because thinking is signed against it. */
-export interface Equipment {
+/** The system prompt and the tools. They are fixed for a turn, because thinking signatures cover them. */
+export interface TurnTools {
   system: string;
   /** The notes that `system` was made from. */
   sources?: string[];
   tools: Tool[];
-  /** Anything that could not be made ready, in the user's language. */
+  /** What failed to load, such as an MCP server, in the user's language. */
   warnings: string[];
 }
 
@@ -27,7 +27,7 @@ export interface AgentDeps {
   model: Model;
   settings: SettingsStore;
   vault: Vault;
-  equip(signal: AbortSignal): Promise<Equipment>;
+  loadTools(signal: AbortSignal): Promise<TurnTools>;
   /** The prompt that a `/command` stands for; null when the text is not one. */
   expandCommand(text: string): Promise<string | null>;
 }
@@ -36,7 +36,7 @@ export interface AgentDeps {
 export interface TurnHost {
   id: string;
   log: ChatLog;
-  live: Live;
+  live: LiveState;
   signal: AbortSignal;
   mode: () => Mode;
   /** Shows a card and waits. Rejects when the turn is stopped. */
@@ -49,9 +49,9 @@ export interface TurnHost {
   stop: () => void;
 }
 
-export interface Turn extends TurnHost, Equipment {
+export interface Turn extends TurnHost, TurnTools {
   deps: AgentDeps;
-  equippedAt: number;
+  toolsLoadedAt: number;
   /** From "always allow this turn". Held in memory only, so that a stored log can never grant anything. */
   grants: Set<string>;
   /** Each call's exact edits, for the full diff of a change that has not been applied. */

@@ -124,9 +124,9 @@ class Check {
 
   private pathsAskedBy(callId: string): string[] {
     const call = eventsOf(this.turn.log.events, 'assistant-message')
-      .flatMap(({ blocks }) => blocks)
-      .findLast((block) => block.type === 'tool_use' && block.id === callId);
-    const { path, paths } = (call?.type === 'tool_use' ? (call.input ?? {}) : {}) as Record<string, unknown>;
+      .flatMap(({ content }) => content)
+      .findLast((block) => block.type === 'call' && block.id === callId);
+    const { path, paths } = (call?.type === 'call' ? (call.input ?? {}) : {}) as Record<string, unknown>;
     return [path, paths]
       .flat()
       .filter((each): each is string => typeof each === 'string' && /^[^\0]{1,1024}$/.test(each));
@@ -212,9 +212,9 @@ export async function commandPart({ deps }: Turn, messageId: string, text: strin
 /** The system prompt quotes a note that has turned private, so the turn has to be equipped again. */
 export class OutdatedPrompt extends Error {}
 
-async function checkPrompt({ log, deps, sources = [], equippedAt }: Turn): Promise<void> {
-  const isAnswered = (log.events.findLast(({ type }) => type === 'assistant-message')?.at ?? 0) > equippedAt;
-  const found = await Promise.all((isAnswered ? [] : sources).map((path) => sendable(deps.vault, path, equippedAt)));
+async function checkPrompt({ log, deps, sources = [], toolsLoadedAt }: Turn): Promise<void> {
+  const isAnswered = (log.events.findLast(({ type }) => type === 'assistant-message')?.at ?? 0) > toolsLoadedAt;
+  const found = await Promise.all((isAnswered ? [] : sources).map((path) => sendable(deps.vault, path, toolsLoadedAt)));
   if (found.includes('private')) throw new OutdatedPrompt();
 }
 

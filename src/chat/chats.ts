@@ -23,8 +23,8 @@ export interface Chat {
   /** Resolves once all that has happened so far is on disk, or has failed to get there; see `ChatView.problem`. */
   saved(): Promise<void>;
 
-  /** Does ahead of time what the next message would otherwise wait for. Sends nothing. */
-  warmUp(): Promise<void>;
+  /** Merges what sync has written to its file. Never rejects. */
+  refresh(): Promise<void>;
   /** Starts a turn or, during one, queues the message for the next safe point. */
   send(draft: Draft): void;
   unqueue(draft: Draft): void;

@@ -1,5 +1,6 @@
 import type { Change, FileDiff } from '../diff/changes';
-import type { Block, Reply, Usage } from '../model/model';
+import type { Block } from '../model/message';
+import type { StopReason, Usage } from '../model/model';
 import type { AllowedBy, Answer, Card, Mode } from '../permissions/approval';
 import type { Found } from '../search/search';
 import type { ToolOutput } from '../tools/tool';
@@ -13,10 +14,10 @@ export interface BlockTime {
   durationMs?: number;
 }
 
-/** `command` is the id of the message whose `/command` it spells out. */
+/** `command` is the id of the message whose `/command` it expands. */
 export type BriefedPart = ToolOutput & { command?: string };
 
-/** A new type would break the versions that share this format. They pass over new fields and kinds of notice. */
+/** A new type of event needs a new format. Older versions ignore new fields and new kinds of notice. */
 export type EventBody =
   /** Starts a turn, unless it is `steering`: typed while the agent worked. `sentText` lacks the private names. */
   | { type: 'user-message'; id: string; draft: Draft; steering?: boolean; sentText?: string }
@@ -24,11 +25,11 @@ export type EventBody =
   | { type: 'queue-changed'; queued: readonly Draft[] }
   /**
    * What the app tells the model beside the user's words: mode, date, attached notes, learnings, undone changes.
-   * Written only just before a request, so that nothing can slip into a prefix that a reply has signed.
+   * Written only just before a request, so that the prefix that earlier signatures cover never changes.
    */
   | { type: 'briefed'; parts: BriefedPart[]; mode: Mode; learnings: string[] }
-  /** `setup` is a hash of the model, system prompt and tools, to which the reply's thinking is bound. */
-  | { type: 'assistant-message'; id: string; setup: string; blocks: Block[]; times: BlockTime[]; stop?: Reply['stop'] }
+  /** `setup` is that of the request; see `ModelRequest`. A reply that broke off has no `stop`. */
+  | { type: 'assistant-message'; id: string; setup: string; content: Block[]; times: BlockTime[]; stop?: StopReason }
   /** One for each request that began to be answered, also where the reply broke off or was thrown away. */
   | { type: 'tokens-used'; model: string; usage: Usage; contextTokens?: number }
   | { type: 'tool-prepared'; callId: string; summary: string; diffs?: FileDiff[] }

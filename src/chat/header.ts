@@ -1,4 +1,4 @@
-export const CHAT_FORMAT = 1;
+export const CHAT_FORMAT = 2;
 
 /** The first line of a chat's log, so that chats can be listed without being read. */
 export interface ChatHeader {

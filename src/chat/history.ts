@@ -1,11 +1,11 @@
-/** Questions asked of a chat's log. */
+/** Queries over a chat's events. */
 import type { Change } from '../diff/changes';
-import type { Block } from '../model/model';
+import type { Block } from '../model/message';
 import type { FileSeen, ToolOutput } from '../tools/tool';
 import { type Restored, type UndoState, isInForce, undoStates } from '../undo/undo-state';
 import { holdsAddress } from '../web/address';
 import type { Seen } from './chats';
-import { eventsOf, since, startsTurn, type ChatEvent } from './events';
+import { eventsOf, isFileEvent, since, startsTurn, type ChatEvent } from './events';
 
 function outputsOf(event: ChatEvent): ToolOutput[] {
   if (event.type === 'briefed') return event.parts;
@@ -13,15 +13,15 @@ function outputsOf(event: ChatEvent): ToolOutput[] {
 }
 
 function hostsIn(block: Block): string[] {
-  if (block.type !== 'web_search_tool_result' || !Array.isArray(block.content)) return [];
-  return block.content.map(({ url }) => (URL.canParse(url) ? new URL(url).host : 'web search'));
+  if (block.type !== 'web-results') return [];
+  return block.results.map(({ url }) => (URL.canParse(url) ? new URL(url).host : 'web search'));
 }
 
 /** Where the web content in these events came from; empty when there is none. */
 export function webSources(events: readonly ChatEvent[]): string[] {
   const sources = events.flatMap((event) =>
     event.type === 'assistant-message'
-      ? event.blocks.flatMap(hostsIn)
+      ? event.content.flatMap(hostsIn)
       : outputsOf(event).flatMap(({ web }) => (web?.length === 0 ? ['web'] : (web ?? []))),
   );
   return [...new Set(sources)];
@@ -38,28 +38,28 @@ export function seenIn(events: readonly ChatEvent[]): Seen {
 }
 
 /** Newest first, following the file back through its recorded moves. */
-function sightingsOf(events: readonly ChatEvent[], path: string): FileSeen[] {
-  const sightings: FileSeen[] = [];
+function readsOf(events: readonly ChatEvent[], path: string): FileSeen[] {
+  const reads: FileSeen[] = [];
   let name = path;
   for (const event of events.toReversed()) {
     const seen = outputsOf(event).flatMap(({ saw = [] }) => saw);
-    sightings.push(...seen.filter((file) => file.path === name && file.version !== undefined).reverse());
+    reads.push(...seen.filter((file) => file.path === name && file.version !== undefined).reverse());
     name = changesIn([event]).find((change) => change.path === name && change.from !== undefined)?.from ?? name;
   }
-  return sightings;
+  return reads;
 }
 
 export const versionSeen = (events: readonly ChatEvent[], path: string): string | undefined =>
-  sightingsOf(events, path)[0]?.version;
+  readsOf(events, path)[0]?.version;
 
 /** In one piece, or in parts that leave no gap. */
 export function sawWhole(events: readonly ChatEvent[], path: string): boolean {
-  const all = sightingsOf(events, path);
-  const sightings = all.filter(({ version }) => version === all[0]?.version);
-  if (sightings.some(({ part }) => !part)) return true;
-  const stretches = sightings.flatMap(({ stretch }) => stretch ?? []).sort((a, b) => a.start - b.start);
-  const reached = stretches.reduce((at, { start, end }) => (start <= at ? Math.max(at, end) : at), 0);
-  return reached === stretches[0]?.total;
+  const all = readsOf(events, path);
+  const reads = all.filter(({ version }) => version === all[0]?.version);
+  if (reads.some(({ part }) => !part)) return true;
+  const ranges = reads.flatMap(({ stretch }) => stretch ?? []).sort((a, b) => a.start - b.start);
+  const reached = ranges.reduce((at, { start, end }) => (start <= at ? Math.max(at, end) : at), 0);
+  return reached === ranges[0]?.total;
 }
 
 export const userWrote = (events: readonly ChatEvent[], url: string): boolean =>
@@ -92,19 +92,17 @@ function startOfTurn(events: readonly ChatEvent[], turnId: string): number {
   return index;
 }
 
-function inForce(some: readonly ChatEvent[], all: readonly ChatEvent[]): string[] {
+function notUndone(some: readonly ChatEvent[], all: readonly ChatEvent[]): string[] {
   const ids = eventsOf(some, 'files-changed').flatMap(({ changes }) => changes.map(({ id }) => id));
   const undone = ids.length > 0 ? undoStatesIn(all) : null;
   return ids.filter((id) => isInForce(undone?.get(id)));
 }
 
 export const changesSince = (events: readonly ChatEvent[], turnId: string): string[] =>
-  inForce(events.slice(startOfTurn(events, turnId)), events);
+  notUndone(events.slice(startOfTurn(events, turnId)), events);
 
 /** The log as it was before a turn. Later file events stay, because those changes are still on disk. */
 export function cutBefore(events: readonly ChatEvent[], turnId: string): ChatEvent[] {
   const start = startOfTurn(events, turnId);
-  return events.filter(({ type }, index) =>
-    index < start ? type !== 'queue-changed' : type === 'files-changed' || type === 'files-restored',
-  );
+  return events.filter((event, index) => (index < start ? event.type !== 'queue-changed' : isFileEvent(event)));
 }

@@ -1,22 +1,15 @@
 /** How replies and calls become a turn's items. Every function returns a new list and reuses unchanged items. */
-import type { BetaTextCitation } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Block } from '../model/model';
+import type { Block } from '../model/message';
 import type { BlockTime } from './events';
-import type { CallView, Citation, ThreadItem, WebSearchView } from './view';
+import type { CallView, ThreadItem, WebSearchView } from './view';
 
 export interface ReplyView {
   id: string;
-  blocks: readonly Block[];
+  content: readonly Block[];
   times: readonly BlockTime[];
 }
 
 type Items = ThreadItem[];
-
-function toCitation(citation: BetaTextCitation, end: number): Citation {
-  const quote = citation.cited_text;
-  if ('url' in citation) return { end, quote, url: citation.url, title: citation.title ?? citation.url };
-  return { end, quote, title: ('document_title' in citation ? citation.document_title : citation.title) ?? '' };
-}
 
 /** The API splits a paragraph at each citation, so neighbouring text blocks are one item. */
 function withText(items: Items, key: string, block: Extract<Block, { type: 'text' }>, continues: boolean): Items {
@@ -24,7 +17,7 @@ function withText(items: Items, key: string, block: Extract<Block, { type: 'text
   const joined = continues && last?.kind === 'text' ? last : null;
   if (!joined && block.text.trim() === '') return items;
   const text = (joined?.text ?? '') + block.text;
-  const cited = (block.citations ?? []).map((citation) => toCitation(citation, text.length));
+  const cited = (block.citations ?? []).map((citation) => ({ ...citation, end: text.length }));
   const citations = [...(joined?.citations ?? []), ...cited];
   return [
     ...(joined ? items.slice(0, -1) : items),
@@ -63,36 +56,24 @@ function withBlock(items: Items, reply: ReplyView, block: Block, index: number):
   const key = `${reply.id}:${index}`;
   switch (block.type) {
     case 'text':
-      return withText(items, key, block, reply.blocks[index - 1]?.type === 'text');
+      return withText(items, key, block, reply.content[index - 1]?.type === 'text');
     case 'thinking':
-    case 'redacted_thinking': {
-      const text = block.type === 'thinking' ? block.thinking : '';
-      return [...items, { kind: 'thinking', key, text, startedAt: 0, ...reply.times[index] }];
-    }
-    case 'tool_use': {
-      const { id, name, input } = block;
-      const toolset = block.toolset_name === 'computer' ? 'computer' : undefined;
+      return [...items, { kind: 'thinking', key, text: block.text, startedAt: 0, ...reply.times[index] }];
+    case 'call': {
+      const { id, name, input, toolset } = block;
       return withCall(items, key, { id, name, toolset, input, summary: '', state: 'queued' });
     }
-    case 'server_tool_use': {
-      const { query } = (block.input ?? {}) as { query?: unknown };
-      if (block.name !== 'web_search') return items;
-      return withSearch(items, key, { id: block.id, query: typeof query === 'string' ? query : '' });
-    }
-    case 'web_search_tool_result': {
-      const { content } = block;
-      const change = Array.isArray(content)
-        ? { results: content.map(({ title, url }) => ({ title, url })) }
-        : { results: [], error: content.error_code };
-      return updateSearches(items, ({ id }) => id === block.tool_use_id, change);
-    }
+    case 'web-search':
+      return withSearch(items, key, { id: block.id, query: block.query });
+    case 'web-results':
+      return updateSearches(items, ({ id }) => id === block.searchId, { results: block.results, error: block.error });
     default:
       return items;
   }
 }
 
 export function withReply(items: Items, reply: ReplyView): Items {
-  return reply.blocks.reduce((sofar, block, index) => withBlock(sofar, reply, block, index), items);
+  return reply.content.reduce((sofar, block, index) => withBlock(sofar, reply, block, index), items);
 }
 
 export function withStreamingReply(items: Items, reply: ReplyView): Items {

@@ -11,14 +11,14 @@ const RETRY_MS = 2000;
 const MAX_MERGES = 5;
 
 /** The log in memory. Its list of events only grows: any other change replaces the list or the header. */
-export interface Contents {
+export interface LogContents {
   header: ChatHeader;
   events: readonly ChatEvent[];
 }
 
-interface Owner {
-  contents(): Contents;
-  /** Takes in what the file holds now. `earlier` is the header that it held before. */
+interface LogOwner {
+  contents(): LogContents;
+  /** Merges what the file holds now. `earlier` is the header that it held before. */
   merge(found: ParsedLog, earlier: ChatHeader | undefined): void;
   onProblem(): void;
 }
@@ -29,7 +29,7 @@ export class LogFile {
   private stamp: FileStamp | null = null;
   private storedHeader: ChatHeader | undefined;
   /** The file holds the first `count` events of these contents. Null when it has to be written afresh. */
-  private stored: (Contents & { count: number }) | null = null;
+  private stored: (LogContents & { count: number; outdated?: boolean }) | null = null;
   private unreadable: string[] = [];
   private queue = Promise.resolve();
   private retry: number | undefined;
@@ -38,23 +38,23 @@ export class LogFile {
   constructor(
     private readonly files: ChatFiles,
     private readonly id: string,
-    private readonly owner: Owner,
+    private readonly owner: LogOwner,
   ) {}
 
-  /** Hands what the file holds to `take`, which leaves the log with at least that. False when there is no file. */
-  async read(take: (found: ParsedLog) => void | Promise<void>): Promise<boolean> {
+  /** Hands what the file holds to `onRead`, which must add it to the log. False when there is no file. */
+  async read(onRead: (found: ParsedLog) => void | Promise<void>): Promise<boolean> {
     const file = await this.files.read(this.id);
     const found = file && (await parseLog(file.text));
     if (found?.problem) this.problem = { kind: found.problem };
     if (found?.problem === 'newer') this.closed = true;
-    if (found) await take(found);
+    if (found) await onRead(found);
     [this.stamp, this.stored] = [file?.stamp ?? null, null];
     if (!found) return false;
     [this.storedHeader, this.unreadable] = [found.header ?? undefined, found.unreadable];
     const contents = this.owner.contents();
-    const isBehind = toLines([contents.header]) === toLines([found.header ?? '']) && !found.torn;
-    if (isBehind && startsWith(contents.events, found.events))
-      this.stored = { ...contents, count: found.events.length };
+    const hasSameHeader = toLines([contents.header]) === toLines([found.header ?? '']) && !found.incomplete;
+    if (hasSameHeader && startsWith(contents.events, found.events))
+      this.stored = { ...contents, count: found.events.length, outdated: found.outdated };
     return true;
   }
 
@@ -67,7 +67,7 @@ export class LogFile {
     void this.enqueue(() => this.trySaving());
   }
 
-  /** Takes in what sync has brought. */
+  /** Merges what sync has written. */
   refresh(): Promise<void> {
     return this.enqueue(async () => {
       try {
@@ -120,13 +120,16 @@ export class LogFile {
     const { files, id, stored } = this;
     const { header, events } = this.owner.contents();
     const count = events.length;
-    const appends = stored?.header === header && stored.events === events;
-    if (appends && stored.count === count) return true;
+    const added = stored?.header === header && stored.events === events ? events.slice(stored.count) : null;
+    if (added?.length === 0) return true;
+    // An older file keeps its format until a reply needs the new one, so that a device with the older version can go on.
+    const appends = added && !(stored?.outdated && added.some(({ type }) => type === 'assistant-message'));
     const stamp = appends
-      ? await files.append(id, toLines(events.slice(stored.count)), this.stamp)
+      ? await files.append(id, toLines(added), this.stamp)
       : await files.replace(id, toLines([header, ...this.unreadable, ...events]), this.stamp);
     if (stamp === null) return false;
-    [this.stamp, this.storedHeader, this.stored] = [stamp, header, { header, events, count }];
+    [this.stamp, this.storedHeader] = [stamp, header];
+    this.stored = { ...(appends && stored), header, events, count };
     return true;
   }
 }

@@ -1,4 +1,3 @@
-import type { Message } from '../model/model';
 import { yieldToUi } from '../platform/yield-to-ui';
 import type { ChatFiles } from './chat-files';
 import { currentTurn, startsTurn, type ChatEvent, type EventBody } from './events';
@@ -7,10 +6,8 @@ import { cutBefore } from './history';
 import { LogFile } from './log-file';
 import type { ParsedLog } from './log-format';
 import { mergeLogs, startsWith } from './merge-logs';
-import { MessageCache } from './message-cache';
-import type { Audience } from './messages';
 import { PartialReply } from './partial-reply';
-import { asksAgain, isAnsweredAgain, withoutOldReplies } from './retry';
+import { isRetry, isRetryComplete, withoutOldReplies } from './retry';
 import { toThread } from './thread';
 import type { ChatView, TurnView } from './view';
 
@@ -23,14 +20,13 @@ export class ChatLog {
   header: ChatHeader = { format: CHAT_FORMAT, title: '' };
   turns: readonly TurnView[] = [];
   onChange: () => void = () => {};
-  /** Events from another device have been taken in. */
+  /** Events from another device have been merged. */
   onMerged: () => void = () => {};
   readonly partial: PartialReply;
   private all: ChatEvent[] = [];
   /** While the last turn is being asked again: `all` less that turn's old replies. */
   private retrying: ChatEvent[] | null = null;
   private readonly cutTurns = new Set<string>();
-  private cache = new MessageCache();
   private readonly file: LogFile;
 
   constructor(
@@ -47,15 +43,15 @@ export class ChatLog {
 
   static async load(files: ChatFiles, id: string): Promise<ChatLog> {
     const log = new ChatLog(files, id);
-    const [exists, left] = await Promise.all([log.file.read((found) => log.fill(found)), log.partial.read()]);
+    const [exists, partial] = await Promise.all([log.file.read((found) => log.fill(found)), log.partial.read()]);
     if (!exists) throw new Error('This chat no longer exists.');
-    const isLogged = log.all.some((event) => event.type === 'assistant-message' && event.id === left?.message.id);
-    if (left && left.turnId === log.unfinished && !isLogged) log.append(left.message, left.message.at);
+    const isLogged = log.all.some((event) => event.type === 'assistant-message' && event.id === partial?.message.id);
+    if (partial && partial.turnId === log.unfinished && !isLogged) log.append(partial.message, partial.message.at);
     else log.endPartial();
     return log;
   }
 
-  /** What the agent goes by. The thread also shows the replies that a Retry has yet to replace. */
+  /** The events that the agent uses. The thread also shows the replies that a Retry has yet to replace. */
   get events(): readonly ChatEvent[] {
     return this.retrying ?? this.all;
   }
@@ -70,27 +66,22 @@ export class ChatLog {
     return this.file.problem;
   }
 
-  /** What the next request says. */
-  messages(audience: Audience): Message[] {
-    return this.cache.messages(this.events, audience);
-  }
-
   hasCall(id: string): boolean {
     return this.all.some(
-      (event) => event.type === 'assistant-message' && event.blocks.some((block) => 'id' in block && block.id === id),
+      (event) => event.type === 'assistant-message' && event.content.some((block) => 'id' in block && block.id === id),
     );
   }
 
   append(body: EventBody, at = Date.now()): void {
     const event: ChatEvent = { ...body, at };
-    const givesUpRetry = this.retrying !== null && startsTurn(event);
+    const abandonsRetry = this.retrying !== null && startsTurn(event);
     // The old replies count again, and the thinking of that Retry was signed without them.
-    if (givesUpRetry) this.append({ type: 'thinking-dropped' }, at);
+    if (abandonsRetry) this.append({ type: 'thinking-dropped' }, at);
     this.all.push(event);
     this.retrying?.push(event);
     this.turns = toThread(this.all, this.all.length - 1, this.turns);
-    if (givesUpRetry || asksAgain(event)) this.findRetry();
-    if (event.type === 'turn-ended' && this.retrying && isAnsweredAgain(currentTurn(this.all))) this.set(this.retrying);
+    if (abandonsRetry || isRetry(event)) this.findRetry();
+    if (event.type === 'turn-ended' && this.retrying && isRetryComplete(currentTurn(this.all))) this.set(this.retrying);
     this.changed();
     if (event.type === 'assistant-message' || event.type === 'turn-ended') this.endPartial();
   }
@@ -107,7 +98,7 @@ export class ChatLog {
     this.changed();
   }
 
-  /** Discards the turn and all after it. Their text really leaves the file. */
+  /** Discards the turn and all after it. Their text is removed from the file. */
   cutBefore(turnId: string): void {
     const events = cutBefore(this.all, turnId);
     const cut = this.turns.slice(this.turns.findIndex(({ id }) => id === turnId));
@@ -161,7 +152,7 @@ export class ChatLog {
     this.header = this.withCutTurns({ ...this.header, ...header, title }, header?.cut ?? []);
     const merged = mergeLogs(this.all, events, this.cutTurns, this.unfinished);
     if (merged.length !== this.all.length || !startsWith(merged, this.all)) {
-      // Thinking is signed against all that came before it.
+      // A thinking signature covers all earlier messages.
       const isReordered = !this.all.every((event, at) => event.type !== 'briefed' || merged[at] === event);
       this.set(merged);
       if (isReordered || !startsWith(merged, events)) this.append({ type: 'thinking-dropped' });
@@ -185,7 +176,6 @@ export class ChatLog {
     const turn = currentTurn(this.all);
     const kept = withoutOldReplies(turn);
     this.retrying = kept.length < turn.length ? [...this.all.slice(0, -turn.length), ...kept] : null;
-    this.cache = new MessageCache();
   }
 
   private endPartial(): void {

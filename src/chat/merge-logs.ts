@@ -1,7 +1,7 @@
-/** Joins a chat as it is in memory with its file, after sync has changed that. Only a rewind or Retry takes away. */
+/** Merges a chat in memory with its file after sync has changed it. Only a rewind or Retry removes events. */
 import { byTurn, isFileEvent, startsTurn, type ChatEvent } from './events';
 import { changesIn } from './history';
-import { isAnsweredAgain, withoutOldReplies } from './retry';
+import { isRetryComplete, withoutOldReplies } from './retry';
 
 type Events = readonly ChatEvent[];
 
@@ -32,7 +32,7 @@ export const startsWith = (events: Events, start: Events): boolean =>
     return other && identityOf(other) === identityOf(event) && writtenAt(other) === writtenAt(event);
   });
 
-/** As a rewind leaves them. */
+/** Removes turns as a rewind does: their file events stay. */
 function withoutTurns(events: Events, cut: ReadonlySet<string>): Events {
   const last = events.findLastIndex((event) => startsTurn(event) && cut.has(event.id));
   let isCut = false;
@@ -67,13 +67,13 @@ export function mergeLogs(ours: Events, theirs: Events, cut: ReadonlySet<string>
 
   const merged = order.flatMap((id) => {
     const here = own.get(id) ?? [];
-    // A device that opens a chat in mid-turn takes the turn for interrupted.
+    // A device that opens a chat in mid-turn marks the turn as interrupted.
     const there = (other.get(id) ?? []).filter(
       (event) =>
         id !== running || event.type !== 'turn-ended' || here.some((each) => identityOf(each) === identityOf(event)),
     );
     const turn = mergeTurn(here, there);
-    return isAnsweredAgain(turn) ? withoutOldReplies(turn) : turn;
+    return isRetryComplete(turn) ? withoutOldReplies(turn) : turn;
   });
   // A rewind moves file events to the turn before, which may not be the same one on both sides.
   const seen = new Set<string>();

@@ -2,7 +2,7 @@
 import type { Draft } from './draft';
 import { eventsOf, isFileEvent, type ChatEvent, type EventOf } from './events';
 
-export const asksAgain = (event: ChatEvent): boolean => event.type === 'turn-resumed' && event.afresh === true;
+export const isRetry = (event: ChatEvent): boolean => event.type === 'turn-resumed' && event.afresh === true;
 
 function asMessage(event: ChatEvent): EventOf<'user-message'>[] {
   if (event.type === 'user-message') return [event];
@@ -14,19 +14,19 @@ function asMessage(event: ChatEvent): EventOf<'user-message'>[] {
 }
 
 /** All that the user said in these events. A note on a card becomes a message. */
-const saidIn = (events: readonly ChatEvent[]): EventOf<'user-message'>[] => [
+const userMessagesIn = (events: readonly ChatEvent[]): EventOf<'user-message'>[] => [
   ...new Map(events.flatMap(asMessage).map((message) => [message.id, message])).values(),
 ];
 
 /** Gives each attachment the time at which its path held, so that it can be followed wherever the draft goes. */
-export const dated = (draft: Draft, at: number): Draft => ({
+export const withPathTimes = (draft: Draft, at: number): Draft => ({
   ...draft,
   attachments: draft.attachments.map((each) => ('path' in each ? { ...each, at: each.at ?? at } : each)),
 });
 
 /** All that the user said in a turn, as one message. */
 export function asOneDraft(turn: readonly ChatEvent[]): Draft {
-  const drafts = saidIn(turn).map(({ draft, at }) => dated(draft, at));
+  const drafts = userMessagesIn(turn).map(({ draft, at }) => withPathTimes(draft, at));
   const mentions = drafts.flatMap((draft) => draft.mentions ?? []);
   return {
     ...drafts[0],
@@ -38,9 +38,9 @@ export function asOneDraft(turn: readonly ChatEvent[]): Draft {
 
 /** One turn's events, of which only the user's words and the file changes are left from before its last Retry. */
 export function withoutOldReplies(turn: readonly ChatEvent[]): readonly ChatEvent[] {
-  const retried = turn.findLastIndex(asksAgain);
+  const retried = turn.findLastIndex(isRetry);
   const old = turn.slice(0, Math.max(0, retried));
-  const [first, ...later] = saidIn(old);
+  const [first, ...later] = userMessagesIn(old);
   if (!first) return turn;
   // The time until Retry is not work.
   const ended: ChatEvent = { type: 'turn-ended', end: { kind: 'stopped' }, at: first.at };
@@ -51,11 +51,11 @@ export function withoutOldReplies(turn: readonly ChatEvent[]): readonly ChatEven
 const isReply = (event: ChatEvent): boolean =>
   event.type === 'passages-found' ||
   (event.type === 'assistant-message' &&
-    event.blocks.some((block) => block.type === 'tool_use' || (block.type === 'text' && block.text.trim() !== '')));
+    event.content.some((block) => block.type === 'call' || (block.type === 'text' && block.text.trim() !== '')));
 
 /** Whether the turn was asked again and has a whole new reply. */
-export function isAnsweredAgain(turn: readonly ChatEvent[]): boolean {
-  const retried = turn.findLastIndex(asksAgain);
+export function isRetryComplete(turn: readonly ChatEvent[]): boolean {
+  const retried = turn.findLastIndex(isRetry);
   const attempt = retried < 0 ? [] : turn.slice(retried);
   return attempt.some(isReply) && eventsOf(attempt, 'turn-ended').some(({ end }) => end.kind === 'done');
 }

@@ -8,7 +8,7 @@ import { updateCall, withReply, withStreamingReply, withWorkStopped, type ReplyV
 import type { CallView, Notice, ThreadItem, TurnEnd, TurnView } from './view';
 
 /** What is on screen but not yet in the log. */
-export interface Live {
+export interface LiveState {
   reply: ReplyView | null;
   /** Output so far, by call id. */
   progress: Map<string, string>;
@@ -70,9 +70,9 @@ function withResult(turn: TurnView, { callId, outcome, output, at }: EventOf<'to
   return { ...turn, items, graph: mergedGraph(turn.graph, output.graph) };
 }
 
-const ended = (turn: TurnView, end: TurnEnd): TurnView => ({ ...turn, end, items: withWorkStopped(turn.items) });
+const withEnd = (turn: TurnView, end: TurnEnd): TurnView => ({ ...turn, end, items: withWorkStopped(turn.items) });
 
-function applied(turn: TurnView, event: ChatEvent, key: string): TurnView {
+function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
   const add = (item: ThreadItem): TurnView => ({ ...turn, items: [...turn.items, item] });
   const notify = (notice: Notice): TurnView => add({ kind: 'notice', key, notice });
   const update = (ids: string[], change: (call: CallView) => Partial<CallView>): TurnView => ({
@@ -113,7 +113,7 @@ function applied(turn: TurnView, event: ChatEvent, key: string): TurnView {
     case 'compacted':
       return notify({ kind: 'compacted', summary: event.summary });
     case 'turn-ended':
-      return ended(turn, event.end);
+      return withEnd(turn, event.end);
     case 'turn-resumed': {
       const replaces = event.afresh && turn.items.some(({ kind }) => kind !== 'steering' && kind !== 'notice');
       return { ...(replaces ? notify({ kind: 'retried' }) : turn), end: undefined };
@@ -149,7 +149,7 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
     if (startsTurn(event)) {
       // Sync can bring a turn that is still running on another device.
       const before = turns.at(-1);
-      if (before && !before.end) turns[turns.length - 1] = ended(before, { kind: 'interrupted' });
+      if (before && !before.end) turns[turns.length - 1] = withEnd(before, { kind: 'interrupted' });
       turns.push(newTurn(event));
       continue;
     }
@@ -165,14 +165,14 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
     const worked = !turn.end && !isCardWaiting(events, from + offset);
     const workedMs = turn.workedMs + (worked ? event.at - (events[from + offset - 1]?.at ?? event.at) : 0);
     const changes = event.type === 'files-changed' ? [...turn.changes, ...event.changes] : turn.changes;
-    turns[index] = { ...applied(turn, event, `event-${from + offset}`), workedMs, changes };
+    turns[index] = { ...applyEvent(turn, event, `event-${from + offset}`), workedMs, changes };
   }
   if (!fresh.some(({ type }) => type === 'files-restored')) return turns;
   const states = undoStatesIn(events);
   return turns.map((turn) => withUndoStates(turn, states));
 }
 
-export function withLive(turns: readonly TurnView[], { reply, progress }: Live): readonly TurnView[] {
+export function withLive(turns: readonly TurnView[], { reply, progress }: LiveState): readonly TurnView[] {
   const turn = turns.at(-1);
   if (!turn || (!reply && progress.size === 0)) return turns;
   let items = reply ? withStreamingReply(turn.items, reply) : turn.items;

@@ -1,4 +1,5 @@
 import type { Change, FileDiff } from '../diff/changes';
+import type { Citation as Source } from '../model/message';
 import type { ModelFailure, Usage } from '../model/model';
 import type { AllowedBy, DenyReason, Mode, Question } from '../permissions/approval';
 import type { Found } from '../search/search';
@@ -18,7 +19,7 @@ export interface CallView {
   id: string;
   /** The tool's name; for an MCP tool `mcp__server__tool`, for the computer toolset the action's. */
   name: string;
-  toolset?: 'computer';
+  toolset?: string;
   input: unknown;
   /** Empty until the call has been prepared. */
   summary: string;
@@ -43,13 +44,9 @@ export interface WebSearchView {
   error?: string;
 }
 
-export interface Citation {
+export interface Citation extends Source {
   /** Offset into the item's text at which the cited claim ends. */
   end: number;
-  title: string;
-  quote: string;
-  /** For a web page. */
-  url?: string;
 }
 
 export type Notice =
@@ -126,7 +123,7 @@ export interface ChatView {
   mode: Mode;
   turns: readonly TurnView[];
   /** The rewound turns that changed files and came before every turn that is left. */
-  stranded: RewoundTurn[];
+  rewound: RewoundTurn[];
   running: boolean;
   /** The card that waits for an answer. */
   question: Question | null;

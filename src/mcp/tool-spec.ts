@@ -1,4 +1,5 @@
 /** A server's tools in the form that the API accepts. One that it refused would fail every request. */
+import type { McpToolName } from '../tools/tool';
 import type { McpToolInfo } from './servers';
 
 type Schema = Record<string, unknown>;
@@ -34,11 +35,12 @@ function hashOf(text: string): string {
 }
 
 /** A name that had to be changed, or could be read in two ways, ends in a hash, so it depends on no other tool. */
-export function apiName(server: string, tool: string): string {
-  const name = `mcp__${server}__${tool}`;
+export function apiName(server: string, tool: string): McpToolName {
+  const name: McpToolName = `mcp__${server}__${tool}`;
   if (/^[\w-]+$/.test(name) && name.length <= MAX_NAME && !/__|_$/.test(server)) return name;
   const suffix = `_${hashOf(`${server}/${tool}`)}`;
-  return `mcp__${server.slice(0, 20)}__${tool}`.replace(/[^\w-]/g, '_').slice(0, MAX_NAME - suffix.length) + suffix;
+  const safe = `${server.slice(0, 20)}__${tool}`.replace(/[^\w-]/g, '_');
+  return `mcp__${safe.slice(0, MAX_NAME - 'mcp__'.length - suffix.length)}${suffix}`;
 }
 
 /** Older drafts of JSON Schema, which most servers write, as the 2020 one. The server still checks the input. */

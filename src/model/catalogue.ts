@@ -1,7 +1,7 @@
 import type { Usage } from './model';
 
 /** What a model can do. It follows from the id alone, so a gateway in front of Claude loses nothing. */
-export interface ModelTraits {
+export interface ModelCapabilities {
   contextWindow: number;
   maxOutput: number;
   /** `adaptive` takes an effort, `budget` a number of tokens; with `none` it is left to the server. */
@@ -10,7 +10,7 @@ export interface ModelTraits {
   webSearch: boolean;
   /** Has the API's computer toolset. */
   computer: boolean;
-  /** Is served by Claude's own API, which signs its thinking and heeds every field of a block. */
+  /** Is served by Claude's own API, which signs its thinking and supports every field of a block. */
   native: boolean;
   /** Reads PDFs and other `document` blocks. */
   pdfs: boolean;
@@ -27,7 +27,7 @@ interface Price {
   longPrompt?: { above: number; factor: number };
 }
 
-const CURRENT: ModelTraits = {
+const CURRENT: ModelCapabilities = {
   contextWindow: 1_000_000,
   maxOutput: 128_000,
   thinking: 'adaptive',
@@ -39,7 +39,7 @@ const CURRENT: ModelTraits = {
   maxImages: 600,
 };
 
-const VERSION_4_5: ModelTraits = {
+const VERSION_4_5: ModelCapabilities = {
   ...CURRENT,
   contextWindow: 200_000,
   maxOutput: 64_000,
@@ -48,8 +48,8 @@ const VERSION_4_5: ModelTraits = {
   maxImages: 100,
 };
 
-/** Local servers do not state their limits, and some cut a long prompt without a word, so these are cautious. */
-const OTHER: ModelTraits = {
+/** Local servers do not state their limits, and some silently truncate a long prompt, so these are cautious. */
+const UNKNOWN: ModelCapabilities = {
   contextWindow: 32_768,
   maxOutput: 8192,
   thinking: 'none',
@@ -61,8 +61,8 @@ const OTHER: ModelTraits = {
   maxImages: 20,
 };
 
-/** Claude under a gateway's own name for it has Claude's least limits, but perhaps none of the API's extras. */
-const RESOLD: ModelTraits = { ...OTHER, contextWindow: 200_000, maxOutput: 32_000, maxImages: 100 };
+/** Claude under a gateway's own model id: Claude's lowest limits, and none of the API's extra features. */
+const VIA_GATEWAY: ModelCapabilities = { ...UNKNOWN, contextWindow: 200_000, maxOutput: 32_000, maxImages: 100 };
 
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
@@ -83,8 +83,8 @@ const DOLLARS_PER_SEARCH = 0.01;
 
 const undated = (id: string): string => id.replace(/-\d{8}$/, '');
 
-export function traitsOf(id: string): ModelTraits {
-  if (!id.startsWith('claude-')) return id.includes('claude-') ? RESOLD : OTHER;
+export function capabilitiesOf(id: string): ModelCapabilities {
+  if (!id.startsWith('claude-')) return id.includes('claude-') ? VIA_GATEWAY : UNKNOWN;
   if (undated(id).endsWith('-4-5')) return VERSION_4_5;
   if (/-4-[6-8]$/.test(undated(id))) return { ...CURRENT, computer: false };
   return CURRENT;

@@ -4,11 +4,11 @@ const MAX_MESSAGE_LENGTH = 500;
 
 /** For an error of the connection itself, which has one of Node's codes. */
 export function connectionFailure({ message, code = '' }: Error & { code?: string }, host: string): ModelError {
-  const described = brief(`The connection to ${host} failed: ${message || code}`);
+  const described = shorten(`The connection to ${host} failed: ${message || code}`);
   if (code === 'EPROTO' || code.startsWith('HPE_')) return new ModelError('bad-address', described, false);
   return new ModelError('network', described, !/CERT|SIGNATURE/.test(code));
 }
 
-export function brief(message: string): string {
+export function shorten(message: string): string {
   return message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
 }

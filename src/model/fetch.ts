@@ -3,7 +3,7 @@ import { connectionFailure } from './failures';
 
 type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
-const BODILESS = [204, 205, 304];
+const STATUSES_WITHOUT_BODY = [204, 205, 304];
 
 /** As much of `fetch` as the SDKs use: text or bytes go out, a stream comes back. */
 export function fetchOver(http: Http): Fetch {
@@ -15,8 +15,8 @@ export function fetchOver(http: Http): Fetch {
         headers: Object.fromEntries(new Headers(init.headers)),
         body: (init.body ?? undefined) as HttpRequest['body'],
       };
-      const hangUp = new AbortController();
-      const abort = (): void => hangUp.abort();
+      const aborter = new AbortController();
+      const abort = (): void => aborter.abort();
       if (init.signal?.aborted) abort();
       init.signal?.addEventListener('abort', abort);
 
@@ -29,7 +29,7 @@ export function fetchOver(http: Http): Fetch {
         },
       });
       const fail = (cause: Error): void => {
-        const error = hangUp.signal.aborted ? cause : connectionFailure(cause, new URL(request.url).host);
+        const error = aborter.signal.aborted ? cause : connectionFailure(cause, new URL(request.url).host);
         reject(error);
         sink?.error(error);
         sink = undefined;
@@ -37,13 +37,13 @@ export function fetchOver(http: Http): Fetch {
       };
       const onHead = ({ status, headers }: HttpHead): void => {
         try {
-          resolve(new Response(BODILESS.includes(status) ? null : body, { status, headers }));
+          resolve(new Response(STATUSES_WITHOUT_BODY.includes(status) ? null : body, { status, headers }));
         } catch (error) {
           fail(error as Error);
         }
       };
       void http
-        .request(request, onHead, (bytes) => sink?.enqueue(bytes), hangUp.signal)
+        .request(request, onHead, (bytes) => sink?.enqueue(bytes), aborter.signal)
         .then(() => sink?.close(), fail)
         .finally(() => init.signal?.removeEventListener('abort', abort));
     });

@@ -1,18 +1,4 @@
-import type {
-  BetaContentBlock,
-  BetaContentBlockParam,
-  BetaRefusalStopDetails,
-  BetaStopReason,
-} from '@anthropic-ai/sdk/resources/beta/messages/messages';
-
-export type Block = BetaContentBlock;
-
-export interface Message {
-  role: 'user' | 'assistant';
-  content: BetaContentBlockParam[];
-}
-
-export const userSays = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] });
+import type { Block, Message } from './message';
 
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Effort = (typeof EFFORTS)[number];
@@ -38,6 +24,8 @@ export interface ModelRequest {
   /** Capped at the model's own limit. */
   maxTokens: number;
   messages: readonly Message[];
+  /** A hash of the model, system prompt and tools, by which an API tells which thinking it can take back. */
+  setup?: string;
 }
 
 export interface Usage {
@@ -48,11 +36,14 @@ export interface Usage {
   webSearches: number;
 }
 
+/** `unusable` is any reason that the loop cannot act on. */
+export type StopReason = 'done' | 'calls' | 'paused' | 'output-limit' | 'context-full' | 'refused' | 'unusable';
+
 export interface Reply {
-  /** Exactly as the API sent them, without fields that the SDK adds. */
   blocks: Block[];
-  stop: BetaStopReason;
-  refusal?: BetaRefusalStopDetails;
+  stop: StopReason;
+  /** The explanation of a refusal, or the API's own name for an unusable ending. */
+  stopDetail?: string;
   usage: Usage;
   /** The size of the conversation with this reply, where that is not the sum of `usage`: after a web search. */
   contextTokens?: number;
@@ -92,14 +83,12 @@ export interface Connection {
   baseUrl: string | null;
 }
 
-/** Called after every delta with the reply so far. The last block is mutated as it grows. */
+/** Called after every delta with the reply so far. The list is reused between calls. */
 export type OnProgress = (blocks: readonly Block[], usage: Usage) => void;
 
 export interface Model {
   /** One attempt, with no retry. Rejects with a `ModelError`, or with the signal's reason. */
   stream(request: ModelRequest, onProgress: OnProgress, signal: AbortSignal): Promise<Reply>;
-  /** Gets ready for a request that is likely to begin with these messages. Sends nothing. */
-  warmUp(messages: readonly Message[]): Promise<void>;
   listModels(signal: AbortSignal): Promise<{ id: string; name: string }[]>;
   /** Proves that address, key and model work together, or rejects with a `ModelError`. Sends no note. */
   test(model: string, signal: AbortSignal): Promise<void>;

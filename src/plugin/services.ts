@@ -27,9 +27,6 @@ export interface Running extends Services {
   dispose(): Promise<void>;
 }
 
-/** A query that runs the code for Latin and for Japanese text once. */
-const IN_BOTH_SCRIPTS = 'Notes メモの整理';
-
 const reportCheckpoints = (error: unknown): void =>
   void new Notice(pluginText.checkpointsFailed({ detail: messageOf(error) }), 0);
 
@@ -75,14 +72,12 @@ export async function startServices(plugin: Plugin): Promise<Running> {
   const boundaries = await createBoundaries(plugin);
   const { checkpoints, knowledge, settings, system, vault } = boundaries;
   const library = new Library(vault, settings, boundaries.planted);
-  let equipment: Promise<AgentDeps['equip']> | undefined;
-  const loadEquipment = (): Promise<AgentDeps['equip']> =>
-    (equipment ??= import('./turn-tools').then(({ createEquipment }) => createEquipment(boundaries, library)));
-  let warming: number[] = [];
-  const stopWarming = (): void => warming.forEach((id) => window.cancelIdleCallback(id));
+  let loader: Promise<AgentDeps['loadTools']> | undefined;
+  const toolLoader = (): Promise<AgentDeps['loadTools']> =>
+    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(boundaries, library)));
   const chats = new OpenChats(system.chats, {
     ...boundaries,
-    equip: async (signal) => (await loadEquipment())(signal),
+    loadTools: async (signal) => (await toolLoader())(signal),
     expandCommand: (text) => library.expandCommand(text),
   });
   if (settings.problem) new Notice(settingsProblemText[settings.problem](), 0);
@@ -93,15 +88,9 @@ export async function startServices(plugin: Plugin): Promise<Running> {
     chats,
     recovered: recover(checkpoints, chats).catch(reportCheckpoints),
     slashCommands: () => library.commands(),
-    warmUp(chat) {
-      stopWarming();
-      // What fails here fails again, and is shown, when the message is sent.
-      warming = [loadEquipment, () => chat.warmUp(), () => knowledge.recall(IN_BOTH_SCRIPTS, [])].map((load) =>
-        window.requestIdleCallback(() => void load().catch(() => {})),
-      );
-    },
+    // What fails here fails again, and is shown, when the message is sent.
+    preload: () => void Promise.allSettled([toolLoader(), import('../model/anthropic/sdk-model')]),
     async dispose() {
-      stopWarming();
       const stopped = chats.dispose();
       knowledge.dispose();
       boundaries.mcp.dispose();

@@ -22,7 +22,7 @@ async function shellTools(boundaries: Boundaries): Promise<Tool[]> {
 }
 
 /** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
-export function createEquipment(boundaries: Boundaries, library: Library): AgentDeps['equip'] {
+export function createToolLoader(boundaries: Boundaries, library: Library): AgentDeps['loadTools'] {
   const { knowledge, system, settings } = boundaries;
   const fetch = fetchTool({
     ...boundaries,

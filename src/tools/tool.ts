@@ -1,11 +1,33 @@
 import type { Change, FileEdit } from '../diff/changes';
-import type { ImageType } from '../media/media';
+import type { Content } from '../model/message';
 import type { ToolSpec } from '../model/model';
 import type { Effect } from '../permissions/effects';
 import type { Targets } from '../undo/checkpoints';
 import type { Location, SourceGraph } from './sources';
 
-export type Content = { type: 'text'; text: string } | { type: 'image'; mediaType: ImageType; base64: string };
+export type { Content };
+
+/** The built-in tools. Each needs its labels and its icon (`ui/thread/call-labels.ts`) before it compiles. */
+export type ToolName =
+  | 'search'
+  | 'graph'
+  | 'read'
+  | 'list'
+  | 'grep'
+  | 'shell'
+  | 'fetch'
+  | 'write'
+  | 'edit'
+  | 'move'
+  | 'delete'
+  | 'set_properties'
+  | 'learn'
+  | 'propose_plan'
+  | 'update_checklist'
+  | 'skill'
+  | 'computer';
+
+export type McpToolName = `mcp__${string}`;
 
 export interface ChecklistItem {
   text: string;
@@ -62,7 +84,7 @@ export interface CallContext {
 export interface RunContext {
   /** Shows output in the chip while the tool runs; each call appends. */
   progress(text: string): void;
-  /** Puts effects that only appear while running, such as a redirect, through the gate. Throws when refused. */
+  /** Asks the gate about effects that appear only while running, such as a redirect. Throws when refused. */
   authorize(effects: Effect[]): Promise<void>;
   /** Stops the turn as the Stop button does. Stays valid until the turn ends. */
   stopTurn(): void;
@@ -80,7 +102,7 @@ export interface Prepared {
   edits?: FileEdit[];
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
   scan?: Targets;
-  /** Is shown what that scan found. */
+  /** Called with the changes that the scan found. */
   inspect?(changes: Change[]): Promise<void>;
   /** On Stop, ends its work promptly and returns what it has, or throws. */
   run(context: RunContext): Promise<ToolOutput>;
@@ -88,7 +110,8 @@ export interface Prepared {
 
 /** Whatever `prepare` or `run` throws reaches the model as an error result, so its message says what to do next. */
 export interface Tool extends ToolSpec {
-  /** It never changes anything, so calls in a row run side by side. */
+  name: ToolName | McpToolName;
+  /** It never changes anything, so consecutive calls run in parallel. */
   parallel?: boolean;
   /** Validates the input and works out the effects, changing nothing. */
   prepare(input: unknown, context: CallContext): Promise<Prepared>;

@@ -1,5 +1,5 @@
 import type { App } from 'obsidian';
-import type { Chat, Chats } from '../chat/chats';
+import type { Chats } from '../chat/chats';
 import { type McpProcesses } from '../mcp/processes';
 import type { McpServers } from '../mcp/servers';
 import type { Media } from '../media/media';
@@ -33,8 +33,8 @@ export interface Services {
   };
   vault: Vault;
   slashCommands(): Promise<SlashCommand[]>;
-  /** While a message is written: evaluates the tools and the SDK, serialises the chat and finds the learnings. */
-  warmUp(chat: Chat): void;
+  /** Loads the code of the tools and the SDK while the first message is being written. */
+  preload(): void;
 }
 
 /** The services are built on first use, so that loading the plugin is only registrations. */

@@ -156,7 +156,7 @@ describe('storage', () => {
 
   test('a chat from a newer version is left untouched', async () => {
     const agent = await openAgent();
-    const text = '{"format":2,"title":"Future"}\n{"type":"hologram"}';
+    const text = '{"format":99,"title":"Future"}\n{"type":"hologram"}';
     const file = join(agent.root, '.consilience/chats/future.jsonl');
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, text);

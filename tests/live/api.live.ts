@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Attachment } from '../../src/chat/draft';
 import { eventsOf } from '../../src/chat/events';
 import { parseLog, toLines } from '../../src/chat/log-format';
-import { traitsOf } from '../../src/model/catalogue';
+import { capabilitiesOf } from '../../src/model/catalogue';
 import type { Running } from '../../src/plugin/services';
 import { callsIn, finish, textIn, until } from '../support/agent';
 import { tempVault } from '../support/temp-vault';
@@ -39,7 +39,13 @@ async function openChat() {
     },
     /** Filling the window for real would cost dollars, so the log is made to say that it is full. */
     async pretendFull() {
-      const usage = { input: traitsOf(model).contextWindow, output: 0, cacheRead: 0, cacheWrite: 0, webSearches: 0 };
+      const usage = {
+        input: capabilitiesOf(model).contextWindow,
+        output: 0,
+        cacheRead: 0,
+        cacheWrite: 0,
+        webSearches: 0,
+      };
       await services.chats.list();
       appendFileSync(logFile(), toLines([{ type: 'tokens-used', at: Date.now(), model, usage }]));
       opened = await opened.restart();
@@ -57,7 +63,7 @@ test('thinking is accepted back, after a call and in the next turn', async () =>
   );
   const replies = eventsOf(await events(), 'assistant-message');
   expect(replies.length).toBeGreaterThan(1);
-  expect(replies[0].blocks).toContainEqual(expect.objectContaining({ type: 'thinking' }));
+  expect(replies[0].content).toContainEqual(expect.objectContaining({ type: 'thinking' }));
   expect(textIn(await ask('Repeat the number of sacks, in digits.'))).toMatch(/4,?817/);
 });
 
@@ -65,7 +71,7 @@ test('parallel calls are answered together, and the next request reads from the 
   const { ask, events } = await openChat();
   const turn = await ask('Read North.md and 南.md with two read calls in one reply. Give the sum of their sacks.');
   const [first] = eventsOf(await events(), 'assistant-message');
-  expect(first.blocks.filter(({ type }) => type === 'tool_use')).toHaveLength(2);
+  expect(first.content.filter(({ type }) => type === 'call')).toHaveLength(2);
   expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['ran', 'ran']);
   expect(textIn(turn)).toMatch(/7,?213/);
   const [{ usage: before }, { usage: after }] = eventsOf(await events(), 'tokens-used');

@@ -1,4 +1,4 @@
-import { costOf, DEFAULT_MODEL, KNOWN_MODELS, traitsOf } from '../../src/model/catalogue';
+import { costOf, DEFAULT_MODEL, KNOWN_MODELS, capabilitiesOf } from '../../src/model/catalogue';
 
 const none = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, webSearches: 0 };
 
@@ -8,13 +8,13 @@ test('the default model is a known one', () => {
 
 test.each([
   ['claude-opus-5-6', { contextWindow: 1_000_000, thinking: 'adaptive', computer: true, maxImages: 600 }],
-  ['claude-opus-9', traitsOf(DEFAULT_MODEL)],
+  ['claude-opus-9', capabilitiesOf(DEFAULT_MODEL)],
   ['claude-opus-4-8', { thinking: 'adaptive', computer: false }],
   ['claude-haiku-4-5-20251001', { contextWindow: 200_000, thinking: 'budget', computer: false, webSearch: true }],
   ['qwen3:8b', { thinking: 'none', webSearch: false, computer: false, pdfs: false, native: false }],
   ['constructor', { thinking: 'none' }],
-])('traits of %s', (id, traits) => {
-  expect(traitsOf(id)).toMatchObject(traits);
+])('capabilities of %s', (id, capabilities) => {
+  expect(capabilitiesOf(id)).toMatchObject(capabilities);
 });
 
 test.each([

@@ -123,7 +123,7 @@ async function openGate() {
   };
   const chats = new OpenChats(services.system.chats, {
     ...services,
-    equip: async () => ({ system: 'Probe.', tools: [probe], warnings: [] }),
+    loadTools: async () => ({ system: 'Probe.', tools: [probe], warnings: [] }),
     expandCommand: async () => null,
   });
   api.always('Done.');

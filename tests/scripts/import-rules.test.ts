@@ -19,6 +19,7 @@ const CASES: [file: string, code: string, broken: string[]][] = [
   ['src/web/tool.ts', "import '../vault/obsidian/watch';", ['imports/hosts']],
   ['src/model/anthropic/client.ts', "import Sdk from '@anthropic-ai/sdk';", []],
   ['src/agent/loop.ts', "import Sdk from '@anthropic-ai/sdk';", ['@typescript-eslint/no-restricted-imports']],
+  ['src/chat/log.ts', "import type Sdk from '@anthropic-ai/sdk';", ['@typescript-eslint/no-restricted-imports']],
   ['src/web/web.ts', "import type { FetchDeps } from './tool';", ['imports/no-cycle']],
   ['helper/desktop.ts', "void import('./x11');", ['imports/no-cycle']],
   ['helper/desktop.ts', "import '../src/paths';", ['@typescript-eslint/no-restricted-imports']],

@@ -1,6 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type BigIntStats } from 'node:fs';
 import { appendFile, mkdir, open, readdir, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { textOf, type Block } from '../../model/message';
 import { foldPath as fold } from '../../paths';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { OWN_FOLDER } from '../../vault/place';
@@ -8,21 +9,23 @@ import type { ChatFiles, FileStamp } from '../chat-files';
 import type { ChatSummary } from '../chats';
 
 const SUFFIX = '.jsonl';
-const DRAFT = '.new';
+const TEMPORARY = '.new';
 const PARTIAL = '.partial';
 const HEADER_BYTES = 4096;
 const EXCERPT_RADIUS = 40;
 
 /** The few fields of a record that listing needs. */
-interface Listed {
+interface ListedFields {
   title?: string;
   draft?: { text: string };
-  blocks?: { text?: string }[];
+  content?: Block[];
+  /** The `content` of format 1, whose text blocks are the same. */
+  blocks?: Block[];
 }
 
-function parsed(line: string): Listed {
+function parsed(line: string): ListedFields {
   try {
-    return (JSON.parse(line) as Listed | null) ?? {};
+    return (JSON.parse(line) as ListedFields | null) ?? {};
   } catch {
     return {}; // Opening the chat reports the damage.
   }
@@ -47,18 +50,18 @@ function summaryOf(id: string, file: string): ChatSummary {
   }
 }
 
-/** What was said, without reasoning, tool output or attachments. */
-function spokenText(log: string): string {
+/** The messages' text, without thinking, tool output or attachments. */
+function searchableText(log: string): string {
   return log
     .split('\n')
     .filter((line) => /^\{"type":"(user|assistant)-message"/.test(line))
     .map(parsed)
-    .map(({ draft, blocks = [] }) => draft?.text ?? blocks.map(({ text }) => text ?? '').join(''))
+    .map(({ draft, content, blocks }) => draft?.text ?? textOf(content ?? blocks ?? []))
     .join('\n');
 }
 
 async function matching(summary: ChatSummary, file: string, words: string[]): Promise<ChatSummary[]> {
-  const text = spokenText(await readFile(file, 'utf8')).normalize('NFKC');
+  const text = searchableText(await readFile(file, 'utf8')).normalize('NFKC');
   const [body, title] = [fold(text), fold(summary.title.normalize('NFKC'))];
   if (!words.every((word) => body.includes(word) || title.includes(word))) return [];
   const at = words.map((word) => body.indexOf(word)).find((index) => index >= 0);
@@ -94,19 +97,19 @@ async function appendDurably(file: string, lines: string, expected: FileStamp | 
 }
 
 async function replaceDurably(file: string, lines: string, expected: FileStamp | null): Promise<FileStamp | null> {
-  const draft = file + DRAFT;
+  const temporary = file + TEMPORARY;
   try {
-    const handle = await open(draft, 'w');
+    const handle = await open(temporary, 'w');
     await handle
       .writeFile(lines)
       .then(() => handle.datasync())
       .finally(() => handle.close());
-    const [written, present] = await Promise.all([stampAt(draft), stampAt(file)]);
+    const [written, present] = await Promise.all([stampAt(temporary), stampAt(file)]);
     if (present !== expected) return null;
-    await rename(draft, file);
+    await rename(temporary, file);
     return written;
   } finally {
-    await rm(draft, { force: true });
+    await rm(temporary, { force: true });
   }
 }
 
@@ -150,7 +153,7 @@ export function createChatFiles(vaultRoot: string): ChatFiles {
       return replaceDurably(fileOf(id), lines, expected);
     },
     async remove(id) {
-      await Promise.all(['', DRAFT, PARTIAL].map((suffix) => rm(fileOf(id) + suffix, { force: true })));
+      await Promise.all(['', TEMPORARY, PARTIAL].map((suffix) => rm(fileOf(id) + suffix, { force: true })));
     },
     readPartial: async (id) => readFile(fileOf(id) + PARTIAL, 'utf8').catch(unlessMissing('')),
     appendPartial: async (id, lines) => appendFile(fileOf(id) + PARTIAL, lines),

@@ -2,10 +2,9 @@ import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { Messages } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Models } from '@anthropic-ai/sdk/resources/models';
 import type { Http } from '../../network/http';
+import { CLAUDE_API } from '../api-key';
 import { fetchOver } from '../fetch';
 import { type Connection, ModelError } from '../model';
-
-const CLAUDE_API = 'https://api.anthropic.com';
 
 /** An SDK client that takes nothing from the environment or from profile files: notes go only where the user said. */
 export class Client extends BaseAnthropic {

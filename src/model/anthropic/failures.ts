@@ -1,6 +1,6 @@
 import { APIConnectionError, APIError } from '@anthropic-ai/sdk';
 import { messageOf } from '../../platform/errors';
-import { brief } from '../failures';
+import { shorten } from '../failures';
 import { ModelError, type ModelFailure } from '../model';
 
 const BY_STATUS: Record<number, ModelFailure> = {
@@ -51,18 +51,18 @@ export const notTheApi = (): ModelError =>
 export function classify(error: unknown): ModelError {
   if (error instanceof ModelError) return error;
   if (error instanceof Error && error.cause instanceof ModelError) return error.cause;
-  if (error instanceof APIConnectionError) return new ModelError('network', brief(error.message), true);
+  if (error instanceof APIConnectionError) return new ModelError('network', shorten(error.message), true);
   if (error instanceof APIError) return responseFailure(error as APIError);
   // The stream ended early or was malformed. The SDK's message can quote a whole tool input.
-  return new ModelError('server', brief(messageOf(error)), true);
+  return new ModelError('server', shorten(messageOf(error)), true);
 }
 
 function responseFailure(error: APIError): ModelError {
   const status = error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
-  const message = brief(error.apiMessage ?? (/<\/?html/i.test(error.message) ? `HTTP ${status}` : error.message));
+  const message = shorten(error.apiMessage ?? (/<\/?html/i.test(error.message) ? `HTTP ${status}` : error.message));
   if (status < 400) {
     const target = error.headers?.get('location') ?? 'elsewhere';
-    return new ModelError('bad-address', brief(`The server redirects to ${target}, which is not followed.`), false);
+    return new ModelError('bad-address', shorten(`The server redirects to ${target}, which is not followed.`), false);
   }
   const failure = failureOf(status, message, error);
   const retryable = TRANSIENT.includes(failure) && status !== 407 && error.headers?.get('x-should-retry') !== 'false';

@@ -11,7 +11,6 @@ export function createModel(http: Http, connection: () => Connection, stallMs = 
     (loaded ??= import('./sdk-model').then(({ sdkModel }) => sdkModel(http, connection, stallMs)));
   return {
     stream: async (request, onProgress, signal) => (await connect()).stream(request, onProgress, signal),
-    warmUp: async (messages) => (await connect()).warmUp(messages),
     listModels: async (signal) => (await connect()).listModels(signal),
     test: async (model, signal) => (await connect()).test(model, signal),
   };

@@ -1,8 +1,9 @@
 import type { BetaToolUnion, MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { type ModelTraits, traitsOf } from '../catalogue';
-import type { Effort, Message, ModelRequest, ToolSpec } from '../model';
+import { type ModelCapabilities, capabilitiesOf } from '../catalogue';
+import type { Effort, ModelRequest, ToolSpec } from '../model';
+import { type ApiMessage, toApiMessages } from './messages';
 
-type Params = MessageCreateParamsBase & { messages: Message[] };
+type Params = MessageCreateParamsBase & { messages: ApiMessage[] };
 
 const CACHED = { cache_control: { type: 'ephemeral' } } as const;
 
@@ -18,23 +19,27 @@ const MIN_BUDGET = 1024;
 const BUDGETS: Record<Effort, number> = { low: MIN_BUDGET, medium: 4096, high: 12_000, xhigh: 24_000, max: 32_000 };
 
 export function paramsOf(request: ModelRequest): Params {
-  const traits = traitsOf(request.model);
-  const maxTokens = Math.min(request.maxTokens, traits.maxOutput);
-  const messages = [...request.messages];
-  const cached = traits.promptCache ? CACHED : {};
+  const capabilities = capabilitiesOf(request.model);
+  const maxTokens = Math.min(request.maxTokens, capabilities.maxOutput);
+  const messages = toApiMessages(request.messages, request.setup, {
+    native: capabilities.native,
+    webSearch: capabilities.webSearch && request.webSearch,
+    computer: capabilities.computer && request.tools.some(({ toolset }) => toolset === 'computer'),
+  });
+  const cached = capabilities.promptCache ? CACHED : {};
   return {
     model: request.model,
     max_tokens: maxTokens,
     stream: true,
-    ...thinkingOf(traits, request.effort, maxTokens),
-    ...toolsOf(traits, request),
+    ...thinkingOf(capabilities, request.effort, maxTokens),
+    ...toolsOf(capabilities, request),
     ...(request.system.trim() && { system: [{ type: 'text', text: request.system, ...cached }] }),
-    messages: traits.promptCache ? markPreviousRequest(messages) : messages,
+    messages: capabilities.promptCache ? markPreviousRequest(messages) : messages,
     ...cached,
   };
 }
 
-function thinkingOf({ thinking }: ModelTraits, effort: Effort, maxTokens: number): Partial<Params> {
+function thinkingOf({ thinking }: ModelCapabilities, effort: Effort, maxTokens: number): Partial<Params> {
   if (thinking === 'adaptive')
     return { thinking: { type: 'adaptive', display: 'summarized' }, output_config: { effort } };
   // Thinking counts towards the limit, so half is kept for the answer.
@@ -42,11 +47,14 @@ function thinkingOf({ thinking }: ModelTraits, effort: Effort, maxTokens: number
   return thinking === 'budget' && budget >= MIN_BUDGET ? { thinking: { type: 'enabled', budget_tokens: budget } } : {};
 }
 
-function toolsOf(traits: ModelTraits, { tools: specs, webSearch, textOnly }: ModelRequest): Partial<Params> {
-  const tools = specs.filter(({ toolset }) => !toolset || traits.computer).map(declare);
-  if (webSearch && traits.webSearch) tools.push(WEB_SEARCH);
+function toolsOf(
+  capabilities: ModelCapabilities,
+  { tools: specs, webSearch, textOnly }: ModelRequest,
+): Partial<Params> {
+  const tools = specs.filter(({ toolset }) => !toolset || capabilities.computer).map(declare);
+  if (webSearch && capabilities.webSearch) tools.push(WEB_SEARCH);
   // Local servers may ignore `tool_choice`, and have no cache to lose when the tools are left out.
-  if (tools.length === 0 || (textOnly && !traits.promptCache)) return {};
+  if (tools.length === 0 || (textOnly && !capabilities.promptCache)) return {};
   return { tools, ...(textOnly && { tool_choice: { type: 'none' } }) };
 }
 
@@ -59,7 +67,7 @@ function declare({ name, description, schema, toolset }: ToolSpec): BetaToolUnio
  * The automatic breakpoint looks back only twenty blocks, fewer than one step of parallel calls can add. A breakpoint
  * where the previous request ended, just before the last reply, finds that request's entry however much came since.
  */
-function markPreviousRequest(messages: Message[]): Message[] {
+function markPreviousRequest(messages: ApiMessage[]): ApiMessage[] {
   const at = messages.findLastIndex(({ role }) => role === 'assistant') - 1;
   const message = messages[at];
   if (!message) return messages;

@@ -1,8 +1,8 @@
 import type { BetaMessageStream } from '@anthropic-ai/sdk/lib/BetaMessageStream';
 import type { BetaMessage, BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Http } from '../../network/http';
+import { type Block, userSays } from '../message';
 import {
-  type Block,
   type Connection,
   type Model,
   type ModelRequest,
@@ -10,9 +10,8 @@ import {
   type Reply,
   type Usage,
   ModelError,
-  userSays,
 } from '../model';
-import { BodyEncoder } from './body';
+import { fromApiBlock, fromApiStop } from './blocks';
 import { Client } from './client';
 import { classify, notTheApi } from './failures';
 import { paramsOf } from './params';
@@ -27,8 +26,6 @@ const CONNECTION_TEST: Omit<ModelRequest, 'model'> = {
 };
 
 export function sdkModel(http: Http, connection: () => Connection, stallMs: number): Model {
-  const bodies = new BodyEncoder();
-
   async function attempt<T>(signal: AbortSignal, call: (client: Client) => Promise<T>): Promise<T> {
     const current = connection();
     try {
@@ -40,15 +37,12 @@ export function sdkModel(http: Http, connection: () => Connection, stallMs: numb
   }
 
   const stream: Model['stream'] = (request, onProgress, signal) =>
-    attempt(signal, async (client) => {
-      const params = paramsOf(request);
-      const options = { body: await bodies.encode(params), headers: { 'content-type': 'application/json' }, signal };
-      return follow(client.beta.messages.stream(params, options), onProgress, signal);
-    });
+    attempt(signal, (client) =>
+      readStream(client.beta.messages.stream(paramsOf(request), { signal }), onProgress, signal),
+    );
 
   return {
     stream,
-    warmUp: async (messages) => void (await bodies.remember(messages)),
     listModels: (signal) => attempt(signal, (client) => listModels(client, signal)),
     // Only a real message shows that billing and the organisation's settings allow this model.
     async test(model, signal) {
@@ -57,23 +51,23 @@ export function sdkModel(http: Http, connection: () => Connection, stallMs: numb
   };
 }
 
-async function follow(stream: BetaMessageStream, onProgress: OnProgress, signal: AbortSignal): Promise<Reply> {
+async function readStream(stream: BetaMessageStream, onProgress: OnProgress, signal: AbortSignal): Promise<Reply> {
   const blocks: Block[] = [];
-  let firstPrompt = 0;
+  let firstPromptTokens = 0;
   stream.on('streamEvent', (event, { content, usage }) => {
     if (stream.ended || signal.aborted) return;
-    if (event.type === 'message_start') firstPrompt = promptOf(usage);
+    if (event.type === 'message_start') firstPromptTokens = promptTokens(usage);
     if ('index' in event) {
       const block = content[event.index];
       // A call's input stays empty until it is whole: reading half of it parses it all again, and can throw.
       const isPartialInput = event.type === 'content_block_delta' && event.delta.type === 'input_json_delta';
       if (!block) blocks.length = content.length;
-      else if (!isPartialInput) blocks[event.index] = block;
+      else if (!isPartialInput) blocks[event.index] = fromApiBlock(block);
     }
     onProgress(blocks, usageOf(usage));
   });
   try {
-    return replyOf(await stream.finalMessage(), firstPrompt);
+    return replyOf(await stream.finalMessage(), firstPromptTokens);
   } catch (error) {
     const { response } = stream;
     const isOtherContent = response && !response.headers.get('content-type')?.includes('event-stream');
@@ -83,19 +77,22 @@ async function follow(stream: BetaMessageStream, onProgress: OnProgress, signal:
 
 type PromptUsage = Pick<BetaUsage, 'input_tokens' | 'cache_read_input_tokens' | 'cache_creation_input_tokens'>;
 
-const promptOf = (usage: PromptUsage): number =>
+const promptTokens = (usage: PromptUsage): number =>
   (usage.input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
 
 /**
  * The model reads the whole prompt again after each web search, and the usage adds up all those rounds. Where the
  * API does not list them, the last is estimated by taking the prompt to have grown evenly.
  */
-function contextAfterRounds(usage: BetaUsage, firstPrompt: number): number | undefined {
+function contextAfterRounds(usage: BetaUsage, firstPromptTokens: number): number | undefined {
   const last = usage.iterations?.findLast((round) => round.type === 'message');
-  if (last) return promptOf(last) + last.output_tokens;
+  if (last) return promptTokens(last) + last.output_tokens;
   const searches = usage.server_tool_use?.web_search_requests;
   if (!searches) return undefined;
-  return Math.max(firstPrompt, Math.round((2 * promptOf(usage)) / (searches + 1)) - firstPrompt) + usage.output_tokens;
+  return (
+    Math.max(firstPromptTokens, Math.round((2 * promptTokens(usage)) / (searches + 1)) - firstPromptTokens) +
+    usage.output_tokens
+  );
 }
 
 const usageOf = (usage: BetaUsage): Usage => ({
@@ -106,15 +103,16 @@ const usageOf = (usage: BetaUsage): Usage => ({
   webSearches: usage.server_tool_use?.web_search_requests ?? 0,
 });
 
-function replyOf({ content, stop_reason, stop_details, usage }: BetaMessage, firstPrompt: number): Reply {
+function replyOf({ content, stop_reason, stop_details, usage }: BetaMessage, firstPromptTokens: number): Reply {
   if (!stop_reason) throw new ModelError('server', 'The reply ended without saying why.', true);
+  const stop = fromApiStop(stop_reason);
+  const explanation = stop_details?.type === 'refusal' ? stop_details.explanation : null;
   return {
-    // The SDK's own fields are not enumerable, so this leaves what the API sent.
-    blocks: JSON.parse(JSON.stringify(content)) as Block[],
-    stop: stop_reason,
-    ...(stop_details?.type === 'refusal' && { refusal: stop_details }),
+    blocks: content.map(fromApiBlock),
+    stop,
+    stopDetail: stop === 'unusable' ? stop_reason : (explanation ?? undefined),
     usage: usageOf(usage),
-    contextTokens: contextAfterRounds(usage, firstPrompt),
+    contextTokens: contextAfterRounds(usage, firstPromptTokens),
   };
 }
 

@@ -46,7 +46,8 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   };
   const onFocus = (): void => {
     refreshOpen();
-    services.warmUp(pane.chat);
+    void pane.chat.refresh();
+    window.requestIdleCallback(() => services.preload());
   };
   return (
     <div class="csl-composer" onInput={refreshOpen}>

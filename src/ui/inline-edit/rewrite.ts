@@ -1,7 +1,8 @@
 import type { TFile } from 'obsidian';
 import { inlineEdit } from '../../i18n/inline-edit';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
-import { type Block, ModelError, userSays } from '../../model/model';
+import { textOf, userSays } from '../../model/message';
+import { ModelError } from '../../model/model';
 import { sendable } from '../../privacy/sendable';
 import type { Services } from '../services';
 
@@ -40,9 +41,6 @@ export async function checkSendable({ vault, settings }: Services, file: TFile, 
   const { apiKey, baseUrl } = settings.connection();
   if (!apiKey && !baseUrl) throw new Error(inlineEdit.noModel());
 }
-
-const textOf = (blocks: readonly Block[]): string =>
-  blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
 
 function promptFor({ file, before, selection, after }: Excerpt, instruction: string): string {
   const parts = {
@@ -83,8 +81,8 @@ export async function rewrite(
     });
 
   const text = textOf(blocks).replace(/\r\n?/g, '\n').trim();
-  if (stop === 'max_tokens' || stop === 'model_context_window_exceeded') throw new Error(inlineEdit.cutOff());
-  if (stop === 'refusal' || text === '') throw new Error(inlineEdit.declined());
+  if (stop === 'output-limit' || stop === 'context-full') throw new Error(inlineEdit.cutOff());
+  if (stop === 'refused' || text === '') throw new Error(inlineEdit.declined());
   // Models drop the white space at the ends, which is what joins the selection to the text around it.
   const { selection } = excerpt;
   return selection.slice(0, -selection.trimStart().length) + text + selection.slice(selection.trimEnd().length);

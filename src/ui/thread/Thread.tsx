@@ -18,7 +18,7 @@ const LOAD_WITHIN_PIXELS = 400;
 export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting: boolean }): JSX.Element {
   const id = useId();
   const pane = usePane();
-  const { stranded } = pane.chat.view();
+  const { rewound } = pane.chat.view();
   const scroller = useRef<HTMLDivElement>(null);
   const { following, follow, rest } = useFollowBottom(scroller);
   const latestPage = (count: number): number => Math.max(0, count - TURNS_PER_PAGE);
@@ -64,8 +64,8 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
         onScroll={({ currentTarget }) => currentTarget.scrollTop < LOAD_WITHIN_PIXELS && showEarlier()}
       >
         <div class="csl-turns">
-          {turns.length + stranded.length === 0 && <Welcome />}
-          {first === 0 && <RewoundCards turns={stranded} />}
+          {turns.length + rewound.length === 0 && <Welcome />}
+          {first === 0 && <RewoundCards turns={rewound} />}
           {first > 0 && (
             <button type="button" class="csl-plain csl-more" onClick={showEarlier}>
               {threadText.earlier()}

@@ -3,11 +3,10 @@ import { modeText } from '../../i18n/composer';
 import { threadText } from '../../i18n/thread';
 import { toolName, toolRan, toolRunning } from '../../i18n/tool-labels';
 import type { AllowedBy } from '../../permissions/approval';
+import type { ToolName } from '../../tools/tool';
 import type { ChipStatus } from './Chip';
 
-type KnownTool = keyof typeof toolName;
-
-const ICONS: Record<KnownTool, string> = {
+const ICONS: Record<ToolName, string> = {
   search: 'search',
   graph: 'waypoints',
   read: 'file-text',
@@ -27,13 +26,14 @@ const ICONS: Record<KnownTool, string> = {
   computer: 'monitor',
 };
 
-const isKnown = (name: string): name is KnownTool => Object.hasOwn(ICONS, name);
+const isKnown = (name: string): name is ToolName => Object.hasOwn(ICONS, name);
 
 /** The past tense is kept for what really ran. */
 export function describeCall({ name, toolset, state, outcome }: CallView): { icon: string; label: string } {
   const tool = toolset ?? name;
   if (!isKnown(tool)) return { icon: 'plug', label: name.replace(/^mcp__(.+?)__/, '$1: ') };
-  const labels = state === 'running' ? toolRunning : outcome?.kind === 'ran' ? toolRan : toolName;
+  const labels: Record<ToolName, () => string> =
+    state === 'running' ? toolRunning : outcome?.kind === 'ran' ? toolRan : toolName;
   return { icon: ICONS[tool], label: labels[tool]() };
 }
 

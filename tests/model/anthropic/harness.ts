@@ -1,6 +1,7 @@
 import { createModel } from '../../../src/model/anthropic';
 import { DEFAULT_MODEL } from '../../../src/model/catalogue';
-import { userSays, type Connection, type ModelRequest } from '../../../src/model/model';
+import { userSays } from '../../../src/model/message';
+import type { Connection, ModelRequest } from '../../../src/model/model';
 import { createHttp } from '../../../src/network/node/http';
 import { type FakeApi, type FakeApiOptions, startFakeApi } from '../../support/fake-api';
 

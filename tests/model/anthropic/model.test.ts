@@ -1,5 +1,5 @@
 import { KNOWN_MODELS } from '../../../src/model/catalogue';
-import { userSays, type Message } from '../../../src/model/model';
+import { userSays, type Block, type Message } from '../../../src/model/message';
 import {
   brokenToolUse,
   citeWeb,
@@ -18,8 +18,8 @@ const hello = userSays('Hello');
 const answers = (blocks): Message => ({
   role: 'user',
   content: blocks
-    .filter(({ type }) => type === 'tool_use')
-    .map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: '雨で延期' })),
+    .filter(({ type }) => type === 'call')
+    .map(({ id }) => ({ type: 'result', callId: id, content: [{ type: 'text', text: '雨で延期' }], failed: false })),
 });
 
 test('a reply streams from a server that sends no CORS headers', async () => {
@@ -31,11 +31,11 @@ test('a reply streams from a server that sends no CORS headers', async () => {
     (blocks) => blocks.some((block) => block.type === 'text' && block.text === '会議は') && gate.release(),
     never,
   );
-  expect(reply.stop).toBe('tool_use');
+  expect(reply.stop).toBe('calls');
   expect(reply.blocks).toEqual([
-    { type: 'thinking', thinking: '考え中', signature: expect.any(String) },
+    { type: 'thinking', text: '考え中', payload: { anthropic: { signature: expect.any(String) } } },
     { type: 'text', text: '会議は延期🌧️' },
-    { type: 'tool_use', id: expect.any(String), name: 'read', input: { path: 'a.md' } },
+    { type: 'call', id: expect.any(String), name: 'read', input: { path: 'a.md' } },
   ]);
 });
 
@@ -59,15 +59,15 @@ test('searches, citations and refusals come through', async () => {
   expect(blocks).toContainEqual(expect.objectContaining({ citations: [expect.objectContaining({ url })] }));
   api.reply(text('Postponed.'), refusal('No.'));
   expect(await ask({ messages: [hello, { role: 'assistant', content: blocks }, answers(blocks)] })).toMatchObject({
-    stop: 'refusal',
-    refusal: { explanation: 'No.' },
+    stop: 'refused',
+    stopDetail: 'No.',
   });
 });
 
 test('a call cut off by the limit is reported as such', async () => {
   const { api, ask } = await connect();
   api.reply(brokenToolUse('read', '{"path": "a'), stop('max_tokens'));
-  expect((await ask()).stop).toBe('max_tokens');
+  expect((await ask()).stop).toBe('output-limit');
 });
 
 test.each([...KNOWN_MODELS.map(({ id }) => id), 'qwen3'])(
@@ -105,20 +105,23 @@ test.each([
   expect([toolNames, body.thinking, body.output_config?.effort]).toEqual([tools, thinking, effort]);
 });
 
-test('each request carries its own messages, whatever came before it', async () => {
-  const { api, ask, model } = await connect();
-  api.always('OK');
-  const reply: Message = { ...userSays('雨 "quoted" 🌧️\n'), role: 'assistant' };
-  await model.warmUp([userSays('Guess'), reply, hello]);
-  for (const messages of [
-    [hello, reply, hello],
-    [hello, reply, userSays('Changed')],
-    [userSays('Changed'), reply, hello, reply, hello],
-    [hello],
-  ]) {
-    await ask({ messages });
-    expect(api.lastRequest.body.messages).toMatchObject(messages);
-  }
+test("of another API's reply only the text and the calls are sent", async () => {
+  const { api, ask } = await connect();
+  api.reply('OK');
+  const payload = { other: { secret: 'x' } };
+  const content: Block[] = [
+    { type: 'thinking', text: 'Hm.', payload },
+    { type: 'web-search', id: 's', query: 'rain', payload },
+    { type: 'web-results', searchId: 's', results: [], payload },
+    { type: 'opaque', payload },
+    { type: 'text', text: 'Rain.', citations: [{ title: 'Rain', quote: 'Rain' }], payload },
+    { type: 'call', id: 'c', name: 'read', input: {}, payload },
+  ];
+  await ask({ messages: [hello, { role: 'assistant', content }, answers(content)] });
+  expect(api.lastRequest.body.messages[1].content).toEqual([
+    { type: 'text', text: 'Rain.' },
+    { type: 'tool_use', id: 'c', name: 'read', input: {} },
+  ]);
 });
 
 test('each step reads the whole previous prompt from the cache, also after forty parallel calls', async () => {
@@ -163,7 +166,7 @@ test.each(['/', '/v1', '/v1/', '/v1/messages', ' '])(
     const { api, ask, connection } = await connect();
     Object.assign(connection, { baseUrl: api.url + end, apiKey: `${api.key}\n` });
     api.reply('OK');
-    expect((await ask()).stop).toBe('end_turn');
+    expect((await ask()).stop).toBe('done');
   },
 );
 

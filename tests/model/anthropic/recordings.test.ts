@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import type { Message } from '../../../src/model/model';
+import { fromApiStop, toApiBlock } from '../../../src/model/anthropic/blocks';
+import type { Message } from '../../../src/model/message';
 import { pace, recorded } from '../../support/fake-api';
 import { describeWithData, sharedPath } from '../../support/shared-data';
 import { connect, never, request } from './harness';
@@ -17,16 +18,14 @@ describeWithData('data/streams', 'recorded streams', () => {
     const ending = events.find(({ type }) => type === 'message_delta');
     api.reply(pace({ chars: sse.length > 30_000 ? 1009 : 7 }), recorded(sse));
     let shown: unknown[] = [];
-    const { blocks, stop, usage } = await model.stream(
-      request(),
-      (blocks) => (shown = blocks.map((block) => block['text'])),
-      never,
-    );
+    const reply = await model.stream(request(), (blocks) => (shown = blocks.map((block) => block['text'])), never);
 
-    expect([stop, usage.output]).toEqual([ending.delta.stop_reason, ending.usage.output_tokens]);
+    const { stop, usage } = reply;
+    const blocks = reply.blocks.map(toApiBlock);
+    expect([stop, usage.output]).toEqual([fromApiStop(ending.delta.stop_reason), ending.usage.output_tokens]);
     const starts = events.flatMap(({ content_block }) => content_block ?? []);
     expect(blocks.map(({ type }) => type)).toEqual(starts.map(({ type }) => type));
-    expect(shown).toEqual(blocks.map((block) => block['text']));
+    expect(shown).toEqual(reply.blocks.map((block) => block['text']));
     blocks.forEach((block, index) => {
       const deltas = events.flatMap((event) => (event.index === index && event.delta) || []);
       const sent = (field: string) => deltas.map((delta) => delta[field] ?? '').join('');
@@ -37,7 +36,7 @@ describeWithData('data/streams', 'recorded streams', () => {
         expect(block).toEqual({ type: 'thinking', thinking: sent('thinking'), signature: sent('signature') });
       } else if (block.type === 'compaction') expect(block.content).toBe(sent('content'));
       else if (!('input' in block)) expect(block).toEqual(starts[index]);
-      else if (stop !== 'max_tokens') expect(block.input).toEqual(JSON.parse(sent('partial_json') || '{}'));
+      else if (stop !== 'output-limit') expect(block.input).toEqual(JSON.parse(sent('partial_json') || '{}'));
     });
   });
 
@@ -54,14 +53,14 @@ describeWithData('data/streams', 'recorded streams', () => {
       api.reply(recorded(read(name)));
       const { blocks, stop } = await ask({ messages });
       const results = blocks.flatMap((block) =>
-        block.type === 'tool_use' ? ({ type: 'tool_result', tool_use_id: block.id, content: 'done' } as const) : [],
+        block.type === 'call' ? { type: 'result' as const, callId: block.id, content: [], failed: false } : [],
       );
       messages.push({ role: 'assistant', content: blocks });
-      if (stop !== 'pause_turn') messages.push(results.length ? { role: 'user', content: results } : hello);
+      if (stop !== 'paused') messages.push(results.length ? { role: 'user', content: results } : hello);
     }
     api.reply('OK');
-    expect((await ask({ messages })).stop).toBe('end_turn');
-    const altered = JSON.parse(JSON.stringify(messages).replace('"thinking":"', '"thinking":"x'));
+    expect((await ask({ messages })).stop).toBe('done');
+    const altered = JSON.parse(JSON.stringify(messages).replace('"thinking","text":"', '"thinking","text":"x'));
     await expect(ask({ messages: altered })).rejects.toMatchObject({ failure: 'thinking-mismatch' });
   });
 });

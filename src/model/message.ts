@@ -1,0 +1,56 @@
+/** A conversation in terms that belong to no API. Blocks and contents are stored in the log as they are. */
+import type { ImageType } from '../media/media';
+
+export type Content = { type: 'text'; text: string } | { type: 'image'; mediaType: ImageType; base64: string };
+
+export interface Citation {
+  title: string;
+  quote: string;
+  /** For a web page. */
+  url?: string;
+}
+
+export interface Call {
+  type: 'call';
+  id: string;
+  name: string;
+  input: unknown;
+  /** Set when `name` is an action of one of the API's own toolsets. */
+  toolset?: string;
+}
+
+/** A part of a reply. `payload` is what an API needs back, such as a signature, under its name. Only it looks inside. */
+export type Block = { payload?: Record<string, unknown> } & (
+  | { type: 'text'; text: string; citations?: Citation[] }
+  /** `text` is empty where the API hides it. */
+  | { type: 'thinking'; text: string }
+  | Call
+  | { type: 'web-search'; id: string; query: string }
+  | { type: 'web-results'; searchId: string; results: { title: string; url: string }[]; error?: string }
+  /** Not shown, only sent back. */
+  | { type: 'opaque' }
+);
+
+export interface Result {
+  type: 'result';
+  callId: string;
+  toolset?: string;
+  content: Content[];
+  failed: boolean;
+}
+
+export type UserPart = Content | Result | { type: 'pdf'; name: string; base64: string };
+
+export type Message =
+  | { role: 'user'; content: UserPart[] }
+  /** `setup` is that of the request which it answered. */
+  | { role: 'assistant'; content: readonly Block[]; setup?: string };
+
+export const userSays = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] });
+
+export const textOf = (blocks: readonly Block[]): string =>
+  blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
+
+/** Whether it is more than thinking or white space. */
+export const isSubstantial = (part: Block | UserPart): boolean =>
+  part.type === 'text' ? part.text.trim() !== '' : part.type !== 'thinking';
