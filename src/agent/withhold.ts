@@ -1,6 +1,6 @@
 /**
  * The privacy check before every request. A note can turn private while a result waits behind a card or a failure, so
- * all that the model has not yet answered is judged again. The log is revised, so that it holds what was really sent.
+ * all that the model has not yet answered is checked again. The log is revised, so that it holds what was really sent.
  */
 import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../chat/events';
 import { unanswered } from '../chat/unsent';
@@ -17,7 +17,7 @@ export interface Withheld {
   why: Unsendable | 'again';
 }
 
-const CARRIES: readonly ChatEvent['type'][] = ['user-message', 'briefed', 'tool-finished'];
+const EVENTS_WITH_CONTENT: readonly ChatEvent['type'][] = ['user-message', 'briefed', 'tool-finished'];
 
 const CONTEXT_WITHHELD = textOutput(
   '<app_note>Something from the vault is private or gone, and was withheld.</app_note>',
@@ -29,12 +29,12 @@ const LINES_WITHHELD = '[Lines that name what has since become private are left 
 
 /** Tells the user, once for each request. */
 export function reportWithheld({ log }: Turn, withheld: readonly Withheld[]): void {
-  const told = eventsOf(since(currentTurn(log.events), 'assistant-message'), 'notice').flatMap(({ notice }) =>
+  const reported = eventsOf(since(currentTurn(log.events), 'assistant-message'), 'notice').flatMap(({ notice }) =>
     notice.kind === 'withheld' ? notice.paths : [],
   );
   for (const why of new Set(withheld.map((each) => each.why))) {
     const paths = [
-      ...new Set(withheld.flatMap((each) => (each.why === why && !told.includes(each.path) ? each.path : []))),
+      ...new Set(withheld.flatMap((each) => (each.why === why && !reported.includes(each.path) ? each.path : []))),
     ];
     if (paths.length > 0)
       log.append({ type: 'notice', notice: { kind: 'withheld', paths, ...(why !== 'private' && { why }) } });
@@ -47,7 +47,7 @@ const sourcesOf = ({ saw = [], sources = [], graph }: ToolOutput): string[] => [
   ...(graph?.nodes ?? []).flatMap(({ id, kind }) => (kind === 'tag' || kind === 'unresolved' ? [] : id)),
 ];
 
-/** The lines that our tools wrote themselves, as against the text of a note or a page. */
+/** The lines that our tools wrote themselves, as opposed to the text of a note or a page. */
 function ownLines({ content, passages, saw, sources, web, privacy }: ToolOutput): string[] {
   const [first] = content;
   if (first?.type !== 'text' || web || privacy || sources || (saw?.length && !passages)) return [];
@@ -55,11 +55,11 @@ function ownLines({ content, passages, saw, sources, web, privacy }: ToolOutput)
   return edges.flatMap((edge, at) => (at % 2 === 0 ? first.text.slice(edge, edges[at + 1]).split('\n') : []));
 }
 
-/** The judgement of one event. Each method returns what it was given unless something must be withheld. */
-class Check {
+/** The privacy check of one event. Each method returns what it was given unless something must be withheld. */
+class EventCheck {
   readonly withheld: Withheld[] = [];
   /** Output was withheld for which no one note can be named. */
-  blind = false;
+  withheldUnnamed = false;
 
   constructor(
     private readonly turn: Turn,
@@ -88,7 +88,7 @@ class Check {
     const [before, sentText] = [event.sentText ?? event.draft.text, await this.textOf(event)];
     if (sentText === before) return event;
     for (const mention of event.draft.mentions ?? []) {
-      if (isMentioned(before, mention)) await this.refuses(mention.path, mention.at);
+      if (isMentioned(before, mention)) await this.mustWithhold(mention.path, mention.at);
     }
     return { ...event, sentText };
   }
@@ -108,7 +108,7 @@ class Check {
   private async command(part: BriefedPart): Promise<BriefedPart | null> {
     const message = eventsOf(this.turn.log.events, 'user-message').find(({ id }) => id === part.command);
     const now = message && (await commandPart(this.turn, message.id, await this.textOf(message)));
-    this.blind ||= !now;
+    this.withheldUnnamed ||= !now;
     return now && JSON.stringify(now) === JSON.stringify(part) ? part : (now ?? null);
   }
 
@@ -135,7 +135,7 @@ class Check {
   /** Null when none of it may be sent. */
   private async output<Output extends ToolOutput>(output: Output): Promise<Output | null> {
     if (output.privacy && (await this.isOutdated(output.privacy))) {
-      this.blind = true;
+      this.withheldUnnamed = true;
       return null;
     }
     const sources = new Set(sourcesOf(output));
@@ -143,7 +143,7 @@ class Check {
       sources.size > 1
         ? await unsendable(this.turn.deps.vault, [...sources], this.event.at).catch(() => sources)
         : sources;
-    if ((await Promise.all([...suspects].map((path) => this.refuses(path)))).includes(true)) return null;
+    if ((await Promise.all([...suspects].map((path) => this.mustWithhold(path)))).includes(true)) return null;
 
     const lines = ownLines(output).map((text) => ({ text, paths: pathsNamedIn(text) }));
     const hidden = await this.privateAmong(lines.flatMap(({ paths }) => paths).filter((path) => !sources.has(path)));
@@ -161,20 +161,20 @@ class Check {
     );
   }
 
-  private async refuses(path: string, at = this.event.at): Promise<boolean> {
-    const why = await this.verdict(path, at).catch(() => 'lost' as const);
+  private async mustWithhold(path: string, at = this.event.at): Promise<boolean> {
+    const why = await this.whyUnsendable(path, at).catch(() => 'lost' as const);
     if (why) this.withheld.push({ path, why });
     return why !== null;
   }
 
-  private async verdict(path: string, at: number): Promise<Unsendable | null> {
+  private async whyUnsendable(path: string, at: number): Promise<Unsendable | null> {
     const found = await sendable(this.turn.deps.vault, path, at);
     if (found !== 'lost') return found === 'private' ? found : null;
     // A file that a later call of the same reply moved or deleted is not lost.
     for (const { changes, at: changedAt } of eventsOf(this.later, 'files-changed')) {
       const change = changes.find((each) => !each.uncertain && (each.from ?? each.path) === path);
       if (change?.kind === 'deleted') return null;
-      if (change?.from !== undefined && changedAt > at) return this.verdict(change.path, changedAt);
+      if (change?.from !== undefined && changedAt > at) return this.whyUnsendable(change.path, changedAt);
     }
     return 'lost';
   }
@@ -209,7 +209,7 @@ export async function commandPart({ deps }: Turn, messageId: string, text: strin
   return prompt === null ? null : { ...textOutput(`<command>\n${prompt}\n</command>`), command: messageId };
 }
 
-/** The system prompt quotes a note that has turned private, so the turn has to be equipped again. */
+/** The system prompt quotes a note that has turned private, so it has to be built again. */
 export class OutdatedPrompt extends Error {}
 
 async function checkPrompt({ log, deps, sources = [], toolsLoadedAt }: Turn): Promise<void> {
@@ -223,15 +223,17 @@ export async function withholdPrivate(turn: Turn): Promise<void> {
   await checkPrompt(turn);
   let listed: Promise<string[]> | undefined;
   const privateNow = (): Promise<string[]> => (listed ??= deps.vault.privatePaths());
-  const judged = new Set<ChatEvent>();
+  const checked = new Set<ChatEvent>();
   // Sync can add events meanwhile.
   for (;;) {
-    const events = unanswered(log.events).filter((event) => CARRIES.includes(event.type) && !judged.has(event));
+    const events = unanswered(log.events).filter(
+      (event) => EVENTS_WITH_CONTENT.includes(event.type) && !checked.has(event),
+    );
     if (events.length === 0) return;
-    const checks = events.map((event) => new Check(turn, event, privateNow));
+    const checks = events.map((event) => new EventCheck(turn, event, privateNow));
     const revised = await Promise.all(checks.map((check) => check.revised()));
     signal.throwIfAborted();
-    for (const event of events) judged.add(event);
+    for (const event of events) checked.add(event);
     const revisions = new Map(
       events.map((event, at) => [event, revised[at] ?? event] as const).filter(([a, b]) => a !== b),
     );
@@ -241,6 +243,7 @@ export async function withholdPrivate(turn: Turn): Promise<void> {
     );
     log.revise(revisions);
     reportWithheld(turn, withheld);
-    if (checks.some(({ blind }) => blind)) log.append({ type: 'notice', notice: { kind: 'output-withheld' } });
+    if (checks.some(({ withheldUnnamed }) => withheldUnnamed))
+      log.append({ type: 'notice', notice: { kind: 'output-withheld' } });
   }
 }
