@@ -5,15 +5,15 @@ import { registerGraph } from './ui/graph/register';
 import { registerInlineEdit } from './ui/inline-edit/register';
 import { registerPane } from './ui/register';
 import { SettingsTab } from './ui/settings/tab';
-import type { Running } from './plugin/services';
+import type { RunningServices } from './plugin/services';
 
 /** Loading is registrations only. Everything else is evaluated and started once the layout is ready. */
 export default class Consilience extends Plugin {
-  private running: Promise<Running> | null = null;
+  private running: Promise<RunningServices> | null = null;
 
   override onload(): void {
     setLanguage(getLanguage());
-    const services = (): Promise<Running> => this.services();
+    const services = (): Promise<RunningServices> => this.services();
     registerPane(this, services);
     registerInlineEdit(this, services);
     registerGraph(this, services);
@@ -30,11 +30,11 @@ export default class Consilience extends Plugin {
     await (await this.services()).settings.load();
   }
 
-  services(): Promise<Running> {
+  services(): Promise<RunningServices> {
     return this.running ?? Promise.reject(new Error('Consilience is switched off.'));
   }
 
-  private async start(): Promise<Running> {
+  private async start(): Promise<RunningServices> {
     await new Promise<void>((resolve) => this.app.workspace.onLayoutReady(resolve));
     return (await import('./plugin/services')).startServices(this);
   }

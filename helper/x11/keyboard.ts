@@ -3,7 +3,7 @@ import { isCharacter } from '../keys';
 import type { AppWindow } from '../protocol';
 import { applicationCaughtUp, windowManagerCaughtUp } from './catch-up';
 import type { Connection } from './connection';
-import { SpareKeycodes, type Key } from './loans';
+import { SpareKeycodes, type Key } from './spare-keycodes';
 
 const [KEY_PRESS, KEY_RELEASE] = [2, 3];
 const [CORE_KEYBOARD, CAPS_LOCK] = [0x100, 2];

@@ -9,7 +9,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import type { Running } from '../../src/plugin/services';
+import type { RunningServices } from '../../src/plugin/services';
 import { toolUse, type FakeApi, type Script } from '../../tests/support/fake-api';
 import type { App } from '../preview/obsidian/app';
 import { TASK_BUDGET_MS, timeMs, type Result, type Suite } from './benchmark';
@@ -57,7 +57,7 @@ async function photoOf({ page }: Bench, megapixels: number, type: string): Promi
 const startMcpServer = (page: Page, tools: number, cwd: string): Promise<void> =>
   page.evaluate(
     async (bench) => {
-      const plugin = app.plugins.plugins.consilience as unknown as { services(): Promise<Running> };
+      const plugin = app.plugins.plugins.consilience as unknown as { services(): Promise<RunningServices> };
       const { settings, mcp } = await plugin.services();
       await settings.update({ mcpConfig: JSON.stringify({ mcpServers: { bench } }) });
       for (const server of (await mcp.configured()).servers) await mcp.setTrust(server, true);

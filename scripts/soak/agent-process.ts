@@ -6,7 +6,7 @@ import { expose } from 'comlink';
 import type { Chat } from '../../src/chat/chats';
 import type { TurnEnd } from '../../src/chat/view';
 import type Consilience from '../../src/main';
-import type { Running } from '../../src/plugin/services';
+import type { RunningServices } from '../../src/plugin/services';
 import type { PluginFiles } from '../build';
 import { App } from '../preview/obsidian/app';
 import { openDevice } from '../preview/server/device';
@@ -22,7 +22,7 @@ export interface Launch {
   apiKey: string;
 }
 
-let services: Running;
+let services: RunningServices;
 let chat: Chat;
 
 async function undoSince(some: Chat, turnId: string | undefined): Promise<void> {

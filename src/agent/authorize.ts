@@ -4,7 +4,7 @@ import type { CallOutcome } from '../chat/view';
 import type { FileDiff } from '../diff/changes';
 import { type AllowedBy, type Card, type DenyReason, scopesToSave } from '../permissions/approval';
 import { promptsFor } from '../permissions/cards';
-import { decide, type Decision, type Situation } from '../permissions/decide';
+import { decide, type Decision, type PermissionState } from '../permissions/decide';
 import type { Effect } from '../permissions/effects';
 import type { Turn } from './turn';
 
@@ -49,7 +49,7 @@ export interface PermissionRequest {
 
 export type Permission = { by: AllowedBy; leftOut: string[] } | NotAllowed;
 
-function situationOf(turn: Turn): Situation {
+function situationOf(turn: Turn): PermissionState {
   const { events } = turn.log;
   const read = (some: typeof events): boolean => webSources(some).length > 0;
   return {

@@ -32,7 +32,7 @@ export function logMissing(log: ChatLog, found: readonly (Change | Restored)[]):
 export function findMissing(log: ChatLog, checkpoints: Checkpoints): Promise<(Change | Restored)[]> {
   const since = log.turns.at(-1)?.startedAt ?? Infinity;
   // Start-up reports a store that cannot be read. The chat is still worth opening.
-  return checkpoints.madeFor(log.id, since, loggedIds(log)).catch(() => []);
+  return checkpoints.changesMissingFrom(log.id, since, loggedIds(log)).catch(() => []);
 }
 
 export const changesByCall = (log: ChatLog, callId: string): string[] =>

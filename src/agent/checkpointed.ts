@@ -1,7 +1,7 @@
 import type { Change, FileEdit, FileSummary } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import type { Prepared } from '../tools/tool';
-import { CaptureError, type CaptureScope, type Targets } from '../undo/checkpoints';
+import { CaptureError, type CaptureScope, type ChangeTargets } from '../undo/checkpoints';
 import { NotAllowed } from './authorize';
 import type { Turn } from './turn';
 
@@ -67,7 +67,7 @@ export async function applyEdits(turn: Turn, callId: string, edits: readonly Fil
 export async function runScanned<T>(
   turn: Turn,
   callId: string,
-  targets: Targets,
+  targets: ChangeTargets,
   run: () => Promise<T>,
   inspect: Prepared['inspect'],
 ): Promise<T> {

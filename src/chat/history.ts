@@ -2,7 +2,7 @@
 import type { Change } from '../diff/changes';
 import type { Block } from '../model/message';
 import type { FileSeen, ToolOutput } from '../tools/tool';
-import { type Restored, type UndoState, isInForce, undoStates } from '../undo/undo-state';
+import { type Restored, type UndoState, isStillApplied, undoStates } from '../undo/undo-state';
 import { holdsAddress } from '../web/address';
 import type { Seen } from './chats';
 import { eventsOf, isFileEvent, since, startsTurn, type ChatEvent } from './events';
@@ -95,7 +95,7 @@ function startOfTurn(events: readonly ChatEvent[], turnId: string): number {
 function notUndone(some: readonly ChatEvent[], all: readonly ChatEvent[]): string[] {
   const ids = eventsOf(some, 'files-changed').flatMap(({ changes }) => changes.map(({ id }) => id));
   const undone = ids.length > 0 ? undoStatesIn(all) : null;
-  return ids.filter((id) => isInForce(undone?.get(id)));
+  return ids.filter((id) => isStillApplied(undone?.get(id)));
 }
 
 export const changesSince = (events: readonly ChatEvent[], turnId: string): string[] =>

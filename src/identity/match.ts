@@ -21,7 +21,7 @@ const MATCH_KEYS: ((entry: Entry) => string | false | undefined)[] = [
  * only. `earlier` are recent moves, used to detect a folder that was moved file by file.
  */
 export function matchMoves(
-  left: Entry[],
+  removed: Entry[],
   added: Entry[],
   isReplaced: (entry: Entry) => boolean,
   earlier: Move[],
@@ -31,14 +31,14 @@ export function matchMoves(
   for (const [rank, matchKey] of MATCH_KEYS.entries()) {
     const keyOf = (entry: Entry): string | false | undefined => (rank === 0 || !isReplaced(entry)) && matchKey(entry);
     const byKey = new Map([...free].map((entry) => [keyOf(entry), entry]));
-    for (const entry of left) {
+    for (const entry of removed) {
       const key = !pairs.has(entry) && keyOf(entry);
       const counterpart = key ? byKey.get(key) : undefined;
       if (counterpart && free.delete(counterpart)) pairs.set(entry, counterpart);
     }
   }
 
-  const unmatched = left.filter((entry) => !pairs.has(entry) && !isReplaced(entry));
+  const unmatched = removed.filter((entry) => !pairs.has(entry) && !isReplaced(entry));
   const files = [...pairs].flatMap(([from, to]) => (from.kind === 'file' ? [{ from: from.path, to: to.path }] : []));
   const destinations = folderDestinations([...earlier, ...files], unmatched);
   const newFolders = new Map([...free].filter((each) => !isReplaced(each)).map((entry) => [entry.path, entry]));

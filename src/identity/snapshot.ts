@@ -13,7 +13,7 @@ export interface Entry extends DiskEntry {
 
 export interface SnapshotDiff {
   /** Entries that are gone from their path. A file that replaced one is in `added`. */
-  left: Entry[];
+  removed: Entry[];
   added: Entry[];
   /** The same files, with other contents. */
   edited: Entry[];
@@ -51,7 +51,7 @@ export class VaultSnapshot {
    * `changed`, or are `watched` and in a changed folder.
    */
   async update(disk: IdentityDisk, changed: string[], watched: (entry: Entry) => boolean): Promise<SnapshotDiff> {
-    const difference: SnapshotDiff = { left: [], added: [], edited: [], filled: [] };
+    const difference: SnapshotDiff = { removed: [], added: [], edited: [], filled: [] };
     const folders = [...this.entries.values()].filter(({ kind }) => kind === 'folder').map(({ path }) => path);
     const visited = new Set<string>();
     for (let paths = ['', ...folders, ...changed]; paths.length > 0;) {
@@ -70,13 +70,13 @@ export class VaultSnapshot {
 
   /** Returns the new and the old entry if this is a folder that must be listed again. */
   private put(path: string, now: DiskEntry | null, difference: SnapshotDiff): [Entry, Entry | undefined][] {
-    const { left, added, edited, filled } = difference;
+    const { removed, added, edited, filled } = difference;
     const old = this.entries.get(path);
     const isSame = old?.kind === now?.kind && old?.node === now?.node;
     if (isSame && (!now || (now.stamp !== null && now.stamp === old?.stamp))) return [];
     if (old && !isSame) {
       for (const entry of now?.kind === 'folder' ? [old] : this.subtree(path)) {
-        left.push(entry);
+        removed.push(entry);
         this.entries.delete(entry.path);
       }
     }

@@ -2,7 +2,7 @@
 import { ancestorsOf } from '../paths/ancestors';
 import { mapYielding } from '../platform/yield-to-ui';
 import type { IdentityDisk } from './disk';
-import { findPossiblyPrivate } from './doubt';
+import { findPossiblyPrivate } from './possibly-private';
 import type { DetectedChanges } from './follow-settings';
 import { FormerPaths } from './former-paths';
 import { MoveJournal, type MoveBatch } from './journal';
@@ -127,15 +127,15 @@ export class MoveTracker {
     const isFirst = snapshot.entries.size === 0;
     const difference = await snapshot.update(this.disk, changed, ({ content }) => content !== undefined);
     if (isFirst) this.firstScanEndedAt = Date.now();
-    const { left, added, edited } = difference;
+    const { removed, added, edited } = difference;
     await this.fingerprintPrivate(isPrivate, added);
     await this.fingerprint(edited.filter(isPrivate));
     const overwritten = [...edited, ...added].filter(({ kind, size }) => kind === 'file' && this.missesSize(size));
     const rewritten = [...difference.filled, ...overwritten].filter((entry) => !isPrivate(entry));
-    const isPlain = isFirst || left.length + added.length + rewritten.length === 0;
+    const isPlain = isFirst || removed.length + added.length + rewritten.length === 0;
     const changes = isPlain ? NO_CHANGES : await this.classifyChanges(difference, rewritten, isPrivate, anyLost);
     this.storedAsPrivate.clear();
-    return left.length + added.length + edited.length === 0 ? null : changes;
+    return removed.length + added.length + edited.length === 0 ? null : changes;
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {
@@ -144,20 +144,20 @@ export class MoveTracker {
   }
 
   private async classifyChanges(
-    { left, added }: SnapshotDiff,
+    { removed, added }: SnapshotDiff,
     rewritten: Entry[],
     isPrivate: IsPrivate,
     anyLost: boolean,
   ): Promise<DetectedChanges> {
     const { entries } = this.snapshot;
     const now = Date.now();
-    const [vacated, taken] = [pathsOf(left), pathsOf(added)];
-    const replaced = new Set([...left, ...added].filter(({ path }) => vacated.has(path) && taken.has(path)));
+    const [vacated, taken] = [pathsOf(removed), pathsOf(added)];
+    const replaced = new Set([...removed, ...added].filter(({ path }) => vacated.has(path) && taken.has(path)));
     const fresh = added.filter((entry) => !replaced.has(entry));
     const wasPrivate = (entry: Entry): boolean =>
       isRemoved(entry) ? entry.private : isPrivate(entry) || this.storedAsPrivate.has(entry);
     const present = [...entries.values()].filter((entry) => entry.content && isPrivate(entry));
-    const origins = [...left, ...this.departed];
+    const origins = [...removed, ...this.departed];
     if (present.length > 0 || origins.some(wasPrivate)) await this.fingerprint(fresh);
 
     this.arrivals = this.arrivals.filter(({ path, at }) => at > now - RECENT_MS && !vacated.has(path));
@@ -166,7 +166,7 @@ export class MoveTracker {
     const pairs = matchMoves(origins, [...recent, ...added], (entry) => replaced.has(entry), this.recentMoves);
     const reached = pathsOf([...pairs.values()]);
     const moved = [...pairs].filter(([from, to]) => isRemoved(from) || !isBackup(from, to));
-    const gone = left
+    const gone = removed
       .filter((entry) => !pairs.has(entry) && (!replaced.has(entry) || reached.has(entry.path)))
       .map((entry): RemovedEntry => ({
         ...entry,

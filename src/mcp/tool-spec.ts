@@ -44,8 +44,8 @@ export function apiName(server: string, tool: string): McpToolName {
 }
 
 /** Older drafts of JSON Schema, which most servers write, as the 2020 one. The server still checks the input. */
-function modernised(schema: unknown): unknown {
-  if (Array.isArray(schema)) return schema.map(modernised);
+function toDraft2020(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(toDraft2020);
   if (!isRecord(schema)) return schema;
   const entries = Object.entries(schema).flatMap(([key, value]): [string, unknown][] => {
     if (['$schema', '$id', 'id', 'additionalItems'].includes(key)) return [];
@@ -53,11 +53,11 @@ function modernised(schema: unknown): unknown {
     if (key === 'required' && !Array.isArray(value)) return [];
     if (key.startsWith('exclusiveM') && typeof value !== 'number') return [];
     if (HOLDS_MAP.includes(key) && isRecord(value))
-      return [[key, Object.fromEntries(Object.entries(value).map(([name, each]) => [name, modernised(each)]))]];
+      return [[key, Object.fromEntries(Object.entries(value).map(([name, each]) => [name, toDraft2020(each)]))]];
     return [
       [
         key === 'items' && Array.isArray(value) ? 'prefixItems' : key,
-        HOLDS_SCHEMA.includes(key) ? modernised(value) : value,
+        HOLDS_SCHEMA.includes(key) ? toDraft2020(value) : value,
       ],
     ];
   });
@@ -69,7 +69,7 @@ export function apiSpec(
   server: string,
   { description = '', inputSchema }: McpToolInfo,
 ): { description: string; schema: Schema } {
-  const whole = modernised(inputSchema) as Schema;
+  const whole = toDraft2020(inputSchema) as Schema;
   const all = Object.entries(isRecord(whole.properties) ? whole.properties : {});
   const properties = all.filter(([name]) => PROPERTY_NAME.test(name));
   const isReduced = properties.length < all.length || BRANCHES.some((key) => key in whole);

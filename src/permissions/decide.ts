@@ -4,7 +4,7 @@ import type { Place } from '../vault/place';
 import type { AllowedBy, AskReason, DenyReason, Mode } from './approval';
 import type { CommandEffect, Effect, FetchEffect } from './effects';
 
-export interface Situation {
+export interface PermissionState {
   mode: Mode;
   /** Saved scopes in which edits are always allowed. */
   editRules: readonly string[];
@@ -44,13 +44,13 @@ function denyIfSealed({ zone }: Place): Requirement[] | null {
   return zone === 'ours' || zone === 'private' ? deny(zone) : null;
 }
 
-function checkRead(effect: Effect, place: Place, { mode }: Situation): Requirement[] {
+function checkRead(effect: Effect, place: Place, { mode }: PermissionState): Requirement[] {
   const reason = place.zone === 'outside' ? 'outside' : place.hidden ? 'hidden' : null;
   return denyIfSealed(place) ?? (reason && mode !== 'full-access' ? ask(effect, reason, `read ${place.path}`) : []);
 }
 
 /** Applies to a write, a deletion, and both ends of a move. */
-function checkChange(effect: Effect, place: Place, { mode }: Situation): Requirement[] {
+function checkChange(effect: Effect, place: Place, { mode }: PermissionState): Requirement[] {
   const refusal = denyIfSealed(place) ?? (mode === 'plan' ? deny('plan-mode') : null);
   if (refusal) return refusal;
   if (place.zone === 'protected') return ask(effect, 'protected');
@@ -60,13 +60,13 @@ function checkChange(effect: Effect, place: Place, { mode }: Situation): Require
 }
 
 /** Only the learn tool marks its notes as unverified, so other tools must still ask in later turns. */
-function checkLearningsWrite(effect: Effect, place: Place, { web }: Situation): Requirement[] {
+function checkLearningsWrite(effect: Effect, place: Place, { web }: PermissionState): Requirement[] {
   if (place.zone !== 'learnings' || web === 'never') return [];
   return web === 'this-turn' ? [{ kind: 'guard', guard: 'learn', effect }] : ask(effect, 'learnings');
 }
 
 /** Unchecked text could leak notes, but so could a fetch, which Full access allows after the turn that read the web. */
-function checkActiveContent(effect: Extract<Effect, { kind: 'write' }>, { mode, web }: Situation): Requirement[] {
+function checkActiveContent(effect: Extract<Effect, { kind: 'write' }>, { mode, web }: PermissionState): Requirement[] {
   const isExempt = effect.adds === 'unchecked-text' && mode === 'full-access' && web !== 'this-turn';
   return effect.adds && !isExempt ? ask(effect, effect.adds) : [];
 }
@@ -77,14 +77,14 @@ const ruleFor = ({ path }: Place, editRules: readonly string[]): string | undefi
 /** Auto-edit and edit rules do not cover overwriting a note that the model has not read. In Ask mode the card warns. */
 function checkUnreadOverwrite(
   effect: Extract<Effect, { kind: 'write' }>,
-  { mode, editRules }: Situation,
+  { mode, editRules }: PermissionState,
 ): Requirement[] {
   if (!effect.dropsUnread) return [];
   const unasked = mode === 'auto-edit' || (mode === 'ask' && ruleFor(effect.place, editRules) !== undefined);
   return unasked ? ask(effect, 'unread') : [];
 }
 
-function checkCommand(effect: CommandEffect, { mode }: Situation): Requirement[] {
+function checkCommand(effect: CommandEffect, { mode }: PermissionState): Requirement[] {
   const { labels, grantKeys, sandboxed, established, mayReadPrivate, undoable } = effect;
   const readOnly = labels.every((label) => label === 'read-only');
   const keys = grantKeys.map((key) => `command ${key}`);
@@ -98,14 +98,14 @@ function checkCommand(effect: CommandEffect, { mode }: Situation): Requirement[]
   return readOnly && (sandboxed || established) ? [] : ask(effect, 'mode', ...keys);
 }
 
-function checkFetch(effect: FetchEffect, { mode, web }: Situation): Requirement[] {
+function checkFetch(effect: FetchEffect, { mode, web }: PermissionState): Requirement[] {
   const local = effect.local ? ask(effect, 'local-address', `local ${effect.host}`) : [];
   if (web === 'this-turn') return [{ kind: 'guard', guard: 'fetch', effect }, ...local];
-  if (effect.vouched || effect.redirect || mode === 'full-access') return local;
+  if (effect.userSupplied || effect.redirect || mode === 'full-access') return local;
   return [...ask(effect, 'composed-address', `fetch ${effect.host}`), ...local];
 }
 
-function checkEffect(effect: Effect, state: Situation): Requirement[] {
+function checkEffect(effect: Effect, state: PermissionState): Requirement[] {
   const { mode, web } = state;
   const unlessFullAccess = (requirements: Requirement[]): Requirement[] => (mode === 'full-access' ? [] : requirements);
   switch (effect.kind) {
@@ -153,7 +153,7 @@ function checkEffect(effect: Effect, state: Situation): Requirement[] {
 export const isPlainEdit = (requirement: Ask): requirement is Ask & { effect: Extract<Effect, { kind: 'write' }> } =>
   requirement.effect.kind === 'write' && requirement.reason === 'mode';
 
-function preapprovedBy(requirement: Ask, { editRules, grants }: Situation): AllowedBy | null {
+function preapprovedBy(requirement: Ask, { editRules, grants }: PermissionState): AllowedBy | null {
   if (isPlainEdit(requirement)) {
     const scope = ruleFor(requirement.effect.place, editRules);
     return scope === undefined ? null : { by: 'rule', scope };
@@ -162,7 +162,7 @@ function preapprovedBy(requirement: Ask, { editRules, grants }: Situation): Allo
 }
 
 /** The strictest effect wins. Rules and grants never override a denial or a guard. */
-export function decide(effects: readonly Effect[], state: Situation): Decision {
+export function decide(effects: readonly Effect[], state: PermissionState): Decision {
   const requirements = effects.flatMap((effect) => checkEffect(effect, state));
   const denial = requirements.find((requirement) => requirement.kind === 'deny');
   if (denial) return denial;

@@ -66,7 +66,7 @@ export interface FetchEffect {
   url: string | null;
   host: string | null;
   /** The address appears in a user message, or in a note where the agent did not write it. */
-  vouched: boolean;
+  userSupplied: boolean;
   /** It resolves to this machine or its local network. */
   local: boolean;
   /** A redirect, whose address the server chose and not the model. */

@@ -15,11 +15,11 @@ import type { Services } from '../ui/services';
 import type { Checkpoints } from '../undo/checkpoints';
 import { createCheckpoints } from '../undo/create-checkpoints';
 import { watchTyping } from '../undo/obsidian/watch-typing';
-import type { Boundaries } from './boundaries';
+import type { PluginDeps } from './deps';
 import { createSystem } from './node/system';
 import type { System } from './system';
 
-export interface Running extends Services {
+export interface RunningServices extends Services {
   settings: ObsidianSettings;
   system: System;
   /** Settles once what a crash left half done has been repaired, and the chats have been told. */
@@ -30,7 +30,7 @@ export interface Running extends Services {
 const reportCheckpoints = (error: unknown): void =>
   void new Notice(pluginText.checkpointsFailed({ detail: messageOf(error) }), 0);
 
-async function createBoundaries(plugin: Plugin): Promise<Boundaries> {
+async function createDeps(plugin: Plugin): Promise<PluginDeps> {
   const { app } = plugin;
   const { adapter, configDir } = app.vault;
   if (!(adapter instanceof FileSystemAdapter)) throw new Error(pluginText.notAFolder());
@@ -68,22 +68,22 @@ async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void
   }
 }
 
-export async function startServices(plugin: Plugin): Promise<Running> {
-  const boundaries = await createBoundaries(plugin);
-  const { checkpoints, knowledge, settings, system, vault } = boundaries;
-  const library = new Library(vault, settings, boundaries.planted);
+export async function startServices(plugin: Plugin): Promise<RunningServices> {
+  const deps = await createDeps(plugin);
+  const { checkpoints, knowledge, settings, system, vault } = deps;
+  const library = new Library(vault, settings, deps.planted);
   let loader: Promise<AgentDeps['loadTools']> | undefined;
   const toolLoader = (): Promise<AgentDeps['loadTools']> =>
-    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(boundaries, library)));
+    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, library)));
   const chats = new OpenChats(system.chats, {
-    ...boundaries,
+    ...deps,
     loadTools: async (signal) => (await toolLoader())(signal),
     expandCommand: (text) => library.expandCommand(text),
   });
   if (settings.problem) new Notice(settingsProblemText[settings.problem](), 0);
 
   return {
-    ...boundaries,
+    ...deps,
     app: plugin.app,
     chats,
     recovered: recover(checkpoints, chats).catch(reportCheckpoints),
@@ -93,7 +93,7 @@ export async function startServices(plugin: Plugin): Promise<Running> {
     async dispose() {
       const stopped = chats.dispose();
       knowledge.dispose();
-      boundaries.mcp.dispose();
+      deps.mcp.dispose();
       await stopped;
       checkpoints.dispose();
       await vault.dispose();

@@ -14,25 +14,25 @@ import type { Library } from '../skills/obsidian/library';
 import { skillTool } from '../skills/tool';
 import { type Tool } from '../tools/tool';
 import { fetchTool } from '../web/tool';
-import type { Boundaries } from './boundaries';
+import type { PluginDeps } from './deps';
 
-async function shellTools(boundaries: Boundaries): Promise<Tool[]> {
-  const { files, shell, web } = boundaries.system;
-  return shell ? [shellTool({ ...boundaries, system: { files, shell, web } }, await shell.dialect())] : [];
+async function shellTools(deps: PluginDeps): Promise<Tool[]> {
+  const { files, shell, web } = deps.system;
+  return shell ? [shellTool({ ...deps, system: { files, shell, web } }, await shell.dialect())] : [];
 }
 
 /** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
-export function createToolLoader(boundaries: Boundaries, library: Library): AgentDeps['loadTools'] {
-  const { knowledge, system, settings } = boundaries;
+export function createToolLoader(deps: PluginDeps, library: Library): AgentDeps['loadTools'] {
+  const { knowledge, system, settings } = deps;
   const fetch = fetchTool({
-    ...boundaries,
+    ...deps,
     readableText: async (...page) => (await import('../web/page')).readableText(...page),
   });
   const standard = [
     searchTool(knowledge),
     graphTool(knowledge),
-    learnTool(boundaries),
-    ...fileTools(boundaries),
+    learnTool(deps),
+    ...fileTools(deps),
     fetch,
     ...planTools,
   ];
@@ -49,8 +49,8 @@ export function createToolLoader(boundaries: Boundaries, library: Library): Agen
     const [instructions, own, shell, mcp] = await Promise.all([
       library.instructions(),
       library.skills(),
-      shellTools(boundaries),
-      mcpTools(boundaries, signal),
+      shellTools(deps),
+      mcpTools(deps, signal),
     ]);
     const skills = [...own, ...OBSIDIAN_SKILLS.filter(({ name }) => !own.some((skill) => skill.name === name))];
     return {

@@ -18,27 +18,27 @@ function ending({ endedBy, exitCode }: ShellResult, seconds: number): string[] {
 
 export async function report(
   result: ShellResult,
-  { survey, confinement, locked, exposure }: ShellPlan,
+  { analysis, confinement, locked, exposure }: ShellPlan,
   seconds: number,
   vault: Vault,
 ): Promise<string> {
   // Where only a private note's contents could be hidden, its name is taken out of the output.
-  const hides = result.namesShown || survey.findings.usesGit || exposure.readsHidden;
-  const titles = exposure.readsHidden ? 'all' : mayTransformNames(survey) ? 'outside-folders' : 'none';
+  const hides = result.namesShown || analysis.findings.usesGit || exposure.readsHidden;
+  const titles = exposure.readsHidden ? 'all' : mayTransformNames(analysis) ? 'outside-folders' : 'none';
   const output = hides ? (await PrivateNames.of(vault, exposure.names)).hide(result.output, titles) : result.output;
   const notes = ending(result, seconds);
   if (output !== result.output)
     notes.push(
       `${PRIVATE_NAME} stands for a private note. It is hidden from commands, so git may call it deleted when it is intact.`,
     );
-  if (confinement && result.exitCode && !survey.findings.established && REFUSED.test(output))
+  if (confinement && result.exitCode && !analysis.findings.established && REFUSED.test(output))
     notes.push(
       'It ran in a sandbox. If it needs the network, or a place outside the ordinary notes, declare that with `network`, ' +
         '`read_outside` or `write_outside`. Private notes cannot be had.',
     );
   if (locked.length > 0 && REFUSED.test(output))
     notes.push('Large attachments and node_modules were read-only. To change or move one, name it in `write_outside`.');
-  if (confinement && result.exitCode && survey.findings.parts.some(({ labels }) => labels.has('elevated')))
+  if (confinement && result.exitCode && analysis.findings.parts.some(({ labels }) => labels.has('elevated')))
     notes.push('The sandbox gives no elevated privileges. Ask the user to run this in a terminal.');
   return [output.replace(/\n$/, '') || '(no output)', ...notes.map((note) => `[${note}]`)].join('\n');
 }

@@ -9,7 +9,7 @@ import { isLiteral } from './classifier/text';
 import { exposureOf, mayTransformNames } from './plan/exposure';
 import { overlap } from './plan/places';
 import type { ShellPlan } from './plan/plan';
-import type { ShellDeps, CommandAnalysis } from './plan/survey';
+import type { ShellDeps, CommandAnalysis } from './plan/analyze';
 import { report } from './report';
 
 /** Only a command with nothing but literal paths is known not to have accessed a path. */
@@ -40,19 +40,19 @@ export async function runPlan(
   signal: AbortSignal,
 ): Promise<{ output: ToolOutput; seen: ExposedPrivate }> {
   const { system, vault } = deps;
-  const { survey, confinement, effects } = plan;
-  const unhidden = await watchHidden(deps, survey.privatePaths);
+  const { analysis, confinement, effects } = plan;
+  const unhidden = await watchHidden(deps, analysis.privatePaths);
   const request = { command, timeoutMs: seconds * 1000, confinement };
   const { result, note } = await runWatched(deps, plan.watch, () =>
     system.shell.run(request, (text) => running.progress(text), signal),
   );
 
   const privatePaths = await vault.privatePaths();
-  const after = await exposureOf(deps, { ...survey, privatePaths });
+  const after = await exposureOf(deps, { ...analysis, privatePaths });
   // Without a sandbox, its card has said that it may read private notes.
   const isAccepted = !confinement && effects.some((effect) => effect.kind === 'command' && effect.mayReadPrivate);
-  const nowPrivate = [...after.privatePaths, ...(await privateInNewDotNames(deps, survey))];
-  const exposed = isAccepted ? [] : (await unhidden(nowPrivate)).filter((path) => mayHaveAccessed(survey, path));
+  const nowPrivate = [...after.privatePaths, ...(await privateInNewDotNames(deps, analysis))];
+  const exposed = isAccepted ? [] : (await unhidden(nowPrivate)).filter((path) => mayHaveAccessed(analysis, path));
   const isHeld = exposed.length > 0;
   const exposure = { ...after, names: [...plan.exposure.names, ...after.names] };
   const text = await report(isHeld ? { ...result, output: HELD_BACK } : result, { ...plan, exposure }, seconds, vault);
@@ -63,6 +63,6 @@ export async function runPlan(
     ...((result.exitCode !== 0 || isHeld) && { failed: true }),
     ...(web.length > 0 && { web: [...new Set(web)] }),
   });
-  const names = result.namesShown && mayTransformNames(survey) ? after.privatePaths : exposed;
+  const names = result.namesShown && mayTransformNames(analysis) ? after.privatePaths : exposed;
   return { output, seen: { texts: exposed, names } };
 }

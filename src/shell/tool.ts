@@ -4,7 +4,7 @@ import { inspectChanges } from '../planted/watch-call';
 import type { ExposedPrivate } from '../privacy/held-back';
 import { defineTool, described } from '../tools/define';
 import type { Tool } from '../tools/tool';
-import type { ShellDeps } from './plan/survey';
+import type { ShellDeps } from './plan/analyze';
 import type { ShellStatus } from './shell';
 
 const DEFAULT_SECONDS = 120;

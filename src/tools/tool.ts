@@ -2,7 +2,7 @@ import type { Change, FileEdit } from '../diff/changes';
 import type { Content } from '../model/message';
 import type { ToolSpec } from '../model/model';
 import type { Effect } from '../permissions/effects';
-import type { Targets } from '../undo/checkpoints';
+import type { ChangeTargets } from '../undo/checkpoints';
 import type { Location, SourceGraph } from './sources';
 
 export type { Content };
@@ -101,7 +101,7 @@ export interface Prepared {
   /** Applied by the gate, under a checkpoint, just before `run`. */
   edits?: FileEdit[];
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
-  scan?: Targets;
+  scan?: ChangeTargets;
   /** Called with the changes that the scan found. */
   inspect?(changes: Change[]): Promise<void>;
   /** On Stop, ends its work promptly and returns what it has, or throws. */

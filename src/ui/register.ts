@@ -1,7 +1,7 @@
 import { type Menu, type Plugin, type TAbstractFile, TFolder } from 'obsidian';
 import type { Attachment } from '../chat/draft';
 import { paneText } from '../i18n/pane';
-import { attempt } from './base/attempt';
+import { showErrors } from './base/show-errors';
 import type { ChatInputs } from './composer/chat-inputs';
 import { attachmentFor, selectionIn } from './composer/open-note';
 import { DIFF_VIEW, DiffView } from './diff/diff-view';
@@ -25,10 +25,10 @@ export function registerPane(plugin: Plugin, services: LazyServices): void {
   const inputs = (): Promise<ChatInputs> => (started ??= start());
   plugin.registerView(CHAT_VIEW, (leaf) => new ChatLeafView(leaf, services, inputs));
   plugin.registerView(DIFF_VIEW, (leaf) => new DiffView(leaf, services));
-  plugin.addRibbonIcon(CHAT_ICON, paneText.ribbon(), () => attempt(openPane(app)));
+  plugin.addRibbonIcon(CHAT_ICON, paneText.ribbon(), () => showErrors(openPane(app)));
 
   const command = (id: string, name: string, run: () => Promise<unknown>): void =>
-    void plugin.addCommand({ id, name, callback: () => attempt(run()) });
+    void plugin.addCommand({ id, name, callback: () => showErrors(run()) });
   command('open-chat', paneText.openChat(), () => openPane(app));
   command('new-chat', paneText.newChat(), async () => (await openPane(app)).newChat());
   command('show-history', paneText.showHistory(), async () => (await openPane(app)).showHistory());
@@ -50,7 +50,7 @@ function registerMenus(plugin: Plugin): void {
       item
         .setTitle(paneText.ask())
         .setIcon(CHAT_ICON)
-        .onClick(() => attempt(ask())),
+        .onClick(() => showErrors(ask())),
     );
   };
   const addFiles = (menu: Menu, files: TAbstractFile[]): void => {

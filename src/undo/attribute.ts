@@ -1,5 +1,5 @@
 import { isWithinAny } from '../paths/ancestors';
-import type { Targets } from './checkpoints';
+import type { ChangeTargets } from './checkpoints';
 import { isFolderDelta } from './plan/lineage';
 import type { Delta } from './store';
 
@@ -7,7 +7,7 @@ import type { Delta } from './store';
  * Changes to paths that a command or server named are attributed to it, and the others are marked uncertain. Changes to
  * private notes that it could not reach are dropped.
  */
-export function attributeChanges(seen: Delta[], targets: Targets, privatePaths: string[]): Delta[] {
+export function attributeChanges(seen: Delta[], targets: ChangeTargets, privatePaths: string[]): Delta[] {
   const { named, shallow, operands = [], sparesPrivate } = targets;
   const cameOrWent = new Set(
     seen.filter((delta) => isFolderDelta(delta) && delta.before.kind !== delta.after.kind).map(({ path }) => path),

@@ -2,7 +2,7 @@ import type { Change, FileDiff, FileEdit, FileVersions } from '../diff/changes';
 import type { Restored } from './undo-state';
 
 /** What an outside process is known to change. */
-export interface Targets {
+export interface ChangeTargets {
   /** Includes their descendants. Absolute when outside the vault. */
   named: string[];
   /** Those of `named` whose descendants are not included, such as an existing folder given to `mkdir -p`. */
@@ -20,7 +20,7 @@ export type CaptureScope =
    */
   | { kind: 'files'; paths: string[]; moves: { from: string; to: string }[]; edits?: readonly FileEdit[] }
   /** An outside process may change anything. */
-  | ({ kind: 'scan' } & Targets);
+  | ({ kind: 'scan' } & ChangeTargets);
 
 /** One edit by the user in an editor. The texts are made on demand, as most are never needed. */
 export interface Keystroke {
@@ -129,7 +129,7 @@ export interface Checkpoints {
    * What a chat's log lacks, oldest first: the changes and restores made for it from that time on, and the restores
    * of its `known` changes, whichever chat made them.
    */
-  madeFor(chatId: string, since: number, known: ReadonlySet<string>): Promise<(Change | Restored)[]>;
+  changesMissingFrom(chatId: string, since: number, known: ReadonlySet<string>): Promise<(Change | Restored)[]>;
   /** Which of these changes the store on this device can still undo. */
   available(changeIds: string[]): Promise<string[]>;
   /** The net effect of the changes, oldest first, file by file. */

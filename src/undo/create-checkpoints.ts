@@ -5,7 +5,7 @@ import { journalQueries } from './journal';
 import { watchPrivacy, type PrivacySources } from './privacy';
 import { asCaptureError, record } from './record';
 import type { UndoDeps } from './restore';
-import { recoverInterrupted } from './settle';
+import { recoverInterrupted } from './recover';
 import { type CheckpointStore, sameContent } from './store';
 import type { WatchTyping } from './typing';
 import { planUndo, undo } from './undo';

@@ -8,10 +8,10 @@ import { undoStates } from './undo-state';
 const restoresIn = (operations: Operation[]): Delta[] =>
   operations.flatMap(({ work, deltas }) => (work === 'undo' ? deltas.filter(({ hidden }) => !hidden) : []));
 
-export function journalQueries(deps: UndoDeps): Pick<Checkpoints, 'madeFor' | 'toRedo'> {
+export function journalQueries(deps: UndoDeps): Pick<Checkpoints, 'changesMissingFrom' | 'toRedo'> {
   const { store } = deps;
   return {
-    async madeFor(chatId, since, known) {
+    async changesMissingFrom(chatId, since, known) {
       const concerning = new Set(known);
       const unknown: Delta[] = [];
       for (const operation of await store.history()) {

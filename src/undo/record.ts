@@ -7,7 +7,7 @@ import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
 import { withIntendedWrites, wasMergedWithTyping, type CallOutcome } from './intended';
 import type { UndoDeps } from './restore';
-import { endOperation, newId, rollBack } from './settle';
+import { endOperation, newId, rollBack } from './recover';
 import { type ChangeIntent, type CheckpointStore, type Delta } from './store';
 import { type WatchTyping, withoutTyping } from './typing';
 

@@ -21,7 +21,7 @@ export function undoStates(restores: readonly Restore[]): Map<string, UndoState>
 }
 
 /** Whether any of the change is still in its file. */
-export const isInForce = ({ undoneBy, kept }: UndoState = {}): boolean => !undoneBy || kept !== undefined;
+export const isStillApplied = ({ undoneBy, kept }: UndoState = {}): boolean => !undoneBy || kept !== undefined;
 
 /** An undo is recorded like any change, which makes redo the undo of an undo. */
 export interface Restored extends Change {

@@ -19,7 +19,7 @@ import {
 } from './plan/preview';
 import { readText, type FileTrack } from './plan/tracks';
 import { type UndoDeps, restore } from './restore';
-import { endOperation, newId } from './settle';
+import { endOperation, newId } from './recover';
 import type { PathState, UndoIntent } from './store';
 import type { Restored } from './undo-state';
 

@@ -35,7 +35,7 @@ export async function fetchEffect(deps: AddressDeps, address: string, context: C
     kind: 'fetch',
     url: href,
     host,
-    vouched: context.userWrote(address) || (await isInUserNote(deps, address).catch(() => false)),
+    userSupplied: context.userWrote(address) || (await isInUserNote(deps, address).catch(() => false)),
     local: await deps.system.web.isLocal(href),
   };
 }

@@ -39,7 +39,7 @@ export async function follow(
         kind: 'fetch',
         url: href,
         host,
-        vouched: !redirect,
+        userSupplied: !redirect,
         redirect,
         local: await web.isLocal(href),
       } as const;

@@ -6,7 +6,7 @@ import type { Attachment } from '../../src/chat/draft';
 import { eventsOf } from '../../src/chat/events';
 import { parseLog, toLines } from '../../src/chat/log-format';
 import { capabilitiesOf } from '../../src/model/catalogue';
-import type { Running } from '../../src/plugin/services';
+import type { RunningServices } from '../../src/plugin/services';
 import { callsIn, finish, textIn, until } from '../support/agent';
 import { tempVault } from '../support/temp-vault';
 
@@ -20,7 +20,7 @@ const RED_SQUARE =
 
 async function openChat() {
   let opened = await openApp({ plugin: 'shipped', files, apiKey, baseUrl });
-  let services: Running = await opened.plugin.services();
+  let services: RunningServices = await opened.plugin.services();
   await services.settings.update({ model, effort: 'high' });
   const logFile = () => join(opened.root, '.consilience/chats', `${live.chat.id}.jsonl`);
   const live = {

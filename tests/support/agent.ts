@@ -15,7 +15,7 @@ import type { Draft } from '../../src/chat/draft';
 import { callsOf } from '../../src/chat/items';
 import type { ChatView, TurnView } from '../../src/chat/view';
 import type { Answer, Question } from '../../src/permissions/approval';
-import { startServices, type Running } from '../../src/plugin/services';
+import { startServices, type RunningServices } from '../../src/plugin/services';
 import { startFakeApi, type FakeApi, type FakeApiOptions } from './fake-api';
 
 const cleanups: (() => Promise<unknown>)[] = [];
@@ -62,7 +62,7 @@ export async function openAgent(files: AppOptions['files'] = {}, options: AppOpt
   const api: FakeApi = await startFakeApi(options.fake);
   cleanups.push(() => api.close());
   let opened = await openApp({ files, apiKey: api.key ?? undefined, baseUrl: api.url, plugin: Headless, ...options });
-  let services: Running = await startServices(opened.plugin);
+  let services: RunningServices = await startServices(opened.plugin);
   cleanups.push(() => services.dispose());
   const { root } = opened;
 

@@ -1,4 +1,4 @@
-import { escapeInvisible } from '../../src/ui/base/reveal';
+import { escapeInvisible } from '../../src/ui/base/escape-invisible';
 
 test.each([
   ['a\u202eb', 'a‹U+202E›b'],

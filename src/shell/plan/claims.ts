@@ -1,12 +1,12 @@
 /** The paths that a command names or that its globs match. Changes to them are attributed to it. */
 import { isWithinAny } from '../../paths/ancestors';
-import type { Targets } from '../../undo/checkpoints';
+import type { ChangeTargets } from '../../undo/checkpoints';
 import { isSealed } from '../../vault/place';
 import { BELOW, hasGlob, isLiteral, joinPath, knownFolder, lastName, normalized, parentOf } from '../classifier/text';
 import { isUnknown } from './effects';
 import { isChange, type Touch } from './places';
 import { writtenPath } from './spelling';
-import type { CommandAnalysis } from './survey';
+import type { CommandAnalysis } from './analyze';
 
 type Named = Pick<Touch, 'reach'> & { path: string };
 
@@ -67,7 +67,7 @@ async function operandsOf(found: CommandAnalysis): Promise<string[]> {
     .filter((path) => !isWithinAny(path, sealed));
 }
 
-export async function targetsOf(found: CommandAnalysis): Promise<Targets> {
+export async function targetsOf(found: CommandAnalysis): Promise<ChangeTargets> {
   const { touches, findings, status, privatePaths } = found;
   const literal = touches.filter((touch) => isChange(touch) && touch.asked);
   const sealed = new Set(privatePaths);

@@ -4,7 +4,7 @@ import { isSealed } from '../../vault/place';
 import type { Confinement, SandboxRule } from '../shell';
 import { allTouches, folderChanged, isUnknown, readsBroadly } from './effects';
 import { isChange, type Touch } from './places';
-import type { CommandAnalysis } from './survey';
+import type { CommandAnalysis } from './analyze';
 
 /** Search programs need them to pass over what the user ignores. */
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore', '.fdignore'];
@@ -15,15 +15,18 @@ const rule =
   (path: string): SandboxRule => ({ path, access });
 
 /** Git alone may see the plugin's folder, which it would otherwise record as deleted. */
-function hiddenOwnFolders(survey: CommandAnalysis): string[] {
-  const [chats, plugin] = survey.ours;
-  return survey.findings.usesGit && !readsBroadly(survey) ? [chats] : [chats, plugin];
+function hiddenOwnFolders(analysis: CommandAnalysis): string[] {
+  const [chats, plugin] = analysis.ours;
+  return analysis.findings.usesGit && !readsBroadly(analysis) ? [chats] : [chats, plugin];
 }
 
 /** Throws if the command would make a copy or a commit from which the sandbox silently leaves notes out. */
-export function assertWholeCopies(survey: CommandAnalysis): void {
-  const concealed = [...survey.privatePaths, ...(survey.findings.usesGit ? hiddenOwnFolders(survey).slice(1) : [])];
-  const folder = survey.copied.find((copied) => concealed.some((path) => path !== copied && isWithin(path, copied)));
+export function assertWholeCopies(analysis: CommandAnalysis): void {
+  const concealed = [
+    ...analysis.privatePaths,
+    ...(analysis.findings.usesGit ? hiddenOwnFolders(analysis).slice(1) : []),
+  ];
+  const folder = analysis.copied.find((copied) => concealed.some((path) => path !== copied && isWithin(path, copied)));
   if (folder === undefined) return;
   throw new Error(
     `Nothing was run. ${folder || 'The vault'} holds files that are hidden from commands, so a copy, archive or commit of ` +
@@ -33,30 +36,30 @@ export function assertWholeCopies(survey: CommandAnalysis): void {
 }
 
 /** Most programs replace a file by renaming another over it, which takes its folder. A script gets only the file. */
-async function writableFor(touch: Touch, survey: CommandAnalysis, declared: string[]): Promise<string | null> {
+async function writableFor(touch: Touch, analysis: CommandAnalysis, declared: string[]): Promise<string | null> {
   const { place, within } = touch;
-  if (declared.includes(place.path) || (isUnknown(survey) && place.kind === 'file' && touch.mode === 'write'))
+  if (declared.includes(place.path) || (isUnknown(analysis) && place.kind === 'file' && touch.mode === 'write'))
     return place.path;
-  if (place.zone === 'outside') return survey.resolver.nearestFolder(folderChanged(touch));
-  const guard = survey.guarded.find(({ path }) => isWithin(place.path, path));
+  if (place.zone === 'outside') return analysis.resolver.nearestFolder(folderChanged(touch));
+  const guard = analysis.guarded.find(({ path }) => isWithin(place.path, path));
   if (!guard) return null;
   if (guard.path === place.path || guard.kind === 'absent') return guard.path;
-  return survey.resolver.nearestFolder(within ? place.path : folderChanged(touch));
+  return analysis.resolver.nearestFolder(within ? place.path : folderChanged(touch));
 }
 
 /** `declared` are the places that the call's `write_outside` names, and `locked` those that it may only read. */
 export async function confinementOf(
-  survey: CommandAnalysis,
+  analysis: CommandAnalysis,
   declared: string[],
   locked: string[],
 ): Promise<Confinement> {
-  const { findings, status, guarded, dotPlaces, privatePaths } = survey;
-  const touches = allTouches(survey).filter(
+  const { findings, status, guarded, dotPlaces, privatePaths } = analysis;
+  const touches = allTouches(analysis).filter(
     ({ place }) => !isSealed(place) && !/^\/(proc|dev(?!\/shm))(\/|$)/.test(place.path),
   );
   const changed = touches.filter(isChange);
-  const writesVault = isUnknown(survey) || changed.some(({ place }) => place.zone !== 'outside');
-  const writable = (await Promise.all(changed.map((touch) => writableFor(touch, survey, declared)))).filter(
+  const writesVault = isUnknown(analysis) || changed.some(({ place }) => place.zone !== 'outside');
+  const writable = (await Promise.all(changed.map((touch) => writableFor(touch, analysis, declared)))).filter(
     (path) => path !== null,
   );
   const readable = touches
@@ -84,11 +87,11 @@ export async function confinementOf(
       ...(findings.usesGit ? GIT_SETTINGS.map((name) => rule('read')(`${status.home}/${name}`)) : []),
       ...readable.map(rule('read')),
       ...writable.map(rule('write')),
-      ...survey.ours.map((path) => rule(hiddenOwnFolders(survey).includes(path) ? 'none' : 'read')(path)),
+      ...analysis.ours.map((path) => rule(hiddenOwnFolders(analysis).includes(path) ? 'none' : 'read')(path)),
       ...privatePaths.map(rule('secret')),
     ],
     reserved: writesVault
-      ? [...new Set([...guarded.map(({ path }) => path), ...survey.guardedNames])].filter((path) => !isDeclared(path))
+      ? [...new Set([...guarded.map(({ path }) => path), ...analysis.guardedNames])].filter((path) => !isDeclared(path))
       : [],
     network: findings.contacts.length > 0,
   };

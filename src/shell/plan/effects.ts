@@ -9,16 +9,16 @@ import type { NetworkAccess } from '../classifier/findings';
 import { parentOf } from '../classifier/text';
 import type { Losses } from './losses';
 import { isChange, overlap, reaches, type Touch } from './places';
-import type { CommandAnalysis } from './survey';
+import type { CommandAnalysis } from './analyze';
 
 export const isUnknown = ({ findings }: CommandAnalysis): boolean => findings.unknownReasons.size > 0;
 
 /** Besides git, something in it reads files that it does not name. */
-export function readsBroadly(survey: CommandAnalysis): boolean {
-  const { findings, touches } = survey;
+export function readsBroadly(analysis: CommandAnalysis): boolean {
+  const { findings, touches } = analysis;
   return (
     findings.parts.some(({ name, labels }) => labels.has('unknown') && !name.startsWith('git ')) ||
-    (!findings.established && !isUnknown(survey)) ||
+    (!findings.established && !isUnknown(analysis)) ||
     touches.some(
       ({ mode, reach, within, place }) => mode === 'read' && place.kind === 'folder' && (within || reach !== 'itself'),
     )
@@ -26,8 +26,8 @@ export function readsBroadly(survey: CommandAnalysis): boolean {
 }
 
 /** The places that it names, plus those inside the folders that it names. */
-export function allTouches(survey: CommandAnalysis): Touch[] {
-  const { status, findings, touches, privatePaths, ours, guarded, dotPlaces, copied } = survey;
+export function allTouches(analysis: CommandAnalysis): Touch[] {
+  const { status, findings, touches, privatePaths, ours, guarded, dotPlaces, copied } = analysis;
   const sandboxed = status.sandbox !== null;
   const along = touches.flatMap((touch): Touch[] => {
     if (touch.place.kind === 'file') return [];
@@ -60,11 +60,11 @@ export function mayReadAnyHistory({ findings, touches, dotPlaces }: CommandAnaly
   return opensGit && findings.parts.some(({ name, labels }) => labels.has('unknown') && name !== 'git commit');
 }
 
-function mayReadPrivate(survey: CommandAnalysis): boolean {
-  const { status, findings, touches, privatePaths, ours, history } = survey;
+function mayReadPrivate(analysis: CommandAnalysis): boolean {
+  const { status, findings, touches, privatePaths, ours, history } = analysis;
   // No sandbox can hide a note inside git's own files.
   if (history.some((folder) => privatePaths.some((path) => overlap(path, folder)))) return true;
-  if (mayReadAnyHistory(survey) && privatePaths.length > 0) return true;
+  if (mayReadAnyHistory(analysis) && privatePaths.length > 0) return true;
   if (status.sandbox) return false;
   if (!findings.established && privatePaths.length > 0) return true;
   return touches.some((touch) => {
@@ -85,22 +85,22 @@ function mayReadPrivate(survey: CommandAnalysis): boolean {
   });
 }
 
-function fetches(survey: CommandAnalysis, context: Pick<CallContext, 'userWrote'>): FetchEffect[] {
-  const { contacts } = survey.findings;
+function fetches(analysis: CommandAnalysis, context: Pick<CallContext, 'userWrote'>): FetchEffect[] {
+  const { contacts } = analysis.findings;
   // Once the network is open, a part that is unknown can use it too.
-  const isOpen = isUnknown(survey) && (contacts.length > 0 || !survey.status.sandbox);
+  const isOpen = isUnknown(analysis) && (contacts.length > 0 || !analysis.status.sandbox);
   const all: NetworkAccess[] = [...contacts, ...(isOpen ? [{ url: null, host: null, sends: true }] : [])];
   const effects = all.map(({ url, host, sends }): FetchEffect => {
-    const vouched = url !== null && !sends && context.userWrote(url);
-    return { kind: 'fetch', url, host, vouched, local: host !== null && survey.localHosts.includes(host) };
+    const userSupplied = url !== null && !sends && context.userWrote(url);
+    return { kind: 'fetch', url, host, userSupplied, local: host !== null && analysis.localHosts.includes(host) };
   });
   return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
 }
 
-function placeEffects(survey: CommandAnalysis, touches: Touch[]): Effect[] {
+function placeEffects(analysis: CommandAnalysis, touches: Touch[]): Effect[] {
   // Listing a dot-folder needs no approval, unless another part of the command could read the files.
   const onlyListsNames = ({ mode, place }: Touch): boolean =>
-    mode !== 'read' && place.hidden && !isSealed(place) && !readsBroadly(survey);
+    mode !== 'read' && place.hidden && !isSealed(place) && !readsBroadly(analysis);
   const effects = touches.flatMap((touch): Effect[] => {
     const { mode, place } = touch;
     if (mode === 'write' || mode === 'delete') return [{ kind: mode, place }];
@@ -123,13 +123,13 @@ interface EffectFacts extends Losses {
 
 export function effectsOf(
   command: string,
-  survey: CommandAnalysis,
+  analysis: CommandAnalysis,
   { granted, leaks, unsaved, overwrites, losesUnsaved }: EffectFacts,
   context: Pick<CallContext, 'userWrote' | 'webSources'>,
 ): Effect[] {
-  const { findings, status, learnings } = survey;
+  const { findings, status, learnings } = analysis;
   const sandboxed = status.sandbox !== null;
-  const touches = allTouches(survey);
+  const touches = allTouches(analysis);
   const changed = touches.filter(isChange);
   const isOutside = ({ place }: Touch): boolean => place.zone === 'outside';
   // Write labels come from the resolved paths, which account for symlinks.
@@ -138,11 +138,11 @@ export function effectsOf(
     ...(losesUnsaved ? ['destructive' as const] : []),
     ...changed.map((touch): CommandLabel => (isOutside(touch) ? 'writes-outside' : 'writes-workspace')),
   ]);
-  const network = fetches(survey, context);
+  const network = fetches(analysis, context);
   const isLost = (touch: Touch): boolean =>
     isOutside(touch) || (touch.mode === 'delete' && (touch.place.hidden || Boolean(touch.within)));
-  const seesHistory = findings.history.length > 0 || mayReadAnyHistory(survey);
-  const mayLearn = !sandboxed && isUnknown(survey) && context.webSources.length > 0;
+  const seesHistory = findings.history.length > 0 || mayReadAnyHistory(analysis);
+  const mayLearn = !sandboxed && isUnknown(analysis) && context.webSources.length > 0;
   return [
     {
       kind: 'command',
@@ -154,15 +154,15 @@ export function effectsOf(
       grantKeys: grantKeys(command, findings, labels, overwrites),
       sandboxed,
       established: findings.established,
-      mayReadPrivate: leaks || mayReadPrivate(survey),
+      mayReadPrivate: leaks || mayReadPrivate(analysis),
       undoable:
         !findings.irreversible &&
         !losesUnsaved &&
         network.length === 0 &&
         !changed.some(isLost) &&
-        !(isUnknown(survey) && labels.includes('destructive')),
+        !(isUnknown(analysis) && labels.includes('destructive')),
     },
-    ...placeEffects(survey, touches),
+    ...placeEffects(analysis, touches),
     ...(seesHistory ? [{ kind: 'read-history' as const }] : []),
     ...network,
     ...(mayLearn ? [{ kind: 'write' as const, place: learnings }] : []),

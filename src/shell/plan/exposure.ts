@@ -11,7 +11,7 @@ import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
 import type { Findings } from '../classifier/findings';
 import { allTouches, readsBroadly, mayReadAnyHistory } from './effects';
 import { isChange, overlap } from './places';
-import type { ShellDeps, CommandAnalysis } from './survey';
+import type { ShellDeps, CommandAnalysis } from './analyze';
 
 export interface Exposure {
   /** The analysis's private paths, plus the copies in dot-folders. */
@@ -48,10 +48,10 @@ const gitListsNames = ({ parts }: Findings): boolean =>
   parts.some(({ name, labels }) => name.startsWith('git') && labels.size === 0 && !GIT_WITHOUT_NAMES.test(name));
 
 /** `visible` are the places in dot-folders that it can see, and `read` those of which it may print the files. */
-function dotPlacesOf(survey: CommandAnalysis): { visible: string[]; read: string[] } {
-  const all = survey.dotPlaces.map(({ path }) => path);
-  if (!survey.status.sandbox && !survey.findings.established) return { visible: all, read: all };
-  const touches = allTouches(survey).filter(
+function dotPlacesOf(analysis: CommandAnalysis): { visible: string[]; read: string[] } {
+  const all = analysis.dotPlaces.map(({ path }) => path);
+  if (!analysis.status.sandbox && !analysis.findings.established) return { visible: all, read: all };
+  const touches = allTouches(analysis).filter(
     ({ place }) => place.hidden && all.some((dot) => isWithin(place.path, dot)),
   );
   // To change a file, it is given the folder.
@@ -59,31 +59,33 @@ function dotPlacesOf(survey: CommandAnalysis): { visible: string[]; read: string
     isChange(touch) ? all.filter((dot) => isWithin(touch.place.path, dot)) : [touch.place.path],
   );
   const named = touches.filter(({ mode }) => mode === 'read').map(({ place }) => place.path);
-  return { visible, read: readsBroadly(survey) ? visible : named };
+  return { visible, read: readsBroadly(analysis) ? visible : named };
 }
 
 async function inHistory(
   deps: ShellDeps,
-  survey: CommandAnalysis,
+  analysis: CommandAnalysis,
   visible: string[],
 ): Promise<Pick<Exposure, 'names' | 'leaks'>> {
-  const { findings, history, status } = survey;
+  const { findings, history, status } = analysis;
   if (!findings.usesGit && !visible.some(isInGit)) return { names: [], leaks: false };
   // The vault may lie in a repository.
-  const repositories = [...new Set([...(findings.usesGit ? [''] : []), ...repositoriesAmong(survey.dotNamesAndLinks)])];
+  const repositories = [
+    ...new Set([...(findings.usesGit ? [''] : []), ...repositoriesAmong(analysis.dotNamesAndLinks)]),
+  ];
   const found = await Promise.all(repositories.map((folder) => privateInHistory(deps, folder)));
   const names = found.flatMap((paths) => paths ?? []);
   // `REVISION:path` starts from the root of whichever repository it is in.
   const printed = history.flatMap((path) => repositories.map((folder) => [folder, path].filter(Boolean).join('/')));
-  const roams = mayReadAnyHistory(survey) || (!status.sandbox && !findings.established);
+  const roams = mayReadAnyHistory(analysis) || (!status.sandbox && !findings.established);
   const listsNames =
-    gitListsNames(findings) || survey.touches.some(({ mode, place }) => mode === 'read' && isInGit(place.path));
+    gitListsNames(findings) || analysis.touches.some(({ mode, place }) => mode === 'read' && isInGit(place.path));
   return {
     names,
     leaks:
       found.includes(null) ||
       names.some((name) => roams || printed.some((path) => overlap(name, path))) ||
-      (names.length + survey.privatePaths.length > 0 && listsNames && altersNames(findings)),
+      (names.length + analysis.privatePaths.length > 0 && listsNames && altersNames(findings)),
   };
 }
 
@@ -91,10 +93,10 @@ async function inHistory(
 async function namedIn(
   { system, vault }: ShellDeps,
   files: string[],
-  survey: CommandAnalysis,
+  analysis: CommandAnalysis,
   names: string[],
 ): Promise<boolean> {
-  const alters = altersNames(survey.findings);
+  const alters = altersNames(analysis.findings);
   const risky = files.filter((path) => !CODE.test(path) && (alters || mayQuoteNotes(vault, path)));
   if (names.length === 0 || risky.length === 0) return false;
   const known = await PrivateNames.of(vault, names);
@@ -105,10 +107,10 @@ async function namedIn(
   return false;
 }
 
-export async function exposureOf(deps: ShellDeps, survey: CommandAnalysis): Promise<Exposure> {
-  const { visible, read } = dotPlacesOf(survey);
-  const [contents, history] = await Promise.all([listByPrivacy(deps, visible), inHistory(deps, survey, visible)]);
-  const privatePaths = outermostPaths([...survey.privatePaths, ...survey.privateDotNames, ...contents.private]);
+export async function exposureOf(deps: ShellDeps, analysis: CommandAnalysis): Promise<Exposure> {
+  const { visible, read } = dotPlacesOf(analysis);
+  const [contents, history] = await Promise.all([listByPrivacy(deps, visible), inHistory(deps, analysis, visible)]);
+  const privatePaths = outermostPaths([...analysis.privatePaths, ...analysis.privateDotNames, ...contents.private]);
   // Versions and deleted notes are notes, which may link to a private one like any other.
   const data = contents.open.filter((path) => !/\.md$/i.test(path) && read.some((place) => isWithin(path, place)));
   const names = [...privatePaths, ...(read.length > 0 ? await deps.vault.formerlyPrivate() : [])];
@@ -116,6 +118,6 @@ export async function exposureOf(deps: ShellDeps, survey: CommandAnalysis): Prom
     privatePaths,
     names: [...names, ...history.names],
     readsHidden: read.length > 0,
-    leaks: history.leaks || (await namedIn(deps, data, survey, names)),
+    leaks: history.leaks || (await namedIn(deps, data, analysis, names)),
   };
 }

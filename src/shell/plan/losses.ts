@@ -5,7 +5,7 @@ import type { Replacement } from '../classifier/findings';
 import { BELOW, displayed, GLOB, GLOB_ONE, isLiteral, joinPath, knownFolder } from '../classifier/text';
 import type { Touch } from './places';
 import { writtenPath } from './spelling';
-import type { ShellDeps, CommandAnalysis } from './survey';
+import type { ShellDeps, CommandAnalysis } from './analyze';
 
 export interface Losses {
   overwrites: string[];
@@ -38,9 +38,9 @@ async function destinations(
 }
 
 /** Files are named where the text tells which they are. Otherwise the pattern is, if anything could match it. */
-async function overwritten(deps: ShellDeps, survey: CommandAnalysis): Promise<string[]> {
-  const { findings, resolver, status } = survey;
-  const paths = (await Promise.all(findings.replaced.map((each) => destinations(deps, survey, each)))).flat();
+async function overwritten(deps: ShellDeps, analysis: CommandAnalysis): Promise<string[]> {
+  const { findings, resolver, status } = analysis;
+  const paths = (await Promise.all(findings.replaced.map((each) => destinations(deps, analysis, each)))).flat();
   const listed = await Promise.all(paths.filter(isListable).map((path) => resolver.expand(path)));
   const files = (await deps.vault.locateAll(listed.flat())).filter(
     (place) => place.kind === 'file' && !isSealed(place),
@@ -70,11 +70,11 @@ async function deletesUnsaved({ system }: ShellDeps, { touches }: CommandAnalysi
   return false;
 }
 
-export async function lossesOf(deps: ShellDeps, survey: CommandAnalysis): Promise<Losses> {
-  const overwrites = await overwritten(deps, survey);
+export async function lossesOf(deps: ShellDeps, analysis: CommandAnalysis): Promise<Losses> {
+  const overwrites = await overwritten(deps, analysis);
   const changesUnsaved = ({ mode, place }: Touch): boolean =>
     mode === 'write' && place.kind === 'file' && place.zone === 'notes' && NOT_SCANNED.test(place.path);
   const writesUnsaved =
-    survey.touches.some(changesUnsaved) || overwrites.some((path) => !isAbsolute(path) && NOT_SCANNED.test(path));
-  return { overwrites, losesUnsaved: writesUnsaved || (await deletesUnsaved(deps, survey)) };
+    analysis.touches.some(changesUnsaved) || overwrites.some((path) => !isAbsolute(path) && NOT_SCANNED.test(path));
+  return { overwrites, losesUnsaved: writesUnsaved || (await deletesUnsaved(deps, analysis)) };
 }

@@ -4,7 +4,7 @@ import { extensionOf } from '../../paths';
 import type { Effect } from '../../permissions/effects';
 import type { WatchScope } from '../../planted/planted';
 import type { CallContext } from '../../tools/tool';
-import type { Targets } from '../../undo/checkpoints';
+import type { ChangeTargets } from '../../undo/checkpoints';
 import { classify } from '../classifier/classify';
 import type { Findings } from '../classifier/findings';
 import { BELOW, isLiteral, joinPath } from '../classifier/text';
@@ -15,7 +15,7 @@ import { effectsOf, isUnknown } from './effects';
 import { exposureOf, type Exposure } from './exposure';
 import { lossesOf } from './losses';
 import { assertNoLookAlikes } from './spelling';
-import { analyzeCommand, type ShellDeps, type CommandAnalysis } from './survey';
+import { analyzeCommand, type ShellDeps, type CommandAnalysis } from './analyze';
 import { unsavedFor } from './unsaved';
 import { assertGitAccepted, watchScope } from './watch';
 
@@ -32,10 +32,10 @@ export interface ShellPlan {
   /** What the sandbox makes read-only because no checkpoint holds it. */
   locked: string[];
   /** For the checkpoint. Null when nothing can change. */
-  targets: Targets | null;
+  targets: ChangeTargets | null;
   /** Null when it can plant nothing. */
   watch: WatchScope | null;
-  survey: CommandAnalysis;
+  analysis: CommandAnalysis;
   exposure: Exposure;
 }
 
@@ -145,7 +145,7 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
     locked,
     targets: canChange ? targets : null,
     watch: watchScope(found, confinement),
-    survey: found,
+    analysis: found,
     exposure,
   };
 }

@@ -3,7 +3,7 @@ import { asObsidianSpells, isAbsolute, zoneKey } from '../../paths';
 import { isSealed } from '../../vault/place';
 import type { ShellStatus, ShellSystem } from '../shell';
 import { isChange } from './places';
-import type { CommandAnalysis } from './survey';
+import type { CommandAnalysis } from './analyze';
 
 /** An absolute path from the command's text, made relative to the vault if it lies there. */
 export function writtenPath({ vaultRoot }: ShellStatus, path: string): string {

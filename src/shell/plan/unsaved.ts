@@ -3,7 +3,7 @@ import { hasDotName, isWithin, nameOf } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { isUnknown } from './effects';
 import { isChange, overlap } from './places';
-import type { ShellDeps, CommandAnalysis } from './survey';
+import type { ShellDeps, CommandAnalysis } from './analyze';
 
 export interface Unsaved {
   /** The sandbox makes these read-only. */
@@ -18,19 +18,19 @@ const MAX_LOCKED = 100;
 /** `named` are the paths that its checkpoint saves first, whatever their size. */
 export async function unsavedFor(
   { checkpoints }: ShellDeps,
-  survey: CommandAnalysis,
+  analysis: CommandAnalysis,
   named: string[],
 ): Promise<Unsaved> {
   const writesAnywhere =
-    isUnknown(survey) || survey.touches.some((touch) => isChange(touch) && touch.within && touch.place.path === '');
+    isUnknown(analysis) || analysis.touches.some((touch) => isChange(touch) && touch.within && touch.place.path === '');
   // If the store cannot be opened, the user is asked whether to go on without any checkpoint.
   const found = writesAnywhere ? await checkpoints.notSavedAhead().catch(() => []) : [];
-  const privatePaths = new Set(survey.privatePaths);
+  const privatePaths = new Set(analysis.privatePaths);
   const isSaved = (path: string): boolean =>
     nameOf(path) !== 'node_modules' && named.some((root) => isWithin(path, root));
   // The sandbox hides dot-folders and private files, and a rule for a path in them would reveal it.
   const unsaved = found.filter((path) => !hasDotName(path) && !isWithinAny(path, privatePaths) && !isSaved(path));
-  if (!survey.status.sandbox || unsaved.length > MAX_LOCKED) return { locked: [], atRisk: unsaved };
+  if (!analysis.status.sandbox || unsaved.length > MAX_LOCKED) return { locked: [], atRisk: unsaved };
   const isNamed = (path: string): boolean => named.some((root) => overlap(path, root));
   return { locked: unsaved.filter((path) => !isNamed(path)), atRisk: unsaved.filter(isNamed) };
 }

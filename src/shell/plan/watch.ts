@@ -5,7 +5,7 @@ import { isInGit } from '../../privacy/private-copies';
 import type { Confinement } from '../shell';
 import { isUnknown, readsBroadly } from './effects';
 import { isChange, type Touch } from './places';
-import { isGuarded, type ShellDeps, type CommandAnalysis } from './survey';
+import { isGuarded, type ShellDeps, type CommandAnalysis } from './analyze';
 
 /** Approval to create a folder does not cover files put in it. */
 const isBareFolder = ({ place, reach, within }: Touch): boolean =>
@@ -13,9 +13,9 @@ const isBareFolder = ({ place, reach, within }: Touch): boolean =>
   !within &&
   (place.kind === 'folder' || (place.kind === 'absent' && !nameOf(place.path).includes('.')));
 
-export function watchScope(survey: CommandAnalysis, confinement: Confinement | null): WatchScope | null {
-  const { touches, guarded, findings } = survey;
-  if (!isUnknown(survey) && !touches.some((touch) => isChange(touch) && touch.place.zone !== 'outside')) return null;
+export function watchScope(analysis: CommandAnalysis, confinement: Confinement | null): WatchScope | null {
+  const { touches, guarded, findings } = analysis;
+  if (!isUnknown(analysis) && !touches.some((touch) => isChange(touch) && touch.place.zone !== 'outside')) return null;
   const approved = touches.filter((touch) => touch.mode === 'write' && isGuarded(touch.place) && !isBareFolder(touch));
   const opened = confinement?.rules.filter(({ path, access }) => access === 'write' && path !== '');
   // Folders only: a file's mount is lost when the file is replaced from outside the sandbox.
@@ -24,7 +24,7 @@ export function watchScope(survey: CommandAnalysis, confinement: Confinement | n
   );
   return {
     except: [...approved.map(({ place }) => place), ...closed].map(({ path }) => path),
-    dotNames: isUnknown(survey) && (!findings.usesGit || readsBroadly(survey)),
+    dotNames: isUnknown(analysis) && (!findings.usesGit || readsBroadly(analysis)),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { attempt } from './attempt';
+import { showErrors } from './show-errors';
 import { useId } from './hooks';
 import { Icon } from './Icon';
 
@@ -35,7 +35,7 @@ export function MenuButton({ label, class: className, entries, children }: MenuB
         aria-label={label}
         aria-haspopup="menu"
         aria-expanded={shown !== null}
-        onClick={() => attempt(toggle())}
+        onClick={() => showErrors(toggle())}
       >
         {children}
       </button>
@@ -117,7 +117,7 @@ function Menu({ anchor, entries, close }: MenuProps): JSX.Element {
           aria-current={current}
           onClick={() => {
             leave();
-            attempt(Promise.resolve(choose()));
+            showErrors(Promise.resolve(choose()));
           }}
         >
           <Icon name={icon} />

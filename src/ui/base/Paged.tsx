@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { paneText } from '../../i18n/pane';
 import { formatCount } from './format';
-import { escapeInvisible } from './reveal';
+import { escapeInvisible } from './escape-invisible';
 
 interface PagedProps<T> {
   items: readonly T[];

@@ -21,7 +21,7 @@ export function Remark({ tone, icon = tone ? 'alert-triangle' : 'info', children
 }
 
 /** Keeps one part that fails to render, as from a damaged chat, from breaking the pane. */
-export function Contained({ children }: { children: ComponentChildren }): JSX.Element {
+export function ErrorBoundary({ children }: { children: ComponentChildren }): JSX.Element {
   const error: unknown = useErrorBoundary()[0];
   return error ? <Remark tone="error">{paneText.cannotShow({ detail: messageOf(error) })}</Remark> : <>{children}</>;
 }

@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
-import { attempt } from './attempt';
+import { showErrors } from './show-errors';
 
 let lastId = 0;
 
@@ -21,7 +21,7 @@ export function useLoaded<T>(load: () => Promise<T>, inputs: unknown[]): T | und
   const [value, setValue] = useState<T>();
   useEffect(() => {
     let wanted = true;
-    attempt(load().then((loaded) => wanted && setValue(() => loaded)));
+    showErrors(load().then((loaded) => wanted && setValue(() => loaded)));
     return () => void (wanted = false);
   }, inputs);
   return value;

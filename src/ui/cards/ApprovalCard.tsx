@@ -7,7 +7,7 @@ import { useChanges, useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { isEnter } from '../base/keys';
 import { Remark } from '../base/Remark';
-import { escapeInvisible } from '../base/reveal';
+import { escapeInvisible } from '../base/escape-invisible';
 import type { CardInput } from '../composer/chat-input';
 import { usePane } from '../pane/pane-context';
 import { CardBody, CommandFacts } from './CardBody';

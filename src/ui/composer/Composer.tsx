@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { composerText, modeHint, modeText } from '../../i18n/composer';
 import { type Mode, MODES } from '../../permissions/approval';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { useChanges } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';
@@ -37,7 +37,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   const empty = isEmpty(input.draft);
   // Sends the attachments as displayed, without looking them up again.
   const send = (drawn = pills): void => {
-    if (input.reading) attempt(input.reading.then(sendWithFiles));
+    if (input.reading) showErrors(input.reading.then(sendWithFiles));
     else if (!isEmpty(input.draft)) pane.send(input.toMessage(drawn), open);
   };
   // If a file was refused or the chat was left, the message stays a draft.
@@ -73,7 +73,12 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
         <AttachButton />
         {children}
         {running && (
-          <button type="button" class="csl-round" aria-label={composerText.stop()} onClick={() => attempt(pane.stop())}>
+          <button
+            type="button"
+            class="csl-round"
+            aria-label={composerText.stop()}
+            onClick={() => showErrors(pane.stop())}
+          >
             <Icon name="square" />
           </button>
         )}

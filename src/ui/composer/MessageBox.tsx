@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { composerText } from '../../i18n/composer';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { useId } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { isComposing } from '../base/keys';
@@ -51,7 +51,7 @@ export function MessageBox({ text, running, readOnly, send, onFocus }: MessageBo
   const actionOf = ({ key, shiftKey, repeat }: KeyboardEvent): (() => void) | undefined => {
     const step = { ArrowDown: 1, ArrowUp: suggestions.length - 1 }[key];
     if (choice && step !== undefined) return () => setSelected((selected + step) % suggestions.length);
-    if (key === 'Escape') return choice ? () => setTrigger(null) : () => running && !repeat && attempt(pane.stop());
+    if (key === 'Escape') return choice ? () => setTrigger(null) : () => running && !repeat && showErrors(pane.stop());
     if (shiftKey) return undefined;
     // A command that is typed out in full needs no completing.
     if (choice && (key === 'Tab' || (key === 'Enter' && choice.text !== text))) return () => accept(choice);

@@ -1,7 +1,7 @@
 import type { Attachment, Draft } from '../../chat/draft';
 import { Listeners } from '../../platform/listeners';
 import { isMentioned, type Mention } from '../../privacy/mentions';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { type CurrentPaths, type DatedPath, keyOf } from './current-paths';
 import { bodyOf, withTimes, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';
 import { type ComposerState, EMPTY_STATE, type Removal, type StoredDraft } from './stored-drafts';
@@ -81,7 +81,7 @@ export class ChatInput {
 
   attach(attachments: Attachment[]): void {
     this.set({ draft: { ...this.draft, attachments: this.distinct([...this.draft.attachments, ...attachments]) } });
-    attempt(this.paths.refresh());
+    showErrors(this.paths.refresh());
   }
 
   /** `count` is the number of files that the user gave. */
@@ -117,7 +117,7 @@ export class ChatInput {
     for (const message of messages) this.unsaved.delete(message);
     const draft = mergeDrafts([...messages.map((message) => withTimes(message, sentAt)), this.draft]);
     this.set({ draft: { ...draft, attachments: this.distinct(draft.attachments) }, returned: true });
-    attempt(this.paths.refresh());
+    showErrors(this.paths.refresh());
   }
 
   inheritRemovals(origin: ChatInput): void {

@@ -1,6 +1,6 @@
 import type { Chat } from '../../chat/chats';
 import type { Draft } from '../../chat/draft';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
 import { ChatInput } from './chat-input';
 import { CurrentPaths } from './current-paths';
@@ -88,14 +88,14 @@ export class ChatInputs {
   keepUntilSaved(chat: Chat, input: ChatInput, message: Draft): void {
     if (this.ofNewChats.delete(input)) this.withoutFile.add(input);
     const stored = input.storeUntil(untilSaved(chat), message);
-    attempt(stored.then(() => this.withoutFile.delete(input) && this.saveNewChats()));
+    showErrors(stored.then(() => this.withoutFile.delete(input) && this.saveNewChats()));
   }
 
   /** For a chat that has just been forked. If it never gets its file, what was written in it turns up in a new chat. */
   keepUntilForkSaved(fork: Chat, input: ChatInput): void {
     this.withoutFile.add(input);
     this.saveNewChats();
-    attempt(untilSaved(fork).then(() => this.withoutFile.delete(input) && this.saveNewChats()));
+    showErrors(untilSaved(fork).then(() => this.withoutFile.delete(input) && this.saveNewChats()));
   }
 
   /** Stops the agent. Queued messages return to the composer, and do so first, as stopping can take a while. */

@@ -2,7 +2,7 @@ import type { App, EventRef, TAbstractFile } from 'obsidian';
 import { Listeners } from '../../platform/listeners';
 import { createQueue } from '../../platform/queue';
 import type { Vault } from '../../vault/vault';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 
 export interface DatedPath {
   path: string;
@@ -30,7 +30,7 @@ export class CurrentPaths {
   ) {
     const onEvent = ({ path }: TAbstractFile): void => {
       this.arrivals.add(path);
-      if (!this.next) attempt(this.refresh());
+      if (!this.next) showErrors(this.refresh());
     };
     this.events = [app.vault.on('create', onEvent), app.vault.on('rename', onEvent), app.vault.on('delete', onEvent)];
   }
@@ -49,7 +49,7 @@ export class CurrentPaths {
   /** For files that have just been read from storage. Nothing waits for it, as it is slow in a large vault. */
   load(): void {
     this.loading = true;
-    attempt(this.refresh());
+    showErrors(this.refresh());
   }
 
   /** Calls that come during one round share the next. */

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { useServices } from '../context';
 import { usePane } from '../pane/pane-context';
 import { draggedVaultFiles, readAttachments } from './attach-files';
@@ -12,7 +12,7 @@ export function useAttachFiles(): (files: Iterable<File>) => void {
     // The pane may show another chat by the time that the files are read.
     const { input } = pane;
     const given = [...files];
-    attempt(input.attachOnceRead(readAttachments(services, given, input.draft.attachments), given.length));
+    showErrors(input.attachOnceRead(readAttachments(services, given, input.draft.attachments), given.length));
     pane.focus();
   };
 }

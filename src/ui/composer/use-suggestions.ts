@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Attachment } from '../../chat/draft';
 import { folderOf, titleOf } from '../../paths';
 import type { SlashCommand } from '../../skills/skill';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { useServices } from '../context';
 import { bestMatches, fold, type Trigger } from './completion';
 import { listMentions, type Mention } from './mentions';
@@ -48,7 +48,7 @@ export function useSuggestions(trigger: Trigger | null): { suggestions: Suggesti
   const [commands, setCommands] = useState<SlashCommand[]>([]);
   const stale = useRef(true);
   const prepare = (): void => {
-    if (stale.current) attempt(listMentions(app).then(setMentions));
+    if (stale.current) showErrors(listMentions(app).then(setMentions));
     stale.current = false;
   };
   useLayoutEffect(() => {
@@ -62,7 +62,7 @@ export function useSuggestions(trigger: Trigger | null): { suggestions: Suggesti
   }, [services]);
   useLayoutEffect(() => {
     if (trigger?.kind === 'mention') prepare();
-    if (trigger?.kind === 'command') attempt(services.slashCommands().then(setCommands));
+    if (trigger?.kind === 'command') showErrors(services.slashCommands().then(setCommands));
   }, [trigger?.kind]);
 
   const suggestions = useMemo(() => {

@@ -6,7 +6,7 @@ import { changedWords, type WordSegment } from '../../diff/words';
 import { diffText } from '../../i18n/undo';
 import { formatCount } from '../base/format';
 import { LongText, Paged } from '../base/Paged';
-import { escapeInvisible } from '../base/reveal';
+import { escapeInvisible } from '../base/escape-invisible';
 import { type Line, type Row, rowsOf, SIGNS } from './rows';
 
 interface DiffProps {

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { FileDiff, FileSummary } from '../../diff/changes';
 import { diffText } from '../../i18n/undo';
 import { Icon } from '../base/Icon';
-import { escapeInvisible } from '../base/reveal';
+import { escapeInvisible } from '../base/escape-invisible';
 import { Diff } from './Diff';
 
 export const describePath = ({ from, path }: FileSummary): string => escapeInvisible(from ? `${from} → ${path}` : path);

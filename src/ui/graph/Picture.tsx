@@ -4,7 +4,7 @@ import { sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { useServices } from '../context';
 import type { ProjectedNode } from './projection';
-import type { GraphCanvas } from './stage';
+import type { GraphCanvas } from './graph-canvas';
 import { describeReason } from './why';
 
 interface Props {
@@ -29,7 +29,7 @@ export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
     const element = canvas.current;
     if (!element) return undefined;
     const onPoint = (spot?: ProjectedNode): void => setPointed((last) => (last?.node === spot?.node ? last : spot));
-    const started = import('./stage').then(
+    const started = import('./graph-canvas').then(
       ({ GraphCanvas: GraphCanvas }) => new GraphCanvas(element, graph, { onPoint, onOpen, onFail }),
     );
     started.then(setStage, onFail);

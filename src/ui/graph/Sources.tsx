@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { Icon, IconButton } from '../base/Icon';
 import { useServices } from '../context';
 import { previewOnHover } from '../markdown/hover';
@@ -21,11 +21,13 @@ export function Sources({ graph, inTab = false }: { graph: SourceGraph; inTab?: 
   const [highlighted, setHighlighted] = useState<string>();
 
   const open = (node: SourceNode, event: MouseEvent | KeyboardEvent): void => {
-    if (isEntity(node)) attempt(openEntity(services, node.id));
-    else attempt(openLocation(services.app, node.at ?? { path: node.id }, event));
+    if (isEntity(node)) showErrors(openEntity(services, node.id));
+    else showErrors(openLocation(services.app, node.at ?? { path: node.id }, event));
   };
   const expand = (): void => {
-    attempt(services.app.workspace.getLeaf('tab').setViewState({ type: GRAPH_VIEW, active: true, state: { graph } }));
+    showErrors(
+      services.app.workspace.getLeaf('tab').setViewState({ type: GRAPH_VIEW, active: true, state: { graph } }),
+    );
   };
 
   return (

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ChatSummary } from '../../chat/chats';
 import { historyText, paneText } from '../../i18n/pane';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { IconButton } from '../base/Icon';
 import { isComposing, isEnter } from '../base/keys';
 import { Paged } from '../base/Paged';
@@ -32,7 +32,7 @@ function useListing(query: string, revision: number): Listing | undefined {
       const summaries = await listed;
       if (wanted) setListing({ query, summaries });
     };
-    attempt(list());
+    showErrors(list());
     return () => void (wanted = false);
   }, [chats, query, revision]);
   return listing;
@@ -53,7 +53,7 @@ export function History(): JSX.Element {
   }, [chats]);
   const openFirst = (): void => {
     const first = listing?.summaries[0];
-    if (first && !busy) attempt(pane.openChat(first.id));
+    if (first && !busy) showErrors(pane.openChat(first.id));
   };
   const onDelete = (): void => {
     reload();

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ChatSummary } from '../../chat/chats';
 import { historyText } from '../../i18n/pane';
 import { plainExcerpt } from '../../markdown/partial-links';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { DialogButtons, openDialog } from '../base/dialog';
 import { formatWhen } from '../base/format';
 import { useId } from '../base/hooks';
@@ -69,7 +69,7 @@ export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element
   ];
   const rename = (to: string): void => {
     setRenaming(false);
-    if (to && to !== title) attempt(services.chats.rename(id, to).then(reload));
+    if (to && to !== title) showErrors(services.chats.rename(id, to).then(reload));
   };
   return (
     <li class="csl-history-row" aria-current={id === pane.chat.id}>
@@ -77,7 +77,12 @@ export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element
         {renaming ? (
           <TitleField title={title} finish={rename} />
         ) : (
-          <button type="button" class="csl-plain" aria-describedby={factsId} onClick={() => attempt(pane.openChat(id))}>
+          <button
+            type="button"
+            class="csl-plain"
+            aria-describedby={factsId}
+            onClick={() => showErrors(pane.openChat(id))}
+          >
             {title}
           </button>
         )}

@@ -1,6 +1,6 @@
 import type { Editor, MarkdownFileInfo, Plugin } from 'obsidian';
 import { inlineEdit } from '../../i18n/inline-edit';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import type { LazyServices } from '../services';
 import { inlineEditExtension } from './target';
 
@@ -17,7 +17,7 @@ export function registerInlineEdit(plugin: Plugin, services: LazyServices): void
     id: 'edit-selection',
     name: inlineEdit.command(),
     icon: ICON,
-    editorCallback: (editor, info) => attempt(start(editor, info)),
+    editorCallback: (editor, info) => showErrors(start(editor, info)),
   });
   plugin.registerEvent(
     plugin.app.workspace.on('editor-menu', (menu, editor, info) => {
@@ -27,7 +27,7 @@ export function registerInlineEdit(plugin: Plugin, services: LazyServices): void
           .setSection('selection')
           .setTitle(inlineEdit.menu())
           .setIcon(ICON)
-          .onClick(() => attempt(start(editor, info))),
+          .onClick(() => showErrors(start(editor, info))),
       );
     }),
   );

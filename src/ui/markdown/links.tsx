@@ -5,7 +5,7 @@ import type { Seen } from '../../chat/chats';
 import { replies } from '../../i18n/replies';
 import { foldPath } from '../../paths';
 import type { Location } from '../../tools/sources';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { useServices } from '../context';
 import { claimAround, destinationOf } from './destination';
 import { previewOnHover } from './hover';
@@ -69,9 +69,11 @@ export function FileLink({ reference, children }: { reference: Reference; childr
       title={unread ? `${title}\n${replies.neverRead()}` : title}
       onOpen={(event) => {
         const from = event.currentTarget as HTMLElement;
-        if (only) attempt(openLocation(app, destination(only, from), event));
+        if (only) showErrors(openLocation(app, destination(only, from), event));
         else
-          chooseFile(app, title, paths, (path, choice) => attempt(openLocation(app, destination(path, from), choice)));
+          chooseFile(app, title, paths, (path, choice) =>
+            showErrors(openLocation(app, destination(path, from), choice)),
+          );
       }}
       onMouseOver={(event) => only && previewOnHover(app, destination(only, event.currentTarget as HTMLElement), event)}
     >
@@ -122,7 +124,7 @@ export function EntityLink({ entity, children }: { entity: string; children: Com
     <VaultLink
       class={isTag ? 'is-tag' : 'is-entity'}
       title={replies.notesNaming({ entity })}
-      onOpen={() => attempt(openEntity(services, entity))}
+      onOpen={() => showErrors(openEntity(services, entity))}
     >
       {children}
     </VaultLink>

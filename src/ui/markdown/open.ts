@@ -1,7 +1,7 @@
 import { type App, FuzzySuggestModal, Keymap, Notice, type TFile, type UserEvent } from 'obsidian';
 import { replies } from '../../i18n/replies';
 import type { Location } from '../../tools/sources';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
 import { findQuote, rangeOfLines } from './passages';
 
@@ -66,6 +66,6 @@ export async function openEntity({ app, knowledge }: Services, entity: string): 
   if (paths.length === 0) new Notice(replies.noNotesNaming({ entity }));
   else
     chooseFile(app, replies.notesNaming({ entity }), paths, (path, event) =>
-      attempt(openLocation(app, { path }, event)),
+      showErrors(openLocation(app, { path }, event)),
     );
 }

@@ -3,11 +3,11 @@ import { useLayoutEffect } from 'preact/hooks';
 import type { Chat } from '../../chat/chats';
 import type { ChatView } from '../../chat/view';
 import { historyText, paneText } from '../../i18n/pane';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { formatCount } from '../base/format';
 import { useChanges, useRedraw } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
-import { Contained, Remark } from '../base/Remark';
+import { ErrorBoundary, Remark } from '../base/Remark';
 import { ApprovalCard } from '../cards/ApprovalCard';
 import { Composer } from '../composer/Composer';
 import { useFileDrop } from '../composer/file-drop';
@@ -78,9 +78,9 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
           </Remark>
         )}
         {question && (
-          <Contained key={question.id}>
+          <ErrorBoundary key={question.id}>
             <ApprovalCard question={question} mode={view.mode} />
-          </Contained>
+          </ErrorBoundary>
         )}
         <Queue drafts={view.queued} />
         <Composer mode={view.mode} running={running} readOnly={problem?.kind === 'newer'}>
@@ -104,7 +104,7 @@ function Header({ view: { title, origin } }: { view: ChatView }): JSX.Element {
         <IconButton icon="square-pen" label={paneText.newChat()} onClick={() => pane.newChat()} />
       </div>
       {origin && (
-        <button type="button" class="csl-plain csl-origin" onClick={() => attempt(pane.openChat(origin.id))}>
+        <button type="button" class="csl-plain csl-origin" onClick={() => showErrors(pane.openChat(origin.id))}>
           <Icon name="git-branch" />
           <span>{paneText.forkedFrom({ title: origin.title })}</span>
         </button>

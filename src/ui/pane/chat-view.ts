@@ -1,5 +1,5 @@
 import { ItemView, Scope, type ViewStateResult, type WorkspaceLeaf } from 'obsidian';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import type { ChatInputs } from '../composer/chat-inputs';
 import type { LazyServices } from '../services';
 import type { PaneState } from './pane-state';
@@ -45,14 +45,14 @@ export class ChatLeafView extends ItemView {
     if (typeof chatId === 'string') {
       this.savedChatId = chatId;
       if (this.loading)
-        attempt(this.loading.then((pane) => (pane.chat.id === chatId ? undefined : pane.restore(chatId))));
+        showErrors(this.loading.then((pane) => (pane.chat.id === chatId ? undefined : pane.restore(chatId))));
     }
     await super.setState(state, result);
   }
 
   override onOpen(): Promise<void> {
     this.contentEl.addClass('csl-view');
-    attempt(this.ready());
+    showErrors(this.ready());
     return Promise.resolve();
   }
 

@@ -1,7 +1,7 @@
 import { type App, Notice } from 'obsidian';
 import type { Chat, Chats } from '../../chat/chats';
 import { paneText } from '../../i18n/pane';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { chatViews, openPane } from './open-pane';
 
 /** The notice covers the pane's buttons, so it times out. The history button keeps a badge. */
@@ -21,7 +21,7 @@ export function announceWaitingChats(app: App, chats: Chats): () => void {
     const { question, title } = chat.view();
     if (!question || isShowing(app, chat)) return;
     const notice = new Notice(paneText.needsAnswer({ title }), NOTICE_MS);
-    notice.containerEl.addEventListener('click', () => attempt(openPane(app, chat.id)));
+    notice.containerEl.addEventListener('click', () => showErrors(openPane(app, chat.id)));
     notices.set(chat.id, notice);
   });
   return () => {

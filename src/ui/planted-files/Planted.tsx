@@ -3,11 +3,11 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useReducer } from 'preact/hooks';
 import { plantedText } from '../../i18n/planted';
 import type { PlantedFile } from '../../planted/planted';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { openDialog } from '../base/dialog';
 import { useLoaded } from '../base/hooks';
 import { Remark } from '../base/Remark';
-import { escapeInvisible } from '../base/reveal';
+import { escapeInvisible } from '../base/escape-invisible';
 import { ExactText } from '../cards/CardBody';
 import { useServices } from '../context';
 import type { Services } from '../services';
@@ -37,7 +37,9 @@ export function PlantedNotice(): JSX.Element | null {
   const [notes, others] = [files.filter(({ active }) => active), files.filter(({ active }) => !active)];
   const sentences = [...sentence(plantedText.waiting, others), ...sentence(plantedText.activeWaiting, notes)];
   const review = (): void =>
-    attempt(openDialog(services, plantedText.title(), (finish) => <Review close={() => finish(true)} />).then(reload));
+    showErrors(
+      openDialog(services, plantedText.title(), (finish) => <Review close={() => finish(true)} />).then(reload),
+    );
   return (
     <Remark tone="warning" icon="shield-alert">
       {escapeInvisible(sentences.join(' '))}{' '}
@@ -73,13 +75,18 @@ function Review({ close }: { close: () => void }): JSX.Element | null {
   useLayoutEffect(() => void (files?.length === 0 && close()), [files]);
   if (!files) return null;
   const trash = ({ path, bytes }: Shown): void =>
-    attempt(vault.apply([{ kind: 'delete', path, before: bytes }]).finally(reload));
+    showErrors(vault.apply([{ kind: 'delete', path, before: bytes }]).finally(reload));
   return (
     <>
       {files.some(({ active }) => !active) && <p>{plantedText.why()}</p>}
       <div class="csl-planted-files">
         {files.map((file) => (
-          <Row key={file.path} file={file} accept={() => attempt(planted.accept([file]))} trash={() => trash(file)} />
+          <Row
+            key={file.path}
+            file={file}
+            accept={() => showErrors(planted.accept([file]))}
+            trash={() => trash(file)}
+          />
         ))}
       </div>
       <div class="modal-button-container">
@@ -87,7 +94,7 @@ function Review({ close }: { close: () => void }): JSX.Element | null {
           {plantedText.later()}
         </button>
         {files.length > 1 && (
-          <button type="button" onClick={() => attempt(planted.accept(files))}>
+          <button type="button" onClick={() => showErrors(planted.accept(files))}>
             {plantedText.acceptAll()}
           </button>
         )}

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { privacyText } from '../../i18n/privacy';
 import { hasDotName } from '../../paths';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { useRedraw } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { Paged } from '../base/Paged';
@@ -19,7 +19,7 @@ export function HeldBack(): JSX.Element | null {
   if (asked.length + lostFolders.length === 0) return null;
 
   const answer = (paths: string[], arePrivate: boolean) => (): void =>
-    attempt(
+    showErrors(
       settings.update({
         keptPrivate: [...keptPrivate.filter((path) => !paths.includes(path)), ...(arePrivate ? paths : [])],
         heldBack: heldBack.filter((path) => !paths.includes(path)),

@@ -6,7 +6,7 @@ import { awaitsAddress } from '../../model/api-key';
 import { KNOWN_MODELS } from '../../model/catalogue';
 import { EFFORTS, ModelError, type Effort } from '../../model/model';
 import { messageOf } from '../../platform/errors';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
 import { statusLine, whileShown, type ShowStatus } from './status';
 
@@ -62,7 +62,7 @@ export function model(setting: Setting, services: Services): void {
     typed.setValue(model).inputEl.toggle(!listed);
   };
   const choose = (model: string): void => {
-    if (model !== OTHER) attempt(settings.update({ model }));
+    if (model !== OTHER) showErrors(settings.update({ model }));
   };
 
   setting.addDropdown((dropdown) => {
@@ -80,7 +80,7 @@ export function model(setting: Setting, services: Services): void {
     for (const effort of EFFORTS) dropdown.addOption(effort, effortText[effort]());
     dropdown
       .setValue(settings.get().effort)
-      .onChange((effort) => attempt(settings.update({ effort: effort as Effort })));
+      .onChange((effort) => showErrors(settings.update({ effort: effort as Effort })));
     dropdown.selectEl.setAttr('aria-label', settingsText.effort());
   });
   offer(KNOWN_MODELS);
@@ -104,7 +104,7 @@ export function key(setting: Setting, services: Services): void {
     text.inputEl.setAttrs({ type: 'password', autocomplete: 'off', 'aria-label': settingsText.key() });
   });
   setting.addButton((button) =>
-    button.setButtonText(settingsText.test()).onClick(() => attempt(testConnection(services, show))),
+    button.setButtonText(settingsText.test()).onClick(() => showErrors(testConnection(services, show))),
   );
 }
 
@@ -117,7 +117,7 @@ export function address(setting: Setting, { settings }: Services): void {
       const baseUrl = text.getValue().trim();
       const valid = baseUrl === '' || isAddress(baseUrl);
       show(valid ? '' : settingsText.badAddress(), 'bad');
-      if (valid) attempt(settings.update({ baseUrl }));
+      if (valid) showErrors(settings.update({ baseUrl }));
     });
   });
 }

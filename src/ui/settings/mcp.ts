@@ -2,8 +2,8 @@ import { Setting } from 'obsidian';
 import { mcpText } from '../../i18n/mcp';
 import { toolKey, type McpConfig, type McpServer } from '../../mcp/servers';
 import { messageOf } from '../../platform/errors';
-import { attempt } from '../base/attempt';
-import { escapeInvisible } from '../base/reveal';
+import { showErrors } from '../base/show-errors';
+import { escapeInvisible } from '../base/escape-invisible';
 import type { Services } from '../services';
 import { statusLine } from './status';
 
@@ -40,7 +40,7 @@ async function listMarks(list: HTMLElement, server: McpServer, { mcp, settings }
     box.checked = settings.get().readOnlyTools.includes(mark);
     box.addEventListener('change', () => {
       const others = settings.get().readOnlyTools.filter((other) => other !== mark);
-      attempt(settings.update({ readOnlyTools: box.checked ? [...others, mark] : others }));
+      showErrors(settings.update({ readOnlyTools: box.checked ? [...others, mark] : others }));
     });
   }
 }
@@ -51,19 +51,19 @@ function addServer(container: HTMLElement, server: McpServer, services: Services
     .setClass('csl-mcp-server');
   setting.descEl.createEl('code', { text: escapeInvisible(whatRuns(server.config)) });
   const risk = setting.descEl.createDiv();
-  attempt(riskOf(server.config, services).then((text) => risk.setText(text)));
+  showErrors(riskOf(server.config, services).then((text) => risk.setText(text)));
 
   const marks = setting.descEl.createEl('details');
   marks.createEl('summary', { text: mcpText.readOnly() });
   const list = marks.createDiv({ cls: 'csl-mcp-tools' });
   marks.addEventListener('toggle', () => {
-    if (marks.open) attempt(listMarks(list, server, services));
+    if (marks.open) showErrors(listMarks(list, server, services));
   });
   marks.toggle(server.trusted);
 
   setting.addToggle((toggle) => {
     toggle.setValue(server.trusted).onChange((trusted) => {
-      attempt(services.mcp.setTrust(server, trusted));
+      showErrors(services.mcp.setTrust(server, trusted));
       marks.open = false;
       marks.toggle(trusted);
     });
@@ -86,7 +86,9 @@ export function mcp(setting: Setting, services: Services): void {
     area.setValue(settings.get().mcpConfig).setPlaceholder(EXAMPLE);
     area.inputEl.setAttrs({ 'aria-label': mcpText.heading(), spellcheck: 'false', rows: 4 });
     // Only once typing has ended, since a changed entry stops its server.
-    area.inputEl.addEventListener('change', () => attempt(settings.update({ mcpConfig: area.getValue() }).then(draw)));
+    area.inputEl.addEventListener('change', () =>
+      showErrors(settings.update({ mcpConfig: area.getValue() }).then(draw)),
+    );
   });
-  attempt(draw());
+  showErrors(draw());
 }

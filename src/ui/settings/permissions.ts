@@ -3,7 +3,7 @@ import { privacyText } from '../../i18n/privacy';
 import { screenProblemText } from '../../i18n/screen';
 import { settingsText } from '../../i18n/settings';
 import { asObsidianSpells, foldPath } from '../../paths';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
 import { statusLine, whileShown } from './status';
 
@@ -28,7 +28,7 @@ export function privateFolders(setting: Setting, { app, settings }: Services): v
         .getValue()
         .split('\n')
         .map((line) => line.trim());
-      attempt(settings.update({ privateFolders: lines.filter(Boolean).map(normalizePath) }));
+      showErrors(settings.update({ privateFolders: lines.filter(Boolean).map(normalizePath) }));
       pointOutTypos();
     });
   });
@@ -55,7 +55,7 @@ function pathList(setting: Setting, { settings }: Services, list: PathList): voi
       });
       setIcon(button.createSpan(), 'x');
       button.addEventListener('click', () =>
-        attempt(settings.update({ [list.key]: settings.get()[list.key].filter((other) => other !== path) })),
+        showErrors(settings.update({ [list.key]: settings.get()[list.key].filter((other) => other !== path) })),
       );
     }
   };
@@ -81,7 +81,7 @@ export const keptPrivate = (setting: Setting, services: Services): void =>
 
 function addSwitch(setting: Setting, name: string, value: boolean, save: (value: boolean) => Promise<void>): void {
   setting.addToggle((toggle) => {
-    toggle.setValue(value).onChange((changed) => attempt(save(changed)));
+    toggle.setValue(value).onChange((changed) => showErrors(save(changed)));
     toggle.toggleEl.setAttr('aria-label', name);
   });
 }
@@ -102,7 +102,7 @@ export function screen(setting: Setting, { settings, system }: Services): void {
   addSwitch(setting, settingsText.screen(), settings.get().screenControl, (screenControl) =>
     settings.update({ screenControl }).then(check),
   );
-  attempt(check());
+  showErrors(check());
 }
 
 export async function sandbox(setting: Setting, { system }: Services): Promise<void> {
@@ -124,7 +124,7 @@ export function pause(setting: Setting, { settings }: Services): void {
         .setValue(String(settings.get()[key]))
         .inputEl.setAttrs({ type: 'number', min: 0, step: 'any', 'aria-label': label });
       text.inputEl.addEventListener('change', () => {
-        attempt(settings.update({ [key]: Number(text.getValue()) }));
+        showErrors(settings.update({ [key]: Number(text.getValue()) }));
         text.setValue(String(settings.get()[key]));
       });
     });

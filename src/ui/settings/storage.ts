@@ -1,7 +1,7 @@
 import { normalizePath, type Setting } from 'obsidian';
 import { language } from '../../i18n/messages';
 import { settingsText } from '../../i18n/settings';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
 
 export const folder =
@@ -11,7 +11,7 @@ export const folder =
       text.setValue(settings.get()[key]).inputEl.setAttr('aria-label', settingsText[key]());
       text.inputEl.addEventListener('change', () => {
         // The vault's root is not allowed, so it resets to the default, like an empty field.
-        attempt(settings.update({ [key]: normalizePath(text.getValue().trim()).replace(/^\/$/, '') }));
+        showErrors(settings.update({ [key]: normalizePath(text.getValue().trim()).replace(/^\/$/, '') }));
         text.setValue(settings.get()[key]);
       });
     });

@@ -2,7 +2,7 @@ import { type Plugin, PluginSettingTab, type Setting, type SettingDefinitionGrou
 import { mcpText } from '../../i18n/mcp';
 import { privacyText } from '../../i18n/privacy';
 import { settingsText as text } from '../../i18n/settings';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { CHAT_ICON } from '../pane/view-type';
 import type { LazyServices } from '../services';
 import type { CONTROLS } from './controls';
@@ -60,7 +60,7 @@ export class SettingsTab extends PluginSettingTab {
       items: rows.map(([control, name, hint]) => ({
         name: name(),
         desc: hint?.(),
-        render: (setting: Setting) => attempt(this.fill(setting, control)),
+        render: (setting: Setting) => showErrors(this.fill(setting, control)),
       })),
     }));
   }
@@ -72,7 +72,7 @@ export class SettingsTab extends PluginSettingTab {
       const group = new SettingGroup(this.containerEl);
       if (heading) group.setHeading(heading());
       for (const [control, name, hint] of rows)
-        group.addSetting((setting) => attempt(this.fill(setting.setName(name()).setDesc(hint?.() ?? ''), control)));
+        group.addSetting((setting) => showErrors(this.fill(setting.setName(name()).setDesc(hint?.() ?? ''), control)));
     }
   }
 

@@ -3,7 +3,7 @@ import type { CallView } from '../../chat/view';
 import type { FileDiff } from '../../diff/changes';
 import { refusalText, threadText } from '../../i18n/thread';
 import { diffText } from '../../i18n/undo';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { formatDuration, wholeSeconds } from '../base/format';
 import { useElapsed } from '../base/hooks';
 import { IconButton } from '../base/Icon';
@@ -109,11 +109,11 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
       <Paged items={diffs} first={8}>
         {(file, index) => {
           const { path, from } = file;
-          const showDiff = (): void => attempt(openFullDiff(app, { chatId: chat.id, callId: call.id, path }));
+          const showDiff = (): void => showErrors(openFullDiff(app, { chatId: chat.id, callId: call.id, path }));
           // Until it has been moved, a file is still at its old path; until it has been created, there is only its diff.
           const open = (event: MouseEvent): void => {
             const present = [path, from].find((one) => one && app.vault.getFileByPath(one));
-            if (present) attempt(openLocation(app, { path: present }, event));
+            if (present) showErrors(openLocation(app, { path: present }, event));
             else showDiff();
           };
           return (

@@ -4,7 +4,7 @@ import type { Notice, TurnEnd } from '../../chat/view';
 import { modeText } from '../../i18n/composer';
 import { noticeText, threadText } from '../../i18n/thread';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { wholeSeconds } from '../base/format';
 import { LongText } from '../base/Paged';
 import { Remark } from '../base/Remark';
@@ -92,7 +92,7 @@ export function TurnEndNotice({ end, canRetry }: { end: TurnEnd; canRetry: boole
         )}
         {canRetry && (
           <div class="csl-buttons">
-            <button type="button" onClick={() => attempt(chat.retry())}>
+            <button type="button" onClick={() => showErrors(chat.retry())}>
               {threadText.retry()}
             </button>
             {end.kind === 'failed' && FIXED_IN_SETTINGS.includes(end.failure) && <SettingsButton />}

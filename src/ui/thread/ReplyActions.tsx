@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { withoutPrivateNames } from '../../privacy/mentions';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { describeUsage, formatCost, formatTokens, totalTokens } from '../base/format';
 import { IconButton } from '../base/Icon';
 import { createNote, currentEditor } from '../base/notes';
@@ -60,13 +60,13 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
           <IconButton
             icon={copied ? 'check' : 'copy'}
             label={copied ? threadText.copied() : threadText.copy()}
-            onClick={(event) => attempt(copy(event))}
+            onClick={(event) => showErrors(copy(event))}
           />
           <IconButton icon="text-cursor-input" label={threadText.insert()} onClick={insert} />
-          <IconButton icon="file-plus" label={threadText.save()} onClick={() => attempt(save())} />
+          <IconButton icon="file-plus" label={threadText.save()} onClick={() => showErrors(save())} />
         </>
       )}
-      {canRetry && <IconButton icon="refresh-cw" label={threadText.retry()} onClick={() => attempt(chat.retry())} />}
+      {canRetry && <IconButton icon="refresh-cw" label={threadText.retry()} onClick={() => showErrors(chat.retry())} />}
       {tokens > 0 && (
         <span class="csl-usage" title={describeUsage(turn.usage)}>
           {threadText.tokens({ count: formatTokens(tokens) })}

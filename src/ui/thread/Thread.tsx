@@ -4,7 +4,7 @@ import type { TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
-import { Contained } from '../base/Remark';
+import { ErrorBoundary } from '../base/Remark';
 import { usePane } from '../pane/pane-context';
 import { RewoundCards } from '../undo/RewoundCards';
 import { useFollowBottom } from './follow-bottom';
@@ -72,9 +72,9 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
             </button>
           )}
           {turns.slice(first).map((turn) => (
-            <Contained key={turn.id}>
+            <ErrorBoundary key={turn.id}>
               <Turn turn={turn} last={turn === latest} waiting={waiting && !turn.end} />
-            </Contained>
+            </ErrorBoundary>
           ))}
         </div>
       </div>

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { diffText } from '../../i18n/undo';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { useLoaded } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { useServices } from '../context';
@@ -22,7 +22,7 @@ export function FilePreview({ changeIds }: { changeIds: string[] }): JSX.Element
               <IconButton
                 icon="file-diff"
                 label={diffText.fullDiff()}
-                onClick={() => attempt(openFullDiff(app, { changeIds, path: file.path }))}
+                onClick={() => showErrors(openFullDiff(app, { changeIds, path: file.path }))}
               />
             )}
           </div>

@@ -3,7 +3,7 @@ import { undoText } from '../../i18n/undo';
 import type { UndoStep } from '../../undo/checkpoints';
 import { useId } from '../base/hooks';
 import { Paged } from '../base/Paged';
-import { escapeInvisible } from '../base/reveal';
+import { escapeInvisible } from '../base/escape-invisible';
 
 const STEPS_AT_FIRST = 200;
 

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { undoText } from '../../i18n/undo';
 import type { ConflictChoices } from '../../undo/checkpoints';
-import { attempt } from '../base/attempt';
+import { showErrors } from '../base/show-errors';
 import { DialogButtons, openDialog } from '../base/dialog';
 import { Remark } from '../base/Remark';
 import { useServices } from '../context';
@@ -69,11 +69,11 @@ function UndoDialog({ pane, request, first, finish }: UndoDialogProps): JSX.Elem
   };
   useLayoutEffect(() => {
     if (busy) return;
-    if (ticked !== review.ticked) attempt(recompute());
+    if (ticked !== review.ticked) showErrors(recompute());
     let timer = 0;
     const unwatch = vault.watch(() => {
       window.clearTimeout(timer);
-      timer = window.setTimeout(() => attempt(recompute()), SETTLE_MS);
+      timer = window.setTimeout(() => showErrors(recompute()), SETTLE_MS);
     });
     return () => {
       unwatch();
@@ -109,7 +109,7 @@ function UndoDialog({ pane, request, first, finish }: UndoDialogProps): JSX.Elem
       <DialogButtons
         label={request.direction === 'undo' ? undoText.confirm() : undoText.confirmRedo()}
         disabled={busy || ticked !== review.ticked || !isAnswered(plan, choices)}
-        confirm={() => attempt(confirm().finally(() => setBusy(false)))}
+        confirm={() => showErrors(confirm().finally(() => setBusy(false)))}
         cancel={() => finish(false)}
       />
     </>

@@ -1,6 +1,6 @@
 import type { ChangeView } from '../../chat/view';
 import type { FileSummary } from '../../diff/changes';
-import { isInForce } from '../../undo/undo-state';
+import { isStillApplied } from '../../undo/undo-state';
 
 export interface ChangedFile extends FileSummary {
   /** Oldest first. */
@@ -42,7 +42,7 @@ export function changedFiles(changes: readonly ChangeView[]): ChangedFile[] {
 
 /** The changes that an undo would take back. */
 export const toUndo = (changes: readonly ChangeView[]): string[] =>
-  changes.filter((change) => isInForce(change) && !change.uncaptured).map(({ id }) => id);
+  changes.filter((change) => isStillApplied(change) && !change.uncaptured).map(({ id }) => id);
 
 /** The restores that have taken them back. The newest change was undone first. */
 export const restoresOf = (changes: readonly ChangeView[]): string[] => [
@@ -54,5 +54,5 @@ export function progressOf(changes: readonly ChangeView[]): 'none' | 'both' | 'p
   const undone = changes.filter(({ undoneBy }) => undoneBy);
   if (undone.length === 0) return 'none';
   if (undone.every(({ kept }) => kept === 'both')) return 'both';
-  return changes.some(isInForce) ? 'part' : 'all';
+  return changes.some(isStillApplied) ? 'part' : 'all';
 }

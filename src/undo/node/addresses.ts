@@ -3,7 +3,7 @@ import { yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
 import { ABSENT, type Delta, type PathState, sameContent } from '../store';
 import { hashOf, readBlob } from './blobs';
-import type { StoreIndex } from './ledger';
+import type { StoreIndex } from './store-index';
 import type { Log } from './log';
 
 const keyOf = (address: string): string => hashOf(Buffer.from(address)).slice(0, 24);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { yieldToUi } from '../../platform/yield-to-ui';
-import type { Block, BlockRecord } from './ledger';
+import type { Block, BlockRecord } from './store-index';
 import { flushFile, flushFolder, type Log, type LogView, type OpenLog } from './log';
 
 /** A block is closed at this size, so that reading one note back stays cheap. */

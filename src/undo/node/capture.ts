@@ -13,7 +13,7 @@ import {
 } from '../store';
 import { checkBlobs } from './blobs';
 import { opaqueFolderState, type Entry, type Limits, stateOf } from './entry';
-import type { PendingOperation } from './ledger';
+import type { PendingOperation } from './store-index';
 import type { Log } from './log';
 import { type SaveLevel, Scan, type ScanOptions } from './scan';
 import type { VaultTree } from './tree';

@@ -13,7 +13,7 @@ import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type OpenStore } from './capture';
 import { opaqueFolderState, type Limits, LIMITS, stateOf } from './entry';
 import { put, rename } from './files';
-import type { StoreIndex } from './ledger';
+import type { StoreIndex } from './store-index';
 import { locateStore } from './location';
 import { acquireLock } from './lock';
 import { Log, type LogView, type OpenLog } from './log';

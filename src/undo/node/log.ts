@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { createQueue } from '../../platform/queue';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { encodeFrame, HEADER_BYTES, newHeader, readAt, readFrames, readHeader } from './frames';
-import { type Extent, StoreIndex, type LogRecord } from './ledger';
+import { type Extent, StoreIndex, type LogRecord } from './store-index';
 import { acquireLock } from './lock';
 
 export interface LogView {

@@ -7,7 +7,7 @@ import { BLOCK_BYTES, blockReader, looseFolder, packBlock } from './blobs';
 import { scanVault, type OpenStore } from './capture';
 import { type Entry, isText, type Limits, withinBudget } from './entry';
 import { encodeFrame, newHeader } from './frames';
-import type { Block, StoredOperation, StoreIndex, LogRecord } from './ledger';
+import type { Block, StoredOperation, StoreIndex, LogRecord } from './store-index';
 import { isRunning } from './lock';
 import { flushFile, flushFolder, type Log, type OpenLog, writeAll } from './log';
 

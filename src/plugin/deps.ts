@@ -7,7 +7,7 @@ import { createCheckpoints } from '../undo/create-checkpoints';
 import type { System } from './system';
 
 /** Everything that reaches outside the plugin. */
-export interface Boundaries extends Omit<AgentDeps, 'loadTools' | 'expandCommand'> {
+export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'expandCommand'> {
   checkpoints: ReturnType<typeof createCheckpoints>;
   knowledge: KnowledgeService;
   mcp: TrustedServers;
