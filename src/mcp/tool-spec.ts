@@ -1,4 +1,4 @@
-/** A server's tools in the form that the API accepts. One that it refused would fail every request. */
+/** Converts MCP tools to specs that the API accepts, since one invalid tool would fail every request. */
 import type { McpToolName } from '../tools/tool';
 import type { McpToolInfo } from './servers';
 
@@ -34,7 +34,7 @@ function hashOf(text: string): string {
   return (hash >>> 0).toString(36);
 }
 
-/** A name that had to be changed, or could be read in two ways, ends in a hash, so it depends on no other tool. */
+/** A name that was changed or is ambiguous gets a hash suffix, which keeps it unique without looking at other tools. */
 export function apiName(server: string, tool: string): McpToolName {
   const name: McpToolName = `mcp__${server}__${tool}`;
   if (/^[\w-]+$/.test(name) && name.length <= MAX_NAME && !/__|_$/.test(server)) return name;
@@ -43,7 +43,7 @@ export function apiName(server: string, tool: string): McpToolName {
   return `mcp__${safe.slice(0, MAX_NAME - 'mcp__'.length - suffix.length)}${suffix}`;
 }
 
-/** Older drafts of JSON Schema, which most servers write, as the 2020 one. The server still checks the input. */
+/** Converts older JSON Schema drafts, which most servers use. The server still validates the input. */
 function toDraft2020(schema: unknown): unknown {
   if (Array.isArray(schema)) return schema.map(toDraft2020);
   if (!isRecord(schema)) return schema;
@@ -64,7 +64,7 @@ function toDraft2020(schema: unknown): unknown {
   return Object.fromEntries(entries);
 }
 
-/** What the API takes in no schema's top level, branches and unusual property names, goes into the description. */
+/** The API refuses top-level branches and unusual property names, so those move into the description. */
 export function apiSpec(
   server: string,
   { description = '', inputSchema }: McpToolInfo,

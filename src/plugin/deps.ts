@@ -6,7 +6,7 @@ import { ObsidianSettings } from '../settings/obsidian/store';
 import { createCheckpoints } from '../undo/create-checkpoints';
 import type { System } from './system';
 
-/** Everything that reaches outside the plugin. */
+/** The services that do I/O, created once for the plugin. */
 export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'expandCommand'> {
   checkpoints: ReturnType<typeof createCheckpoints>;
   knowledge: KnowledgeService;

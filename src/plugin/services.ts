@@ -22,7 +22,7 @@ import type { System } from './system';
 export interface RunningServices extends Services {
   settings: ObsidianSettings;
   system: System;
-  /** Settles once what a crash left half done has been repaired, and the chats have been told. */
+  /** Settles once crash recovery has finished and the chats have recorded its results. */
   recovered: Promise<void>;
   dispose(): Promise<void>;
 }

@@ -37,6 +37,6 @@ const isPrivateProperty = ([key, value]: [string, unknown]): boolean =>
   /^private$/i.test(key.trim()) &&
   [value].flat().some((item) => isTruthy(typeof item === 'object' && item ? 'set' : item));
 
-/** Whether the start of a file opens properties that it does not close. */
+/** Whether the front matter continues past this start of a file. */
 export const hasUnclosedProperties = (head: string): boolean =>
   OPENING.test(head) && !CLOSING.test(head.replace(OPENING, ''));

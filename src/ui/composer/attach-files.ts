@@ -23,7 +23,7 @@ function kindOf({ name, type }: File): keyof typeof LIMIT_MB {
   return isImage ? 'image' : 'text';
 }
 
-/** A page is not told where a dropped file lies, so a vault file is known by its name and bytes. Private twins win. */
+/** A dropped file has no path, so vault files are matched by name and content. A private match wins. */
 async function pathInVault({ app, vault }: Services, file: File): Promise<string | undefined> {
   const name = foldPath(file.name);
   const namesakes = app.vault.getFiles().filter((one) => one.stat.size === file.size && foldPath(one.name) === name);
