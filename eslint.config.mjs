@@ -4,6 +4,7 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 import imports from './scripts/lint/imports.mjs';
+import noteSyntax from './scripts/lint/note-syntax.mjs';
 
 const restrict = (patterns) => ({ '@typescript-eslint/no-restricted-imports': ['error', { patterns }] });
 
@@ -39,6 +40,13 @@ export default defineConfig(
   {
     files: ['src/**/*.{ts,tsx}'],
     rules: { 'imports/folders': 'error', 'imports/hosts': 'error', ...restrict([...neverInSrc, anthropicSdk]) },
+  },
+  {
+    files: ['src/**/*.{ts,tsx}'],
+    // Bash has a `[[` of its own.
+    ignores: ['src/markdown/**', 'src/shell/classifier/**'],
+    plugins: { notes: { rules: { 'one-parser': noteSyntax } } },
+    rules: { 'notes/one-parser': 'error' },
   },
   { files: ['src/model/anthropic/**'], rules: restrict(neverInSrc) },
   { files: ['helper/**'], rules: restrict([{ regex: '/src/', message: 'The helper stands alone.' }]) },

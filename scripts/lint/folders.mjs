@@ -23,7 +23,7 @@ export const FOLDERS = checkedOrder({
     tools: 'diff media model undo permissions',
     files: 'diff markdown merge media vault privacy identity permissions tools',
     planted: 'diff vault privacy undo permissions files',
-    web: 'network media vault undo permissions tools',
+    web: 'markdown network media vault undo permissions tools',
     learnings: 'markdown vault permissions tools files planted',
     search: 'markdown media settings vault privacy tools files planted learnings',
     skills: 'markdown settings vault tools planted',

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { headingOf } from '../markdown/blocks';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Tool } from '../tools/tool';
 
@@ -17,7 +18,7 @@ const proposePlan = defineTool({
     ),
   }),
   prepare: ({ plan }) => ({
-    summary: plan.split('\n', 1)[0]?.replace(/^#+\s*/, '') ?? '',
+    summary: headingOf(plan)?.text ?? plan.split('\n', 1)[0] ?? '',
     effects: [{ kind: 'plan', plan }],
     run: async () =>
       textOutput(

@@ -9,14 +9,14 @@ import { looseNameKey } from './new-names';
 const MAX_SUGGESTIONS = 5;
 
 /** Reports a sealed place by the requested path, since its spelling on disk would reveal that it exists. */
-export const asAsked = (place: Place, asked: string): Place =>
+export const maskIfSealed = (place: Place, asked: string): Place =>
   isSealed(place) ? { path: asked, zone: place.zone, kind: 'absent', hidden: false } : place;
 
 /** Reading it needs approval, so even an error must not reveal what is there before that. */
 export const needsConsent = ({ zone, hidden }: Place): boolean => zone === 'outside' || hidden;
 
 /** A call with effects that the gate always denies. Its `run` only fails. */
-export const refusal = (summary: string, effects: Effect[]): Prepared => ({
+export const refusedCall = (summary: string, effects: Effect[]): Prepared => ({
   summary,
   effects,
   run: () => Promise.reject(new Error(`${summary} is off limits. Go on without it.`)),
@@ -32,7 +32,7 @@ export async function prepareWithConsent(
   effects: Effect[],
   prepare: () => Promise<Prepared>,
 ): Promise<Prepared> {
-  if (places.some(isSealed)) return refusal(summary, effects);
+  if (places.some(isSealed)) return refusedCall(summary, effects);
   const reads = places.filter(needsConsent).map((place): Effect => ({ kind: 'read', place }));
   if (reads.length === 0) return prepare();
   const readOnly: Effect[] = [{ kind: 'no-change' }, ...reads];
@@ -45,7 +45,7 @@ export async function prepareWithConsent(
 }
 
 /** While a call waits for approval, a note can become private or be replaced by a symlink. */
-export async function relocate(vault: Vault, asked: string, approved: Place): Promise<Place> {
+export async function locateAgain(vault: Vault, asked: string, approved: Place): Promise<Place> {
   const place = await vault.locate(asked);
   if (place.path === approved.path && place.zone === approved.zone) return place;
   throw new Error(`${asked} changed while this call was waiting. Try again.`);
@@ -100,4 +100,4 @@ export async function assertVaultEntry(vault: Vault, place: Place, asked: string
 export const shortList = (lines: readonly string[], most = 30): string =>
   [...lines.slice(0, most), ...(lines.length > most ? [`… and ${lines.length - most} more`] : [])].join('\n');
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

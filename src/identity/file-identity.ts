@@ -1,7 +1,7 @@
 import equal from 'fast-deep-equal';
 import { ancestorsOf } from '../paths/ancestors';
 import type { SettingsStore } from '../settings/settings';
-import type { Resolved } from '../vault/disk';
+import type { ResolvedPath } from '../vault/disk';
 import type { IdentityDisk } from './disk';
 import { followSettings, type DetectedChanges, type PathSettings } from './follow-settings';
 import { MoveTracker, type IsPrivate, type Rename } from './tracker';
@@ -68,7 +68,7 @@ export class FileIdentity {
   }
 
   /** Resolves once the settings reflect every move that affects these freshly resolved paths. */
-  async catchUp(found: Pick<Resolved, 'path' | 'entry' | 'outside' | 'aliases'>[]): Promise<void> {
+  async catchUp(found: Pick<ResolvedPath, 'path' | 'entry' | 'outside' | 'aliases'>[]): Promise<void> {
     await this.running;
     const { entries } = this.tracker.snapshot;
     let isBehind = entries.size === 0;

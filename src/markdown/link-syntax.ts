@@ -32,6 +32,9 @@ export const REFERENCE_LINK = String.raw`${LABEL}\[[^[\]\n]*\]`;
 /** In a chat the innermost `[[` opens a link, and a name may end in a bracket: `[[Report [draft]]]`. The group is its content. */
 export const CHAT_WIKI_LINK = String.raw`\[\[(?!\[)(${WIKI_CONTENT}\]{0,9})\]\]`;
 
+/** What can follow a web address in a note, whether it stands bare or in a link. Needs the `u` flag. */
+export const ADDRESS_END = String.raw`[.,;:!?)\]'*]{0,20}(?:$|[\s"<>|\x60\P{ASCII}]|\]\()`;
+
 const WIKI = String.raw`(?<!\\)\[\[(?<wiki>${WIKI_CONTENT})\]\]`;
 const INLINE = String.raw`\]\([ \t]*(?<inline>${ADDRESS})(?=[ \t]*\)|[ \t]+["'(])`;
 const DEFINITION = String.raw`^ {0,3}\[(?!\^)[^[\]\n]{1,999}\]:[ \t]*(?!\[\[)(?<defined>${ADDRESS})(?=[ \t]*$|[ \t]+["'(])`;

@@ -6,7 +6,7 @@ import { PrivateNames } from '../privacy/private-names';
 import { privacyStamp } from '../privacy/stamp';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
 import type { AddressDeps } from '../web/fetch-effect';
-import { asMaterial } from '../web/untrusted-text';
+import { wrapUntrusted } from '../web/untrusted-text';
 import { inputEffects } from './effects';
 import { toolKey, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
 import { type McpSystem } from './system';
@@ -137,7 +137,7 @@ async function outputOf(
       ? `\n[Incomplete: the first ${MAX_CHARACTERS} of ${whole.length} characters. Ask for less at a time.]`
       : '';
   return {
-    content: [{ type: 'text', text: asMaterial(whole.slice(0, MAX_CHARACTERS)) + footer + note }, ...images],
+    content: [{ type: 'text', text: wrapUntrusted(whole.slice(0, MAX_CHARACTERS)) + footer + note }, ...images],
     failed: isError,
   };
 }

@@ -1,5 +1,5 @@
-const OPENING = /^\uFEFF?\s*---[ \t]*[\r\n]/;
-const CLOSING = /^---[ \t]*[\r\n]/m;
+import { lenientFrontMatterOf } from '../markdown/front-matter';
+
 /** The value may stand on a later line, if that is indented or a list item. */
 const LOOSE_MARK = /(?:^|[{,])[ \t]*["']?private["']?[ \t]*:(?:[\s-]*[ \t-])?([^\r\n,}#]*)/gim;
 const CLEARLY_NOT = /^(false|no|off|0|null|~|いいえ|)$/i;
@@ -16,16 +16,13 @@ const isTruthy = (value: unknown): boolean =>
  * broken or unclosed properties that still say so keep a note private.
  */
 export async function hasPrivateMark(text: string): Promise<boolean> {
-  const opening = OPENING.exec(text);
-  if (!opening) return false;
-  const rest = text.slice(opening[0].length);
-  const yaml = rest.slice(0, CLOSING.exec(`${rest}\n`)?.index).normalize('NFKC');
+  const yaml = lenientFrontMatterOf(text)?.yaml.normalize('NFKC') ?? '';
   if (!/private/i.test(yaml)) return false;
   // The usual spelling needs no parser, which is slow over thousands of notes.
   if (/^private: true$/m.test(yaml)) return true;
-  const { parse } = await import('yaml');
+  const { parseYaml } = await import('../markdown/yaml');
   try {
-    const properties: unknown = parse(yaml.replace(/\r\n?/g, '\n'), { logLevel: 'error', merge: true });
+    const properties = parseYaml(yaml.replace(/\r\n?/g, '\n'), { merge: true });
     if (typeof properties === 'object' && properties) return Object.entries(properties).some(isPrivateProperty);
   } catch {
     // Judged below, as text.
@@ -38,5 +35,4 @@ const isPrivateProperty = ([key, value]: [string, unknown]): boolean =>
   [value].flat().some((item) => isTruthy(typeof item === 'object' && item ? 'set' : item));
 
 /** Whether the front matter continues past this start of a file. */
-export const hasUnclosedProperties = (head: string): boolean =>
-  OPENING.test(head) && !CLOSING.test(head.replace(OPENING, ''));
+export const hasUnclosedProperties = (head: string): boolean => lenientFrontMatterOf(head)?.closed === false;

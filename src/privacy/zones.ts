@@ -1,6 +1,6 @@
 import { hasDotName, isAbsolute, isWithin, zoneKey } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
-import type { Resolved } from '../vault/disk';
+import type { ResolvedPath } from '../vault/disk';
 import { OWN_FOLDER, type Place, type Zone } from '../vault/place';
 
 /** Folders are `zoneKey`s, listed both as configured and with symlinks resolved. */
@@ -20,7 +20,7 @@ export interface ZoneRules {
 
 export const STRICTEST_FIRST: readonly Zone[] = ['ours', 'private', 'outside', 'protected', 'learnings', 'notes'];
 
-export function placeOf(resolved: Resolved, rules: ZoneRules): Place {
+export function placeOf(resolved: ResolvedPath, rules: ZoneRules): Place {
   const { path, kind, outside, aliases, symlink } = resolved;
   const zone = zoneOf(resolved, rules);
   // A symlink's target would reveal a private name.
@@ -54,7 +54,7 @@ export function isPrivateByPath(path: string, kind: Place['kind'], rules: ZoneRu
 }
 
 /** A rule applies if it covers the path or any symlink on the way to it. */
-function zoneOf({ path, kind, outside, aliases, deviceData, marked }: Resolved, rules: ZoneRules): Zone {
+function zoneOf({ path, kind, outside, aliases, deviceData, marked }: ResolvedPath, rules: ZoneRules): Zone {
   const spellings = [path, ...aliases];
   const keys = spellings.map(zoneKey);
   const under = (folders: string[]): boolean => folders.some((folder) => keys.some((key) => isWithin(key, folder)));

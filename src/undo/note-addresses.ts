@@ -1,9 +1,10 @@
 /** Shared by the code that counts the agent's added addresses and the code that checks a fetch, so that they agree. */
+import { ADDRESS_END } from '../markdown/link-syntax';
 import { extensionOf, isAbsolute } from '../paths';
 import { UNSCANNED } from './store';
 
 const START = /(?=(https?:\/\/\S{1,2000}))/gi;
-const END = /(?=[.,;:!?)\]'*]{0,20}(?:$|["<>|`\P{ASCII}]|\]\())/gu;
+const END = new RegExp(`(?=${ADDRESS_END})`, 'gu');
 /** Japanese can go on after an address without a space, so it may end at any of those characters. */
 const MAX_ENDS = 100;
 

@@ -2,7 +2,7 @@ import type { Place } from './place';
 import type { Writes } from './writes';
 
 /** What the disk says about a path. Paths are relative to the vault, or absolute outside it, and use `/`. */
-export interface Resolved {
+export interface ResolvedPath {
   /** Symlinks followed, case and Unicode form as on disk. */
   path: string;
   kind: Place['kind'];
@@ -30,7 +30,7 @@ export const MAX_FILE_BYTES = 100 * 2 ** 20;
 
 /** The disk, for what Obsidian cannot tell or reach. It checks no permission: that is `Vault.locate` and the gate. */
 export interface Files extends Writes {
-  resolve(paths: string[]): Promise<Resolved[]>;
+  resolve(paths: string[]): Promise<ResolvedPath[]>;
   /** Paths of all that lies under a folder, dot names included. Symlinks are listed, not followed. */
   walk(folder: string): Promise<string[]>;
   /**

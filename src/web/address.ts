@@ -1,4 +1,6 @@
-const ADDRESS_END = /^[.,;:!?)\]'*]*(?:$|[\s"<>|`\P{ASCII}]|\]\()/u;
+import { ADDRESS_END } from '../markdown/link-syntax';
+
+const END = new RegExp(`^${ADDRESS_END}`, 'u');
 
 /** What every spelling of an address starts with: a final slash may be left off. */
 export const addressPrefix = (url: string): string => url.replace(/\/$/, '');
@@ -9,5 +11,5 @@ export const holdsAddress = (text: string, url: string): boolean =>
     text
       .split(spelling)
       .slice(1)
-      .some((rest) => ADDRESS_END.test(rest)),
+      .some((rest) => END.test(rest)),
   );

@@ -4,7 +4,7 @@ import { defineTool, described } from '../tools/define';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
 import { fetchEffect, webAddress, type AddressDeps } from './fetch-effect';
 import { follow, problemOf, type FetchOutcome } from './request';
-import { asMaterial } from './untrusted-text';
+import { wrapUntrusted } from './untrusted-text';
 import type { WebResponse } from './web';
 
 const MAX_CHARACTERS = 40_000;
@@ -83,7 +83,7 @@ function failure({ url, hosts }: FetchOutcome, problem: string): ToolOutput {
   // With no host reached, only the DNS lookup failed, so the message holds no untrusted text.
   if (hosts.length === 0)
     return textOutput(`The host could not be found. Check the address.\n${report}`, { failed: true });
-  return textOutput(`The fetch failed. Try another source, or tell the user.\n${asMaterial(report)}`, {
+  return textOutput(`The fetch failed. Try another source, or tell the user.\n${wrapUntrusted(report)}`, {
     failed: true,
     web: hosts,
   });
@@ -101,7 +101,7 @@ function partOf({ url, hosts, text }: Page, offset: number): ToolOutput {
     end < text.length
       ? `\n[Incomplete: characters ${offset}-${end} of ${text.length}. To continue, fetch the same url with offset: ${end}.]`
       : '';
-  return textOutput(asMaterial(`Address: ${url}\n${part}`) + footer, { web: hosts });
+  return textOutput(wrapUntrusted(`Address: ${url}\n${part}`) + footer, { web: hosts });
 }
 
 async function contentOf(

@@ -17,7 +17,7 @@ import { visibleTree } from '../../platform/node/visible-tree';
 import { mapYielding } from '../../platform/yield-to-ui';
 import { PrivateMarkCache } from '../../privacy/node/marks';
 import { hasPrivateMark } from '../../privacy/private-mark';
-import { MAX_FILE_BYTES, type Files, type FileText, type Resolved } from '../../vault/disk';
+import { MAX_FILE_BYTES, type Files, type FileText, type ResolvedPath } from '../../vault/disk';
 import { createWrites } from '../../vault/node/writes';
 
 /** They hold no user data, and protecting them would only stop their folders from being moved. */
@@ -87,7 +87,7 @@ async function describe(
     deviceDataFolders: guarded,
     marks,
   }: { lookups: LookupCache; deviceDataFolders: string[]; marks: PrivateMarkCache },
-): Promise<Resolved> {
+): Promise<ResolvedPath> {
   const { location, stats, aliases, symlink } = realPath(root, given, lookups);
   const pathOf = (full: string): string =>
     (isWithinOnDisk(full, root) ? full.slice(root.length).replace(/^[\\/]/, '') : full).replaceAll(sep, '/');

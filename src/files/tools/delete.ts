@@ -5,7 +5,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { asAsked, assertVaultEntry, counted, prepareWithConsent, shortList, refusal } from '../access';
+import { maskIfSealed, assertVaultEntry, plural, prepareWithConsent, shortList, refusedCall } from '../access';
 import { filesUnder, visitLinks } from '../link-sources';
 
 export const deleteTool = (vault: Vault): Tool =>
@@ -16,19 +16,19 @@ export const deleteTool = (vault: Vault): Tool =>
       'the result names the notes that hold them. To rename or relocate something, use move.',
     input: z.object({ path: described(z.string().check(z.minLength(1)), 'Relative to the vault.') }),
     async prepare({ path: asked }, { signal }) {
-      const place = asAsked(await vault.locate(asked), asked);
+      const place = maskIfSealed(await vault.locate(asked), asked);
       const { path } = place;
       if (isAbsolute(place.path) || (path === '' && !isSealed(place))) await assertVaultEntry(vault, place, asked);
       const whole = { ...place, zone: await vault.strictestZone(place) };
       const effects: Effect[] = [{ kind: 'delete', place: whole }];
-      if (isSealed(whole)) return refusal(path, effects);
+      if (isSealed(whole)) return refusedCall(path, effects);
       return prepareWithConsent([place], path, effects, async () => {
         await assertVaultEntry(vault, place, asked);
         if (isWithin(path, '.trash')) throw new Error(`${path} is already in the trash, which only the user empties.`);
         const linking = await notesLinkingTo(vault, place, signal);
         const before = place.kind === 'file' ? await vault.read(path) : null;
         const broken =
-          linking.length > 0 ? `\nThis broke links in ${counted(linking.length, 'file')}:\n${shortList(linking)}` : '';
+          linking.length > 0 ? `\nThis broke links in ${plural(linking.length, 'file')}:\n${shortList(linking)}` : '';
         return {
           summary: path,
           effects,
@@ -50,7 +50,7 @@ async function notesLinkingTo(vault: Vault, place: Place, signal: AbortSignal): 
       if (gone.has(target)) count++;
       return written;
     });
-    if (count > 0) linking.push(`${source.path} (${counted(count, 'link')})`);
+    if (count > 0) linking.push(`${source.path} (${plural(count, 'link')})`);
   }
   return linking.sort();
 }

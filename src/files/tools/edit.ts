@@ -5,7 +5,7 @@ import { versionOf } from '../../text/file-text';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
-import { asAsked, counted, prepareWithConsent } from '../access';
+import { maskIfSealed, plural, prepareWithConsent } from '../access';
 import { planWrite, propertiesWarning, readForChange } from '../plan-write';
 import type { Replacement } from '../text-edit';
 
@@ -28,7 +28,7 @@ export const editTool = (vault: Vault): Tool =>
       edits: z.array(replacement).check(z.minLength(1)),
     }),
     async prepare({ path: asked, edits }, context) {
-      const place = asAsked(await vault.locate(asked), asked);
+      const place = maskIfSealed(await vault.locate(asked), asked);
       const { path } = place;
       return prepareWithConsent([place], path, [{ kind: 'write', place }], async () => {
         const before = await readForChange(vault, place);
@@ -40,7 +40,7 @@ export const editTool = (vault: Vault): Tool =>
         const seen = context.versionSeen(path);
         const isBehind = seen !== undefined && seen !== (await versionOf(before.bytes));
         const saw = [{ path, version: isBehind ? seen : version, ...(!context.sawWhole(path) && { part: true }) }];
-        const result = `Made ${counted(edits.length, 'edit')} to ${path}.${isBehind ? ' It has also changed in other ways since you read it.' : ''}`;
+        const result = `Made ${plural(edits.length, 'edit')} to ${path}.${isBehind ? ' It has also changed in other ways since you read it.' : ''}`;
         return {
           summary: path,
           effects: [effect],

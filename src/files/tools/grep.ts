@@ -4,7 +4,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
 import { isSealed } from '../../vault/place';
 import type { GrepQuery, GrepResult, Vault } from '../../vault/vault';
-import { asAsked, counted, shortList, needsConsent, notFound, refusal } from '../access';
+import { maskIfSealed, plural, shortList, needsConsent, notFound, refusedCall } from '../access';
 import { filterFields } from '../filter-input';
 import { filtered } from './list';
 
@@ -41,8 +41,8 @@ export const grepTool = (vault: Vault): Tool =>
     input,
     async prepare(request, { signal }) {
       const asked = (request.path ?? request.folder ?? '').replace(/^\/$/, '');
-      const place = asAsked(await vault.locate(asked), asked);
-      if (isSealed(place)) return refusal(asked, [{ kind: 'read', place }]);
+      const place = maskIfSealed(await vault.locate(asked), asked);
+      if (isSealed(place)) return refusedCall(asked, [{ kind: 'read', place }]);
       if (needsConsent(place))
         throw new Error(`grep covers only the files that Obsidian shows. For ${place.path}, use read or shell.`);
       const query = queryOf(request);
@@ -128,7 +128,7 @@ function report(
   }
   const end = offset + returned;
   const found =
-    total.lines > 0 ? `${counted(total.lines, 'matching line')} in ${counted(total.files, 'file')}.` : 'No matches.';
+    total.lines > 0 ? `${plural(total.lines, 'matching line')} in ${plural(total.files, 'file')}.` : 'No matches.';
   const more =
     end < (filesOnly ? total.files : total.lines)
       ? ` Incomplete: narrow the search, or continue with offset: ${end}.`

@@ -5,7 +5,7 @@ import { textOutput, type Tool } from '../../tools/tool';
 import { compileFilter, dateOf, needsMetadata, propertyOf, type NoteFacts } from '../../vault/note-filter';
 import { isSealed, type Place } from '../../vault/place';
 import type { FileInfo, Vault } from '../../vault/vault';
-import { asAsked, counted, shortList, needsConsent, notFound, refusal, relocate } from '../access';
+import { maskIfSealed, plural, shortList, needsConsent, notFound, refusedCall, locateAgain } from '../access';
 import { filterFields } from '../filter-input';
 
 const DEFAULT_LIMIT = 100;
@@ -58,7 +58,7 @@ export async function filtered(
           unindexed: 0,
         };
   const caveat = unindexed
-    ? `\n[Obsidian has not yet indexed ${counted(unindexed, 'note')}, whose tags and properties are missing here. Try again shortly.]`
+    ? `\n[Obsidian has not yet indexed ${plural(unindexed, 'note')}, whose tags and properties are missing here. Try again shortly.]`
     : '';
   return { notes: notes.filter(passes).sort(byPath), caveat };
 }
@@ -75,18 +75,18 @@ export const listTool = (vault: Vault): Tool =>
     input,
     async prepare(request, { signal }) {
       const asked = (request.folder ?? request.path ?? '').replace(/^\/$/, '');
-      const place = asAsked(await vault.locate(asked), asked);
+      const place = maskIfSealed(await vault.locate(asked), asked);
       const { glob, tag, where, date_from: from, date_to: to } = request;
       const summary =
         [place.path, glob, tag, where && JSON.stringify(where), (from || to) && `${from ?? ''}…${to ?? ''}`]
           .filter(Boolean)
           .join(' ') || '/';
-      if (isSealed(place)) return refusal(summary, [{ kind: 'read', place }]);
+      if (isSealed(place)) return refusedCall(summary, [{ kind: 'read', place }]);
       return {
         summary,
         effects: [{ kind: 'read', place }],
         async run() {
-          if ((await relocate(vault, asked, place)).kind === 'absent') throw await notFound(vault, place);
+          if ((await locateAgain(vault, asked, place)).kind === 'absent') throw await notFound(vault, place);
           return textOutput(
             await (needsConsent(place) ? listOnDisk(vault, place, request) : listNotes(vault, place, request, signal)),
           );
@@ -176,6 +176,6 @@ function overview(notes: Note[], top: string, folders: string[], isPartial: bool
   const lines = folders
     .filter((folder) => (isPartial ? folderOf(folder) === top : !counts.has(folder)))
     .sort()
-    .map((folder) => `${folder}/\t${counted(counts.get(folder) ?? 0, 'file')}`);
+    .map((folder) => `${folder}/\t${plural(counts.get(folder) ?? 0, 'file')}`);
   return lines.length > 0 ? `\n${isPartial ? 'Folders' : 'Empty folders'}:\n${shortList(lines, 100)}` : '';
 }

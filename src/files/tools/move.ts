@@ -7,7 +7,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Prepared, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { asAsked, assertVaultEntry, counted, prepareWithConsent, shortList, refusal } from '../access';
+import { maskIfSealed, assertVaultEntry, plural, prepareWithConsent, shortList, refusedCall } from '../access';
 import { exactNameField, checkNewNames } from '../new-names';
 import { planRelinks, type Move, type Relinks } from '../plan-relinks';
 import { addedContent, assertFormat } from '../plan-write';
@@ -49,7 +49,7 @@ export const moveTool = (vault: Vault): Tool =>
       const summary = moves.slice(0, 3).map(arrow).join(', ') + (moves.length > 3 ? `, … (${moves.length})` : '');
       const wholes = await Promise.all(moves.map((move) => withContents(vault, move)));
       const effects = wholes.map((move): Effect => ({ kind: 'move', ...move }));
-      if (wholes.some((move) => isSealed(move.from) || isSealed(move.to))) return refusal(summary, effects);
+      if (wholes.some((move) => isSealed(move.from) || isSealed(move.to))) return refusedCall(summary, effects);
       return prepareWithConsent(
         moves.flatMap((move) => [move.from, move.to]),
         summary,
@@ -67,7 +67,7 @@ const arrow = (move: Move): string => `${move.from.path} → ${move.to.path}`;
 
 async function locateMoves(vault: Vault, requests: Request[]): Promise<Move[]> {
   const locate = async (paths: string[]): Promise<Place[]> =>
-    (await vault.locateAll(paths)).map((place, at) => asAsked(place, paths[at] ?? ''));
+    (await vault.locateAll(paths)).map((place, at) => maskIfSealed(place, paths[at] ?? ''));
   const sources = await locate(requests.map(({ from }) => from));
   const resolved = requests.map(({ from, to }, at) => ({
     from,
@@ -155,14 +155,14 @@ function prepared(summary: string, effects: Effect[], moves: Move[], relinks: Re
 }
 
 function report(moves: Move[], { updated, unwritable, brokenPaths }: Relinks): string {
-  const links = counted(
+  const links = plural(
     updated.reduce((sum, file) => sum + file.links, 0),
     'link',
   );
   const files = shortList(updated.map((file) => file.path));
   return [
     `Moved:\n${shortList(moves.map(arrow))}`,
-    updated.length > 0 && `Rewrote ${links} in ${counted(updated.length, 'file')}:\n${files}`,
+    updated.length > 0 && `Rewrote ${links} in ${plural(updated.length, 'file')}:\n${files}`,
     unwritable.length > 0 &&
       `Tell the user that links in these files were not rewritten, as they are not UTF-8 or lie outside the vault:\n${shortList(unwritable)}`,
     brokenPaths.length > 0 &&

@@ -8,7 +8,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type FileSeen, type Tool, type ToolOutput } from '../../tools/tool';
 import { isSealed } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { asAsked, counted, notFound, refusal, relocate } from '../access';
+import { maskIfSealed, plural, notFound, refusedCall, locateAgain } from '../access';
 
 const MAX_LINES = 2000;
 const MAX_CHARACTERS = 40_000;
@@ -43,14 +43,14 @@ export const readTool = (vault: Vault, media: Media): Tool =>
     parallel: true,
     input,
     async prepare(request) {
-      const place = asAsked(await vault.locate(request.path), request.path);
+      const place = maskIfSealed(await vault.locate(request.path), request.path);
       const { path } = place;
-      if (isSealed(place)) return refusal(path, [{ kind: 'read', place }]);
+      if (isSealed(place)) return refusedCall(path, [{ kind: 'read', place }]);
       return {
         summary: path,
         effects: [{ kind: 'read', place }],
         async run() {
-          const { kind } = await relocate(vault, request.path, place);
+          const { kind } = await locateAgain(vault, request.path, place);
           if (kind === 'absent') throw await notFound(vault, place);
           if (kind === 'folder') throw new Error(`${path || 'That'} is a folder. Use list to see what is in it.`);
           const bytes = await vault.read(path);
@@ -113,7 +113,7 @@ function readText(
   const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
   const [first, skipped] = [offset || 1, (column || 1) - 1];
   const firstLine = lines[first - 1];
-  if (firstLine === undefined) throw new Error(`${path} has only ${counted(lines.length, 'line')}.`);
+  if (firstLine === undefined) throw new Error(`${path} has only ${plural(lines.length, 'line')}.`);
   if (skipped > firstLine.length) throw new Error(`Line ${first} has only ${firstLine.length} characters.`);
 
   const opening = portion(firstLine, skipped);

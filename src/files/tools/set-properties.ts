@@ -7,7 +7,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Prepared, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { asAsked, counted, prepareWithConsent, shortList, needsConsent } from '../access';
+import { maskIfSealed, plural, prepareWithConsent, shortList, needsConsent } from '../access';
 import { planWrite, readForChange, type PlannedWrite } from '../plan-write';
 import { byPath } from './list';
 
@@ -71,7 +71,7 @@ export const setPropertiesTool = (vault: Vault): Tool =>
 
 /** A folder's private notes are skipped, as in `list`. */
 async function notesAt(vault: Vault, found: Place, asked: string): Promise<Place[]> {
-  const place = asAsked(found, asked);
+  const place = maskIfSealed(found, asked);
   if (place.kind !== 'folder' || isSealed(place) || needsConsent(place)) return [place];
   const folder = asObsidianSpells(place.path);
   const notes = (await vault.files()).filter(({ path }) => isWithin(path, folder) && extensionOf(path) === 'md');
@@ -106,7 +106,7 @@ async function plan(
     }
   }
   const failed =
-    failures.length > 0 ? `Could not change ${counted(failures.length, 'note')}:\n${shortList(failures)}` : '';
+    failures.length > 0 ? `Could not change ${plural(failures.length, 'note')}:\n${shortList(failures)}` : '';
   if (failures.length === places.length) throw new Error(failed);
   const unchanged = places.length - writes.length - failures.length;
   return {
@@ -116,9 +116,9 @@ async function plan(
       const skipped = new Set(leftOut);
       const made = writes.filter(({ edit }) => !skipped.has(edit.path));
       const parts = [
-        `Changed the properties of ${counted(made.length, 'note')}.`,
+        `Changed the properties of ${plural(made.length, 'note')}.`,
         tally(made.flatMap(({ done }) => done)),
-        unchanged > 0 && `${counted(unchanged, 'note')} needed no change.`,
+        unchanged > 0 && `${plural(unchanged, 'note')} needed no change.`,
         leftOut.length > 0 && `The user left these out, so they are unchanged:\n${shortList(leftOut)}`,
         failed,
       ];
@@ -130,5 +130,5 @@ async function plan(
 function tally(deeds: string[]): string {
   const counts = new Map<string, number>();
   for (const action of deeds) counts.set(action, (counts.get(action) ?? 0) + 1);
-  return shortList([...counts].map(([action, count]) => `${action} in ${counted(count, 'note')}.`));
+  return shortList([...counts].map(([action, count]) => `${action} in ${plural(count, 'note')}.`));
 }

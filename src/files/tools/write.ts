@@ -3,14 +3,14 @@ import { versionOf } from '../../text/file-text';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
-import { asAsked, counted, prepareWithConsent } from '../access';
+import { maskIfSealed, plural, prepareWithConsent } from '../access';
 import { exactNameField, hasVisibleType } from '../new-names';
 import { planWrite, propertiesWarning, readForChange } from '../plan-write';
 
 /** Replacing an unread note no longer than this is only marked, as its diff shows at a glance what went. */
 const SHORT_NOTE_LENGTH = 1000;
 
-const lineCount = (text: string): string => counted(text ? text.replace(/\n$/, '').split('\n').length : 0, 'line');
+const lineCount = (text: string): string => plural(text ? text.replace(/\n$/, '').split('\n').length : 0, 'line');
 
 export const writeTool = (vault: Vault): Tool =>
   defineTool({
@@ -27,7 +27,7 @@ export const writeTool = (vault: Vault): Tool =>
       exact_name: exactNameField,
     }),
     async prepare({ path: asked, content, exact_name }, context) {
-      const place = asAsked(await vault.locate(asked), asked);
+      const place = maskIfSealed(await vault.locate(asked), asked);
       const { path } = place;
       return prepareWithConsent([place], path, [{ kind: 'write', place }], async () => {
         const before = place.kind === 'absent' ? null : await readForChange(vault, place);

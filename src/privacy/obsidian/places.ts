@@ -2,7 +2,7 @@ import type { App, TFile } from 'obsidian';
 import { isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
 import { createQueue } from '../../platform/queue';
 import { yieldToUi, shouldYield, mapYielding } from '../../platform/yield-to-ui';
-import type { Files, Resolved } from '../../vault/disk';
+import type { Files, ResolvedPath } from '../../vault/disk';
 import { isSealed, TRASH, type Place, type Zone } from '../../vault/place';
 import { placeOf, STRICTEST_FIRST, type ZoneRules } from '../zones';
 import { loadZoneRules, type ZoneSettings } from './zone-rules';
@@ -17,7 +17,7 @@ interface CacheEntry {
   path: string;
   mtime: number;
   size: number;
-  resolved: Resolved;
+  resolved: ResolvedPath;
   judged?: { rules: ZoneRules; place: Place };
 }
 
@@ -39,10 +39,10 @@ export class PlaceResolver {
     private readonly files: Files,
     private readonly settings: () => ZoneSettings,
     /** Awaited before zones are assigned, since a private file may just have moved to one of the paths. */
-    private readonly catchUp: (found: Resolved[]) => Promise<void>,
+    private readonly catchUp: (found: ResolvedPath[]) => Promise<void>,
   ) {}
 
-  async resolve(paths: string[]): Promise<Resolved[]> {
+  async resolve(paths: string[]): Promise<ResolvedPath[]> {
     if (paths.some((path) => path.includes('\0') || path.length > MAX_PATH_LENGTH)) {
       throw new Error(`A path cannot hold a NUL character or be longer than ${MAX_PATH_LENGTH} characters.`);
     }

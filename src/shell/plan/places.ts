@@ -1,5 +1,5 @@
 /** Resolves the paths in a command's text to places on disk. */
-import { asAsked } from '../../files/access';
+import { maskIfSealed } from '../../files/access';
 import { isWithin, nameOf } from '../../paths';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
@@ -39,7 +39,7 @@ export class PathResolver {
 
   /** A sealed place keeps the name that was asked for. */
   async locate(path: string): Promise<Place> {
-    return asAsked(
+    return maskIfSealed(
       await this.vault.locate(path),
       path.startsWith(`${this.root}/`) ? path.slice(this.root.length + 1) : path,
     );

@@ -1,6 +1,7 @@
-import { type App, arrayBufferToBase64, Notice, parseLinktext, type TAbstractFile } from 'obsidian';
+import { type App, arrayBufferToBase64, Notice, type TAbstractFile } from 'obsidian';
 import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
+import { parseWikiLink } from '../../markdown/link-syntax';
 import { extensionOf, foldPath } from '../../paths';
 import { messageOf } from '../../platform/errors';
 import { hasPrivateMark } from '../../privacy/private-mark';
@@ -91,9 +92,9 @@ export function draggedVaultFiles({ vault, metadataCache }: App, text: string): 
     .split('\n')
     .map((line) => {
       const address = /^obsidian:\/\/open\?(.*)/.exec(line)?.[1];
-      const link = address ? new URLSearchParams(address).get('file') : /^!?\[\[([^|\]]+).*\]\]$/.exec(line)?.[1];
+      const link = address ? new URLSearchParams(address).get('file') : parseWikiLink(line)?.path;
       if (!link) return vault.getFolderByPath(line);
-      return metadataCache.getFirstLinkpathDest(address ? link : parseLinktext(link).path, '');
+      return metadataCache.getFirstLinkpathDest(link, '');
     });
   return files.every((file) => file !== null) ? files : [];
 }
