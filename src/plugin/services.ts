@@ -10,7 +10,7 @@ import { PlantedFiles } from '../planted/planted-files';
 import { messageOf } from '../platform/errors';
 import { createKnowledge } from '../search/obsidian';
 import { ObsidianSettings } from '../settings/obsidian/store';
-import { Library } from '../skills/obsidian/library';
+import { UserPrompts } from '../skills/obsidian/user-prompts';
 import type { Services } from '../ui/services';
 import type { Checkpoints } from '../undo/checkpoints';
 import { createCheckpoints } from '../undo/create-checkpoints';
@@ -71,14 +71,14 @@ async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void
 export async function startServices(plugin: Plugin): Promise<RunningServices> {
   const deps = await createDeps(plugin);
   const { checkpoints, knowledge, settings, system, vault } = deps;
-  const library = new Library(vault, settings, deps.planted);
+  const prompts = new UserPrompts(vault, settings, deps.planted);
   let loader: Promise<AgentDeps['loadTools']> | undefined;
   const toolLoader = (): Promise<AgentDeps['loadTools']> =>
-    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, library)));
+    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, prompts)));
   const chats = new OpenChats(system.chats, {
     ...deps,
     loadTools: async (signal) => (await toolLoader())(signal),
-    expandCommand: (text) => library.expandCommand(text),
+    expandCommand: (text) => prompts.expandCommand(text),
   });
   if (settings.problem) new Notice(settingsProblemText[settings.problem](), 0);
 
@@ -87,7 +87,7 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
     app: plugin.app,
     chats,
     recovered: recover(checkpoints, chats).catch(reportCheckpoints),
-    slashCommands: () => library.commands(),
+    slashCommands: () => prompts.commands(),
     // What fails here fails again, and is shown, when the message is sent.
     preload: () => void Promise.allSettled([toolLoader(), import('../model/anthropic/sdk-model')]),
     async dispose() {

@@ -10,7 +10,7 @@ import { graphTool } from '../search/tools/graph';
 import { searchTool } from '../search/tools/search';
 import { shellTool } from '../shell/tool';
 import { OBSIDIAN_SKILLS } from '../skills/built-in';
-import type { Library } from '../skills/obsidian/library';
+import type { UserPrompts } from '../skills/obsidian/user-prompts';
 import { skillTool } from '../skills/tool';
 import { type Tool } from '../tools/tool';
 import { fetchTool } from '../web/tool';
@@ -22,7 +22,7 @@ async function shellTools(deps: PluginDeps): Promise<Tool[]> {
 }
 
 /** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
-export function createToolLoader(deps: PluginDeps, library: Library): AgentDeps['loadTools'] {
+export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentDeps['loadTools'] {
   const { knowledge, system, settings } = deps;
   const fetch = fetchTool({
     ...deps,
@@ -47,8 +47,8 @@ export function createToolLoader(deps: PluginDeps, library: Library): AgentDeps[
 
   return async (signal) => {
     const [instructions, own, shell, mcp] = await Promise.all([
-      library.instructions(),
-      library.skills(),
+      prompts.instructions(),
+      prompts.skills(),
       shellTools(deps),
       mcpTools(deps, signal),
     ]);

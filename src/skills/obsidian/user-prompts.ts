@@ -27,7 +27,7 @@ function withArguments(template: string, given: string): string {
   return filled === template && given !== '' ? `${template}\n\n${given}` : filled;
 }
 
-export class Library {
+export class UserPrompts {
   constructor(
     private readonly vault: Vault,
     private readonly settings: SettingsStore,
