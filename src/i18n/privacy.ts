@@ -18,8 +18,8 @@ export const privacyText = messages({
 
   question: ['Are these private?', 'これらは非公開ですか？'],
   lost: [
-    'The private folder {{paths}} has vanished. New files may have come from it, so they are not sent until you answer.',
-    '非公開フォルダー {{paths}} が見当たりません。新しいファイルはそこから移された可能性があるため、回答するまで送信しません。',
+    'The private folder {{paths}} has vanished. What may have come from it is not sent until you answer.',
+    '非公開フォルダー {{paths}} が見当たりません。そこから移された可能性があるものは、回答するまで送信しません。',
   ],
   doubtful: [
     'These may be private notes that were moved or copied, so they are not sent until you answer.',

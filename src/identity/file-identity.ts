@@ -14,6 +14,8 @@ export interface IdentityOptions {
   /** Folders that are not scanned. */
   isSkipped(path: string): boolean;
   isTemplate(path: string): boolean;
+  /** The private folders in settings that are not in the vault. */
+  absentPrivateFolders(): Promise<string[]>;
   /** Called with the paths that stay private after moving out of a private place. */
   onKeptPrivate(paths: string[]): void;
 }
@@ -140,9 +142,11 @@ export class FileIdentity {
       if (changes && (await this.updateSettings(changes, isPrivate))) isPrivate = await options.privacy();
     };
     for (const rename of this.renames.splice(0)) await apply(await tracker.renamed(rename, isPrivate));
+    const isFirst = tracker.snapshot.entries.size === 0;
     const changed = [...this.changed];
     this.changed.clear();
     await apply(await tracker.compare(changed, isPrivate, options.settings.get().lostFolders.length > 0));
+    if (isFirst) await apply(tracker.lostUnseen(await options.absentPrivateFolders()));
     if (this.fingerprintedBy !== isPrivate) {
       // The snapshot says what was private, which a release ends.
       if (this.fingerprintedBy) tracker.hasUnsavedFingerprints = true;

@@ -1,4 +1,5 @@
 /** Compares the vault with its last snapshot, and reports moves, deletions and files that may be private. */
+import { hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { mapYielding } from '../platform/yield-to-ui';
 import type { IdentityDisk } from './disk';
@@ -136,6 +137,12 @@ export class MoveTracker {
     const changes = isPlain ? NO_CHANGES : await this.classifyChanges(difference, rewritten, isPrivate, anyLost);
     this.storedAsPrivate.clear();
     return removed.length + added.length + edited.length === 0 ? null : changes;
+  }
+
+  /** Private folders that were gone before the first scan may have become any part of the vault. */
+  lostUnseen(lost: string[]): Changes | null {
+    const doubtful = (this.snapshot.entries.get('')?.names ?? []).filter((name) => !hasDotName(name));
+    return lost.length > 0 ? { ...NO_CHANGES, lost, doubtful } : null;
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {

@@ -313,3 +313,11 @@ test.each(['made', 'renamed'])(
     expect([await zone('Recipe.md'), settings().heldBack]).toEqual(['private', ['Recipe.md']]);
   },
 );
+
+test('when a private folder is gone before the first scan, nothing is sent until the user has said', async () => {
+  const { agent, zone, settings } = await open({}, { privateFolders: ['Old name', ' /work/ '] });
+  expect([await zone('Diary/monday.md'), settings().lostFolders]).toEqual(['private', ['Old name']]);
+  await agent.services.settings.update({ heldBack: [], lostFolders: [] });
+  await agent.restart();
+  expect([await zone('Diary/monday.md'), await zone('Work/plan.md')]).toEqual(['notes', 'private']);
+});

@@ -1,6 +1,6 @@
 import { Notice, TFolder, type App } from 'obsidian';
 import { privacyText } from '../../i18n/privacy';
-import { hasDotName, isWithin, zoneKey } from '../../paths';
+import { hasDotName, isWithin, tidyFolder, zoneKey } from '../../paths';
 import type { PlaceResolver } from '../../privacy/obsidian/places';
 import { isPrivateByPath, type ZoneRules } from '../../privacy/zones';
 import type { SettingsStore } from '../../settings/settings';
@@ -34,6 +34,12 @@ export function followFiles(
     },
     isSkipped: (path) => NEVER_NOTES.test(path) || isWithin(path, OWN_FOLDER) || isWithin(path, vault.configDir),
     isTemplate: (path) => latest?.rules.protected.some((place) => isWithin(zoneKey(path), place)) ?? false,
+    async absentPrivateFolders() {
+      const folders = settings.get().privateFolders.filter(tidyFolder);
+      // A folder may be given by its full path.
+      const found = await Promise.all(folders.map((folder) => places.resolve([folder, tidyFolder(folder)])));
+      return folders.filter((_, at) => found[at]?.every(({ kind }) => kind === 'absent')).map(tidyFolder);
+    },
     onKeptPrivate(paths) {
       const shown = paths.filter((path) => !hasDotName(path));
       if (shown.length > 0) new Notice(privacyText.staysPrivate({ paths: shown.slice(0, 3).join(', ') }));
