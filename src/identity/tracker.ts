@@ -140,9 +140,9 @@ export class MoveTracker {
   }
 
   /** Private folders that were gone before the first scan may have become any part of the vault. */
-  lostUnseen(lost: string[]): Changes | null {
-    const doubtful = (this.snapshot.entries.get('')?.names ?? []).filter((name) => !hasDotName(name));
-    return lost.length > 0 ? { ...NO_CHANGES, lost, doubtful } : null;
+  lostUnseen(lost: string[]): DetectedChanges | null {
+    const possiblyPrivate = (this.snapshot.entries.get('')?.names ?? []).filter((name) => !hasDotName(name));
+    return lost.length > 0 ? { ...NO_CHANGES, lost, possiblyPrivate } : null;
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {

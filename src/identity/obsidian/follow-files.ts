@@ -23,6 +23,8 @@ export function followFiles(
   { disk, settings }: FollowDeps,
 ): { identity: FileIdentity; stop: () => Promise<void> } {
   let latest: { rules: ZoneRules; isPrivate: IsPrivate } | undefined;
+  // A name that is typed from now on is not one that has vanished.
+  const folders = settings.get().privateFolders.filter(tidyFolder);
   const identity = new FileIdentity({
     disk,
     settings,
@@ -35,7 +37,6 @@ export function followFiles(
     isSkipped: (path) => NEVER_NOTES.test(path) || isWithin(path, OWN_FOLDER) || isWithin(path, vault.configDir),
     isTemplate: (path) => latest?.rules.protected.some((place) => isWithin(zoneKey(path), place)) ?? false,
     async absentPrivateFolders() {
-      const folders = settings.get().privateFolders.filter(tidyFolder);
       // A folder may be given by its full path.
       const found = await Promise.all(folders.map((folder) => places.resolve([folder, tidyFolder(folder)])));
       return folders.filter((_, at) => found[at]?.every(({ kind }) => kind === 'absent')).map(tidyFolder);
