@@ -143,12 +143,12 @@ test('a move is asked about again when the user adds a link while its card waits
 
 test('when a locked file stops a move halfway, the model learns what was done, but no private name', async () => {
   const agent = await scripted({ ...NOTES, 'Secret.md': '---\nprivate: true\n---\n[[b]]\n' });
-  const { vault } = agent.app;
-  const process = vault.process.bind(vault);
+  const { files } = agent.services.system;
+  const replace = files.replace.bind(files);
   jest
-    .spyOn(vault, 'process')
-    .mockImplementation((file, change) =>
-      file.path === 'Secret.md' ? Promise.reject(new Error(`EPERM: open '${file.path}'`)) : process(file, change),
+    .spyOn(files, 'replace')
+    .mockImplementation((path, ...bytes) =>
+      path === 'Secret.md' ? Promise.reject(new Error(`EPERM: open '${path}'`)) : replace(path, ...bytes),
     );
   agent.api.reply(toolUse('move', { from: 'Work/b.md', to: 'Work/bee.md' }));
   await agent.run('Rename', once);
