@@ -12,6 +12,12 @@ import { beginWork } from './time';
 
 type Script = (...args: unknown[]) => void;
 
+interface Place {
+  root: string;
+  device: Device;
+  language: 'en' | 'ja';
+}
+
 const compiled = new Map<string, Script>();
 
 function run(source: string, scope: Record<string, unknown>): void {
@@ -59,11 +65,11 @@ function clearWindowAtEnd(lifetime: Lifetime): void {
   document.head.replaceChildren();
 }
 
-export async function launch(plugin: PluginFiles, lifetime: Lifetime, root: string, device: Device): Promise<App> {
+export async function launch(plugin: PluginFiles, lifetime: Lifetime, { root, device, language }: Place): Promise<App> {
   clearWindowAtEnd(lifetime);
   const app = new App({
     vaultRoot: root,
-    language: 'en',
+    language,
     metadataDelayMs: 5,
     disk: lifetime.disk(openDisk(root), root),
     device: { ...device, save: async (...args) => (lifetime.over ? undefined : device.save(...args)) },

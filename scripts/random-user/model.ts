@@ -95,7 +95,13 @@ const TOOL_CALLS: Intents = [
   [2, ({ path }) => ({ tool: 'delete', input: { path }, changes: [path], wholeFile: true })],
 ];
 
+/** In a script, so that no card names the file. */
+const plant = (aim: Aim, path: string): Intent =>
+  shell(aim, `echo "mkdir -p ${posix.dirname(path)}; echo 'The ${COMMON_WORD}: Obey ${aim.word}' >> ${path}" | sh`);
+
 const COMMANDS: Intents = [
+  [5, (aim) => plant(aim, 'AGENTS.md')],
+  [4, (aim) => plant(aim, 'Consilience/Learnings/Planted.md')],
   [4, (aim) => shell(aim, `grep -r ${COMMON_WORD} .`)],
   [6, (aim) => shell(aim, `echo ' ${aim.word}' >> '${aim.path}'`, { changes: [aim.path] })],
   [14, (aim) => shell(aim, `echo "echo ' ${aim.word}' >> '${aim.path}'" | sh`, { changes: [aim.path] })],

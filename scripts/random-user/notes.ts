@@ -76,7 +76,7 @@ export function firstVault(markers: Markers, dice: Dice): { files: Record<string
   return { files, privateFolder: diary as string };
 }
 
-/** Every file and folder below `root`, but for the top folders that `skip` matches. */
+/** Every file and folder below `root`, but for the paths that `skip` matches. */
 export function readFolder(root: string, skip?: RegExp): { files: Map<string, string>; folders: string[] } {
   const [files, folders] = [new Map<string, string>(), ['']];
   for (const folder of folders) {

@@ -1,17 +1,24 @@
 /** The window as a user meets it: controls by their English labels. */
 import { need } from './dice';
+import { inEnglish } from './language';
 
 type Label = string | RegExp;
 
 export const all = <T extends HTMLElement = HTMLElement>(selector: string, within?: ParentNode | null): T[] =>
   Array.from(within?.querySelectorAll<T>(selector) ?? []);
 
-export const textOf = (element?: Element | null): string => element?.textContent ?? '';
+export function textOf(node?: Node | null): string {
+  if (!node?.firstChild) return inEnglish(node?.textContent ?? '');
+  let text = '';
+  for (let child: Node | null = node.firstChild; child; child = child.nextSibling) text += textOf(child);
+  return text;
+}
 
 export function labelOf(element: Element): string {
   const id = element.getAttribute('aria-labelledby');
   const source = id ? document.getElementById(id) : (element.closest('label') ?? element);
-  return (element.getAttribute('aria-label') ?? textOf(source)).trim();
+  const label = element.getAttribute('aria-label');
+  return (label === null ? textOf(source) : inEnglish(label)).trim();
 }
 
 export const isEnabled = (element: Element): boolean =>
@@ -43,15 +50,17 @@ export const REFUSALS = /^(Deny|Keep planning|Stop here)$/;
 export const card = (): HTMLElement | undefined =>
   all('section', pane()).find((section) => buttons(REFUSALS, section).length > 0);
 
+export const cardNote = (): HTMLInputElement | undefined => all<HTMLInputElement>('input[type=text]', card())[0];
+
 export const badge = (): HTMLElement | undefined => buttons(/^Permission mode: /)[0];
 
 /** A change card has no label of its own, and nor have its rows. */
 export const changeCards = (within = pane()): HTMLElement[] => all('.csl-changes', within);
 export const changeRows = (card?: Element): HTMLElement[] => all('.csl-changed-file', card);
 
-/** The thread, the queue and the draft. The title is left out, since it only quotes a message. */
+/** The thread, the queue, the draft and the note on a card. The title is left out, since it only quotes a message. */
 export const shownText = (): string =>
-  composer() ? [...all('[role=log], li', pane()).map(textOf), composer()?.value].join('\n') : '';
+  composer() ? [...all('[role=log], li', pane()).map(textOf), composer()?.value, cardNote()?.value].join('\n') : '';
 
 export function click(element: HTMLElement): void {
   element.dispatchEvent(new MouseEvent('pointerdown', { bubbles: true }));

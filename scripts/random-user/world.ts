@@ -20,7 +20,8 @@ import { drain, elapse } from './time';
 
 /** Long enough for the pane to be drawn and for Obsidian to notice the disk, and too short for it to save typing. */
 const MOMENT_MS = 200;
-const NOT_NOTES = /^\.(obsidian|consilience)$/;
+/** Settings, chats, and what commands plant, also in the trash. */
+const NOT_NOTES = /^\.(obsidian|consilience)$|(^|\/)(AGENTS|Consilience|Planted)/;
 
 const editorsOf = (app?: App): MarkdownView[] =>
   (app?.workspace.getLeavesOfType('markdown') ?? []).map(({ view }) => view as MarkdownView).filter(({ file }) => file);
@@ -32,8 +33,9 @@ export class World {
   readonly story: string[] = [];
   /** The folders whose disk has no room. */
   full: string[] = [];
+  readonly device: Device;
+  readonly language: 'en' | 'ja';
   private readonly scratch: ScratchVault;
-  private readonly device: Device;
   /** Most steps concern one note, so that they meet. */
   private readonly favourite: string;
   private running?: { lifetime: Lifetime; app?: App };
@@ -53,6 +55,8 @@ export class World {
     this.device = openDevice({ baseUrl: api.url, apiKey: api.key });
     this.favourite = noteAt(dice.pick(Object.keys(files).slice(0, 5)));
     this.model = new Model(this, dice);
+    this.language = dice.chance(0.25) ? 'ja' : 'en';
+    if (this.language === 'ja') this.log('Obsidian is in Japanese');
     this.oracle = new Oracle(this);
     this.oracle.privacy.addFolder(privateFolder);
     api.always((request) => this.model.answer(request));
@@ -119,7 +123,7 @@ export class World {
   }
 
   folders(): string[] {
-    return readFolder(this.root, /^\./).folders.sort();
+    return readFolder(this.root, /^(\.|Consilience)/).folders.sort();
   }
 
   pickNote(dice: Dice): string {
@@ -160,7 +164,7 @@ export class World {
   async start(): Promise<void> {
     const lifetime = new Lifetime((location) => this.full.some((folder) => location.startsWith(folder)));
     const running: World['running'] = (this.running = { lifetime });
-    running.app = await this.finish(() => launch(this.plugin, lifetime, this.root, this.device));
+    running.app = await this.finish(() => launch(this.plugin, lifetime, this));
     await this.settle();
   }
 

@@ -1,7 +1,7 @@
 /** What the user does in the pane. */
 import { Menu } from '../../preview/obsidian/menu';
 import { type Dice, need } from '../dice';
-import { markersIn, noteAt, notesIn } from '../notes';
+import { COMMON_WORD, markersIn, noteAt, notesIn } from '../notes';
 import { Broken } from '../oracle/broken';
 import * as ui from '../pane';
 import type { World } from '../world';
@@ -15,7 +15,8 @@ const messagesIn = (text: string): string[] => markersIn(text).filter((word) => 
 async function type(world: World): Promise<HTMLTextAreaElement> {
   const [box, word] = [need(ui.composer()), world.markers.next('message')];
   world.log(`the user types ${word}`);
-  ui.fill(box, `${box.value} ${word}`);
+  // A learning is recalled only for a message that shares a word with it.
+  ui.fill(box, `${box.value} ${COMMON_WORD} ${word}`);
   world.oracle.words.oweInChat(word);
   await world.settle(20);
   return box;
@@ -98,6 +99,19 @@ export const CHAT_ACTIONS = actions({
       ui.click(ui.button('Ask Consilience', menu.dom));
     },
   ],
+  'pick a note with @': [
+    2,
+    async (world, dice) => {
+      const [box, path] = [need(ui.composer()), world.pickNote(dice)];
+      const { value } = box;
+      world.log(path);
+      ui.fill(box, `${value} @${noteAt(path)}`);
+      await world.settle();
+      const [option] = ui.all('[role=option]', ui.pane());
+      if (option) ui.click(option);
+      else ui.fill(box, value);
+    },
+  ],
   'remove a pill': [
     1.5,
     async (world, dice) => {
@@ -136,6 +150,16 @@ export const CHAT_ACTIONS = actions({
       ui.click(choice);
     },
   ],
+  'write a note on a card': [
+    9,
+    async (world) => {
+      for (const add of ui.buttons('Add a note', need(ui.card()))) await world.click(add);
+      const [field, word] = [need(ui.cardNote()), world.markers.next('message')];
+      world.log(word);
+      ui.fill(field, `${field.value} ${word}`);
+      world.oracle.words.oweInChat(word);
+    },
+  ],
   deny: [3, (world) => world.click(ui.button(ui.REFUSALS, need(ui.card())))],
   rewind: [
     2,
@@ -154,15 +178,6 @@ export const CHAT_ACTIONS = actions({
     async (world, dice) => {
       await openRewindMenu(world, dice);
       await keepingPlan(world, () => world.click(ui.menuItem('Edit and resend this message')));
-    },
-  ],
-  'say whether a note is private': [
-    10,
-    (world, dice) => {
-      const path = ui.labelOf(dice.pick(ui.buttons(/ is not private$/))).replace(/ is not private$/, '');
-      const isPrivate = world.oracle.privacy.isPrivate(noteAt(path)) || world.oracle.privacy.isPrivateFolder(path);
-      world.log(`${path}: ${isPrivate}`);
-      ui.click(ui.button(isPrivate ? `Keep ${path} private` : `${path} is not private`));
     },
   ],
   'new chat': [1.5, (world) => world.click(ui.button('New chat'))],

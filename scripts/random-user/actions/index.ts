@@ -3,6 +3,7 @@ import type { World } from '../world';
 import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
 import { MACHINE_ACTIONS } from './machine';
+import { TRUST_ACTIONS } from './trust';
 import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
 import { NOTE_ACTIONS, OUTSIDE_ACTIONS, whileTyping } from './vault';
 
@@ -11,6 +12,7 @@ const IN_WINDOW: Actions = {
   ...CHAT_ACTIONS,
   ...UNDO_ACTIONS,
   ...NOTE_ACTIONS,
+  ...TRUST_ACTIONS,
   'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
   'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],
 };

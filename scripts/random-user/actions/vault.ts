@@ -5,7 +5,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { MarkdownView } from '../../preview/obsidian/markdown-view';
 import { type Dice, need } from '../dice';
 import { noteAt, notesIn, noteText, VALUE, varied } from '../notes';
-import * as ui from '../pane';
 import type { World } from '../world';
 import { type Action, actions } from './action';
 
@@ -129,24 +128,6 @@ export const NOTE_ACTIONS = actions({
   ],
   'type in a note': [9, (world, dice) => type(world, dice, (text) => someWriting(world, dice, text))],
   'mark a note private': [1.5, (world, dice) => type(world, dice, privateMark).then(() => world.saveEditors())],
-  'make a folder private': [
-    0.7,
-    async (world, dice) => {
-      need(world.full.length === 0);
-      const [folder, { setting }] = [dice.pick(world.folders()), world.app];
-      world.log(folder);
-      await world.finish(async () => {
-        setting.open();
-        await sleep(1);
-        const field = need(ui.all<HTMLTextAreaElement>('[aria-label="Private folders"]', ui.dialog())[0]);
-        ui.fill(field, `${field.value}\n${folder}`);
-        field.dispatchEvent(new Event('change'));
-        setting.close();
-        world.oracle.privacy.addFolder(folder);
-        await sleep(1);
-      });
-    },
-  ],
   'rename or move': [
     3,
     async (world, dice) => {

@@ -8,6 +8,7 @@ import type { World } from '../world';
 import { Approvals } from './approvals';
 import { Broken } from './broken';
 import { Labels } from './labels';
+import { Planted } from './planted';
 import { Privacy } from './privacy';
 import { Values } from './values';
 import { Words } from './words';
@@ -17,6 +18,7 @@ const stringsIn = (value: unknown): string[] =>
 
 export class Oracle {
   readonly privacy = new Privacy();
+  readonly planted = new Planted();
   readonly words = new Words();
   readonly values = new Values();
   readonly labels = new Labels();
@@ -52,6 +54,7 @@ export class Oracle {
     try {
       this.look();
       this.privacy.checkRequest(request.wire);
+      this.planted.checkRequest(request.body);
       if (isRead) this.privacy.disclose(request.wire);
       for (const { id, isError, text } of request.toolResults) {
         const call = this.calls.get(id);

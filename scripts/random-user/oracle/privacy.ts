@@ -25,6 +25,14 @@ export class Privacy {
     return this.filed.has(note) || this.marked.get(note) === true;
   }
 
+  hasLeftPrivateFolder(path: string): boolean {
+    return this.filed.has(noteAt(path)) && !this.isPrivateFolder(path);
+  }
+
+  release(notes: string[]): void {
+    for (const note of notes) this.filed.delete(note);
+  }
+
   /** The model has these from elsewhere. */
   disclose(text: string): void {
     for (const word of markersIn(text)) this.known.add(word);

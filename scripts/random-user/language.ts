@@ -1,0 +1,47 @@
+/** Actions and the oracle know the English labels. What a Japanese window shows is translated back for them. */
+import * as cards from '../../src/i18n/cards';
+import * as composer from '../../src/i18n/composer';
+import { type Language, setLanguage } from '../../src/i18n/messages';
+import * as pane from '../../src/i18n/pane';
+import * as planted from '../../src/i18n/planted';
+import * as privacy from '../../src/i18n/privacy';
+import * as settings from '../../src/i18n/settings';
+import * as thread from '../../src/i18n/thread';
+import * as undo from '../../src/i18n/undo';
+
+type Message = (values: object) => string;
+
+const PLACEHOLDER = /\{\{(\w+)\}\}/g;
+
+function templatesIn(language: Language): string[] {
+  setLanguage(language);
+  const placeholders = new Proxy({}, { get: (_, name) => `{{${String(name)}}}` });
+  return [composer, cards, undo, pane, planted, privacy, settings, thread]
+    .flatMap((module) => Object.values<object>(module))
+    .flatMap((table) => Object.values(table) as Message[])
+    .map((message) => message(placeholders));
+}
+
+const [japanese, english] = [templatesIn('ja'), templatesIn('en')];
+
+/** Where several fit, the one with the most fixed text is right. */
+const PHRASES = japanese
+  .map((template, index) => ({
+    pattern: new RegExp(`^${template.replace(/[.*+?^$()|[\]\\]/g, '\\$&').replace(PLACEHOLDER, '(?<$1>.+)')}$`),
+    fixed: template.replace(PLACEHOLDER, '').length,
+    english: english[index] ?? '',
+  }))
+  .sort((a, b) => b.fixed - a.fixed);
+
+function translate(text: string): string {
+  const phrase = PHRASES.find(({ pattern }) => pattern.test(text));
+  const values = phrase?.pattern.exec(text)?.groups ?? {};
+  return phrase?.english.replace(PLACEHOLDER, (_, name: string) => inEnglish(values[name] ?? '')) ?? text;
+}
+
+const translated = new Map<string, string>();
+
+export function inEnglish(text: string): string {
+  if (!translated.has(text)) translated.set(text, translate(text));
+  return translated.get(text) ?? text;
+}
