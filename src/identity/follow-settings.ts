@@ -92,7 +92,7 @@ export function followSettings(
   };
 }
 
-export const keysOf = (paths: readonly string[]): Set<string> => new Set(paths.map(zoneKey));
+const keysOf = (paths: readonly string[]): Set<string> => new Set(paths.map(zoneKey));
 
 /** Leaves out the paths that lie in another of them, or in one of `covered`. */
 function outermost(paths: string[], covered: Set<string>): string[] {

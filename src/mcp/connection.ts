@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { version } from '../../manifest.json';
 import { mcpText } from '../i18n/mcp';
-import { fetchOver } from '../model/fetch';
+import { fetchOver } from '../network/fetch';
 import type { McpExit, McpLaunch, McpProcesses } from './processes';
 import type { McpConfig, McpResult, McpToolInfo } from './servers';
 import { DefaultJsonSchemaValidator } from './shims';

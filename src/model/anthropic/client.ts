@@ -2,8 +2,9 @@ import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { Messages } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Models } from '@anthropic-ai/sdk/resources/models';
 import type { Http } from '../../network/http';
+import { fetchOver } from '../../network/fetch';
 import { CLAUDE_API } from '../api-key';
-import { fetchOver } from '../fetch';
+import { connectionFailure } from '../failures';
 import { type Connection, ModelError } from '../model';
 
 /** An SDK client that takes nothing from the environment or from profile files: notes go only where the user said. */
@@ -19,7 +20,7 @@ export class Client extends BaseAnthropic {
       authToken: null,
       webhookKey: null,
       baseURL: addressOf(connection),
-      fetch: fetchOver(http),
+      fetch: fetchOver(http, connectionFailure),
       // The loop retries, where the user can see it.
       maxRetries: 0,
       timeout: stallMs,

@@ -1,12 +1,14 @@
-import type { Http, HttpHead, HttpRequest } from '../network/http';
-import { connectionFailure } from './failures';
+import type { Http, HttpHead, HttpRequest } from './http';
 
 type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 const STATUSES_WITHOUT_BODY = [204, 205, 304];
 
+export const connectionError = (cause: Error & { code?: string }, host: string): Error =>
+  new Error(`The connection to ${host} failed: ${cause.message || (cause.code ?? '')}`);
+
 /** As much of `fetch` as the SDKs use: text or bytes go out, a stream comes back. */
-export function fetchOver(http: Http): Fetch {
+export function fetchOver(http: Http, toError = connectionError): Fetch {
   return (url, init = {}) =>
     new Promise((resolve, reject) => {
       const request = {
@@ -29,7 +31,7 @@ export function fetchOver(http: Http): Fetch {
         },
       });
       const fail = (cause: Error): void => {
-        const error = aborter.signal.aborted ? cause : connectionFailure(cause, new URL(request.url).host);
+        const error = aborter.signal.aborted ? cause : toError(cause, new URL(request.url).host);
         reject(error);
         sink?.error(error);
         sink = undefined;
