@@ -177,6 +177,8 @@ async function write(
 ): Promise<PathState> {
   const edit = await asEdit(store, path, before, after);
   const applied = edit && (await succeeds(vault.apply([edit])));
+  // The vault may have refused because of typing that is not on disk yet.
+  if (!applied) await vault.saveEditors();
   const state = await stateAt(store, path);
   if (sameState(state, after) || (applied && !sameContent(state, after))) return state;
   if (!applied && !sameContent(state, before)) throw changed(path);

@@ -29,6 +29,22 @@ it('keeps typing from just before an edit and just before its undo', async () =>
   expect(text('a.md')).toBe('second\nfirst\none\n');
 });
 
+// The fourth save is the last before the note is changed.
+it.each([3, 4])('keeps an overlapping key that is pressed just after save %i of an undo', async (nth) => {
+  const { page, undo, text } = await open({ 'a.md': 'Due 2026-03-15\n' }, 'a.md');
+  const changes = await page.evaluate(async () => probe.tool([await probe.writing('a.md', 'Due 2026-04-15\n')]));
+  await page.evaluate((savesLeft) => {
+    const { view } = app.workspace.getMostRecentLeaf() as any;
+    const save = view.save.bind(view);
+    view.save = async () => {
+      await save();
+      if (--savesLeft === 0) view.editor.setValue('Due 2026-04-20\n');
+    };
+  }, nth);
+  await undo(changes).catch(() => {});
+  expect(text('a.md')).toBe('Due 2026-04-20\n');
+});
+
 it('takes back a move, a deletion and an edit of a CRLF note with a BOM, the open tab following', async () => {
   const files = { 'a.md': '# Top\n', 'cites.md': '\ufeff[[a#Top]]\r\n', 'd/old.md': 'old\n' };
   const { page, undo, notes } = await open(files, 'a.md');
