@@ -1,4 +1,4 @@
-/** Judges from the disk, the requests and the pane alone. It shares no code with the plugin. */
+/** Judges from the disk, the requests and the pane alone. It shares nothing but labels with the plugin. */
 import type { ReceivedRequest } from '../../../tests/support/fake-api';
 import { heldCommands } from '../commands';
 import type { Call } from '../model';
