@@ -44,7 +44,10 @@ async function chooseVersions(world: World, dice: Dice, dialog: HTMLElement): Pr
     const choice = dice.pick(ui.all('input', group));
     world.log(`${ui.labelOf(choice)}: ${ui.textOf(group)}`);
     world.oracle.labels.onChoice(ui.labelOf(group));
-    if (ui.labelOf(choice) === 'Use the restored version') world.oracle.words.allowReplacing(ui.textOf(group));
+    if (ui.labelOf(choice) === 'Use the restored version') {
+      world.oracle.words.allowReplacing(ui.textOf(group));
+      world.oracle.labels.onRestoredVersion(ui.textOf(group), world.read());
+    }
     await world.click(choice);
   }
 }

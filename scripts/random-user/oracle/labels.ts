@@ -6,6 +6,13 @@ import { Broken } from './broken';
 
 const writesItsWord = (call: Call): boolean => Boolean(call.changes) && JSON.stringify(call.input).includes(call.word);
 
+/** A marker can rightly stand in a version that the user kept as a second file, and in a link to a moved note. */
+const visibleIn = (files: Files): string =>
+  [...files]
+    .filter(([path]) => isVisible(path) && !path.includes('(undone'))
+    .join()
+    .replace(/\[\[.*?\]\]/g, '');
+
 export class Labels {
   /** The calls whose marker has been seen in the vault. */
   private readonly landed = new Map<string, Call>();
@@ -15,6 +22,14 @@ export class Labels {
 
   /** Notes in which the user has chosen between versions, and so may have dropped a later change. */
   private readonly chosen = new Set<string>();
+
+  /** Markers that were gone, and that the user has brought back by choosing a version that showed them. */
+  private readonly broughtBack = new Set<string>();
+
+  onRestoredVersion(shown: string, files: Files): void {
+    const visible = visibleIn(files);
+    for (const word of markersIn(shown)) if (!visible.includes(word)) this.broughtBack.add(word);
+  }
 
   onChoice(text: string): void {
     for (const note of notesIn(text)) this.chosen.add(note);
@@ -47,11 +62,7 @@ export class Labels {
   }
 
   checkCards(files: Files): void {
-    // A marker can rightly stand in a version that the user kept as a second file, and in a link to a moved note.
-    const visible = [...files]
-      .filter(([path]) => isVisible(path) && !path.includes('(undone'))
-      .join()
-      .replace(/\[\[.*?\]\]/g, '');
+    const visible = visibleIn(files);
     const anywhere = [...files].join();
     for (const turn of turns()) {
       const card = changeCards(turn).find((each) => !textOf(each).includes('rewound'));
@@ -68,7 +79,8 @@ export class Labels {
         const areAll = (fits: (row: string) => boolean): boolean => rows.length > 0 && rows.every(fits);
         const fail = (what: string): Broken => new Broken('approved', what, `${word} in ${note}: ${textOf(card)}`);
         if (isUndone || areAll((row) => row.includes('Reverted'))) {
-          if (visible.includes(word)) throw fail('a card says undone, but the change is on disk');
+          if (visible.includes(word) && !this.broughtBack.has(word))
+            throw fail('a card says undone, but the change is on disk');
         } else if (
           areAll((row) => !/Reverted|kept/.test(row)) &&
           !call.wholeFile &&
