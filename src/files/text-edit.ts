@@ -63,7 +63,7 @@ export function applyReplacement(source: string, { old_text, new_text, replace_a
 }
 
 /** A whole new text, saved the way the old one was: its byte order mark, its line endings, its unchanged lines. */
-export function rewriteWhole(source: string, content: string): string {
+export function replaceWholeText(source: string, content: string): string {
   const view = normalize(source);
   return applySplices(source, [replace(source, view, 0, view.text, normalize(content).text)]);
 }

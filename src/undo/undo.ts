@@ -40,7 +40,7 @@ export async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ p
   steps.sort((a, b) => (a.path < b.path ? -1 : 1));
   const fingerprintParts = [
     steps.map(({ action, clashes }) => [action === 'merge' ? 'restore' : action, clashes]),
-    [...preview.files, ...preview.folders].map(fingerprintPartsOf),
+    [...preview.files, ...preview.folders].map(planFingerprintParts),
   ];
   const fingerprint = await versionOf(bytesOf(JSON.stringify(fingerprintParts)));
   return { plan: { changeIds, steps, fingerprint }, preview };
@@ -50,7 +50,7 @@ export async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ p
 const pathInId = (id: string): string => id.split(':').slice(2).join(':') || id;
 
 /** Edits that merge cleanly do not make a plan stale, or no undo could run while the user types. */
-function fingerprintPartsOf(track: FileTrack): unknown[] {
+function planFingerprintParts(track: FileTrack): unknown[] {
   const { now, undone } = track;
   return ['restore', 'merge'].includes(actionOf(track))
     ? [now.path]

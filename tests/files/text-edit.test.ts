@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { applyReplacement, rewriteWhole } from '../../src/files/text-edit';
+import { applyReplacement, replaceWholeText } from '../../src/files/text-edit';
 
 const replace = (text: string, old_text: string, new_text: string, replace_all = false) =>
   applyReplacement(text, { old_text, new_text, replace_all });
@@ -38,10 +38,10 @@ test('whatever the way a note is saved, the model gets the text it asked for and
     .map((parts) => parts.join(''));
   fc.assert(
     fc.property(fc.constantFrom('', '\uFEFF'), text, text, (mark, old, fresh) => {
-      const result = rewriteWhole(mark + old, seen(fresh));
+      const result = replaceWholeText(mark + old, seen(fresh));
       expect(seen(result)).toBe(seen(fresh));
       expect(result.startsWith(mark)).toBe(true);
-      expect(rewriteWhole(mark + old, seen(old))).toBe(mark + old);
+      expect(replaceWholeText(mark + old, seen(old))).toBe(mark + old);
     }),
     { seed: 1, numRuns: 1000 },
   );

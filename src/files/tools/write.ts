@@ -37,7 +37,7 @@ export const writeTool = (vault: Vault): Tool =>
             `${path} has changed since you last saw it, and replacing it would lose that change. Read it again first.`,
           );
         }
-        const text = before ? (await import('../text-edit')).rewriteWhole(before.text, content) : content;
+        const text = before ? (await import('../text-edit')).replaceWholeText(before.text, content) : content;
         const { effect, edit, version } = await planWrite(vault, place, before, text, exact_name);
         const saw = [{ path, version }];
         if (text === before?.text) {

@@ -33,13 +33,13 @@ const RAW = [
 
 type Git = (args: string[], input?: string) => Promise<Buffer>;
 type Stored = [path: string, blob: string];
-interface Log {
+interface ParsedGitLog {
   stored: Stored[];
   renames: GitHistory['renames'];
 }
 
-function parseLog(raw: string): Log {
-  const log: Log = { stored: [], renames: [] };
+function parseLog(raw: string): ParsedGitLog {
+  const log: ParsedGitLog = { stored: [], renames: [] };
   const fields = raw.split('\0');
   for (let at = 0; at < fields.length; at++) {
     const [, blob, status] = /^\s*:\d+ \d+ \w+ (\w+) (\w)/.exec(fields[at] ?? '') ?? [];
@@ -91,7 +91,7 @@ async function gitIn(root: string, folder: string): Promise<Git | null> {
 
 export function createGitHistory(root: string): (folder: string) => Promise<GitHistory | null> {
   const marks = new Map<string, boolean>();
-  const logs = new Map<string, { commits: string; log: Log }>();
+  const logs = new Map<string, { commits: string; log: ParsedGitLog }>();
 
   async function read(git: Git, folder: string): Promise<GitHistory> {
     const commits = String(await git(['rev-list', ...EVERY_COMMIT]));

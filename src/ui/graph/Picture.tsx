@@ -18,7 +18,7 @@ interface Props {
 export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
   const { app } = useServices();
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [graphCanvas, setStage] = useState<GraphCanvas>();
+  const [graphCanvas, setGraphCanvas] = useState<GraphCanvas>();
   const [pointed, setPointed] = useState<ProjectedNode>();
   const [win, setWin] = useState<Window>();
   // A running turn passes a new but equal graph with every token.
@@ -30,9 +30,9 @@ export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
     if (!element) return undefined;
     const onPoint = (spot?: ProjectedNode): void => setPointed((last) => (last?.node === spot?.node ? last : spot));
     const started = import('./graph-canvas').then(
-      ({ GraphCanvas: GraphCanvas }) => new GraphCanvas(element, graph, { onPoint, onOpen, onFail }),
+      ({ GraphCanvas }) => new GraphCanvas(element, graph, { onPoint, onOpen, onFail }),
     );
-    started.then(setStage, onFail);
+    started.then(setGraphCanvas, onFail);
     return () => void started.then((running) => running.stop(), onFail);
   }, [shape, win]);
   useEffect(() => {

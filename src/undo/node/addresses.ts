@@ -4,12 +4,12 @@ import { addressesIn, isRecordedNote } from '../note-addresses';
 import { ABSENT, type Delta, type PathState, sameContent } from '../store';
 import { hashOf, readBlob } from './blobs';
 import type { StoreIndex } from './store-index';
-import type { Log } from './log';
+import type { StoreLog } from './log';
 
 const keyOf = (address: string): string => hashOf(Buffer.from(address)).slice(0, 24);
 
 /** Null when the content was not saved. */
-async function addressesOf(log: Log, state: PathState): Promise<Set<string> | null> {
+async function addressesOf(log: StoreLog, state: PathState): Promise<Set<string> | null> {
   if (state.kind !== 'file') return new Set();
   const bytes = state.hash && (await readBlob(log, state.hash));
   return bytes ? addressesIn(new TextDecoder().decode(bytes)) : null;
@@ -25,7 +25,7 @@ function namesByNode({ entries }: StoreIndex): Map<string | undefined, number> {
 }
 
 /** How a delta changes each address's count. `names` is the number of notes that share its inode. */
-async function countsOf(log: Log, delta: Delta, names: number): Promise<(readonly [string, number])[]> {
+async function countsOf(log: StoreLog, delta: Delta, names: number): Promise<(readonly [string, number])[]> {
   const { path, from = path, before, after } = delta;
   const [wasNote, isNote] = [isRecordedNote(from), isRecordedNote(path)];
   if (sameContent(before, after) && wasNote === isNote) return [];
@@ -40,7 +40,7 @@ async function countsOf(log: Log, delta: Delta, names: number): Promise<(readonl
 }
 
 /** Counts the operations that are not counted yet. Must run before their blobs are removed. */
-export async function tallyAddresses(log: Log): Promise<void> {
+export async function tallyAddresses(log: StoreLog): Promise<void> {
   const operations = await log.read(({ index }) => [...index.untallied.values()]);
   if (operations.length === 0) return;
   const [counts, names] = [new Map<string, number>(), namesByNode(log.index)];
@@ -60,12 +60,12 @@ export async function tallyAddresses(log: Log): Promise<void> {
 }
 
 /** Counts one more note for each time that an address is listed. */
-export async function giveAddresses(log: Log, addresses: string[]): Promise<void> {
+export async function giveAddresses(log: StoreLog, addresses: string[]): Promise<void> {
   const counts = addresses.map((address): [string, number] => [keyOf(address), 1]);
   if (counts.length > 0) await log.use((open) => open.add({ type: 'tally', operations: [], counts }));
 }
 
-export async function countNotesWithAddress(log: Log, address: string): Promise<number> {
+export async function countNotesWithAddress(log: StoreLog, address: string): Promise<number> {
   await tallyAddresses(log);
   return log.read(({ index }) => index.addresses.get(keyOf(address)) ?? 0);
 }

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import type { Block, BlockRecord } from './store-index';
-import { flushFile, flushFolder, type Log, type LogView, type OpenLog } from './log';
+import { flushFile, flushFolder, type StoreLog, type LogView, type OpenLog } from './log';
 
 /** A block is closed at this size, so that reading one note back stays cheap. */
 export const BLOCK_BYTES = 64 * 1024;
@@ -20,7 +20,7 @@ export async function hashFile(path: string): Promise<string> {
   return hash.digest('hex');
 }
 
-export const looseFolder = (log: Log): string => join(log.folder, 'large');
+export const looseFolder = (log: StoreLog): string => join(log.folder, 'large');
 
 /** Pictures and recordings are compressed already, and deflating them again is slow. */
 function isIncompressible(bytes: Buffer): boolean {
@@ -53,7 +53,7 @@ export async function saveBlobs(log: OpenLog, blobs: Iterable<[string, Uint8Arra
 }
 
 /** Clones the file where the disk can. The log stays free for others during the copy. */
-export async function saveLoose(log: Log, source: string, hash: string, size: number): Promise<void> {
+export async function saveLoose(log: StoreLog, source: string, hash: string, size: number): Promise<void> {
   const copy = join(looseFolder(log), `${process.pid}.${randomUUID()}.new`);
   try {
     await mkdir(looseFolder(log), { recursive: true, mode: 0o700 });
@@ -90,7 +90,7 @@ function inflate(data: Buffer, size: number): Buffer {
   }
 }
 
-export async function readBlob(log: Log, hash: string): Promise<Uint8Array | null> {
+export async function readBlob(log: StoreLog, hash: string): Promise<Uint8Array | null> {
   const packed = await log.read((open) => blockReader(open)(hash));
   if (packed) return new Uint8Array(packed);
   if (!(await checkBlobs(log, [hash]))[0]) return null;
@@ -98,7 +98,7 @@ export async function readBlob(log: Log, hash: string): Promise<Uint8Array | nul
 }
 
 /** Whether each blob exists and matches its hash. Damaged ones are dropped, so that they can be saved again. */
-export async function checkBlobs(log: Log, hashes: string[]): Promise<boolean[]> {
+export async function checkBlobs(log: StoreLog, hashes: string[]): Promise<boolean[]> {
   const damaged: string[] = [];
   const loose: string[] = [];
   await log.read(async (open) => {

@@ -14,12 +14,12 @@ import {
 import { checkBlobs } from './blobs';
 import { opaqueFolderState, type Entry, type Limits, stateOf } from './entry';
 import type { PendingOperation } from './store-index';
-import type { Log } from './log';
+import type { StoreLog } from './log';
 import { type SaveLevel, Scan, type ScanOptions } from './scan';
 import type { VaultTree } from './tree';
 
 export interface OpenStore {
-  log: Log;
+  log: StoreLog;
   tree: VaultTree;
   limits: Limits;
 }

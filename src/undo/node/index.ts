@@ -16,7 +16,7 @@ import { put, rename } from './files';
 import type { StoreIndex } from './store-index';
 import { locateStore } from './location';
 import { acquireLock } from './lock';
-import { Log, type LogView, type OpenLog } from './log';
+import { StoreLog, type LogView, type OpenLog } from './log';
 import { purge, tidy } from './tidy';
 import { VaultTree } from './tree';
 import { notSavedAhead, watchAddresses } from './unsaved';
@@ -26,12 +26,12 @@ async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string
   const root = realpathSync.native(vaultRoot);
   const tree = new VaultTree(root, configDir, realpathSync.native(stores));
   const { folder, leftBehind } = await locateStore(stores, root);
-  if (leftBehind) await dropBaseline(new Log(leftBehind), limits).catch(() => undefined);
-  return { tree, limits, log: new Log(folder) };
+  if (leftBehind) await dropBaseline(new StoreLog(leftBehind), limits).catch(() => undefined);
+  return { tree, limits, log: new StoreLog(folder) };
 }
 
 /** An abandoned store is not told when notes become private, so it must not keep copies. */
-async function dropBaseline(log: Log, limits: Limits): Promise<void> {
+async function dropBaseline(log: StoreLog, limits: Limits): Promise<void> {
   await tallyAddresses(log);
   await log.use((open) => logPrivatePaths(open, ['']));
   await purge({ log, limits });

@@ -15,7 +15,7 @@ import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { readHeader } from './frames';
 import { acquireLock } from './lock';
-import { Log } from './log';
+import { StoreLog } from './log';
 
 /** Which vault a store belongs to. */
 interface StoreOwner {
@@ -83,7 +83,7 @@ async function createStore(stores: string, { id, root, node }: StoreOwner, relat
   const origin = displaced ?? related.find(({ was }) => idOf(was.root) !== id);
   if (!origin) return { folder };
   // Under the lock, so that the log is not rewritten meanwhile.
-  await new Log(origin.folder).use(async () => {
+  await new StoreLog(origin.folder).use(async () => {
     const large = join(origin.folder, 'large');
     mkdirSync(join(folder, 'large'), { recursive: true, mode: 0o700 });
     for (const name of ['log', ...(existsSync(large) ? readdirSync(large).map((each) => join('large', each)) : [])])

@@ -27,7 +27,7 @@ export interface OpenLog extends LogView {
 }
 
 /** One append-only file holds the contents, the manifest and the journal, so one flush makes all three durable. */
-export class Log {
+export class StoreLog {
   readonly path: string;
   /** Up to date within `use`; otherwise as of the last one. */
   index = new StoreIndex();

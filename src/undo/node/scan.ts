@@ -5,7 +5,7 @@ import { isOutside } from '../store';
 import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
 import { type Entry, fileEntry, isPlaceholder, isRacy, isText, type Limits, matches, withinBudget } from './entry';
 import { readAt } from './frames';
-import type { Log } from './log';
+import type { StoreLog } from './log';
 import type { VaultTree } from './tree';
 
 /** Which contents to save: all, all but large binaries, or those of the baseline. */
@@ -72,7 +72,7 @@ export class Scan {
   private writing: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly log: Log,
+    private readonly log: StoreLog,
     private readonly tree: VaultTree,
     private readonly limits: Limits,
     private readonly options: ScanOptions,

@@ -9,7 +9,7 @@ import { type Entry, isText, type Limits, withinBudget } from './entry';
 import { encodeFrame, newHeader } from './frames';
 import type { Block, StoredOperation, StoreIndex, LogRecord } from './store-index';
 import { isRunning } from './lock';
-import { flushFile, flushFolder, type Log, type OpenLog, writeAll } from './log';
+import { flushFile, flushFolder, type StoreLog, type OpenLog, writeAll } from './log';
 
 /** The store has no turns, so a chat's operations this close to its latest one count as the latest turn. */
 const TURN_MS = 3600_000;
@@ -77,7 +77,7 @@ export function purge(store: Pick<OpenStore, 'log' | 'limits'>): Promise<void> {
   });
 }
 
-async function isWasteful(log: Log, live: Set<string>, kept: StoredOperation[]): Promise<boolean> {
+async function isWasteful(log: StoreLog, live: Set<string>, kept: StoredOperation[]): Promise<boolean> {
   const { blobs, entries } = log.index;
   let total = log.size;
   let needed = RECORD_BYTES * kept.reduce((sum, { operation }) => sum + 2 * operation.deltas.length, entries.size);
@@ -90,7 +90,12 @@ async function isWasteful(log: Log, live: Set<string>, kept: StoredOperation[]):
 }
 
 /** Writes a new log beside the old one, and swaps it in once it is durable. */
-async function rewrite({ path, folder }: Log, log: OpenLog, live: Set<string>, kept: StoredOperation[]): Promise<void> {
+async function rewrite(
+  { path, folder }: StoreLog,
+  log: OpenLog,
+  live: Set<string>,
+  kept: StoredOperation[],
+): Promise<void> {
   log.write();
   const fd = openSync(`${path}.new`, 'w', 0o600);
   try {
@@ -167,7 +172,7 @@ async function* liveBlobs(log: OpenLog, live: Set<string>): AsyncGenerator<[LogR
 }
 
 /** Removes the large files that nothing refers to, and what killed processes left. */
-function sweep(log: Log, inUse: (hash: string) => boolean): void {
+function sweep(log: StoreLog, inUse: (hash: string) => boolean): void {
   rmSync(`${log.path}.new`, { force: true });
   if (!existsSync(looseFolder(log))) return;
   for (const name of readdirSync(looseFolder(log))) {

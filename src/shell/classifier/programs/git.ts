@@ -108,7 +108,7 @@ const connects = (flags: string, act: (call: Call, args: Arguments) => void): Su
     act(call, args);
   });
 
-function stages(call: Call, paths: Word[]): void {
+function recordStaged(call: Call, paths: Word[]): void {
   call.findings.copied.push(...(paths.length > 0 ? paths.map((word) => pathOf(call, word)) : [ANY]));
 }
 
@@ -185,7 +185,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     { list: compares(false), show: compares(true), ...each('drop clear', discards), ...each('pop apply', runsHooks) },
     (call) => {
       runsHooks(call);
-      stages(call, []);
+      recordStaged(call, []);
     },
   ),
   worktree: actions({ list: subcommand('-v --porcelain') }, runsHooks),
@@ -196,7 +196,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   ),
   add: subcommand('-Auvnf --all --update --verbose --dry-run --force', (call, { operands }) => {
     writesRepository(call);
-    stages(call, operands);
+    recordStaged(call, operands);
   }),
   commit(call, words) {
     runsHooks(call);
@@ -205,7 +205,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
       '-aqvsn -mFC= --all --amend --message= --no-edit --allow-empty --author= --date=',
       words,
     );
-    if (args.has('-a --all') || args.operands.length > 0) stages(call, args.operands);
+    if (args.has('-a --all') || args.operands.length > 0) recordStaged(call, args.operands);
   },
   mv: subcommand('-fkv', (call, args) => {
     writesRepository(call);
