@@ -1,3 +1,4 @@
+import { tryOr } from '../platform/errors';
 import { wikiLinksIn } from './link-syntax';
 
 /** Throws if it is not JSON. `onString` is told of each string, at any depth. */
@@ -44,9 +45,5 @@ export function replaceInCanvas(json: string, replace: (value: string, kind: 'pa
 }
 
 function stringIn(literal: string): string | undefined {
-  try {
-    return JSON.parse(literal) as string;
-  } catch {
-    return undefined;
-  }
+  return tryOr(undefined, () => JSON.parse(literal) as string);
 }

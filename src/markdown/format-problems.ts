@@ -1,4 +1,5 @@
 import { extensionOf } from '../paths';
+import { isRecord } from '../platform/is-record';
 import { parseCanvas } from './canvas';
 import { parseYaml } from './yaml';
 
@@ -7,9 +8,6 @@ type JsonObject = Record<string, unknown>;
 const NODE_CONTENT: Record<string, string | null> = { text: 'text', file: 'file', link: 'url', group: null };
 const SIDES = ['top', 'right', 'bottom', 'left'];
 const EDGE_CHOICES = { fromSide: SIDES, toSide: SIDES, fromEnd: ['none', 'arrow'], toEnd: ['none', 'arrow'] };
-
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const unless = (isFine: unknown, problem: string): string[] => (isFine ? [] : [problem]);
 
@@ -24,7 +22,7 @@ export function formatProblems(path: string, text: string): string[] {
   } catch (error) {
     return [`It is not valid ${extension === 'canvas' ? 'JSON' : 'YAML'}: ${(error as Error).message.split('\n')[0]}`];
   }
-  if (!isObject(data))
+  if (!isRecord(data))
     return [
       `Its top level must be ${extension === 'canvas' ? 'an object with "nodes" and "edges"' : 'a mapping with "views"'}.`,
     ];
@@ -32,7 +30,7 @@ export function formatProblems(path: string, text: string): string[] {
 }
 
 function canvasProblems({ nodes = [], edges = [] }: JsonObject): string[] {
-  if (!Array.isArray(nodes) || !Array.isArray(edges) || !nodes.every(isObject) || !edges.every(isObject)) {
+  if (!Array.isArray(nodes) || !Array.isArray(edges) || !nodes.every(isRecord) || !edges.every(isRecord)) {
     return ['"nodes" and "edges" must be arrays of objects.'];
   }
   const nodeIds = new Set(nodes.map(({ id }) => id));
@@ -78,16 +76,16 @@ function edgeProblems(edge: JsonObject, nodeIds: Set<unknown>): string[] {
 
 function baseProblems(base: JsonObject): string[] {
   const views = base.views ?? [];
-  if (!Array.isArray(views) || !views.every(isObject)) return ['"views" must be a list of mappings.'];
+  if (!Array.isArray(views) || !views.every(isRecord)) return ['"views" must be a list of mappings.'];
   const formulas = base.formulas ?? {};
   const isFormula = (value: unknown): boolean => typeof value !== 'object';
   return [
     ...filterProblems(base.filters, 'filters'),
     ...unless(
-      isObject(formulas) && Object.values(formulas).every(isFormula),
+      isRecord(formulas) && Object.values(formulas).every(isFormula),
       '"formulas" must map names to strings; quote each formula.',
     ),
-    ...unless(isObject(base.properties ?? {}), '"properties" must be a mapping.'),
+    ...unless(isRecord(base.properties ?? {}), '"properties" must be a mapping.'),
     ...views.flatMap((view, index) => [
       ...unless(typeof view.type === 'string', `View ${index + 1} needs a "type", such as table or cards.`),
       ...unless(Array.isArray(view.order ?? []), `View ${index + 1} needs "order" to be a list of properties.`),

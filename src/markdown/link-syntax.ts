@@ -1,4 +1,5 @@
 import { asObsidianSpells, foldPath, nameOf } from '../paths';
+import { tryOr } from '../platform/errors';
 
 /** `[[path#subpath|alias]]`, each part as written. */
 interface LinkParts {
@@ -122,9 +123,5 @@ function markdownTarget(address: string, end: number): LinkText | undefined {
 }
 
 function decoded(path: string): string {
-  try {
-    return decodeURI(path);
-  } catch {
-    return path;
-  }
+  return tryOr(path, () => decodeURI(path));
 }

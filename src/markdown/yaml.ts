@@ -1,4 +1,5 @@
 import { isMap, parse, parseDocument, visit } from 'yaml';
+import { tryOr } from '../platform/errors';
 
 /** Throws if it is not valid. Warnings are off, since a template's `{{date}}` would log one. */
 export const parseYaml = (yaml: string, options: { merge?: boolean } = {}): unknown =>
@@ -8,11 +9,7 @@ export const parseYaml = (yaml: string, options: { merge?: boolean } = {}): unkn
 export function parseProperties(yaml: string): Record<string, unknown> | null {
   const document = parseDocument(yaml, { logLevel: 'error' });
   if (document.errors.length > 0 || (document.contents !== null && !isMap(document.contents))) return null;
-  try {
-    return (document.toJS() ?? {}) as Record<string, unknown>;
-  } catch {
-    return null;
-  }
+  return tryOr(null, () => (document.toJS() ?? {}) as Record<string, unknown>);
 }
 
 /** The names and values in YAML, as text. Null if it is not valid. */

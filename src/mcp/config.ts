@@ -1,10 +1,9 @@
 import { mcpProblemText } from '../i18n/mcp';
+import { isRecord } from '../platform/is-record';
 import type { McpConfig } from './servers';
 
 type Entry = Record<string, unknown>;
 
-const isRecord = (value: unknown): value is Entry =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const isText = (value: unknown): value is string => typeof value === 'string';
 const isTextMap = (value: unknown): boolean => isRecord(value) && Object.values(value).every(isText);
 

@@ -9,6 +9,7 @@ import {
 import { version } from '../../manifest.json';
 import { mcpText } from '../i18n/mcp';
 import { fetchOver } from '../network/fetch';
+import { tryOr } from '../platform/errors';
 import type { McpExit, McpLaunch, McpProcesses } from './processes';
 import type { McpConfig, McpResult, McpToolInfo } from './servers';
 import { DefaultJsonSchemaValidator } from './shims';
@@ -65,14 +66,9 @@ class ProcessTransport implements Transport {
   }
 
   private receive(line: string): void {
-    let message: JSONRPCMessage;
-    try {
-      message = parseJSONRPCMessage(JSON.parse(line));
-    } catch {
-      // Many servers print a banner or a log here.
-      return;
-    }
-    this.onmessage?.(message);
+    // Many servers print a banner or a log here.
+    const message = tryOr(null, () => parseJSONRPCMessage(JSON.parse(line)));
+    if (message) this.onmessage?.(message);
   }
 }
 

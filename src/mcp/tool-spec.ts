@@ -1,4 +1,5 @@
 /** Converts MCP tools to specs that the API accepts, since one invalid tool would fail every request. */
+import { isRecord } from '../platform/is-record';
 import type { McpToolName } from '../tools/tool';
 import type { McpToolInfo } from './servers';
 
@@ -22,9 +23,6 @@ const HOLDS_SCHEMA = [
   'contains',
 ];
 const HOLDS_MAP = ['properties', 'patternProperties', '$defs', 'definitions'];
-
-const isRecord = (value: unknown): value is Schema =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function hashOf(text: string): string {
   const hash = Array.from(text).reduce(

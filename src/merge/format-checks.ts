@@ -1,6 +1,7 @@
 import { formatProblems } from '../markdown/format-problems';
 import { scalarsIn } from '../markdown/yaml';
 import { extensionOf } from '../paths';
+import { tryOr } from '../platform/errors';
 import type { Versions } from './parts';
 
 /** A test that merged YAML is valid and holds only values of its versions. Any passes if a side is not valid itself. */
@@ -12,11 +13,7 @@ export function yamlCheck({ base, current, undone }: Versions): (merged: string)
 /** With no name twice in an object, where parsing would silently drop a value. */
 function isJson(text: string): boolean {
   const strings = (json: string): number => json.replace(/\\.|[^"\\]+/g, '').length / 2;
-  try {
-    return strings(JSON.stringify(JSON.parse(text))) === strings(text);
-  } catch {
-    return false;
-  }
+  return tryOr(false, () => strings(JSON.stringify(JSON.parse(text))) === strings(text));
 }
 
 /** A test that a merged canvas, base, JSON or YAML file is as valid as both sides are. */

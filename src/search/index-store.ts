@@ -1,4 +1,5 @@
 import { transfer, type Remote } from 'comlink';
+import { createQueue } from '../platform/queue';
 import { CACHE_PART_BYTES, type IndexCache } from './cache';
 import type { Engine } from './engine/engine';
 
@@ -13,7 +14,7 @@ export class IndexStore {
   private unsaved = 0;
   private isScheduled = false;
   private delayMs = MIN_DELAY_MS;
-  private saving: Promise<void> = Promise.resolve();
+  private readonly enqueue = createQueue();
   private stopped = false;
 
   constructor(
@@ -40,11 +41,9 @@ export class IndexStore {
 
   /** Never rejects: without a cache the next start is slower, and nothing else. */
   save(): Promise<void> {
-    return (this.saving = this.saving
-      .then(() => this.write())
-      .catch((error: unknown) => {
-        if (!this.stopped) console.error('Consilience could not save its search index.', error);
-      }));
+    return this.enqueue(() => this.write()).catch((error: unknown) => {
+      if (!this.stopped) console.error('Consilience could not save its search index.', error);
+    });
   }
 
   stop(): void {

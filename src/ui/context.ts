@@ -1,11 +1,17 @@
-import { createContext } from 'preact';
+import { type ComponentChild, createContext, h, render } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Services } from './services';
 
-export const ServicesContext = createContext<Services | null>(null);
+const ServicesContext = createContext<Services | null>(null);
 
 export function useServices(): Services {
   const services = useContext(ServicesContext);
   if (!services) throw new Error('A component was rendered outside ServicesContext.');
   return services;
+}
+
+/** Renders `content` with the services at hand. Returns the unmount function. */
+export function mount(element: HTMLElement, services: Services, content: ComponentChild): () => void {
+  render(h(ServicesContext.Provider, { value: services }, content), element);
+  return () => render(null, element);
 }

@@ -1,4 +1,5 @@
 import { RegExpParser, type AST } from '@eslint-community/regexpp';
+import { tryOr } from '../../platform/errors';
 import { requiredLiterals } from './literals';
 
 const MAX_WRITTEN_REPEATS = 100;
@@ -36,11 +37,9 @@ export function lineFinder(pattern: RegExp): (text: string) => number[] {
 
 /** Nothing for syntax after ES2024, in which a group can have flags of its own. */
 function parse({ source, unicode }: RegExp): AST.Pattern | undefined {
-  try {
-    return new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source, 0, source.length, { unicode });
-  } catch {
-    return undefined;
-  }
+  return tryOr(undefined, () =>
+    new RegExpParser({ ecmaVersion: 2024 }).parsePattern(source, 0, source.length, { unicode }),
+  );
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink';
 import source from 'worker:../grep/text-store.worker';
+import { untilAborted } from '../../platform/abort';
 import { createQueue } from '../../platform/queue';
 import { startWorker, type RunningWorker } from '../../platform/worker';
 import type { LocatedFile } from '../../privacy/obsidian/places';
@@ -96,22 +97,14 @@ export class TextSearch {
   }
 
   private async withTimeLimit<Result>(work: Promise<Result>, signal: AbortSignal, limitMs: number): Promise<Result> {
-    const finished = new AbortController();
-    let timer: number | undefined;
-    const stopped = new Promise<never>((_, reject) => {
-      const giveUp = (): void => {
-        this.end();
-        reject(signal.aborted ? (signal.reason as Error) : tooSlow(limitMs));
-      };
-      timer = window.setTimeout(giveUp, limitMs);
-      if (signal.aborted) giveUp();
-      signal.addEventListener('abort', giveUp, { signal: finished.signal });
-    });
+    const timeout = new AbortController();
+    const timer = window.setTimeout(() => timeout.abort(tooSlow(limitMs)), limitMs);
+    const stopped = AbortSignal.any([signal, timeout.signal]);
     try {
-      return await Promise.race([work, stopped]);
+      return await untilAborted(work, stopped);
     } finally {
       window.clearTimeout(timer);
-      finished.abort();
+      if (stopped.aborted) this.end();
     }
   }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { asObsidianSpells } from '../../paths';
+import { tryOr } from '../../platform/errors';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
 import { isSealed } from '../../vault/place';
@@ -77,11 +78,7 @@ function needsUnicodeMode(source: string): boolean {
   if (/\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(source)) return true;
   // Without it, "any one character" is half of an emoji.
   const countsCharacters = /((?<!\\)\.|\\[SWD]|\[\^[^\]]*\])(?![*+])/.test(source);
-  try {
-    return countsCharacters && new RegExp(source, 'u').unicode;
-  } catch {
-    return false;
-  }
+  return tryOr(false, () => countsCharacters && new RegExp(source, 'u').unicode);
 }
 
 function queryOf(request: z.output<typeof input>): GrepQuery {

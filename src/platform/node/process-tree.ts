@@ -1,5 +1,6 @@
 import { spawn, spawnSync, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { readFileSync, readlinkSync } from 'node:fs';
+import { tryOr } from '../errors';
 import { windowsProgram } from './powershell';
 import { namesIn } from './real-path';
 import { spawnWithWatchdog } from './watchdog';
@@ -74,11 +75,11 @@ function treeOf(root: number): number[] {
 
 function listFromProc(): ProcessInfo[] {
   const pipeAt = (pid: string, descriptor: number): string | undefined =>
-    /^pipe:.*/.exec(readOrEmpty(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`)))?.[0];
+    /^pipe:.*/.exec(tryOr('', () => readlinkSync(`/proc/${pid}/fd/${descriptor}`)))?.[0];
   return namesIn('/proc')
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => {
-      const stat = readOrEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
+      const stat = tryOr('', () => readFileSync(`/proc/${pid}/stat`, 'utf8'));
       const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
       const writes = [pipeAt(pid, 1), pipeAt(pid, 2)];
       return { pid: Number(pid), parent: Number(parent), session: Number(session), reads: pipeAt(pid, 0), writes };
@@ -92,12 +93,4 @@ function listFromPs(): ProcessInfo[] {
     parent: Number(parent),
     session: Number(group),
   }));
-}
-
-function readOrEmpty(read: () => string): string {
-  try {
-    return read();
-  } catch {
-    return '';
-  }
 }

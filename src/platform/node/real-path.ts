@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats } from '
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, parse, resolve, sep } from 'node:path';
 import { foldPath, asObsidianSpells } from '../../paths';
+import { tryOr } from '../errors';
 import type { StatCache } from './stat-cache';
 
 export interface RealPath {
@@ -27,19 +28,11 @@ export const isWithinOnDisk = (location: string, folder: string): boolean =>
   location === folder || location.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 
 export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return tryOr([], () => readdirSync(folder));
 }
 
 export function tryLstat(location: string): Stats | undefined {
-  try {
-    return lstatSync(location, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return tryOr(undefined, () => lstatSync(location, { throwIfNoEntry: false }));
 }
 
 /** Windows ignores trailing dots and spaces, and `name:stream` is part of the file `name`. */
@@ -119,9 +112,5 @@ function resolveName(
 }
 
 export function canonicalPath(location: string): string {
-  try {
-    return realpathSync.native(location);
-  } catch {
-    return location;
-  }
+  return tryOr(location, () => realpathSync.native(location));
 }

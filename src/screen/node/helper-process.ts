@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { EXIT_ON_ESCAPE, type Message, type Notice, type Request, type Results } from '../../../helper/protocol';
+import { tryOr } from '../../platform/errors';
 import { spawnWithWatchdog } from '../../platform/node/watchdog';
 import { SCREEN_ENDED, type ScreenEnd } from '../screen';
 
@@ -57,7 +58,7 @@ export function startHelper(path: string, onNotice: (notice: Notice) => void = (
   const helloTimeout = killAfter(HELLO_LIMIT_MS);
   const greeted = new Promise<Hello>((resolve) => {
     createInterface({ input: child.stdout }).on('line', (line) => {
-      const message = parseMessage(line);
+      const message = tryOr(null, () => JSON.parse(line) as Message);
       if (!message) return void child.kill('SIGKILL');
       if (message.type === 'hello') return resolve(message);
       if (message.type !== 'done' && message.type !== 'failed') return onNotice(message);
@@ -83,14 +84,6 @@ export function startHelper(path: string, onNotice: (notice: Notice) => void = (
       killAfter(EXIT_LIMIT_MS);
     },
   };
-}
-
-function parseMessage(line: string): Message | undefined {
-  try {
-    return JSON.parse(line) as Message;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Only what it needs to reach the desktop and fonts: no API keys or `NODE_OPTIONS`. */

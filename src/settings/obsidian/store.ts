@@ -2,6 +2,7 @@ import type { Plugin } from 'obsidian';
 import { awaitsAddress, CLAUDE_API } from '../../model/api-key';
 import { DEFAULT_MODEL } from '../../model/catalogue';
 import { EFFORTS, type Connection } from '../../model/model';
+import { isRecord } from '../../platform/is-record';
 import { Listeners } from '../../platform/listeners';
 import type { DeviceSettings, Settings, SettingsStore, VaultSettings } from '../settings';
 
@@ -39,9 +40,6 @@ const DEVICE_DEFAULTS: Omit<DeviceSettings, 'baseUrl' | 'mcpConfig'> = {
 };
 
 type Stored = Record<string, unknown>;
-
-const isRecord = (value: unknown): value is Stored =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isNewer = (stored: unknown): boolean => isRecord(stored) && Number(stored.format) > FORMAT;
 

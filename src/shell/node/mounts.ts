@@ -1,6 +1,7 @@
 /** From a policy's rules to the mounts that enforce them on Linux. */
-import { readdirSync, readlinkSync, statSync, type Stats } from 'node:fs';
+import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { tryOr } from '../../platform/errors';
 import { namesIn, canonicalPath } from '../../platform/node/real-path';
 import type { SandboxRule } from '../shell';
 import type { Mask } from './masks';
@@ -20,12 +21,8 @@ const step = (path: string, ...args: string[]): Step => [path, [...args, path]];
 const isOpen = (rule?: SandboxRule): boolean => rule?.access === 'read' || rule?.access === 'write';
 
 function kindOf(path: string): Mask['kind'] | null {
-  let stats: Stats | undefined;
-  try {
-    stats = statSync(path, { throwIfNoEntry: false });
-  } catch {
-    // A path that we cannot access is closed to the command too.
-  }
+  // A path that we cannot access is closed to the command too.
+  const stats = tryOr(undefined, () => statSync(path, { throwIfNoEntry: false }));
   return stats ? (stats.isDirectory() ? 'folder' : 'file') : null;
 }
 

@@ -15,15 +15,17 @@ interface IconButtonProps {
   /** The accessible name, which Obsidian also shows as the tooltip. */
   label: string;
   disabled?: boolean;
+  expanded?: boolean;
   onClick: (event: MouseEvent) => void;
 }
 
-export function IconButton({ icon, label, disabled, onClick }: IconButtonProps): JSX.Element {
+export function IconButton({ icon, label, disabled, expanded, onClick }: IconButtonProps): JSX.Element {
   return (
     <button
       type="button"
       class="clickable-icon csl-icon-button"
       aria-label={label}
+      aria-expanded={expanded}
       disabled={disabled}
       onClick={onClick}
     >

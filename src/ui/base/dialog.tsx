@@ -1,7 +1,7 @@
 import { Modal } from 'obsidian';
 import { type ComponentChildren, type JSX, render } from 'preact';
 import { paneText } from '../../i18n/pane';
-import { ServicesContext } from '../context';
+import { mount } from '../context';
 import type { Services } from '../services';
 
 /** Shows a modal, and resolves with whether its content finished it by confirming. */
@@ -20,8 +20,7 @@ export function openDialog(
     modal.titleEl.id = 'csl-dialog-title';
     modal.modalEl.addClass('csl-dialog');
     modal.modalEl.setAttrs({ role: 'dialog', 'aria-modal': 'true', 'aria-labelledby': modal.titleEl.id });
-    modal.onOpen = () =>
-      render(<ServicesContext.Provider value={services}>{content(finish)}</ServicesContext.Provider>, modal.contentEl);
+    modal.onOpen = () => void mount(modal.contentEl, services, content(finish));
     modal.onClose = () => {
       render(null, modal.contentEl);
       resolve(false);

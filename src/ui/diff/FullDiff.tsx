@@ -1,11 +1,11 @@
-import { type JSX, render } from 'preact';
+import { type JSX } from 'preact';
 import type { FileVersions } from '../../diff/changes';
 import { diffTexts, type TextDiff } from '../../diff/diff';
 import { diffText } from '../../i18n/undo';
 import { useLoaded } from '../base/hooks';
 import { FileLink } from '../base/Link';
 import { Remark } from '../base/Remark';
-import { ServicesContext, useServices } from '../context';
+import { useServices, mount } from '../context';
 import type { Services } from '../services';
 import { Diff } from './Diff';
 import type { DiffSource } from './diff-source';
@@ -50,12 +50,5 @@ function FullDiff({ source }: { source: DiffSource }): JSX.Element | null {
 }
 
 /** Returns the unmount function. */
-export function mountFullDiff(element: HTMLElement, services: Services, source: DiffSource): () => void {
-  render(
-    <ServicesContext.Provider value={services}>
-      <FullDiff source={source} />
-    </ServicesContext.Provider>,
-    element,
-  );
-  return () => render(null, element);
-}
+export const mountFullDiff = (element: HTMLElement, services: Services, source: DiffSource): (() => void) =>
+  mount(element, services, <FullDiff source={source} />);

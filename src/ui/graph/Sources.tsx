@@ -3,10 +3,11 @@ import { useState } from 'preact/hooks';
 import { sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { showErrors } from '../base/show-errors';
-import { Icon, IconButton } from '../base/Icon';
-import { useServices } from '../context';
+import { IconButton } from '../base/Icon';
+import { useServices, mount } from '../context';
 import { previewOnHover } from '../markdown/hover';
 import { openEntity, openLocation } from '../markdown/open';
+import type { Services } from '../services';
 import { Picture } from './Picture';
 import { GRAPH_VIEW } from './view-type';
 import { describeReason } from './why';
@@ -38,15 +39,7 @@ export function Sources({ graph, inTab = false }: { graph: SourceGraph; inTab?: 
           <div>{sources.counts({ entities: graph.nodes.length, edges: graph.edges.length })}</div>
         </div>
         {drawable && (
-          <button
-            type="button"
-            class="clickable-icon csl-icon-button"
-            aria-label={sources.list()}
-            aria-expanded={listed}
-            onClick={() => setListed(!listed)}
-          >
-            <Icon name="list" />
-          </button>
+          <IconButton icon="list" label={sources.list()} expanded={listed} onClick={() => setListed(!listed)} />
         )}
         {drawable && !inTab && <IconButton icon="maximize-2" label={sources.expand()} onClick={expand} />}
       </header>
@@ -59,6 +52,10 @@ export function Sources({ graph, inTab = false }: { graph: SourceGraph; inTab?: 
     </section>
   );
 }
+
+/** Returns the unmount function. */
+export const mountGraph = (parent: HTMLElement, services: Services, graph: SourceGraph): (() => void) =>
+  mount(parent, services, <Sources graph={graph} inTab />);
 
 interface ListProps {
   graph: SourceGraph;

@@ -47,7 +47,7 @@ class GraphView extends ItemView {
     this.graph = graph;
     this.contentEl.addClass('csl-sources-view');
     this.app.workspace.onLayoutReady(async () => {
-      const [{ mountGraph }, services] = await Promise.all([import('./mount'), this.services()]);
+      const [{ mountGraph }, services] = await Promise.all([import('./Sources'), this.services()]);
       if (this.graph === graph) this.unmount = mountGraph(this.contentEl, services, graph);
     });
   }

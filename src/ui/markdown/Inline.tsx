@@ -2,6 +2,7 @@ import { type ComponentChildren, h, type VNode } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
 import { splitLink } from '../../markdown/link-syntax';
+import { tryOr } from '../../platform/errors';
 import { CITATION_MARK, withoutMarks } from './citation-marks';
 import { Formula } from './Formula';
 import { EntityLink, FileLink, TargetLink } from './links';
@@ -84,12 +85,8 @@ function drawImage(address: string, alt: string): VNode {
 }
 
 function decoded(address: string): string {
-  try {
-    return decodeURIComponent(address);
-  } catch {
-    // A bare `%`, as in "100% done.md".
-    return address.replaceAll('%20', ' ');
-  }
+  // A bare `%`, as in "100% done.md".
+  return tryOr(address.replaceAll('%20', ' '), () => decodeURIComponent(address));
 }
 
 function drawText(text: string): ComponentChildren {

@@ -1,4 +1,4 @@
-import { type JSX, render } from 'preact';
+import { type JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Chat } from '../../chat/chats';
 import type { ChatView } from '../../chat/view';
@@ -13,7 +13,7 @@ import { Composer } from '../composer/Composer';
 import { useFileDrop } from '../composer/file-drop';
 import { Meter } from '../composer/Meter';
 import { Queue } from '../composer/Queue';
-import { ServicesContext, useServices } from '../context';
+import { useServices, mount } from '../context';
 import { History } from '../history/History';
 import { PlantedNotice } from '../planted-files/Planted';
 import { HeldBack } from '../privacy/HeldBack';
@@ -23,17 +23,14 @@ import { PaneContext, usePane } from './pane-context';
 import type { PaneState } from './pane-state';
 
 /** Returns the unmount function. */
-export function mountPane(element: HTMLElement, services: Services, pane: PaneState): () => void {
-  render(
-    <ServicesContext.Provider value={services}>
-      <PaneContext.Provider value={pane}>
-        <Pane win={element.win} />
-      </PaneContext.Provider>
-    </ServicesContext.Provider>,
+export const mountPane = (element: HTMLElement, services: Services, pane: PaneState): (() => void) =>
+  mount(
     element,
+    services,
+    <PaneContext.Provider value={pane}>
+      <Pane win={element.win} />
+    </PaneContext.Provider>,
   );
-  return () => render(null, element);
-}
 
 function Pane({ win }: { win: Window }): JSX.Element {
   const pane = usePane();

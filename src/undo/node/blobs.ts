@@ -4,6 +4,7 @@ import { chmod, copyFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
+import { tryOr } from '../../platform/errors';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import type { Block, BlockRecord } from './store-index';
 import { flushFile, flushFolder, type StoreLog, type LogView, type OpenLog } from './log';
@@ -83,11 +84,7 @@ export function blockReader(log: LogView): (hash: string) => Buffer | null {
 }
 
 function inflate(data: Buffer, size: number): Buffer {
-  try {
-    return inflateRawSync(data, { chunkSize: size + 1024 });
-  } catch {
-    return Buffer.alloc(0);
-  }
+  return tryOr(Buffer.alloc(0), () => inflateRawSync(data, { chunkSize: size + 1024 }));
 }
 
 export async function readBlob(log: StoreLog, hash: string): Promise<Uint8Array | null> {

@@ -24,16 +24,8 @@ export interface OpenStore {
   limits: Limits;
 }
 
-export async function scanVault(
-  { log, tree, limits }: OpenStore,
-  options: ScanOptions,
-  depth: SaveLevel | null,
-): Promise<void> {
-  await log.read(() => undefined);
-  const scan = new Scan(log, tree, limits, options);
-  await scan.visit('', () => depth);
-  await scan.finish();
-}
+export const scanVault = (store: OpenStore, options: ScanOptions, depth: SaveLevel | null): Promise<void> =>
+  scanPaths(store, [''], options, () => depth);
 
 export async function scanPaths(
   { log, tree, limits }: OpenStore,

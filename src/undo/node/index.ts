@@ -72,7 +72,7 @@ export function createCheckpointStore(
     async holdLock(onHeld, signal) {
       disposal.signal.throwIfAborted();
       const release = await acquireLock(join((await open()).log.folder, 'write-lock'), signal);
-      await untilAborted([signal, disposal.signal], onHeld).finally(release);
+      await holdUntilAborted([signal, disposal.signal], onHeld).finally(release);
     },
     async buildBaseline() {
       await stopBaseline();
@@ -188,7 +188,7 @@ function holdsAny(deltaIds: string[]): (operation: Operation) => boolean {
   return ({ deltas }) => deltas.some(({ id }) => wanted.has(id));
 }
 
-async function untilAborted(signals: AbortSignal[], meanwhile: () => void): Promise<void> {
+async function holdUntilAborted(signals: AbortSignal[], meanwhile: () => void): Promise<void> {
   for (const signal of signals) signal.throwIfAborted();
   let wake = (): void => {};
   await new Promise<void>((resolve) => {

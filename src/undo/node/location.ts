@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { copyFile, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { tryOr } from '../../platform/errors';
 import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { readHeader } from './frames';
@@ -118,11 +119,7 @@ async function removeIfOrphaned(folder: string, owner: StoreOwner): Promise<void
 }
 
 function ownerOf(folder: string): StoreOwner | null {
-  try {
-    return JSON.parse(readFileSync(join(folder, OWNER_FILE), 'utf8')) as StoreOwner;
-  } catch {
-    return null;
-  }
+  return tryOr(null, () => JSON.parse(readFileSync(join(folder, OWNER_FILE), 'utf8')) as StoreOwner);
 }
 
 function idOf(root: string): string | null {

@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readlinkSync, type Stats } from 'node:fs';
-import { messageOf } from '../../platform/errors';
+import { messageOf, tryOr } from '../../platform/errors';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { isOutside } from '../store';
 import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
@@ -23,7 +23,7 @@ export interface ScanOptions {
   signal?: AbortSignal;
 }
 
-interface FoundFile {
+export interface FoundFile {
   path: string;
   size: number;
   stats: Stats;
@@ -49,11 +49,7 @@ function readStart(path: string, { size, uid }: Stats): Buffer {
 }
 
 function targetOf(link: string): string | null {
-  try {
-    return readlinkSync(link);
-  } catch {
-    return null;
-  }
+  return tryOr(null, () => readlinkSync(link));
 }
 
 /**

@@ -2,6 +2,7 @@ import { lstatSync, readdirSync, realpathSync, statfsSync, type Stats, statSync 
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { folderOf, isWithin, nameOf } from '../../paths';
+import { tryOr } from '../../platform/errors';
 import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { UNSCANNED } from '../store';
@@ -105,11 +106,7 @@ export class VaultTree {
   }
 
   names(folder: string): string[] | null {
-    try {
-      return readdirSync(this.absolute(folder));
-    } catch {
-      return null;
-    }
+    return tryOr(null, () => readdirSync(this.absolute(folder)));
   }
 
   private real(absolute: string, follow: boolean): string {

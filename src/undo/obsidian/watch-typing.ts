@@ -1,5 +1,6 @@
 import { EditorView } from '@codemirror/view';
 import { editorInfoField, type Plugin } from 'obsidian';
+import { Listeners } from '../../platform/listeners';
 import type { Keystroke } from '../checkpoints';
 import type { WatchTyping } from '../typing';
 
@@ -7,20 +8,16 @@ import type { WatchTyping } from '../typing';
 const USER_EVENTS = ['input', 'delete', 'move', 'undo', 'redo'];
 
 export function watchTyping(plugin: Plugin): WatchTyping {
-  const listeners = new Set<(keystroke: Keystroke) => void>();
+  const listeners = new Listeners<[Keystroke]>();
   plugin.registerEditorExtension(
     EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-      const path = docChanged && listeners.size > 0 && state.field(editorInfoField, false)?.file?.path;
+      const path = docChanged && state.field(editorInfoField, false)?.file?.path;
       if (!path) return;
       for (const change of transactions.filter((each) => USER_EVENTS.some((event) => each.isUserEvent(event)))) {
         const [before, after] = [change.startState.doc, change.newDoc];
-        for (const listener of listeners)
-          listener({ path, before: () => before.toString(), after: () => after.toString() });
+        listeners.emit({ path, before: () => before.toString(), after: () => after.toString() });
       }
     }),
   );
-  return (listener) => {
-    listeners.add(listener);
-    return () => listeners.delete(listener);
-  };
+  return listeners.subscribe;
 }
