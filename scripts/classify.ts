@@ -2,7 +2,8 @@
 import { posix } from 'node:path';
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
-import { classify, labelsOf, outsideOf } from '../src/shell/classifier/classify';
+import { classify, labelsOf } from '../src/shell/classifier/classify';
+import { outsideOf } from './classify-outside';
 
 function commandIn(line: string): string | undefined {
   try {

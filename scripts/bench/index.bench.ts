@@ -1,6 +1,6 @@
 /** What the index costs the window, in the browser. `INDEX_BENCH_NOTES` sets another size. */
 import type { Page } from 'playwright-core';
-import type { KnowledgeService } from '../../src/search/obsidian';
+import type { KnowledgeService } from '../../src/search/obsidian/service';
 import { toolUse } from '../../tests/support/fake-api';
 import { japanesePdf } from '../../tests/support/japanese-pdf';
 import { launchPreview } from '../preview/driver';

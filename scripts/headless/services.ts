@@ -5,7 +5,7 @@ import { createVault } from '../../src/files/obsidian/vault';
 import { createMedia } from '../../src/media/obsidian';
 import type { IndexCache } from '../../src/search/cache';
 import { hasText } from '../../src/search/engine/link-graph';
-import { createKnowledge, type KnowledgeService } from '../../src/search/obsidian';
+import { IndexedVault, type KnowledgeService } from '../../src/search/obsidian/service';
 import { ObsidianSettings } from '../../src/settings/obsidian/store';
 import type { Vault } from '../../src/vault/vault';
 
@@ -28,7 +28,7 @@ export async function withKnowledge<Result>(
   // Never loaded, so they are the defaults.
   const settings = new ObsidianSettings({ app } as Plugin);
   const vault = createVault({ app, system, settings });
-  const knowledge = createKnowledge({ app, vault, system, settings, media: createMedia() });
+  const knowledge = new IndexedVault({ app, vault, system, settings, media: createMedia() });
   try {
     return await use(knowledge, () => mostLinked(app, vault));
   } finally {

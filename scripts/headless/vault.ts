@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from 'obsidian';
 import type * as PdfJs from 'pdfjs-dist';
 import type { IndexCache } from '../../src/search/cache';
-import type { KnowledgeService } from '../../src/search/obsidian';
+import type { KnowledgeService } from '../../src/search/obsidian/service';
 import { buildPlugin, projectRoot } from '../build';
 import type { Host } from '../preview/obsidian/app';
 import { TFile, TFolder } from '../preview/obsidian/file-tree';

@@ -15,7 +15,7 @@ import { apiName, apiSpec } from './tool-spec';
 const MAX_CHARACTERS = 40_000;
 const MAX_IMAGES = 5;
 
-export type McpDeps = AddressDeps &
+type McpDeps = AddressDeps &
   WatchDeps & {
     mcp: McpServers;
     media: Media;

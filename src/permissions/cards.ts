@@ -4,13 +4,13 @@ import { type Card, type Question, scopeOf } from './approval';
 import { isPlainEdit, type Ask, type Guard } from './decide';
 import type { Effect } from './effects';
 
-export interface CardPrompt extends Omit<Question, 'id'> {
+interface CardPrompt extends Omit<Question, 'id'> {
   /** Granted for the turn by "always". */
   keys: string[];
 }
 
 /** One call, or several file calls that share a card. */
-export interface CardRequest {
+interface CardRequest {
   effects: readonly Effect[];
   diffs: FileDiff[];
   guards: readonly Guard[];

@@ -1,7 +1,7 @@
 import type { AgentDeps } from '../agent/turn';
 import { TrustedServers } from '../mcp/trusted-servers';
 import type { Planted } from '../planted/planted';
-import type { KnowledgeService } from '../search/obsidian';
+import type { KnowledgeService } from '../search/obsidian/service';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { createCheckpoints } from '../undo/create-checkpoints';
 import type { System } from './system';

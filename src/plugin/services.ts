@@ -8,7 +8,7 @@ import { createMedia } from '../media/obsidian';
 import { createModel } from '../model/anthropic';
 import { PlantedFiles } from '../planted/planted-files';
 import { messageOf } from '../platform/errors';
-import { createKnowledge } from '../search/obsidian';
+import { IndexedVault } from '../search/obsidian/service';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { UserPrompts } from '../skills/obsidian/user-prompts';
 import type { Services } from '../ui/services';
@@ -45,7 +45,7 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     return settings.connection();
   });
   const planted = new PlantedFiles({ system, vault });
-  const knowledge = createKnowledge({ app, system, settings, vault, media, planted });
+  const knowledge = new IndexedVault({ app, system, settings, vault, media, planted });
   const checkpoints = createCheckpoints({
     system,
     settings,

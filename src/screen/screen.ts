@@ -59,7 +59,7 @@ export interface ScreenControlOptions {
 }
 
 /** `ready`: the indicator and the ESC hook are up. `paused`: the user took the mouse. */
-export type ScreenEvent = 'ready' | 'paused';
+type ScreenEvent = 'ready' | 'paused';
 
 export type ScreenEnd = 'escape' | 'finished' | 'crashed';
 

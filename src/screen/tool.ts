@@ -10,7 +10,7 @@ import {
 } from './screen';
 import { ScreenSession } from './session';
 
-export interface ComputerOptions {
+interface ComputerOptions {
   screen: ScreenSystem;
   /** The pill's texts in the user's language. */
   labels: ScreenControlOptions['labels'];

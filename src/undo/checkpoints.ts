@@ -61,7 +61,7 @@ export interface UndoStep {
   clashes?: Clash[];
 }
 
-export interface WholeConflict {
+interface WholeConflict {
   /** The file as `keep` and as `undo` would leave it. Null where it is absent, private or not text. */
   current: string | null;
   undone: string | null;

@@ -3,6 +3,7 @@ import { diffTexts } from '../diff/diff';
 import { lenientFrontMatterOf } from '../markdown/front-matter';
 import { undoParts } from '../merge/merge';
 import { mapYielding } from '../platform/yield-to-ui';
+import { hasPrivateMark } from '../privacy/private-mark';
 import { isSealed } from '../vault/place';
 import { allUndone, clashesIn } from './plan/clashes';
 import { isFolderDelta } from './plan/lineage';
@@ -27,8 +28,7 @@ export async function privacyTestFor({ store, vault }: UndoDeps, candidates: str
   const places = candidates.length > 0 ? await vault.locateAll(candidates).catch(() => []) : [];
   const open = new Set(candidates.filter((_, at) => places[at] && !isSealed(places[at])));
   return async (paths, texts) => {
-    for (const text of texts)
-      if (text && lenientFrontMatterOf(text) && (await store.isMarkedPrivate(text))) return true;
+    for (const text of texts) if (text && lenientFrontMatterOf(text) && (await hasPrivateMark(text))) return true;
     return !paths.every((path) => open.has(path));
   };
 }

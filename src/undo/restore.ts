@@ -20,7 +20,7 @@ export interface UndoDeps {
   vault: Pick<Vault, 'apply' | 'saveEditors' | 'closeEditors' | 'locateAll' | 'follow'>;
 }
 
-export interface RestoreResult {
+interface RestoreResult {
   /** The deltas that were actually applied. */
   deltas: Delta[];
   error?: unknown;

@@ -149,8 +149,6 @@ export interface CheckpointStore {
   notSavedAhead(): Promise<string[]>;
   /** Returns a function that adds to `countNotesWithAddress` all the addresses in the notes that have changed since. */
   watchAddresses(): Promise<() => Promise<void>>;
-  /** Whether the properties of a saved version make it a private note. */
-  isMarkedPrivate(text: string): Promise<boolean>;
 
   /** Turns `before` into `after` in one atomic step, or throws. A folder is removed only when it is empty. */
   put(change: PathChange): Promise<void>;

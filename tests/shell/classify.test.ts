@@ -3,8 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { outsideOf } from '../../scripts/classify-outside';
 import { COMMAND_LABELS } from '../../src/permissions/effects';
-import { classify, grantKeys, labelsOf, outsideOf } from '../../src/shell/classifier/classify';
+import { classify, grantKeys, labelsOf } from '../../src/shell/classifier/classify';
 import { describeWithData, sharedPath } from '../support/shared-data';
 
 const HERE = { workspace: '/vault', home: '/home/user' };

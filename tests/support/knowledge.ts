@@ -5,7 +5,7 @@ import { createVault } from '../../src/files/obsidian/vault';
 import { learnTool } from '../../src/learnings/tool';
 import type { Media } from '../../src/media/media';
 import { createIndexCache } from '../../src/search/node/cache';
-import { createKnowledge } from '../../src/search/obsidian';
+import { IndexedVault } from '../../src/search/obsidian/service';
 import { graphTool } from '../../src/search/tools/graph';
 import { searchTool } from '../../src/search/tools/search';
 import type { CallContext } from '../../src/tools/tool';
@@ -42,7 +42,7 @@ export async function openKnowledge(files: AppOptions['files'], options: Options
     const cache = createIndexCache(root);
     const vault = createVault({ app, system: { files: disk }, settings });
     const media = { pdfText: options.pdfText ?? (() => Promise.reject(new Error('damaged'))) };
-    const knowledge = createKnowledge({ app, vault, media, settings, system: { cache, files: { readTexts } } });
+    const knowledge = new IndexedVault({ app, vault, media, settings, system: { cache, files: { readTexts } } });
     const tools = [searchTool(knowledge), graphTool(knowledge), learnTool({ knowledge, vault, settings })];
     const stop = () => (knowledge.dispose(), vault.dispose());
     running.push(stop);

@@ -15,7 +15,7 @@ import { applyEdits } from './apply-edits';
 import { createLinks } from './links';
 import { MAX_SEARCH_BYTES, TextSearch } from './text-search';
 
-export interface VaultOptions {
+interface VaultOptions {
   app: App;
   system: { files: Files };
   settings: { get(): ZoneSettings };

@@ -5,7 +5,7 @@ import { foldPath, asObsidianSpells } from '../../paths';
 import { tryOr } from '../errors';
 import type { StatCache } from './stat-cache';
 
-export interface RealPath {
+interface RealPath {
   location: string;
   stats: Stats | undefined;
   /** The path as it stood before each symlink was followed. */

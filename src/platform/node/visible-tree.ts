@@ -1,7 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 
-export interface TreeEntry {
+interface TreeEntry {
   /** From the folder that was walked. */
   path: string;
   type: Dirent;

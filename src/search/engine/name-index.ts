@@ -14,7 +14,7 @@ const MAX_NAME_WORDS = 40;
 export const withoutQualifier = (name: string): string => name.replace(/(?<=\S)( ?[(（][^()（）]*[)）])+$/, '');
 
 /** People write "Mercury" for "Mercury (planet)", and "Springfield" for "Springfield, Illinois". */
-export function spellingsOf(names: readonly string[]): Word[][] {
+function spellingsOf(names: readonly string[]): Word[][] {
   const forms = new Set(names);
   for (const name of names) {
     if (/[(（,]/.test(name)) forms.add(withoutQualifier(name)).add(withoutQualifier(name).replace(/, .*/, ''));

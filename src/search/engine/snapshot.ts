@@ -6,7 +6,7 @@ const ARRAYS = ['bounds', 'slots', 'starts', 'entries'] as const;
 /** In words of 32 bits: the version, a checksum, the bytes of JSON, and each array's length. Then the arrays and the JSON. */
 const HEADER_WORDS = 3 + ARRAYS.length;
 
-export interface Snapshot<Document> extends PackedPostings {
+interface Snapshot<Document> extends PackedPostings {
   documents: Document[];
 }
 

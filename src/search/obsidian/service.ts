@@ -17,7 +17,7 @@ import type { GraphAnswer, IndexProgress, KnowledgeBase } from '../search';
 import { IndexSource, type IndexSourceOptions } from './index-source';
 import { Indexer } from './indexer';
 
-export interface KnowledgeOptions extends IndexSourceOptions {
+interface KnowledgeOptions extends IndexSourceOptions {
   planted?: Planted;
   system: IndexSourceOptions['system'] & { cache: IndexCache };
   settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };

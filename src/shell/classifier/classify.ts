@@ -1,8 +1,7 @@
 import { COMMAND_LABELS, type CommandLabel } from '../../permissions/effects';
 import type { ShellStatus } from '../shell';
-import type { Access, Findings, ShellEnvironment } from './findings';
+import type { Findings, ShellEnvironment } from './findings';
 import { readPowerShell } from './powershell';
-import { isLiteral, joinPath, knownFolder, lastName, normalized, parentOf } from './text';
 import { readBash } from './walk';
 
 /** Works out what a command would do from its text alone. It runs nothing and looks at no disk. */
@@ -41,18 +40,4 @@ export function grantKeys(
   return keys.length > 0
     ? [...new Set(keys), ...overwrites.map((path) => `overwrite ${path}`)]
     : [`exactly ${command}`];
-}
-
-/** The directories written outside the workspace, as far as the text tells. */
-export function outsideOf({ accesses }: Findings, { workspace, home }: ShellEnvironment): string[] {
-  const looksLikeFolder = ({ path, child = '' }: Access): boolean =>
-    [home, '/tmp'].includes(normalized(path)) || (child.includes('.') && !lastName(path).includes('.'));
-  const folders = accesses
-    .filter(({ mode }) => mode === 'write' || mode === 'delete')
-    .map((access) =>
-      normalized(access.child && looksLikeFolder(access) ? joinPath(access.path, access.child) : access.path),
-    )
-    .filter((path) => !`${path}/`.startsWith(`${workspace}/`))
-    .map((path) => (isLiteral(path) ? parentOf(path) : knownFolder(path)));
-  return [...new Set(folders)].sort();
 }

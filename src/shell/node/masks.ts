@@ -2,7 +2,7 @@
  * Covers files with an unreadable one, and folders with an empty one. Bubblewrap reads the whole mount table again for
  * each mount, so it takes seconds over some hundreds. util-linux's `mount` does thousands in a fraction of one.
  */
-export interface Masking {
+interface Masking {
   /** For bubblewrap, after its other mounts. */
   args: string[];
   /** Goes between bubblewrap and the command. */

@@ -93,7 +93,7 @@ export function reasonsOf({ card, reasons }: Question, mode: Mode): Reason[] {
   return needsOne ? [{ text: reasonText.mode({ mode: modeText[mode]() }), warning: false }] : all;
 }
 
-export interface Choices {
+interface Choices {
   once: string;
   always?: string;
   deny: string;

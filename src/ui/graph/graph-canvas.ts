@@ -5,7 +5,7 @@ import { type Label, paint } from './paint';
 import { type Palette, paletteOf } from './palette';
 import { project, type ProjectedNode } from './projection';
 
-export interface GraphCanvasEvents {
+interface GraphCanvasEvents {
   onPoint(spot: ProjectedNode | undefined): void;
   onOpen(node: SourceNode, event: MouseEvent): void;
   /** There is no WebGL. */

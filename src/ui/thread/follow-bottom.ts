@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 const SLACK = 12;
 
-export interface FollowBottom {
+interface FollowBottom {
   /** False once the user has left the bottom. */
   following: boolean;
   follow: () => void;

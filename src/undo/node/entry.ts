@@ -52,8 +52,8 @@ const INLINE_BYTES = 4096;
 export const isPlaceholder = (stats: Stats): boolean =>
   process.platform !== 'linux' && stats.blocks === 0 && stats.size > (process.platform === 'win32' ? INLINE_BYTES : 0);
 
-export const isRacy = ({ mtimeMs, ctimeMs }: Stats, now = Date.now()): boolean =>
-  Math.abs(now - ctimeMs) < RACY_MS || Math.abs(now - mtimeMs) < RACY_MS;
+export const isRacy = ({ mtimeMs, ctimeMs }: Stats): boolean =>
+  Math.abs(Date.now() - ctimeMs) < RACY_MS || Math.abs(Date.now() - mtimeMs) < RACY_MS;
 
 export function fileEntry(stats: Stats, hash: string | null, racy = false): FileEntry {
   const { size, mtimeMs: mtime, ctimeMs: ctime, ino } = stats;

@@ -4,7 +4,6 @@ import { isWithin, nameOf } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { appDataDir } from '../../platform/node/app-data';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
-import { hasPrivateMark } from '../../privacy/private-mark';
 import type { VaultLocation } from '../../vault/disk';
 import { TRASH } from '../../vault/place';
 import { type CheckpointStore, isOutside, type Operation, type PathSnapshot, UNSCANNED } from '../store';
@@ -138,7 +137,6 @@ export function createCheckpointStore(
       const written = await watchAddresses(tree);
       return async () => giveAddresses(log, await written());
     },
-    isMarkedPrivate: hasPrivateMark,
     put: async (change) => put(await open(), change),
     rename: async (from, to) => rename(await open(), from, to),
     share: (deltaIds, chatId) =>

@@ -19,7 +19,7 @@ import { type FileLineage, traceLineage, indexOperation, isFolderDelta } from '.
 /** The store's methods that do not change the vault. */
 export type PlanningStore = Pick<CheckpointStore, 'history' | 'snapshot' | 'find' | 'read' | 'verifyBlobs' | 'save'>;
 
-export interface FileVersion {
+interface FileVersion {
   path: string;
   state: PathState;
 }
