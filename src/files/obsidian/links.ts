@@ -20,7 +20,7 @@ interface LinksDeps {
 export function createLinks({ app, files, places, metadata, search }: LinksDeps): Links {
   /** Found from the notes' text, so no link is missed because the index is cold or behind. */
   async function mayLink(paths: string[], signal: AbortSignal): Promise<LocatedFile[]> {
-    // A symlink's text is that of another file, which is either surveyed itself or not ours to change.
+    // A symlink's text is that of another file, which is either scanned itself or not ours to change.
     const all = (await places.locateAllFiles()).filter(
       ({ place }) => !place.symlink && !place.hidden && place.zone !== 'ours',
     );

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Media } from '../../media/media';
 import { asObsidianSpells, extensionOf } from '../../paths';
+import { tryOr } from '../../platform/errors';
 import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
 import { versionOf } from '../../text/file-text';
 import { numberLines } from '../../text/numbered-lines';
@@ -84,12 +85,8 @@ async function withoutPrivateNames(vault: Vault, path: string, text: string): Pr
 }
 
 function decode(path: string, bytes: Uint8Array, encoding = 'utf-8'): string {
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    if (!text.includes('\0')) return text;
-  } catch {
-    // Told below.
-  }
+  const text = tryOr(null, () => new TextDecoder(encoding, { fatal: true }).decode(bytes));
+  if (text !== null && !text.includes('\0')) return text;
   throw new Error(
     `${path} is not ${encoding} text. If it is text in another encoding, read it with encoding set, for example to "shift_jis".`,
   );

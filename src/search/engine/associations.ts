@@ -44,7 +44,7 @@ const MAX_SHARERS = 60;
 const ORDINARY_LINK_COUNT = 8;
 const WRITTEN_LINK = 1.2;
 
-/** Plain-text mentions, less those of a name that the note also links: the link says which namesake is correction. */
+/** Plain-text mentions, less those of a name that the note also links: the link says which namesake is meant. */
 export function mentionsIn(path: string, words: readonly Word[], corpus: Corpus): NameMatch[] {
   const { names } = corpus.graph;
   return names

@@ -2,7 +2,6 @@ import { extendHash, isProperNoun, keyOf, withoutBreaks, wordsOf, type Word } fr
 
 /** A run of words that is the title or an alias of some notes. */
 export interface NameMatch {
-  key: string;
   words: Word[];
   paths: readonly string[];
   /** It is written as a name is: capitalised where the script has capitals, and not as part of a longer one. */
@@ -59,10 +58,9 @@ export class NameIndex {
       if (end <= covered || splitsKatakana(words, start)) continue;
       covered = end;
       const own = withoutBreaks(words.slice(start, end));
-      const key = keyOf(own);
       const isWhole = !continues(words[start - 1], words[start]) && !continues(words[end - 1], words[end]);
       const distinct = isWhole && own.some((word) => word.capital || word.script !== 'spaced');
-      found.push({ key, words: own, paths: [...(this.owners.get(key) ?? [])], distinct });
+      found.push({ words: own, paths: [...(this.owners.get(keyOf(own)) ?? [])], distinct });
     }
     return found;
   }

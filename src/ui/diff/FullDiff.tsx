@@ -1,4 +1,4 @@
-import { type JSX } from 'preact';
+import type { JSX } from 'preact';
 import type { FileVersions } from '../../diff/changes';
 import { diffTexts, type TextDiff } from '../../diff/diff';
 import { diffText } from '../../i18n/undo';

@@ -1,4 +1,4 @@
-import { type JSX } from 'preact';
+import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Chat } from '../../chat/chats';
 import type { ChatView } from '../../chat/view';

@@ -1,4 +1,4 @@
-/** What checkpoints do not hold. FoundFile by looking at the vault alone, so it works when the store cannot be written. */
+/** What checkpoints do not hold. Found by looking at the vault alone, so it works when the store cannot be written. */
 import { readFileSync } from 'node:fs';
 import { tryOr } from '../../platform/errors';
 import { shouldYield, yieldToUi } from '../../platform/yield-to-ui';
