@@ -26,7 +26,9 @@ export async function showHoverPreview(
   const { path, subpath } = parseLinktext(linktext);
   const file = app.metadataCache.getFirstLinkpathDest(path, sourcePath);
   const [text] = await Promise.all([
-    file?.extension === 'md' ? app.vault.cachedRead(file) : (file?.name ?? `"${path}" is not created yet.`),
+    file?.extension === 'md'
+      ? app.vault.cachedRead(file).catch(() => file.name)
+      : (file?.name ?? `"${path}" is not created yet.`),
     sleep(DELAY_MS),
   ]);
   if (!targetEl.matches(':hover')) return;
