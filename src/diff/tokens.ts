@@ -42,6 +42,23 @@ export function differences(old: readonly string[], next: readonly string[]): Di
   );
 }
 
+/**
+ * For lines or sentences. Where their number changed, a blank line may have been matched with the wrong one, which
+ * pairs each paragraph with its neighbour. Differences with only blank lines between them are then given as one.
+ */
+export function passageDifferences(old: readonly string[], next: readonly string[]): Difference[] {
+  const runs: { whole: Difference; parts: Difference[] }[] = [];
+  for (const part of differences(old, next)) {
+    const run = runs.at(-1);
+    if (run && old.slice(run.whole.oldEnd, part.oldStart).every((line) => line.trim() === '')) {
+      run.whole = { ...run.whole, oldEnd: part.oldEnd, newEnd: part.newEnd };
+      run.parts.push(part);
+    } else runs.push({ whole: part, parts: [part] });
+  }
+  const keepsCount = (part: Difference): boolean => part.oldEnd - part.oldStart === part.newEnd - part.newStart;
+  return runs.flatMap(({ whole, parts }) => (parts.every(keepsCount) ? parts : whole));
+}
+
 /** Matches only the tokens that occur once on each side, which blank lines and the like cannot slow down. */
 function diffByUniqueTokens(old: readonly string[], next: readonly string[], range: Difference): Difference[] | null {
   const anchors = (tokens: readonly string[], other: symbol): unknown[] => {
@@ -89,13 +106,13 @@ function countMissing<T>(tokens: T[], from: T[]): number {
 }
 
 /** The differences as replacements in the text that `old` makes up. */
-export function splicesBetween(old: readonly string[], next: readonly string[]): Splice[] {
+export function splicesBetween(old: readonly string[], next: readonly string[], diff = differences): Splice[] {
   let [index, offset] = [0, 0];
   const offsetOf = (token: number): number => {
     for (; index < token; index++) offset += old[index]?.length ?? 0;
     return offset;
   };
-  return differences(old, next).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
+  return diff(old, next).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
     start: offsetOf(oldStart),
     end: offsetOf(oldEnd),
     text: next.slice(newStart, newEnd).join(''),

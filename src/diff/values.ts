@@ -3,7 +3,7 @@
  * merge would then put the user's correction in the wrong row.
  */
 import { shiftSplices, type Splice } from './splice';
-import { differences, splicesBetween } from './tokens';
+import { passageDifferences, splicesBetween } from './tokens';
 
 /** Split into values: words, numbers, dates, links. */
 type Sentence = string[];
@@ -22,7 +22,7 @@ export function valueSplices(oldValues: string[], nextValues: string[]): Splice[
   const [old, next] = [sentencesOf(oldValues), sentencesOf(nextValues)];
   const [oldTexts = [], nextTexts = []] = [old, next].map((side) => side.map((sentence) => sentence.join('')));
   let [done, offset] = [0, 0];
-  return differences(oldTexts, nextTexts).flatMap(({ oldStart, oldEnd, newStart, newEnd }) => {
+  return passageDifferences(oldTexts, nextTexts).flatMap(({ oldStart, oldEnd, newStart, newEnd }) => {
     offset += lengthOf(oldTexts.slice(done, (done = oldStart)));
     return shiftSplices(passageSplices(old.slice(oldStart, oldEnd), next.slice(newStart, newEnd)), offset);
   });

@@ -1,6 +1,6 @@
 /** A three-way merge by line, and where both sides changed the same lines, by value. */
 import { shiftSplices, type Splice } from '../diff/splice';
-import { commonEnds, splicesBetween, splitLines } from '../diff/tokens';
+import { commonEnds, passageDifferences, splicesBetween, splitLines } from '../diff/tokens';
 import { valueSplices } from '../diff/values';
 import { mapYielding } from '../platform/yield-to-ui';
 import {
@@ -44,7 +44,7 @@ export async function mergeText(text: Versions, lineBreak: string): Promise<Merg
   if (settled !== null) return [settled];
   const lines = splitLines(text.base);
   const [current = [], undone = []] = await mapYielding([text.current, text.undone], (side) =>
-    splicesBetween(lines, splitLines(side)),
+    splicesBetween(lines, splitLines(side), passageDifferences),
   );
   const chunks = chunksOf(text.base, current, undone).filter((chunk) => trivialMerge(chunk) !== '');
   const merged = await mapYielding(chunks, (found): MergePart[] | Promise<MergePart[]> => {

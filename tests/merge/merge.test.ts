@@ -28,6 +28,20 @@ describe('undoParts', () => {
       '来週の会議は雨で中止です。資料は佐藤が用意します。よろしく。',
       '来週の会議は雨で延期です。資料は佐藤が用意します。よろしく。',
     ],
+    [
+      'edits around it, though their blank lines pair up wrongly',
+      'Top\n\nDue 2026-03-15\n\nNotes\n',
+      'Top\n\nDue 2026-03-15\n\nai Notes\n',
+      'Top\nmine\nDue 2026-09-15\n\nai Notes here\n\nmore\n',
+      'Top\nmine\nDue 2026-09-15\n\nNotes here\n\nmore\n',
+    ],
+    [
+      'an edit within a change whose blank lines pair up wrongly',
+      'Top\nold\nDue 2026-09-15\n\nMy notes are here today\n\nmore\n',
+      'Top\n\nDue 2026-03-15\n\nMy notes are here\n',
+      'Top\n\nDue 2026-03-15\n\nOur notes are here\n',
+      'Top\nold\nDue 2026-09-15\n\nOur notes are here today\n\nmore\n',
+    ],
     ['CRLF and a BOM', '\ufeffa\r\nb\r\n', '\ufeffa\r\nB\r\n', '\ufeffa\r\nB\r\nmine\r\n', '\ufeffa\r\nb\r\nmine\r\n'],
     [
       'an editor that saved with LF and no BOM',
