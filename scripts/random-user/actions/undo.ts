@@ -1,6 +1,6 @@
 /** Undo and redo, and the dialog that they may open. */
 import { type Dice, need } from '../dice';
-import { notesIn } from '../notes';
+import { noteAt, notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
 import { actions } from './action';
@@ -34,6 +34,13 @@ async function tickSome(world: World, dice: Dice, dialog: HTMLElement): Promise<
   return unticked;
 }
 
+/** The versions of a private note are not shown, and the choice is for the whole file. */
+function textAtStake(world: World, group: HTMLElement): string {
+  const [shown, [note]] = [ui.textOf(group), notesIn(ui.labelOf(group))];
+  if (!shown.includes('At least one version is private')) return shown;
+  return [...world.read()].filter(([path]) => noteAt(path) === note).join();
+}
+
 /** An answer can bring up further questions. */
 async function chooseVersions(world: World, dice: Dice, dialog: HTMLElement): Promise<void> {
   const isOpen = (group: HTMLElement): boolean =>
@@ -45,7 +52,7 @@ async function chooseVersions(world: World, dice: Dice, dialog: HTMLElement): Pr
     world.log(`${ui.labelOf(choice)}: ${ui.textOf(group)}`);
     world.oracle.labels.onChoice(ui.labelOf(group));
     if (ui.labelOf(choice) === 'Use the restored version') {
-      world.oracle.words.allowReplacing(ui.textOf(group));
+      world.oracle.words.allowReplacing(textAtStake(world, group));
       world.oracle.labels.onRestoredVersion(ui.textOf(group), world.read());
     }
     await world.click(choice);
