@@ -58,6 +58,8 @@ export const badge = (): HTMLElement | undefined => buttons(/^Permission mode: /
 export const changeCards = (within = pane()): HTMLElement[] => all('.csl-changes', within);
 export const changeRows = (card?: Element): HTMLElement[] => all('.csl-changed-file', card);
 
+export const closedChips = (): HTMLElement[] => all('.csl-chip button[aria-expanded=false]', pane());
+
 /** The thread, the queue, the draft and the note on a card. The title is left out, since it only quotes a message. */
 export const shownText = (): string =>
   composer() ? [...all('[role=log], li', pane()).map(textOf), composer()?.value, cardNote()?.value].join('\n') : '';

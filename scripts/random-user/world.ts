@@ -15,7 +15,7 @@ import { Killed, Lifetime } from './lifetime';
 import { Model } from './model';
 import { type Files, firstVault, isVisible, Markers, noteAt, readFolder } from './notes';
 import { Oracle } from './oracle';
-import { click } from './pane';
+import { click, closedChips } from './pane';
 import { drain, elapse } from './time';
 
 /** Long enough for the pane to be drawn and for Obsidian to notice the disk, and too short for it to save typing. */
@@ -139,6 +139,13 @@ export class World {
   async click(element: HTMLElement): Promise<void> {
     click(element);
     await this.settle();
+  }
+
+  /** The note that went with a denial is inside the call's chip. */
+  async openChips(): Promise<void> {
+    const chips = closedChips();
+    chips.forEach(click);
+    if (chips.length > 0) await this.settle(20);
   }
 
   /** Lets time pass until the work is done. It is Obsidian's own, which a kill would spoil whatever the plugin did. */

@@ -164,6 +164,7 @@ export const CHAT_ACTIONS = actions({
   rewind: [
     2,
     async (world, dice) => {
+      await world.openChips();
       const turn = await openRewindMenu(world, dice);
       const cut = ui.turns().slice(ui.turns().indexOf(turn));
       const message = ui.textOf(ui.button(REWIND_MENU, turn).parentElement);

@@ -119,6 +119,7 @@ export class Oracle {
   /** Opens every chat, as a user who misses something would. */
   async checkChats(): Promise<void> {
     const { world } = this;
+    await world.openChips();
     let seen = shownText();
     const missing = (): string[] => this.words.missingFrom(seen);
     const showHistory = async (): Promise<void> => {
@@ -129,6 +130,7 @@ export class Oracle {
       await showHistory();
       const row = historyRows()[index];
       await world.click(row ?? button('New chat'));
+      await world.openChips();
       seen += shownText();
       this.noteMode();
       if (row || missing().length === 0) continue;
