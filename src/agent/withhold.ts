@@ -4,6 +4,7 @@
  */
 import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../chat/events';
 import { unanswered } from '../chat/unsent';
+import { isAbsolute } from '../paths';
 import { leftSince } from '../privacy/held-back';
 import { isMentioned, withoutPrivateNames } from '../privacy/mentions';
 import { pathsNamedIn } from '../privacy/named-paths';
@@ -117,6 +118,7 @@ class EventCheck {
     if (content[0]?.type === 'text' && content[0].text === OUTPUT_WITHHELD) return event;
     // An error can quote the file that the call was about, and names no source.
     const quotes = event.outcome.kind === 'failed' ? await this.privateAmong(this.pathsAskedBy(event.callId)) : [];
+    this.withholdNames(quotes);
     const output = quotes.length > 0 ? null : await this.output(event.output);
     if (output === event.output) return event;
     return { ...event, output: output ?? textOutput(OUTPUT_WITHHELD, { web, failed, exitCode }) };
@@ -139,15 +141,15 @@ class EventCheck {
       return null;
     }
     const sources = new Set(sourcesOf(output));
-    const suspects =
-      sources.size > 1
-        ? await unsendable(this.turn.deps.vault, [...sources], this.event.at).catch(() => sources)
-        : sources;
+    const lines = ownLines(output).map((text) => ({ text, paths: pathsNamedIn(text) }));
+    const [suspects, hidden] = await Promise.all([
+      sources.size > 1 ? unsendable(this.turn.deps.vault, [...sources], this.event.at).catch(() => sources) : sources,
+      this.privateAmong(lines.flatMap(({ paths }) => paths).filter((path) => !sources.has(path))),
+    ]);
     if ((await Promise.all([...suspects].map((path) => this.mustWithhold(path)))).includes(true)) return null;
 
-    const lines = ownLines(output).map((text) => ({ text, paths: pathsNamedIn(text) }));
-    const hidden = await this.privateAmong(lines.flatMap(({ paths }) => paths).filter((path) => !sources.has(path)));
     if (hidden.length === 0) return output;
+    this.withholdNames(hidden);
     // Leaving out lines would shift the passages.
     if (output.passages?.length) return null;
     const kept = lines.flatMap(({ text, paths }) => (paths.some((path) => hidden.includes(path)) ? [] : text));
@@ -189,12 +191,17 @@ class EventCheck {
       paths.map(async (path, at) => {
         if (places[at]?.kind !== 'absent') return places[at]?.zone === 'private';
         const moved = await vault.follow(path, this.event.at);
-        return moved !== null && (await vault.locate(moved)).zone === 'private';
+        if (moved === null) return false;
+        // With "./" before it, a path from the root or the home folder has not been looked up yet.
+        const isLocated = moved === path && !isAbsolute(path) && !path.startsWith('~');
+        return (isLocated ? places[at] : await vault.locate(moved)).zone === 'private';
       }),
     );
-    const hidden = paths.filter((_, at) => verdicts[at]);
-    for (const path of hidden) this.withheld.push({ path, why: 'private' });
-    return hidden;
+    return paths.filter((_, at) => verdicts[at]);
+  }
+
+  private withholdNames(paths: string[]): void {
+    for (const path of paths) this.withheld.push({ path, why: 'private' });
   }
 
   /** A reply to it began and broke off, so it has been sent before. */

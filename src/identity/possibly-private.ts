@@ -1,6 +1,7 @@
 /** When a private file disappears without a trace, any new file that could be it is treated as private. */
 import { hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
+import { filterYielding, mapYielding } from '../platform/yield-to-ui';
 import { TRASH } from '../vault/place';
 import type { Entry } from './snapshot';
 
@@ -28,17 +29,23 @@ const hasContent = ({ kind, size }: Entry): boolean => kind === 'file' && size >
 /** A line that stands in this many different private notes comes from a template, and tells nothing. */
 const TEMPLATE_HOLDERS = 5;
 
-export function findPossiblyPrivate(facts: UnexplainedChanges): { possiblyPrivate: string[]; lost: string[] } {
+export async function findPossiblyPrivate(
+  facts: UnexplainedChanges,
+): Promise<{ possiblyPrivate: string[]; lost: string[] }> {
   const { arrived, rewritten, earlier, older, vanished, missing, present, anyLost } = facts;
   const emptied = new Set(missing.filter(hasContent).flatMap(({ path }) => ancestorsOf(path)));
   const lost = vanished.map(({ path }) => path).filter((path) => emptied.has(path));
   const justVanished = lost.length > 0 || vanished.some(hasContent);
-  const linesOf = ownLines([...present, ...missing]);
-  const originals = present.filter((entry) => entry.content?.lines.length === 0 || linesOf(entry).length > 0);
+  if (arrived.length + rewritten.length + vanished.length === 0) return { possiblyPrivate: [], lost };
+  const linesOf = await ownLines([...present, ...missing]);
+  const originals = await filterYielding(
+    present,
+    (entry) => entry.content?.lines.length === 0 || linesOf(entry).length > 0,
+  );
   const digests = new Set([...originals, ...vanished].flatMap(({ content }) => content?.digest ?? []));
-  const likeMissing = similarityTest(missing, linesOf, isHalf);
-  const likeVanished = similarityTest(vanished, linesOf, isHalf);
-  const likePresent = similarityTest(present, linesOf, isMost);
+  const likeMissing = await similarityTest(missing, linesOf, isHalf);
+  const likeVanished = await similarityTest(vanished, linesOf, isHalf);
+  const likePresent = await similarityTest(present, linesOf, isMost);
   const isKnown = (entry: Entry): boolean =>
     digests.has(entry.content?.digest ?? '') || likeMissing(entry) || likePresent(entry);
   const possiblyPrivate = [
@@ -51,13 +58,14 @@ export function findPossiblyPrivate(facts: UnexplainedChanges): { possiblyPrivat
 }
 
 /** Gives the lines of one of `notes`, less those of their template. Old versions of a note are no other notes. */
-function ownLines(notes: Entry[]): (entry: Entry) => number[] {
+async function ownLines(notes: Entry[]): Promise<(entry: Entry) => number[]> {
   const distinct = new Map(
     notes.filter(({ path }) => !hasDotName(path)).map(({ content }) => [content?.digest, content]),
   );
   const holders = new Map<number, number>();
-  for (const content of distinct.values())
+  await mapYielding([...distinct.values()], (content) => {
     for (const line of content?.lines ?? []) holders.set(line, (holders.get(line) ?? 0) + 1);
+  });
   return ({ content }) => (content?.lines ?? []).filter((line) => (holders.get(line) ?? 0) < TEMPLATE_HOLDERS);
 }
 
@@ -68,14 +76,15 @@ const isHalf: IsEnough = (shared, all) => 2 * shared >= all;
 const isMost: IsEnough = (shared, all) => shared >= 3 && 4 * shared >= 3 * all;
 
 /** Gives a test of whether a file holds enough of the lines of one of `originals`. */
-function similarityTest(
+async function similarityTest(
   originals: Entry[],
   linesOf: (entry: Entry) => number[],
   isEnough: IsEnough,
-): (entry: Entry) => boolean {
+): Promise<(entry: Entry) => boolean> {
   const holders = new Map<number, Entry[]>();
-  for (const original of originals)
+  await mapYielding(originals, (original) => {
     for (const line of linesOf(original)) if (!holders.get(line)?.push(original)) holders.set(line, [original]);
+  });
   return ({ content }) => {
     const shared = new Map<Entry, number>();
     for (const original of (content?.lines ?? []).flatMap((line) => holders.get(line) ?? []))

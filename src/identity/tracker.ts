@@ -1,7 +1,7 @@
 /** Compares the vault with its last snapshot, and reports moves, deletions and files that may be private. */
 import { hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
-import { mapYielding } from '../platform/yield-to-ui';
+import { filterYielding, mapYielding, yieldToUi } from '../platform/yield-to-ui';
 import type { IdentityDisk } from './disk';
 import { findPossiblyPrivate } from './possibly-private';
 import type { DetectedChanges } from './follow-settings';
@@ -118,7 +118,8 @@ export class MoveTracker {
       to: path,
       kind,
     }));
-    const stillPrivate = moves.filter(({ from, kind }) => isPrivate({ path: from, kind })).map(({ to }) => to);
+    const privateMoves = await filterYielding(moves, ({ from, kind }) => isPrivate({ path: from, kind }));
+    const stillPrivate = privateMoves.map(({ to }) => to);
     return { ...NO_CHANGES, moves, reported: true, stillPrivate, namesakes: isNamesake ? [to] : [] };
   }
 
@@ -146,8 +147,8 @@ export class MoveTracker {
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {
-    const wanted = await mapYielding(entries, (entry) => entry.content === undefined && isPrivate(entry));
-    if (await this.fingerprint(entries.filter((_, at) => wanted[at]))) this.hasUnsavedFingerprints = true;
+    const wanted = await filterYielding(entries, (entry) => entry.content === undefined && isPrivate(entry));
+    if (await this.fingerprint(wanted)) this.hasUnsavedFingerprints = true;
   }
 
   private async classifyChanges(
@@ -163,7 +164,10 @@ export class MoveTracker {
     const fresh = added.filter((entry) => !replaced.has(entry));
     const wasPrivate = (entry: Entry): boolean =>
       isRemoved(entry) ? entry.private : isPrivate(entry) || this.storedAsPrivate.has(entry);
-    const present = [...entries.values()].filter((entry) => entry.content && isPrivate(entry));
+    const present = await filterYielding(
+      [...entries.values()].filter(({ content }) => content),
+      isPrivate,
+    );
     const origins = [...removed, ...this.departed];
     if (present.length > 0 || origins.some(wasPrivate)) await this.fingerprint(fresh);
 
@@ -171,6 +175,7 @@ export class MoveTracker {
     this.recentMoves = this.recentMoves.filter(({ at }) => at > now - RECENT_MS);
     const recent = this.arrivals.flatMap(({ path }) => entries.get(path) ?? []);
     const pairs = matchMoves(origins, [...recent, ...added], (entry) => replaced.has(entry), this.recentMoves);
+    await yieldToUi();
     const reached = pathsOf([...pairs.values()]);
     const moved = [...pairs].filter(([from, to]) => isRemoved(from) || !isBackup(from, to));
     const gone = removed
@@ -181,8 +186,10 @@ export class MoveTracker {
         private: wasPrivate(entry),
       }));
     const arrived = fresh.filter(({ path }) => !reached.has(path) && !this.expected.delete(path));
-    const stillPrivate = new Set([...pairs].filter(([from]) => wasPrivate(from)).map(([, to]) => to.path));
-    const namesakes = fresh.filter(
+    const privatePairs = await filterYielding([...pairs], ([from]) => wasPrivate(from));
+    const stillPrivate = new Set(privatePairs.map(([, to]) => to.path));
+    const namesakes = await filterYielding(
+      fresh,
       (entry) => entry.kind === 'file' && isPrivate(entry) && !stillPrivate.has(entry.path) && this.wasLeft(entry.path),
     );
     this.remember(moved, gone, arrived, now);
@@ -200,7 +207,7 @@ export class MoveTracker {
       deleted: gone.map(({ path }) => path),
       stillPrivate: [...stillPrivate],
       namesakes: namesakes.map(({ path }) => path),
-      ...findPossiblyPrivate({
+      ...(await findPossiblyPrivate({
         arrived: arrived.filter(isUnexplained),
         earlier: recent.filter(isUnexplained),
         older:
@@ -210,7 +217,7 @@ export class MoveTracker {
         missing: this.departed.filter(wasPrivate),
         present: present.filter(({ path }) => !this.isTemplate(path)),
         anyLost,
-      }),
+      })),
     };
   }
 
@@ -266,18 +273,18 @@ export class MoveTracker {
   /** Copies the state first, so that comparisons need not wait for the write. */
   save(isPrivate: IsPrivate): Promise<void> {
     this.hasUnsavedFingerprints = false;
-    const records: Stored[] = [
-      { format: FORMAT },
-      ...[...this.snapshot.entries.values()].map((entry) => ({
-        entry: { ...entry },
-        ...(entry.content !== undefined && isPrivate(entry) && { private: true }),
-      })),
+    const entries = [...this.snapshot.entries.values()].map((entry) => ({ ...entry }));
+    const others: Stored[] = [
       ...this.departed.map((departed) => ({ departed })),
       ...this.journal.batches.map((batch) => ({ batch })),
       ...[...this.formerPaths.seen].map((seenPrivate) => ({ seenPrivate })),
     ];
-    const write = async (): Promise<void> =>
-      this.disk.save((await mapYielding(records, (record) => JSON.stringify(record))).join('\n'));
+    const recordOf = (entry: Entry): Stored =>
+      entry.content !== undefined && isPrivate(entry) ? { entry, private: true } : { entry };
+    const write = async (): Promise<void> => {
+      const records = [{ format: FORMAT }, ...(await mapYielding(entries, recordOf)), ...others];
+      await this.disk.save((await mapYielding(records, (record) => JSON.stringify(record))).join('\n'));
+    };
     // A failed save is harmless: the next start compares with an older snapshot.
     return (this.saving = this.saving.then(write).catch(() => {}));
   }

@@ -29,3 +29,13 @@ export async function mapYielding<Item, Result>(
   }
   return results;
 }
+
+/** An `items.filter(test)` that yields to the UI. */
+export async function filterYielding<Item>(items: readonly Item[], test: (item: Item) => boolean): Promise<Item[]> {
+  const kept: Item[] = [];
+  for (const item of items) {
+    if (test(item)) kept.push(item);
+    if (shouldYield()) await yieldToUi();
+  }
+  return kept;
+}

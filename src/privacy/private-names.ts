@@ -26,20 +26,21 @@ export const mayQuoteNotes = (vault: Vault, path: string): boolean =>
 export type Titles = 'none' | 'outside-folders' | 'all';
 
 export class PrivateNames {
+  private openNames?: Set<string>;
+
   private constructor(
     private readonly paths: string[],
     private readonly given: Set<string>,
-    private readonly open: Set<string>,
+    private readonly openFiles: readonly { path: string }[],
   ) {}
 
   /** Covers these private files and folders, and the files in those folders. */
   static async of(vault: Vault, privatePaths: string[]): Promise<PrivateNames> {
-    if (privatePaths.length === 0) return new PrivateNames([], new Set(), new Set());
+    if (privatePaths.length === 0) return new PrivateNames([], new Set(), []);
     const given = new Set(privatePaths.map(asObsidianSpells));
     const inside = vault.links.targets().filter((path) => isWithinAny(path, given));
-    const open = (await vault.files()).flatMap(({ path }) => [path, nameOf(path), titleOf(path)]);
     const paths = new Set([...privatePaths.map((path) => path.normalize('NFC')), ...inside]);
-    return new PrivateNames([...paths], given, new Set(open));
+    return new PrivateNames([...paths], given, await vault.files());
   }
 
   namesNote(text: string): boolean {
@@ -56,6 +57,11 @@ export class PrivateNames {
     const pattern = this.pattern(composed, this.paths, titles);
     const hidden = pattern ? composed.replace(pattern, PRIVATE_NAME) : composed;
     return hidden === composed ? text : hidden;
+  }
+
+  /** Built on first use, since most texts hold no private title. */
+  private get open(): Set<string> {
+    return (this.openNames ??= new Set(this.openFiles.flatMap(({ path }) => [path, nameOf(path), titleOf(path)])));
   }
 
   private pattern(text: string, paths: string[], titles: Titles): RegExp | null {

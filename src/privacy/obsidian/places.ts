@@ -46,14 +46,16 @@ export class PlaceResolver {
     if (paths.some((path) => path.includes('\0') || path.length > MAX_PATH_LENGTH)) {
       throw new Error(`A path cannot hold a NUL character or be longer than ${MAX_PATH_LENGTH} characters.`);
     }
-    return this.files.resolve(paths);
+    return paths.length > 0 ? this.files.resolve(paths) : [];
   }
 
   async locate(paths: string[]): Promise<Place[]> {
     if (paths.length === 0) return [];
-    const found = await this.resolve(paths);
+    const settings = JSON.stringify(this.zoneSettings());
+    const [found, loaded] = await Promise.all([this.resolve(paths), this.rules()]);
     await this.catchUp(found);
-    const rules = await this.rules();
+    // Catching up with a move changes the settings.
+    const rules = settings === JSON.stringify(this.zoneSettings()) ? loaded : await this.rules();
     const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.locateAllFiles()) : undefined;
     return mapYielding(found, (resolved) => withHardLinkZone(placeOf(resolved, rules), sealed?.get(resolved.inode)));
   }
@@ -128,8 +130,7 @@ export class PlaceResolver {
 
   /** Calls that overlap share one load, and rules that did not change stay the same object. */
   rules(): Promise<ZoneRules> {
-    const { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder } = this.settings();
-    const current = { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder };
+    const current = this.zoneSettings();
     const settings = JSON.stringify(current);
     if (this.loading?.settings === settings) return this.loading.rules;
     const rules = loadZoneRules(this.app, this.files, current)
@@ -141,6 +142,11 @@ export class PlaceResolver {
       .finally(() => (this.loading = undefined));
     this.loading = { settings, rules };
     return rules;
+  }
+
+  private zoneSettings(): ZoneSettings {
+    const { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder } = this.settings();
+    return { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder };
   }
 
   private async refresh(): Promise<TFile[]> {

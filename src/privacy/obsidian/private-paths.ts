@@ -15,12 +15,13 @@ export async function privatePaths({ vault }: App, files: Files, places: PlaceRe
   const byRule = ({ zone, path }: Place): boolean => zone === 'private' && !paths.has(path);
   // A link from a private folder does not make all of the folder that it leads to private.
   const isOwn = ({ kind, symlink }: Place): boolean => kind !== 'folder' || !symlink;
-  const found = [
-    ...(await places.locate(folders.map(literalPath))).filter(byRule),
-    ...(await places.locate(others.filter(isNew).map(literalPath))).filter(byRule).filter(isOwn),
-    ...(await places.unlisted()).filter(byRule),
-    ...(await places.locateAllFiles()).flatMap(({ place }) => (byRule(place) ? [place] : [])),
-  ];
+  const [inFolders, inNew, unlisted, listed] = await Promise.all([
+    places.locate(folders.map(literalPath)),
+    places.locate(others.filter(isNew).map(literalPath)),
+    places.unlisted(),
+    places.locateAllFiles(),
+  ]);
+  const found = [...inFolders, ...inNew.filter(isOwn), ...unlisted, ...listed.map(({ place }) => place)].filter(byRule);
   // A private symlink is reported under its own path, but its target is what must be hidden.
   for (const { path, kind } of await places.resolve(found.map(({ path }) => literalPath(path))))
     if (kind !== 'absent') paths.add(path);

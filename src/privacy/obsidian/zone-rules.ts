@@ -33,20 +33,14 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
     .flatMap((keys, index) => stringsUnder(configs[index], keys))
     .flatMap((path) => (tidyFolder(path) ? [path, `${path}.md`] : []));
 
-  const spellings = async (folders: string[]): Promise<string[]> => {
-    const named = folders.map(tidyFolder).filter(Boolean);
-    // Accepts a folder that was entered as an absolute path.
-    const real = await files.resolve([...named, ...folders.filter((folder) => /^\/.+\/./.test(folder))]);
-    return [...new Set([...named, ...real.map(({ path }) => path)].map(zoneKey))];
-  };
   const filters = excludedFilters(app, appConfig);
   const excludedFolders = filters.filter((filter) => filter.endsWith('/') && !filter.startsWith('/'));
   const protectedPaths = [configDir, ...INSTRUCTIONS, settings.commandsFolder, settings.skillsFolder, ...code];
-  const [ours, hidden, guarded, learnings] = await Promise.all([
-    spellings([`${configDir}/plugins/${PLUGIN_ID}`]),
-    spellings([...settings.privateFolders, ...excludedFolders]),
-    spellings(protectedPaths),
-    spellings([settings.learningsFolder]),
+  const [ours = [], hidden = [], guarded = [], learnings = []] = await spellings(files, [
+    [`${configDir}/plugins/${PLUGIN_ID}`],
+    [...settings.privateFolders, ...excludedFolders],
+    protectedPaths,
+    [settings.learningsFolder],
   ]);
   return {
     ours,
@@ -58,6 +52,20 @@ export async function loadZoneRules(app: App, files: Files, settings: ZoneSettin
     guardedNames: [...protectedPaths, settings.learningsFolder].map(tidyFolder).filter(Boolean),
     excluded: filters.flatMap(compileFilter),
   };
+}
+
+/** For each group of folders, their keys as named and with symlinks resolved. */
+async function spellings(files: Files, groups: string[][]): Promise<string[][]> {
+  const named = (folders: string[]): string[] => folders.map(tidyFolder).filter(Boolean);
+  // Accepts a folder that was entered as an absolute path.
+  const asked = (folders: string[]): string[] => [
+    ...named(folders),
+    ...folders.filter((each) => /^\/.+\/./.test(each)),
+  ];
+  const real = (await files.resolve(groups.flatMap(asked))).map(({ path }) => path);
+  return groups.map((folders) => [
+    ...new Set([...named(folders), ...real.splice(0, asked(folders).length)].map(zoneKey)),
+  ]);
 }
 
 /** Reads both: the undocumented `getConfig` has unsaved changes, and the file works if that call is missing. */
