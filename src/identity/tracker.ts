@@ -174,6 +174,7 @@ export class MoveTracker {
     this.arrivals = this.arrivals.filter(({ path, at }) => at > now - RECENT_MS && !vacated.has(path));
     this.recentMoves = this.recentMoves.filter(({ at }) => at > now - RECENT_MS);
     const recent = this.arrivals.flatMap(({ path }) => entries.get(path) ?? []);
+    await yieldToUi();
     const pairs = matchMoves(origins, [...recent, ...added], (entry) => replaced.has(entry), this.recentMoves);
     await yieldToUi();
     const reached = pathsOf([...pairs.values()]);
