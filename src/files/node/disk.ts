@@ -14,7 +14,7 @@ import {
 } from '../../platform/node/real-path';
 import { StatCache } from '../../platform/node/stat-cache';
 import { visibleTree } from '../../platform/node/visible-tree';
-import { mapYielding } from '../../platform/yield-to-ui';
+import { mapYielding, shouldYield, yieldToUi } from '../../platform/yield-to-ui';
 import { PrivateMarkCache } from '../../privacy/node/marks';
 import { hasPrivateMark } from '../../privacy/private-mark';
 import { MAX_FILE_BYTES, type Files, type FileText, type ResolvedPath } from '../../vault/disk';
@@ -120,14 +120,15 @@ async function walk(location: string, path: string, found: string[]): Promise<st
 }
 
 async function scanPrivateNotes(root: string, marks: PrivateMarkCache): ReturnType<Files['scanPrivateNotes']> {
-  const entries = await visibleTree(root);
-  const marked = await mapYielding(entries, ({ path }) => {
-    const location = root + sep + path.replaceAll('/', sep);
-    return mayBeText(path) && marks.has(location, tryLstat(location));
-  });
-  const pathsWhere = (wanted: boolean): string[] =>
-    entries.filter((_, index) => marked[index] === wanted).map(({ path }) => path);
-  return { marked: pathsWhere(true), others: pathsWhere(false) };
+  const [marked, others]: [string[], string[]] = [[], []];
+  for (const { path } of await visibleTree(root)) {
+    const location = root + sep + (sep === '/' ? path : path.replaceAll('/', sep));
+    const mark = mayBeText(path) && marks.has(location, tryLstat(location));
+    // Most are known, and need no `await`.
+    ((typeof mark === 'boolean' ? mark : await mark) ? marked : others).push(path);
+    if (shouldYield()) await yieldToUi();
+  }
+  return { marked, others };
 }
 
 async function readText(location: string, maxBytes: number): Promise<FileText | null> {
