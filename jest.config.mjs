@@ -21,6 +21,8 @@ const esmOnly = [
 export default {
   testMatch: ['<rootDir>/tests/**/*.test.ts?(x)'],
   testTimeout: 120_000,
+  // Each test file leaves memory behind, which over the whole suite comes near Node's limit.
+  workerIdleMemoryLimit: '1GB',
   transform: {
     '\\.tsx?$': ['ts-jest', { tsconfig: { module: 'CommonJS', moduleResolution: 'Bundler', rootDir: '.' } }],
     '\\.m?js$': '<rootDir>/tests/support/esm-transform.cjs',

@@ -12,7 +12,9 @@ import { decodeJpeg, missingPrograms, type Pixels, type TestDesktop } from './de
 export function describeWithDesktop(name: string, body: () => void) {
   const missing = missingPrograms();
   if (missing.length === 0) return describe(name, body);
-  process.stderr.write(`Skipped "${name}": it needs Linux with ${missing.join(', ')}. See docs/reference/screen-control.md.\n`);
+  process.stderr.write(
+    `Skipped "${name}": it needs Linux with ${missing.join(', ')}. See docs/reference/screen-control.md.\n`,
+  );
   describe.skip(name, body);
 }
 
