@@ -39,8 +39,9 @@ async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]
   if (restored.length === 0) return [];
   const earlierUndos = new Set(changesIn(log.events).flatMap((change) => ('undoes' in change ? [change.id] : [])));
   const lines = await Promise.all(
-    restored.map(async ({ path, from, kind, undoes, partly, at }) => {
-      if ((await sendable(deps.vault, path, at)) === 'private') return [];
+    restored.map(async ({ path, from, kind, opaque, undoes, partly, at }) => {
+      // A note that undo removed is no longer there to show its mark.
+      if (opaque === 'private' || (await sendable(deps.vault, path, at)) === 'private') return [];
       const what = undoes.some((id) => earlierUndos.has(id)) ? 'redone' : 'undone';
       const state = {
         created: 'it is back',

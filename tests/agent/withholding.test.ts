@@ -171,6 +171,18 @@ test('a learning, a command note and a note of an undo are judged again too', as
   expect(last()).not.toMatch(/Edit\.md: undone|blubber|Narwhal|beluga/);
 });
 
+test('a note of an undo does not name a marked note that the undo removed', async () => {
+  const { agent, last } = await open();
+  agent.api.reply(toolUse('shell', { command: "printf -- '---\\nprivate: true\\n---\\n' > Seal.md" }), edit());
+  const { id } = await agent.run('Go', once, once);
+  expect(agent.exists('Seal.md')).toBe(true);
+  await agent.chat.undo(await agent.services.checkpoints.planUndo(agent.chat.changesSince(id)), {});
+  await agent.run('Next');
+  expect(agent.exists('Seal.md')).toBe(false);
+  expect(last()).toContain('Edit.md: undone');
+  expect(last()).not.toContain('Seal.md: undone');
+});
+
 test('instructions that turn private between two attempts leave the system prompt', async () => {
   const { agent, mark } = await open({ 'AGENTS.md': 'Say beluga' });
   agent.api.reply(() => (mark('AGENTS.md'), httpError(529)));
