@@ -125,9 +125,11 @@ export class Oracle {
     const showHistory = async (): Promise<void> => {
       for (const control of buttons('Chat history').slice(0, 1)) await world.click(control);
     };
-    for (let index = 0; missing().length > 0; index++) {
+    for (let index = 0, rounds = 1; missing().length > 0; index++) {
       world.log('the user looks through the chats');
       await showHistory();
+      // A chat that is still running or being saved moves up the list meanwhile, so the list is gone through twice.
+      if (index >= historyRows().length && rounds++ < 2) index = 0;
       const row = historyRows()[index];
       await world.click(row ?? button('New chat'));
       await world.openChips();
