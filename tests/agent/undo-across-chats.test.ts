@@ -21,3 +21,22 @@ test.each(['kept', 'deleted'])('an undo in a fork that is then %s shows in the c
   await origin.undo(await checkpoints.planUndo(await checkpoints.toRedo(ids)), {});
   expect([agent.text('a.md'), undoneBy()]).toEqual(['uno\n', undefined]);
 });
+
+test('a creation that was undone while its file was deleted counts again when the file comes back', async () => {
+  const agent = await openAgent();
+  agent.chat.setMode('full-access');
+  agent.api.always(() => 'Done.');
+  const { checkpoints } = agent.services;
+  const undo = async (ids: string[]) => agent.chat.undo(await checkpoints.planUndo(ids), {});
+  const state = () => [agent.exists('a.md'), agent.chat.view().turns[0].changes[0].undoneBy !== undefined];
+  agent.api.reply(toolUse('write', { path: 'a.md', content: 'one\n' }));
+  const created = (await agent.run('Make it')).changes.map(({ id }) => id);
+  agent.api.reply(toolUse('delete', { path: 'a.md' }));
+  const deleted = (await agent.run('Delete it')).changes.map(({ id }) => id);
+  await undo(created);
+  expect(state()).toEqual([false, true]);
+  await undo(deleted);
+  expect(state()).toEqual([true, false]);
+  await undo(created);
+  expect(state()).toEqual([false, true]);
+});

@@ -43,6 +43,7 @@ export async function planDeltas(
   const tracks: ChosenTrack[] = [...files, ...folders, ...newParents(preview, files, folders)];
   return toDeltas(
     tracks.filter((track) => !isHidden(track) || !isNoOp(track)),
+    preview.emptyUndos,
     id,
   );
 }
@@ -86,7 +87,7 @@ function newParents({ seen }: UndoPreview, files: FileTrack[], folders: FileTrac
     }));
 }
 
-function toDeltas(tracks: ChosenTrack[], id: string): Delta[] {
+function toDeltas(tracks: ChosenTrack[], emptyUndos: Delta[], id: string): Delta[] {
   // Redoing a deletion puts its copy back in the trash. A second one is needed only if the file has been edited since.
   const copies = new Map(
     tracks
@@ -98,12 +99,13 @@ function toDeltas(tracks: ChosenTrack[], id: string): Delta[] {
     const hidden = isHidden(track);
     const isCopied = track.deltas.some((delta) => sameContent(copies.get(delta.id) ?? ABSENT, now.state));
     const trash = !hidden && goesToTrash(track) && !isCopied;
+    const ended = arrives(track) && !hidden && !beside ? emptyUndos.filter(({ path }) => path === undone.path) : [];
     return {
       id: `${id}:${at}:${pathOf(track)}`,
       path: exists(undone.state) ? undone.path : now.path,
       before: now.state,
       after: undone.state,
-      undoes: track.deltas.filter((delta) => hidden || !delta.hidden).map((delta) => delta.id),
+      undoes: [...track.deltas.filter((delta) => hidden || !delta.hidden), ...ended].map((delta) => delta.id),
       ...(leaves(track) && arrives(track) && { from: now.path }),
       ...(hidden && { hidden }),
       ...(beside && { beside }),

@@ -15,6 +15,8 @@ export interface UndoPreview {
   seen: Map<string, PathSnapshot>;
   /** Ids that the store does not know. */
   unknown: string[];
+  /** Undos of a creation that found the file already deleted. They hold only until it comes back. */
+  emptyUndos: Delta[];
 }
 
 export const exists = (state: PathState): boolean => state.kind !== 'absent';
@@ -66,6 +68,9 @@ export async function previewUndo(
     folders: walkFoldersBack(folderDeltas, seen),
     seen,
     unknown: changeIds.filter((id) => !known.has(id)),
+    emptyUndos: operations
+      .flatMap(({ deltas }) => deltas)
+      .filter(({ undoes, before, after }) => undoes && !exists(before) && !exists(after)),
   };
   await markUnavailable(store, preview.files);
   await markBlocked(preview);
