@@ -15,6 +15,8 @@ const messagesIn = (text: string): string[] => markersIn(text).filter((word) => 
 async function type(world: World): Promise<HTMLTextAreaElement> {
   const [box, word] = [need(ui.composer()), world.markers.next('message')];
   world.log(`the user types ${word}`);
+  // The app may have ended before a name typed after an @ was picked, which leaves it the user's own text.
+  world.oracle.privacy.disclose(box.value.match(/@\w+/g)?.join() ?? '');
   // A learning is recalled only for a message that shares a word with it.
   ui.fill(box, `${box.value} ${COMMON_WORD} ${word}`);
   world.oracle.words.oweInChat(word);
