@@ -57,6 +57,8 @@ export class Labels {
 
   checkResult(call: Call, isError: boolean, text: string): void {
     if (call.tool === 'shell' || !this.calls.has(call.word) || this.unjudged.has(noteAt(String(call.changes)))) return;
+    // A call that a kill interrupted may have been rolled back. If it was not, the next look finds it again.
+    if (isError && text.startsWith('Interrupted')) this.landed.delete(call.word);
     if (!isError && !this.landed.has(call.word))
       throw new Broken('approved', 'a call that is reported as done is not on disk', `${call.word}: ${text}`);
   }
