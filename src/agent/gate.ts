@@ -5,7 +5,7 @@ import { abridged } from '../diff/abridge';
 import type { FileEdit } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import type { Call } from '../model/message';
-import { foldPath, isWithin } from '../paths';
+import { foldPath, overlap } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
@@ -193,7 +193,7 @@ const isFileEdit = ({ edits, effects }: PreparedCall): boolean =>
 function overlaps(a: PreparedCall, b: PreparedCall): boolean {
   const touched = ({ edits = [] }: PreparedCall): string[] => edits.flatMap(pathsOf).map(foldPath);
   const others = touched(b);
-  return touched(a).some((path) => others.some((other) => isWithin(path, other) || isWithin(other, path)));
+  return touched(a).some((path) => others.some((other) => overlap(path, other)));
 }
 
 /** The first call, with the following file edits that are independent and so can share its card. */

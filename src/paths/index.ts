@@ -43,3 +43,9 @@ export const zoneKey = (path: string): string =>
 
 /** Whether a `Place` path lies outside the vault. */
 export const isAbsolute = (path: string): boolean => /^([a-z]:)?\//i.test(path);
+
+/** Whether either path is, or lies under, the other. */
+export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
+
+/** With "./", a note called "~" is not taken for the home folder. */
+export const asVaultPath = (path: string): string => `./${path}`;

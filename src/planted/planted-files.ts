@@ -1,5 +1,5 @@
 import type { Change } from '../diff/changes';
-import { isWithin, zoneKey } from '../paths';
+import { isWithin, overlap, zoneKey } from '../paths';
 import { Listeners } from '../platform/listeners';
 import type { Checkpoints } from '../undo/checkpoints';
 import { activeNotesAmong, stillActive } from './active-notes';
@@ -20,8 +20,6 @@ const FORMAT = 1;
 const NOT_STORED =
   "Nothing was run. Consilience's data folder is full or cannot be written, so what this call changes could not be " +
   'tracked. Tell the user.';
-
-const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
 
 const byPath = (files: PlantedFile[]): PlantedFile[] =>
   [...new Map(files.map((file) => [file.path, file])).values()].sort((a, b) => (a.path < b.path ? -1 : 1));

@@ -1,5 +1,5 @@
 /** Lists the files that can instruct the agent or run code, with their current versions. */
-import { isWithin, nameOf } from '../paths';
+import { asVaultPath, isWithin, nameOf } from '../paths';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
 import { type PlantedDisk } from './planted';
@@ -14,8 +14,6 @@ export interface PlantedDeps {
 const MADE_BY_OTHERS = /^\.(trash$|st(folder|versions)$|_|~|#|nfs|fuse_hidden|consilience)|^\..*\.(icloud|tmp|sw.)$/;
 /** The parts of a repository that name programs for git to run. */
 const GIT_SETTINGS = ['config', 'config.worktree', 'commondir', 'hooks', 'info/attributes'];
-
-const asVaultPath = (path: string): string => `./${path}`;
 
 /** The versions of the instructions, commands, skills, learnings, templates and scripts. */
 export async function guardedVersions({ system, vault }: PlantedDeps): Promise<Versions> {

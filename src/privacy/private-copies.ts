@@ -1,5 +1,5 @@
 /** What is private beyond the files that Obsidian shows: copies in dot-folders, and notes in git history. */
-import { folderOf, nameOf } from '../paths';
+import { asVaultPath, folderOf, nameOf } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
@@ -24,8 +24,6 @@ export interface PrivateCopiesDeps {
   system: { files: Files; shell?: GitHistoryReader };
   vault: Vault;
 }
-
-const asVaultPath = (path: string): string => `./${path}`;
 
 export const isInGit = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
 

@@ -1,5 +1,5 @@
 /** Runs a planned command, and decides what of its output the model may have. */
-import { nameOf } from '../paths';
+import { nameOf, overlap } from '../paths';
 import { runWatched } from '../planted/watch-call';
 import { HELD_BACK, watchHidden, type ExposedPrivate } from '../privacy/held-back';
 import { listByPrivacy } from '../privacy/private-copies';
@@ -7,7 +7,6 @@ import { privacyStamp } from '../privacy/stamp';
 import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
 import { isLiteral } from './classifier/text';
 import { exposureOf, mayTransformNames } from './plan/exposure';
-import { overlap } from './plan/places';
 import type { ShellPlan } from './plan/plan';
 import type { ShellDeps, CommandAnalysis } from './plan/analyze';
 import { report } from './report';

@@ -1,13 +1,8 @@
-import type { App, TextFileView } from 'obsidian';
+import type { App } from 'obsidian';
 import { zoneKey } from '../../paths';
+import { openEditors } from '../../vault/obsidian/editors';
 import { isSealed, type Place } from '../../vault/place';
 import { hasPrivateMark } from '../private-mark';
-
-function editorsOf({ workspace }: App): TextFileView[] {
-  const views: TextFileView[] = [];
-  workspace.iterateAllLeaves(({ view }) => void ('getViewData' in view && views.push(view as TextFileView)));
-  return views;
-}
 
 /**
  * `private: true` counts from the moment it is typed. The editors are read and not saved, since a save could overwrite
@@ -15,7 +10,7 @@ function editorsOf({ workspace }: App): TextFileView[] {
  */
 export async function withUnsavedMarks(app: App, places: Place[]): Promise<Place[]> {
   const marked = new Set<string>();
-  for (const view of editorsOf(app))
+  for (const view of openEditors(app))
     if (view.file?.extension === 'md' && (await hasPrivateMark(view.getViewData())))
       marked.add(zoneKey(view.file.path));
   if (marked.size === 0) return places;

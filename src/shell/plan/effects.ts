@@ -1,5 +1,5 @@
 /** Turns an analysed command into effects for the permission check. */
-import { isWithin } from '../../paths';
+import { isWithin, overlap } from '../../paths';
 import type { CommandLabel, Effect, FetchEffect } from '../../permissions/effects';
 import { isInGit } from '../../privacy/private-copies';
 import type { CallContext } from '../../tools/tool';
@@ -8,7 +8,7 @@ import { grantKeys, labelsOf, ranked } from '../classifier/classify';
 import type { NetworkAccess } from '../classifier/findings';
 import { parentOf } from '../classifier/text';
 import type { Losses } from './losses';
-import { isChange, overlap, reaches, type Touch } from './places';
+import { isChange, reaches, type Touch } from './places';
 import type { CommandAnalysis } from './analyze';
 
 export const isUnknown = ({ findings }: CommandAnalysis): boolean => findings.unknownReasons.size > 0;

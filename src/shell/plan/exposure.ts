@@ -1,5 +1,5 @@
 /** What is private in the dot-folders and repositories that a command is let into. */
-import { isWithin } from '../../paths';
+import { isWithin, overlap } from '../../paths';
 import {
   listByPrivacy,
   isInGit,
@@ -10,7 +10,7 @@ import {
 import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
 import type { Findings } from '../classifier/findings';
 import { allTouches, readsBroadly, mayReadAnyHistory } from './effects';
-import { isChange, overlap } from './places';
+import { isChange } from './places';
 import type { ShellDeps, CommandAnalysis } from './analyze';
 
 export interface Exposure {

@@ -19,8 +19,6 @@ export interface Touch extends Pick<Access, 'mode' | 'reach'> {
 
 export const isChange = ({ mode }: Pick<Access, 'mode'>): boolean => mode === 'write' || mode === 'delete';
 
-export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWithin(b, a);
-
 /** Whether a touch of a folder extends to a path in it. */
 export function reaches({ place, reach, within, mode }: Touch, path: string): boolean {
   if (place.zone === 'outside' || !isWithin(path, place.path) || path === place.path) return false;

@@ -1,8 +1,8 @@
 /** Keeps a command that may change any file from those that no checkpoint holds. */
-import { hasDotName, isWithin, nameOf } from '../../paths';
+import { hasDotName, isWithin, nameOf, overlap } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { isUnknown } from './effects';
-import { isChange, overlap } from './places';
+import { isChange } from './places';
 import type { ShellDeps, CommandAnalysis } from './analyze';
 
 export interface Unsaved {

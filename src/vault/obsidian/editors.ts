@@ -3,17 +3,20 @@ import { foldPath, asObsidianSpells } from '../../paths';
 
 const key = (path: string): string => foldPath(asObsidianSpells(path));
 
+/** Notes, canvases and other plugins' editors. A tab in the background holds only a placeholder. */
+export function openEditors({ workspace }: App): TextFileView[] {
+  const views: TextFileView[] = [];
+  workspace.iterateAllLeaves(({ view }) => void ('getViewData' in view && views.push(view as TextFileView)));
+  return views;
+}
+
 /** Editors save two seconds after the last key. Saves those that show one of `paths`, or all, and says if there were any. */
 export async function saveEditors(app: App, paths?: readonly string[]): Promise<boolean> {
   const wanted = paths && new Set(paths.map(key));
-  const views: TextFileView[] = [];
-  app.workspace.iterateAllLeaves(({ view }) => {
-    // Notes, canvases and other plugins' editors; a tab in the background holds a placeholder with nothing to save.
-    if (!('getViewData' in view)) return;
-    const editor = view as TextFileView;
+  const views = openEditors(app).filter((editor) => {
     // Saving an untouched view could reformat its file. The flag is undocumented, so without it every view is saved.
-    if ('dirty' in editor && editor.dirty === false) return;
-    if (editor.file && (!wanted || wanted.has(key(editor.file.path)))) views.push(editor);
+    if ('dirty' in editor && editor.dirty === false) return false;
+    return editor.file && (!wanted || wanted.has(key(editor.file.path)));
   });
   await Promise.all(views.map((view) => view.save()));
   return views.length > 0;
