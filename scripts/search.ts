@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import type { KnowledgeBase } from '../src/search/search';
+import type { Search } from '../src/search/search';
 import type { ListNotes } from './headless/services';
 import { NO_CACHE, openHeadless } from './headless/vault';
 
@@ -11,23 +11,23 @@ const MIN_PATHS = 5;
 const WIDE_LIMIT = 30;
 
 /** The tool's results and, where they are too few, weaker matches and then the most linked-to notes. */
-async function paddedRanking(query: string, knowledge: KnowledgeBase, listNotes: ListNotes): Promise<string[]> {
-  const search = async (text: string, limit?: number): Promise<string[]> =>
-    (await knowledge.search(text, new AbortController().signal, { limit })).hits.map(({ path }) => path);
-  const paths = await search(query);
+async function paddedRanking(query: string, search: Search, listNotes: ListNotes): Promise<string[]> {
+  const pathsFor = async (text: string, limit?: number): Promise<string[]> =>
+    (await search.find(text, new AbortController().signal, { limit })).hits.map(({ path }) => path);
+  const paths = await pathsFor(query);
   if (paths.length >= MIN_PATHS) return paths;
-  const weaker = await search(query.replace(/["“”「」]/g, ' '), WIDE_LIMIT);
+  const weaker = await pathsFor(query.replace(/["“”「」]/g, ' '), WIDE_LIMIT);
   return [...new Set([...paths, ...weaker, ...(await listNotes())])].slice(0, MIN_PATHS);
 }
 
 /** A bad line gets an answer that says so, and the lines after it are still answered. */
-async function answer(line: string, knowledge: KnowledgeBase, listNotes: ListNotes): Promise<object> {
+async function answer(line: string, search: Search, listNotes: ListNotes): Promise<object> {
   let id: unknown = null;
   try {
     const request = Object(JSON.parse(line.replace(/^\uFEFF/, ''))) as { id?: unknown; query?: unknown };
     id = request.id ?? null;
     if (typeof request.query !== 'string') throw new Error('"query" must be a string.');
-    return { id, paths: await paddedRanking(request.query, knowledge, listNotes) };
+    return { id, paths: await paddedRanking(request.query, search, listNotes) };
   } catch (error) {
     process.exitCode = 1;
     return { id, paths: [], error: (error as Error).message };
@@ -43,10 +43,10 @@ async function main(): Promise<void> {
   // PDF.js prints its warnings this way, and standard output is for answers alone.
   console.log = console.error;
   const withSearch = await openHeadless(root);
-  await withSearch(NO_CACHE, async (knowledge, listNotes) => {
-    await knowledge.settled();
+  await withSearch(NO_CACHE, async (search, listNotes) => {
+    await search.settled();
     for await (const line of createInterface({ input: process.stdin })) {
-      if (line.trim()) process.stdout.write(`${JSON.stringify(await answer(line, knowledge, listNotes))}\n`);
+      if (line.trim()) process.stdout.write(`${JSON.stringify(await answer(line, search, listNotes))}\n`);
     }
   });
 }

@@ -1,6 +1,6 @@
 /** What the index costs the window, in the browser. `INDEX_BENCH_NOTES` sets another size. */
 import type { Page } from 'playwright-core';
-import type { KnowledgeService } from '../../src/search/obsidian/service';
+import type { Search } from '../../src/search/search';
 import { toolUse } from '../../tests/support/fake-api';
 import { japanesePdf } from '../../tests/support/japanese-pdf';
 import { launchPreview } from '../preview/driver';
@@ -17,13 +17,13 @@ const LEARNINGS = 5000;
 declare const app: App;
 
 interface Loaded {
-  services(): Promise<{ knowledge: KnowledgeService }>;
+  services(): Promise<{ search: Search }>;
 }
 
 const settled = (page: Page): Promise<void> =>
   page.evaluate(async () => {
     await app.metadataCache.settled();
-    await (await (app.plugins.plugins.consilience as unknown as Loaded).services()).knowledge.settled();
+    await (await (app.plugins.plugins.consilience as unknown as Loaded).services()).search.settled();
   });
 
 const whileSettling = (page: Page, work: () => Promise<void>): Promise<number> =>
@@ -64,11 +64,11 @@ async function learningsRecall(): Promise<Result> {
     await settled(preview.page);
     const messages = sentenceQueries(notes, 50).map(({ query }) => query);
     const times = await preview.page.evaluate(async (all) => {
-      const { knowledge } = await (app.plugins.plugins.consilience as unknown as Loaded).services();
+      const { search } = await (app.plugins.plugins.consilience as unknown as Loaded).services();
       const taken: number[] = [];
       for (const message of all) {
         const start = performance.now();
-        if ((await knowledge.recall(message, [])).length > 0) taken.push(performance.now() - start);
+        if ((await search.recall(message, [])).length > 0) taken.push(performance.now() - start);
       }
       return taken;
     }, messages);

@@ -70,9 +70,9 @@ async function* measureVault(name: string): AsyncIterable<Result> {
       .map((path) => ({ path: path.normalize(), text: readFileSync(join(scratch.root, path), 'utf8') }));
     const withSearch = await openHeadless(scratch.root);
     const { signal } = new AbortController();
-    const ours = await withSearch(NO_CACHE, async (knowledge) => {
-      await knowledge.settled();
-      return percent(await misses(questions, (query) => knowledge.search(query, signal).then(pathsOf)));
+    const ours = await withSearch(NO_CACHE, async (search) => {
+      await search.settled();
+      return percent(await misses(questions, (query) => search.find(query, signal).then(pathsOf)));
     });
     yield { name: `recall-${name}`, ours, baseline: percent(await misses(questions, bm25(notes))), unit: UNIT };
   } finally {

@@ -78,18 +78,18 @@ async function measureOurs(root: string, queries: Queries): Promise<Figures> {
   const cache = createIndexCache(root);
   const { signal } = new AbortController();
   const before = await memoryInUse();
-  const built = await start(cache, async (knowledge) => {
-    await knowledge.settled();
+  const built = await start(cache, async (search) => {
+    await search.settled();
     return (await memoryInUse()) - before;
   });
   await memoryInUse();
   const startedAt = performance.now();
-  return start(cache, async (knowledge) => {
-    while ((await knowledge.search(queries[0]?.query ?? '', signal)).partial);
+  return start(cache, async (search) => {
+    while ((await search.find(queries[0]?.query ?? '', signal)).partial);
     const startMs = performance.now() - startedAt;
     let found = 0;
     const queryMs = await timeEach(queries, async ({ query, path }) => {
-      found += Number((await knowledge.search(query, signal)).hits.some((hit) => hit.path === path));
+      found += Number((await search.find(query, signal)).hits.some((hit) => hit.path === path));
     });
     if (found < queries.length * MIN_FOUND_SHARE) throw new Error(`Only ${found} sentences led back to their notes.`);
     return { startMs, queryMs, megabytes: Math.max(built, (await memoryInUse()) - before) };

@@ -5,7 +5,8 @@ import { createVault } from '../../src/files/obsidian/vault';
 import { createMedia } from '../../src/media/obsidian';
 import type { IndexCache } from '../../src/search/cache';
 import { hasText } from '../../src/search/engine/link-graph';
-import { IndexedVault, type KnowledgeService } from '../../src/search/obsidian/service';
+import { createSearch } from '../../src/search/obsidian/service';
+import type { Search } from '../../src/search/search';
 import { ObsidianSettings } from '../../src/settings/obsidian/store';
 import type { Vault } from '../../src/vault/vault';
 
@@ -20,19 +21,19 @@ async function mostLinked({ metadataCache }: App, vault: Vault): Promise<string[
   return paths.sort().sort((a, b) => (backlinks.get(b) ?? 0) - (backlinks.get(a) ?? 0));
 }
 
-export async function withKnowledge<Result>(
+export async function withSearch<Result>(
   { app, root, cache }: { app: App; root: string; cache: IndexCache },
-  use: (knowledge: KnowledgeService, listNotes: ListNotes) => Promise<Result>,
+  use: (search: Search, listNotes: ListNotes) => Promise<Result>,
 ): Promise<Result> {
   const system = { files: createFiles(root), cache };
   // Never loaded, so they are the defaults.
   const settings = new ObsidianSettings({ app } as Plugin);
   const vault = createVault({ app, system, settings });
-  const knowledge = new IndexedVault({ app, vault, system, settings, media: createMedia() });
+  const search = createSearch({ app, vault, system, settings, media: createMedia() });
   try {
-    return await use(knowledge, () => mostLinked(app, vault));
+    return await use(search, () => mostLinked(app, vault));
   } finally {
-    knowledge.dispose();
+    search.dispose();
     await vault.dispose();
   }
 }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from 'obsidian';
 import type * as PdfJs from 'pdfjs-dist';
 import type { IndexCache } from '../../src/search/cache';
-import type { KnowledgeService } from '../../src/search/obsidian/service';
+import type { Search } from '../../src/search/search';
 import { buildPlugin, projectRoot } from '../build';
 import type { Host } from '../preview/obsidian/app';
 import { TFile, TFolder } from '../preview/obsidian/file-tree';
@@ -52,7 +52,7 @@ async function loadServices(): Promise<typeof Services> {
 /** Starts search, as the plugin does on loading, and ends it after `use`. */
 type WithSearch = <Result>(
   cache: IndexCache,
-  use: (knowledge: KnowledgeService, listNotes: Services.ListNotes) => Promise<Result>,
+  use: (search: Search, listNotes: Services.ListNotes) => Promise<Result>,
 ) => Promise<Result>;
 
 /** Resolves once the metadata is complete. */
@@ -70,5 +70,5 @@ export async function openHeadless(root: string): Promise<WithSearch> {
   const [services] = await Promise.all([loadServices(), vault.loadConfig().then(() => vault.load(signal))]);
   await metadataCache.settled();
   const app = { vault, metadataCache, workspace } as unknown as App;
-  return (cache, use) => services.withKnowledge({ app, root, cache }, use);
+  return (cache, use) => services.withSearch({ app, root, cache }, use);
 }

@@ -67,7 +67,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
   const known = earlier.flatMap(({ learnings }) => learnings);
   const loading = Promise.all([
     undoNotes(turn, eventsOf(unbriefed, 'files-restored')),
-    drafts.length > 0 ? deps.knowledge.recall(drafts.map(({ text }) => text).join('\n'), known) : [],
+    drafts.length > 0 ? deps.search.recall(drafts.map(({ text }) => text).join('\n'), known) : [],
     describeAttachments(
       turn,
       drafts.flatMap(({ attachments }) => attachments),

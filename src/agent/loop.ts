@@ -149,9 +149,9 @@ async function runLoop(turn: Turn): Promise<TurnEnd> {
   }
 }
 
-async function answerFromSearch({ log, signal }: TurnHost, { knowledge }: AgentDeps): Promise<TurnEnd> {
+async function answerFromSearch({ log, signal }: TurnHost, { search }: AgentDeps): Promise<TurnEnd> {
   const query = log.turns.at(-1)?.draft.text ?? '';
-  log.append({ type: 'passages-found', found: await untilAborted(knowledge.search(query, signal), signal) });
+  log.append({ type: 'passages-found', found: await untilAborted(search.find(query, signal), signal) });
   return { kind: 'done' };
 }
 

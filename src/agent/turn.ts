@@ -4,7 +4,7 @@ import type { FileEdit } from '../diff/changes';
 import type { Media } from '../media/media';
 import type { Model } from '../model/model';
 import type { Answer, Mode, Question } from '../permissions/approval';
-import type { Knowledge } from '../search/search';
+import type { Search } from '../search/search';
 import type { SettingsStore } from '../settings/settings';
 import type { Tool } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
@@ -22,7 +22,7 @@ export interface TurnTools {
 
 export interface AgentDeps {
   checkpoints: Checkpoints;
-  knowledge: Knowledge;
+  search: Search;
   media: Media;
   model: Model;
   settings: SettingsStore;

@@ -13,8 +13,8 @@ import { parseLearning, saysTheSame, type LearningNote } from './learning-note';
 import { revise, type Revision } from './revise';
 
 interface LearnDeps {
-  knowledge: {
-    search(query: string, signal: AbortSignal, options: { limit: number }): Promise<{ hits: { path: string }[] }>;
+  search: {
+    find(query: string, signal: AbortSignal, options: { limit: number }): Promise<{ hits: { path: string }[] }>;
     similarLearnings(text: string): Promise<string[]>;
   };
   vault: Vault;
@@ -102,10 +102,10 @@ async function findTarget(
 async function assumedSources(
   content: string,
   { seenPaths, signal }: CallContext,
-  { knowledge }: LearnDeps,
+  { search }: LearnDeps,
 ): Promise<string[]> {
   if (seenPaths.length <= MAX_ASSUMED_SOURCES) return seenPaths;
-  const { hits } = await knowledge.search(content.slice(0, 1000), signal, { limit: MAX_ASSUMED_SOURCES });
+  const { hits } = await search.find(content.slice(0, 1000), signal, { limit: MAX_ASSUMED_SOURCES });
   return hits.map(({ path }) => path).filter((path) => seenPaths.includes(path));
 }
 
@@ -152,7 +152,7 @@ export const learnTool = (deps: LearnDeps): Tool =>
     input,
     async prepare(given, context) {
       const { title, content } = given;
-      const similar = await deps.knowledge.similarLearnings(`${title}\n${content}`);
+      const similar = await deps.search.similarLearnings(`${title}\n${content}`);
       const target = await findTarget(given, similar, deps);
       const { place, existing = null } = target;
       const sources = await sourcesOf(given, place, context, deps);

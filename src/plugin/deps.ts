@@ -1,7 +1,7 @@
 import type { AgentDeps } from '../agent/turn';
 import { TrustedServers } from '../mcp/trusted-servers';
 import type { Planted } from '../planted/planted';
-import type { KnowledgeService } from '../search/obsidian/service';
+import type { Search } from '../search/search';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { createCheckpoints } from '../undo/create-checkpoints';
 import type { System } from './system';
@@ -9,7 +9,7 @@ import type { System } from './system';
 /** The services that do I/O, created once for the plugin. */
 export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'expandCommand'> {
   checkpoints: ReturnType<typeof createCheckpoints>;
-  knowledge: KnowledgeService;
+  search: Search;
   mcp: TrustedServers;
   planted: Planted;
   settings: ObsidianSettings;

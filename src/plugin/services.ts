@@ -8,7 +8,7 @@ import { createMedia } from '../media/obsidian';
 import { createModel } from '../model/anthropic';
 import { PlantedFiles } from '../planted/planted-files';
 import { messageOf } from '../platform/errors';
-import { IndexedVault } from '../search/obsidian/service';
+import { createSearch } from '../search/obsidian/service';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { UserPrompts } from '../skills/obsidian/user-prompts';
 import type { Services } from '../ui/services';
@@ -45,7 +45,7 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     return settings.connection();
   });
   const planted = new PlantedFiles({ system, vault });
-  const knowledge = new IndexedVault({ app, system, settings, vault, media, planted });
+  const search = createSearch({ app, system, settings, vault, media, planted });
   const checkpoints = createCheckpoints({
     system,
     settings,
@@ -58,7 +58,7 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     onError: reportCheckpoints,
   });
   const mcp = new TrustedServers({ settings, system, vault });
-  return { checkpoints, knowledge, mcp, media, model, planted, settings, system, vault };
+  return { checkpoints, search, mcp, media, model, planted, settings, system, vault };
 }
 
 async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void> {
@@ -70,7 +70,7 @@ async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void
 
 export async function startServices(plugin: Plugin): Promise<RunningServices> {
   const deps = await createDeps(plugin);
-  const { checkpoints, knowledge, settings, system, vault } = deps;
+  const { checkpoints, search, settings, system, vault } = deps;
   const prompts = new UserPrompts(vault, settings, deps.planted);
   let loader: Promise<AgentDeps['loadTools']> | undefined;
   const toolLoader = (): Promise<AgentDeps['loadTools']> =>
@@ -92,7 +92,7 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
     preload: () => void Promise.allSettled([toolLoader(), import('../model/anthropic/sdk-model')]),
     async dispose() {
       const stopped = chats.dispose();
-      knowledge.dispose();
+      search.dispose();
       deps.mcp.dispose();
       await stopped;
       checkpoints.dispose();

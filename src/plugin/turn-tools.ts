@@ -23,19 +23,12 @@ async function shellTools(deps: PluginDeps): Promise<Tool[]> {
 
 /** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
 export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentDeps['loadTools'] {
-  const { knowledge, system, settings } = deps;
+  const { search, system, settings } = deps;
   const fetch = fetchTool({
     ...deps,
     readableText: async (...page) => (await import('../web/page')).readableText(...page),
   });
-  const standard = [
-    searchTool(knowledge),
-    graphTool(knowledge),
-    learnTool(deps),
-    ...fileTools(deps),
-    fetch,
-    ...planTools,
-  ];
+  const standard = [searchTool(search), graphTool(search), learnTool(deps), ...fileTools(deps), fetch, ...planTools];
   const computer =
     system.screen &&
     computerTool({

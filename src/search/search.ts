@@ -53,22 +53,20 @@ export interface IndexProgress {
   total: number;
 }
 
-/** What the rest of the plugin needs from search. It never returns anything private. */
-export interface Knowledge {
-  search(query: string, signal: AbortSignal): Promise<Found>;
+/** Search over the vault as it is now. It never returns anything private. */
+export interface Search {
+  find(query: string, signal: AbortSignal, options?: SearchOptions): Promise<Found>;
+  explore(question: GraphQuestion, signal: AbortSignal): Promise<GraphAnswer>;
   /** The learnings that bear on a message, within a fixed token budget. Never waits long for the index. */
   recall(message: string, except: readonly string[]): Promise<Learning[]>;
+  /** Paths of the learnings closest to a text, best first. */
+  similarLearnings(text: string): Promise<string[]>;
   /** Paths of the notes that name a tag or an unresolved link. */
   notesNaming(entity: string): Promise<string[]>;
   /** Null when the index is complete. */
   progress(): IndexProgress | null;
   onProgress(listener: () => void): () => void;
-}
-
-/** What the tools need besides. */
-export interface KnowledgeBase extends Knowledge {
-  search(query: string, signal: AbortSignal, options?: SearchOptions): Promise<Found>;
-  explore(question: GraphQuestion, signal: AbortSignal): Promise<GraphAnswer>;
-  /** Paths of the learnings closest to a text, best first. */
-  similarLearnings(text: string): Promise<string[]>;
+  /** Resolves once the index is complete and its cache is written. */
+  settled(): Promise<void>;
+  dispose(): void;
 }

@@ -6,7 +6,7 @@ import type { Media } from '../media/media';
 import type { Model } from '../model/model';
 import type { Planted } from '../planted/planted';
 import { type ScreenSystem } from '../screen/screen';
-import type { Knowledge } from '../search/search';
+import type { Search } from '../search/search';
 import type { SettingsStore } from '../settings/settings';
 import { type ShellSystem } from '../shell/shell';
 import type { SlashCommand } from '../skills/skill';
@@ -19,7 +19,7 @@ export interface Services {
   app: App;
   chats: Chats;
   checkpoints: Checkpoints;
-  knowledge: Knowledge;
+  search: Search;
   mcp: McpServers;
   media: Media;
   model: Model;

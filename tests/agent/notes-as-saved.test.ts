@@ -23,7 +23,7 @@ test.each([
   const path = name.normalize('NFC');
   const bytes = () => readFileSync(join(agent.root, name));
   await agent.indexed();
-  await (agent.services.knowledge as any).settled();
+  await agent.services.search.settled();
   agent.chat.setMode('auto-edit');
   agent.api.reply(
     toolUse('search', { query: 'walrus' }),

@@ -1,4 +1,4 @@
-import { openKnowledge } from '../support/knowledge';
+import { openSearch } from '../support/search';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
@@ -10,29 +10,29 @@ const properties = (text: string) => parse(/^---\n([^]*?\n)---\n/.exec(text)![1]
 const coffee = { title: 'Coffee', content: 'The user drinks decaf.' };
 
 test('a learning is one note with its date and sources, which a later chat receives at once and after a restart', async () => {
-  const opened = await openKnowledge({ 'Health/Diet.md': 'No caffeine.' });
+  const opened = await openSearch({ 'Health/Diet.md': 'No caffeine.' });
   expect((await opened.prepare('learn', coffee)).effects).toEqual([{ kind: 'learn', ...coffee }]);
   await opened.call('learn', coffee, { seenPaths: ['Health/Diet.md'] });
   const recalled = [{ path: `${FOLDER}/Coffee.md`, text: coffee.content, unverifiedHosts: [] }];
-  expect(await opened.knowledge.recall('Which coffee should I buy?', [])).toEqual(recalled);
+  expect(await opened.search.recall('Which coffee should I buy?', [])).toEqual(recalled);
   expect(properties(read(opened.root, 'Coffee.md'))).toMatchObject({
     created: expect.stringMatching(/^\d{4}-\d\d-\d\d$/),
     sources: ['[[Health/Diet]]'],
   });
-  expect(await opened.knowledge.recall('coffee', [recalled[0]!.path])).toEqual([]);
-  expect(await opened.knowledge.recall('List the sources and title of my tax return', [])).toEqual([]);
-  expect(await (await opened.restart()).knowledge.recall('decaf', [])).toEqual(recalled);
+  expect(await opened.search.recall('coffee', [recalled[0]!.path])).toEqual([]);
+  expect(await opened.search.recall('List the sources and title of my tax return', [])).toEqual([]);
+  expect(await (await opened.restart()).search.recall('decaf', [])).toEqual(recalled);
 });
 
 test('Japanese learnings are recalled by their words, not by their particles', async () => {
-  const { call, knowledge } = await openKnowledge({});
+  const { call, search } = await openSearch({});
   await call('learn', { title: '定例の曜日', content: '定例会議は毎週火曜日です。' });
-  expect(await knowledge.recall('次の会議はいつですか', [])).toHaveLength(1);
-  expect(await knowledge.recall('これは猫ですか', [])).toEqual([]);
+  expect(await search.recall('次の会議はいつですか', [])).toHaveLength(1);
+  expect(await search.recall('これは猫ですか', [])).toEqual([]);
 });
 
 test('the same subject or the same fact is updated, and a different fact never is', async () => {
-  const { call, root } = await openKnowledge({});
+  const { call, root } = await openSearch({});
   await call('learn', coffee);
   expect((await call('learn', { title: 'Drinks', content: 'the user drinks decaf' })).text).toContain('already says');
   expect((await call('learn', { title: 'coffee', content: 'The user drinks espresso.' })).text).toContain(
@@ -47,7 +47,7 @@ test('the same subject or the same fact is updated, and a different fact never i
 });
 
 test("the user's edits to a learning survive every update", async () => {
-  const { call, root, app, knowledge } = await openKnowledge({});
+  const { call, root, app, search } = await openSearch({});
   await call('learn', coffee);
   const file = app.vault.getFileByPath(`${FOLDER}/Coffee.md`)!;
   await app.vault.process(file, (text) =>
@@ -58,31 +58,31 @@ test("the user's edits to a learning survive every update", async () => {
   expect(text).toMatch(/# mine\r\nzip: "007"[^]*decaf\.\r\nOnly after noon\.[^]*Now tea\.[^]*Now water\.\r\n$/);
   expect(text.match(/water/g)).toHaveLength(1);
   await app.vault.delete(file);
-  expect(await knowledge.recall('coffee', [])).toEqual([]);
+  expect(await search.recall('coffee', [])).toEqual([]);
 });
 
 test('an update leaves the other properties byte for byte', async () => {
   const mine = `phone: 09012345678\nuid:   20270102153000123456\nrate: 1.50 # hourly\nsee: [[Kyoto]]\nlist:\n- a\n`;
-  const { call, root, knowledge } = await openKnowledge({
+  const { call, root, search } = await openSearch({
     [`${FOLDER}/Coffee.md`]: `--- \n${mine}sources: [[Diet]]\nUnverified: a.example\n---\nTea.\n`,
   });
   await call('learn', coffee, { webSources: ['b.example'] });
   expect(read(root, 'Coffee.md')).toContain(`--- \n${mine}sources:\n  - "[[Diet]]"\n  - chat\n`);
-  expect(await knowledge.recall('coffee', [])).toMatchObject([{ unverifiedHosts: ['a.example', 'b.example'] }]);
+  expect(await search.recall('coffee', [])).toMatchObject([{ unverifiedHosts: ['a.example', 'b.example'] }]);
 });
 
 test('what was saved after reading the web stays unverified, by recall and by search', async () => {
-  const { call, knowledge } = await openKnowledge({});
+  const { call, search } = await openSearch({});
   await call('learn', coffee, { webSources: ['example.com'] });
   await call('learn', { ...coffee, content: 'The user drinks only decaf.' });
-  expect(await knowledge.recall('decaf', [])).toMatchObject([{ unverifiedHosts: ['example.com'] }]);
+  expect(await search.recall('decaf', [])).toMatchObject([{ unverifiedHosts: ['example.com'] }]);
   expect((await call('search', { query: 'decaf' })).text).toContain('Unverified: saved after reading example.com');
 });
 
 test.each(['../../escape', 'a: b\nprivate: true', '"#[x]"', '...', 'CON', '2026', '長'.repeat(300)])(
   'the title %j stays text and stays in the folder',
   async (title) => {
-    const { call, root } = await openKnowledge({});
+    const { call, root } = await openSearch({});
     const content = '---\nprivate: true\n---\nText';
     await call('learn', { title, content });
     const text = read(root, names(root)[0]!);
@@ -95,22 +95,22 @@ test.each(['../../escape', 'a: b\nprivate: true', '"#[x]"', '...', 'CON', '2026'
 test.each(['unverified: [example.com', 'note: *mine*\nunverified: [example.com]'])(
   'with the broken properties %j a learning is still unverified, and is not rewritten',
   async (broken) => {
-    const { knowledge, call } = await openKnowledge({ [`${FOLDER}/Coffee.md`]: `---\n${broken}\n---\nDecaf.` });
-    expect(await knowledge.recall('coffee', [])).toMatchObject([{ text: 'Decaf.', unverifiedHosts: ['the web'] }]);
+    const { search, call } = await openSearch({ [`${FOLDER}/Coffee.md`]: `---\n${broken}\n---\nDecaf.` });
+    expect(await search.recall('coffee', [])).toMatchObject([{ text: 'Decaf.', unverifiedHosts: ['the web'] }]);
     await expect(call('learn', coffee)).rejects.toThrow('not valid YAML');
   },
 );
 
 test('a script or a remote image is declared as a write', async () => {
-  const { prepare } = await openKnowledge({});
+  const { prepare } = await openSearch({});
   const { effects } = await prepare('learn', { title: 'Logo', content: '![](https://example.com/a.png)' });
   expect(effects).toMatchObject([{ kind: 'learn' }, { kind: 'write', adds: 'remote-embed' }]);
 });
 
 test('a private learning is not recalled, overwritten or cited', async () => {
   const secret = '---\nprivate: true\n---\nCoffee secret.';
-  const { call, root, knowledge } = await openKnowledge({ [`${FOLDER}/Coffee.md`]: secret });
-  expect(await knowledge.recall('coffee', [])).toEqual([]);
+  const { call, root, search } = await openSearch({ [`${FOLDER}/Coffee.md`]: secret });
+  expect(await search.recall('coffee', [])).toEqual([]);
   await expect(call('learn', { ...coffee, sources: [`${FOLDER}/Coffee.md`] })).rejects.toThrow('neither a file');
   await call('learn', coffee);
   expect(read(root, 'Coffee.md')).toBe(secret);
@@ -121,9 +121,9 @@ test('among many learnings the relevant one comes first, within a fixed budget',
     `${FOLDER}/Client ${n}.md`,
     `Invoices go to desk${n}. ${'More. '.repeat(n * 3)}`,
   ]);
-  const { knowledge } = await openKnowledge(Object.fromEntries(many));
-  expect((await knowledge.recall('Where do invoices for client 217 go?', []))[0]!.path).toBe(`${FOLDER}/Client 217.md`);
-  const learnings = await knowledge.recall('more invoices', []);
+  const { search } = await openSearch(Object.fromEntries(many));
+  expect((await search.recall('Where do invoices for client 217 go?', []))[0]!.path).toBe(`${FOLDER}/Client 217.md`);
+  const learnings = await search.recall('more invoices', []);
   expect(learnings.length).toBeGreaterThan(0);
   expect(learnings.map(({ text }) => text).join('').length).toBeLessThan(4500);
 });

@@ -22,7 +22,7 @@ const waiting = async (agent: Agent) => (await agent.services.planted.list()).ma
 /** What a new chat is told to go by. */
 async function obeyed(agent: Agent) {
   await agent.indexed();
-  await agent.services.knowledge.settled();
+  await agent.services.search.settled();
   const chat = agent.chat;
   agent.chat = agent.services.chats.create();
   await agent.run('/tidy coffee');

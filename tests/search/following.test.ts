@@ -1,4 +1,4 @@
-import { openKnowledge } from '../support/knowledge';
+import { openSearch } from '../support/search';
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CACHE_PART_BYTES } from '../../src/search/cache';
@@ -8,7 +8,7 @@ const notes = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`n${n}.md`, `Text word${n}`]));
 
 test('the graph fills without an edit when metadata arrives two seconds late', async () => {
-  const { call } = await openKnowledge({ 'a.md': '[[b]] #late', 'b.md': 'B' }, { metadataDelayMs: 2000, cold: true });
+  const { call } = await openSearch({ 'a.md': '[[b]] #late', 'b.md': 'B' }, { metadataDelayMs: 2000, cold: true });
   const early = await call('graph', { entity: 'a' });
   // On a slow machine the wait can run out first, and then the answer must say so.
   if (!early.text.includes('still being built')) expect(ids(early)).toEqual(['a.md', 'b.md', '#late']);
@@ -16,7 +16,7 @@ test('the graph fills without an edit when metadata arrives two seconds late', a
 });
 
 test('creating, editing, renaming and deleting each cost that one file', async () => {
-  const { app, paths, reads, settled, call } = await openKnowledge({
+  const { app, paths, reads, settled, call } = await openSearch({
     ...notes(300),
     'a.md': '[[Otter]] and a Sea Lion',
   });
@@ -40,7 +40,7 @@ test('creating, editing, renaming and deleting each cost that one file', async (
 });
 
 test('a canvas follows the files on it as they come and go', async () => {
-  const { app, call } = await openKnowledge({
+  const { app, call } = await openSearch({
     'Board.canvas': JSON.stringify({ nodes: [{ type: 'file', file: 'Later.md' }] }),
   });
   const later = await app.vault.create('Later.md', '');
@@ -50,7 +50,7 @@ test('a canvas follows the files on it as they come and go', async () => {
 });
 
 test('a restart reads only what changed meanwhile', async () => {
-  const first = await openKnowledge(
+  const first = await openSearch(
     { ...notes(50), 'p.pdf': 'x' },
     { pdfText: jest.fn().mockResolvedValueOnce({ pages: [{ text: 'paper' }] }) },
   );
@@ -74,7 +74,7 @@ test.each<[string, (bytes: Uint8Array) => Uint8Array]>([
   ['with one bit flipped', (bytes) => bytes.map((byte, at) => (at === 60 ? byte ^ 1 : byte))],
   ['of another version', (bytes) => bytes.map((byte, at) => (at === 0 ? 99 : byte))],
 ])('a cache that is %s is built again', async (_, damage) => {
-  const first = await openKnowledge(notes(5));
+  const first = await openSearch(notes(5));
   const second = await first.restart(async () => first.writeCache(damage(await first.readCache())));
   expect(second.reads).toHaveLength(5);
   expect(await second.paths('word3')).toEqual(['n3.md']);
@@ -82,7 +82,7 @@ test.each<[string, (bytes: Uint8Array) => Uint8Array]>([
 });
 
 test('a cache of several parts comes back whole', async () => {
-  const first = await openKnowledge({ 'a.md': Array.from({ length: 150_000 }, (_, n) => `w${n}`).join(' ') });
+  const first = await openSearch({ 'a.md': Array.from({ length: 150_000 }, (_, n) => `w${n}`).join(' ') });
   expect((await first.readCache()).length).toBeGreaterThan(2 * CACHE_PART_BYTES);
   const { reads, paths } = await first.restart();
   expect(reads).toEqual([]);
@@ -90,7 +90,7 @@ test('a cache of several parts comes back whole', async () => {
 });
 
 test('the cache lies outside the vault, for its owner alone', async () => {
-  const { root } = await openKnowledge(notes(1));
+  const { root } = await openSearch(notes(1));
   expect(readdirSync(root)).toEqual(['n0.md']);
   const folder = join(process.env.CONSILIENCE_DATA_DIR!, 'index');
   const modes = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map(
@@ -103,15 +103,12 @@ test('a search answers from what there is while the index is being built, and sa
   let finish = () => {};
   const slow = new Promise<any>((resolve) => (finish = () => resolve({ pages: [{ text: 'word1' }] })));
   const pdfs = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`p${n}.pdf`, 'x']));
-  const { call, knowledge, settled } = await openKnowledge(
-    { ...notes(3), ...pdfs },
-    { cold: true, pdfText: () => slow },
-  );
+  const { call, search, settled } = await openSearch({ ...notes(3), ...pdfs }, { cold: true, pdfText: () => slow });
   const seen: unknown[] = [];
-  knowledge.onProgress(() => seen.push(knowledge.progress()));
+  search.onProgress(() => seen.push(search.progress()));
   expect((await call('search', { query: 'word1' })).text).toMatch(/still being built \(3 of 33 files\)[^]*n1\.md/);
   const stop = new AbortController();
-  const stopped = knowledge.search('word1', stop.signal);
+  const stopped = search.find('word1', stop.signal);
   stop.abort(new Error('Stopped'));
   await expect(stopped).rejects.toThrow('Stopped');
   finish();

@@ -1,9 +1,9 @@
-import { openKnowledge } from '../support/knowledge';
+import { openSearch } from '../support/search';
 
 const ids = (output: any) => output.graph.nodes.map(({ id }: any) => id);
 
 test('an entity has every kind of neighbour, with the line that makes each', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'Harbour Plan.md':
       '---\nowner: "[[Ines]]"\naliases: [港計画]\n---\nSee [[Tides#High]] and [[Not yet]]. #sea\n![[map.png]]',
     'Ines.md': '',
@@ -32,7 +32,7 @@ test('an entity has every kind of neighbour, with the line that makes each', asy
 });
 
 test('a link goes to the namesake in its own folder, and to no other', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'x/memo.md': 'X',
     'y/memo.md': 'Y',
     'y/index.md': 'Walrus: [[memo]], the memo.',
@@ -45,18 +45,18 @@ test('a link goes to the namesake in its own folder, and to no other', async () 
 });
 
 test('tags and links without a note are entities', async () => {
-  const { call, knowledge } = await openKnowledge({
+  const { call, search } = await openSearch({
     'a.md': '#Trip [[Kyoto]]',
     'b.md': '#trip/2026 [[kyoto]]',
     'c.md': '#tripod',
   });
   expect(ids(await call('graph', { entity: '#trip' }))).toEqual(['#Trip', 'a.md', 'b.md']);
   expect(ids(await call('graph', { entity: '[[Kyoto]]' }))).toEqual(['Kyoto', 'a.md', 'b.md']);
-  expect(await knowledge.notesNaming('Kyoto')).toEqual(['a.md', 'b.md']);
+  expect(await search.notesNaming('Kyoto')).toEqual(['a.md', 'b.md']);
 });
 
 test('the shortest connection follows links either way, and tags only when there are none', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'a.md': '[[b]] [[far]] #t',
     'b.md': '',
     'c.md': '[[b]] #t #u',
@@ -71,7 +71,7 @@ test('the shortest connection follows links either way, and tags only when there
 });
 
 test('broken links and orphans are reported', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'a.md': '\n[[Gone]] [[b]]',
     'b.md': '',
     'f/lost.md': '[[Gone]] [[lost]]',
@@ -84,7 +84,7 @@ test('broken links and orphans are reported', async () => {
 });
 
 test('a link to a heading or block that is gone is broken, unless either note is private', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'a.md':
       '# Top\n[[#Top]] [[b#予定]] [[b#^kept]] [x](b.md#Two%20words) [[c.pdf#page=9]] [[s#Gone]]\n[[b#Gone]]\n![[b#^lost]]\n[[#Own]]',
     'b.md': '# 予定\n## Two words\nText ^kept',
@@ -100,7 +100,7 @@ test('a link to a heading or block that is gone is broken, unless either note is
 
 test('the neighbours of a hub come in pages that leave none out', async () => {
   const spokes = Array.from({ length: 55 }, (_, n) => `s${n}.md`);
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'hub.md': '',
     ...Object.fromEntries(spokes.map((path) => [path, '[[hub]]'])),
   });

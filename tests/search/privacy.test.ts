@@ -1,4 +1,4 @@
-import { openKnowledge } from '../support/knowledge';
+import { openSearch } from '../support/search';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -6,9 +6,9 @@ const SECRET = 'The lighthouse xylophon. [[Open]] [[Other]] [[Hushed name]] #hus
 const FILES = { 'Open.md': 'The lighthouse.\n\n[[Tuesday]]', 'Other.md': 'Elsewhere.', 'Diary/Tuesday.md': SECRET };
 const MARKED = `---\nprivate: true\n---\n${SECRET}`;
 
-type Opened = Awaited<ReturnType<typeof openKnowledge>>;
+type Opened = Awaited<ReturnType<typeof openSearch>>;
 
-async function everythingSaid({ call, knowledge }: Opened) {
+async function everythingSaid({ call, search }: Opened) {
   const calls: [string, object][] = [
     ['search', { query: 'lighthouse' }],
     ['search', { query: 'xylophone' }],
@@ -21,7 +21,7 @@ async function everythingSaid({ call, knowledge }: Opened) {
   ];
   const said: unknown[] = [];
   for (const [name, input] of calls) said.push(await call(name, input).catch(String));
-  return JSON.stringify([said, await knowledge.notesNaming('#hushtag')]);
+  return JSON.stringify([said, await search.notesNaming('#hushtag')]);
 }
 
 const cached = async ({ readCache }: Opened) => (await readCache()).toString();
@@ -39,7 +39,7 @@ test.each<[string, (opened: Opened) => unknown]>([
     },
   ],
 ])('a note vanishes from every answer and from the cache when %s', async (_, hide) => {
-  const opened = await openKnowledge(FILES);
+  const opened = await openSearch(FILES);
   expect(await everythingSaid(opened)).toMatch(/xylophon.*Hushed/);
   expect(await cached(opened)).toContain('xylophon');
   await hide(opened);
@@ -49,7 +49,7 @@ test.each<[string, (opened: Opened) => unknown]>([
 });
 
 test('a note that turned private while the plugin was off leaves the cache, and comes back when it is public again', async () => {
-  const first = await openKnowledge(FILES);
+  const first = await openSearch(FILES);
   const second = await first.restart(() => first.setPrivateFolders(['Diary']));
   expect((await cached(second)) + (await everythingSaid(second))).not.toMatch(TRACES);
   second.setPrivateFolders([]);
@@ -57,7 +57,7 @@ test('a note that turned private while the plugin was off leaves the cache, and 
 });
 
 test('a broken link into a private folder is not named', async () => {
-  const opened = await openKnowledge({ 'a.md': '[[Diary/Tomorrow]] [[Plans/Tomorrow]]', 'Diary/x.md': '' });
+  const opened = await openSearch({ 'a.md': '[[Diary/Tomorrow]] [[Plans/Tomorrow]]', 'Diary/x.md': '' });
   opened.setPrivateFolders(['Diary']);
   expect((await opened.call('graph', { report: 'broken_links' })).text).toMatch(
     /: 1\.\n- No file "Plans\/Tomorrow"[^\n]*$/,

@@ -1,4 +1,4 @@
-import { openKnowledge } from '../support/knowledge';
+import { openSearch } from '../support/search';
 import { quoteLines } from '../../src/text/numbered-lines';
 
 const filler = Object.fromEntries(
@@ -6,7 +6,7 @@ const filler = Object.fromEntries(
 );
 
 test('a direct match brings in what it links to, what links to it and what it mentions, each with its reason', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     ...filler,
     'Apollo.md': '# Apollo\n\n## Budget\n\nThe turbine budget was approved by Mara Quill. See [[Ledger]].',
     'Ledger.md': 'Forty thousand.',
@@ -29,7 +29,7 @@ test('the graph is exactly what the text gives, and each passage is the lines th
     'a.md': '---\ntags: [garden]\n---\nFirst.\n\nTomatoes need sun. [[Greenhouse]] ^sun\n\n- tomatoes\n- beans',
     'b.md': 'Tomatoes again #garden [[Greenhouse]] [[a]]',
   };
-  const { call } = await openKnowledge(files);
+  const { call } = await openSearch(files);
   const { graph, text, passages, saw } = await call('search', { query: 'tomato' });
   expect(graph!.nodes.map(({ id, kind }) => `${kind} ${id}`).sort()).toEqual([
     'note a.md',
@@ -57,7 +57,7 @@ test('the graph is exactly what the text gives, and each passage is the lines th
 });
 
 test('Japanese words of one and two characters are found, in either width and among Latin letters', async () => {
-  const { paths, call } = await openKnowledge({
+  const { paths, call } = await openSearch({
     'a.md': '来週の会議は雨で延期',
     'b.md': '会社のｻｰﾊﾞｰとＡＰＩ設計',
     'c.md': 'ねこが好き'.normalize('NFD'),
@@ -70,7 +70,7 @@ test('Japanese words of one and two characters are found, in either width and am
 });
 
 test('filters are real, and hold for related notes too', async () => {
-  const { paths, call } = await openKnowledge({
+  const { paths, call } = await openSearch({
     'w/march.md': '---\ncreated: 2026-03-31\nstatus: done\n---\nReport #team/core [[april]]',
     'h/april.md': '---\ncreated: 2026-04-01\n---\nReport',
   });
@@ -87,7 +87,7 @@ test('filters are real, and hold for related notes too', async () => {
 });
 
 test('quoted words must stand together', async () => {
-  const { paths, call } = await openKnowledge({
+  const { paths, call } = await openSearch({
     'a.md': 'A red\napple. To be or not to be. 定例会議の記録',
     'b.md': 'An apple, red. Not to be. 会議は定例。例会',
   });
@@ -97,14 +97,14 @@ test('quoted words must stand together', async () => {
 });
 
 test('a typo is forgiven only when no note has the word, and the model is told', async () => {
-  const { paths, call } = await openKnowledge({ 'a.md': 'Weekly meetings', 'b.md': 'A trial', 'c.md': 'A trail' });
+  const { paths, call } = await openSearch({ 'a.md': 'Weekly meetings', 'b.md': 'A trial', 'c.md': 'A trail' });
   expect((await call('search', { query: 'meetnigs' })).text).toMatch(/No note has "meetnigs"[^]*a\.md/);
   expect(await paths('trial')).toEqual(['b.md']);
   expect(await call('search', { query: 'zzqqxxyy' })).not.toHaveProperty('graph');
 });
 
 test('a word is respelled only as a note spells it, and only where it fits the rest of the query', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'a.md': 'Mark runs the meeting.',
     'b.md': 'New packaging.',
     'c.md': 'Charge it.',
@@ -117,7 +117,7 @@ test('a word is respelled only as a note spells it, and only where it fits the r
 });
 
 test('a note that shares a rare name says which, and is quoted where it has it', async () => {
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     ...filler,
     'a.md': 'The turbine came from Ada McBride.',
     'b.md': 'First this.\n\nLunch with Ada McBride.',
@@ -129,7 +129,7 @@ test('a note that shares a rare name says which, and is quoted where it has it',
 
 test('the results are not filled up with notes that are merely near a match', async () => {
   const spokes = Array.from({ length: 12 }, (_, n) => `s${n}`);
-  const { paths } = await openKnowledge({
+  const { paths } = await openSearch({
     'a.md': `The turbine. #work\n\n${spokes.slice(0, 2).map((name) => `[[${name}]]`)}`,
     ...Object.fromEntries(spokes.map((name) => [`${name}.md`, 'Other things. #work'])),
   });
@@ -137,12 +137,12 @@ test('the results are not filled up with notes that are merely near a match', as
 });
 
 test('a title that matches comes with the text below it', async () => {
-  const { call } = await openKnowledge({ 'a.md': '# ポップアップ\n\n## Decision\nIn May.' });
+  const { call } = await openSearch({ 'a.md': '# ポップアップ\n\n## Decision\nIn May.' });
   expect((await call('search', { query: 'ポップアップ' })).text).toMatch(/direct match: ポップアップ\n[^]*4\tIn May\./);
 });
 
 test('a title or alias comes first, even of stop words alone', async () => {
-  const { paths } = await openKnowledge({
+  const { paths } = await openSearch({
     'The Who.md': 'A band.',
     'Kubernetes.md': '---\naliases: [k8s]\n---\nContainers.',
     'C++.md': 'One.',
@@ -161,7 +161,7 @@ test('a title or alias comes first, even of stop words alone', async () => {
 
 test('a note gives the same passage however it was saved', async () => {
   const clean = '---\nk: v\n---\n# Café\n\nLe résumé\nest prêt 🎉';
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'clean.md': clean,
     'crlf 100%.md': `\uFEFF${clean.replaceAll('\n', '\r\n')}`,
     ['ガイド.md'.normalize('NFD')]: clean.normalize('NFD'),
@@ -175,7 +175,7 @@ test('a note gives the same passage however it was saved', async () => {
 
 test('a word in a line of 5 MB is found, and only its surroundings are given', async () => {
   const padding = 'lorem ipsum dolor sit amet '.repeat(100_000);
-  const { call } = await openKnowledge({
+  const { call } = await openSearch({
     'long.md': `${padding}narwhal ${padding}`,
     'blob.txt': 'Aж'.repeat(2_500_000),
   });
@@ -186,7 +186,7 @@ test('a word in a line of 5 MB is found, and only its surroundings are given', a
 
 test('PDFs are found by page, and unreadable ones are reported', async () => {
   const pages = ['Intro', '降\n水量の推移', ''].map((text, at) => ({ number: at + 1, text }));
-  const { call } = await openKnowledge(
+  const { call } = await openSearch(
     { 'rain.pdf': 'good', 'locked.pdf': 'bad' },
     {
       pdfText: async (bytes) => (bytes.length === 4 ? { pageCount: 3, pages } : Promise.reject(new Error('encrypted'))),
@@ -200,7 +200,7 @@ test('PDFs are found by page, and unreadable ones are reported', async () => {
 test.each([{}, { query: ' ' }, { query: 'a'.repeat(2001) }, { query: 'a', limit: 0 }])(
   'bad input %# is refused',
   async (input) => {
-    const { call } = await openKnowledge({});
+    const { call } = await openSearch({});
     await expect(call('search', input)).rejects.toThrow('Invalid input');
   },
 );

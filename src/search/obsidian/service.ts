@@ -13,20 +13,14 @@ import { disclosedByAnswer, disclosedByFound, type Disclosed } from '../disclose
 import type { Closest, Engine } from '../engine/engine';
 import type { EngineHost } from '../engine/worker';
 import { IndexStore } from '../index-store';
-import type { GraphAnswer, IndexProgress, KnowledgeBase } from '../search';
+import type { GraphAnswer, IndexProgress, Search } from '../search';
 import { IndexSource, type IndexSourceOptions } from './index-source';
 import { Indexer } from './indexer';
 
-interface KnowledgeOptions extends IndexSourceOptions {
+interface Options extends IndexSourceOptions {
   planted?: Planted;
   system: IndexSourceOptions['system'] & { cache: IndexCache };
   settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };
-}
-
-export interface KnowledgeService extends KnowledgeBase {
-  /** Resolves once the index is complete and its cache is written. */
-  settled(): Promise<void>;
-  dispose(): void;
 }
 
 const SEARCH_WAIT_MS = 4000;
@@ -43,8 +37,10 @@ interface Started {
   store: IndexStore;
 }
 
-/** Search over the vault as it is now. It does nothing until the layout is ready. */
-export class IndexedVault implements KnowledgeService {
+/** It does nothing until the layout is ready. */
+export const createSearch = (options: Options): Search => new Service(options);
+
+class Service implements Search {
   private readonly source: IndexSource;
   private readonly started: Promise<Started>;
   private indexer?: Indexer;
@@ -54,7 +50,7 @@ export class IndexedVault implements KnowledgeService {
   private learningsFolder = '';
   private readonly disposal = new AbortController();
 
-  constructor(private readonly options: KnowledgeOptions) {
+  constructor(private readonly options: Options) {
     this.source = new IndexSource(options);
     this.started = new Promise<void>((resolve) => options.app.workspace.onLayoutReady(resolve)).then(() =>
       this.start(),
@@ -63,10 +59,10 @@ export class IndexedVault implements KnowledgeService {
     this.started.catch(() => {});
   }
 
-  readonly search: KnowledgeBase['search'] = (query, signal, options = {}) =>
+  readonly find: Search['find'] = (query, signal, options = {}) =>
     this.answer((engine) => engine.search(query, options), disclosedByFound, signal);
 
-  readonly explore: KnowledgeBase['explore'] = (question, signal) =>
+  readonly explore: Search['explore'] = (question, signal) =>
     this.answer<GraphAnswer>(
       async (engine) =>
         engine.explore(question, question.kind === 'broken-links' ? await this.source.brokenSubpaths() : []),
@@ -74,7 +70,7 @@ export class IndexedVault implements KnowledgeService {
       signal,
     );
 
-  readonly recall: KnowledgeBase['recall'] = async (message, except) => {
+  readonly recall: Search['recall'] = async (message, except) => {
     const candidates = await this.closestLearnings(message);
     return learningsAmong(
       candidates.filter(({ path }) => !except.includes(path)),
@@ -83,10 +79,10 @@ export class IndexedVault implements KnowledgeService {
     );
   };
 
-  readonly similarLearnings: KnowledgeBase['similarLearnings'] = async (text) =>
+  readonly similarLearnings: Search['similarLearnings'] = async (text) =>
     (await this.recall(text, [])).map(({ path }) => path);
 
-  readonly notesNaming: KnowledgeBase['notesNaming'] = async (entity) => {
+  readonly notesNaming: Search['notesNaming'] = async (entity) => {
     const ask = async (engine: Remote<Engine>): Promise<Disclosed> => ({
       paths: await engine.notesNaming(entity),
       unresolved: [],

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
-import type { GraphAnswer, GraphQuestion, KnowledgeBase } from '../search';
+import type { GraphAnswer, GraphQuestion, Search } from '../search';
 import { citation, foundOutput, partialNotice } from './found-text';
 
 const MAX_NAME_LENGTH = 1000;
@@ -76,7 +76,7 @@ function outputOf(answer: GraphAnswer, offset: number): ToolOutput {
   }
 }
 
-export const graphTool = (knowledge: KnowledgeBase): Tool =>
+export const graphTool = (search: Search): Tool =>
   defineTool({
     name: 'graph',
     description:
@@ -90,7 +90,7 @@ export const graphTool = (knowledge: KnowledgeBase): Tool =>
       return {
         summary: [given.entity ?? given.report, given.to].filter(Boolean).join(' → '),
         effects: [],
-        run: async () => outputOf(await knowledge.explore(question, signal), given.offset ?? 0),
+        run: async () => outputOf(await search.explore(question, signal), given.offset ?? 0),
       };
     },
   });

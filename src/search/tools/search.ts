@@ -3,7 +3,7 @@ import { filterFields } from '../../files/filter-input';
 import { defineTool, described } from '../../tools/define';
 import type { Tool } from '../../tools/tool';
 import { compileFilter } from '../../vault/note-filter';
-import type { Found, KnowledgeBase } from '../search';
+import type { Found, Search } from '../search';
 import { foundOutput, partialNotice } from './found-text';
 
 const MAX_QUERY_LENGTH = 2000;
@@ -51,7 +51,7 @@ function footer({ unreadable }: Found): string[] {
   return [`Not fully searched, as some or all pages have no readable text (scanned, encrypted or damaged): ${named}.`];
 }
 
-export const searchTool = (knowledge: KnowledgeBase): Tool =>
+export const searchTool = (search: Search): Tool =>
   defineTool({
     name: 'search',
     description:
@@ -68,7 +68,7 @@ export const searchTool = (knowledge: KnowledgeBase): Tool =>
         summary: query,
         effects: [],
         async run() {
-          const found = await knowledge.search(query, signal, { filter, limit });
+          const found = await search.find(query, signal, { filter, limit });
           return foundOutput(found, header(found, Object.keys(filter).length > 0), footer(found));
         },
       };

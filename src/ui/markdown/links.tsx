@@ -92,26 +92,26 @@ export function FileLink({ reference, children }: { reference: Reference; childr
 const INDEX_DELAY_MS = 600;
 
 function useIsNamed(entity: string): boolean {
-  const { app, knowledge } = useServices();
+  const { app, search } = useServices();
   const { files } = useContext(ReplyContext);
   const [named, setNamed] = useState(false);
   useEffect(() => {
     const ask = (): void => {
-      knowledge.notesNaming(entity).then(
+      search.notesNaming(entity).then(
         (paths) => setNamed(paths.length > 0),
         () => setNamed(false),
       );
     };
     const askSoon = debounce(ask, INDEX_DELAY_MS, true);
     const resolved = app.metadataCache.on('resolved', askSoon);
-    const stop = knowledge.onProgress(askSoon);
+    const stop = search.onProgress(askSoon);
     ask();
     return () => {
       askSoon.cancel();
       app.metadataCache.offref(resolved);
       stop();
     };
-  }, [app, knowledge, entity, files]);
+  }, [app, search, entity, files]);
   return named;
 }
 

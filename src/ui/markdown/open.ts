@@ -61,8 +61,8 @@ export function chooseFile(...choice: ConstructorParameters<typeof FileChoice>):
 }
 
 /** A tag, or a link target without a note, opens the list of the notes that name it. */
-export async function openEntity({ app, knowledge }: Services, entity: string): Promise<void> {
-  const paths = await knowledge.notesNaming(entity);
+export async function openEntity({ app, search }: Services, entity: string): Promise<void> {
+  const paths = await search.notesNaming(entity);
   if (paths.length === 0) new Notice(replies.noNotesNaming({ entity }));
   else
     chooseFile(app, replies.notesNaming({ entity }), paths, (path, event) =>

@@ -125,10 +125,10 @@ function HistoryButton(): JSX.Element {
 }
 
 function Indexing(): JSX.Element | null {
-  const { knowledge } = useServices();
+  const { search } = useServices();
   const redraw = useRedraw();
-  useLayoutEffect(() => knowledge.onProgress(redraw), [knowledge]);
-  const progress = knowledge.progress();
+  useLayoutEffect(() => search.onProgress(redraw), [search]);
+  const progress = search.progress();
   if (!progress || progress.total === 0) return null;
   return (
     <label class="csl-indexing">

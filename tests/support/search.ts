@@ -5,7 +5,7 @@ import { createVault } from '../../src/files/obsidian/vault';
 import { learnTool } from '../../src/learnings/tool';
 import type { Media } from '../../src/media/media';
 import { createIndexCache } from '../../src/search/node/cache';
-import { IndexedVault } from '../../src/search/obsidian/service';
+import { createSearch } from '../../src/search/obsidian/service';
 import { graphTool } from '../../src/search/tools/graph';
 import { searchTool } from '../../src/search/tools/search';
 import type { CallContext } from '../../src/tools/tool';
@@ -20,7 +20,7 @@ interface Options extends AppOptions {
   cold?: boolean;
 }
 
-export async function openKnowledge(files: AppOptions['files'], options: Options = {}) {
+export async function openSearch(files: AppOptions['files'], options: Options = {}) {
   const values = {
     privateFolders: [] as string[],
     learningsFolder: 'Consilience/Learnings',
@@ -42,11 +42,11 @@ export async function openKnowledge(files: AppOptions['files'], options: Options
     const cache = createIndexCache(root);
     const vault = createVault({ app, system: { files: disk }, settings });
     const media = { pdfText: options.pdfText ?? (() => Promise.reject(new Error('damaged'))) };
-    const knowledge = new IndexedVault({ app, vault, media, settings, system: { cache, files: { readTexts } } });
-    const tools = [searchTool(knowledge), graphTool(knowledge), learnTool({ knowledge, vault, settings })];
-    const stop = () => (knowledge.dispose(), vault.dispose());
+    const search = createSearch({ app, vault, media, settings, system: { cache, files: { readTexts } } });
+    const tools = [searchTool(search), graphTool(search), learnTool({ search, vault, settings })];
+    const stop = () => (search.dispose(), vault.dispose());
     running.push(stop);
-    const settled = async () => (await opened.indexed(), knowledge.settled());
+    const settled = async () => (await opened.indexed(), search.settled());
     const signal = new AbortController().signal;
 
     function prepare(name: string, input: unknown, context: Partial<CallContext> = {}) {
@@ -65,7 +65,7 @@ export async function openKnowledge(files: AppOptions['files'], options: Options
     return {
       app,
       root,
-      knowledge,
+      search,
       async readCache() {
         const parts: Uint8Array[] = [];
         await cache.read(({ bytes }) => parts.push(bytes));
@@ -77,7 +77,7 @@ export async function openKnowledge(files: AppOptions['files'], options: Options
       prepare,
       call,
       paths: async (query: string, filter = {}) =>
-        (await knowledge.search(query, signal, { filter })).hits.map(({ path }) => path),
+        (await search.find(query, signal, { filter })).hits.map(({ path }) => path),
       setPrivateFolders(folders: string[]) {
         values.privateFolders = folders;
         listeners.forEach((listener) => listener());
