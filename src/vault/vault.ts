@@ -1,5 +1,6 @@
 import type { FileEdit } from '../diff/changes';
 import type { Span } from '../text/span';
+import type { Conventions } from './conventions';
 import type { NoteFacts } from './note-filter';
 import type { Place, Zone } from './place';
 
@@ -88,6 +89,8 @@ export interface Vault {
   notes(signal: AbortSignal): Promise<{ notes: (FileInfo & NoteFacts)[]; unindexed: number }>;
   /** Waits at most this long for Obsidian to read the links and properties of the notes just saved. */
   indexed(limitMs: number, signal: AbortSignal): Promise<void>;
+  /** Read from disk each time. A folder or template that they name may be private. */
+  conventions(): Promise<Conventions>;
   /** Every folder that Obsidian shows, less the private ones. */
   folders(): Promise<string[]>;
   /** What stands directly in a folder on disk, dot names included, less what is private or ours. */

@@ -1,4 +1,5 @@
 /** The `obsidian` module as the plugin sees it. What is missing here fails loudly; add it when the plugin needs it. */
+export { default as moment } from 'moment';
 export { FileSystemAdapter } from './adapter';
 export { Component, debounce } from './events';
 export { TFile, TFolder } from './file-tree';

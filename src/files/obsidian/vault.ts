@@ -6,6 +6,7 @@ import { privatePaths } from '../../privacy/obsidian/private-paths';
 import { withUnsavedMarks } from '../../privacy/obsidian/unsaved-marks';
 import type { ZoneSettings } from '../../privacy/obsidian/zone-rules';
 import { type Files } from '../../vault/disk';
+import { readConventions } from '../../vault/obsidian/conventions';
 import { closeEditors, saveEditors } from '../../vault/obsidian/editors';
 import { Metadata } from '../../vault/obsidian/metadata';
 import { watchFiles } from '../../vault/obsidian/watch';
@@ -77,6 +78,8 @@ export function createVault({ app, system: { files }, settings, following }: Vau
       const notes = (await openFiles()).map(({ file }) => ({ ...infoOf(file), ...metadata.facts(file) }));
       return { notes, unindexed: waiting.length };
     },
+
+    conventions: () => readConventions(files, app.vault.configDir),
 
     async folders() {
       const paths = app.vault.getAllFolders(false).map(({ path }) => path);

@@ -1,6 +1,7 @@
 import type { App } from 'obsidian';
 import { tidyFolder, zoneKey } from '../../paths';
 import type { Settings } from '../../settings/settings';
+import { readConfigFiles } from '../../vault/config-files';
 import type { Files } from '../../vault/disk';
 import type { ZoneRules } from '../zones';
 
@@ -9,7 +10,6 @@ export type ZoneSettings = Pick<Settings, 'privateFolders' | 'learningsFolder' |
 
 const PLUGIN_ID = 'consilience';
 const INSTRUCTIONS = ['AGENTS.md', 'CLAUDE.md'];
-const MAX_CONFIG_BYTES = 20 * 2 ** 20;
 
 /** For each configuration file, the settings (at any depth) that name templates or scripts. */
 const CODE_SETTINGS: Record<string, RegExp> = {
@@ -18,6 +18,7 @@ const CODE_SETTINGS: Record<string, RegExp> = {
   'zk-prefixer.json': /^template$/,
   'plugins/templater-obsidian/data.json':
     /^(templates_folder|user_scripts_folder|template|startup_templates|enabled_templates_hotkeys)$/,
+  'plugins/periodic-notes/data.json': /^template$/,
   'plugins/quickadd/data.json': /^(templateFolderPaths?|templatePath|path)$/,
   'plugins/customjs/data.json': /^(jsFolder|jsFiles)$/,
 };
@@ -25,10 +26,8 @@ const CODE_SETTINGS: Record<string, RegExp> = {
 /** Read from disk each time, so that a setting counts from the moment it is saved. */
 export async function loadZoneRules(app: App, files: Files, settings: ZoneSettings): Promise<ZoneRules> {
   const { configDir } = app.vault;
-  const paths = ['app.json', ...Object.keys(CODE_SETTINGS)].map((name) => `${configDir}/${name}`);
-  const [appConfig, ...configs] = (await files.readTexts(paths, MAX_CONFIG_BYTES)).map((file) =>
-    parseJsonOrNull(file?.text),
-  );
+  const names = ['app.json', ...Object.keys(CODE_SETTINGS)];
+  const [appConfig, ...configs] = await readConfigFiles(files, configDir, names);
   const code = Object.values(CODE_SETTINGS)
     .flatMap((keys, index) => stringsUnder(configs[index], keys))
     .flatMap((path) => (tidyFolder(path) ? [path, `${path}.md`] : []));
@@ -82,14 +81,6 @@ function compileFilter(filter: string): (string | RegExp)[] {
     return [new RegExp(filter.slice(1, -1).normalize('NFC'), 'i')];
   } catch {
     return [];
-  }
-}
-
-function parseJsonOrNull(json: string | undefined): unknown {
-  try {
-    return JSON.parse(json ?? 'null');
-  } catch {
-    return null;
   }
 }
 
