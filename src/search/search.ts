@@ -18,7 +18,25 @@ export interface Found {
   unreadable?: { paths: string[]; total: number };
 }
 
+/** The passage of a note that is closest in meaning to something. */
+export interface NearPassage extends Location {
+  /** From 0 for unrelated to 1 for the same, on one scale whatever the model. */
+  similarity: number;
+}
+
+/**
+ * The notes closest in meaning to a text or to a note, best first and each once; with `among`, only of those paths.
+ * It gives none while search by meaning is off, and neither fails nor waits long.
+ */
+export type Nearest = (
+  to: { text: string } | { path: string },
+  count: number,
+  among?: string[],
+) => Promise<NearPassage[]>;
+
 export interface SearchOptions {
+  /** Other phrasings of the query, whose results are fused with its own. */
+  also?: string[];
   filter?: NoteFilter;
   limit?: number;
 }

@@ -20,7 +20,8 @@ export interface SourceNode {
   label: string;
   kind: 'note' | 'pdf' | 'file' | 'tag' | 'unresolved';
   why:
-    | { match: 'direct'; terms: string[] }
+    /** With `meaning`, its words alone would not have found it. */
+    | { match: 'direct'; terms: string[]; meaning?: true }
     /** `relation` is as seen from `via`: for `link`, `via` links to this node. `shared` is the tag or name that both hold. */
     | { match: 'related'; via: string; relation: Relation; shared?: string };
   /** The first passage given, which a click opens. */

@@ -1,4 +1,5 @@
 import { termsOf, type Word } from '../../text/words';
+import type { Nearest } from '../search';
 import { blocksOf, type Block } from './blocks';
 import { hasText, type LinkGraph } from './link-graph';
 import { memoize } from './memoize';
@@ -19,6 +20,7 @@ export class Corpus {
     readonly index: TextIndex,
     readonly graph: LinkGraph,
     private readonly readNotes: ReadNotes,
+    readonly nearest: Nearest = () => Promise.resolve([]),
   ) {}
 
   async load(paths: Iterable<string>): Promise<void> {

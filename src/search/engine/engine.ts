@@ -1,5 +1,5 @@
 import { foldPath, isWithin, titleOf } from '../../paths';
-import type { Found, GraphAnswer, GraphQuestion, SearchOptions } from '../search';
+import type { Found, GraphAnswer, GraphQuestion, Nearest, SearchOptions } from '../search';
 import { Corpus, type ReadNotes } from './corpus';
 import { explore } from './explore';
 import { KeywordMatches } from './keyword-matches';
@@ -41,6 +41,7 @@ export class Engine {
   constructor(
     private readonly readNotes: ReadNotes,
     private readonly weights = WEIGHTS,
+    private readonly nearest?: Nearest,
   ) {}
 
   restore(bytes: Uint8Array): void {
@@ -125,6 +126,6 @@ export class Engine {
   }
 
   private corpus(): Corpus {
-    return new Corpus(this.index, this.graph, this.readNotes);
+    return new Corpus(this.index, this.graph, this.readNotes, this.nearest);
   }
 }

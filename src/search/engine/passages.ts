@@ -1,5 +1,6 @@
-import type { Passage } from '../../tools/sources';
+import type { Location, Passage } from '../../tools/sources';
 import { passageOf, type Block } from './blocks';
+import type { Corpus } from './corpus';
 import type { KeywordMatches } from './keyword-matches';
 import { ngramOverlap, shareOf } from './sentences';
 
@@ -7,6 +8,7 @@ import { ngramOverlap, shareOf } from './sentences';
 const MIN_RELATIVE_SCORE = 0.5;
 /** A title and the first heading below it. */
 const MAX_HEADINGS = 2;
+const MAX_BLOCKS_AT = 3;
 
 function matchingBlocks(path: string, matches: KeywordMatches): Block[] {
   const { query } = matches;
@@ -47,6 +49,16 @@ export function bestPassages(path: string, matches: KeywordMatches, count: numbe
     passages.push(passageOf(parts.reduce(joined)));
   }
   return passages;
+}
+
+/** The part of a loaded note at a location, or else its opening. */
+export function passageAt({ path, lines, subpath }: Location, corpus: Corpus): Passage[] {
+  const blocks = corpus.blocksOf(path);
+  const isThere = (block: Block): boolean =>
+    lines && block.lines ? block.lines[1] >= lines[0] && block.lines[0] <= lines[1] : block.subpath === subpath;
+  const body = blocks.filter(({ role }) => role === 'body');
+  const there = body.filter(isThere);
+  return (there.length > 0 ? there.slice(0, MAX_BLOCKS_AT) : body.slice(0, 1)).map(passageOf);
 }
 
 /** A heading that matches stands for the text below it. */

@@ -1,15 +1,16 @@
 import { titleOf } from '../../paths';
-import type { Relation, SourceGraph, SourceNode } from '../../tools/sources';
+import type { Passage, Relation, SourceGraph, SourceNode } from '../../tools/sources';
 import { compileFilter, type NoteFilter } from '../../vault/note-filter';
-import type { Found, SearchOptions } from '../search';
+import type { Found, NearPassage, SearchOptions } from '../search';
 import type { Associations } from './associations';
 import { locationOf } from './blocks';
 import { mergeCandidates } from './candidates';
 import type { Corpus } from './corpus';
 import { Features } from './features';
+import { fuse } from './fusion';
 import { KeywordMatches } from './keyword-matches';
 import { entityOf, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
-import { bestPassages } from './passages';
+import { bestPassages, passageAt } from './passages';
 import { findPhrases } from './phrases';
 import { parseQuery } from './query';
 import { rank } from './rank';
@@ -17,6 +18,7 @@ import { MIN_ASSOCIATION, ResultSelector, type Reason } from './select-results';
 import { absentWords } from './spelling';
 import type { Scope } from './term-scores';
 import type { Weights } from './weights';
+import { NEAR_COUNT, withMeaning, type WordResults } from './with-meaning';
 
 const DEFAULT_LIMIT = 10;
 const MAX_TOPICS = 4;
@@ -32,26 +34,90 @@ function scopeOf(filter: NoteFilter | undefined, { graph }: Corpus): Scope | und
   );
 }
 
-export async function search(text: string, options: SearchOptions, corpus: Corpus, weights: Weights): Promise<Found> {
+/** What one phrasing finds by its words and by its meaning. */
+interface Results extends WordResults {
+  phrases?: Awaited<ReturnType<typeof findPhrases>>;
+  near: NearPassage[];
+  order: string[];
+}
+
+async function resultsOf(
+  text: string,
+  scope: Scope | undefined,
+  limit: number,
+  corpus: Corpus,
+  weights: Weights,
+): Promise<Results> {
   const query = await parseQuery(text, corpus);
-  const matches = new KeywordMatches(query, corpus, scopeOf(options.filter, corpus));
+  // Quoted phrases ask for those very words.
+  const nearest = query.phrases.length > 0 ? [] : corpus.nearest({ text }, NEAR_COUNT, scope && [...scope]);
+  const matches = new KeywordMatches(query, corpus, scope);
   const phrases = query.phrases.length > 0 ? await findPhrases(matches) : undefined;
-  // Every source of candidates is listed here. Quoted phrases exclude all others.
   const candidates = mergeCandidates(phrases ? [phrases] : [matches]);
   const features = await Features.load(matches, candidates);
   const ranked = await rank(candidates, features, weights);
   const selector = new ResultSelector(matches, candidates, features.associations, ranked, phrases !== undefined);
-  const reasons = await selector.select(options.limit ?? DEFAULT_LIMIT);
+  const words = { matches, features, phrases, reasons: await selector.select(limit) };
+  const near = (await nearest).filter(({ path }) => corpus.graph.has(path) && matches.allows(path));
+  return { ...words, near, order: near.length > 0 ? withMeaning(words, near) : [...words.reasons.keys()] };
+}
+
+interface Result {
+  why: Reason;
+  /** The note must have been loaded. */
+  passages(isLeading: boolean): Passage[];
+}
+
+/** The most telling reason that any phrasing has for a note. A related note needs the match that led to it. */
+function explain(path: string, all: readonly Results[], isShown: (path: string) => boolean): Result | undefined {
+  const byWords = all.flatMap(({ reasons, matches }) => {
+    const why = reasons.get(path);
+    return why ? [{ why, matches }] : [];
+  });
+  const direct = byWords.find(({ why }) => why.match === 'direct');
+  if (direct)
+    return { why: direct.why, passages: (isLeading) => bestPassages(path, direct.matches, isLeading ? 3 : 2) };
+  for (const { near, matches } of all) {
+    const location = near.find((passage) => passage.path === path);
+    if (location)
+      return {
+        why: { match: 'direct', terms: [], meaning: true },
+        passages: () => passageAt(location, matches.corpus),
+      };
+  }
+  for (const { why, matches } of byWords) {
+    if (why.match === 'related' && isShown(why.via))
+      return {
+        why,
+        passages: (isLeading) => bestPassages(path, matches, isLeading ? 3 : 1, why.shared ?? titleOf(why.via)),
+      };
+  }
+  return undefined;
+}
+
+export async function search(text: string, options: SearchOptions, corpus: Corpus, weights: Weights): Promise<Found> {
+  const { limit = DEFAULT_LIMIT, also = [] } = options;
+  const scope = scopeOf(options.filter, corpus);
+  const ask = (phrasing: string): Promise<Results> => resultsOf(phrasing, scope, limit, corpus, weights);
+  const all = await Promise.all([ask(text), ...also.map(ask)]);
+  const [{ matches, features, phrases }] = all;
+  const { query } = matches;
+  const order = fuse(all.map((results) => results.order));
+  const leading = order.slice(0, limit);
+  const results = order
+    .flatMap((path) => {
+      const result = explain(path, all, (via) => leading.includes(via));
+      return result ? [{ path, ...result }] : [];
+    })
+    .slice(0, limit);
+  const reasons = new Map(results.map(({ path, why }) => [path, why]));
+  await corpus.load(reasons.keys());
   const absent = absentWords(query.words, corpus);
-  const hits = [...reasons].map(([path, why], place) => {
-    const passages =
-      why.match === 'direct'
-        ? bestPassages(path, matches, place < 3 ? 3 : 2)
-        : bestPassages(path, matches, place < 3 ? 3 : 1, why.shared ?? titleOf(why.via));
+  const hits = results.map(({ path, passages }, place) => {
     const unverified = [corpus.graph.metadata(path)?.properties.unverified]
       .flat()
       .filter((host) => typeof host === 'string');
-    return { path, passages, ...(unverified.length > 0 && { unverified }) };
+    return { path, passages: passages(place < 3), ...(unverified.length > 0 && { unverified }) };
   });
   const unreadable = corpus.index
     .unreadable()

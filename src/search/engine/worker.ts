@@ -1,4 +1,5 @@
 import { expose, proxy, transfer, type ProxyMarked } from 'comlink';
+import type { Nearest } from '../search';
 import type { ReadNotes } from './corpus';
 import { Engine } from './engine';
 
@@ -10,7 +11,10 @@ class HostedEngine extends Engine {
   }
 }
 
-const host = { open: (readNotes: ReadNotes): Engine & ProxyMarked => proxy(new HostedEngine(readNotes)) };
+const host = {
+  open: (readNotes: ReadNotes, nearest?: Nearest): Engine & ProxyMarked =>
+    proxy(new HostedEngine(readNotes, undefined, nearest)),
+};
 
 export type EngineHost = typeof host;
 

@@ -13,12 +13,13 @@ import { disclosedByAnswer, disclosedByFound, type Disclosed } from '../disclose
 import type { Closest, Engine } from '../engine/engine';
 import type { EngineHost } from '../engine/worker';
 import { IndexStore } from '../index-store';
-import type { GraphAnswer, IndexProgress, Search } from '../search';
+import type { GraphAnswer, IndexProgress, Nearest, Search } from '../search';
 import { IndexSource, type IndexSourceOptions } from './index-source';
 import { Indexer } from './indexer';
 
 interface Options extends IndexSourceOptions {
   planted?: Planted;
+  nearest?: Nearest;
   system: IndexSourceOptions['system'] & { cache: IndexCache };
   settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };
 }
@@ -115,7 +116,9 @@ class Service implements Search {
     );
     const whenDisposed = (end: () => void): void => (signal.aborted ? end() : signal.addEventListener('abort', end));
     whenDisposed(() => worker.terminate());
-    const engine = await untilAborted(worker.api.open(proxy((paths: string[]) => this.source.texts(paths))), signal);
+    const { nearest } = this.options;
+    const readNotes = proxy((paths: string[]) => this.source.texts(paths));
+    const engine = await untilAborted(worker.api.open(readNotes, nearest && proxy(nearest)), signal);
     const store = new IndexStore(engine, this.options.system.cache);
     const indexer = (this.indexer = new Indexer({
       engine,

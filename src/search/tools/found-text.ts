@@ -38,6 +38,7 @@ const edgeBehind = ({ id, why }: SourceNode, edges: readonly Edge[]): Edge | und
 
 function reason(node: SourceNode, { nodes, edges }: SourceGraph): string {
   const { id, why } = node;
+  if (why.match === 'direct' && why.meaning) return 'direct match: by meaning';
   if (why.match === 'direct') return why.terms.length > 0 ? `direct match: ${why.terms.join(', ')}` : 'direct match';
   const via = nameOf(nodes.find((other) => other.id === why.via) ?? { id: why.via, kind: 'note' });
   if (why.shared)

@@ -27,7 +27,9 @@ function header({ hits, graph, phrases, respelled = [], absent = [], partial }: 
     phrases === 'absent'
       ? 'No note holds the quoted words together. Try without the quotation marks.'
       : `Nothing matches. ${advice}`;
-  const isPartialOnly = graph.nodes.every(({ why }) => why.match !== 'direct' || why.terms.length === 0);
+  const isPartialOnly = graph.nodes.every(
+    ({ why }) => why.match !== 'direct' || (why.terms.length === 0 && !why.meaning),
+  );
   return [
     hits.length > 0
       ? `Found ${hits.length} ${hits.length === 1 ? 'file' : 'files'}, best first. These are excerpts: read a file for the rest.`
