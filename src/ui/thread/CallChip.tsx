@@ -119,7 +119,9 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
           return (
             <FileBlock key={index} file={file} startOpen={index < FILES_OPEN_AT_FIRST} leftOut={leftOut.has(path)}>
               {file.opaque !== 'folder' && (
-                <IconButton icon="external-link" label={diffText.openFile()} onClick={open} />
+                <button type="button" class="csl-plain csl-file-action" onClick={open}>
+                  {diffText.openFile()}
+                </button>
               )}
               {file.hunks.length > 0 && <IconButton icon="file-diff" label={diffText.fullDiff()} onClick={showDiff} />}
             </FileBlock>
