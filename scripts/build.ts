@@ -94,6 +94,15 @@ export async function bundleStyles(folder: string): Promise<string> {
   return textOf(await build({ ...common, stdin, minify: false, charset: 'utf8' }));
 }
 
+/** The parts that Obsidian supplies. The merge view is not one of them, so it is bundled against these. */
+const CODEMIRROR = [
+  '@codemirror/state',
+  '@codemirror/view',
+  '@codemirror/language',
+  '@codemirror/commands',
+  '@lezer/*',
+];
+
 async function bundleMain({ entry = 'src/main.ts', system, minify = true }: PluginBuild): Promise<string> {
   const bundle = await build({
     ...common,
@@ -113,7 +122,7 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
     },
     // Escaped, Japanese text takes twice the room.
     charset: 'utf8',
-    external: ['obsidian', 'electron', '@codemirror/*', '@lezer/*', 'node:*', ...builtinModules],
+    external: ['obsidian', 'electron', ...CODEMIRROR, 'node:*', ...builtinModules],
     // A real `import('node:fs')` would reach the browser's loader and fail.
     supported: { 'dynamic-import': false },
   });

@@ -2,6 +2,7 @@ import * as commands from '@codemirror/commands';
 import * as language from '@codemirror/language';
 import * as state from '@codemirror/state';
 import * as view from '@codemirror/view';
+import * as highlight from '@lezer/highlight';
 import type { PluginManifest } from 'obsidian';
 import type { PluginFiles } from '../../build';
 import * as obsidian from '../obsidian';
@@ -16,6 +17,7 @@ const supplied: Record<string, unknown> = {
   '@codemirror/language': language,
   '@codemirror/state': state,
   '@codemirror/view': view,
+  '@lezer/highlight': highlight,
 };
 
 const withoutNode: Require = (name) => {
