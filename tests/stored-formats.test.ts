@@ -43,6 +43,7 @@ test('a synced settings file can neither grant anything nor redirect notes', asy
     editRules: ['Work'],
     screenControl: true,
     mode: 'full-access',
+    startMode: 'auto-edit',
     effort: 'absurd',
   };
   const agent = await openAgent({ [DATA]: JSON.stringify(planted) });
@@ -50,6 +51,7 @@ test('a synced settings file can neither grant anything nor redirect notes', asy
     baseUrl: agent.api.url,
     editRules: [],
     screenControl: false,
+    startMode: 'ask',
     effort: 'medium',
   });
   expect(agent.chat.view().mode).toBe('ask');

@@ -2,13 +2,13 @@ import { rewoundAtStart } from '../chat/change-views';
 import type { Chat, Seen } from '../chat/chats';
 import type { Draft } from '../chat/draft';
 import { byTurn, eventsOf } from '../chat/events';
-import { changesSince, seenIn, tokensInContext } from '../chat/history';
+import { changesSince, ranWithoutCard, seenIn, tokensInContext } from '../chat/history';
 import type { ChatLog } from '../chat/log';
 import { discardsApproval, isPlanning, wasPlanned } from '../chat/plan-mode';
 import { asOneDraft, withPathTimes } from '../chat/retry';
 import { totalSpending, withLive, type LiveState } from '../chat/thread';
 import type { ChatView } from '../chat/view';
-import type { FileVersions } from '../diff/changes';
+import type { Change, FileVersions } from '../diff/changes';
 import { capabilitiesOf } from '../model/catalogue';
 import type { Answer, Mode } from '../permissions/approval';
 import { Listeners } from '../platform/listeners';
@@ -24,6 +24,7 @@ export interface ChatRegistry {
   fork(origin: ChatLog, turnId: string): Promise<Chat>;
   onActivity(chat: AgentChat): void;
   onMerged(chat: AgentChat): void;
+  onUnreviewed(chatId: string, changes: Change[]): void;
   onCardWaiting(chat: AgentChat, waiting: boolean): Promise<void>;
   /** A fork and its origin share changes, so an undo in one shows in the other. */
   onRestored(restored: Restored[]): void;
@@ -42,7 +43,7 @@ export class AgentChat implements Chat {
   private readonly listeners = new Listeners();
   private readonly live: LiveState = { reply: null, progress: new Map() };
   private readonly approvals: ApprovalQueue;
-  /** A chat opens in Ask, or in Plan if it was left there. */
+  /** A stored chat opens in Ask, or in Plan if it was left there. */
   private mode: Mode = 'ask';
   private modeBeforePlan: Mode = 'ask';
   private queued: readonly Draft[] = [];
@@ -66,6 +67,10 @@ export class AgentChat implements Chat {
     log.onChange = () => {
       this.cached = {};
       this.redraw();
+    };
+    log.onAppend = (event) => {
+      if (event.type === 'files-changed' && ranWithoutCard(log.events, event.callId))
+        registry.onUnreviewed(this.id, event.changes);
     };
     log.onMerged = () => {
       if (this.running) return;
@@ -182,7 +187,9 @@ export class AgentChat implements Chat {
   async fork(turnId: string): Promise<Chat> {
     const planning = this.mode === 'plan' || wasPlanned(this.log.events, turnId);
     const fork = await this.registry.fork(this.log, turnId);
-    fork.setMode(planning ? 'plan' : 'ask');
+    // It gets no more freedom than both a new chat and this one have.
+    const editsFreely = this.mode !== 'ask' && this.deps.settings.get().startMode === 'auto-edit';
+    fork.setMode(planning ? 'plan' : editsFreely ? 'auto-edit' : 'ask');
     return fork;
   }
 
@@ -196,6 +203,13 @@ export class AgentChat implements Chat {
     if (result.kind === 'done') this.registry.onRestored(result.restored);
     await this.log.saved();
     return result;
+  }
+
+  async revertPassage(changeId: string, index: number): Promise<boolean> {
+    const restored = await this.deps.checkpoints.revertPassage(this.id, changeId, index);
+    if (restored) this.registry.onRestored(restored);
+    await this.log.saved();
+    return restored !== null;
   }
 
   async versions(callId: string, path: string): Promise<FileVersions | null> {
@@ -257,6 +271,7 @@ export class AgentChat implements Chat {
         log.append({ type: 'approval-requested', callIds, card: question.card.kind });
         const answer = await this.approvals.ask(question, stop.signal);
         log.append({ type: 'approval-answered', callIds, answer });
+        if (question.card.kind === 'plan' && answer.choice === 'always') this.setMode('auto-edit');
         return answer;
       },
       leavePlanMode: () => this.setMode(this.mode === 'plan' ? this.modeBeforePlan : this.mode),

@@ -2,6 +2,7 @@ import type { ChatFiles } from '../chat/chat-files';
 import type { Chat, Chats, ChatSummary } from '../chat/chats';
 import { changesIn, cutBefore } from '../chat/history';
 import { ChatLog } from '../chat/log';
+import type { Change } from '../diff/changes';
 import { Listeners } from '../platform/listeners';
 import type { Recovery } from '../undo/checkpoints';
 import { AgentChat, type ChatRegistry } from './chat';
@@ -17,6 +18,7 @@ export class OpenChats implements Chats {
   private readonly loading = new Map<string, Promise<AgentChat>>();
   private readonly waiting = new Set<AgentChat>();
   private readonly activity = new Listeners<[Chat]>();
+  private readonly unreviewed = new Listeners<[string, Change[]]>();
 
   private readonly registry: ChatRegistry = {
     fork: async (origin, turnId) => {
@@ -35,6 +37,7 @@ export class OpenChats implements Chats {
     },
     onMerged: ({ log }) =>
       void findMissing(log, this.deps.checkpoints).then((found) => log.unfinished ?? logMissing(log, found)),
+    onUnreviewed: (chatId, changes) => this.unreviewed.emit(chatId, changes),
     onCardWaiting: async (chat, waiting) => {
       this.waiting[waiting ? 'add' : 'delete'](chat);
       const tools = new Set([...this.viewCounts.keys()].flatMap(({ turn }) => turn?.tools ?? []));
@@ -51,9 +54,12 @@ export class OpenChats implements Chats {
   ) {}
 
   readonly onActivity = this.activity.subscribe;
+  readonly onUnreviewed = this.unreviewed.subscribe;
 
   create(): Chat {
-    return this.retain(this.register(new ChatLog(this.files, crypto.randomUUID())));
+    const chat = this.retain(this.register(new ChatLog(this.files, crypto.randomUUID())));
+    chat.setMode(this.deps.settings.get().startMode);
+    return chat;
   }
 
   async open(id: string): Promise<AgentChat> {

@@ -1,4 +1,4 @@
-import type { FileVersions } from '../diff/changes';
+import type { Change, FileVersions } from '../diff/changes';
 import type { Answer, Mode } from '../permissions/approval';
 import type { Passage } from '../tools/sources';
 import type { ConflictChoices, UndoPlan, UndoResult } from '../undo/checkpoints';
@@ -44,6 +44,8 @@ export interface Chat {
   changesSince(turnId: string): string[];
   /** Runs a plan from `Checkpoints.planUndo`, stopping work first, and tells the model. */
   undo(plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
+  /** Runs `Checkpoints.revertPassage` while work goes on, and tells the model. False where it was refused. */
+  revertPassage(changeId: string, index: number): Promise<boolean>;
   /** The whole file before and after a call; null when only the call's hunks are left. */
   versions(callId: string, path: string): Promise<FileVersions | null>;
 }
@@ -67,6 +69,8 @@ export interface Chats {
   active(): readonly Chat[];
   /** Called when a chat starts or ends a turn, or begins or ceases to wait for an answer. */
   onActivity(listener: (chat: Chat) => void): () => void;
+  /** Called with the changes that were just applied with no card. */
+  onUnreviewed(listener: (chatId: string, changes: Change[]) => void): () => void;
   /** Newest first. A query searches the whole text. */
   list(query?: string): Promise<ChatSummary[]>;
   rename(id: string, title: string): Promise<void>;

@@ -5,7 +5,7 @@ import type { FileSeen, ToolOutput } from '../tools/tool';
 import { type Restored, type UndoState, isStillApplied, undoStates } from '../undo/undo-state';
 import { holdsAddress } from '../web/address';
 import type { Seen } from './chats';
-import { eventsOf, isFileEvent, since, startsTurn, type ChatEvent } from './events';
+import { currentTurn, eventsOf, isFileEvent, since, startsTurn, type ChatEvent } from './events';
 
 function outputsOf(event: ChatEvent): ToolOutput[] {
   if (event.type === 'briefed') return event.parts;
@@ -106,3 +106,7 @@ export function cutBefore(events: readonly ChatEvent[], turnId: string): ChatEve
   const start = startOfTurn(events, turnId);
   return events.filter((event, index) => (index < start ? event.type !== 'queue-changed' : isFileEvent(event)));
 }
+
+/** Whether a mode or a rule let this call of the current turn run. */
+export const ranWithoutCard = (events: readonly ChatEvent[], callId: string | undefined): boolean =>
+  eventsOf(currentTurn(events), 'tool-started').some((call) => call.callId === callId && call.allowedBy.by !== 'user');

@@ -20,6 +20,7 @@ export class ChatLog {
   header: ChatHeader = { format: CHAT_FORMAT, title: '' };
   turns: readonly TurnView[] = [];
   onChange: () => void = () => {};
+  onAppend: (event: ChatEvent) => void = () => {};
   /** Events from another device have been merged. */
   onMerged: () => void = () => {};
   readonly partial: PartialReply;
@@ -83,6 +84,7 @@ export class ChatLog {
     if (abandonsRetry || isRetry(event)) this.findRetry();
     if (event.type === 'turn-ended' && this.retrying && isRetryComplete(currentTurn(this.all))) this.set(this.retrying);
     this.changed();
+    this.onAppend(event);
     if (event.type === 'assistant-message' || event.type === 'turn-ended') this.endPartial();
   }
 

@@ -75,6 +75,7 @@ export const cardText = messages({
   takeoverWhy: ['It paused because you moved the mouse.', 'マウスが動かされたため、一時停止しています。'],
   plan: ['Here is the plan. Approve and run it?', '次のプランで進めます。承認して実行しますか？'],
   approvePlan: ['Approve and run', '承認して実行'],
+  approveAutoEdit: ['Approve and auto-edit', '承認して自動編集'],
   keepPlanning: ['Keep planning', 'プランを続ける'],
   planFeedback: ['Optional: what should change in the plan?', '任意：プランで変更したい点'],
   noCheckpoint: ['Go ahead without a checkpoint?', 'チェックポイントなしで続けますか？'],

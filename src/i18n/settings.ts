@@ -40,6 +40,11 @@ export const settingsText = messages({
   ],
   rules: ['Always-allowed edits', '常に許可している編集'],
   noRules: ['None. Add one from an approval card.', 'ありません。承認カードから追加できます。'],
+  startMode: ['Mode for new chats', '新しいチャットのモード'],
+  startModeHint: [
+    'On this device only. Full access is always chosen in the chat itself.',
+    'このデバイスだけの設定です。フルアクセスはチャットごとに選びます。',
+  ],
   rulesHint: ['Saved on this device.', 'このデバイスに保存されています。'],
   revoke: ['Revoke {{scope}}', '{{scope}} の許可を取り消す'],
   webSearch: ['Web search', 'Web 検索'],

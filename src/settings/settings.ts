@@ -15,9 +15,14 @@ export interface VaultSettings {
   pauseAfterCost: number;
 }
 
+/** Never Full access, which is chosen for one chat at a time. */
+export const START_MODES = ['ask', 'auto-edit', 'plan'] as const;
+
 /** Stays on this device, so a synced or cloned vault cannot set it. */
 export interface DeviceSettings {
   baseUrl: string;
+  /** The mode that new chats start in. */
+  startMode: (typeof START_MODES)[number];
   /** Folders, or files at the root, where edits are always allowed. */
   editRules: string[];
   /** Private folders that vanished, and we did not see where to. */

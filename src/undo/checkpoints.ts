@@ -140,6 +140,11 @@ export interface Checkpoints {
   /** `changeIds` are oldest first. The plan takes back all of them, the uncertain ones too. */
   planUndo(changeIds: string[]): Promise<UndoPlan>;
   undo(chatId: string, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
+  /**
+   * Takes back one of a change's `passageReverts`, as an undo of its own. Null, with nothing touched, where later edits
+   * overlap the passage or its versions are gone.
+   */
+  revertPassage(chatId: string, changeId: string, index: number): Promise<Restored[] | null>;
   /** How many notes the agent added this address to, minus those it removed it from. The count never expires. */
   countNotesWithAddress(address: string): Promise<number>;
   /** Keeps these changes for a fork, even after its origin chat is deleted. */

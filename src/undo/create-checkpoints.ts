@@ -6,6 +6,7 @@ import { watchPrivacy, type PrivacySources } from './privacy';
 import { asCaptureError, record } from './record';
 import type { UndoDeps } from './restore';
 import { recoverInterrupted } from './recover';
+import { revertPassage } from './revert-passage';
 import { type CheckpointStore, sameContent } from './store';
 import type { WatchTyping } from './typing';
 import { planUndo, undo } from './undo';
@@ -104,6 +105,8 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
           restored: [],
           failed: messageOf(error),
         })),
+    revertPassage: (chatId, changeId, index) =>
+      locked(() => revertPassage(deps, chatId, changeId, index)).finally(tidyIfNeeded),
     countNotesWithAddress: (address) => store.countNotesWithAddress(address),
     share: (changeIds, chatId) => store.share(changeIds, chatId),
     async forget(chatId) {

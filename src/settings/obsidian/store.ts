@@ -4,7 +4,7 @@ import { DEFAULT_MODEL } from '../../model/catalogue';
 import { EFFORTS, type Connection } from '../../model/model';
 import { isRecord } from '../../platform/is-record';
 import { Listeners } from '../../platform/listeners';
-import type { DeviceSettings, Settings, SettingsStore, VaultSettings } from '../settings';
+import { type DeviceSettings, type Settings, type SettingsStore, START_MODES, type VaultSettings } from '../settings';
 
 const FORMAT = 1;
 const KEY_SECRET = 'consilience-api-key';
@@ -30,6 +30,7 @@ const VAULT_DEFAULTS: VaultSettings = {
 };
 
 const DEVICE_DEFAULTS: Omit<DeviceSettings, 'baseUrl' | 'mcpConfig'> = {
+  startMode: 'ask',
   editRules: [],
   lostFolders: [],
   heldBack: [],
@@ -45,6 +46,7 @@ const isNewer = (stored: unknown): boolean => isRecord(stored) && Number(stored.
 
 function fits(key: string, value: unknown, fallback: unknown): boolean {
   if (key === 'effort') return EFFORTS.some((effort) => effort === value);
+  if (key === 'startMode') return START_MODES.some((mode) => mode === value);
   if (Array.isArray(fallback)) return Array.isArray(value) && value.every((item) => typeof item === 'string');
   if (isRecord(fallback)) return isRecord(value);
   if (typeof fallback === 'number') return typeof value === 'number' && value > 0;

@@ -113,7 +113,7 @@ function alwaysLabel({ card, always }: Question): string | undefined {
 export function choicesOf(question: Question): Choices {
   switch (question.card.kind) {
     case 'plan':
-      return { once: cardText.approvePlan(), deny: cardText.keepPlanning() };
+      return { once: cardText.approvePlan(), always: cardText.approveAutoEdit(), deny: cardText.keepPlanning() };
     case 'budget':
       return { once: cardText.carryOn(), deny: cardText.stopHere() };
     case 'fetch-guard':

@@ -2,7 +2,7 @@ import type { Setting } from 'obsidian';
 import type { Services } from '../services';
 import { address, key, model } from './connection';
 import { mcp } from './mcp';
-import { keptPrivate, pause, privateFolders, rules, sandbox, screen, webSearch } from './permissions';
+import { keptPrivate, pause, privateFolders, rules, sandbox, screen, startMode, webSearch } from './permissions';
 import { checkpoints, folder } from './storage';
 
 /** Each fills a named row. None may resolve with the `Setting`, whose `then` would make the promise loop for ever. */
@@ -10,6 +10,7 @@ export const CONTROLS = {
   key,
   address,
   model,
+  startMode,
   privateFolders,
   keptPrivate,
   rules,

@@ -1,11 +1,23 @@
 import { normalizePath, setIcon, type Setting } from 'obsidian';
+import { modeText } from '../../i18n/composer';
 import { privacyText } from '../../i18n/privacy';
 import { screenProblemText } from '../../i18n/screen';
 import { settingsText } from '../../i18n/settings';
 import { asObsidianSpells, foldPath } from '../../paths';
+import { type Settings, START_MODES } from '../../settings/settings';
 import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
 import { statusLine, whileShown } from './status';
+
+export function startMode(setting: Setting, { settings }: Services): void {
+  setting.addDropdown((dropdown) => {
+    for (const mode of START_MODES) dropdown.addOption(mode, modeText[mode]());
+    dropdown
+      .setValue(settings.get().startMode)
+      .onChange((mode) => showErrors(settings.update({ startMode: mode as Settings['startMode'] })));
+    dropdown.selectEl.setAttr('aria-label', settingsText.startMode());
+  });
+}
 
 export function privateFolders(setting: Setting, { app, settings }: Services): void {
   const show = statusLine(setting);

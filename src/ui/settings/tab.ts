@@ -22,6 +22,7 @@ const SECTIONS: { heading?: Text; rows: Row[] }[] = [
   {
     heading: text.permissions,
     rows: [
+      ['startMode', text.startMode, text.startModeHint],
       ['privateFolders', text.privateFolders, text.privateHint],
       ['keptPrivate', privacyText.kept],
       ['rules', text.rules],
