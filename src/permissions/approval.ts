@@ -1,6 +1,6 @@
-import type { FileDiff } from '../diff/changes';
 import { folderOf } from '../paths';
 import type { CommandEffect } from './effects';
+import type { CardFile, Review } from './review';
 
 export const MODES = ['ask', 'auto-edit', 'plan', 'full-access'] as const;
 export type Mode = (typeof MODES)[number];
@@ -29,7 +29,7 @@ export type DenyReason = 'private' | 'ours' | 'plan-mode' | 'not-planning';
 
 export type Card =
   /** One write, move or deletion, or several. `scopes` are what "always" would save; none means it is not offered. */
-  | { kind: 'files'; files: FileDiff[]; scopes: string[] }
+  | { kind: 'files'; files: CardFile[]; scopes: string[]; replanning?: boolean }
   | ({ kind: 'command' } & Omit<CommandEffect, 'kind' | 'grantKeys'>)
   | { kind: 'read'; paths: string[] }
   | { kind: 'fetch'; url: string }
@@ -61,6 +61,8 @@ export interface Question {
   reasons: AskReason[];
   /** How long "always" lasts, if it is offered: for this turn, or saved across chats. */
   always?: 'turn' | 'saved';
+  /** Comes with a card of files. */
+  review?: Review;
 }
 
 export type Answer =

@@ -66,7 +66,7 @@ function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
     case 'delete':
     case 'learn': {
       const scopes = asks.every(isPlainEdit) ? asks.map((ask) => scopeOf(ask.effect.place.path)) : [];
-      return { kind: 'files', files: diffs, scopes: unique(scopes) };
+      return { kind: 'files', files: diffs.map((diff) => ({ ...diff, id: diff.path })), scopes: unique(scopes) };
     }
     case 'fetch':
       return { kind: 'fetch', url: effect.url ?? '' };
