@@ -85,8 +85,9 @@ export async function assertFormat(path: string, before: string, after: string):
     throw new Error(`Obsidian could not open ${path} like this, so nothing was changed:\n${shortList(problems, 10)}`);
 }
 
-/** To append to a result, when a write left a note's properties broken. */
-export async function propertiesWarning(path: string, text: string): Promise<string> {
+/** To append to a result, when a write left a note's properties broken or a canvas faulty. */
+export async function writeWarning(vault: Vault, path: string, before: string, text: string): Promise<string> {
+  if (extensionOf(path) === 'canvas') return (await import('./canvas-warning')).canvasWarning(vault, before, text);
   const problem = extensionOf(path) === 'md' && (await import('../markdown/properties')).propertiesProblem(text);
   return problem
     ? `\nObsidian will ignore this note's properties: ${problem}. Quote values that hold ": " or "[[".`

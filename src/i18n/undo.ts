@@ -21,6 +21,12 @@ export const diffText = messages({
   folder: ['A folder, with all that is in it.', 'フォルダーとその中身すべて。'],
   symlink: ['A symbolic link.', 'シンボリックリンクです。'],
   private: ['A private note; its text is not shown.', '非公開のノートのため、内容は表示しません。'],
+  showSource: ['Show source', 'ソースを表示'],
+  showRendered: ['Show rendered', '仕上がりを表示'],
+  showPicture: ['Show picture', '図で表示'],
+  canvas: ['Canvas. Nodes: {{nodes}}, connections: {{edges}}', 'キャンバス：ノード {{nodes}} 個、接続 {{edges}} 本'],
+  overlapping: ['{{count}} nodes overlap.', '{{count}} 個のノードが重なっています。'],
+  missingFiles: ['Not in the vault now: {{paths}}', '現在、保管庫にないファイル：{{paths}}'],
   noLines: ['No lines differ.', '行の変更はありません。'],
 });
 

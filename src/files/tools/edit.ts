@@ -6,7 +6,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
 import { maskIfSealed, plural, prepareWithConsent } from '../access';
-import { planWrite, propertiesWarning, readForChange } from '../plan-write';
+import { planWrite, readForChange, writeWarning } from '../plan-write';
 import type { Replacement } from '../text-edit';
 
 const replacement = z.object({
@@ -45,7 +45,7 @@ export const editTool = (vault: Vault): Tool =>
           summary: path,
           effects: [effect],
           edits: [edit],
-          run: async () => textOutput(result + (await propertiesWarning(path, text)), { saw }),
+          run: async () => textOutput(result + (await writeWarning(vault, path, before.text, text)), { saw }),
         };
       });
     },

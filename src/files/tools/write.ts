@@ -5,7 +5,7 @@ import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
 import { maskIfSealed, plural, prepareWithConsent } from '../access';
 import { exactNameField, hasVisibleType } from '../new-names';
-import { planWrite, propertiesWarning, readForChange } from '../plan-write';
+import { planWrite, readForChange, writeWarning } from '../plan-write';
 
 /** Replacing an unread note no longer than this is only marked, as its diff shows at a glance what went. */
 const SHORT_NOTE_LENGTH = 1000;
@@ -59,7 +59,7 @@ export const writeTool = (vault: Vault): Tool =>
           summary: path,
           effects: [unread && before.text.length > SHORT_NOTE_LENGTH ? { ...effect, dropsUnread: true } : effect],
           edits: [unread ? { ...edit, unread } : edit],
-          run: async () => textOutput(result + (await propertiesWarning(path, text)), { saw }),
+          run: async () => textOutput(result + (await writeWarning(vault, path, before?.text ?? '', text)), { saw }),
         };
       });
     },

@@ -4,6 +4,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Hunk } from '../../diff/changes';
 import { changedWords, type WordSegment } from '../../diff/words';
 import { diffText } from '../../i18n/undo';
+import { headingOf } from '../../markdown/blocks';
 import { formatCount } from '../base/format';
 import { LongText, Paged } from '../base/Paged';
 import { escapeInvisible } from '../base/escape-invisible';
@@ -15,12 +16,14 @@ interface DiffProps {
   split?: boolean;
   /** Leaves out the unchanged lines, for where the whole diff is close by. */
   brief?: boolean;
+  /** Sets it in the font of notes. */
+  prose?: boolean;
 }
 
-export function Diff({ hunks, split = false, brief = false }: DiffProps): JSX.Element {
+export function Diff({ hunks, split = false, brief = false, prose }: DiffProps): JSX.Element {
   const rows = useMemo(() => rowsOf(hunks, !brief), [hunks, brief]);
   return (
-    <div class={split ? 'csl-diff is-split' : 'csl-diff'}>
+    <div class={split ? 'csl-diff is-split' : 'csl-diff'} data-prose={prose || undefined}>
       <Rows rows={rows} split={split} />
     </div>
   );
@@ -77,15 +80,39 @@ function segmentsOf(line: Line): WordSegment[] {
   return kind === 'removed' ? words.removed : words.added;
 }
 
+/** The lines that prose sets differently. A table's columns line up only in a fixed-width font. */
+function shapeOf(text: string): 'blank' | 'table' | 'heading' | undefined {
+  if (text === '') return 'blank';
+  if (text.startsWith('|')) return 'table';
+  return text.startsWith('#') && headingOf(text) ? 'heading' : undefined;
+}
+
+/** A reworded phrase is marked as one, with the spaces between its words. */
+function asPhrases(segments: WordSegment[]): WordSegment[] {
+  const phrases: WordSegment[] = [];
+  for (const [at, segment] of segments.entries()) {
+    const last = phrases.at(-1);
+    if (last?.changed && (segment.changed || (segment.text === ' ' && segments[at + 1]))) last.text += segment.text;
+    else phrases.push({ ...segment });
+  }
+  return phrases;
+}
+
 const SEGMENTS_AT_FIRST = 400;
 const TAGS = { same: 'span', removed: 'del', added: 'ins' } as const;
 
 function DiffLine({ line, number }: { line: Line; number: number }): JSX.Element {
   const Text = TAGS[line.kind];
   return (
-    <div class="csl-diff-line" data-kind={line.kind} data-number={number} data-sign={SIGNS[line.kind]}>
+    <div
+      class="csl-diff-line"
+      data-kind={line.kind}
+      data-number={number}
+      data-sign={SIGNS[line.kind]}
+      data-shape={shapeOf(line.text)}
+    >
       <Text class="csl-diff-text">
-        <Paged items={segmentsOf(line)} first={SEGMENTS_AT_FIRST}>
+        <Paged items={asPhrases(segmentsOf(line))} first={SEGMENTS_AT_FIRST}>
           {({ text, changed }) => {
             if (changed)
               return (

@@ -5,6 +5,8 @@ import { diffText } from '../../i18n/undo';
 import { Icon } from '../base/Icon';
 import { escapeInvisible } from '../base/escape-invisible';
 import { Diff } from './Diff';
+import { type LoadVersions, Rendered } from './Rendered';
+import { isProse } from './rows';
 
 export const describePath = ({ from, path }: FileSummary): string => escapeInvisible(from ? `${from} → ${path}` : path);
 
@@ -33,20 +35,27 @@ export function FileFacts({ file }: { file: FileSummary }): JSX.Element {
 
 export const hasBody = ({ added, removed, kind }: FileSummary): boolean => added + removed > 0 || kind !== 'moved';
 
-export function FileBody({ file, brief }: { file: FileDiff; brief?: boolean }): JSX.Element {
+interface FileBodyProps {
+  file: FileDiff;
+  brief?: boolean;
+  /** The whole file, without which a changed canvas cannot be drawn. */
+  versions?: LoadVersions;
+}
+
+export function FileBody({ file, brief, versions }: FileBodyProps): JSX.Element {
   if (file.hunks.length === 0) return <div class="csl-file-note">{diffText[file.opaque ?? 'noLines']()}</div>;
   return (
     <div class="csl-file-body">
-      <Diff hunks={file.hunks} brief={brief} />
+      <Rendered file={file} versions={versions}>
+        <Diff hunks={file.hunks} brief={brief} prose={isProse(file.path)} />
+      </Rendered>
       {file.abridged && <div class="csl-file-note">{diffText.abridged()}</div>}
     </div>
   );
 }
 
-interface FileBlockProps {
-  file: FileDiff;
+interface FileBlockProps extends FileBodyProps {
   startOpen: boolean;
-  brief?: boolean;
   /** It is not, or will not be, applied. */
   leftOut?: boolean;
   lead?: ComponentChildren;
@@ -55,7 +64,7 @@ interface FileBlockProps {
 }
 
 /** One file of a proposal: a heading that opens to its diff. */
-export function FileBlock({ file, startOpen, brief, leftOut, lead, children }: FileBlockProps): JSX.Element {
+export function FileBlock({ file, startOpen, brief, versions, leftOut, lead, children }: FileBlockProps): JSX.Element {
   const [open, setOpen] = useState(startOpen);
   return (
     <div class={leftOut ? 'csl-file is-left-out' : 'csl-file'}>
@@ -75,7 +84,7 @@ export function FileBlock({ file, startOpen, brief, leftOut, lead, children }: F
         {leftOut ? <span class="csl-tag">{diffText.leftOut()}</span> : <FileFacts file={file} />}
         {children}
       </div>
-      {open && hasBody(file) && <FileBody file={file} brief={brief} />}
+      {open && hasBody(file) && <FileBody file={file} brief={brief} versions={versions} />}
     </div>
   );
 }

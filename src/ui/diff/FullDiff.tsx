@@ -10,6 +10,7 @@ import type { Services } from '../services';
 import { Diff } from './Diff';
 import type { DiffSource } from './diff-source';
 import { Counts } from './FileBlock';
+import { isProse } from './rows';
 
 const WHOLE_FILE = Number.MAX_SAFE_INTEGER;
 
@@ -40,7 +41,7 @@ function FullDiff({ source }: { source: DiffSource }): JSX.Element | null {
           <span>{diffText.after()}</span>
         </div>
         {diff.hunks.length > 0 ? (
-          <Diff hunks={diff.hunks} split />
+          <Diff hunks={diff.hunks} split prose={isProse(source.path)} />
         ) : (
           <div class="csl-file-note">{diffText.noLines()}</div>
         )}

@@ -1,4 +1,7 @@
 import type { Hunk } from '../../diff/changes';
+import { extensionOf } from '../../paths';
+
+export const isProse = (path: string): boolean => ['md', 'txt'].includes(extensionOf(path));
 
 export interface Line {
   kind: 'same' | 'removed' | 'added';

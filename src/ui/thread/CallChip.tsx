@@ -117,7 +117,13 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
             else showDiff();
           };
           return (
-            <FileBlock key={index} file={file} startOpen={index < FILES_OPEN_AT_FIRST} leftOut={leftOut.has(path)}>
+            <FileBlock
+              key={index}
+              file={file}
+              versions={() => chat.versions(call.id, path)}
+              startOpen={index < FILES_OPEN_AT_FIRST}
+              leftOut={leftOut.has(path)}
+            >
               {file.opaque !== 'folder' && (
                 <button type="button" class="csl-plain csl-file-action" onClick={open}>
                   {diffText.openFile()}
