@@ -36,6 +36,13 @@ export default class Consilience extends Plugin {
 
   private async start(): Promise<RunningServices> {
     await new Promise<void>((resolve) => this.app.workspace.onLayoutReady(resolve));
-    return (await import('./plugin/services')).startServices(this);
+    const [{ startServices }, { startChangeMarks }] = await Promise.all([
+      import('./plugin/services'),
+      import('./ui/change-marks/start'),
+    ]);
+    const services = await startServices(this);
+    // The plugin may have been switched off meanwhile, and what is registered then would stay.
+    if (this.running) startChangeMarks(this, services);
+    return services;
   }
 }
