@@ -12,6 +12,7 @@ import { shellTool } from '../shell/tool';
 import { OBSIDIAN_SKILLS } from '../skills/built-in';
 import type { UserPrompts } from '../skills/obsidian/user-prompts';
 import { skillTool } from '../skills/tool';
+import { declared } from '../tools/on-demand';
 import { type Tool } from '../tools/tool';
 import { fetchTool } from '../web/tool';
 import type { PluginDeps } from './deps';
@@ -50,9 +51,9 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentD
       system: systemPrompt({ instructions, skills }),
       sources: [...(instructions ? [instructions.path] : []), ...own.map(({ folder }) => `${folder}/SKILL.md`)],
       tools: [
-        ...standard,
+        ...standard.map(declared),
         ...shell,
-        skillTool(skills),
+        skillTool(skills, standard),
         ...(computer && settings.get().screenControl ? [computer] : []),
         ...mcp.tools,
       ],

@@ -9,6 +9,8 @@ interface Definition<Schema extends z.ZodMiniType> extends Omit<Tool, 'schema' |
   prepare(input: z.output<Schema>, context: CallContext): Promise<Prepared> | Prepared;
 }
 
+export class InvalidInput extends Error {}
+
 /** One schema both tells the model what to send and checks what it sent. */
 export function defineTool<Schema extends z.ZodMiniType>(definition: Definition<Schema>): Tool {
   const { input, ...tool } = definition;
@@ -26,7 +28,7 @@ export function defineTool<Schema extends z.ZodMiniType>(definition: Definition<
     schema,
     async prepare(raw, context) {
       const parsed = z.safeParse(input, raw);
-      if (!parsed.success) throw new Error(`Invalid input for ${tool.name}:\n${z.prettifyError(parsed.error)}`);
+      if (!parsed.success) throw new InvalidInput(`Invalid input for ${tool.name}:\n${z.prettifyError(parsed.error)}`);
       return definition.prepare(parsed.data, context);
     },
   };

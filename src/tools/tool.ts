@@ -111,6 +111,8 @@ export interface Prepared {
 /** Whatever `prepare` or `run` throws reaches the model as an error result, so its message says what to do next. */
 export interface Tool extends ToolSpec {
   name: ToolName | McpToolName;
+  /** For a rarely used tool: the one line that stands for its descriptions in every request. See `on-demand.ts`. */
+  onDemand?: string;
   /** It never changes anything, so consecutive calls run in parallel. */
   parallel?: boolean;
   /** Validates the input and works out the effects, changing nothing. */

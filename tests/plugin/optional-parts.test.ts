@@ -40,6 +40,12 @@ test.each(PARTS)('a device without %s lacks its tools and no others', async (par
   expect(await toolsWithout(part)).toEqual(all.filter((name) => !TOOLS_OF[part].test(name)));
 });
 
+test('the prompt does not speak of a shell that is not there', async () => {
+  const agent = await openWithout(...PARTS);
+  await agent.run('Hello');
+  expect(agent.api.requests[0]!.wire).not.toMatch(/shell/i);
+});
+
 test('without all three, notes are edited and restored, and private ones stay private', async () => {
   const agent = await openWithout(...PARTS);
   agent.api.reply(toolUse('read', { path: 'secret.md' }));

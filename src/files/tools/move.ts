@@ -25,8 +25,8 @@ export const moveTool = (vault: Vault): Tool =>
     name: 'move',
     description:
       'Moves or renames a file or a folder, creating folders as needed, and rewrites every link so that it still ' +
-      'leads where it did: in notes, properties and canvases. Never mend those links yourself, and never move notes ' +
-      'with shell. Give from and to, or moves to do many at once. It never overwrites.',
+      'leads where it did: in notes, properties and canvases. Never mend those links yourself. ' +
+      'Give from and to, or moves to do many at once. It never overwrites.',
     input: z.object({
       from: z.optional(from),
       to: z.optional(to),
