@@ -41,7 +41,7 @@ test('main.js is small enough to sync, and holds nothing of the preview, the fak
   const [{ 'main.js': main }, preview] = await Promise.all([buildPlugin(), buildPreviewPlugin()]);
   expect(Buffer.byteLength(main)).toBeLessThan(3_000_000);
   expect([main, preview['main.js']].map((code) => code.includes('The preview server'))).toEqual([false, true]);
-  expect(main.match(/unscripted|cm-scroller/g)).toBeNull();
+  expect(main.match(/unscripted|cm-announced/g)).toBeNull();
 });
 
 test('main.js leaves no import to the browser, compiles no text, and is the same wherever it is built', async () => {

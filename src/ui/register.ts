@@ -9,6 +9,8 @@ import { ChatLeafView } from './pane/chat-view';
 import { openPane, openPaneIn } from './pane/open-pane';
 import { CHAT_ICON, CHAT_VIEW } from './pane/view-type';
 import { announceWaitingChats } from './pane/waiting-notices';
+import { addAnswerCommands } from './review/answer-commands';
+import { REVIEW_VIEW, ReviewView } from './review/review-view';
 import type { LazyServices } from './services';
 
 /** Registrations only: components and services are loaded when a pane first opens. */
@@ -19,12 +21,14 @@ export function registerPane(plugin: Plugin, services: LazyServices): void {
     const opened = await ChatInputs.open(ready);
     plugin.register(() => opened.dispose());
     plugin.register(announceWaitingChats(app, ready.chats));
+    addAnswerCommands(plugin, ready.chats);
     return opened;
   };
   let started: Promise<ChatInputs> | undefined;
   const inputs = (): Promise<ChatInputs> => (started ??= start());
   plugin.registerView(CHAT_VIEW, (leaf) => new ChatLeafView(leaf, services, inputs));
   plugin.registerView(DIFF_VIEW, (leaf) => new DiffView(leaf, services));
+  plugin.registerView(REVIEW_VIEW, (leaf) => new ReviewView(leaf, services));
   plugin.addRibbonIcon(CHAT_ICON, paneText.ribbon(), () => showErrors(openPane(app)));
 
   const command = (id: string, name: string, run: () => Promise<unknown>): void =>

@@ -10,6 +10,7 @@ import { Remark } from '../base/Remark';
 import { escapeInvisible } from '../base/escape-invisible';
 import type { CardInput } from '../composer/chat-input';
 import { usePane } from '../pane/pane-context';
+import { ReviewButton } from '../review/ReviewButton';
 import { CardBody, CommandFacts } from './CardBody';
 import { FilesBody } from './FilesBody';
 import { choicesOf, chosenFiles, isDangerous, reasonsOf, titleOf } from './wording';
@@ -82,6 +83,7 @@ export const ApprovalCard = memo(function ApprovalCard({
           <CardBody card={card} />
         )}
       </div>
+      <ReviewButton question={question} />
       {card.kind === 'command' && <CommandFacts card={card} />}
       {reasonsOf(question, mode).map(({ text, warning }) => (
         <Remark key={text} tone={warning ? 'warning' : undefined}>

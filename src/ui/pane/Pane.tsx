@@ -17,6 +17,7 @@ import { useServices, mount } from '../context';
 import { History } from '../history/History';
 import { PlantedNotice } from '../planted-files/Planted';
 import { HeldBack } from '../privacy/HeldBack';
+import { UnappliedRewordings } from '../review/UnappliedRewordings';
 import type { Services } from '../services';
 import { Thread } from '../thread/Thread';
 import { PaneContext, usePane } from './pane-context';
@@ -69,6 +70,7 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
         <Indexing />
         <PlantedNotice />
         <HeldBack />
+        <UnappliedRewordings />
         {problem && (
           <Remark tone="warning">
             {problem.kind === 'unsaved' ? paneText.unsaved(problem) : paneText[problem.kind]()}

@@ -111,7 +111,7 @@ export class PaneState {
   }
 
   /** A note goes with a denial. After any other answer it is the user's next message. */
-  answer(questionId: string, answer: Answer): void {
+  answer(questionId: string, answer: Answer, { keepFocus = false } = {}): void {
     const { chat, input } = this;
     if (chat.view().question?.id !== questionId) return;
     const note = input.card?.note?.trim();
@@ -121,7 +121,7 @@ export class PaneState {
     chat.answer(questionId, note && answer.choice === 'deny' ? { ...answer, note } : answer);
     if (note) this.inputs.keepUntilSaved(chat, input, message);
     this.sent.emit();
-    this.focus();
+    if (!keepFocus) this.focus();
   }
 
   stop(): Promise<void> {

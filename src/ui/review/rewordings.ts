@@ -1,0 +1,86 @@
+import * as z from 'zod/mini';
+import { asInEditor } from '../../diff/passages';
+import { asObsidianSpells } from '../../paths';
+import type { ReviewTexts } from '../../permissions/review';
+import { Listeners } from '../../platform/listeners';
+import { showErrors } from '../base/show-errors';
+import type { Services } from '../services';
+
+const ITEM = 'consilience-rewordings';
+
+const rewording = z.object({
+  chatId: z.string(),
+  questionId: z.string(),
+  fileId: z.string(),
+  path: z.string(),
+  lines: z.array(z.string()),
+  /** Its card has gone, and the file lacks these lines. */
+  unapplied: z.optional(z.boolean()),
+});
+
+export type Rewording = z.infer<typeof rewording>;
+
+/** The lines that are the user's own work. */
+export function typedLines({ before, proposed, accepted }: ReviewTexts): string[] {
+  const given = new Set([...before.split('\n'), ...proposed.split('\n')]);
+  return accepted.split('\n').filter((line) => line.trim() !== '' && !given.has(line));
+}
+
+/**
+ * What the user typed into proposals, kept on the device until it is in its file or they discard it. So it makes no
+ * difference how a card ends: Deny, Stop, an unticked file, a failed write or a crash.
+ */
+export class Rewordings {
+  private static readonly instances = new WeakMap<Services, Rewordings>();
+  readonly changed = new Listeners();
+  all: readonly Rewording[];
+
+  private constructor(private readonly services: Services) {
+    this.all = z.array(rewording).safeParse(services.app.loadLocalStorage(ITEM)).data ?? [];
+    services.chats.onActivity(() => showErrors(this.check()));
+    showErrors(this.check());
+  }
+
+  static of(services: Services): Rewordings {
+    const instance = this.instances.get(services) ?? new Rewordings(services);
+    this.instances.set(services, instance);
+    return instance;
+  }
+
+  keep(next: Rewording): void {
+    const others = this.all.filter(
+      ({ questionId, fileId }) => questionId !== next.questionId || fileId !== next.fileId,
+    );
+    if (next.lines.length > 0) this.set([...others, next]);
+    else if (others.length < this.all.length) this.set(others);
+  }
+
+  discard(one: Rewording): void {
+    this.keep({ ...one, lines: [] });
+  }
+
+  /** Its card still waits, or may be in the middle of being applied. */
+  private isPending({ chatId, questionId }: Rewording): boolean {
+    const view = this.services.chats
+      .active()
+      .find(({ id }) => id === chatId)
+      ?.view();
+    return view?.running === true && (view.question?.id ?? questionId) === questionId;
+  }
+
+  private async check(): Promise<void> {
+    const { vault } = this.services.app;
+    for (const one of this.all.filter((each) => !this.isPending(each))) {
+      const text = asInEditor(await vault.adapter.read(asObsidianSpells(one.path)).catch(() => ''));
+      const lines = one.lines.filter((line) => !text.includes(line));
+      if (this.all.includes(one) && (!one.unapplied || lines.length < one.lines.length))
+        this.keep({ ...one, lines, unapplied: true });
+    }
+  }
+
+  private set(all: Rewording[]): void {
+    this.all = all;
+    this.changed.emit();
+    this.services.app.saveLocalStorage(ITEM, all.length > 0 ? all : null);
+  }
+}
