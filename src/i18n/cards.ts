@@ -34,6 +34,10 @@ export const cardText = messages({
     'No checkpoint holds these, so a change to them could not be undone:',
     '次の項目はチェックポイントに保存されていないため、変更されても元に戻せません。',
   ],
+  privateNames: [
+    'It cannot open private notes, but can list their names. We remove those from its output, unless it disguises them.',
+    '非公開ノートは開けませんが、その名前は一覧できます。名前は出力から取り除きますが、別の形に変換されたものは見分けられません。',
+  ],
   wholeNetwork: [
     'It can reach any address, also on this computer or its local network, as when a site redirects it.',
     'リダイレクトなどにより、このコンピューターやローカルネットワークを含む任意のアドレスに接続する可能性があります。',

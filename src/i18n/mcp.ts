@@ -8,13 +8,13 @@ export const mcpText = messages({
   ],
   trust: ['Trust “{{name}}”', '「{{name}}」を信頼する'],
   programHidden: [
-    'It runs with your rights and network. Private notes’ contents are hidden from it, unless another program hands them over.',
-    'あなたの権限で実行され、ネットワークも使えます。非公開ノートの内容は隠されますが、他のプログラムを経由した読み取りまでは防げません。',
+    'It runs with your rights and network, also between calls, when what it writes counts as yours. Private notes’ contents are hidden from it, unless another program hands them over.',
+    'あなたの権限で実行され、ネットワークも使えます。呼び出しの合間も動き続け、その間の書き込みはあなた自身の変更として扱われます。非公開ノートの内容は隠されますが、他のプログラムを経由した読み取りまでは防げません。',
   ],
   noPrograms: ['This device cannot run local servers.', 'このデバイスではローカルのサーバーを実行できません。'],
   programOpen: [
-    'It runs with your rights and no sandbox, so it could read private notes and show them to the model.',
-    'あなたの権限でサンドボックスなしに実行されます。非公開ノートを読み取ってモデルに渡すこともできてしまいます。',
+    'It runs with your rights and no sandbox, so it could read private notes and show them to the model. What it writes between calls counts as yours.',
+    'あなたの権限でサンドボックスなしに実行されます。非公開ノートを読み取ってモデルに渡すこともできてしまいます。呼び出しの合間の書き込みは、あなた自身の変更として扱われます。',
   ],
   remote: [
     'It receives whatever the agent sends it. If it can reach this vault, it could show private notes to the model.',

@@ -146,7 +146,8 @@ export class FileIdentity {
     const changed = [...this.changed];
     this.changed.clear();
     await apply(await tracker.compare(changed, isPrivate, options.settings.get().lostFolders.length > 0));
-    if (isFirst) await apply(tracker.lostUnseen(await options.absentPrivateFolders()));
+    if (isFirst)
+      await apply(tracker.beforeFirstScan(options.settings.get().privateFolders, await options.absentPrivateFolders()));
     if (this.fingerprintedBy !== isPrivate) {
       // The snapshot says what was private, which a release ends.
       if (this.fingerprintedBy) tracker.hasUnsavedFingerprints = true;

@@ -2,6 +2,7 @@
 import { hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { filterYielding, mapYielding, yieldToUi } from '../platform/yield-to-ui';
+import { TRASH } from '../vault/place';
 import type { IdentityDisk } from './disk';
 import { findPossiblyPrivate } from './possibly-private';
 import type { DetectedChanges } from './follow-settings';
@@ -140,10 +141,18 @@ export class MoveTracker {
     return removed.length + added.length + edited.length === 0 ? null : changes;
   }
 
-  /** Private folders that were gone before the first scan may have become any part of the vault. */
-  lostUnseen(lost: string[]): DetectedChanges | null {
-    const possiblyPrivate = (this.snapshot.entries.get('')?.names ?? []).filter((name) => !hasDotName(name));
-    return lost.length > 0 ? { ...NO_CHANGES, lost, possiblyPrivate } : null;
+  /**
+   * What happened before the first scan is not known: a private folder that is gone may have become any part of the
+   * vault, and the trash may hold notes of any.
+   */
+  beforeFirstScan(folders: string[], lost: string[]): DetectedChanges {
+    const namesIn = (folder: string): string[] => this.snapshot.entries.get(folder)?.names ?? [];
+    return {
+      ...NO_CHANGES,
+      lost,
+      possiblyPrivate: lost.length > 0 ? namesIn('').filter((name) => !hasDotName(name)) : [],
+      stillPrivate: folders.length > 0 ? namesIn(TRASH).map((name) => `${TRASH}/${name}`) : [],
+    };
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {

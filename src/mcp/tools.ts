@@ -1,10 +1,12 @@
 import type { Media } from '../media/media';
+import { hasDotName, isWithin } from '../paths';
 import { inspectChanges, runWatched, type WatchDeps } from '../planted/watch-call';
 import { HELD_BACK, watchHidden } from '../privacy/held-back';
 import { allPrivatePaths } from '../privacy/private-copies';
 import { PrivateNames } from '../privacy/private-names';
 import { privacyStamp } from '../privacy/stamp';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
+import type { Checkpoints } from '../undo/checkpoints';
 import type { AddressDeps } from '../web/fetch-effect';
 import { wrapUntrusted } from '../web/untrusted-text';
 import { inputEffects } from './effects';
@@ -17,6 +19,7 @@ const MAX_IMAGES = 5;
 
 type McpDeps = AddressDeps &
   WatchDeps & {
+    checkpoints: Pick<Checkpoints, 'notSavedAhead'>;
     mcp: McpServers;
     media: Media;
     system: McpSystem;
@@ -44,6 +47,7 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
       effect.kind === 'write' && effect.place.kind !== 'folder' ? [effect.place.path] : [],
     );
     const confined = await isConfined(deps, server);
+    const unsaved = readOnly || isRemote ? [] : await unsavedBeside(deps, named);
     let exposed: string[] = [];
     return {
       summary: Object.values(input)
@@ -52,7 +56,10 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
         .replace(/\s+/g, ' ')
         .slice(0, 200)
         .toWellFormed(),
-      effects: [{ kind: 'mcp', server: server.name, tool: tool.name, readOnly, input }, ...effects],
+      effects: [
+        { kind: 'mcp', server: server.name, tool: tool.name, readOnly, input, ...(unsaved.length > 0 && { unsaved }) },
+        ...effects,
+      ],
       scan: { named, shallow: named, sparesPrivate: isRemote || confined },
       ...(!isRemote && {
         inspect: (changes) => inspectChanges(deps, changes, effects, { texts: exposed, names: exposed }),
@@ -85,6 +92,12 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
     };
   },
 });
+
+/** The files that no checkpoint would hold. If the store cannot be opened, the user is asked about that. */
+async function unsavedBeside({ checkpoints }: McpDeps, named: string[]): Promise<string[]> {
+  const found = await checkpoints.notSavedAhead().catch(() => []);
+  return found.filter((path) => !hasDotName(path) && !named.some((root) => isWithin(path, root)));
+}
 
 const isConfined = async ({ system }: McpDeps, { config }: McpServer): Promise<boolean> =>
   'command' in config && config.sandbox && (await system.mcp?.hasSandbox()) === true;

@@ -36,7 +36,7 @@ export type Card =
   /** Null where a command's address cannot be established; `command` is then what the card shows. */
   | { kind: 'fetch-guard'; host: string | null; url: string | null; command?: string }
   | { kind: 'learn-guard'; title: string; content: string; sources: string[] }
-  | { kind: 'mcp'; server: string; tool: string; input: unknown }
+  | { kind: 'mcp'; server: string; tool: string; input: unknown; unsaved?: string[] }
   | { kind: 'screen'; acts: boolean }
   | { kind: 'takeover' }
   | { kind: 'plan'; plan: string }

@@ -39,20 +39,8 @@ function guardCard({ effect }: Guard, { effects, diffs }: CardRequest, sources: 
 function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
   switch (effect.kind) {
     case 'command': {
-      const { command, labels, outside, overwrites, unsaved, sandboxed, established, mayReadPrivate, undoable } =
-        effect;
-      return {
-        kind: 'command',
-        command,
-        labels,
-        outside,
-        overwrites,
-        unsaved,
-        sandboxed,
-        established,
-        mayReadPrivate,
-        undoable,
-      };
+      const { grantKeys: _, ...card } = effect;
+      return card;
     }
     case 'read':
     case 'read-history':
@@ -71,7 +59,7 @@ function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
     case 'fetch':
       return { kind: 'fetch', url: effect.url ?? '' };
     case 'mcp':
-      return { kind: 'mcp', server: effect.server, tool: effect.tool, input: effect.input };
+      return { kind: 'mcp', server: effect.server, tool: effect.tool, input: effect.input, unsaved: effect.unsaved };
     case 'screen':
     case 'takeover':
     case 'plan':

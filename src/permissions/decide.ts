@@ -84,6 +84,9 @@ function checkUnreadOverwrite(
   return unasked ? ask(effect, 'unread') : [];
 }
 
+const checkUnsaved = (effect: Effect & { unsaved?: string[] }): Requirement[] =>
+  effect.unsaved ? ask(effect, 'irreversible', ...effect.unsaved.map((path) => `unsaved ${path}`)) : [];
+
 function checkCommand(effect: CommandEffect, { mode }: PermissionState): Requirement[] {
   const { labels, grantKeys, sandboxed, established, mayReadPrivate, undoable } = effect;
   const readOnly = labels.every((label) => label === 'read-only');
@@ -93,7 +96,7 @@ function checkCommand(effect: CommandEffect, { mode }: PermissionState): Require
   if (mode === 'ask' || labels.includes('elevated')) return ask(effect, 'mode', ...keys);
   if (mode === 'full-access') {
     if (labels.includes('destructive') && !undoable) return ask(effect, 'irreversible', ...keys);
-    return effect.unsaved ? ask(effect, 'irreversible', ...effect.unsaved.map((path) => `unsaved ${path}`)) : [];
+    return checkUnsaved(effect);
   }
   return readOnly && (sandboxed || established) ? [] : ask(effect, 'mode', ...keys);
 }
@@ -139,7 +142,7 @@ function checkEffect(effect: Effect, state: PermissionState): Requirement[] {
       return web === 'this-turn' ? [{ kind: 'guard', guard: 'learn', effect }] : [];
     case 'mcp':
       if (mode === 'plan' && !effect.readOnly) return deny('plan-mode');
-      return unlessFullAccess(ask(effect, 'mode', `mcp ${effect.server}/${effect.tool}`));
+      return mode === 'full-access' ? checkUnsaved(effect) : ask(effect, 'mode', `mcp ${effect.server}/${effect.tool}`);
     case 'screen':
       return mode === 'plan' && effect.acts ? deny('plan-mode') : unlessFullAccess(ask(effect, 'mode', 'screen'));
     case 'takeover':

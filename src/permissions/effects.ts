@@ -31,6 +31,8 @@ export interface CommandEffect {
   established: boolean;
   /** With no sandbox to hide them, it could read private notes. */
   mayReadPrivate: boolean;
+  /** It can list the folders that hold private notes, and reshape the names that it finds. */
+  seesPrivateNames?: boolean;
   /** Checkpoints can take back all that it is known to do. */
   undoable: boolean;
 }
@@ -54,7 +56,8 @@ export type Effect =
   | CommandEffect
   | FetchEffect
   | { kind: 'learn'; title: string; content: string }
-  | { kind: 'mcp'; server: string; tool: string; readOnly: boolean; input: unknown }
+  /** `unsaved` as for a command. */
+  | { kind: 'mcp'; server: string; tool: string; readOnly: boolean; input: unknown; unsaved?: string[] }
   | { kind: 'screen'; acts: boolean }
   /** The user took the mouse; the card is how they hand it back. */
   | { kind: 'takeover' }

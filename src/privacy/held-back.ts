@@ -46,17 +46,11 @@ export interface ExposedPrivate {
 }
 
 const MAX_BYTES = 20 * 2 ** 20;
-/** Shorter lines, such as "---", also occur in unrelated notes. */
-const MIN_LINE_LENGTH = 6;
 
-async function linesOf({ files }: HoldBackDeps['system'], paths: string[]): Promise<string[]> {
-  const inside = await Promise.all(paths.map((path) => files.walk(path).catch(() => [])));
-  const texts = await files.readTexts([...paths, ...inside.flat()], MAX_BYTES);
-  const lines = texts.flatMap((file) => file?.text.split(/[\r\n]+/) ?? []).map((line) => line.trim());
-  return [...new Set(lines)].filter((line) => line.length >= MIN_LINE_LENGTH);
-}
-
-/** Treats files into which the process copied private lines or names as private, until the user decides. */
+/**
+ * Treats as private, until the user decides, the files into which the process put private names. If it could read a
+ * private note, that is every file that it wrote, since it may have put the text there in any form.
+ */
 export async function holdBackCopies(
   deps: HoldBackDeps,
   changes: readonly Change[],
@@ -64,15 +58,18 @@ export async function holdBackCopies(
 ): Promise<void> {
   const { checkpoints, settings, system, vault } = deps;
   if (seen.texts.length + seen.names.length === 0) return;
-  const [lines, names] = await Promise.all([linesOf(system, seen.texts), PrivateNames.of(vault, seen.names)]);
-  const count = (text: string): number =>
-    names.count(text, 'outside-folders') + lines.filter((line) => text.includes(line)).length;
+  const names = await PrivateNames.of(vault, seen.names);
+  const count = (text = ''): number => names.count(text, 'outside-folders');
+  const isSuspect = async ({ id, path }: Change): Promise<boolean> => {
+    const [file] = await system.files.readTexts([path], MAX_BYTES);
+    if (seen.texts.length > 0) return file?.text !== '';
+    return count(file?.text) > 0 && count(file?.text) > count((await checkpoints.versions([id], path))?.before);
+  };
   const copies: string[] = [];
-  for (const { id, path, kind } of changes) {
-    const [file] = kind === 'deleted' ? [] : await system.files.readTexts([path], MAX_BYTES);
-    const now = file ? count(file.text) : 0;
-    if (now === 0 || ['private', 'outside'].includes((await vault.locate(path)).zone)) continue;
-    if (now > count((await checkpoints.versions([id], path))?.before ?? '')) copies.push(path);
+  for (const change of changes) {
+    if (change.kind === 'deleted' || !(await isSuspect(change))) continue;
+    const { zone, kind } = await vault.locate(change.path);
+    if (kind === 'file' && !['private', 'outside'].includes(zone)) copies.push(change.path);
   }
   if (copies.length > 0) await settings.update({ heldBack: [...settings.get().heldBack, ...copies] });
 }

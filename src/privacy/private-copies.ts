@@ -3,6 +3,7 @@ import { asVaultPath, folderOf, nameOf } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
+import { mayQuoteNotes, PrivateNames } from './private-names';
 
 /** Paths are relative to the folder that was asked about. */
 export interface GitHistory {
@@ -55,6 +56,26 @@ function notAFolder(error: Error & { code?: string }): string[] {
   throw new Error('A dot-folder could not be checked for private notes, so nothing was run.', { cause: error });
 }
 
+const MAX_DATA_BYTES = 100 * 2 ** 20;
+const CODE = /\.([cm]?js|css|map|wasm|py[cio]?|so)$/i;
+
+/** Those of these files in dot-folders that name one of the private notes. */
+export async function dataNaming(
+  { system, vault }: PrivateCopiesDeps,
+  files: string[],
+  privatePaths: string[],
+): Promise<string[]> {
+  const data = files.filter((path) => !CODE.test(path));
+  if (privatePaths.length === 0 || data.length === 0) return [];
+  const names = await PrivateNames.of(vault, privatePaths);
+  const found: string[] = [];
+  for (const path of data) {
+    const [file] = await system.files.readTexts([path], MAX_DATA_BYTES);
+    if (file && names.namesNote(file.text)) found.push(path);
+  }
+  return found;
+}
+
 /** What a sandbox must hide from a process that gets the whole vault. A repository can only be hidden whole. */
 export async function allPrivatePaths(deps: PrivateCopiesDeps): Promise<string[]> {
   const names = await deps.system.files.dotNamesAndLinks();
@@ -65,11 +86,11 @@ export async function allPrivatePaths(deps: PrivateCopiesDeps): Promise<string[]
     const held = await privateInHistory(deps, folderOf(path));
     return held?.length === 0 ? [] : [path];
   });
-  return outermostPaths([
-    ...(await deps.vault.privatePaths()),
-    ...(await listByPrivacy(deps, names.filter(isWalked))).private,
-    ...(await Promise.all(repositories)).flat(),
-  ]);
+  const inDotFolders = await listByPrivacy(deps, names.filter(isWalked));
+  const notes = [...(await deps.vault.privatePaths()), ...inDotFolders.private];
+  const indexes = inDotFolders.open.filter((path) => mayQuoteNotes(deps.vault, path));
+  const quoting = await dataNaming(deps, indexes, [...notes, ...(await deps.vault.formerlyPrivate())]);
+  return outermostPaths([...notes, ...quoting, ...(await Promise.all(repositories)).flat()]);
 }
 
 /** The paths under which a repository holds a note that is or was private. Null when it could not be read. */

@@ -10,6 +10,20 @@ const FIELD_END = /(?=$|["'#|\]\t:,]| [-(|\d])/.source;
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** As in JSON, Python, git and addresses. */
+const ESCAPED_BYTES = /(?:\\x[\da-f]{2}|\\[0-3][0-7]{2}|%[\da-f]{2})+/gi;
+
+const byteOf = (escape: string): number =>
+  /^\\\d/.test(escape) ? parseInt(escape.slice(1), 8) : parseInt(escape.slice(-2), 16);
+
+const unescaped = (text: string): string =>
+  text
+    .replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+    .replace(ESCAPED_BYTES, (run) => new TextDecoder().decode(Uint8Array.from(run.split(/(?=[\\%])/), byteOf)));
+
+/** A name is looked for in the text as it stands, and with its escapes read. */
+const READINGS = [(text: string): string => text, unescaped];
+
 const isFile = (path: string): boolean => extensionOf(path) !== '';
 
 /** Obsidian's own files that name notes, and hold none of their text. */
@@ -44,8 +58,10 @@ export class PrivateNames {
   }
 
   namesNote(text: string): boolean {
-    const composed = text.normalize('NFC');
-    return this.pattern(composed, this.paths.filter(isFile), 'none')?.test(composed) ?? false;
+    return READINGS.some((read) => {
+      const composed = read(text).normalize('NFC');
+      return this.pattern(composed, this.paths.filter(isFile), 'none')?.test(composed);
+    });
   }
 
   count(text: string, titles: Titles): number {
@@ -53,10 +69,12 @@ export class PrivateNames {
   }
 
   hide(text: string, titles: Titles): string {
-    const composed = text.normalize('NFC');
-    const pattern = this.pattern(composed, this.paths, titles);
-    const hidden = pattern ? composed.replace(pattern, PRIVATE_NAME) : composed;
-    return hidden === composed ? text : hidden;
+    return READINGS.reduce((current, read) => {
+      const composed = read(current).normalize('NFC');
+      const pattern = this.pattern(composed, this.paths, titles);
+      const hidden = pattern ? composed.replace(pattern, PRIVATE_NAME) : composed;
+      return hidden === composed ? current : hidden.toWellFormed();
+    }, text);
   }
 
   /** Built on first use, since most texts hold no private title. */
@@ -66,16 +84,15 @@ export class PrivateNames {
 
   private pattern(text: string, paths: string[], titles: Titles): RegExp | null {
     const patterns = paths.flatMap((path) => {
-      const [name, title, encoded] = [nameOf(path), titleOf(path), encodeURIComponent(path.toWellFormed())];
-      const asAddress = encoded !== path && text.includes(encoded) ? [escaped(encoded)] : [];
-      if (!text.includes(title)) return asAddress;
+      const [name, title] = [nameOf(path), titleOf(path)];
+      if (!text.includes(title)) return [];
       // A folder's name can be a common word, so it is matched only as a path.
-      if (!isFile(path)) return [...asAddress, `${escaped(path)}/[^\\n'"]*|(?<=^|['"/])${escaped(name)}(?=$|['":])`];
+      if (!isFile(path)) return [`${escaped(path)}/[^\\n'"]*|(?<=^|['"/])${escaped(name)}(?=$|['":])`];
       // A non-private note can have the same name.
       const spellings = [this.open.has(name) ? path : name].filter((each) => !this.open.has(each)).map(escaped);
       const byTitle = titles === 'all' || (titles === 'outside-folders' && this.given.has(path));
       const asTitle = byTitle && !this.open.has(title) ? [FIELD_START + escaped(title) + FIELD_END] : [];
-      return [...asAddress, ...spellings, ...asTitle];
+      return [...spellings, ...asTitle];
     });
     return patterns.length > 0 ? new RegExp(`(?<!\\w)(${patterns.join('|')})`, 'gm') : null;
   }

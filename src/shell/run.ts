@@ -7,6 +7,7 @@ import { privacyStamp } from '../privacy/stamp';
 import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
 import { isLiteral } from './classifier/text';
 import { exposureOf, mayTransformNames } from './plan/exposure';
+import { privateOutside } from './plan/outside-copies';
 import type { ShellPlan } from './plan/plan';
 import type { ShellDeps, CommandAnalysis } from './plan/analyze';
 import { report } from './report';
@@ -39,7 +40,16 @@ export async function runPlan(
   signal: AbortSignal,
 ): Promise<{ output: ToolOutput; seen: ExposedPrivate }> {
   const { system, vault } = deps;
-  const { analysis, confinement, effects } = plan;
+  const { analysis, effects } = plan;
+  // Without a sandbox, its card has said that it may read private notes.
+  const isAccepted = !plan.confinement && effects.some((effect) => effect.kind === 'command' && effect.mayReadPrivate);
+  const copies = isAccepted ? [] : await privateOutside(deps, analysis, signal);
+  if (copies.length > 0 && !plan.confinement)
+    throw new Error('Nothing was run. A folder that it reads holds private notes. Name the files that you need.');
+  const confinement = plan.confinement && {
+    ...plan.confinement,
+    rules: [...plan.confinement.rules, ...copies.map((path) => ({ path, access: 'secret' as const }))],
+  };
   const unhidden = await watchHidden(deps, analysis.privatePaths);
   const request = { command, timeoutMs: seconds * 1000, confinement };
   const { result, note } = await runWatched(deps, plan.watch, () =>
@@ -48,12 +58,10 @@ export async function runPlan(
 
   const privatePaths = await vault.privatePaths();
   const after = await exposureOf(deps, { ...analysis, privatePaths });
-  // Without a sandbox, its card has said that it may read private notes.
-  const isAccepted = !confinement && effects.some((effect) => effect.kind === 'command' && effect.mayReadPrivate);
   const nowPrivate = [...after.privatePaths, ...(await privateInNewDotNames(deps, analysis))];
   const exposed = isAccepted ? [] : (await unhidden(nowPrivate)).filter((path) => mayHaveAccessed(analysis, path));
   const isHeld = exposed.length > 0;
-  const exposure = { ...after, names: [...plan.exposure.names, ...after.names] };
+  const exposure = { ...after, names: [...plan.exposure.names, ...after.names, ...copies] };
   const text = await report(isHeld ? { ...result, output: HELD_BACK } : result, { ...plan, exposure }, seconds, vault);
   const web = effects.flatMap((effect) => (effect.kind === 'fetch' ? [effect.host ?? 'command'] : []));
   const output = textOutput(text + note, {

@@ -321,3 +321,17 @@ test('when a private folder is gone before the first scan, nothing is sent until
   await agent.restart();
   expect([await zone('Diary/monday.md'), await zone('Work/plan.md')]).toEqual(['notes', 'private']);
 });
+
+test('what lay in the trash before the first run may have come from a private folder', async () => {
+  const { zone, write } = await open({ '.trash/sunday.md': 'An orca wrote.\n' });
+  write('.trash/later.md', 'Shopping.\n');
+  expect([await zone('.trash/sunday.md'), await zone('.trash/later.md')]).toEqual(['private', 'protected']);
+});
+
+test('a note stays private while sync has brought its new path, but has not yet moved it', async () => {
+  const { agent, ways, write, zone, settings } = await open({ 'Work/a.md': 'Orca' }, { keptPrivate: ['Work/a.md'] });
+  await agent.restart(() => write(DATA, JSON.stringify({ format: 1, keptPrivate: ['Work/b.md'] })));
+  expect(await zone('Work/a.md')).toBe('private');
+  ways['on disk']('Work/a.md', 'Work/b.md');
+  expect([await zone('Work/b.md'), settings().heldBack]).toEqual(['private', []]);
+});

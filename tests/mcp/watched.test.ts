@@ -1,5 +1,5 @@
-import { finish, once } from '../support/agent';
-import { existsSync, writeFileSync } from 'node:fs';
+import { deny, finish, once } from '../support/agent';
+import { existsSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually';
 import { toolUse } from '../support/fake-api';
@@ -55,12 +55,30 @@ test('instructions that a server writes stay, and are not obeyed', async () => {
   expect(JSON.stringify(agent.api.requests.at(-1)!.body.system)).not.toContain('PLANTED');
 });
 
+test('a call asks in Full access while the vault has a file that no checkpoint holds', async () => {
+  const { agent } = await withServer({ ...NOTES, 'film.mp4': '' });
+  truncateSync(join(agent.root, 'film.mp4'), 100e6);
+  const { cards } = await agent.call('mcp__s__work', {}, deny);
+  expect(cards).toMatchObject([{ card: { kind: 'mcp', unsaved: ['film.mp4'] } }]);
+});
+
 describeSandboxed('a server in the sandbox', () => {
   test('has its result held back when a private note comes during the call', async () => {
     const { agent, work } = await withServer(NOTES);
     expect(await work('cat *.md', () => agent.put('health.md', MARKED))).toContain('held back');
     expect(await work('ls; cat *.md')).toContain('one');
     expect(agent.sent()).not.toMatch(/SECRET|health/);
+  });
+
+  test('cannot read a plugin’s index that quotes a private note', async () => {
+    const { agent, work } = await withServer({
+      ...NOTES,
+      '健康.md': MARKED,
+      '.smart-env/index.json': '{"\\u5065\\u5eb7.md": "SECRET"}',
+      '.obsidian/plugins/other/data.json': '{"colour": "teal"}',
+    });
+    expect(await work('cat .smart-env/* .obsidian/plugins/other/*')).toContain('teal');
+    expect(agent.sent()).not.toContain('SECRET');
   });
 
   test('cannot read private notes from a dot-folder or from git history', async () => {

@@ -3,6 +3,7 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually } from '../support/eventually';
 import { toolUse } from '../support/fake-api';
+import { tempVault } from '../support/temp-vault';
 import { describeSandboxed, hasBubblewrap, NOTES, open, script } from './shell-agent';
 
 const MARKED = '---\nprivate: true\n---\nSECRET\n';
@@ -45,9 +46,9 @@ describeSandboxed('while a script runs', () => {
     expect([text.includes('held back'), agent.sent().includes('SECRET')]).toEqual([true, false]);
   });
 
-  test('a file that it copied such a note into is held back too', async () => {
+  test('a file that it may have put such a note into is held back too, in whatever form', async () => {
     const agent = await open('full-access');
-    await agent.during(['', 'cat a.md health.md > all.txt; cp a.md copy.md'], () => agent.put('health.md', MARKED));
+    await agent.during(['', 'cat a.md health.md | base64 > all.txt'], () => agent.put('health.md', MARKED));
     expect(agent.services.settings.get().heldBack).toEqual(['all.txt']);
     expect((await agent.call('read', { path: 'all.txt' })).isError).toBe(true);
   });
@@ -61,6 +62,16 @@ describeSandboxed('while a script runs', () => {
     expect(agent.sent()).not.toContain('health');
   });
 
+  test('nor does a name that is escaped, as JSON, Python, ls and addresses do', async () => {
+    const agent = await open('ask', { ...NOTES, '健康 記録.md': MARKED });
+    const print =
+      'for (const n of fs.readdirSync(".")) console.log(encodeURIComponent(n), escape(n).replaceAll("%u", "\\\\u"))';
+    const { text, cards } = await agent.shell(`LC_ALL=C ls --quoting-style=c; node -e '${print}'`, once);
+    expect(text.match(/\[private\]/g)!.length).toBeGreaterThanOrEqual(3);
+    expect(text).not.toMatch(/%E5|\\345|5065|健康/i);
+    expect(cards).toMatchObject([{ card: { seesPrivateNames: true } }]);
+  });
+
   test('a change that stays hidden holds nothing back', async () => {
     const agent = await open('full-access', { ...NOTES, 'health.md': MARKED, 'Diary/a.md': 'SECRET' });
     const { text } = await agent.during(['', 'cat a.md Diary/* health.md'], () => {
@@ -72,6 +83,15 @@ describeSandboxed('while a script runs', () => {
 });
 
 describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sandbox) => {
+  test('a backup outside the vault gives up no private note', async () => {
+    const agent = await open('full-access', { ...NOTES, 'Diary/a.md': 'SECRET' }, sandbox);
+    const backup = tempVault({ 'old/a.md': 'ordinary', 'old/Diary/a.md': 'SECRET', 'old/health.md': MARKED });
+    const { text } = await agent.shell(`grep -r "" ${backup}`);
+    expect(text).toContain(sandbox ? 'ordinary' : 'Nothing was run');
+    expect((await agent.call('read', { path: `${backup}/old/Diary/a.md` })).isError).toBe(true);
+    expect(agent.sent()).not.toMatch(/SECRET|health/);
+  });
+
   test('private copies in a dot-folder are hidden, or the card says that they may be read', async () => {
     const copies = {
       '.stversions/Health~1.md': MARKED,

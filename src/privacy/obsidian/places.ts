@@ -1,10 +1,10 @@
 import type { App, TFile } from 'obsidian';
-import { isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
+import { asObsidianSpells, isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
 import { createQueue } from '../../platform/queue';
 import { yieldToUi, shouldYield, mapYielding } from '../../platform/yield-to-ui';
 import type { Files, ResolvedPath } from '../../vault/disk';
 import { isSealed, TRASH, type Place, type Zone } from '../../vault/place';
-import { placeOf, STRICTEST_FIRST, type ZoneRules } from '../zones';
+import { isPrivateByPath, placeOf, STRICTEST_FIRST, type ZoneRules } from '../zones';
 import { loadZoneRules, type ZoneSettings } from './zone-rules';
 
 export interface LocatedFile {
@@ -57,7 +57,12 @@ export class PlaceResolver {
     // Catching up with a move changes the settings.
     const rules = settings === JSON.stringify(this.zoneSettings()) ? loaded : await this.rules();
     const sealed = found.some(({ inode }) => inode) ? this.sealedInodes(await this.locateAllFiles()) : undefined;
-    return mapYielding(found, (resolved) => withHardLinkZone(placeOf(resolved, rules), sealed?.get(resolved.inode)));
+    return mapYielding(found, (resolved) =>
+      withZoneOfOriginal(
+        placeOf(resolved, rules),
+        this.isBackup(resolved, rules) ? 'private' : sealed?.get(resolved.inode),
+      ),
+    );
   }
 
   async locateOne(path: string): Promise<Place> {
@@ -108,7 +113,7 @@ export class PlaceResolver {
     const sealed = this.sealedInodes(located);
     return located.map(({ file, place }) => ({
       file,
-      place: withHardLinkZone(place, sealed.get(this.inodeOf(file))),
+      place: withZoneOfOriginal(place, sealed.get(this.inodeOf(file))),
     }));
   }
 
@@ -168,6 +173,17 @@ export class PlaceResolver {
     return files;
   }
 
+  /** Whether the path of a file outside the vault ends in that of a note in a private folder. */
+  private isBackup({ path, outside, kind }: ResolvedPath, rules: ZoneRules): boolean {
+    if (!outside || kind !== 'file') return false;
+    const endings = asObsidianSpells(path)
+      .split('/')
+      .map((_, at, names) => names.slice(at).join('/'));
+    return endings
+      .slice(1, -1)
+      .some((ending) => this.app.vault.getFileByPath(ending) && isPrivateByPath(ending, kind, rules));
+  }
+
   private inodeOf(file: TFile): string | undefined {
     return this.known.get(file)?.resolved.inode;
   }
@@ -178,6 +194,6 @@ export class PlaceResolver {
   }
 }
 
-/** A hard link to a private note is private too. */
-const withHardLinkZone = (place: Place, zone: Zone | undefined): Place =>
+/** A hard link to a private note, or a backup of it, is private too. */
+const withZoneOfOriginal = (place: Place, zone: Zone | undefined): Place =>
   zone && !isSealed(place) ? { ...place, zone } : place;

@@ -15,6 +15,8 @@ const ADDRESS_ITEM = 'consilience-base-url';
 const DEVICE_ITEM = 'consilience-device';
 /** The vault's settings while `data.json` is being written, which a full disk or a crash can cut short. */
 const UNSAVED_ITEM = 'consilience-unsaved';
+/** `keptPrivate` as this device last knew it. */
+const KEPT_ITEM = 'consilience-kept-private';
 const PRIVACY_LISTS = ['privateFolders', 'keptPrivate'] as const;
 
 const VAULT_DEFAULTS: VaultSettings = {
@@ -71,6 +73,13 @@ function withPrivacyOf(saved: unknown, unsaved: Stored): Stored {
   };
 }
 
+/** Sync may bring a private note's new path before it moves the note, which then still lies at one of these. */
+function pathsLeft(known: unknown, { keptPrivate }: VaultSettings): string[] {
+  const before = new Set(withDefaults(VAULT_DEFAULTS, { keptPrivate: known }).keptPrivate);
+  const now = new Set(keptPrivate);
+  return keptPrivate.some((path) => !before.has(path)) ? [...before].filter((path) => !now.has(path)) : [];
+}
+
 const originOf = (baseUrl: string): string => (URL.canParse(baseUrl) ? new URL(baseUrl).origin : baseUrl || CLAUDE_API);
 
 const touches = (change: object, group: object): boolean => Object.keys(change).some((key) => key in group);
@@ -103,6 +112,9 @@ export class ObsidianSettings implements SettingsStore {
       baseUrl: typeof address === 'string' ? address : '',
       mcpConfig: app.secretStorage.getSecret(MCP_SECRET) ?? '',
     };
+    const left = pathsLeft(app.loadLocalStorage(KEPT_ITEM), this.current);
+    if (left.length > 0) await this.update({ heldBack: [...new Set([...this.current.heldBack, ...left])] });
+    if (!this.problem) app.saveLocalStorage(KEPT_ITEM, this.current.keptPrivate);
     this.listeners.emit();
     // If the disk is still full, the next start tries again.
     if (isRecord(unsaved) && !this.problem) await this.saveSynced().catch(() => {});
@@ -156,6 +168,7 @@ export class ObsidianSettings implements SettingsStore {
     const { app } = this.plugin;
     const stored = { format: FORMAT, ...withDefaults(VAULT_DEFAULTS, this.current) };
     app.saveLocalStorage(UNSAVED_ITEM, stored);
+    app.saveLocalStorage(KEPT_ITEM, stored.keptPrivate);
     const saving = (this.saving = this.saving.catch(() => {}).then(() => this.plugin.saveData(stored)));
     return saving.then(() => void (this.saving === saving && app.saveLocalStorage(UNSAVED_ITEM, null)));
   }

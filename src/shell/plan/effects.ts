@@ -119,12 +119,13 @@ interface EffectFacts extends Losses {
   leaks: boolean;
   /** See `CommandEffect`. */
   unsaved: string[];
+  seesPrivateNames: boolean;
 }
 
 export function effectsOf(
   command: string,
   analysis: CommandAnalysis,
-  { granted, leaks, unsaved, overwrites, losesUnsaved }: EffectFacts,
+  { granted, leaks, unsaved, seesPrivateNames, overwrites, losesUnsaved }: EffectFacts,
   context: Pick<CallContext, 'userWrote' | 'webSources'>,
 ): Effect[] {
   const { findings, status, learnings } = analysis;
@@ -155,6 +156,7 @@ export function effectsOf(
       sandboxed,
       established: findings.established,
       mayReadPrivate: leaks || mayReadPrivate(analysis),
+      ...(seesPrivateNames && { seesPrivateNames }),
       undoable:
         !findings.irreversible &&
         !losesUnsaved &&

@@ -1,13 +1,14 @@
 /** What is private in the dot-folders and repositories that a command is let into. */
 import { isWithin, overlap } from '../../paths';
 import {
+  dataNaming,
   listByPrivacy,
   isInGit,
   outermostPaths,
   privateInHistory,
   repositoriesAmong,
 } from '../../privacy/private-copies';
-import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
+import { mayQuoteNotes } from '../../privacy/private-names';
 import type { Findings } from '../classifier/findings';
 import { allTouches, readsBroadly, mayReadAnyHistory } from './effects';
 import { isChange } from './places';
@@ -24,8 +25,6 @@ export interface Exposure {
   leaks: boolean;
 }
 
-const MAX_DATA_BYTES = 100 * 2 ** 20;
-const CODE = /\.([cm]?js|css|map|wasm|py[cio]?|so)$/i;
 /** These print a name whole or not at all, so it can be replaced afterwards. */
 const KEEPS_NAMES = /^(git\b.*|redirection|cd|cat|head|tail|grep|rg|sort|uniq|wc|ls|find|echo|printf|true|test|pwd)$/;
 const GIT_WITHOUT_NAMES = /^git( (rev-parse|branch|tag|config|remote|describe|version)\b.*)?$/;
@@ -89,24 +88,6 @@ async function inHistory(
   };
 }
 
-/** Whether one of these files names a private note, where replacing the name is not enough. */
-async function namedIn(
-  { system, vault }: ShellDeps,
-  files: string[],
-  analysis: CommandAnalysis,
-  names: string[],
-): Promise<boolean> {
-  const alters = altersNames(analysis.findings);
-  const risky = files.filter((path) => !CODE.test(path) && (alters || mayQuoteNotes(vault, path)));
-  if (names.length === 0 || risky.length === 0) return false;
-  const known = await PrivateNames.of(vault, names);
-  for (const path of risky) {
-    const [file] = await system.files.readTexts([path], MAX_DATA_BYTES);
-    if (file && known.namesNote(file.text)) return true;
-  }
-  return false;
-}
-
 export async function exposureOf(deps: ShellDeps, analysis: CommandAnalysis): Promise<Exposure> {
   const { visible, read } = dotPlacesOf(analysis);
   const [contents, history] = await Promise.all([listByPrivacy(deps, visible), inHistory(deps, analysis, visible)]);
@@ -114,10 +95,12 @@ export async function exposureOf(deps: ShellDeps, analysis: CommandAnalysis): Pr
   // Versions and deleted notes are notes, which may link to a private one like any other.
   const data = contents.open.filter((path) => !/\.md$/i.test(path) && read.some((place) => isWithin(path, place)));
   const names = [...privatePaths, ...(read.length > 0 ? await deps.vault.formerlyPrivate() : [])];
+  // Replacing the name is not enough in these.
+  const risky = data.filter((path) => altersNames(analysis.findings) || mayQuoteNotes(deps.vault, path));
   return {
     privatePaths,
     names: [...names, ...history.names],
     readsHidden: read.length > 0,
-    leaks: history.leaks || (await namedIn(deps, data, analysis, names)),
+    leaks: history.leaks || (await dataNaming(deps, risky, names)).length > 0,
   };
 }

@@ -12,7 +12,7 @@ import type { Confinement, ShellStatus } from '../shell';
 import { targetsOf } from './claims';
 import { assertWholeCopies, confinementOf } from './confinement';
 import { effectsOf, isUnknown } from './effects';
-import { exposureOf, type Exposure } from './exposure';
+import { exposureOf, mayTransformNames, type Exposure } from './exposure';
 import { lossesOf } from './losses';
 import { assertNoLookAlikes } from './spelling';
 import { analyzeCommand, type ShellDeps, type CommandAnalysis } from './analyze';
@@ -126,11 +126,13 @@ export async function planCommand(deps: ShellDeps, input: ShellInput, context: C
   const confinement = status.sandbox ? await confinementOf(found, declared, locked) : null;
   const outside = (confinement?.rules ?? []).filter(({ path, access }) => access === 'write' && path.startsWith('/'));
   const active = await activeText(deps, found);
+  // A private folder shows only its own name.
+  const seesPrivateNames = confinement !== null && mayTransformNames(found) && found.privatePaths.some(extensionOf);
   const effects = [
     ...effectsOf(
       input.command,
       found,
-      { granted: outside.map(({ path }) => path), leaks: exposure.leaks, unsaved: atRisk, ...losses },
+      { granted: outside.map(({ path }) => path), leaks: exposure.leaks, unsaved: atRisk, seesPrivateNames, ...losses },
       context,
     ),
     ...(active.length > 0 ? active : await uncheckedText(deps, found, context)),

@@ -34,7 +34,12 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
         </>
       );
     case 'mcp':
-      return <ExactText text={JSON.stringify(card.input ?? {}, null, 2)} />;
+      return (
+        <>
+          <ExactText text={JSON.stringify(card.input ?? {}, null, 2)} />
+          <Unsaved paths={card.unsaved} />
+        </>
+      );
     case 'plan':
       return <Markdown text={card.plan} />;
     case 'no-checkpoint':
@@ -44,6 +49,16 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
     case 'budget':
       return null;
   }
+}
+
+function Unsaved({ paths }: { paths?: string[] }): JSX.Element | null {
+  if (!paths) return null;
+  return (
+    <Remark tone="warning">
+      {cardText.unsaved()}
+      <ExactText text={paths.join('\n')} />
+    </Remark>
+  );
 }
 
 export function CommandFacts({ card }: { card: Extract<Card, { kind: 'command' }> }): JSX.Element {
@@ -71,12 +86,7 @@ export function CommandFacts({ card }: { card: Extract<Card, { kind: 'command' }
           <ExactText text={card.overwrites.join('\n')} />
         </Remark>
       )}
-      {card.unsaved && (
-        <Remark tone="warning">
-          {cardText.unsaved()}
-          <ExactText text={card.unsaved.join('\n')} />
-        </Remark>
-      )}
+      <Unsaved paths={card.unsaved} />
       {card.outside.length > 0 && (
         <Remark tone="warning" icon="shield-alert">
           {cardText.escalation()}

@@ -50,6 +50,7 @@ function ownReasons(card: Card): Reason[] {
     case 'command':
       return [
         ...(card.sandboxed ? [] : warn(cardText.noSandbox())),
+        ...(card.seesPrivateNames ? tell(cardText.privateNames()) : []),
         ...(card.labels.includes('network') ? tell(cardText.wholeNetwork()) : []),
       ];
     case 'fetch-guard':
