@@ -17,6 +17,7 @@ export const FOLDERS = checkedOrder({
     settings: 'model',
     vault: 'diff markdown',
     privacy: 'diff markdown settings vault',
+    'vault-map': 'vault',
     identity: 'i18n settings vault privacy',
     undo: 'diff markdown merge vault privacy',
     permissions: 'diff markdown vault',
@@ -34,7 +35,7 @@ export const FOLDERS = checkedOrder({
     agent: 'diff markdown media model settings vault privacy undo permissions tools learnings search skills chat',
     ui: `i18n diff markdown media model settings vault privacy undo permissions tools planted search skills shell mcp
       screen chat`,
-    plugin: `i18n network media model settings vault identity undo tools files planted web learnings search skills
+    plugin: `i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
       shell mcp screen chat agent ui`,
     'main.ts': 'i18n ui plugin',
   }),

@@ -7,12 +7,14 @@ import { sendable } from '../privacy/sendable';
 import { numberLines } from '../text/numbered-lines';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import type { Place } from '../vault/place';
+import { filesOfFolder } from './attached-folder';
 import { readAttached } from './gate';
 import { type Turn } from './turn';
 import type { Withheld } from './withhold';
 
 /** Beyond this many, attached notes are only named, and the model reads those that it needs. */
 const MAX_OPENED = 8;
+const MAX_FOLDERS_OPENED = 2;
 const MAX_PDF_CHARS = 60_000;
 const WITHHELD = textOutput(
   '<app_note>Something that the user attached or has open is private or gone, and was withheld.</app_note>',
@@ -35,6 +37,15 @@ async function describeNote(turn: Turn, { path }: Place, active: boolean, open: 
   } catch (error) {
     return [say(`It could not be read: ${messageOf(error)}`)];
   }
+}
+
+async function describeFolder(turn: Turn, folder: Place, open: boolean): Promise<ToolOutput[]> {
+  const { listed, total, opened } = await filesOfFolder(turn.deps.vault, folder);
+  const which =
+    listed.length < total ? `The ${listed.length} latest of its ${total} files follow.` : 'Its files follow.';
+  const notes = await Promise.all((open ? opened : []).map((note) => describeNote(turn, note, false, true)));
+  // The list names no sources, so a file that turns private loses only its line.
+  return [tag('attached_folder', folder.path, which), textOutput(listed.join('\n') || '(none)'), ...notes.flat()];
 }
 
 function describeSelection({ path }: Place, { text, lines }: Extract<Attachment, { kind: 'selection' }>): ToolOutput {
@@ -63,6 +74,7 @@ export async function describeAttachments(
   capabilities: ModelCapabilities,
 ): Promise<{ parts: ToolOutput[]; withheld: Withheld[] }> {
   const withheld: Withheld[] = [];
+  const folders = attachments.filter(({ kind }) => kind === 'folder');
   const notes = attachments.filter(({ kind }) => kind === 'note');
 
   async function fromVault(attachment: InVault): Promise<ToolOutput[]> {
@@ -72,7 +84,8 @@ export async function describeAttachments(
       return [WITHHELD];
     }
     if (attachment.kind === 'selection') return [describeSelection(place, attachment)];
-    if (attachment.kind === 'folder') return [tag('attached_folder', place.path, 'List or search it as needed.')];
+    if (attachment.kind === 'folder')
+      return describeFolder(turn, place, folders.indexOf(attachment) < MAX_FOLDERS_OPENED);
     // A symlink that leaves the vault is left to the read tool, where the gate sees it.
     const open = notes.indexOf(attachment) < MAX_OPENED && place.zone !== 'outside' && !place.hidden;
     return describeNote(turn, place, attachment.active === true, open);

@@ -1,6 +1,6 @@
 /**
- * What changes during a chat (date, mode, open note, learnings, undone changes) is said in the newest message and
- * not in the system prompt, which keeps the cache warm and earlier thinking valid.
+ * What changes during a chat (date, mode, open note, learnings, undone changes, the map of the vault) is said in the
+ * newest message and not in the system prompt, which keeps the cache warm and earlier thinking valid.
  */
 import { eventsOf, since, type EventOf } from '../chat/events';
 import { changesIn, inContext } from '../chat/history';
@@ -13,7 +13,7 @@ import { sendable } from '../privacy/sendable';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import { describeAttachments } from './attachments';
 import { type Turn } from './turn';
-import { commandPart, reportWithheld } from './withhold';
+import { commandPart, mapPart, reportWithheld } from './withhold';
 
 const MODES: Record<Mode, string> = {
   ask: 'Ask. The user approves each change and command on a card, so make the call instead of asking in words.',
@@ -65,7 +65,9 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
   const messages = eventsOf(since(unbriefed, 'passages-found'), 'user-message');
   const drafts = messages.map(({ draft, at }) => withPathTimes(draft, at));
   const known = earlier.flatMap(({ learnings }) => learnings);
+  const hasMap = earlier.some(({ parts }) => parts.some(({ map }) => map));
   const loading = Promise.all([
+    hasMap ? null : mapPart(turn),
     undoNotes(turn, eventsOf(unbriefed, 'files-restored')),
     drafts.length > 0 ? deps.search.recall(drafts.map(({ text }) => text).join('\n'), known) : [],
     describeAttachments(
@@ -75,7 +77,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
     ),
     Promise.all(messages.map(({ id, draft }) => commandPart(turn, id, draft.text))),
   ]);
-  const [undone, learnings, attached, commands] = await untilAborted(loading, signal);
+  const [map, undone, learnings, attached, commands] = await untilAborted(loading, signal);
 
   const mode = turn.mode();
   const status = [
@@ -84,6 +86,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
     ...(instruction ? [instruction] : []),
   ];
   const parts = [
+    ...(map ? [map] : []),
     ...(status.length > 0 ? [note(status.join('\n'))] : []),
     ...undone,
     ...learnings.map(learningPart),

@@ -28,6 +28,8 @@ export interface AgentDeps {
   settings: SettingsStore;
   vault: Vault;
   loadTools(signal: AbortSignal): Promise<TurnTools>;
+  /** The map of the vault; null while it is not ready. */
+  describeVault(): Promise<string | null>;
   /** The prompt that a `/command` stands for; null when the text is not one. */
   expandCommand(text: string): Promise<string | null>;
 }

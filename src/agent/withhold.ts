@@ -95,14 +95,17 @@ class EventCheck {
   }
 
   private async briefing(event: EventOf<'briefed'>): Promise<ChatEvent> {
-    const parts = await Promise.all(
-      event.parts.map(
-        async (part) => (await (part.command ? this.command(part) : this.output(part))) ?? CONTEXT_WITHHELD,
-      ),
-    );
+    const parts = await Promise.all(event.parts.map(async (part) => (await this.part(part)) ?? CONTEXT_WITHHELD));
     if (parts.every((part, at) => part === event.parts[at])) return event;
     const learnings = event.learnings.filter((learning) => !this.withheld.some(({ path }) => path === learning));
     return { ...event, parts, learnings };
+  }
+
+  private async part(part: BriefedPart): Promise<BriefedPart | null> {
+    if (!part.map) return part.command ? this.command(part) : this.output(part);
+    // Any note may have counted towards the map, so it is made again.
+    const now = await mapPart(this.turn);
+    return JSON.stringify(now) === JSON.stringify(part) ? part : (now ?? { content: [] });
   }
 
   /** Its note may have turned private, and so may a name among its arguments. */
@@ -214,6 +217,11 @@ class EventCheck {
 export async function commandPart({ deps }: Turn, messageId: string, text: string): Promise<BriefedPart | null> {
   const prompt = await deps.expandCommand(text);
   return prompt === null ? null : { ...textOutput(`<command>\n${prompt}\n</command>`), command: messageId };
+}
+
+export async function mapPart({ deps }: Turn): Promise<BriefedPart | null> {
+  const map = await deps.describeVault();
+  return map === null ? null : { ...textOutput(map), map: true };
 }
 
 /** The system prompt quotes a note that has turned private, so it has to be built again. */

@@ -14,8 +14,8 @@ export interface BlockTime {
   durationMs?: number;
 }
 
-/** `command` is the id of the message whose `/command` it expands. */
-export type BriefedPart = ToolOutput & { command?: string };
+/** `command` is the id of the message whose `/command` it expands. `map` marks the map of the vault. */
+export type BriefedPart = ToolOutput & { command?: string; map?: true };
 
 /** A new type of event needs a new format. Older versions ignore new fields and new kinds of notice. */
 export type EventBody =

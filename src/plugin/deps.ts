@@ -7,7 +7,7 @@ import { createCheckpoints } from '../undo/create-checkpoints';
 import type { System } from './system';
 
 /** The services that do I/O, created once for the plugin. */
-export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'expandCommand'> {
+export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'describeVault' | 'expandCommand'> {
   checkpoints: ReturnType<typeof createCheckpoints>;
   search: Search;
   mcp: TrustedServers;

@@ -15,6 +15,7 @@ import type { Services } from '../ui/services';
 import type { Checkpoints } from '../undo/checkpoints';
 import { createCheckpoints } from '../undo/create-checkpoints';
 import { watchTyping } from '../undo/obsidian/watch-typing';
+import { VaultMap } from '../vault-map/obsidian/vault-map';
 import type { PluginDeps } from './deps';
 import { createSystem } from './node/system';
 import type { System } from './system';
@@ -72,12 +73,15 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
   const deps = await createDeps(plugin);
   const { checkpoints, search, settings, system, vault } = deps;
   const prompts = new UserPrompts(vault, settings, deps.planted);
+  const map = new VaultMap(plugin.app, vault);
   let loader: Promise<AgentDeps['loadTools']> | undefined;
   const toolLoader = (): Promise<AgentDeps['loadTools']> =>
     (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, prompts)));
   const chats = new OpenChats(system.chats, {
     ...deps,
     loadTools: async (signal) => (await toolLoader())(signal),
+    // A chat can do without the map.
+    describeVault: () => map.describe().catch(() => null),
     expandCommand: (text) => prompts.expandCommand(text),
   });
   if (settings.problem) new Notice(settingsProblemText[settings.problem](), 0);
@@ -89,10 +93,11 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
     recovered: recover(checkpoints, chats).catch(reportCheckpoints),
     slashCommands: () => prompts.commands(),
     // What fails here fails again, and is shown, when the message is sent.
-    preload: () => void Promise.allSettled([toolLoader(), import('../model/anthropic/sdk-model')]),
+    preload: () => void Promise.allSettled([toolLoader(), map.prepare(), import('../model/anthropic/sdk-model')]),
     async dispose() {
       const stopped = chats.dispose();
       search.dispose();
+      map.dispose();
       deps.mcp.dispose();
       await stopped;
       checkpoints.dispose();

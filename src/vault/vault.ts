@@ -102,6 +102,8 @@ export interface Vault {
   /** Paths of the notes and canvases that hold exactly this text, less the private ones. */
   notesContaining(text: string): Promise<string[]>;
   activeContent(path: string, text: string): Promise<ActiveContent>;
+  /** The same object for as long as the settings that say what is private stay the same. */
+  privacyRules(): Promise<object>;
   /** What a sandbox must hide: the private folders, and the private files outside them. */
   privatePaths(): Promise<string[]>;
   /**

@@ -99,7 +99,7 @@ test('what the model has answered stays as it was sent', async () => {
   await agent.run({ text: 'Look', attachments: [selection] });
   mark();
   expect(noticesIn(await agent.run('More'))).toEqual([]);
-  expect(agent.api.lastRequest.body.messages[0].content[1].text).toContain('tusk');
+  expect(agent.api.lastRequest.body.messages[0].content[2].text).toContain('tusk');
   expect(agent.api.rejections).toEqual([]);
 });
 

@@ -30,6 +30,7 @@ async function openSample(log: string, others = {}) {
   const chats = new OpenChats(services.system.chats, {
     ...services,
     loadTools: async () => ({ system: 'A sample prompt.', tools, warnings: [] }),
+    describeVault: async () => null,
     expandCommand: async () => null,
   });
   const chat = await chats.open('signed');

@@ -124,6 +124,7 @@ async function openGate() {
   const chats = new OpenChats(services.system.chats, {
     ...services,
     loadTools: async () => ({ system: 'Probe.', tools: [probe], warnings: [] }),
+    describeVault: async () => null,
     expandCommand: async () => null,
   });
   api.always('Done.');

@@ -95,6 +95,8 @@ export function createVault({ app, system: { files }, settings, following }: Vau
       return found.flatMap((place, index) => (isSealed(place) ? [] : [{ ...place, path: paths[index] ?? place.path }]));
     },
 
+    privacyRules: () => places.rules(),
+
     async privatePaths() {
       await saveEditors(app);
       return listPrivate();
