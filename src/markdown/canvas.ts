@@ -31,10 +31,12 @@ export const canvasLinks = (json: string): string[] =>
     ...(typeof text === 'string' ? wikiLinksIn(text).map(({ target }) => target) : []),
   ]);
 
+const JSON_STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+
 /** Changes the strings that can refer to a file. It edits the JSON text, so that the file keeps its layout. */
 export function replaceInCanvas(json: string, replace: (value: string, kind: 'path' | 'text') => string): string {
   return json.replace(
-    /("(file|background|text)"\s*:\s*)("[^"\\]*(?:\\.[^"\\]*)*")/g,
+    new RegExp(String.raw`("(file|background|text)"\s*:\s*)(${JSON_STRING})`, 'g'),
     (whole, lead: string, key: string, literal: string) => {
       const value = stringIn(literal);
       if (value === undefined) return whole;
@@ -42,6 +44,18 @@ export function replaceInCanvas(json: string, replace: (value: string, kind: 'pa
       return changed === value ? whole : lead + JSON.stringify(changed);
     },
   );
+}
+
+/** The same for the heading or block that a file's card is narrowed to. */
+export function replaceSubpathsInCanvas(json: string, replace: (subpath: string, file: string) => string): string {
+  const nodes = json.includes('"subpath"') ? nodesOf(json).filter(({ subpath }) => typeof subpath === 'string') : [];
+  const fields = new RegExp(String.raw`("subpath"\s*:\s*)(${JSON_STRING})`, 'g');
+  return json.replace(fields, (whole, lead: string, literal: string) => {
+    const { file, subpath } = nodes.shift() ?? {};
+    if (typeof file !== 'string' || typeof subpath !== 'string' || subpath !== stringIn(literal)) return whole;
+    const changed = replace(subpath, file);
+    return changed === subpath ? whole : lead + JSON.stringify(changed);
+  });
 }
 
 function stringIn(literal: string): string | undefined {

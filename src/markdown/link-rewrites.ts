@@ -1,15 +1,17 @@
 import { parseDocument, Scalar, visit } from 'yaml';
 import { applySplices, type Splice } from '../diff/splice';
 import type { Span } from '../text/span';
-import { replaceInCanvas } from './canvas';
+import { replaceInCanvas, replaceSubpathsInCanvas } from './canvas';
 import { frontMatterOf } from './front-matter';
-import { linksIn, writeTarget } from './link-syntax';
+import { allLinksIn, writeTarget } from './link-syntax';
 
 /** Each returns what it was given to leave a link alone. */
-interface Retarget {
+export interface Retarget {
   link(target: string): string;
   /** A canvas names files by their whole path. */
   file(path: string): string;
+  /** `subpath` has its `#`. `target` is as it was written, and empty for a link within the note. */
+  subpath?(subpath: string, target: string): string;
 }
 
 /** Changes the targets of a note's links, in its text and its properties, and nothing else. */
@@ -30,10 +32,12 @@ export function rewriteNote(text: string, codeLines: readonly Span[], retarget: 
   return applySplices(head, properties ? [properties] : []) + body.join('');
 }
 
-export const rewriteCanvas = (json: string, retarget: Retarget): string =>
-  replaceInCanvas(json, (value, kind) =>
+export function rewriteCanvas(json: string, retarget: Retarget): string {
+  const anchored = replaceSubpathsInCanvas(json, (subpath, file) => retarget.subpath?.(subpath, file) ?? subpath);
+  return replaceInCanvas(anchored, (value, kind) =>
     kind === 'text' ? rewriteNote(value, fencedLines(value), retarget) : retarget.file(value),
   );
+}
 
 const linesOf = (text: string): string[] => (text ? text.split(/(?<=\n|\r(?!\n))/) : []);
 
@@ -45,13 +49,16 @@ function fencedLines(text: string): Span[] {
 /** `skipped` is in order. */
 function linkSplices(text: string, retarget: Retarget, skipped: Span[] = []): Splice[] {
   let next = 0;
-  return linksIn(text).flatMap((link) => {
+  return allLinksIn(text).flatMap((link) => {
     while ((skipped[next]?.[1] ?? Infinity) <= link.start) next++;
     if ((skipped[next]?.[0] ?? Infinity) <= link.start) return [];
-    const target = retarget.link(link.target);
-    return target === link.target
-      ? []
-      : [{ ...link, text: writeTarget(target, link, text.slice(link.start, link.end)) }];
+    const { target, subpath } = link;
+    const splice = ({ start, end }: Omit<Splice, 'text'>, from: string, to: string): Splice[] =>
+      to === from ? [] : [{ start, end, text: writeTarget(to, link, text.slice(start, end)) }];
+    return [
+      ...splice(link, target, target && retarget.link(target)),
+      ...splice(subpath, subpath.text, subpath.text && (retarget.subpath?.(subpath.text, target) ?? subpath.text)),
+    ];
   });
 }
 

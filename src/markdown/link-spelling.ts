@@ -48,7 +48,8 @@ export class LinkSpelling {
     return foldPath(found) === foldPath(written) && !isRespelled ? written : found;
   }
 
-  private unambiguousTarget(link: string, sourcePath: string): string | undefined {
+  /** The folded path of the one file that a link can mean after the moves. */
+  unambiguousTarget(link: string, sourcePath: string): string | undefined {
     const files = this.pathsByName.get(linkKey(link)) ?? [];
     const folded = foldPath(link);
     const isWhole = nameOf(folded).includes('.') && files.some((file) => nameOf(file) === nameOf(folded));

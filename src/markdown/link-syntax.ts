@@ -11,13 +11,15 @@ interface LinkParts {
   alias?: string;
 }
 
-/** Where a link names its file. Its subpath, alias and title lie outside `start` and `end`. */
+/** Where a link names its file. Its subpath, alias and title lie outside its own `start` and `end`. */
 interface LinkText {
   start: number;
   end: number;
   /** With escapes undone. */
   target: string;
   syntax: 'wiki' | 'markdown' | 'angle';
+  /** Its `text` has the `#` and no escapes, or is empty. */
+  subpath: { start: number; end: number; text: string };
 }
 
 // The bounds keep matching linear on one huge line.
@@ -68,14 +70,17 @@ export function parseSubpath(subpath: string): { page?: string; headings: string
 }
 
 /** Everything written like a link to a file, wherever it stands. */
-export function linksIn(text: string): LinkText[] {
+export const linksIn = (text: string): LinkText[] => allLinksIn(text).filter(({ target }) => target);
+
+/** With the links within the note itself, whose target is empty. */
+export function allLinksIn(text: string): LinkText[] {
   const links: LinkText[] = [];
   for (const match of text.matchAll(LINK)) {
     const { wiki, inline, defined } = match.groups ?? {};
     const link = wiki
       ? wikiTarget(wiki, match.index + 2)
       : markdownTarget(inline ?? defined ?? '', match.index + match[0].length);
-    if (link?.target) links.push(link);
+    if (link) links.push(link);
   }
   return links;
 }
@@ -108,20 +113,33 @@ export function writeTarget(target: string, { syntax }: LinkText, written: strin
 }
 
 function wikiTarget(inner: string, offset: number): LinkText {
-  const { path } = splitLink(inner);
+  const { path, subpath, target } = splitLink(inner);
   const start = offset + path.length - path.trimStart().length;
-  return { start, end: start + path.trim().length, target: asObsidianSpells(path.trim()), syntax: 'wiki' };
+  return {
+    start,
+    end: start + path.trim().length,
+    target: asObsidianSpells(path.trim()),
+    syntax: 'wiki',
+    subpath: { start: offset + path.length, end: offset + target.length, text: subpath },
+  };
 }
 
 function markdownTarget(address: string, end: number): LinkText | undefined {
   const angled = address.startsWith('<') && address.endsWith('>');
-  const { path } = splitTarget(angled ? address.slice(1, -1) : address);
+  const { path, subpath } = splitTarget(angled ? address.slice(1, -1) : address);
   if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(path)) return undefined;
   const start = end - address.length + Number(angled);
-  const target = asObsidianSpells(decoded(path.replace(/\\([^\w\s])/g, '$1')));
-  return { start, end: start + path.length, target, syntax: angled ? 'angle' : 'markdown' };
+  const pathEnd = start + path.length;
+  return {
+    start,
+    end: pathEnd,
+    target: asObsidianSpells(decoded(path)),
+    syntax: angled ? 'angle' : 'markdown',
+    subpath: { start: pathEnd, end: pathEnd + subpath.length, text: decoded(subpath) },
+  };
 }
 
-function decoded(path: string): string {
-  return tryOr(path, () => decodeURI(path));
+function decoded(written: string): string {
+  const unescaped = written.replace(/\\([^\w\s])/g, '$1');
+  return tryOr(unescaped, () => decodeURI(unescaped));
 }

@@ -78,9 +78,21 @@ export interface Clash {
   undone: string;
 }
 
+/** What an undo does about links, by the paths of the files that hold them. */
+export interface LinkEffects {
+  /** These change too, so that their links go on working. */
+  updated: string[];
+  /** These were asked for, but stay: all that would be taken back is links, which would then be broken. */
+  kept: string[];
+  /** These would have to change too, but are read-only or not UTF-8. */
+  broken: string[];
+}
+
 export interface UndoPlan {
   changeIds: string[];
   steps: UndoStep[];
+  /** As they would be with every conflict undone. They are worked out again for the choices that are made. */
+  links?: LinkEffects;
   /** Changes whenever running the plan would do something other than what was shown. */
   fingerprint: string;
 }
@@ -139,7 +151,10 @@ export interface Checkpoints {
   toRedo(changeIds: string[]): Promise<string[]>;
   /** `changeIds` are oldest first. The plan takes back all of them, the uncertain ones too. */
   planUndo(changeIds: string[]): Promise<UndoPlan>;
-  undo(chatId: string, plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
+  /** Waits for the vault's write lock, and `signal` ends that wait. */
+  undo(chatId: string, plan: UndoPlan, choices: ConflictChoices, signal?: AbortSignal): Promise<UndoResult>;
+  /** The id of the chat whose tool call is changing the vault, in any window. An undo has to wait for it. */
+  busyChat(): Promise<string | null>;
   /**
    * Takes back one of a change's `passageReverts`, as an undo of its own. Null, with nothing touched, where later edits
    * overlap the passage or its versions are gone.

@@ -9,7 +9,7 @@ import { recoverInterrupted } from './recover';
 import { revertPassage } from './revert-passage';
 import { type CheckpointStore, sameContent } from './store';
 import type { WatchTyping } from './typing';
-import { planUndo, undo } from './undo';
+import { planUndoWithLinks, undo } from './undo';
 
 export interface CheckpointOptions {
   system: { checkpoints: CheckpointStore };
@@ -93,12 +93,13 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       // Planning holds no lock, and a tidy meanwhile drops the merged texts that it has saved.
       for (;;) {
         const version = await store.logVersion();
-        const { plan } = await planUndo(deps, changeIds);
+        const plan = await planUndoWithLinks(deps, changeIds);
         if ((await store.logVersion()) === version) return plan;
       }
     },
-    undo: (chatId, plan, choices) =>
-      locked(() => undo(deps, chatId, plan, choices))
+    busyChat: async () => (await store.pending())?.chatId ?? null,
+    undo: (chatId, plan, choices, signal) =>
+      locked(() => undo(deps, chatId, plan, choices), signal)
         .finally(tidyIfNeeded)
         .catch((error: unknown) => ({
           kind: 'done',

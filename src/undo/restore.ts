@@ -17,7 +17,7 @@ import { findInTrash, moveToTrash } from './trash';
 
 export interface UndoDeps {
   store: CheckpointStore;
-  vault: Pick<Vault, 'apply' | 'saveEditors' | 'closeEditors' | 'locateAll' | 'follow'>;
+  vault: Pick<Vault, 'apply' | 'saveEditors' | 'closeEditors' | 'locateAll' | 'follow' | 'links'>;
 }
 
 interface RestoreResult {

@@ -23,7 +23,7 @@ import { endOperation, newId } from './recover';
 import type { PathState, UndoIntent } from './store';
 import type { Restored } from './undo-state';
 
-export async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ plan: UndoPlan; preview: UndoPreview }> {
+async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ plan: UndoPlan; preview: UndoPreview }> {
   await deps.vault.saveEditors();
   const preview = await previewUndo(deps.store, deps.vault, changeIds);
   const folderAction = folderActionOf(preview);
@@ -44,6 +44,16 @@ export async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ p
   ];
   const fingerprint = await versionOf(bytesOf(JSON.stringify(fingerprintParts)));
   return { plan: { changeIds, steps, fingerprint }, preview };
+}
+
+/** The plan for the user, who is also told what becomes of links. */
+export async function planUndoWithLinks(deps: UndoDeps, changeIds: string[]): Promise<UndoPlan> {
+  const { plan, preview } = await planUndo(deps, changeIds);
+  const choices = Object.fromEntries(plan.steps.map(({ path }) => [path, 'undo' as const]));
+  const { links } = await planDeltas({ store: deps.store, links: deps.vault.links }, preview, choices, '');
+  const kept = new Set(links.kept);
+  const stays = ({ path, action }: UndoStep): boolean => kept.has(path) && action !== 'conflict';
+  return { ...plan, steps: plan.steps.map((step) => (stays(step) ? { ...step, action: 'none' } : step)), links };
 }
 
 /** An id ends with its path, so that a plan can name a file that this store does not have. */
@@ -101,7 +111,8 @@ export async function undo(
   const { plan, preview } = await planUndo(deps, shown.changeIds);
   if (plan.fingerprint !== shown.fingerprint) return { kind: 'stale', plan };
   const id = newId();
-  const intent: UndoIntent = { work: 'undo', id, chatId, deltas: await planDeltas(store, preview, choices, id) };
+  const planned = await planDeltas({ store, links: deps.vault.links }, preview, choices, id);
+  const intent: UndoIntent = { work: 'undo', id, chatId, deltas: planned.deltas };
   if (intent.deltas.length === 0) return { kind: 'done', restored: [] };
   await store.begin(intent);
   const { deltas, error } = await restore(deps, intent, false);

@@ -46,6 +46,7 @@ export function folderVault(root: string) {
     unsaved,
     saveEditors,
     follow: async () => null,
+    links: { targets: () => [], resolve: () => null, sources: async () => [] },
     closeEditors: saveEditors,
     async apply(edits: readonly FileEdit[]) {
       await saveEditors();

@@ -1,9 +1,10 @@
 import { extensionOf, nameOf } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
 import { mapYielding } from '../../platform/yield-to-ui';
-import type { ConflictChoices } from '../checkpoints';
+import type { ConflictChoices, LinkEffects } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
 import { applyChoices, type ChosenTrack } from './choices';
+import type { LinkDeps } from './layouts';
 import { isFolderDelta } from './lineage';
 import {
   arrives,
@@ -21,18 +22,21 @@ import { type PlanningStore, newTrack, parentsOf, type FileTrack } from './track
 
 /** The deltas that carry out the undo, given the user's choices. A conflict without a choice is left alone. */
 export async function planDeltas(
-  store: PlanningStore,
+  deps: LinkDeps,
   preview: UndoPreview,
   choices: ConflictChoices,
   id: string,
-): Promise<Delta[]> {
+): Promise<{ deltas: Delta[]; links: LinkEffects }> {
+  const { store } = deps;
   const chosen = (await mapYielding(preview.files, (track) => applyChoices(store, track, choices))).flat();
   const undone = new Set(
     [...chosen, ...preview.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
   );
   const serves = (track: FileTrack): boolean =>
     track.deltas.some(({ accompanies }) => !accompanies || undone.has(accompanies));
-  const files = await assignPaths(store, preview, chosen.filter(serves));
+  const placed = await assignPaths(store, preview, chosen.filter(serves));
+  const { withLinksMended } = await import('./links');
+  const { tracks: files, effects: links } = await withLinksMended(deps, preview.operations, placed);
   const claim = pathAllocator(preview, files);
   for (const track of files.filter(arrives)) claim(track.undone.path);
   const wanted = preview.folders.filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder)));
@@ -41,11 +45,8 @@ export async function planDeltas(
     .filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder) || homes.has(folder.now.path)))
     .map((folder) => (arrives(folder) && !claim(folder.now.path, true) ? { ...folder, undone: folder.now } : folder));
   const tracks: ChosenTrack[] = [...files, ...folders, ...newParents(preview, files, folders)];
-  return toDeltas(
-    tracks.filter((track) => !isHidden(track) || !isNoOp(track)),
-    preview.emptyUndos,
-    id,
-  );
+  const acting = tracks.filter((track) => !isHidden(track) || !isNoOp(track));
+  return { deltas: toDeltas(acting, preview.emptyUndos, id), links };
 }
 
 const isTrashCopy = ({ deltas }: FileTrack): boolean => deltas.some(({ accompanies }) => accompanies);

@@ -2,13 +2,23 @@ import { ancestorsOf } from '../../paths/ancestors';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import type { Vault } from '../../vault/vault';
 import type { UndoStep } from '../checkpoints';
-import { ABSENT, type Delta, type PathState, sameContent, sameState, type PathSnapshot } from '../store';
+import {
+  ABSENT,
+  type Delta,
+  type Operation,
+  type PathState,
+  sameContent,
+  sameState,
+  type PathSnapshot,
+} from '../store';
 import { isFolderDelta } from './lineage';
 import { followRenamedFolders } from './renamed-folders';
-import { type PlanningStore, newTrack, selectDeltas, type FileTrack, walkBack } from './tracks';
+import { type PlanningStore, newTrack, selectDeltas, type FileTrack, walkBack, withRelinks } from './tracks';
 
 /** What undoing some changes would do to the vault as it is now. */
 export interface UndoPreview {
+  /** From the first that holds one of the changes to the newest. */
+  operations: Operation[];
   files: FileTrack[];
   folders: FileTrack[];
   /** The current state of every path that the undo may use or remove. */
@@ -21,7 +31,7 @@ export interface UndoPreview {
 
 export const exists = (state: PathState): boolean => state.kind !== 'absent';
 
-export const isHidden = ({ deltas }: FileTrack): boolean => deltas.every(({ hidden }) => hidden);
+export const isHidden = ({ deltas, relinked }: FileTrack): boolean => !relinked && deltas.every(({ hidden }) => hidden);
 
 /** The path by which the user knows the file. */
 export const pathOf = ({ now, undone }: FileTrack): string => (exists(now.state) ? now : undone).path;
@@ -44,7 +54,7 @@ export async function previewUndo(
   changeIds: string[],
 ): Promise<UndoPreview> {
   const operations = await store.history(changeIds);
-  const selected = selectDeltas(operations, changeIds);
+  const selected = withRelinks(operations, selectDeltas(operations, changeIds));
   const walked = await walkBack(store, operations, selected);
   const pathNow = followRenamedFolders(store, vault, operations);
   for (const track of walked.filter(arrives)) {
@@ -64,6 +74,7 @@ export async function previewUndo(
   const seen = await snapshotWithParents(store, wanted);
   const known = new Set([...selected].map(({ id }) => id));
   const preview = {
+    operations,
     files: joinAtSamePath(walked, seen),
     folders: walkFoldersBack(folderDeltas, seen),
     seen,

@@ -13,6 +13,7 @@ import {
   sameContent,
   sameState,
 } from '../store';
+import { undoStates } from '../undo-state';
 import { allKept, allUndone, clashesIn, partsBetween } from './clashes';
 import { type FileLineage, traceLineage, indexOperation, isFolderDelta } from './lineage';
 
@@ -38,6 +39,8 @@ export interface FileTrack {
   /** The user's version, which later changes had replaced. Set if a conflict appeared only after undoing those. */
   userVersion?: Pick<FileTrack, 'undone' | 'deltas' | 'partly'>;
   merged: boolean;
+  /** It was not asked for, and changes only so that its links go on working. */
+  relinked?: boolean;
   /** A conflict over the whole file: its name, its existence, or content that cannot be merged. */
   conflict: boolean;
   unavailable: boolean;
@@ -71,6 +74,22 @@ export function selectDeltas(operations: Operation[], ids: string[]): Set<Delta>
       return [...chosen, ...deltas.filter(isParent)];
     }),
   );
+}
+
+/** An undo's rewrite of links, in a file that it was not asked to restore. */
+export const isRelink = ({ undoes, from, hidden }: Delta): boolean => undoes?.length === 0 && !from && !hidden;
+
+/** Adds the relinks made right on top of the selected deltas, which would otherwise clash as if the user had edited. */
+export function withRelinks(operations: Operation[], selected: Set<Delta>): Set<Delta> {
+  const deltas = operations.flatMap((operation) => operation.deltas);
+  const undone = undoStates(deltas.filter(({ undoes }) => undoes));
+  const [all, last] = [new Set(selected), new Map<string, PathState>()];
+  for (const delta of deltas) {
+    const isOnTop = sameContent(last.get(delta.path) ?? ABSENT, delta.before);
+    if (isRelink(delta) && isOnTop && !undone.has(delta.id)) all.add(delta);
+    if (all.has(delta)) last.set(delta.path, delta.after);
+  }
+  return all;
 }
 
 export const newTrack = (now: FileVersion): FileTrack => ({

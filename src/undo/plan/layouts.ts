@@ -1,0 +1,150 @@
+/** Where files and headings were at some time, against where an undo leaves them. */
+import { type AnchorChanges, anchorChanges, subpathAfter } from '../../markdown/anchors';
+import type { Retarget } from '../../markdown/link-rewrites';
+import { LinkSpelling } from '../../markdown/link-spelling';
+import { asObsidianSpells, extensionOf, foldPath } from '../../paths';
+import { yieldToUi } from '../../platform/yield-to-ui';
+import type { Links } from '../../vault/vault';
+import { type Operation, type PathState, sameContent } from '../store';
+import { arrives, exists, isHidden } from './preview';
+import { type FileTrack, type PlanningStore, readText } from './tracks';
+
+export interface LinkDeps {
+  store: PlanningStore;
+  links: Links;
+}
+
+/** Its paths are those of its time, as Obsidian spells them. */
+export interface Layout {
+  /** The files that end up at another path, and that path. */
+  moves: Map<string, string>;
+  /** The notes that end up with a heading renamed. */
+  anchors: Map<string, AnchorChanges>;
+  /** Takes the links of one file from that time to after the undo. */
+  retarget(source: string): Required<Retarget>;
+}
+
+type Versions = [path: string, then: PathState, final: PathState];
+
+async function renamedHeadings(store: PlanningStore, files: Versions[]): Promise<Layout['anchors']> {
+  const anchors: Layout['anchors'] = new Map();
+  for (const [path, then, final] of files) {
+    if (extensionOf(path) !== 'md' || sameContent(then, final)) continue;
+    await yieldToUi();
+    const [before, after] = [await readText(store, then), await readText(store, final)];
+    const changes = before !== null && after !== null ? anchorChanges(before, after) : null;
+    if (changes && [...changes.values()].some(Boolean)) anchors.set(asObsidianSpells(path), changes);
+  }
+  return anchors;
+}
+
+/** Indexing a large vault's names takes a while, and most undos need none. */
+function lazy<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+function layoutOf(
+  { moves, anchors }: Omit<Layout, 'retarget'>,
+  resolve: Links['resolve'],
+  spelling: () => LinkSpelling,
+): Layout {
+  const retarget = (source: string): Required<Retarget> => ({
+    link(written) {
+      const target = resolve(written, source);
+      return (target !== null && spelling().respell(written, source, target)) || written;
+    },
+    file: (written) => moves.get(asObsidianSpells(written)) ?? written,
+    subpath(subpath, link) {
+      const changes = anchors.get(link === '' ? source : (resolve(link, source) ?? ''));
+      return (changes && subpathAfter(subpath, changes)) ?? subpath;
+    },
+  });
+  return { moves, anchors, retarget };
+}
+
+const movesAmong = (pairs: Iterable<[string, string]>): Map<string, string> =>
+  new Map(
+    [...pairs]
+      .filter(([from, to]) => from !== to)
+      .map(([from, to]) => [asObsidianSpells(from), asObsidianSpells(to)] as const),
+  );
+
+const remaining = (tracks: FileTrack[]): FileTrack[] =>
+  tracks.filter((track) => !isHidden(track) && exists(track.undone.state));
+
+/** The paths of the deleted files that come back. */
+export const returning = (tracks: FileTrack[]): string[] =>
+  remaining(tracks)
+    .filter((track) => arrives(track) && !exists(track.now.state))
+    .map(({ undone }) => asObsidianSpells(undone.path));
+
+export async function presentLayout({ store, links }: LinkDeps, tracks: FileTrack[]): Promise<Layout> {
+  const files = remaining(tracks).filter(({ now }) => exists(now.state));
+  const moves = movesAmong(files.map(({ now, undone }) => [now.path, undone.path]));
+  const anchors = await renamedHeadings(
+    store,
+    files.map(({ now, undone }) => [now.path, now.state, undone.state]),
+  );
+  return layoutOf(
+    { moves, anchors },
+    (link, source) => links.resolve(link, source),
+    lazy(() => new LinkSpelling(links.targets(), (path) => moves.get(path) ?? path, returning(tracks))),
+  );
+}
+
+interface Recorded {
+  /** Before the first of the operations. */
+  origin: string;
+  /** After the last. */
+  state: PathState;
+}
+
+/** The files that the operations changed, by the path that they left each at. */
+function recordedFiles(operations: Operation[]): Map<string, Recorded> {
+  const files = new Map<string, Recorded>();
+  for (const { deltas } of operations) {
+    const shown = deltas.filter(({ hidden, before }) => !hidden && before.kind === 'file');
+    const origins = shown.map(({ path, from = path }) => files.get(from)?.origin ?? from);
+    for (const { from } of shown) if (from !== undefined) files.delete(from);
+    shown.forEach(({ path, after }, at) => files.set(path, { origin: origins[at] ?? path, state: after }));
+  }
+  return files;
+}
+
+/** The layout just before the first of the operations, which go on to the newest. Null if the undo leads back to it. */
+export async function pastLayout(
+  { store, links }: LinkDeps,
+  tracks: FileTrack[],
+  operations: Operation[],
+): Promise<Layout | null> {
+  const recorded = recordedFiles(operations);
+  const finals = new Map<string, FileTrack['undone']>();
+  for (const [path, { origin, state }] of recorded) if (exists(state)) finals.set(origin, { path, state });
+  const originOf = ({ now, deltas }: FileTrack): string =>
+    (recorded.get(now.path) ?? recorded.get(deltas[0]?.path ?? ''))?.origin ?? now.path;
+  const undone = remaining(tracks).filter((track) => !('beside' in track));
+  for (const track of undone) finals.set(originOf(track), track.undone);
+
+  const moves = movesAmong([...finals].map(([origin, { path }]) => [origin, path]));
+  // The links to a heading are mended by the operation that renames it.
+  const versions = (operations[0]?.deltas ?? []).map(({ path, from = path, before }): Versions => {
+    return [from, before, finals.get(from)?.state ?? before];
+  });
+  const anchors = await renamedHeadings(store, versions);
+  if (moves.size + anchors.size === 0) return null;
+
+  const targets = lazy(() => {
+    const known = new Set([...recorded.keys(), ...undone.map(({ now }) => now.path)].map(asObsidianSpells));
+    const paths = [...links.targets().filter((path) => !known.has(path)), ...[...finals.keys()].map(asObsidianSpells)];
+    return new Map(paths.map((path) => [foldPath(path), path]));
+  });
+  const spellingAfter = (moved: (path: string) => string): (() => LinkSpelling) =>
+    lazy(() => new LinkSpelling([...targets().values()], moved));
+  const then = spellingAfter((path) => path);
+  return layoutOf(
+    { moves, anchors },
+    (link, source) => targets().get(then().unambiguousTarget(link, source) ?? '') ?? null,
+    spellingAfter((path) => moves.get(path) ?? path),
+  );
+}
