@@ -40,8 +40,8 @@ export async function revertPassage(
   const undone = await withText(store, now, text);
   const only = { ...newTrack(now), undone, deltas: [delta], merged: true, ...(!isLast && { partly: [delta] }) };
   const id = newId();
-  const planned = await planDeltas(store, { ...preview, files: [only], folders: [] }, {}, id);
-  const intent: UndoIntent = { work: 'undo', id, chatId, deltas: planned };
+  const planned = await planDeltas({ store, links: vault.links }, { ...preview, files: [only], folders: [] }, {}, id);
+  const intent: UndoIntent = { work: 'undo', id, chatId, deltas: planned.deltas };
   await store.begin(intent);
   const { deltas, error } = await restore(deps, intent, false);
   await endOperation(store, intent, deltas);
