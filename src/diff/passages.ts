@@ -40,6 +40,18 @@ function follow(position: number, edits: readonly Splice[], side: -1 | 1): numbe
 const touches = (edit: Splice, { start, end }: Splice): boolean =>
   start === end ? edit.start <= start && start <= edit.end : edit.start < end && start < edit.end;
 
+/** Old and new words that alternate cannot be read, so those with only a space or a particle between them are joined. */
+function asPhrases(text: string, words: readonly Splice[]): Splice[] {
+  const phrases: Splice[] = [];
+  for (const word of words) {
+    const last = phrases.at(-1);
+    if (last && word.start - last.end <= 1)
+      Object.assign(last, { end: word.end, text: last.text + text.slice(last.end, word.start) + word.text });
+    else phrases.push({ ...word });
+  }
+  return phrases;
+}
+
 /** The passages of which something is left in `current`. All three texts are as an editor has them. */
 export function passagesLeft(before: string, after: string, current: string): Passage[] {
   const edits = wordEdits(after, current);
@@ -49,6 +61,6 @@ export function passagesLeft(before: string, after: string, current: string): Pa
     const words = narrowed(after, revert)
       .filter((word) => !edits.some((edit) => touches(edit, word)))
       .flatMap((word) => shiftSplices([word], follow(word.start, edits, 1) - word.start));
-    return words.length > 0 ? { index, words } : [];
+    return words.length > 0 ? { index, words: asPhrases(current, words) } : [];
   });
 }

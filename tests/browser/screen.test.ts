@@ -122,6 +122,9 @@ describeWithDesktop('screen control from the pane', () => {
       await answer('今回のみ許可');
       await pane.locator('.csl-card').waitFor();
       await rimBecomes('amber');
+      // Another application could run a command, so none answers a card now.
+      for (const id of ['allow-card', 'deny-card'])
+        expect(await pane.evaluate(`app.commands.executeCommandById('consilience:${id}')`)).toBe(false);
       expect((await rim()).colours).toEqual(Array(8).fill(AMBER));
 
       // A click of the user's goes through the glow.

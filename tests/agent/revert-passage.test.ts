@@ -1,0 +1,66 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { once, openAgent } from '../support/agent';
+import { toolUse } from '../support/fake-api';
+
+const note = (...days: string[]) => `\uFEFF${days.map((day, at) => `Step ${at} is on ${day}.\r\n`).join('\r\n')}`;
+const BEFORE = note('Mon', 'Tue', 'Wed');
+const edit = toolUse('edit', {
+  path: 'a.md',
+  edits: Object.entries({ Mon: 'Thu', Tue: 'Fri', Wed: 'Sat' }).map(([old_text, new_text]) => ({ old_text, new_text })),
+});
+
+async function edited() {
+  const agent = await openAgent({ 'a.md': BEFORE });
+  agent.chat.setMode('auto-edit');
+  for (const reply of [edit, 'Done.']) agent.api.reply(reply);
+  const [{ id }] = (await agent.run('Move the days')).changes;
+  const undo = async (ids: string[]) => agent.chat.undo(await agent.services.checkpoints.planUndo(ids), {});
+  const state = () => {
+    const { undoneBy, kept } = agent.chat.view().turns[0].changes[0];
+    return undoneBy ? (kept ?? 'undone') : 'applied';
+  };
+  return { agent, id, undo, state, redo: async () => undo(await agent.services.checkpoints.toRedo([id])) };
+}
+
+test('a reverted passage shows as a partial undo, also after a restart, and the model is told', async () => {
+  const { agent, id, undo, state } = await edited();
+  expect(await agent.chat.revertPassage(id, 1)).toBe(true);
+  await agent.restart();
+  expect([agent.text('a.md'), state()]).toEqual([note('Thu', 'Tue', 'Sat'), 'part']);
+  agent.api.reply('I see.');
+  await agent.run('And now?');
+  expect(agent.sent()).toContain('a.md: partly undone');
+  await undo([id]);
+  expect([agent.text('a.md'), state()]).toEqual([BEFORE, 'undone']);
+});
+
+test('reverting every passage undoes the change, and Redo brings all of it back', async () => {
+  const { agent, id, redo, state } = await edited();
+  for (const index of [2, 0, 0, 1]) await agent.chat.revertPassage(id, index);
+  expect([agent.text('a.md'), state()]).toEqual([BEFORE, 'undone']);
+  await redo();
+  expect([agent.text('a.md'), state()]).toEqual([note('Thu', 'Fri', 'Sat'), 'applied']);
+});
+
+test("the user's words beside a passage stay, and a passage that they rewrote is refused", async () => {
+  const { agent, id, state } = await edited();
+  const mine = note('Thu', 'Sun', 'Sat').replace('Step 0', 'My step 0');
+  writeFileSync(join(agent.root, 'a.md'), mine);
+  expect([await agent.chat.revertPassage(id, 1), await agent.chat.revertPassage(id, 9)]).toEqual([false, false]);
+  expect([agent.text('a.md'), state()]).toEqual([mine, 'applied']);
+  await agent.chat.revertPassage(id, 0);
+  expect([agent.text('a.md'), state()]).toEqual([mine.replace('Thu', 'Mon'), 'part']);
+});
+
+test('only changes that no card showed are announced for marking', async () => {
+  const agent = await openAgent({ 'a.md': BEFORE });
+  const announced: string[] = [];
+  agent.services.chats.onUnreviewed((_, changes) => announced.push(...changes.map(({ path }) => path)));
+  for (const reply of [edit, 'Done.', toolUse('write', { path: 'b.md', content: 'b' }), 'Done.'])
+    agent.api.reply(reply);
+  await agent.run('Move the days', once);
+  agent.chat.setMode('auto-edit');
+  await agent.run('Write b');
+  expect(announced).toEqual(['b.md']);
+});
