@@ -2,6 +2,7 @@ import { dialog } from '../pane';
 import type { World } from '../world';
 import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
+import { EDITOR_ACTIONS } from './editor';
 import { MACHINE_ACTIONS } from './machine';
 import { TRUST_ACTIONS } from './trust';
 import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
@@ -13,6 +14,7 @@ const IN_WINDOW: Actions = {
   ...UNDO_ACTIONS,
   ...NOTE_ACTIONS,
   ...TRUST_ACTIONS,
+  ...EDITOR_ACTIONS,
   'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
   'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],
 };

@@ -15,7 +15,7 @@ const isPrivate = ({ oracle: { privacy } }: World, path: string): boolean =>
 const notesUnder = (world: World, top: string): string[] =>
   notesIn(world.paths((path) => `${path}/`.startsWith(`${top}/`)).join());
 
-function inSettings(world: World, act: (settings: HTMLElement) => void): Promise<void> {
+export function inSettings(world: World, act: (settings: HTMLElement) => void): Promise<void> {
   need(world.full.length === 0);
   const { setting } = world.app;
   return world.finish(async () => {

@@ -25,6 +25,11 @@ export class Words {
     }
   }
 
+  /** For a word that was typed into a proposal. One that is in a note stays owed there. */
+  releaseTyped(word: string): void {
+    this.inChats.delete(word);
+  }
+
   releaseNote(note: string): void {
     for (const [word, place] of this.inNotes) if (place === note) this.inNotes.delete(word);
   }
@@ -39,7 +44,11 @@ export class Words {
   }
 
   lookAtDisk(files: Files): void {
-    for (const word of markersIn([...files.values()].join())) this.saved.add(word);
+    for (const word of markersIn([...files.values()].join())) {
+      this.saved.add(word);
+      // A rewording that has landed is part of the AI's change, and goes with its undo.
+      if (word.startsWith('zqt')) this.releaseTyped(word);
+    }
   }
 
   checkNotes(files: Files): void {
