@@ -1,6 +1,7 @@
 import type { Change } from '../diff/changes';
-import { isWithin, overlap, zoneKey } from '../paths';
+import { asVaultPath, isWithin, overlap, zoneKey } from '../paths';
 import { Listeners } from '../platform/listeners';
+import { createQueue } from '../platform/queue';
 import type { Checkpoints } from '../undo/checkpoints';
 import { activeNotesAmong, stillActive } from './active-notes';
 import type { Planted, PlantedFile, WatchScope } from './planted';
@@ -28,7 +29,7 @@ export class PlantedFiles implements Planted {
   private record: PlantedRecord = { runs: [], suspects: [], notes: [] };
   private readonly listeners = new Listeners();
   private readonly loaded: Promise<void>;
-  private saving: Promise<void> = Promise.resolve();
+  private readonly enqueue = createQueue();
   private unsaved = false;
 
   constructor(private readonly deps: PlantedDeps) {
@@ -134,7 +135,7 @@ export class PlantedFiles implements Planted {
     const { vault, system } = this.deps;
     const suspects = this.record.suspects.map(async (suspect) => {
       const path = suspect.path && (await vault.follow(suspect.path, suspect.at));
-      const [found] = path ? await system.files.resolve([`./${path}`]) : [];
+      const [found] = path ? await system.files.resolve([asVaultPath(path)]) : [];
       return { ...suspect, path: path && (found?.kind !== 'absent' || found.symlink) ? path : '' };
     });
     return Promise.all(suspects);
@@ -171,11 +172,11 @@ export class PlantedFiles implements Planted {
 
   /** If the disk is full, the record stays in memory and is saved later. */
   private save(): Promise<void> {
-    return (this.saving = this.saving
-      .then(() => this.deps.system.planted.savePlanted(JSON.stringify({ ...this.record, format: FORMAT })))
-      .then(
-        () => void (this.unsaved = false),
-        () => void (this.unsaved = true),
-      ));
+    return this.enqueue(() =>
+      this.deps.system.planted.savePlanted(JSON.stringify({ ...this.record, format: FORMAT })),
+    ).then(
+      () => void (this.unsaved = false),
+      () => void (this.unsaved = true),
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { asVaultPath } from '../paths';
 import type { Change } from '../diff/changes';
 import { shortList } from '../files/access';
 import type { Effect } from '../permissions/effects';
@@ -32,7 +33,7 @@ export async function runWatched<Result>(
 ): Promise<{ result: Result; note: string }> {
   if (!scope) return { result: await act(), note: '' };
   const { result, planted } = await deps.planted.watch(scope, act);
-  const places = await deps.vault.locateAll(planted.map((path) => `./${path}`));
+  const places = await deps.vault.locateAll(planted.map(asVaultPath));
   const shown = planted.filter((_, at) => places[at] && !isSealed(places[at]));
   const note =
     '\n[These came or changed in a protected place during the call, and were not on its card. They stay where they ' +

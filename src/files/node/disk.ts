@@ -122,10 +122,8 @@ async function walk(location: string, path: string, found: string[]): Promise<st
 async function scanPrivateNotes(root: string, marks: PrivateMarkCache): ReturnType<Files['scanPrivateNotes']> {
   const [marked, others]: [string[], string[]] = [[], []];
   for (const { path } of await visibleTree(root)) {
-    const location = root + sep + (sep === '/' ? path : path.replaceAll('/', sep));
-    const mark = mayBeText(path) && marks.has(location, tryLstat(location));
-    // Most are known, and need no `await`.
-    ((typeof mark === 'boolean' ? mark : await mark) ? marked : others).push(path);
+    const location = join(root, path);
+    (mayBeText(path) && (await marks.has(location, tryLstat(location))) ? marked : others).push(path);
     if (shouldYield()) await yieldToUi();
   }
   return { marked, others };

@@ -29,24 +29,12 @@ function fileHasPrivateMark(location: string): Promise<boolean> | null {
   return hasPrivateMark(text);
 }
 
-interface Mark {
-  /** A promise only until the note has been parsed. */
-  marked: boolean | Promise<boolean>;
-}
-
 /** Caches which notes have the `private` property. */
 export class PrivateMarkCache {
-  private readonly known = new StatCache<Mark>();
+  private readonly known = new StatCache<Promise<boolean>>();
 
-  has(location: string, stats: Stats | undefined): boolean | Promise<boolean> {
-    if (!stats?.isFile()) return false;
-    const entry = this.known.get(location, stats, () => {
-      const reading = fileHasPrivateMark(location);
-      if (!reading) return null;
-      const read: Mark = { marked: reading.then((marked) => (read.marked = marked)) };
-      return read;
-    });
+  async has(location: string, stats: Stats | undefined): Promise<boolean> {
     // A file that is locked, as by a sync client, counts as private.
-    return entry?.marked ?? true;
+    return stats?.isFile() ? (this.known.get(location, stats, () => fileHasPrivateMark(location)) ?? true) : false;
   }
 }

@@ -1,5 +1,5 @@
 import type { App, TFile } from 'obsidian';
-import { asObsidianSpells, isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
+import { asVaultPath, asObsidianSpells, isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
 import { createQueue } from '../../platform/queue';
 import { yieldToUi, shouldYield, mapYielding } from '../../platform/yield-to-ui';
 import type { Files, ResolvedPath } from '../../vault/disk';
@@ -25,7 +25,7 @@ const MAX_PATH_LENGTH = 4096;
 const BATCH = 1000;
 
 /** With "./", a note called "~" is not taken for the home folder. */
-export const literalPath = (path: string): string => (isAbsolute(path) ? path : `./${path}`);
+export const literalPath = (path: string): string => (isAbsolute(path) ? path : asVaultPath(path));
 
 /** Resolves paths and their zones. It reads the files themselves, so a stale Obsidian index cannot cause a leak. */
 export class PlaceResolver {
@@ -162,7 +162,7 @@ export class PlaceResolver {
     });
     for (let start = 0; start < changed.length; start += BATCH) {
       const batch = changed.slice(start, start + BATCH).map((file) => ({ file, path: file.path, ...file.stat }));
-      const found = await this.files.resolve(batch.map(({ path }) => `./${path}`));
+      const found = await this.files.resolve(batch.map(({ path }) => asVaultPath(path)));
       await this.catchUp(found);
       batch.forEach(({ file, path, mtime, size }, index) => {
         const resolved = found[index];

@@ -1,5 +1,5 @@
 /** Resolves the places that a command names, and those that it must not reach. */
-import { folderOf, isWithin, nameOf } from '../../paths';
+import { asVaultPath, folderOf, isWithin, nameOf } from '../../paths';
 import type { WatchDeps } from '../../planted/watch-call';
 import type { Checkpoints } from '../../undo/checkpoints';
 import { type Files } from '../../vault/disk';
@@ -96,7 +96,7 @@ export async function analyzeCommand(
   const accesses = [...new Map(findings.accesses.map((access) => [JSON.stringify(access), access])).values()];
   const touches = (await Promise.all(accesses.map((access) => resolver.touches(access)))).flat();
 
-  const locateAll = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map((path) => `./${path}`));
+  const locateAll = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map(asVaultPath));
   const inVault = async (paths: string[]): Promise<string[]> => {
     const places = await vault.locateAll(paths.map((path) => (path === ANY ? '.' : path)));
     return places.flatMap(({ path, zone }) =>
@@ -111,7 +111,7 @@ export async function analyzeCommand(
   const [privatePaths, dots, learnings, named, copied, history] = await Promise.all([
     vault.privatePaths(),
     locateAll(dotNamesAndLinks.filter((path) => nameOf(path).startsWith('.'))),
-    vault.locate(`./${settings.get().learningsFolder}`),
+    vault.locate(asVaultPath(settings.get().learningsFolder)),
     locateAll(guardedNames),
     inVault(findings.copied),
     inVault(findings.history),

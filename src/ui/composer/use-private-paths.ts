@@ -1,5 +1,6 @@
 import { debounce, type Events } from 'obsidian';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { asVaultPath } from '../../paths';
 import { isSealed } from '../../vault/place';
 import { useLoaded } from '../base/hooks';
 import { useServices } from '../context';
@@ -14,7 +15,7 @@ export function usePrivatePaths(paths: string[]): string[] {
   const [revision, setRevision] = useState(0);
   const key = paths.join('\n');
   const found = useLoaded(async () => {
-    const places = await Promise.all(paths.map((path) => vault.locate(`./${path}`)));
+    const places = await Promise.all(paths.map((path) => vault.locate(asVaultPath(path))));
     return paths.filter((_, index) => places[index] && isSealed(places[index]));
   }, [key, revision]);
   const lookAgain = (): void => setRevision((count) => count + 1);

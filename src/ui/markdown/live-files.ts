@@ -2,17 +2,11 @@ import { type App, debounce, type EventRef, type TAbstractFile, TFile } from 'ob
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { FileNames } from './file-names';
 
-/** Larger vaults are indexed over several tasks, and links are rendered again at the end. */
-const FILES_PER_TASK = 5000;
-
 /** Keeps a `FileNames` in step with the vault. */
 class LiveFiles {
   readonly names = new FileNames();
   readonly listeners = new Set<() => void>();
   private readonly events: EventRef[];
-  private readonly pending: string[];
-  /** Pending paths that an event has already handled. */
-  private readonly settled = new Set<string>();
   /** Moving a folder fires one event for each of its files. */
   private readonly announce = debounce(() => this.listeners.forEach((listener) => listener()), 50);
 
@@ -22,29 +16,15 @@ class LiveFiles {
       vault.on('delete', (file) => this.update(file.path, null)),
       vault.on('rename', (file, from) => this.update(from, file)),
     ];
-    this.pending = vault.getFiles().map(({ path }) => path);
-    this.indexPending();
+    for (const { path } of vault.getFiles()) this.names.add(path);
   }
 
   stop(): void {
     for (const event of this.events) this.vault.offref(event);
-    this.pending.length = 0;
-  }
-
-  private indexPending(): void {
-    for (const path of this.pending.splice(0, FILES_PER_TASK)) if (!this.settled.has(path)) this.names.add(path);
-    if (this.pending.length === 0) return;
-    window.setTimeout(() => {
-      this.indexPending();
-      if (this.pending.length === 0) this.announce();
-    });
   }
 
   private update(from: string, to: TAbstractFile | null): void {
-    for (const path of [from, to?.path ?? from]) {
-      this.names.remove(path);
-      if (this.pending.length > 0) this.settled.add(path);
-    }
+    for (const path of [from, to?.path ?? from]) this.names.remove(path);
     if (to instanceof TFile) this.names.add(to.path);
     this.announce();
   }

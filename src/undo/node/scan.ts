@@ -1,10 +1,9 @@
-import { closeSync, constants, openSync, readlinkSync, type Stats } from 'node:fs';
+import { readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { messageOf, tryOr } from '../../platform/errors';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { isOutside } from '../store';
 import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
 import { type Entry, fileEntry, isPlaceholder, isRacy, isText, type Limits, matches, withinBudget } from './entry';
-import { readAt } from './frames';
 import type { StoreLog } from './log';
 import type { VaultTree } from './tree';
 
@@ -32,25 +31,10 @@ export interface FoundFile {
 const SMALL_BYTES = 4e6;
 const BATCH_ENTRIES = 500;
 const BATCH_BYTES = 256 * 1024;
-/** `lstat` calls are batched, which is faster than interleaving them with map lookups. */
-const RUN = 128;
 const READ_ATTEMPTS = 3;
 const USER = process.getuid?.();
 
-/** Uses `O_NOATIME` where allowed, because updating the access time costs a write per file. */
-function readStart(path: string, { size, uid }: Stats): Buffer {
-  const unnoted = process.platform === 'linux' && uid === USER;
-  const fd = openSync(path, unnoted ? constants.O_RDONLY | constants.O_NOATIME : 'r');
-  try {
-    return readAt(fd, 0, size);
-  } finally {
-    closeSync(fd);
-  }
-}
-
-function targetOf(link: string): string | null {
-  return tryOr(null, () => readlinkSync(link));
-}
+const targetOf = (link: string): string | null => tryOr(null, () => readlinkSync(link));
 
 /**
  * Brings the manifest up to date with the disk, saving contents on the way. It makes synchronous calls, which are several
@@ -81,14 +65,9 @@ export class Scan {
     const outside = isOutside(root);
     for (let listing = queue.pop(); listing; listing = queue.pop()) {
       if (outside) this.countOutside(root, listing.size);
-      const [paths, absolutes] = [[...listing.keys()], [...listing.values()]];
-      let run: (Stats | undefined | null)[] = [];
-      for (let at = 0; at < paths.length; at++) {
-        if (at % RUN === 0) {
-          if (shouldYield() || this.batchIsFull()) await this.pause();
-          run = absolutes.slice(at, at + RUN).map((absolute) => this.lstat(absolute));
-        }
-        const [path, stats] = [paths[at] as string, run[at % RUN]];
+      for (const [path, absolute] of listing) {
+        if (shouldYield() || this.batchIsFull()) await this.pause();
+        const stats = this.lstat(absolute);
         if (stats === null) continue;
         if (stats?.isDirectory()) {
           const inside = this.folder(path, stats, shallow);
@@ -98,10 +77,8 @@ export class Scan {
         const known = this.log.index.entries.get(path);
         if (known?.kind !== 'file') this.drop(path, false);
         if (stats?.isFile()) {
-          if (!this.shouldRead(path, stats, known, depth(path))) continue;
-          if (shouldYield() || this.batchIsFull()) await this.pause();
-          await this.capture(path, stats);
-        } else if (stats?.isSymbolicLink()) this.symlink(path, absolutes[at] as string, known);
+          if (this.shouldRead(path, stats, known, depth(path))) await this.capture(path, stats);
+        } else if (stats?.isSymbolicLink()) this.symlink(path, absolute, known);
         else this.drop(path, true);
       }
     }
@@ -214,7 +191,7 @@ export class Scan {
       const racy = isRacy(stats);
       const hash =
         stats.size < (isText(path) ? SMALL_BYTES : BATCH_BYTES)
-          ? this.read(absolute, stats)
+          ? this.read(absolute)
           : await this.copy(path, absolute, stats);
       if (hash && !this.log.index.blobs.has(hash)) this.saved.push(path);
       const entry = fileEntry(stats, hash, racy);
@@ -234,9 +211,9 @@ export class Scan {
   }
 
   /** Null when the file cannot be read. */
-  private read(absolute: string, stats: Stats): string | null {
+  private read(absolute: string): string | null {
     try {
-      const bytes = readStart(absolute, stats);
+      const bytes = readFileSync(absolute);
       const hash = hashOf(bytes);
       this.blobs.set(hash, bytes);
       this.blobBytes += bytes.length;
