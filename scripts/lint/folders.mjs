@@ -27,7 +27,7 @@ export const FOLDERS = checkedOrder({
     web: 'markdown network media vault undo permissions tools',
     learnings: 'markdown vault permissions tools files planted',
     search: 'markdown media settings vault privacy tools files planted learnings',
-    skills: 'markdown settings vault tools planted',
+    skills: 'i18n markdown settings vault tools planted',
     shell: 'vault privacy undo permissions tools files planted web',
     mcp: 'i18n network media settings vault privacy permissions tools files planted web shell',
     screen: 'tools',

@@ -10,6 +10,7 @@ import type { ModelCapabilities } from '../model/catalogue';
 import type { Mode } from '../permissions/approval';
 import { untilAborted } from '../platform/abort';
 import { sendable } from '../privacy/sendable';
+import { commandWordIn } from '../skills/arguments';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import { describeAttachments } from './attachments';
 import { type Turn } from './turn';
@@ -94,5 +95,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
     ...commands.flatMap((command) => command ?? []),
   ];
   reportWithheld(turn, attached.withheld);
+  for (const name of drafts.flatMap(({ text }, at) => (commands[at] ? [] : (commandWordIn(text) ?? []))))
+    log.append({ type: 'notice', notice: { kind: 'unknown-command', name } });
   if (parts.length > 0) log.append({ type: 'briefed', parts, mode, learnings: learnings.map(({ path }) => path) });
 }

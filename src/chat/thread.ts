@@ -72,6 +72,15 @@ function withResult(turn: TurnView, { callId, outcome, output, at }: EventOf<'to
 
 const withEnd = (turn: TurnView, end: TurnEnd): TurnView => ({ ...turn, end, items: withWorkStopped(turn.items) });
 
+function briefingItems({ parts, learnings }: EventOf<'briefed'>, key: string): ThreadItem[] {
+  const commands = parts.flatMap(({ command, content: [first] }): ThreadItem[] => {
+    if (!command || first?.type !== 'text') return [];
+    const prompt = first.text.replace(/^<command>\n|\n<\/command>$/g, '');
+    return [{ kind: 'notice', key: `${key}-${command}`, notice: { kind: 'command', prompt } }];
+  });
+  return learnings.length > 0 ? [...commands, { kind: 'learnings', key, paths: learnings }] : commands;
+}
+
 function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
   const add = (item: ThreadItem): TurnView => ({ ...turn, items: [...turn.items, item] });
   const notify = (notice: Notice): TurnView => add({ kind: 'notice', key, notice });
@@ -84,7 +93,7 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
     case 'user-message':
       return add({ kind: 'steering', key, draft: event.draft });
     case 'briefed':
-      return event.learnings.length > 0 ? add({ kind: 'learnings', key, paths: event.learnings }) : turn;
+      return { ...turn, items: [...turn.items, ...briefingItems(event, key)] };
     case 'assistant-message':
       return { ...turn, items: withReply(turn.items, event) };
     case 'tokens-used':

@@ -58,6 +58,9 @@ export type Notice =
   | { kind: 'compacted'; summary: string }
   /** The reply hit the output limit and was continued or asked for again. */
   | { kind: 'truncated' }
+  /** What a `/command` stood for. */
+  | { kind: 'command'; prompt: string }
+  | { kind: 'unknown-command'; name: string }
   | { kind: 'undone'; paths: string[] }
   /** Notes that were not sent, being private. Or `lost`; or not sent `again`, after a reply that broke off. */
   | { kind: 'withheld'; paths: string[]; why?: 'lost' | 'again' }

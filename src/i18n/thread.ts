@@ -85,6 +85,11 @@ export const refusalText = messages({
 });
 
 export const noticeText = messages({
+  command: ['What the command sent', 'コマンドが送った内容'],
+  unknownCommand: [
+    'There is no command {{name}}, so this was sent as plain text.',
+    '{{name}} というコマンドはないため、通常のメッセージとして送信しました。',
+  ],
   retry: [
     '{{cause}} Trying again in {{seconds}}s (attempt {{attempt}}).',
     '{{cause}}{{seconds}} 秒後に再試行します（{{attempt}} 回目）。',

@@ -9,11 +9,11 @@ import { computerTool } from '../screen/tool';
 import { graphTool } from '../search/tools/graph';
 import { searchTool } from '../search/tools/search';
 import { shellTool } from '../shell/tool';
-import { OBSIDIAN_SKILLS } from '../skills/built-in';
 import type { UserPrompts } from '../skills/obsidian/user-prompts';
 import { skillTool } from '../skills/tool';
 import { declared } from '../tools/on-demand';
 import { type Tool } from '../tools/tool';
+import { FetchedPages } from '../web/pages';
 import { fetchTool } from '../web/tool';
 import type { PluginDeps } from './deps';
 
@@ -25,8 +25,10 @@ async function shellTools(deps: PluginDeps): Promise<Tool[]> {
 /** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
 export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentDeps['loadTools'] {
   const { search, system, settings } = deps;
+  const pages = new FetchedPages();
   const fetch = fetchTool({
     ...deps,
+    pages,
     readableText: async (...page) => (await import('../web/page')).readableText(...page),
   });
   const standard = [searchTool(search), graphTool(search), learnTool(deps), ...fileTools(deps), fetch, ...planTools];
@@ -40,16 +42,18 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentD
     });
 
   return async (signal) => {
-    const [instructions, own, shell, mcp] = await Promise.all([
+    const [instructions, skills, shell, mcp] = await Promise.all([
       prompts.instructions(),
       prompts.skills(),
       shellTools(deps),
       mcpTools(deps, signal),
     ]);
-    const skills = [...own, ...OBSIDIAN_SKILLS.filter(({ name }) => !own.some((skill) => skill.name === name))];
     return {
       system: systemPrompt({ instructions, skills }),
-      sources: [...(instructions ? [instructions.path] : []), ...own.map(({ folder }) => `${folder}/SKILL.md`)],
+      sources: [
+        ...(instructions ? [instructions.path] : []),
+        ...skills.flatMap(({ folder }) => (folder ? `${folder}/SKILL.md` : [])),
+      ],
       tools: [
         ...standard.map(declared),
         ...shell,

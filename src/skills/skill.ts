@@ -7,8 +7,20 @@ export interface Skill {
   folder?: string;
 }
 
-/** A note in the commands folder. Sending `/name arguments` runs it. */
+/** What the model reads on loading a skill. */
+export const instructionsOf = ({ body, folder }: Skill): string =>
+  folder ? `${body}\n\nPaths in this skill are relative to ${folder}/.` : body;
+
+/** A note in the commands folder, a built-in command or a skill. Sending `/name arguments` runs it. */
 export interface SlashCommand {
   name: string;
   description: string;
+}
+
+export interface Command extends SlashCommand {
+  body: string;
+  /** It has no placeholders: a `$1` in a skill belongs to some script. */
+  verbatim?: boolean;
+  /** Another name that runs it. */
+  alias?: string;
 }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { defineTool, described } from '../tools/define';
 import { manualOf } from '../tools/on-demand';
 import { textOutput, type Tool } from '../tools/tool';
-import type { Skill } from './skill';
+import { instructionsOf, type Skill } from './skill';
 
 const input = z.object({ name: described(z.string(), "As listed under Skills, or a tool's.") });
 
@@ -17,8 +17,7 @@ export const skillTool = (skills: readonly Skill[], tools: readonly Tool[]): Too
       const tool = tools.find((each) => each.name === name);
       if (!skill && tool) return { summary: name, effects: [], run: async () => textOutput(manualOf(tool)) };
       if (!skill) throw new Error(`There is no such skill. There are: ${skills.map((each) => each.name).join(', ')}.`);
-      const where = skill.folder ? `\n\nPaths in this skill are relative to ${skill.folder}/.` : '';
       const sources = skill.folder ? [`${skill.folder}/SKILL.md`] : [];
-      return { summary: name, effects: [], run: async () => textOutput(skill.body + where, { sources }) };
+      return { summary: name, effects: [], run: async () => textOutput(instructionsOf(skill), { sources }) };
     },
   });

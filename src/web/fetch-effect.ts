@@ -3,7 +3,7 @@ import type { CallContext } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import { addressesIn, isRecordedNote } from '../undo/note-addresses';
 import type { Vault } from '../vault/vault';
-import { addressPrefix } from './address';
+import { addressPrefix, spellingsOf } from './address';
 import type { Web } from './web';
 
 export interface AddressDeps {
@@ -28,6 +28,12 @@ async function isInUserNote({ checkpoints, vault }: AddressDeps, url: string): P
   return false;
 }
 
+async function isUserSupplied(deps: AddressDeps, spellings: string[], context: CallContext): Promise<boolean> {
+  if (spellings.some((spelling) => context.userWrote(spelling))) return true;
+  for (const spelling of spellings) if (await isInUserNote(deps, spelling).catch(() => false)) return true;
+  return false;
+}
+
 /** Judges an address, as it was written, without touching the network. */
 export async function fetchEffect(deps: AddressDeps, address: string, context: CallContext): Promise<FetchEffect> {
   const { href, host } = new URL(address);
@@ -35,7 +41,7 @@ export async function fetchEffect(deps: AddressDeps, address: string, context: C
     kind: 'fetch',
     url: href,
     host,
-    userSupplied: context.userWrote(address) || (await isInUserNote(deps, address).catch(() => false)),
+    userSupplied: await isUserSupplied(deps, spellingsOf(address), context),
     local: await deps.system.web.isLocal(href),
   };
 }

@@ -5,7 +5,9 @@ import type { Web, WebResponse } from './web';
 const MAX_REDIRECTS = 10;
 
 /** `problem` can quote a server, as a certificate's names or a redirect's address do. */
-export type FetchOutcome = { url: URL; hosts: string[] } & ({ response: WebResponse } | { problem: string });
+export type FetchOutcome<Content> = { url: URL; hosts: string[] } & (
+  { response: WebResponse; content: Content } | { problem: string }
+);
 
 export const problemOf = (error: unknown): string => {
   const { message, code } = error as { message?: string; code?: string };
@@ -15,18 +17,22 @@ export const problemOf = (error: unknown): string => {
 /** Going from http to https on the same host reaches nobody new. */
 const originsCovering = ({ origin }: URL): string[] => [origin, origin.replace(/^https:/, 'http:')];
 
-/** Requests an address that the gate has allowed, and asks it again for each new origin and each local address. */
-export async function follow(
+/**
+ * Requests an address that the gate has allowed, and asks it again for each new origin and each local address.
+ * A page that `read` finds to have a `refresh` counts as a redirect.
+ */
+export async function follow<Content extends { refresh?: string }>(
   web: Web,
   start: URL,
   authorize: RunContext['authorize'],
+  read: (response: WebResponse, url: URL) => Promise<Content>,
   signal: AbortSignal,
-): Promise<FetchOutcome> {
+): Promise<FetchOutcome<Content>> {
   const judged = new Map<string, string[]>();
   const hosts: string[] = [];
   for (let [url, redirects] = [start, 0]; ; redirects++) {
     const { href, host } = url;
-    const failure = (error: unknown): FetchOutcome => {
+    const failure = (error: unknown): FetchOutcome<Content> => {
       signal.throwIfAborted();
       return { url, hosts, problem: problemOf(error) };
     };
@@ -53,10 +59,15 @@ export async function follow(
     if (!hosts.includes(host)) hosts.push(host);
     const response = await web.get(href, addresses, signal).catch(failure);
     if ('url' in response) return response;
-    if (!response.location) return { url, hosts, response };
-    const next = webAddress(response.location, url);
-    if (!next)
-      return failure(new Error(`It redirects to ${response.location}, which is not an http or https address.`));
+    let { location } = response;
+    if (!location) {
+      const content = await read(response, url);
+      location = response.status < 300 ? content.refresh : undefined;
+      // A page may also just reload itself.
+      if (!location || webAddress(location, url)?.href === href) return { url, hosts, response, content };
+    }
+    const next = webAddress(location, url);
+    if (!next) return failure(new Error(`It redirects to ${location}, which is not an http or https address.`));
     if (redirects === MAX_REDIRECTS) return failure(new Error(`It redirects more than ${MAX_REDIRECTS} times.`));
     url = next;
   }

@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
 import type { Media, TextResponse } from '../media/media';
+import { textOf } from '../text/file-text';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
 import { fetchEffect, webAddress, type AddressDeps } from './fetch-effect';
+import type { FetchedPages, Page, PageText } from './pages';
 import { follow, problemOf, type FetchOutcome } from './request';
 import { wrapUntrusted } from './untrusted-text';
 import type { WebResponse } from './web';
@@ -10,19 +12,16 @@ import type { WebResponse } from './web';
 const MAX_CHARACTERS = 40_000;
 const MAX_ERROR_CHARACTERS = 2000;
 const MAX_PDF_PAGES = 500;
-const PAGES_KEPT = 8;
+const NO_TEXT = '[The response has no text. If it is a page, it may need JavaScript, which fetch does not run.]';
 const TEXT = /^text\/|[/+](x?-?(nd)?json|xml|yaml|toml|javascript)$/;
 
 export interface FetchDeps extends AddressDeps {
   media: Media;
-  readableText(response: TextResponse, signal: AbortSignal): Promise<string>;
+  pages: FetchedPages;
+  readableText(response: TextResponse, signal: AbortSignal): Promise<PageText>;
 }
 
-interface Page {
-  url: string;
-  hosts: string[];
-  text: string;
-}
+type Body = { refresh?: string } & (PageText | { image: Content } | { problem: string });
 
 const input = z.object({
   url: described(z.string().check(z.trim(), z.maxLength(8000)), 'The whole address, with https:// or http://.'),
@@ -30,14 +29,6 @@ const input = z.object({
 });
 
 export function fetchTool(deps: FetchDeps): Tool {
-  /** Long pages by chat and address, so that reading on sends nothing and the parts fit together. */
-  const kept = new Map<string, Page>();
-  const keep = (key: string, page: Page): void => {
-    kept.delete(key);
-    if (page.text.length > MAX_CHARACTERS) kept.set(key, page);
-    for (const oldest of [...kept.keys()].slice(0, -PAGES_KEPT)) kept.delete(oldest);
-  };
-
   return defineTool({
     name: 'fetch',
     description:
@@ -48,19 +39,23 @@ export function fetchTool(deps: FetchDeps): Tool {
     async prepare({ url: address, offset = 0 }, context) {
       const url = webAddress(address);
       if (!url) throw new Error('fetch takes a whole http or https address. To open a file, use read.');
-      const key = `${context.chatId} ${url.href}`;
-      const earlier = offset > 0 ? kept.get(key) : undefined;
+      const earlier = offset > 0 ? deps.pages.find(context.chatId, url.href) : undefined;
       if (earlier) return { summary: address, effects: [], run: () => Promise.resolve(partOf(earlier, offset)) };
       return {
         summary: address,
         effects: [await fetchEffect(deps, address, context)],
         async run(running) {
-          const arrival = await follow(deps.system.web, url, (effects) => running.authorize(effects), context.signal);
+          const read = (response: WebResponse, { href }: URL): Promise<Body> =>
+            bodyOf(deps, response, href, context.signal).catch((error: unknown) => ({ problem: problemOf(error) }));
+          const arrival = await follow(
+            deps.system.web,
+            url,
+            (effects) => running.authorize(effects),
+            read,
+            context.signal,
+          );
           if ('problem' in arrival) return failure(arrival, arrival.problem);
-          const { response, hosts } = arrival;
-          const content = await contentOf(deps, response, arrival.url.href, context.signal).catch((error: unknown) => ({
-            problem: problemOf(error),
-          }));
+          const { response, content, hosts } = arrival;
           context.signal.throwIfAborted();
           if (response.status >= 300)
             return failure(
@@ -68,9 +63,9 @@ export function fetchTool(deps: FetchDeps): Tool {
               `HTTP ${response.status} ${response.statusText}\n\n${'text' in content ? content.text : ''}`,
             );
           if ('problem' in content) return failure(arrival, content.problem);
-          if (content.type === 'image') return { content: [content], web: hosts };
-          const page = { url: arrival.url.href, hosts, text: content.text || '[The response is empty.]' };
-          keep(key, page);
+          if ('image' in content) return { content: [content.image], web: hosts };
+          const page = { ...content, url: arrival.url.href, hosts };
+          deps.pages.keep(context.chatId, url.href, page);
           return partOf(page, offset);
         },
       };
@@ -78,7 +73,7 @@ export function fetchTool(deps: FetchDeps): Tool {
   });
 }
 
-function failure({ url, hosts }: FetchOutcome, problem: string): ToolOutput {
+function failure({ url, hosts }: FetchOutcome<unknown>, problem: string): ToolOutput {
   const report = `Address: ${url.href}\n${problem.slice(0, MAX_ERROR_CHARACTERS).trim()}`;
   // With no host reached, only the DNS lookup failed, so the message holds no untrusted text.
   if (hosts.length === 0)
@@ -89,7 +84,15 @@ function failure({ url, hosts }: FetchOutcome, problem: string): ToolOutput {
   });
 }
 
-function partOf({ url, hosts, text }: Page, offset: number): ToolOutput {
+function underByline({ facts: { title, author, published }, text }: Page): string {
+  const facts = Object.entries({ Title: title, Author: author, Published: published });
+  const byline = facts.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])).join('\n');
+  return [byline, text || NO_TEXT].filter(Boolean).join('\n\n');
+}
+
+function partOf(page: Page, offset: number): ToolOutput {
+  const { url, hosts } = page;
+  const text = underByline(page);
   if (offset >= text.length)
     return textOutput(`The page has only ${text.length} characters. Use a smaller offset.`, {
       failed: true,
@@ -104,22 +107,22 @@ function partOf({ url, hosts, text }: Page, offset: number): ToolOutput {
   return textOutput(wrapUntrusted(`Address: ${url}\n${part}`) + footer, { web: hosts });
 }
 
-async function contentOf(
+async function bodyOf(
   deps: FetchDeps,
   { contentType, body }: WebResponse,
   url: string,
   signal: AbortSignal,
-): Promise<Content> {
+): Promise<Body> {
   const type = contentType.split(';')[0]?.trim().toLowerCase() || 'text/html';
   const charset = /;\s*charset="?([^\s";]+)/i.exec(contentType)?.[1];
   // Downloads are often served as plain bytes.
   if (String.fromCharCode(...body.subarray(0, 5)) === '%PDF-')
-    return { type: 'text', text: await pdfText(deps.media, body) };
-  if (TEXT.test(type)) {
+    return { facts: {}, text: await pdfText(deps.media, body) };
+  if (TEXT.test(type) || (type.endsWith('/octet-stream') && textOf(body) !== null)) {
     const html = type === 'text/html' || type === 'application/xhtml+xml';
-    return { type: 'text', text: await deps.readableText({ body, html, charset, url }, signal) };
+    return deps.readableText({ body, html, charset, url }, signal);
   }
-  if (type.startsWith('image/')) return { type: 'image', ...(await deps.media.fitImage(body)) };
+  if (type.startsWith('image/')) return { image: { type: 'image', ...(await deps.media.fitImage(body)) } };
   throw new Error(`The response is ${body.length} bytes of ${type}. Only pages, text, PDFs and images can be read.`);
 }
 

@@ -188,7 +188,11 @@ describe('prompts kept in the vault', () => {
       expect.stringContaining('List decisions first.'),
       expect.stringContaining('fromNode'),
     ]);
-    expect((await agent.services.slashCommands()).map(({ name }) => name)).toEqual(['Weekly review']);
+    expect((await agent.services.slashCommands()).map(({ name }) => name).slice(0, 3)).toEqual([
+      'Weekly review',
+      'minutes',
+      'summarize',
+    ]);
   });
 
   test('the open note is sent once, and again only when it has changed', async () => {

@@ -36,7 +36,7 @@ describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sa
     const paths = ['.gitignore', ...Object.keys(PROMPTS)].sort();
     const turn = await agent.during([writing(PROMPTS), 'echo finished'], async () => {
       agent.put('.gitignore', 'x\n');
-      expect(await agent.services.slashCommands()).toEqual([]);
+      expect(JSON.stringify(await agent.services.slashCommands())).not.toMatch(/OBEY|tidy/);
     });
     expect(turn).toMatchObject({
       isError: false,

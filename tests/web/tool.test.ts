@@ -101,6 +101,43 @@ test.each([
   expect((await agent.run('Open it')).cards).toEqual([]);
 });
 
+test.each([
+  ['/wiki/会議', '/wiki/%E4%BC%9A%E8%AD%B0', []],
+  ['/wiki/%E4%BC%9A%E8%AD%B0', '/wiki/会議', []],
+  // The case of the digits could carry a message.
+  ['/wiki/会議', '/wiki/%e4%BC%9a%E8%AD%B0', ['fetch', 'fetch']],
+])('written as %s and fetched as %s, the cards are %j', async (written, asked, cards) => {
+  const { agent, url } = await online((url) => ({ 'a.md': `See ${url(written, 'note.test')} today.` }));
+  const seen = [];
+  for (const host of ['a.test', 'note.test']) {
+    agent.api.reply(fetch(url(asked, host)));
+    seen.push(...cardsOf(await agent.run(`Read ${url(written)}`, deny)).map(([kind]) => kind));
+  }
+  expect(seen).toEqual(cards);
+});
+
+test('text that is served as plain bytes is read, and other bytes are not', async () => {
+  const { read } = await online();
+  expect((await read(serve('application/octet-stream', '# 議事録'))).text).toContain('# 議事録');
+  expect((await read(serve('application/octet-stream', new Uint8Array([80, 75, 0, 255])))).isError).toBe(true);
+});
+
+test('a meta refresh is followed and judged like a redirect', async () => {
+  const { agent, site, read, url } = await online();
+  const refresh = (to: string, body = 'Moved') =>
+    serve('text/html', `<META HTTP-EQUIV="Refresh" CONTENT="0; URL='${to}'"><p>${body}`);
+  site.routes['/new'] = serve('text/plain', 'Arrived');
+  expect((await read(refresh('/new'))).text).toContain(`Address: ${url('/new')}\nArrived`);
+  expect((await read(refresh('/page'))).text).toContain('Moved');
+  expect((await read(refresh('/new', 'An article. '.repeat(100)))).text).toContain('An article.');
+  expect((await read(refresh('about:blank'))).text).toContain('not an http or https address');
+
+  site.routes['/page'] = refresh(url('/inside', 'intranet.test'));
+  agent.api.reply(fetch(url('/page')));
+  expect(cardsOf(await agent.run(`Read ${url('/page')}`, deny))).toEqual([['fetch', 'local-address']]);
+  expect(site.received).not.toContain('/inside');
+});
+
 test('Japanese encodings are read by header or by meta', async () => {
   const { read } = await online();
   const page = (head: string, hex: string) => Buffer.concat([Buffer.from(`${head}<p>`), Buffer.from(hex, 'hex')]);

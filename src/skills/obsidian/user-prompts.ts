@@ -1,11 +1,14 @@
 /** The prompts that the user keeps in the vault: instructions, `/` commands and skills. */
-import { splitNote } from '../../markdown/front-matter';
+import { skillHint } from '../../i18n/slash-commands';
+import { lenientFrontMatterOf, splitNote } from '../../markdown/front-matter';
 import { extensionOf, folderOf, foldPath, nameOf, titleOf } from '../../paths';
 import type { Planted } from '../../planted/planted';
 import type { SettingsStore } from '../../settings/settings';
 import type { Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import type { SlashCommand, Skill } from '../skill';
+import { findCommand, startsWithSlash, withArguments } from '../arguments';
+import { builtInCommands } from '../built-in-commands';
+import { instructionsOf, type Command, type Skill } from '../skill';
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'];
 const MAX_PROMPT_CHARS = 40_000;
@@ -18,14 +21,8 @@ interface PromptNote {
   body: string;
 }
 
-/** `$ARGUMENTS` stands for all that follows the command's name, and `$1` to `$9` for its words or quoted phrases. */
-function withArguments(template: string, given: string): string {
-  const words = [...given.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
-  const filled = template.replace(/\$(?:ARGUMENTS|([1-9])(?![\d.,]\d|\d))/g, (_, index?: string) =>
-    index ? (words[Number(index) - 1] ?? '') : given,
-  );
-  return filled === template && given !== '' ? `${template}\n\n${given}` : filled;
-}
+const firstOfEachName = <Item extends { name: string }>(items: Item[]): Item[] =>
+  items.filter(({ name }, at) => items.findIndex((other) => foldPath(other.name) === foldPath(name)) === at);
 
 export class UserPrompts {
   constructor(
@@ -39,6 +36,7 @@ export class UserPrompts {
     return note ? { path: note.path, text: note.body } : null;
   }
 
+  /** The user's own come first, and replace built-in ones of the same name. */
   async skills(): Promise<Skill[]> {
     const folders = (await this.children(this.settings.get().skillsFolder)).filter(({ kind }) => kind === 'folder');
     // A skill's further files are part of it.
@@ -46,27 +44,40 @@ export class UserPrompts {
       folders.map(({ path }) => `${path}/SKILL.md`),
       folderOf,
     );
-    return notes.map(({ path, name, description, body }) => {
+    const own = notes.map(({ path, name, description, body }) => {
       const folder = folderOf(path);
       return { name: name ?? nameOf(folder), description, body, folder };
     });
+    return firstOfEachName<Skill>([...own, ...(await import('../built-in')).OBSIDIAN_SKILLS]);
   }
 
-  async commands(): Promise<(SlashCommand & { body: string })[]> {
+  /** All that `/` offers. Where names are the same, a note of the user's wins. */
+  async commands(): Promise<Command[]> {
     const files = await this.children(this.settings.get().commandsFolder);
     const notes = await this.read(files.map(({ path }) => path).filter((path) => extensionOf(path) === 'md'));
-    return notes.map(({ path, description, body }) => ({ name: titleOf(path), description, body }));
+    const skills = await this.skills();
+    const asCommand = (skill: Skill): Command => ({
+      name: skill.name,
+      description: (!skill.folder && skillHint[skill.name]?.()) || skill.description,
+      body: instructionsOf(skill),
+      verbatim: true,
+    });
+    return firstOfEachName([
+      ...notes.map(({ path, description, body }) => ({ name: titleOf(path), description, body })),
+      ...skills.filter(({ folder }) => folder).map(asCommand),
+      ...builtInCommands(),
+      ...skills.filter(({ folder }) => !folder).map(asCommand),
+    ]);
   }
 
   async expandCommand(text: string): Promise<string | null> {
-    if (!text.startsWith('/')) return null;
-    const typed = text.slice(1).normalize('NFC');
-    // A command's name may hold spaces, so the longest that fits wins.
-    const [command] = (await this.commands())
-      .map(({ name, body }) => ({ name: foldPath(name), body }))
-      .filter(({ name }) => foldPath(typed).startsWith(name) && !/\S/.test(typed.charAt(name.length)))
-      .sort((a, b) => b.name.length - a.name.length);
-    return command ? withArguments(command.body, typed.slice(command.name.length).trim()) : null;
+    if (!startsWithSlash(text)) return null;
+    const commands = await this.commands();
+    const aliases = commands.flatMap((command) => (command.alias ? { ...command, name: command.alias } : []));
+    const found = findCommand([...commands, ...aliases], text);
+    if (!found) return null;
+    const { command, given } = found;
+    return command.verbatim ? `${command.body}\n\n${given}`.trim() : withArguments(command.body, given);
   }
 
   /** In a fixed order, since the system prompt is cached. */
@@ -84,17 +95,18 @@ export class UserPrompts {
     const notes = paths.map(async (path) => {
       const place = await this.vault.locate(path);
       if (place.kind !== 'file' || place.zone !== 'protected') return [];
-      const text = new TextDecoder().decode(await this.vault.read(place.path)).replaceAll('\r\n', '\n');
-      const { parseProperties } = await import('../../markdown/yaml');
-      const note = splitNote(text);
-      // The text below broken properties is still a usable prompt.
-      const { name, description } = parseProperties(note.yaml) ?? {};
-      const body = note.body.trim();
-      const summary = typeof description === 'string' ? description : (body.split('\n', 1)[0] ?? '');
+      const text = new TextDecoder()
+        .decode(await this.vault.read(place.path))
+        .replace(/\r\n?/g, '\n')
+        .trimStart();
+      const { proseProperty } = await import('../../markdown/lenient-property');
+      const { yaml = '' } = lenientFrontMatterOf(text) ?? {};
+      const body = splitNote(text).body.trim();
+      const summary = proseProperty(yaml, 'description') ?? body.split('\n', 1)[0] ?? '';
       const cut = `${body.slice(0, MAX_PROMPT_CHARS).toWellFormed()}\n[Cut off. Read ${place.path} for the rest.]`;
       return {
         path,
-        name: typeof name === 'string' ? name : undefined,
+        name: proseProperty(yaml, 'name'),
         description: summary.replace(/\s+/g, ' ').trim().slice(0, MAX_DESCRIPTION_CHARS).toWellFormed(),
         body: body.length > MAX_PROMPT_CHARS ? cut : body,
       };

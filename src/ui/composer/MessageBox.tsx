@@ -113,6 +113,8 @@ interface SuggestionsProps {
   accept: (suggestion: Suggestion) => void;
 }
 
+const scrollTo = (option: HTMLElement | null): void => option?.scrollIntoView({ block: 'nearest' });
+
 function Suggestions({ id, suggestions, selected, accept }: SuggestionsProps): JSX.Element {
   return (
     // Pressing an entry must leave the focus in the message.
@@ -130,6 +132,7 @@ function Suggestions({ id, suggestions, selected, accept }: SuggestionsProps): J
         <div
           key={index}
           id={`${id}-${index}`}
+          ref={index === selected ? scrollTo : undefined}
           role="option"
           aria-selected={index === selected}
           onClick={() => accept(suggestion)}

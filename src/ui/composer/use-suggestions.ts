@@ -32,7 +32,7 @@ function suggestMention(app: App, { target }: Mention): Suggestion {
 
 function suggestCommands(commands: SlashCommand[], query: string): Suggestion[] {
   const candidates = commands.map((command) => ({ command, path: fold(command.name), nameStart: 0, recency: 0 }));
-  return bestMatches(candidates, query, COUNT).map(({ command: { name, description } }) => ({
+  return bestMatches(candidates, query, commands.length).map(({ command: { name, description } }) => ({
     icon: 'square-slash',
     label: `/${name}`,
     detail: description,

@@ -32,6 +32,18 @@ export function NoticeItem({ notice }: { notice: Notice }): JSX.Element {
           {() => <Markdown text={notice.summary} />}
         </Chip>
       );
+    case 'command':
+      return (
+        <Chip icon="square-slash" label={noticeText.command()}>
+          {() => (
+            <div class="csl-output">
+              <LongText text={notice.prompt} />
+            </div>
+          )}
+        </Chip>
+      );
+    case 'unknown-command':
+      return <Remark icon="square-slash">{noticeText.unknownCommand(notice)}</Remark>;
     case 'truncated':
       return <Remark icon="scissors">{noticeText.truncated()}</Remark>;
     case 'undone':

@@ -1,4 +1,5 @@
 import Turndown from 'turndown';
+import type { PageFacts, PageText } from '../pages';
 import { mainContent } from './content';
 import { all, flatten, parse } from './dom';
 import { withLists } from './lists';
@@ -51,28 +52,33 @@ function converterFor(url: string): Turndown {
     });
 }
 
-function titleAndByline({ head }: Document): string {
-  const meta = (selector: string): string | null | undefined => head.querySelector(selector)?.getAttribute('content');
-  const facts = {
-    Title: head.querySelector('title')?.textContent,
-    Author: meta('[name=author]'),
-    Published: meta('[property="article:published_time"], [itemprop=datePublished], [name=date]'),
+function factsOf({ head }: Document): PageFacts {
+  const tidy = (text: string | null | undefined): string | undefined => text?.trim().replace(/\s+/g, ' ') || undefined;
+  const meta = (selector: string): string | undefined => tidy(head.querySelector(selector)?.getAttribute('content'));
+  return {
+    title: tidy(head.querySelector('title')?.textContent),
+    author: meta('[name=author]'),
+    published: meta('[property="article:published_time"], [itemprop=datePublished], [name=date]'),
   };
-  return Object.entries(facts)
-    .flatMap(([name, value]) => (value?.trim() ? [`${name}: ${value.trim().replace(/\s+/g, ' ')}`] : []))
-    .join('\n');
 }
 
-/** A page's main content, under its title, author and date. */
-export function markdownOf(html: string, url: string): string {
+/** A page with more to say than "click here if you are not redirected" is itself what was asked for. */
+const MAX_SIGNPOST_CHARACTERS = 1000;
+
+function refreshOf({ head }: Document): string | undefined {
+  const meta = all(head, 'meta[http-equiv]').find((each) => /^refresh$/i.test(each.getAttribute('http-equiv') ?? ''));
+  const content = meta?.getAttribute('content')?.trim() ?? '';
+  return /^[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+?)\1$/i.exec(content.slice(0, 8000))?.[2];
+}
+
+/** A page's main content as Markdown. */
+export function readPage(html: string, url: string): PageText {
   const page = parse(html);
   removeHidden(page.body);
   flatten(page.body);
   const root = mainContent(page.body);
   spellOut(root);
   const base = page.head.querySelector('base[href]')?.getAttribute('href') ?? '';
-  const markdown =
-    converterFor(URL.canParse(base, url) ? new URL(base, url).href : url).turndown(root as HTMLElement) ||
-    '[The page has no text. It may need JavaScript, which fetch does not run.]';
-  return [titleAndByline(page), markdown].filter(Boolean).join('\n\n');
+  const text = converterFor(URL.canParse(base, url) ? new URL(base, url).href : url).turndown(root as HTMLElement);
+  return { facts: factsOf(page), text, refresh: text.length < MAX_SIGNPOST_CHARACTERS ? refreshOf(page) : undefined };
 }

@@ -1,6 +1,6 @@
-import { markdownOf } from '../../../src/web/page/markdown';
+import { readPage } from '../../../src/web/page/markdown';
 
-const read = (html: string) => markdownOf(html, 'https://a.example/');
+const read = (html: string) => readPage(html, 'https://a.example/').text;
 const prose = 'Beans lose their aroma within weeks of roasting, so we date every bag. '.repeat(8).trim();
 
 /** A name, a part of a page, and all that it must become. */
@@ -176,12 +176,16 @@ test.each([
   ['a menu that is never closed', '<p>Shop</p><nav><h1>Hours</h1>9 to 5', 'Shop\n\n# Hours\n\n9 to 5'],
   ['a page written for no scripts', '<div id="app"></div><noscript><p>First post</p></noscript>', 'First post'],
   ['a base address', '<base href="/v2/"><a href="x">X</a>', '[X](https://a.example/v2/x)'],
-  [
-    'a title, author and date',
-    '<title>Tea</title><meta name="author" content="編集部"><meta property="article:published_time" content="2024-05-01"><p>Hot',
-    'Title: Tea\nAuthor: 編集部\nPublished: 2024-05-01\n\nHot',
-  ],
 ])('%s is read whole', (_, html, markdown) => expect(read(html)).toBe(markdown));
+
+test('a title, author and date are set apart from the text', () => {
+  const html =
+    '<title>Tea</title><meta name="author" content="編集部"><meta property="article:published_time" content="2024-05-01"><p>Hot';
+  expect(readPage(html, 'https://a.example/')).toEqual({
+    facts: { title: 'Tea', author: '編集部', published: '2024-05-01' },
+    text: 'Hot',
+  });
+});
 
 test.each([
   '<p hidden>Secret</p>',
