@@ -41,11 +41,16 @@ export async function withIntendedWrites(
   const stale = failure?.error instanceof StaleFileError ? failure.error.path : null;
   if (!writes) return deltas.filter(({ path, from }) => from !== undefined || path !== stale);
   const [bases, written] = [basesOf(applied), new Map(writes.map((write) => [write.path, write]))];
+  const inTrash = new Map(deltas.map(({ accompanies, after }) => [accompanies, after]));
   const intended: Delta[] = [];
   for (const delta of deltas) {
     const { path, before, after } = delta;
     const [write, base] = [written.get(path), bases.get(path)];
-    if (delta.hidden || after.kind !== 'file' || sameContent(before, after)) intended.push(delta);
+    const copy = inTrash.get(delta.id);
+    // Keys that came between the checkpoint and a deletion are only in the trash copy, which undo removes.
+    if (before.kind === 'file' && copy?.kind === 'file' && copy.hash && copy.hash !== before.hash)
+      intended.push({ ...delta, before: { ...before, hash: copy.hash, size: copy.size } });
+    else if (delta.hidden || after.kind !== 'file' || sameContent(before, after)) intended.push(delta);
     else if (write && (!failure || bases.has(path) || after.hash === write.hash)) {
       const isTyped = base && before.kind === 'file' && (after.hash !== write.hash || before.size !== base.length);
       intended.push({

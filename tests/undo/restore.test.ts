@@ -70,3 +70,13 @@ it('gives a note in a dot-folder its old bytes in place', async () => {
   await bench.undo(await bench.write('.notes/a.md', 'new'));
   expect([bench.text('.notes/a.md'), fs.statSync(bench.at('.notes/a.md')).ino]).toEqual(['old', ino]);
 });
+
+it('brings a deleted note back with the keys that came just before its deletion', async () => {
+  const bench = workbench({ 'a.md': 'saved' });
+  const edits = [{ kind: 'delete' as const, path: 'a.md', before: null }];
+  const act = () => (bench.put('a.md', 'saved and typed'), bench.vault.apply(edits));
+  const scope = { kind: 'files' as const, paths: ['a.md'], moves: [], edits };
+  const { changes } = await bench.checkpoints.record('chat', scope, act, new AbortController().signal);
+  await bench.undo(changes);
+  expect(bench.text('a.md')).toBe('saved and typed');
+});
