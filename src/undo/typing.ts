@@ -1,3 +1,4 @@
+import { asInEditor } from '../diff/passages';
 import { asObsidianSpells } from '../paths';
 import { yieldToUi } from '../platform/yield-to-ui';
 import type { Keystroke } from './checkpoints';
@@ -24,10 +25,12 @@ export async function withoutTyping(store: CheckpointStore, deltas: Delta[], typ
 
 /** Whether typing alone explains the change: the editor held both states, with no reload from disk between. */
 async function isOnlyTyping(store: CheckpointStore, typed: Keystroke[], { before, after }: Delta): Promise<boolean> {
-  const asInEditor = async (state: PathState): Promise<string | undefined> =>
-    state.kind === 'absent' ? '' : (await readText(store, state))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const textAt = async (state: PathState): Promise<string | null> => {
+    const text = state.kind === 'absent' ? '' : await readText(store, state);
+    return text && asInEditor(text);
+  };
   if (after.kind === 'absent') return false;
-  const unmet = new Set([await asInEditor(before), await asInEditor(after)]);
+  const unmet = new Set([await textAt(before), await textAt(after)]);
   let last: string | undefined;
   for (const keystroke of typed) {
     await yieldToUi();

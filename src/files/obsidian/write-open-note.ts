@@ -1,5 +1,6 @@
 /** An open note is changed in its editor, where nothing can come between a key and the change. */
-import type { App, Editor, MarkdownView } from 'obsidian';
+import type { App, MarkdownView } from 'obsidian';
+import { asInEditor, wordEdits } from '../../diff/passages';
 import { bytesOf, sameBytes, textOf } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
 import { saveEditors } from '../../vault/obsidian/editors';
@@ -9,13 +10,14 @@ import { type FileWrite, writeOnDisk, writeThroughObsidian } from './write-file'
 const TRIES = 40;
 const PAUSE_MS = 50;
 
-/** An editor's text has no byte order mark, and line feeds only. */
-const asInEditor = (bytes: Uint8Array | null): string | undefined =>
-  (bytes && textOf(bytes))?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+function editorText(bytes: Uint8Array | null): string | undefined {
+  const text = bytes && textOf(bytes);
+  return text === null ? undefined : asInEditor(text);
+}
 
 /** `current` with the edit made in it. Null where what was typed since the edit was prepared overlaps it. */
 async function withEdit({ path, before, after }: FileWrite, current: string): Promise<string | null> {
-  const [old, next] = [asInEditor(before), asInEditor(after)];
+  const [old, next] = [editorText(before), editorText(after)];
   if (old === undefined || next === undefined) return null;
   if (current === old) return next;
   // Making a change is undoing its reverse.
@@ -24,30 +26,21 @@ async function withEdit({ path, before, after }: FileWrite, current: string): Pr
 }
 
 export async function canMerge(edit: FileWrite, now: Uint8Array | null): Promise<boolean> {
-  const current = asInEditor(now);
+  const current = editorText(now);
   return current !== undefined && (await withEdit(edit, current)) !== null;
 }
 
-/** Returns the function that changes only the words that differ, which keeps the cursor, folds and the editor's undo. */
-async function loadSetText(): Promise<(view: MarkdownView, text: string) => void> {
-  const [{ splicesBetween, splitLines }, { wordSplices }] = await Promise.all([
-    import('../../diff/tokens'),
-    import('../../diff/words'),
-  ]);
-  const changesTo = (editor: Editor, old: string, next: string): Parameters<Editor['transaction']>[0]['changes'] =>
-    splicesBetween(splitLines(old), splitLines(next)).flatMap((lines) =>
-      wordSplices(old.slice(lines.start, lines.end), lines.text).map(({ start, end, text }) => ({
-        from: editor.offsetToPos(lines.start + start),
-        to: editor.offsetToPos(lines.start + end),
-        text,
-      })),
-    );
-  return (view, text) => {
-    const { editor } = view;
-    editor.transaction({ changes: changesTo(editor, editor.getValue(), text) });
-    // Another plugin, or live preview, may filter a transaction.
-    if (editor.getValue() !== text) view.setViewData(text, false);
-  };
+/** Changes only the words that differ, which keeps the cursor, folds and the editor's undo. */
+function setText(view: MarkdownView, text: string): void {
+  const { editor } = view;
+  const changes = wordEdits(editor.getValue(), text).map(({ start, end, text }) => ({
+    from: editor.offsetToPos(start),
+    to: editor.offsetToPos(end),
+    text,
+  }));
+  editor.transaction({ changes });
+  // Another plugin, or live preview, may filter a transaction.
+  if (editor.getValue() !== text) view.setViewData(text, false);
 }
 
 /** Makes the edit beside whatever has been typed since it was prepared, and saves. False when the two overlap. */
@@ -55,7 +48,6 @@ export async function writeOpenNote(app: App, files: Files, view: MarkdownView, 
   const { file, editor } = view;
   const { path } = edit;
   const isOpen = (): boolean => view.file === file && view.getMode() === 'source';
-  const setText = await loadSetText();
 
   /** Saves until the disk holds a text that the editor has just had, and returns those bytes. Null if it never does. */
   async function saved(save: () => Promise<unknown>): Promise<Uint8Array | null> {
@@ -63,7 +55,7 @@ export async function writeOpenNote(app: App, files: Files, view: MarkdownView, 
       const text = editor.getValue();
       await save();
       const bytes = await files.read(path);
-      const onDisk = asInEditor(bytes);
+      const onDisk = editorText(bytes);
       if (onDisk === text || onDisk === editor.getValue()) return bytes;
       await new Promise((resolve) => window.setTimeout(resolve, PAUSE_MS));
     }
@@ -95,7 +87,7 @@ export async function writeOpenNote(app: App, files: Files, view: MarkdownView, 
     const text = await withEdit(edit, editor.getValue());
     if (text === null) return false;
     if (!(await writeThroughObsidian(files, { path, before, after: bytesOf(text) }, change))) continue;
-    if (isOpen() && editor.getValue() === asInEditor(edit.after)) await keepExactBytes(app, files, view, edit);
+    if (isOpen() && editor.getValue() === editorText(edit.after)) await keepExactBytes(app, files, view, edit);
     return true;
   }
   // The tab has moved on to another note, or does not follow the disk.
