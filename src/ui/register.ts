@@ -10,7 +10,8 @@ import { openPane, openPaneIn } from './pane/open-pane';
 import { CHAT_ICON, CHAT_VIEW } from './pane/view-type';
 import { announceWaitingChats } from './pane/waiting-notices';
 import { addAnswerCommands } from './review/answer-commands';
-import { REVIEW_VIEW, ReviewView } from './review/review-view';
+import { REVIEW_VIEW } from './review/open-review';
+import { ReviewView } from './review/review-view';
 import type { LazyServices } from './services';
 
 /** Registrations only: components and services are loaded when a pane first opens. */

@@ -6,7 +6,7 @@ import { Icon } from '../base/Icon';
 import { showErrors } from '../base/show-errors';
 import { useServices } from '../context';
 import { usePane } from '../pane/pane-context';
-import { openReview } from './review-view';
+import { openReview } from './open-review';
 import { filesWithText } from './waiting-card';
 
 export function ReviewButton({ question }: { question: Question }): JSX.Element | null {

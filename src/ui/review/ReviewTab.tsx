@@ -14,7 +14,7 @@ import { openPane } from '../pane/open-pane';
 import type { Services } from '../services';
 import { FileReview } from './file-review';
 import { KEYS } from './merge-editor';
-import type { ReviewSource } from './review-view';
+import type { ReviewSource } from './open-review';
 import { Rewordings, typedLines } from './rewordings';
 import { filesWithText } from './waiting-card';
 

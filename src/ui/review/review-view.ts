@@ -1,27 +1,11 @@
-import { type App, ItemView, Scope, type ViewStateResult, type WorkspaceLeaf } from 'obsidian';
+import { ItemView, Scope, type ViewStateResult, type WorkspaceLeaf } from 'obsidian';
 import { reviewText } from '../../i18n/editor-review';
 import { showErrors } from '../base/show-errors';
 import type { LazyServices } from '../services';
-
-export const REVIEW_VIEW = 'consilience-review';
-
-/** Names the card and holds none of its text, because Obsidian writes a tab's state into the vault. */
-export type ReviewSource = { chatId: string; questionId: string; name: string };
+import { REVIEW_VIEW, type ReviewSource } from './open-review';
 
 const isSource = (state: unknown): state is ReviewSource =>
   ['chatId', 'questionId', 'name'].every((key) => typeof (Object(state) as Record<string, unknown>)[key] === 'string');
-
-/** A card has at most one tab. */
-export async function openReview({ workspace }: App, source: ReviewSource): Promise<void> {
-  const open = workspace
-    .getLeavesOfType(REVIEW_VIEW)
-    .find((leaf) => leaf.getViewState().state?.questionId === source.questionId);
-  const leaf = open ?? workspace.getLeaf('tab');
-  if (!open) await leaf.setViewState({ type: REVIEW_VIEW, state: source, active: true });
-  await workspace.revealLeaf(leaf);
-  workspace.setActiveLeaf(leaf, { focus: true });
-  leaf.view.containerEl.querySelector<HTMLElement>('[contenteditable=true]')?.focus();
-}
 
 /** The files of a waiting card, as text that can be edited. */
 export class ReviewView extends ItemView {
