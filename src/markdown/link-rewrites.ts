@@ -1,7 +1,9 @@
 import { parseDocument, Scalar, visit } from 'yaml';
 import { applySplices, type Splice } from '../diff/splice';
+import { extensionOf } from '../paths';
 import type { Span } from '../text/span';
 import { replaceInCanvas, replaceSubpathsInCanvas } from './canvas';
+import { codeLinesOf } from './code-lines';
 import { frontMatterOf } from './front-matter';
 import { allLinksIn, writeTarget } from './link-syntax';
 
@@ -37,6 +39,17 @@ export function rewriteCanvas(json: string, retarget: Retarget): string {
   return replaceInCanvas(anchored, (value, kind) =>
     kind === 'text' ? rewriteNote(value, fencedLines(value), retarget) : retarget.file(value),
   );
+}
+
+const same = (written: string): string => written;
+
+export const UNCHANGED: Required<Retarget> = { link: same, file: same, subpath: same };
+
+/** For a note or a canvas. Without `codeLines`, a note's code blocks are found in its text. */
+export function rewriteLinks(path: string, text: string, changes: Partial<Retarget>, codeLines?: Span[]): string {
+  const retarget = { ...UNCHANGED, ...changes };
+  if (extensionOf(path) === 'canvas') return rewriteCanvas(text, retarget);
+  return text.includes(']') ? rewriteNote(text, codeLines ?? codeLinesOf(text, []), retarget) : text;
 }
 
 const linesOf = (text: string): string[] => (text ? text.split(/(?<=\n|\r(?!\n))/) : []);

@@ -2,11 +2,9 @@
  * Keeps links whole through an undo. Each link is read as of the time when it was written, and is then spelled for the
  * vault as the undo leaves it. So undoing all that came since changes no link, and restores the very bytes.
  */
-import { codeLinesOf } from '../../markdown/code-lines';
-import { type Retarget, rewriteCanvas, rewriteNote } from '../../markdown/link-rewrites';
+import { type Retarget, rewriteLinks, UNCHANGED } from '../../markdown/link-rewrites';
 import { asObsidianSpells, extensionOf, nameOf } from '../../paths';
 import { mapYielding } from '../../platform/yield-to-ui';
-import type { Span } from '../../text/span';
 import type { LinkSource } from '../../vault/vault';
 import type { LinkEffects } from '../checkpoints';
 import { type Delta, type Operation, sameContent } from '../store';
@@ -18,19 +16,11 @@ import { type FileTrack, isRelink, newTrack, readText, withText } from './tracks
 const CLOCK_SLACK_MS = 50;
 const OWNER_WRITE = 0o200;
 
-const same = (written: string): string => written;
-const UNCHANGED: Required<Retarget> = { link: same, file: same, subpath: same };
-
-function rewrite(path: string, text: string, retarget: Retarget, codeLines?: Span[]): string {
-  if (extensionOf(path) === 'canvas') return rewriteCanvas(text, retarget);
-  return text.includes(']') ? rewriteNote(text, codeLines ?? codeLinesOf(text, []), retarget) : text;
-}
-
 /** For a merged text: the links that `current` holds too are of the present, and the others of the past. */
 function byAge(path: string, current: string, present: Required<Retarget>, past: Required<Retarget>): Retarget {
   const held = new Set<string>();
   const hold = (written: string, link = ''): string => (held.add(link + written), written);
-  rewrite(path, current, { link: hold, file: hold, subpath: hold });
+  rewriteLinks(path, current, { link: hold, file: hold, subpath: hold });
   const ageOf = (written: string): Required<Retarget> => (held.has(written) ? present : past);
   return {
     link: (written) => ageOf(written).link(written),
@@ -99,7 +89,7 @@ async function mendUndone(context: Context, track: FileTrack): Promise<FileTrack
   if (text === null) return track;
   const current = isExact ? '' : ((await readText(store, now.state)) ?? '');
   const retarget = byAge(now.path, current, present.retarget(asObsidianSpells(now.path)), past ?? UNCHANGED);
-  const relinked = rewrite(undone.path, text, retarget);
+  const relinked = rewriteLinks(undone.path, text, retarget);
   if (relinked === text) return track;
   const mended = { ...track, undone: await withText(store, undone, relinked) };
   if (!isNoOp(mended)) return mended;
@@ -113,7 +103,7 @@ async function mendOther(context: Context, source: LinkSource): Promise<FileTrac
   const { path } = source.place;
   const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(source.bytes);
   const relinkedFor = (layout: Layout | null, base = text): string =>
-    layout ? rewrite(path, base, layout.retarget(source.path), source.codeLines) : base;
+    layout ? rewriteLinks(path, base, layout.retarget(source.path), source.codeLines) : base;
   let relinked = relinkedFor(present);
   // Only now, since a snapshot copies the file and it may be private.
   const state = relinked === text ? undefined : (await store.snapshot([path]))[0]?.state;
