@@ -6,7 +6,7 @@ export const FOLDERS = checkedOrder({
   paths: [],
   platform: ['paths'],
   text: [],
-  i18n: [],
+  i18n: ['platform'],
   ...withBasics({
     diff: '',
     markdown: 'diff',
@@ -32,11 +32,12 @@ export const FOLDERS = checkedOrder({
     mcp: 'i18n network media settings vault privacy permissions tools files planted web shell',
     screen: 'tools',
     chat: 'diff markdown media model vault privacy undo permissions tools web search',
+    history: 'diff model vault privacy undo tools web chat',
     agent: 'diff markdown media model settings vault privacy undo permissions tools learnings search skills chat',
     ui: `i18n diff markdown media model settings vault privacy undo permissions tools planted search skills shell mcp
-      screen chat`,
+      screen chat history`,
     plugin: `i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
-      shell mcp screen chat agent ui`,
+      shell mcp screen chat history agent ui`,
     'main.ts': 'i18n ui plugin',
   }),
 });

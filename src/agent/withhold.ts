@@ -3,6 +3,7 @@
  * all that the model has not yet answered is checked again. The log is revised, so that it holds what was really sent.
  */
 import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../chat/events';
+import { ownLines, pathsInInput, sourcesOf } from '../chat/output-sources';
 import { unanswered } from '../chat/unsent';
 import { isAbsolute } from '../paths';
 import { leftSince } from '../privacy/held-back';
@@ -40,20 +41,6 @@ export function reportWithheld({ log }: Turn, withheld: readonly Withheld[]): vo
     if (paths.length > 0)
       log.append({ type: 'notice', notice: { kind: 'withheld', paths, ...(why !== 'private' && { why }) } });
   }
-}
-
-const sourcesOf = ({ saw = [], sources = [], graph }: ToolOutput): string[] => [
-  ...saw.map(({ path }) => path),
-  ...sources,
-  ...(graph?.nodes ?? []).flatMap(({ id, kind }) => (kind === 'tag' || kind === 'unresolved' ? [] : id)),
-];
-
-/** The lines that our tools wrote themselves, as opposed to the text of a note or a page. */
-function ownLines({ content, passages, saw, sources, web, privacy }: ToolOutput): string[] {
-  const [first] = content;
-  if (first?.type !== 'text' || web || privacy || sources || (saw?.length && !passages)) return [];
-  const edges = [0, ...(passages ?? []).flatMap(({ span }) => span), first.text.length];
-  return edges.flatMap((edge, at) => (at % 2 === 0 ? first.text.slice(edge, edges[at + 1]).split('\n') : []));
 }
 
 /** The privacy check of one event. Each method returns what it was given unless something must be withheld. */
@@ -131,10 +118,7 @@ class EventCheck {
     const call = eventsOf(this.turn.log.events, 'assistant-message')
       .flatMap(({ content }) => content)
       .findLast((block) => block.type === 'call' && block.id === callId);
-    const { path, paths } = (call?.type === 'call' ? (call.input ?? {}) : {}) as Record<string, unknown>;
-    return [path, paths]
-      .flat()
-      .filter((each): each is string => typeof each === 'string' && /^[^\0]{1,1024}$/.test(each));
+    return call?.type === 'call' ? pathsInInput(call.input) : [];
   }
 
   /** Null when none of it may be sent. */

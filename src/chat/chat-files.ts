@@ -1,4 +1,5 @@
 import type { ChatSummary } from './chats';
+import type { ChatEvent } from './events';
 
 /** Differs whenever the file has been written, by anyone. */
 export type FileStamp = string;
@@ -11,6 +12,8 @@ export type FileStamp = string;
 export interface ChatFiles {
   /** Newest first. With a query, only the chats whose title or messages hold all of its words. */
   list(query?: string): Promise<ChatSummary[]>;
+  /** For each chat, the events that record its changes and undos. None for one that cannot be read. */
+  fileEvents(ids: string[]): Promise<ChatEvent[][]>;
   /** Null when there is no such chat. */
   read(id: string): Promise<{ text: string; stamp: FileStamp } | null>;
   stamp(id: string): Promise<FileStamp | null>;

@@ -43,7 +43,7 @@ export interface Chat {
   /** Ids of the changes still in force from this turn on, oldest first, turns cut from the thread included. */
   changesSince(turnId: string): string[];
   /** Runs a plan from `Checkpoints.planUndo`, stopping work first, and tells the model. */
-  undo(plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult>;
+  undo(plan: UndoPlan, choices: ConflictChoices, signal?: AbortSignal): Promise<UndoResult>;
   /** Runs `Checkpoints.revertPassage` while work goes on, and tells the model. False where it was refused. */
   revertPassage(changeId: string, index: number): Promise<boolean>;
   /** The whole file before and after a call; null when only the call's hunks are left. */
@@ -54,6 +54,7 @@ export interface ChatSummary {
   id: string;
   title: string;
   updatedAt: number;
+  isFork?: boolean;
   /** The text around the match, when searching. */
   excerpt?: string;
 }

@@ -7,7 +7,7 @@ import { holdsAddress } from '../web/address';
 import type { Seen } from './chats';
 import { currentTurn, eventsOf, isFileEvent, since, startsTurn, type ChatEvent } from './events';
 
-function outputsOf(event: ChatEvent): ToolOutput[] {
+export function outputsOf(event: ChatEvent): ToolOutput[] {
   if (event.type === 'briefed') return event.parts;
   return event.type === 'tool-finished' ? [event.output] : [];
 }

@@ -3,20 +3,23 @@ import { appendFile, mkdir, open, readdir, readFile, rename, rm, stat, truncate,
 import { join } from 'node:path';
 import { textOf, type Block } from '../../model/message';
 import { foldPath as fold } from '../../paths';
-import { yieldToUi } from '../../platform/yield-to-ui';
+import { mapYielding, yieldToUi } from '../../platform/yield-to-ui';
 import { OWN_FOLDER } from '../../vault/place';
 import type { ChatFiles, FileStamp } from '../chat-files';
 import type { ChatSummary } from '../chats';
+import type { ChatEvent } from '../events';
 
 const SUFFIX = '.jsonl';
 const TEMPORARY = '.new';
 const PARTIAL = '.partial';
 const HEADER_BYTES = 4096;
 const EXCERPT_RADIUS = 40;
+const FILE_EVENT = '\n{"type":"files-';
 
 /** The few fields of a record that listing needs. */
 interface ListedFields {
   title?: string;
+  origin?: object;
   draft?: { text: string };
   content?: Block[];
   /** The `content` of format 1, whose text blocks are the same. */
@@ -44,7 +47,8 @@ function summaryOf(id: string, file: string): ChatSummary {
   try {
     const head = Buffer.allocUnsafe(HEADER_BYTES);
     const [header = ''] = head.toString('utf8', 0, readSync(descriptor, head)).split('\n', 1);
-    return { id, title: parsed(header).title ?? '', updatedAt: fstatSync(descriptor).mtimeMs };
+    const { title = '', origin } = parsed(header);
+    return { id, title, updatedAt: fstatSync(descriptor).mtimeMs, ...(origin && { isFork: true }) };
   } finally {
     closeSync(descriptor);
   }
@@ -68,6 +72,16 @@ async function matching(summary: ChatSummary, file: string, words: string[]): Pr
   if (at === undefined) return [summary];
   const excerpt = text.slice(Math.max(0, at - EXCERPT_RADIUS), at + 2 * EXCERPT_RADIUS);
   return [{ ...summary, excerpt: excerpt.replace(/\s+/g, ' ').toWellFormed() }];
+}
+
+/** Most of a log is tool output, so only the lines that are wanted are decoded. */
+function fileEventsIn(log: Buffer): ChatEvent[] {
+  const events: object[] = [];
+  for (let at = log.indexOf(FILE_EVENT); at >= 0; at = log.indexOf(FILE_EVENT, at + 1)) {
+    const end = log.indexOf('\n', at + 1);
+    if (end >= 0) events.push(parsed(log.toString('utf8', at, end)));
+  }
+  return events.filter((event): event is ChatEvent => 'type' in event);
 }
 
 const stampOf = ({ ino, size, mtimeNs }: BigIntStats): FileStamp => `${ino} ${size} ${mtimeNs}`;
@@ -137,6 +151,7 @@ export function createChatFiles(vaultRoot: string): ChatFiles {
       }
       return chats.sort((a, b) => b.updatedAt - a.updatedAt);
     },
+    fileEvents: (ids) => mapYielding(ids, (id) => readFile(fileOf(id)).then(fileEventsIn, () => [])),
     async read(id) {
       // The stamp first: if the file changes in between, it is read again before the next write.
       const stamp = await stampAt(fileOf(id));
