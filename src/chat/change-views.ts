@@ -11,7 +11,11 @@ interface WithChanges {
   rewound?: RewoundTurn[];
 }
 
-export function withRewound(turns: RewoundTurn[] = [], { turnId, changes }: EventOf<'files-changed'>): RewoundTurn[] {
+export const changeViews = ({ changes, at }: EventOf<'files-changed'>): (View & { at: number })[] =>
+  changes.map((change) => ({ ...change, at }));
+
+export function withRewound(turns: RewoundTurn[] = [], event: EventOf<'files-changed'>): RewoundTurn[] {
+  const [{ turnId }, changes] = [event, changeViews(event)];
   const last = turns.at(-1);
   return last?.id === turnId
     ? turns.with(-1, { id: turnId, changes: [...last.changes, ...changes] })

@@ -1,7 +1,7 @@
 import { costOf } from '../model/catalogue';
 import type { Usage } from '../model/model';
 import type { SourceGraph } from '../tools/sources';
-import { withRewound, withUndoStates } from './change-views';
+import { changeViews, withRewound, withUndoStates } from './change-views';
 import { startsTurn, type ChatEvent, type EventOf } from './events';
 import { undoStatesIn } from './history';
 import { updateCall, withReply, withStreamingReply, withWorkStopped, type ReplyView } from './items';
@@ -173,7 +173,7 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
     // Time spent waiting for the user, or with the turn over, is not work.
     const worked = !turn.end && !isCardWaiting(events, from + offset);
     const workedMs = turn.workedMs + (worked ? event.at - (events[from + offset - 1]?.at ?? event.at) : 0);
-    const changes = event.type === 'files-changed' ? [...turn.changes, ...event.changes] : turn.changes;
+    const changes = event.type === 'files-changed' ? [...turn.changes, ...changeViews(event)] : turn.changes;
     turns[index] = { ...applyEvent(turn, event, `event-${from + offset}`), workedMs, changes };
   }
   if (!fresh.some(({ type }) => type === 'files-restored')) return turns;

@@ -96,7 +96,8 @@ export type TurnEnd =
   | { kind: 'refused'; explanation: string | null }
   | { kind: 'failed'; failure: ModelFailure | 'unusable-reply' | 'internal'; detail: string };
 
-export type ChangeView = Change & UndoState;
+/** `at` is when it was logged. With the path it identifies the file; see `Vault.follow`. */
+export type ChangeView = Change & UndoState & { at?: number };
 
 /** Keeps its identity for as long as nothing in it changes. */
 export interface TurnView {

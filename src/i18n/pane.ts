@@ -65,5 +65,7 @@ export const historyText = messages({
     '「{{title}}」とそのチェックポイントを完全に削除します。ノートはそのまま残りますが、このチャットによる変更は元に戻せなくなります。',
   ],
   you: ['You', 'あなた'],
+  filesChanged: ['Files changed: {{count}}', '{{count}} 件のファイルを変更'],
+  changesUndone: ['Changes undone', '変更を取り消し済み'],
   changedFiles: ['Changed files', '変更されたファイル'],
 });

@@ -42,7 +42,7 @@ export const undoText = messages({
   partlyUndone: ['Partly undone', '一部のみ取り消し済み'],
   partlyKept: ['Partly kept', '一部を保持'],
   bothKept: ['Both kept', '両方を保持'],
-  reverted: ['Reverted', '復元済み'],
+  reverted: ['Reverted', '取り消し済み'],
   noCheckpoint: ['No checkpoint here', 'この端末にチェックポイントなし'],
   noCheckpointWhy: [
     'These changes were made on another device, or their checkpoint has expired.',
@@ -56,6 +56,8 @@ export const undoText = messages({
     'Changed while a command or tool ran, possibly by something else:',
     'コマンドやツールの実行中に変更されました。AI 以外による変更の可能性があります：',
   ],
+  formerly: ['Then: {{path}}', '当時：{{path}}'],
+  failed: ['No file was restored: {{detail}}', 'ファイルは復元されませんでした：{{detail}}'],
   stoppedPartWay: ['Only some files were restored: {{detail}}', '一部のファイルだけが復元されました：{{detail}}'],
 
   menu: ['Edit or rewind from this message', 'このメッセージから編集または取り消す'],
@@ -72,6 +74,24 @@ export const undoText = messages({
   toRestore: ['Files to be restored', '復元されるファイル'],
   toDelete: ['Files to be deleted', '削除されるファイル'],
   unavailable: ['Files that cannot be restored', '復元できないファイル'],
+  linksUpdated: ['Files whose links will be updated', 'リンクが更新されるファイル'],
+  linksKept: ['Files that stay as they are, or their links would break', 'リンクが切れるため、変更しないファイル'],
+  linksBroken: [
+    'Files whose links will break, as they are read-only or not UTF-8',
+    '読み取り専用か UTF-8 以外のため、リンクが切れるファイル',
+  ],
+  stopsWork: [
+    'The agent is still working in “{{title}}”. Going on stops it.',
+    'エージェントは「{{title}}」で作業中です。続行すると作業を停止します。',
+  ],
+  waitsFor: [
+    'A command or tool is running in “{{title}}”. Files are restored once it has ended.',
+    '「{{title}}」でコマンドまたはツールを実行中です。終了してからファイルを復元します。',
+  ],
+  waitsForWindow: [
+    'A command or tool is running in another window. Files are restored once it has ended.',
+    '別のウィンドウでコマンドまたはツールを実行中です。終了してからファイルを復元します。',
+  ],
   conflicts: [
     'Edited since in the same place: choose a version',
     '同じ箇所がその後に編集されています。残す内容を選んでください',
@@ -109,4 +129,17 @@ export const undoText = messages({
   chooseDelete: ['Delete (move to the trash)', '削除する（ゴミ箱に移動）'],
   chooseUndoOrDelete: ['Restore or delete, as listed below', '以下のとおり復元または削除する'],
   chooseBoth: ['Keep both, as two files', '両方を別のファイルとして残す'],
+});
+
+export const noteChangesText = messages({
+  command: ['Show AI changes to this note', 'このノートへの AI の変更を表示'],
+  title: ['AI changes to {{name}}', '{{name}} への AI の変更'],
+  none: ['No chat has changed this note.', 'このノートを変更したチャットはありません。'],
+  revert: ['Revert', '戻す'],
+  reapply: ['Reapply', '再適用'],
+  uncertain: [
+    'Changed while a command or tool ran, possibly by something else.',
+    'コマンドやツールの実行中に変更されました。AI 以外による変更の可能性があります。',
+  ],
+  close: ['Close', '閉じる'],
 });

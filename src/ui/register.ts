@@ -5,6 +5,7 @@ import { showErrors } from './base/show-errors';
 import type { ChatInputs } from './composer/chat-inputs';
 import { attachmentFor, selectionIn } from './composer/open-note';
 import { DIFF_VIEW, DiffView } from './diff/diff-view';
+import { registerNoteChanges } from './note-changes/register';
 import { ChatLeafView } from './pane/chat-view';
 import { openPane, openPaneIn } from './pane/open-pane';
 import { CHAT_ICON, CHAT_VIEW } from './pane/view-type';
@@ -45,6 +46,7 @@ export function registerPane(plugin: Plugin, services: LazyServices): void {
     await Promise.all(chats.active().map((chat) => opened.stop(chat)));
   });
   registerMenus(plugin);
+  registerNoteChanges(plugin, services, inputs);
 }
 
 function registerMenus(plugin: Plugin): void {

@@ -1,4 +1,5 @@
 import type { App } from 'obsidian';
+import type { ChatFiles } from '../chat/chat-files';
 import type { Chats } from '../chat/chats';
 import { type McpProcesses } from '../mcp/processes';
 import type { McpServers } from '../mcp/servers';
@@ -26,6 +27,7 @@ export interface Services {
   planted: Planted;
   settings: SettingsStore;
   system: {
+    chats: Pick<ChatFiles, 'fileEvents'>;
     files: Pick<Files, 'names' | 'read'>;
     mcp?: Pick<McpProcesses, 'hasSandbox'>;
     screen?: Pick<ScreenSystem, 'status'>;

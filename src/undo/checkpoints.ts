@@ -153,7 +153,7 @@ export interface Checkpoints {
   planUndo(changeIds: string[]): Promise<UndoPlan>;
   /** Waits for the vault's write lock, and `signal` ends that wait. */
   undo(chatId: string, plan: UndoPlan, choices: ConflictChoices, signal?: AbortSignal): Promise<UndoResult>;
-  /** The id of the chat whose tool call is changing the vault, in any window. An undo has to wait for it. */
+  /** The id of the chat whose command or MCP tool is running, in any window. An undo has to wait for it. */
   busyChat(): Promise<string | null>;
   /**
    * Takes back one of a change's `passageReverts`, as an undo of its own. Null, with nothing touched, where later edits

@@ -97,7 +97,10 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
         if ((await store.logVersion()) === version) return plan;
       }
     },
-    busyChat: async () => (await store.pending())?.chatId ?? null,
+    async busyChat() {
+      const intent = await store.pending();
+      return intent?.work === 'change' && intent.scan ? intent.chatId : null;
+    },
     undo: (chatId, plan, choices, signal) =>
       locked(() => undo(deps, chatId, plan, choices), signal)
         .finally(tidyIfNeeded)

@@ -1,3 +1,4 @@
+import { isDiskFull } from '../platform/errors';
 import { toDeltas } from './deltas';
 import { isFolderDelta } from './plan/lineage';
 import { type UndoDeps, restore } from './restore';
@@ -63,6 +64,6 @@ export async function rollBack(deps: UndoDeps, intent: ChangeIntent, deltas: Del
 /** While the disk is too full for it, the journal stays open and nothing else may change the vault. */
 async function finishRollback(deps: UndoDeps, intent: UndoIntent, report: boolean): Promise<void> {
   const { error } = await restore(deps, intent, true);
-  if (error instanceof Error && /ENOSPC|EDQUOT/.test(error.message)) throw error;
+  if (error instanceof Error && isDiskFull(error)) throw error;
   await endOperation(deps.store, { ...intent, work: 'change' }, [], report ? 'rolled-back' : undefined);
 }

@@ -1,4 +1,5 @@
 /** Undo and redo, and the dialog that they may open. */
+import { Menu } from '../../preview/obsidian/menu';
 import { type Dice, need } from '../dice';
 import { noteAt, notesIn } from '../notes';
 import * as ui from '../pane';
@@ -72,7 +73,23 @@ async function confirm(world: World, dice: Dice): Promise<void> {
   await keepingPlan(world, () => world.click(ui.isEnabled(last) ? last : ui.button('Cancel', dialog)));
 }
 
+async function revertFromNote(world: World, dice: Dice): Promise<void> {
+  const path = world.pickNote(dice);
+  const menu = new Menu();
+  world.app.workspace.trigger('file-menu', menu, need(world.app.vault.getFileByPath(path)));
+  await world.click(ui.button('Show AI changes to this note', menu.dom));
+  const dialog = need(ui.dialog());
+  world.log(`${path}: ${ui.textOf(dialog)}`);
+  const controls = ui.buttons(/^(Revert|Reapply)$/, dialog);
+  if (controls.length > 0) {
+    world.oracle.approvals.expect(path);
+    await world.click(dice.pick(controls));
+  }
+  ui.click(ui.button('Close', dialog));
+}
+
 export const UNDO_ACTIONS = actions({
+  "go through a note's changes": [5, revertFromNote],
   undo: [22, (world, dice) => clickOnChangeCard(world, dice, /^(Undo|Revert .*)$/)],
   redo: [12, (world, dice) => clickOnChangeCard(world, dice, /^(Redo|Reapply .*)$/)],
   'undo to a message': [

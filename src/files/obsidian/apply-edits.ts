@@ -1,6 +1,7 @@
 import type { App, TAbstractFile } from 'obsidian';
 import type { FileEdit } from '../../diff/changes';
 import { asObsidianSpells, folderOf, hasDotName, isAbsolute } from '../../paths';
+import { isDiskFull } from '../../platform/errors';
 import type { PlaceResolver } from '../../privacy/obsidian/places';
 import { textOf } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
@@ -43,7 +44,7 @@ function fail(edit: Write, cause: Error): never {
   const message = edit.private
     ? 'A private note with a link to rewrite could not be written. Tell the user.'
     : cause.message;
-  if (/ENOSPC|EDQUOT/.test(cause.message)) throw new DiskFullError(message, { cause });
+  if (isDiskFull(cause)) throw new DiskFullError(message, { cause });
   throw edit.private ? new Error(message, { cause }) : cause;
 }
 

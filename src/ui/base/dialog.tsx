@@ -17,7 +17,7 @@ export function openDialog(
       modal.close();
     };
     modal.setTitle(title);
-    modal.titleEl.id = 'csl-dialog-title';
+    modal.titleEl.id = `csl-dialog-${crypto.randomUUID()}`;
     modal.modalEl.addClass('csl-dialog');
     modal.modalEl.setAttrs({ role: 'dialog', 'aria-modal': 'true', 'aria-labelledby': modal.titleEl.id });
     modal.onOpen = () => void mount(modal.contentEl, services, content(finish));

@@ -1,12 +1,15 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ChatSummary } from '../../chat/chats';
+import { eventsOf } from '../../chat/events';
+import { undoStatesIn } from '../../chat/history';
 import { historyText } from '../../i18n/pane';
 import { plainExcerpt } from '../../markdown/partial-links';
+import { isStillApplied } from '../../undo/undo-state';
 import { showErrors } from '../base/show-errors';
 import { DialogButtons, openDialog } from '../base/dialog';
 import { formatWhen } from '../base/format';
-import { useId } from '../base/hooks';
+import { useId, useLoaded } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { isComposing, isEnter } from '../base/keys';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';
@@ -16,6 +19,7 @@ import { useServices } from '../context';
 import { usePane } from '../pane/pane-context';
 import { loadedPanes } from '../pane/view-type';
 import type { Services } from '../services';
+import { changedFiles } from '../undo/changed-files';
 import { transcriptOf } from './transcript';
 
 async function exportChat(services: Services, { id }: ChatSummary): Promise<void> {
@@ -93,6 +97,7 @@ export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element
             </span>
           )}
           <span>{formatWhen(updatedAt)}</span>
+          <ChangesMark summary={summary} />
           {excerpt && <span class="csl-history-excerpt">{plainExcerpt(excerpt)}</span>}
         </div>
       </div>
@@ -101,6 +106,20 @@ export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element
       </MenuButton>
     </li>
   );
+}
+
+/** How many files still hold a change of the chat's. */
+function ChangesMark({ summary: { id, updatedAt } }: { summary: ChatSummary }): JSX.Element | null {
+  const { system } = useServices();
+  const files = useLoaded(async () => {
+    const [events = []] = await system.chats.fileEvents([id]);
+    const states = undoStatesIn(events);
+    const changes = eventsOf(events, 'files-changed').flatMap((event) => event.changes);
+    return changedFiles(changes.map((change) => ({ ...change, ...states.get(change.id) })));
+  }, [id, updatedAt]);
+  if (!files?.length) return null;
+  const count = files.filter(({ changes }) => changes.some(isStillApplied)).length;
+  return <span class="csl-tag">{count > 0 ? historyText.filesChanged({ count }) : historyText.changesUndone()}</span>;
 }
 
 function TitleField({ title, finish }: { title: string; finish: (title: string) => void }): JSX.Element {

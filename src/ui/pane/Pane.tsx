@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Chat } from '../../chat/chats';
 import type { ChatView } from '../../chat/view';
+import { describeError } from '../../i18n/errors';
 import { historyText, paneText } from '../../i18n/pane';
 import { showErrors } from '../base/show-errors';
 import { formatCount } from '../base/format';
@@ -73,7 +74,9 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
         <UnappliedRewordings />
         {problem && (
           <Remark tone="warning">
-            {problem.kind === 'unsaved' ? paneText.unsaved(problem) : paneText[problem.kind]()}
+            {problem.kind === 'unsaved'
+              ? paneText.unsaved({ detail: describeError(problem.detail) })
+              : paneText[problem.kind]()}
           </Remark>
         )}
         {question && (

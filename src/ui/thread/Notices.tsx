@@ -2,6 +2,7 @@ import type { App } from 'obsidian';
 import type { JSX } from 'preact';
 import type { Notice, TurnEnd } from '../../chat/view';
 import { modeText } from '../../i18n/composer';
+import { describeError } from '../../i18n/errors';
 import { noticeText, threadText } from '../../i18n/thread';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
 import { showErrors } from '../base/show-errors';
@@ -86,7 +87,7 @@ export function TurnEndNotice({ end, canRetry }: { end: TurnEnd; canRetry: boole
   const { chat } = usePane();
   if (end.kind === 'done') return null;
   if (end.kind === 'stopped') return <Remark icon="circle-stop">{noticeText.stopped()}</Remark>;
-  const detail = end.kind === 'failed' ? end.detail : end.kind === 'refused' ? end.explanation : null;
+  const detail = end.kind === 'failed' ? describeError(end.detail) : end.kind === 'refused' ? end.explanation : null;
   return (
     <div class="csl-ending" data-kind={end.kind} role={canRetry ? 'alert' : undefined}>
       <Remark tone={end.kind === 'failed' ? 'error' : 'warning'}>

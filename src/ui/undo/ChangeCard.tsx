@@ -12,10 +12,11 @@ import { escapeInvisible } from '../base/escape-invisible';
 import { useServices } from '../context';
 import { Counts, describePath, FileFacts, hasBody } from '../diff/FileBlock';
 import { usePane } from '../pane/pane-context';
-import { type ChangedFile, changedFiles, progressOf, restoresOf, toUndo } from './changed-files';
+import { type ChangedFile, changedFiles, progressOf, progressText, toUndo } from './changed-files';
 import { FilePreview } from './FilePreview';
+import { usePresentPath } from './present-path';
 import type { Direction } from './review';
-import { undoAtOnce } from './UndoDialog';
+import { undoChanges } from './UndoDialog';
 
 const PATHS_NAMED = 10;
 
@@ -53,13 +54,7 @@ export function ChangeCard({ title, changes }: { title: string; changes: ChangeV
   const run: Run = (direction, of, chosen) => {
     if (busy) return;
     setBusy(true);
-    const start = async (): Promise<void> => {
-      const ids = direction === 'undo' ? toUndo(of) : await services.checkpoints.toRedo(idsOf(of));
-      // A restore that this device does not know is listed as unavailable.
-      const changeIds = (): string[] => (ids.length > 0 ? ids : restoresOf(of));
-      await undoAtOnce(services, pane, { direction, changeIds, chosen });
-    };
-    showErrors(start().finally(() => setBusy(false)));
+    showErrors(undoChanges(services, pane, direction, of, chosen).finally(() => setBusy(false)));
   };
   const restorable = stored?.size !== 0;
   const progress = progressOf(changes);
@@ -134,21 +129,23 @@ export function ChangeCard({ title, changes }: { title: string; changes: ChangeV
   );
 }
 
-const PROGRESS = { all: undoText.reverted, part: undoText.partlyKept, both: undoText.bothKept };
-
 function FileRow({ file, run }: { file: ChangedFile; run?: Run }): JSX.Element {
   const progress = progressOf(file.changes);
+  const path = usePresentPath(file);
+  const isRenamed = path !== file.path && path !== file.from;
+  const named = isRenamed ? { path } : file;
   return (
     <div class={progress === 'all' ? 'csl-changed-file is-undone' : 'csl-changed-file'}>
       <span class="csl-changed-path">
-        <FileLink at={{ path: file.path }}>{describePath(file)}</FileLink>
+        <FileLink at={{ path }}>{isRenamed ? escapeInvisible(path) : describePath(file)}</FileLink>
+        {isRenamed && <small>{undoText.formerly({ path: describePath(file) })}</small>}
       </span>
-      {progress === 'none' ? <FileFacts file={file} /> : <span class="csl-tag">{PROGRESS[progress]()}</span>}
+      {progress === 'none' ? <FileFacts file={file} /> : <span class="csl-tag">{progressText(progress)}</span>}
       {run && progress !== 'none' && (
-        <IconButton icon="redo-2" label={undoText.redoFile(file)} onClick={() => run('redo', file.changes)} />
+        <IconButton icon="redo-2" label={undoText.redoFile(named)} onClick={() => run('redo', file.changes)} />
       )}
       {run && toUndo(file.changes).length > 0 && (
-        <IconButton icon="undo-2" label={undoText.undoFile(file)} onClick={() => run('undo', file.changes, true)} />
+        <IconButton icon="undo-2" label={undoText.undoFile(named)} onClick={() => run('undo', file.changes, true)} />
       )}
     </div>
   );

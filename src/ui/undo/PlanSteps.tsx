@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { undoText } from '../../i18n/undo';
-import type { UndoStep } from '../../undo/checkpoints';
+import type { UndoPlan, UndoStep } from '../../undo/checkpoints';
 import { useId } from '../base/hooks';
 import { Paged } from '../base/Paged';
 import { escapeInvisible } from '../base/escape-invisible';
@@ -10,13 +10,17 @@ const STEPS_AT_FIRST = 200;
 export const describeStep = ({ path, to }: UndoStep): string => escapeInvisible(to ? `${path} → ${to}` : path);
 
 /** The steps that need no choice. */
-export function PlanSteps({ steps }: { steps: UndoStep[] }): JSX.Element {
+export function PlanSteps({ plan: { steps, links } }: { plan: UndoPlan }): JSX.Element {
+  const listed = (paths: string[] = []): UndoStep[] => paths.map((path) => ({ path, action: 'none' }));
   const doing = (...actions: UndoStep['action'][]): UndoStep[] =>
     steps.filter(({ action }) => actions.includes(action));
   return (
     <>
       <Group title={undoText.toRestore()} steps={doing('restore', 'merge', 'move')} />
       <Group title={undoText.toDelete()} steps={doing('delete')} />
+      <Group title={undoText.linksUpdated()} steps={listed(links?.updated)} />
+      <Group title={undoText.linksKept()} steps={listed(links?.kept)} />
+      <Group title={undoText.linksBroken()} steps={listed(links?.broken)} />
       <Group title={undoText.unavailable()} steps={doing('unavailable')} />
     </>
   );

@@ -1,58 +1,97 @@
 import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Chat } from '../../chat/chats';
+import type { ChangeView } from '../../chat/view';
+import { describeError } from '../../i18n/errors';
 import { undoText } from '../../i18n/undo';
 import type { ConflictChoices } from '../../undo/checkpoints';
 import { showErrors } from '../base/show-errors';
 import { DialogButtons, openDialog } from '../base/dialog';
 import { Remark } from '../base/Remark';
 import { useServices } from '../context';
-import type { PaneState } from '../pane/pane-state';
 import type { Services } from '../services';
+import { restoresOf, toUndo } from './changed-files';
 import { Conflicts } from './Conflicts';
 import { OptionalSteps, PlanSteps } from './PlanSteps';
-import { isAnswered, choicesStillValid, needsDialog, type Review, reviewUndo, type UndoRequest } from './review';
+import { RunningWork } from './RunningWork';
+import {
+  isAnswered,
+  choicesStillValid,
+  type Direction,
+  needsDialog,
+  type Review,
+  reviewUndo,
+  type UndoRequest,
+} from './review';
 
 const SETTLE_MS = 150;
 
-/** Resolves with false, having touched nothing, if the plan is out of date. */
-async function run(pane: PaneState, request: UndoRequest, review: Review, choices: ConflictChoices): Promise<boolean> {
-  const { chat } = pane;
-  // Work that was still running may have changed more by the time it has stopped.
-  await pane.stop();
-  if (request.changeIds().join() !== review.full.changeIds.join()) return false;
-  const result = await chat.undo(review.plan, choices);
-  if (result.kind === 'done' && result.failed) new Notice(undoText.stoppedPartWay({ detail: result.failed }), 0);
-  return result.kind === 'done';
+/** The chat that an undo is recorded in, and how to stop its work. */
+interface UndoTarget {
+  readonly chat: Chat;
+  stop(): Promise<void>;
 }
 
-/** One click is enough, unless the user has something to choose or to be told. */
-export async function undoAtOnce(services: Services, pane: PaneState, request: UndoRequest): Promise<void> {
-  const review = await reviewUndo(services.checkpoints, request);
-  if (needsDialog(review)) await confirmUndo(services, pane, request, review);
-  else if (!(await run(pane, request, review, {}))) await confirmUndo(services, pane, request);
+interface Attempt {
+  target: UndoTarget;
+  request: UndoRequest;
+  review: Review;
+}
+
+/** Resolves with false, having touched nothing, if the plan is out of date or `signal` has ended the wait. */
+async function run(
+  { target, request, review }: Attempt,
+  choices: ConflictChoices,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const { chat } = target;
+  // Work that was still running may have changed more by the time it has stopped.
+  await target.stop();
+  if (request.changeIds().join() !== review.full.changeIds.join()) return false;
+  const result = await chat.undo(review.plan, choices, signal);
+  if (result.kind === 'stale' || (signal?.aborted && result.restored.length === 0)) return false;
+  const failure = result.restored.length > 0 ? undoText.stoppedPartWay : undoText.failed;
+  if (result.failed) new Notice(failure({ detail: describeError(result.failed) }), 0);
+  return true;
+}
+
+/** One click is enough, unless the user has something to choose or to be told. See `UndoRequest` for `chosen`. */
+export async function undoChanges(
+  services: Services,
+  target: UndoTarget,
+  direction: Direction,
+  changes: ChangeView[],
+  chosen?: boolean,
+): Promise<void> {
+  const { checkpoints } = services;
+  const ids = direction === 'undo' ? toUndo(changes) : await checkpoints.toRedo(changes.map(({ id }) => id));
+  // A restore that this device does not know is listed as unavailable.
+  const request = { direction, changeIds: () => (ids.length > 0 ? ids : restoresOf(changes)), chosen };
+  const review = await reviewUndo(checkpoints, request);
+  const [attempt, mustWait] = [{ target, request, review }, (await checkpoints.busyChat()) !== null];
+  const asks = needsDialog(review) || target.chat.view().running;
+  if (asks || mustWait) await showDialog(services, attempt, !asks);
+  else if (!(await run(attempt, {}))) await confirmUndo(services, target, request);
 }
 
 /** Shows the very plan that will run. Resolves with whether it did. */
-export async function confirmUndo(
-  services: Services,
-  pane: PaneState,
-  request: UndoRequest,
-  known?: Review,
-): Promise<boolean> {
-  const first = known ?? (await reviewUndo(services.checkpoints, request));
-  const title = request.direction === 'undo' ? undoText.confirmTitle() : undoText.redoTitle();
-  return openDialog(services, title, (finish) => <UndoDialog {...{ pane, request, first, finish }} />);
+export async function confirmUndo(services: Services, target: UndoTarget, request: UndoRequest): Promise<boolean> {
+  return showDialog(services, { target, request, review: await reviewUndo(services.checkpoints, request) }, false);
 }
 
-interface UndoDialogProps {
-  pane: PaneState;
-  request: UndoRequest;
-  first: Review;
+function showDialog(services: Services, attempt: Attempt, isConfirmed: boolean): Promise<boolean> {
+  const title = attempt.request.direction === 'undo' ? undoText.confirmTitle() : undoText.redoTitle();
+  return openDialog(services, title, (finish) => <UndoDialog {...attempt} {...{ isConfirmed, finish }} />);
+}
+
+interface UndoDialogProps extends Attempt {
+  /** There is nothing to ask: the dialog says what the undo waits for, and can cancel it. */
+  isConfirmed: boolean;
   finish: (confirmed: boolean) => void;
 }
 
-function UndoDialog({ pane, request, first, finish }: UndoDialogProps): JSX.Element {
+function UndoDialog({ target, request, review: first, isConfirmed, finish }: UndoDialogProps): JSX.Element {
   const { vault, checkpoints } = useServices();
   const [{ review, choices }, setShown] = useState<{ review: Review; choices: ConflictChoices }>({
     review: first,
@@ -81,23 +120,32 @@ function UndoDialog({ pane, request, first, finish }: UndoDialogProps): JSX.Elem
     };
   }, [ticked, busy]);
 
-  const confirm = async (): Promise<void> => {
+  const [closing] = useState(() => new AbortController());
+  const confirm = (): void => {
     setBusy(true);
-    if (await run(pane, request, review, choices)) finish(true);
-    else await recompute();
+    const attempt = async (): Promise<void> => {
+      if (await run({ target, request, review }, choices, closing.signal)) finish(true);
+      else if (!closing.signal.aborted) await recompute();
+    };
+    showErrors(attempt().finally(() => setBusy(false)));
   };
+  useLayoutEffect(() => {
+    if (isConfirmed) confirm();
+    return () => closing.abort();
+  }, []);
   const { plan, optional, full } = review;
   return (
     <>
       <div role="status">
+        <RunningWork chat={target.chat} />
         {full.fingerprint !== first.full.fingerprint && <Remark tone="warning">{undoText.recomputed()}</Remark>}
       </div>
       <div class="csl-plan-steps">
         <OptionalSteps steps={optional} ticked={ticked} setTicked={(next) => busy || setTicked(next)} />
-        {plan.steps.every(({ action }) => action === 'none') && (
+        {plan.steps.every(({ action }) => action === 'none') && !plan.links?.kept.length && (
           <p>{optional.length > 0 ? undoText.nothingTicked() : undoText.nothing()}</p>
         )}
-        <PlanSteps steps={plan.steps} />
+        <PlanSteps plan={plan} />
         <Conflicts
           steps={plan.steps.filter(({ action }) => action === 'conflict')}
           choices={choices}
@@ -109,7 +157,7 @@ function UndoDialog({ pane, request, first, finish }: UndoDialogProps): JSX.Elem
       <DialogButtons
         label={request.direction === 'undo' ? undoText.confirm() : undoText.confirmRedo()}
         disabled={busy || ticked !== review.ticked || !isAnswered(plan, choices)}
-        confirm={() => showErrors(confirm().finally(() => setBusy(false)))}
+        confirm={confirm}
         cancel={() => finish(false)}
       />
     </>

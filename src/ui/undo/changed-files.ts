@@ -1,5 +1,6 @@
 import type { ChangeView } from '../../chat/view';
 import type { FileSummary } from '../../diff/changes';
+import { undoText } from '../../i18n/undo';
 import { isStillApplied } from '../../undo/undo-state';
 
 export interface ChangedFile extends FileSummary {
@@ -56,3 +57,7 @@ export function progressOf(changes: readonly ChangeView[]): 'none' | 'both' | 'p
   if (undone.every(({ kept }) => kept === 'both')) return 'both';
   return changes.some(isStillApplied) ? 'part' : 'all';
 }
+
+const PROGRESS = { all: undoText.reverted, part: undoText.partlyKept, both: undoText.bothKept };
+
+export const progressText = (progress: keyof typeof PROGRESS): string => PROGRESS[progress]();

@@ -35,7 +35,8 @@ export async function reviewUndo(
 }
 
 export const needsDialog = ({ optional, plan }: Review): boolean =>
-  optional.length > 0 || plan.steps.some(({ action }) => action === 'conflict' || action === 'unavailable');
+  optional.length + (plan.links?.kept.length ?? 0) + (plan.links?.broken.length ?? 0) > 0 ||
+  plan.steps.some(({ action }) => action === 'conflict' || action === 'unavailable');
 
 /** The keys of the choices that a step needs. Its clashes matter only if the file as a whole is undone. */
 export function questionsOf({ path, whole, clashes = [] }: UndoStep, choices?: ConflictChoices): string[] {

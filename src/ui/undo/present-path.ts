@@ -1,0 +1,28 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { isAbsolute, isWithin } from '../../paths';
+import { TRASH } from '../../vault/place';
+import { useLoaded } from '../base/hooks';
+import { useServices } from '../context';
+import type { ChangedFile } from './changed-files';
+
+/** Where a changed file is now. For one that is gone, where its last change left it. */
+export function usePresentPath({ path, kind, changes }: ChangedFile): string {
+  const { vault } = useServices();
+  const [renames, setRenames] = useState(0);
+  const at = changes.at(-1)?.at;
+  const now = useLoaded(
+    async () => (at === undefined || kind === 'deleted' || isAbsolute(path) ? null : vault.follow(path, at)),
+    [path, at, renames],
+  );
+  const present = now && !isWithin(now, TRASH) ? now : path;
+  // A rename by another program shows as a deletion.
+  useLayoutEffect(
+    () =>
+      vault.watch((event) => {
+        const left = event.kind === 'renamed' ? event.from : event.kind === 'deleted' && event.path;
+        if (left && isWithin(present, left)) setRenames((count) => count + 1);
+      }),
+    [present],
+  );
+  return present;
+}
