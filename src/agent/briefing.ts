@@ -43,6 +43,7 @@ async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]
     restored.map(async ({ path, from, kind, opaque, undoes, partly, at }) => {
       // A note that undo removed is no longer there to show its mark.
       if (opaque === 'private' || (await sendable(deps.vault, path, at)) === 'private') return [];
+      if (undoes.length === 0 && !from) return [`- ${path}: its links were updated to match`];
       const what = undoes.some((id) => earlierUndos.has(id)) ? 'redone' : 'undone';
       const state = {
         created: 'it is back',
