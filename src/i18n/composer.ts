@@ -49,8 +49,16 @@ export const composerText = messages({
     '1 つのメッセージに添付できるファイルは {{limit}} 件までです。',
   ],
   unsupported: [
-    '{{name}} was not attached: it is not an image, a PDF or UTF-8 text.',
-    '{{name}} は添付できません。画像、PDF、UTF-8 のテキストに対応しています。',
+    '{{name}} was not attached: it is not text, an image, or a PDF, Word, Excel, PowerPoint or EPUB file.',
+    '{{name}} は添付できません。テキスト、画像、PDF、Word、Excel、PowerPoint、EPUB に対応しています。',
+  ],
+  notUtf8: [
+    '{{name}} was not attached: its encoding is not UTF-8, but one such as Shift_JIS. Save it as UTF-8 (in Excel, “CSV UTF-8”), or put it in the vault and ask the agent to read it.',
+    '{{name}} は添付できません。文字コードが UTF-8 ではありません（Shift_JIS など）。UTF-8（Excel では「CSV UTF-8」）で保存し直すか、保管庫に入れてエージェントに読ませてください。',
+  ],
+  tooMuchText: [
+    '{{name}} was not attached: it holds over {{limit}} MB of text. Put it in the vault, where the agent can read it in parts.',
+    '{{name}} は添付できません。テキストが {{limit}} MB を超えています。保管庫に入れると、エージェントが分けて読めます。',
   ],
   unreadable: ['{{name}} was not attached: {{detail}}', '{{name}} は添付できません：{{detail}}'],
 });

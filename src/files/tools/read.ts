@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import type { Media } from '../../media/media';
+import { headingOf, headingSubpath } from '../../markdown/blocks';
+import { documentKind, type Media } from '../../media/media';
 import { asObsidianSpells, extensionOf } from '../../paths';
 import { tryOr } from '../../platform/errors';
 import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
@@ -38,7 +39,7 @@ export const readTool = (vault: Vault, media: Media): Tool =>
   defineTool({
     name: 'read',
     description:
-      'Reads a note, any other text file, a PDF or an image. Each line of text comes after its number and a tab, ' +
+      'Reads a note, any other text file, an image, or a PDF, Word, Excel, PowerPoint or EPUB file. Each line of text comes after its number and a tab, ' +
       'which are not part of the file. A long file comes in parts, each ending with how to get the next. To read ' +
       'several files, make the calls together.',
     parallel: true,
@@ -56,6 +57,8 @@ export const readTool = (vault: Vault, media: Media): Tool =>
           if (kind === 'folder') throw new Error(`${path || 'That'} is a folder. Use list to see what is in it.`);
           const bytes = await vault.read(path);
           if (extensionOf(path) === 'pdf') return readPdf(media, path, bytes, request);
+          const format = documentKind(path);
+          if (format) return readDocument(path, await media.documentText(bytes, format), request);
           if (IMAGE.test(extensionOf(path)))
             return { content: [{ type: 'image', ...(await media.fitImage(bytes)) }], saw: [{ path }] };
           const text = decode(path, bytes, request.encoding);
@@ -135,6 +138,28 @@ function readText(
   const start = lengthOf(lines.slice(0, first - 1)) + skipped;
   if (start === 0 && footer === '') return output;
   return { ...output, stretch: { start, end: start + lengthOf(shown) - Number(isCut), total: lengthOf(lines) } };
+}
+
+/** Its lines are ours, so the passages are its sections, which the user can find in the file. */
+function readDocument(path: string, text: string, request: Input): ToolOutput {
+  if (text === '') return textOutput(`[${path} has no text. It may hold only pictures.]`, { saw: [{ path }] });
+  const { content, passages: [whole] = [] } = readText(path, text, request);
+  const [first = 1, last = 0] = whole?.lines ?? [];
+  const shown = content[0]?.type === 'text' ? content[0].text.split('\n') : [];
+  const passages: NonNullable<ToolOutput['passages']> = [];
+  let subpath: string | undefined;
+  let start = 0;
+  for (const [index, line] of text.split('\n').slice(0, last).entries()) {
+    const title = headingOf(line)?.text;
+    if (title) subpath = headingSubpath(title);
+    if (index + 1 < first) continue;
+    const end = start + (shown[index + 1 - first]?.length ?? 0);
+    const open = title ? undefined : passages.at(-1);
+    if (open?.lines) [open.lines[1], open.span[1]] = [index + 1, end];
+    else passages.push({ path: asObsidianSpells(path), subpath, lines: [index + 1, index + 1], span: [start, end] });
+    start = end + 1;
+  }
+  return { content, passages, saw: [{ path, part: true }] };
 }
 
 function pageRange(pages: Input['pages'] = '1-'): [number, number] {

@@ -1,10 +1,13 @@
 import type { Remote } from 'comlink';
-import source from 'worker:../image.worker';
+import documentSource from 'worker:../documents/worker';
+import imageSource from 'worker:../image.worker';
 import { runInWorker } from '../../platform/worker';
 import type { Media } from '../media';
 import { pdfText } from './pdf';
 
 export const createMedia = (): Media => ({
   pdfText,
-  fitImage: (content) => runInWorker(source, (api: Remote<Pick<Media, 'fitImage'>>) => api.fitImage(content)),
+  documentText: (bytes, kind) =>
+    runInWorker(documentSource, (api: Remote<Pick<Media, 'documentText'>>) => api.documentText(bytes, kind)),
+  fitImage: (content) => runInWorker(imageSource, (api: Remote<Pick<Media, 'fitImage'>>) => api.fitImage(content)),
 });

@@ -1,5 +1,6 @@
 import { blockIdOf, headingOf, headingSubpath } from '../../markdown/blocks';
 import { splitNote } from '../../markdown/front-matter';
+import { documentKind } from '../../media/media';
 import { extensionOf } from '../../paths';
 import type { Location, Passage } from '../../tools/sources';
 import type { Pages } from './text-index';
@@ -66,6 +67,7 @@ const looseBlocks = (path: string, text: string, subpath?: string): Block[] =>
     .map((piece) => ({ path, role: 'body', text: piece, ...(subpath && { subpath }) }));
 
 export function blocksOf(path: string, content: string | Pages): Block[] {
+  if (documentKind(path)) return noteBlocks(path, [content].flat().join('\n'));
   if (typeof content !== 'string')
     return content.flatMap((page, index) => looseBlocks(path, page, `#page=${index + 1}`));
   return extensionOf(path) === 'canvas' ? looseBlocks(path, content) : noteBlocks(path, content);

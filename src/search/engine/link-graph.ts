@@ -1,4 +1,5 @@
-import { extensionOf, foldPath, titleOf } from '../../paths';
+import { needsExtraction } from '../../media/media';
+import { extensionOf, foldPath, nameOf, titleOf } from '../../paths';
 import type { SourceNode } from '../../tools/sources';
 import type { NoteFacts } from '../../vault/note-filter';
 import { NameIndex } from './name-index';
@@ -28,12 +29,13 @@ export const isFile = (entity: Entity): boolean => !entity.startsWith('/');
 export const isTag = (entity: Entity): boolean => entity.startsWith('/#');
 
 /** Whether a file has text to search. Other files are known by name and by the links to them. */
-export const hasText = (path: string): boolean => ['md', 'canvas', 'pdf', 'txt'].includes(extensionOf(path));
+export const hasText = (path: string): boolean =>
+  ['md', 'canvas', 'txt'].includes(extensionOf(path)) || needsExtraction(path);
 
 export const isTemplate = (path: string): boolean => /(^|\/)[\W\d_]*(templates?|テンプレート)\//i.test(path);
 
 export const namesOf = ({ path, aliases }: FileMetadata): string[] => [
-  titleOf(path).replace(/\.(canvas|pdf|txt)$/i, ''),
+  hasText(path) ? nameOf(path).replace(/\.\w+$/, '') : nameOf(path),
   ...aliases,
 ];
 

@@ -1,7 +1,7 @@
 import { resolveSubpath, type App, type CachedMetadata, type Reference, type TFile } from 'obsidian';
 import { canvasLinks, canvasText } from '../../markdown/canvas';
 import { splitTarget } from '../../markdown/link-syntax';
-import type { Media } from '../../media/media';
+import { documentKind, needsExtraction, type Media } from '../../media/media';
 import { extensionOf } from '../../paths';
 import { mapYielding } from '../../platform/yield-to-ui';
 import type { Files, FileText } from '../../vault/disk';
@@ -26,7 +26,7 @@ export interface IndexSourceOptions {
   app: App;
   vault: Pick<Vault, 'files' | 'indexed' | 'locate' | 'locateAll' | 'read' | 'watch'>;
   system: { files: Pick<Files, 'readTexts'> };
-  media: Pick<Media, 'pdfText'>;
+  media: Pick<Media, 'pdfText' | 'documentText'>;
 }
 
 /** Obsidian now wants a list, but older notes say `aliases: a, b` and their owners mean the same. */
@@ -125,7 +125,7 @@ export class IndexSource {
 
   /** Null for a note that marks itself private. The mark is read with the text, so the two cannot disagree. */
   async texts(paths: readonly string[]): Promise<(string | null)[]> {
-    const readable = paths.filter((path) => hasText(path) && extensionOf(path) !== 'pdf');
+    const readable = paths.filter((path) => hasText(path) && !needsExtraction(path));
     const files = await this.read(readable);
     const byPath = new Map(readable.map((path, at) => [path, files[at]]));
     return paths.map((path) => {
@@ -134,10 +134,12 @@ export class IndexSource {
     });
   }
 
-  /** None for a PDF that cannot be opened, which search reports. */
+  /** A document is one page. None for a file that cannot be opened, which search reports. */
   async pages(path: string): Promise<Pages> {
     const { vault, media } = this.options;
+    const kind = documentKind(path);
     try {
+      if (kind) return [await media.documentText(await vault.read(path), kind)];
       return (await media.pdfText(await vault.read(path))).pages.map(
         ({ text }) => text?.replace(WRAP_INSIDE_WORD, '') ?? '',
       );

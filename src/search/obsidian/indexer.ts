@@ -1,5 +1,5 @@
 import type { Remote } from 'comlink';
-import { extensionOf } from '../../paths';
+import { needsExtraction } from '../../media/media';
 import type { Engine, FileText } from '../engine/engine';
 import type { IndexStore } from '../index-store';
 import { Debouncer, workLoop } from '../scheduling';
@@ -34,7 +34,7 @@ export class Indexer {
   private pendingScans = 1;
   private readonly unchecked = new WorkQueue();
   private readonly metadata = { learnings: new WorkQueue(), others: new WorkQueue() };
-  private readonly texts = { learnings: new WorkQueue(), others: new WorkQueue(), pdfs: new WorkQueue() };
+  private readonly texts = { learnings: new WorkQueue(), others: new WorkQueue(), extracted: new WorkQueue() };
   private readonly awaitingMetadata = new Set<string>();
   private restored?: Promise<void>;
   private cacheUnchecked = true;
@@ -47,8 +47,11 @@ export class Indexer {
     this.options.onChange();
   };
   // A long PDF must not hold up a note, so each has its own loop.
-  private readonly workLoops = [() => this.step(), () => this.texts.pdfs.work(1, (paths) => this.indexPdfs(paths))].map(
-    (step) => workLoop(async () => !this.stopped && (await step().finally(() => this.options.onChange())), this.fail),
+  private readonly workLoops = [
+    () => this.step(),
+    () => this.texts.extracted.work(1, (paths) => this.indexExtracted(paths)),
+  ].map((step) =>
+    workLoop(async () => !this.stopped && (await step().finally(() => this.options.onChange())), this.fail),
   );
 
   private readonly metadataTimeout = new Debouncer(METADATA_TIMEOUT_MS, () => {
@@ -60,8 +63,9 @@ export class Indexer {
 
   /** Null when the index is complete. */
   get progress(): IndexProgress | null {
-    const { learnings, others, pdfs } = this.texts;
-    const reading = this.metadata.learnings.size + this.metadata.others.size + learnings.size + others.size + pdfs.size;
+    const { learnings, others, extracted } = this.texts;
+    const reading =
+      this.metadata.learnings.size + this.metadata.others.size + learnings.size + others.size + extracted.size;
     const waiting = Math.max(reading + this.unchecked.size, this.awaitingMetadata.size);
     const total = this.visible.size;
     return waiting + this.pendingScans > 0 ? { indexed: Math.max(0, total - Math.max(1, waiting)), total } : null;
@@ -187,7 +191,7 @@ export class Indexer {
     for (const entry of metadata)
       entry.links = entry.links.filter(({ target, unresolved }) => !(unresolved && this.hiddenUnresolved.has(target)));
     for (const path of await engine.putMetadata(metadata)) {
-      this.texts[extensionOf(path) === 'pdf' ? 'pdfs' : this.groupOf(path)].add(path);
+      this.texts[needsExtraction(path) ? 'extracted' : this.groupOf(path)].add(path);
     }
     this.wake();
   }
@@ -200,7 +204,7 @@ export class Indexer {
     this.options.store.changed(stamped.length / Math.max(1, this.visible.size));
   }
 
-  private async indexPdfs(paths: string[]): Promise<void> {
+  private async indexExtracted(paths: string[]): Promise<void> {
     const { engine, source } = this.options;
     for (const file of this.stamped(paths)) {
       await engine.putTexts([{ ...file, content: await source.pages(file.path) }]);

@@ -1,3 +1,4 @@
+import { documentKind } from '../../media/media';
 import { numberLines } from '../../text/numbered-lines';
 import type { Location, Passage, Relation, SourceGraph, SourceNode } from '../../tools/sources';
 import { textOutput, type ToolOutput } from '../../tools/tool';
@@ -18,7 +19,8 @@ const VERBS: Record<Relation, [forward: string, backward: string]> = {
 };
 
 export function citation({ path, subpath, lines }: Location): string {
-  if (!lines) return `[[${path}${subpath ?? ''}]]`;
+  // A document's lines are ours, so the user could not find them in it.
+  if (!lines || (subpath && documentKind(path))) return `[[${path}${subpath ?? ''}]]`;
   return `[[${path}#L${lines[0]}${lines[1] > lines[0] ? `-L${lines[1]}` : ''}]]`;
 }
 

@@ -2,14 +2,15 @@ import { type App, arrayBufferToBase64, Notice, type TAbstractFile } from 'obsid
 import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
 import { parseWikiLink } from '../../markdown/link-syntax';
+import { documentKind } from '../../media/media';
 import { extensionOf, foldPath } from '../../paths';
 import { messageOf } from '../../platform/errors';
 import { hasPrivateMark } from '../../privacy/private-mark';
-import { textOf } from '../../text/file-text';
+import { bytesOf, textOf } from '../../text/file-text';
 import type { Services } from '../services';
 
 /** Images are scaled down before they are sent; a PDF must fit a 32 MB request once encoded. */
-const LIMIT_MB = { image: 30, pdf: 20, text: 1 };
+const LIMIT_MB = { image: 30, pdf: 20, document: 100, text: 1 };
 const MAX_FILES = 20;
 /** In characters. A text field lays all of its text out again at every key. */
 const MAX_PASTED_LENGTH = 30_000;
@@ -19,10 +20,14 @@ class Unattachable extends Error {}
 
 function kindOf({ name, type }: File): keyof typeof LIMIT_MB {
   if (type === 'application/pdf' || extensionOf(name) === 'pdf') return 'pdf';
+  if (documentKind(name)) return 'document';
   const isImage =
     (type.startsWith('image/') && type !== 'image/svg+xml') || IMAGE_EXTENSIONS.includes(extensionOf(name));
   return isImage ? 'image' : 'text';
 }
+
+/** Windows gives a CSV file the type of an Excel one. */
+const isText = ({ name, type }: File): boolean => type.startsWith('text/') || /\.([ct]sv|txt|md)$/i.test(name);
 
 /** A dropped file has no path, so vault files are matched by name and content. A private match wins. */
 async function pathInVault({ app, vault }: Services, file: File): Promise<string | undefined> {
@@ -55,10 +60,14 @@ async function toAttachment(services: Services, file: File): Promise<Attachment>
     await services.media.pdfText(new Uint8Array(buffer.slice(0)), [1, 1]);
     return { kind, name, base64: arrayBufferToBase64(buffer) };
   }
-  const text = textOf(new Uint8Array(buffer));
-  if (text === null) throw new Unattachable(composerText.unsupported({ name }));
+  const format = documentKind(name);
+  const bytes = new Uint8Array(buffer);
+  const text = format ? await services.media.documentText(bytes, format) : textOf(bytes);
+  if (text === null) throw new Unattachable((isText(file) ? composerText.notUtf8 : composerText.unsupported)({ name }));
+  if (bytesOf(text).length > LIMIT_MB.text * 2 ** 20)
+    throw new Unattachable(composerText.tooMuchText({ name, limit: LIMIT_MB.text }));
   if (await hasPrivateMark(text)) throw new Unattachable(composerText.privateNote({ path: name }));
-  return { kind, name, text };
+  return { kind: 'text', name, text };
 }
 
 /** Each file that cannot be attached gets a notice that says why. */

@@ -1,0 +1,59 @@
+import { openAgent } from '../support/agent';
+import { book, deck, run, word, wordHeading, workbook, zip } from '../support/documents';
+import { toolUse } from '../support/fake-api';
+
+const FILES = {
+  'report.docx': word(
+    `<w:p>${run('# of sacks')}</w:p>${wordHeading('予算')}<w:p>${run('Total ')}<w:del>${run('70,000')}</w:del>` +
+      `<w:ins>${run('85,000')}</w:ins><w:r><w:ruby><w:rt>${run('えん')}</w:rt><w:rubyBase>${run('円')}</w:rubyBase></w:ruby></w:r>` +
+      `<w:r><w:footnoteReference w:id="2"/></w:r></w:p><w:tbl><w:tr><w:tc><w:p>${run('a|b')}</w:p></w:tc><w:tc><w:p/></w:tc></w:tr></w:tbl>`,
+  ),
+  'sales.xlsx': workbook(
+    '売上',
+    '<row r="2"><c r="A2" t="s"><v>0</v></c><c r="C2" s="1"><v>46082</v></c><c r="D2"><v>0.30000000000000004</v></c></row>',
+  ),
+  'pitch.pptx': deck('Welcome', 'Guatemalan harvest', 'Pause here'),
+  'cat.epub': book(
+    '<h1>一</h1><p><ruby>吾輩<rt>わがはい</rt></ruby>は\n猫&mdash;<a id="x"/>である。</p><ul><li>a</li></ul>',
+  ),
+};
+
+async function open(files) {
+  const agent = await openAgent(files);
+  agent.api.always('Done.');
+  return async (name: string, input: object) => {
+    agent.api.reply(toolUse(name, input));
+    await agent.run('Go');
+    return agent.api.lastToolResults()[0];
+  };
+}
+
+const withoutNumbers = (text: string) => text.replace(/^\d+\t?/gm, '').replaceAll('\n\n', '\n');
+
+test('each kind is read as Markdown, and found with its heading, sheet or slide', async () => {
+  const call = await open(FILES);
+  const read = async (path: string) => withoutNumbers((await call('read', { path })).text);
+  expect(await read('report.docx')).toBe(
+    '\\# of sacks\n# 予算\nTotal 85,000円[^footnote2]\n| a\\|b |  |\n[^footnote2]: Before tax.',
+  );
+  expect(await read('sales.xlsx')).toBe('# 売上\n| 焙煎 |  | 2026-03-01 | 0.3 |');
+  expect(await read('pitch.pptx')).toBe('# Slide 1\nWelcome\n# Slide 2\nGuatemalan harvest\nNotes: Pause here');
+  expect(await read('cat.epub')).toBe('# 一\n吾輩は 猫—である。\n- a');
+  expect((await call('search', { query: 'Guatemalan' })).text).toMatch(/\[\[pitch\.pptx#Slide 2]][^]*harvest/);
+  expect((await call('search', { query: '焙煎' })).text).toMatch(/sales\.xlsx[^]*売上/);
+});
+
+test('a file that cannot be read gets an error that names the cause', async () => {
+  const encryption = '<encryption><CipherReference URI="OPS/first%20part.xhtml"/></encryption>';
+  const cases: [string, Buffer, string][] = [
+    ['cut.docx', FILES['report.docx'].subarray(0, 300), 'damaged or is not in Word format'],
+    ['book.pptx', FILES['cat.epub'], 'damaged or is not in PowerPoint format'],
+    ['locked.xlsx', Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'needs a password'],
+    ['stray.xlsx', workbook('S', '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'), '20 million cells'],
+    ['huge.docx', zip({ 'word/document.xml': ' '.repeat(51 * 2 ** 20) }), 'over 50 MB'],
+    ['bought.epub', book('', { 'META-INF/encryption.xml': encryption }), 'copy-protected'],
+  ];
+  const call = await open(Object.fromEntries(cases));
+  for (const [path, , cause] of cases)
+    expect(await call('read', { path })).toMatchObject({ isError: true, text: expect.stringContaining(cause) });
+});
