@@ -22,6 +22,12 @@ export class ApprovalQueue {
     return asked;
   }
 
+  /** Replaces what the waiting card of a review shows. It is still the same card. */
+  amend(question: Omit<Question, 'id'>): void {
+    const { open } = this;
+    if (open && open.question.review === question.review) open.question = { ...question, id: open.question.id };
+  }
+
   /** An answer counts only for the card that it was given on. */
   answer(questionId: string, answer: Answer): void {
     if (this.open?.question.id === questionId) this.open.resolve(answer);

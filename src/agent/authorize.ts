@@ -1,10 +1,9 @@
 import { currentTurn } from '../chat/events';
 import { webSources } from '../chat/history';
 import type { CallOutcome } from '../chat/view';
-import type { FileDiff } from '../diff/changes';
-import { type AllowedBy, type Card, type DenyReason, scopesToSave } from '../permissions/approval';
-import { promptsFor } from '../permissions/cards';
-import { decide, type Decision, type PermissionState } from '../permissions/decide';
+import type { AllowedBy, Answer, Card, DenyReason } from '../permissions/approval';
+import { type CardPrompt, promptsFor } from '../permissions/cards';
+import { decide, type Decision } from '../permissions/decide';
 import type { Effect } from '../permissions/effects';
 import type { Turn } from './turn';
 
@@ -41,75 +40,59 @@ export class NotAllowed extends Error {
   }
 }
 
-export interface PermissionRequest {
-  callId: string;
-  effects: readonly Effect[];
-  diffs: FileDiff[];
-}
-
-export type Permission = { by: AllowedBy; leftOut: string[] } | NotAllowed;
-
-function situationOf(turn: Turn): PermissionState {
+export function decideNow(turn: Turn, effects: readonly Effect[]): Decision {
   const { events } = turn.log;
   const read = (some: typeof events): boolean => webSources(some).length > 0;
-  return {
+  return decide(effects, {
     mode: turn.mode(),
     editRules: turn.deps.settings.get().editRules,
     grants: turn.grants,
     web: read(currentTurn(events)) ? 'this-turn' : read(events) ? 'earlier-turn' : 'never',
-  };
+  });
 }
 
-/** The user may switch to Plan mode while a card waits, or between the calls that it allowed. */
-export function assertStillAllowed(turn: Turn, effects: readonly Effect[]): void {
-  const decision = decide(effects, situationOf(turn));
-  if (decision.kind === 'deny' && decision.reason === 'plan-mode') throw NotAllowed.byCode(decision.reason);
+export type Proceed = Extract<Decision, { kind: 'proceed' }>;
+
+/** Throws a refusal. The user may switch to Plan mode while a card waits, or between the calls that it allowed. */
+export function unlessRefused(turn: Turn, effects: readonly Effect[]): Proceed {
+  const decision = decideNow(turn, effects);
+  if (decision.kind === 'deny') throw NotAllowed.byCode(decision.reason);
+  return decision;
 }
 
-type Proceed = Extract<Decision, { kind: 'proceed' }>;
-
-const needsUser = (decision: Decision): boolean =>
+export const needsUser = (decision: Decision): boolean =>
   decision.kind === 'proceed' && decision.guards.length + decision.asks.length > 0;
 
 /** Throws unless the effects are allowed without a card. */
 export function assertNeedsNoCard(turn: Turn, effects: readonly Effect[]): void {
-  const decision = decide(effects, situationOf(turn));
-  if (decision.kind === 'deny') throw NotAllowed.byCode(decision.reason);
-  if (needsUser(decision)) throw new Error('It needs approval.');
+  if (needsUser(unlessRefused(turn, effects))) throw new Error('It needs approval.');
 }
 
-async function askUser(turn: Turn, requests: (PermissionRequest & Proceed)[]): Promise<Permission> {
-  const request = {
-    effects: requests.flatMap(({ effects }) => effects),
-    diffs: requests.flatMap(({ diffs }) => diffs),
-    guards: requests.flatMap(({ guards }) => guards),
-    asks: requests.flatMap(({ asks }) => asks),
-  };
-  const callIds = requests.map(({ callId }) => callId);
-  let leftOut: string[] = [];
-  for (const { keys, ...question } of promptsFor(request, webSources(currentTurn(turn.log.events)))) {
-    const { card, always } = question;
-    const answer = await turn.ask(question, callIds);
-    if (answer.choice === 'deny') return NotAllowed.byUser(card.kind, answer.note?.trim() || undefined);
-    leftOut = answer.leftOut ?? leftOut;
-    if (card.kind === 'plan') turn.leavePlanMode();
-    if (answer.choice !== 'always') continue;
-    if (always === 'turn') for (const key of keys) turn.grants.add(key);
-    if (always === 'saved' && card.kind === 'files') {
-      const { settings } = turn.deps;
-      await settings.update({ editRules: [...new Set([...settings.get().editRules, ...scopesToSave(card, leftOut)])] });
-    }
+/** Throws when the user denies it. */
+export async function ask(turn: Turn, { keys: _, ...question }: CardPrompt, callIds: string[]): Promise<Answer> {
+  const answer = await turn.ask(question, callIds);
+  if (answer.choice === 'deny') throw NotAllowed.byUser(question.card.kind, answer.note?.trim() || undefined);
+  return answer;
+}
+
+/** Remembers an "always". */
+export async function grant(turn: Turn, { card, always, keys }: CardPrompt): Promise<void> {
+  if (always === 'turn') for (const key of keys) turn.grants.add(key);
+  if (always !== 'saved' || card.kind !== 'files') return;
+  const { settings } = turn.deps;
+  await settings.update({ editRules: [...new Set([...settings.get().editRules, ...card.scopes])] });
+}
+
+export const hostsRead = ({ log }: Turn): string[] => webSources(currentTurn(log.events));
+
+/** For a call without edits. Shows the cards that it needs, and throws unless it may run. */
+export async function authorize(turn: Turn, callId: string, effects: readonly Effect[]): Promise<AllowedBy> {
+  const decision = unlessRefused(turn, effects);
+  for (const prompt of promptsFor({ ...decision, effects, diffs: [] }, hostsRead(turn))) {
+    const answer = await ask(turn, prompt, [callId]);
+    if (prompt.card.kind === 'plan') turn.leavePlanMode();
+    else unlessRefused(turn, effects);
+    if (answer.choice === 'always') await grant(turn, prompt);
   }
-  return { by: { by: 'user' }, leftOut };
-}
-
-/** Decides on each request, and puts all that need the user on one card. */
-export async function authorize(turn: Turn, requests: readonly PermissionRequest[]): Promise<Permission[]> {
-  const situation = situationOf(turn);
-  const decided = requests.map((request) => ({ ...request, ...decide(request.effects, situation) }));
-  const answered = await askUser(turn, decided.filter((each) => each.kind === 'proceed').filter(needsUser));
-  return decided.map((each) => {
-    if (each.kind === 'deny') return NotAllowed.byCode(each.reason);
-    return needsUser(each) ? answered : { by: each.by, leftOut: [] };
-  });
+  return needsUser(decision) ? { by: 'user' } : decision.by;
 }

@@ -274,6 +274,10 @@ export class AgentChat implements Chat {
         if (question.card.kind === 'plan' && answer.choice === 'always') this.setMode('auto-edit');
         return answer;
       },
+      amend: (question) => {
+        this.approvals.amend(question);
+        this.redraw();
+      },
       leavePlanMode: () => this.setMode(this.mode === 'plan' ? this.modeBeforePlan : this.mode),
       deliverQueued: () => {
         stop.signal.throwIfAborted();

@@ -1,76 +1,30 @@
-/** The only caller of a tool's `run`, and the only place where a tool's edits are applied. */
+/** Runs the calls of a reply. The only caller of a tool's `run`, and through `Landing` the only one to apply edits. */
 import { eventsOf, since } from '../chat/events';
-import { sawWhole, seenIn, userWrote, versionSeen, webSources } from '../chat/history';
-import { abridged } from '../diff/abridge';
-import type { FileEdit } from '../diff/changes';
-import { diffEdits } from '../diff/diff';
 import type { Call } from '../model/message';
 import { foldPath, overlap } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
-import {
-  textOutput,
-  type CallContext,
-  type Prepared,
-  type RunContext,
-  type Tool,
-  type ToolOutput,
-} from '../tools/tool';
-import {
-  assertNeedsNoCard,
-  authorize,
-  NotAllowed,
-  assertStillAllowed,
-  type Permission,
-  type PermissionRequest,
-} from './authorize';
-import { applyEdits, pathsOf, runScanned } from './checkpointed';
-import { type Turn } from './turn';
-
-type PreparedCall = Prepared & PermissionRequest & { call: Call };
+import { ownEdits, type Step } from '../review/step';
+import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
+import { type Approved, approveEdits } from './approve-edits';
+import { assertNeedsNoCard, authorize, NotAllowed } from './authorize';
+import { pathsOf, runScanned } from './checkpointed';
+import { Landing } from './land-edits';
+import { deletes, logPrepared, planTogether, prepare, toolFor } from './prepare';
+import type { Turn } from './turn';
 
 const STOPPED = 'The user stopped the turn before this call finished.';
 const NOT_EXECUTED = 'Not executed: an earlier computer action in this turn failed.';
 const NOT_DELETED =
   'Not deleted: an earlier change in this reply failed, and may have been meant to keep its content. Mend that first.';
+const NOT_THERE = 'Not done: this builds on an earlier call of this reply that was not made.';
 /** How much live output a chip keeps. */
 const PROGRESS_CHARS = 20_000;
 
-const toolFor = ({ tools }: Turn, call: Call): Tool | undefined =>
-  tools.find(({ name, toolset }) => (call.toolset ? toolset === call.toolset : !toolset && name === call.name));
-
-function callContext({ log, signal }: Turn, name: string): CallContext {
-  return {
-    chatId: log.id,
-    name,
-    signal,
-    versionSeen: (path) => versionSeen(log.events, path),
-    sawWhole: (path) => sawWhole(log.events, path),
-    userWrote: (url) => userWrote(log.events, url),
-    get webSources() {
-      return webSources(log.events);
-    },
-    get seenPaths() {
-      return [...seenIn(log.events).paths];
-    },
-  };
-}
-
-async function prepare(turn: Turn, call: Call): Promise<PreparedCall> {
-  const tool = toolFor(turn, call);
-  if (!tool)
-    throw new Error(
-      `There is no tool named ${call.name}. There are: ${turn.tools.map(({ name }) => name).join(', ')}.`,
-    );
-  turn.signal.throwIfAborted();
-  const prepared = await untilAborted(tool.prepare(call.input, callContext(turn, call.name)), turn.signal);
-  return { ...prepared, call, callId: call.id, diffs: await diffEdits(prepared.edits ?? []) };
-}
-
 /** Reads an attached note with the `read` tool, for its bounds and line numbers. It is not logged as a call. */
 export async function readAttached(turn: Turn, path: string): Promise<ToolOutput> {
-  const prepared = await prepare(turn, { type: 'call', id: '', name: 'read', input: { path } });
+  const { prepared } = await prepare(turn, { type: 'call', id: '', name: 'read', input: { path } });
   const authorize = async (effects: Effect[]): Promise<void> => assertNeedsNoCard(turn, effects);
   await authorize(prepared.effects);
   return prepared.run({ progress() {}, authorize, stopTurn: turn.stop, leftOut: [], approved: false });
@@ -82,62 +36,36 @@ function logFailure({ log, signal }: Turn, callId: string, error: unknown): void
   log.append({ type: 'tool-finished', callId, outcome, output: textOutput(stopped ? STOPPED : messageOf(error)) });
 }
 
-/** A move and its link rewrites were planned as a whole, so leaving out a part declines the call. */
-function keptEdits(edits: readonly FileEdit[], leftOut: readonly string[]): FileEdit[] {
-  const kept = edits.filter((edit) => !pathsOf(edit).some((path) => leftOut.includes(path)));
-  if (kept.length === edits.length || (kept.length > 0 && !edits.some(({ kind }) => kind === 'move'))) return kept;
-  const rest = kept.some(({ kind }) => kind === 'move') ? ' Call again with only the other moves.' : '';
-  throw new NotAllowed({ kind: 'denied' }, `The user left out ${leftOut.join(', ')}, so this call did nothing.${rest}`);
-}
-
-async function execute(turn: Turn, prepared: PreparedCall, permission: Permission): Promise<void> {
-  const { log, live, signal } = turn;
-  const { callId } = prepared;
-  if (permission instanceof NotAllowed) throw permission;
-  signal.throwIfAborted();
-  assertStillAllowed(turn, prepared.effects);
-  if (hasEdit('delete', prepared) && hasFailedChange(turn)) throw new Error(NOT_DELETED);
-  const leftOut = prepared.diffs.map(({ path }) => path).filter((path) => permission.leftOut.includes(path));
-  const edits = keptEdits(prepared.edits ?? [], leftOut);
-  const context: RunContext = {
-    leftOut,
-    approved: permission.by.by !== 'mode',
+function runContext(turn: Turn, callId: string, approved: boolean): RunContext {
+  const { progress } = turn.live;
+  return {
+    leftOut: [],
+    approved,
     stopTurn: turn.stop,
     progress(text) {
-      live.progress.set(callId, ((live.progress.get(callId) ?? '') + text).slice(-PROGRESS_CHARS));
+      progress.set(callId, ((progress.get(callId) ?? '') + text).slice(-PROGRESS_CHARS));
       turn.redraw();
     },
-    async authorize(effects) {
-      const [further] = await authorize(turn, [{ callId, effects, diffs: [] }]);
-      if (further instanceof NotAllowed) throw further;
-    },
+    authorize: async (effects) => void (await authorize(turn, callId, effects)),
   };
-
-  log.append({
-    type: 'tool-started',
-    callId,
-    allowedBy: permission.by,
-    leftOut: leftOut.length > 0 ? leftOut : undefined,
-  });
-  try {
-    await applyEdits(turn, callId, edits);
-    const run = (): ReturnType<PreparedCall['run']> => prepared.run(context);
-    // A call that changes nothing need not be waited for after Stop.
-    const readOnly = toolFor(turn, prepared.call)?.parallel;
-    const output = await (prepared.scan
-      ? runScanned(turn, callId, prepared.scan, run, async (changes) => prepared.inspect?.(changes))
-      : readOnly
-        ? untilAborted(run(), signal)
-        : run());
-    const kind = signal.aborted && edits.length === 0 ? 'stopped' : output.failed ? 'failed' : 'ran';
-    log.append({ type: 'tool-finished', callId, outcome: { kind }, output });
-  } finally {
-    live.progress.delete(callId);
-  }
 }
 
-const hasEdit = (wanted: FileEdit['kind'], { edits = [] }: PreparedCall): boolean =>
-  edits.some(({ kind }) => kind === wanted);
+async function runWithoutEdits(turn: Turn, call: Call, { callId, prepared }: Step): Promise<void> {
+  const { log, signal } = turn;
+  const allowedBy = await authorize(turn, callId, prepared.effects);
+  signal.throwIfAborted();
+  log.append({ type: 'tool-started', callId, allowedBy });
+  const run = (): Promise<ToolOutput> => prepared.run(runContext(turn, callId, allowedBy.by !== 'mode'));
+  // A call that changes nothing need not be waited for after Stop.
+  const readOnly = toolFor(turn, call)?.parallel;
+  const output = await (prepared.scan
+    ? runScanned(turn, callId, prepared.scan, run, async (changes) => prepared.inspect?.(changes))
+    : readOnly
+      ? untilAborted(run(), signal)
+      : run());
+  const kind = signal.aborted ? 'stopped' : output.failed ? 'failed' : 'ran';
+  log.append({ type: 'tool-finished', callId, outcome: { kind }, output });
+}
 
 /** Whether a call of the current reply, other than a read, has failed. */
 function hasFailedChange(turn: Turn): boolean {
@@ -152,91 +80,101 @@ function hasFailedChange(turn: Turn): boolean {
   );
 }
 
-const isApprovedWhole = ({ diffs }: PreparedCall, permission: Permission): boolean =>
-  !(permission instanceof NotAllowed) && !diffs.some(({ path }) => permission.leftOut.includes(path));
+function assertMayDelete(turn: Turn, step: Step): void {
+  if (deletes(step) && hasFailedChange(turn)) throw new Error(NOT_DELETED);
+}
 
-/** Asks once for the whole batch, then runs its calls in order. */
-async function authorizeAndRun(turn: Turn, batch: PreparedCall[]): Promise<void> {
-  for (const { callId, summary, diffs, edits = [] } of batch) {
-    turn.proposed.set(callId, edits);
-    turn.log.append({
-      type: 'tool-prepared',
-      callId,
-      summary,
-      diffs: diffs.length > 0 ? await abridged(diffs) : undefined,
-    });
+/** The file changes that were planned together, with the answer to their card. */
+class Batch {
+  /** Paths at which a failed call has left another file than the later ones were planned for, or none. */
+  private readonly unsettled: string[] = [];
+
+  private constructor(
+    private readonly turn: Turn,
+    private readonly steps: readonly Step[],
+    private readonly verdicts: Map<string, Approved | Error>,
+  ) {}
+
+  static async approve(turn: Turn, steps: readonly Step[]): Promise<Batch> {
+    for (const step of steps) await logPrepared(turn, step);
+    return new Batch(turn, steps, await approveEdits(turn, steps));
   }
-  const permissions = await authorize(turn, batch).catch((error: unknown) => {
-    for (const { callId } of batch) logFailure(turn, callId, error);
-    return [];
-  });
-  const waited = permissions.some((permission) => permission instanceof NotAllowed || permission.by.by === 'user');
-  for (const [index, permission] of permissions.entries()) {
-    const prepared = batch[index] as PreparedCall;
+
+  has(callId: string): boolean {
+    return this.verdicts.has(callId);
+  }
+
+  async run(callId: string, isFirst: boolean): Promise<void> {
+    const { turn, verdicts, unsettled } = this;
+    const verdict = verdicts.get(callId) as Approved | Error;
+    if (verdict instanceof Error) throw verdict;
+    const edits = verdict.step ? ownEdits(verdict.step.prepared) : [];
+    const landing = new Landing(turn, this.steps.find((step) => step.callId === callId) as Step);
     try {
-      // Which links a move rewrites, or a deletion breaks, depends on the calls before it and on what the user wrote
-      // while a card waited. If the edits have changed, ask again.
-      const outdated = hasEdit('move', prepared) ? index > 0 || waited : index > 0 && hasEdit('delete', prepared);
-      const recheck = outdated && isApprovedWhole(prepared, permission);
-      const again = recheck ? await prepare(turn, prepared.call) : prepared;
-      const changed = recheck && JSON.stringify(again.diffs) !== JSON.stringify(prepared.diffs);
-      await (changed ? authorizeAndRun(turn, [again]) : execute(turn, again, permission));
+      turn.signal.throwIfAborted();
+      if (verdict.step) assertMayDelete(turn, verdict.step);
+      if (edits.flatMap(pathsOf).some((path) => unsettled.some((other) => overlap(foldPath(path), other))))
+        throw new Error(NOT_THERE);
+      const wasAsked = [...verdicts.values()].some((each) => each instanceof Error || each.allowed);
+      await landing.land(verdict, isFirst && !wasAsked);
+      const output = await landing.finish(runContext(turn, callId, verdict.allowed !== null));
+      turn.log.append({ type: 'tool-finished', callId, outcome: { kind: output.failed ? 'failed' : 'ran' }, output });
     } catch (error) {
-      logFailure(turn, prepared.callId, error);
+      const placing = edits.filter((edit) => edit.kind !== 'write' || !edit.before);
+      unsettled.push(...placing.flatMap(pathsOf).map(foldPath));
+      throw error;
     }
   }
 }
 
-const isFileEdit = ({ edits, effects }: PreparedCall): boolean =>
-  edits !== undefined && edits.length > 0 && !effects.some(({ kind }) => kind === 'learn');
-
-function overlaps(a: PreparedCall, b: PreparedCall): boolean {
-  const touched = ({ edits = [] }: PreparedCall): string[] => edits.flatMap(pathsOf).map(foldPath);
-  const others = touched(b);
-  return touched(a).some((path) => others.some((other) => overlap(path, other)));
-}
-
-/** The first call, with the following file edits that are independent and so can share its card. */
-async function prepareBatch(turn: Turn, first: Call, rest: readonly Call[]): Promise<PreparedCall[]> {
-  const batch = [await prepare(turn, first)];
-  for (const call of batch.every(isFileEdit) ? rest : []) {
-    if (call.toolset) break;
-    // A call that fails here may depend on an earlier one. It is prepared again once that has run.
-    const next = await prepare(turn, call).catch(() => null);
-    if (!next || !isFileEdit(next) || batch.some((prepared) => overlaps(prepared, next))) break;
-    batch.push(next);
+async function runAlone(turn: Turn, call: Call): Promise<void> {
+  const step = await prepare(turn, call);
+  if (!step.prepared.edits?.length) {
+    await logPrepared(turn, step);
+    return runWithoutEdits(turn, call, step);
   }
-  return batch;
+  assertMayDelete(turn, step);
+  return (await Batch.approve(turn, [step])).run(call.id, true);
 }
 
-/** Returns how many calls it has answered. */
-async function runNext(turn: Turn, first: Call, rest: readonly Call[]): Promise<number> {
-  let batch: PreparedCall[];
-  try {
-    batch = await prepareBatch(turn, first, rest);
-  } catch (error) {
-    logFailure(turn, first.id, error);
-    return 1;
-  }
-  await authorizeAndRun(turn, batch);
-  return batch.length;
+/** The file changes among the first calls, up to one that may change files in a way that cannot be planned. */
+function fileCalls(turn: Turn, calls: readonly Call[]): Call[] {
+  const isPlanned = (call: Call): boolean => toolFor(turn, call)?.plannedOn !== undefined;
+  const end = calls.findIndex(
+    (call) => !isPlanned(call) && !toolFor(turn, call)?.parallel && call.name !== 'update_checklist',
+  );
+  return (end < 0 ? calls : calls.slice(0, end)).filter(isPlanned);
 }
 
-/** Always logs a result for every call. Only consecutive reads run in parallel. */
+/** Always logs a result for every call. They run in order, and only consecutive reads in parallel. */
 export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void> {
   const start = turn.log.events.length;
   const screenFailed = (): boolean =>
     eventsOf(turn.log.events.slice(start), 'tool-finished').some(
       ({ callId, outcome }) => outcome.kind !== 'ran' && calls.some(({ id, toolset }) => id === callId && toolset),
     );
+  let planned: Call[] = [];
+  let batch: Batch | null = null;
 
-  for (let rest = calls; rest[0];) {
+  async function run(call: Call, rest: readonly Call[]): Promise<void> {
+    if (call.toolset && screenFailed()) throw new Error(NOT_EXECUTED);
+    if (toolFor(turn, call)?.plannedOn && !planned.includes(call)) {
+      planned = fileCalls(turn, rest);
+      batch = planned.length > 1 ? await Batch.approve(turn, await planTogether(turn, planned)) : null;
+    }
+    return batch?.has(call.id) ? batch.run(call.id, call === planned[0]) : runAlone(turn, call);
+  }
+
+  for (let rest = calls; rest.length > 0;) {
     const serial = rest.findIndex((call) => !toolFor(turn, call)?.parallel);
-    const reads = serial < 0 ? rest : rest.slice(0, serial);
-    let answered = reads.length || 1;
-    if (reads.length > 0) await Promise.all(reads.map((call) => runNext(turn, call, [])));
-    else if (rest[0].toolset && screenFailed()) logFailure(turn, rest[0].id, new Error(NOT_EXECUTED));
-    else answered = await runNext(turn, rest[0], rest.slice(1));
-    rest = rest.slice(answered);
+    const next = serial < 0 ? rest : rest.slice(0, Math.max(1, serial));
+    await Promise.all(
+      next.map((call) =>
+        run(call, rest)
+          .catch((error: unknown) => logFailure(turn, call.id, error))
+          .finally(() => turn.live.progress.delete(call.id)),
+      ),
+    );
+    rest = rest.slice(next.length);
   }
 }

@@ -43,6 +43,8 @@ export interface TurnHost {
   mode: () => Mode;
   /** Shows a card and waits. Rejects when the turn is stopped. */
   ask: (question: Omit<Question, 'id'>, callIds: string[]) => Promise<Answer>;
+  /** Shows the user's choices on the waiting card, and what follows from them. */
+  amend: (question: Omit<Question, 'id'>) => void;
   leavePlanMode: () => void;
   /** Moves queued messages into the log. */
   deliverQueued: () => void;

@@ -14,8 +14,8 @@ export type FileEdit =
       unread?: boolean;
     }
   | { kind: 'move'; from: string; to: string }
-  /** To the trash. `before` is null for a folder. */
-  | { kind: 'delete'; path: string; before: Uint8Array | null };
+  /** To the trash. `before` is null for a folder, and `contents` are then the paths of all files in it. */
+  | { kind: 'delete'; path: string; before: Uint8Array | null; contents?: string[] };
 
 export interface Hunk {
   oldStart: number;
@@ -43,6 +43,8 @@ export interface FileDiff extends FileSummary {
   hunks: Hunk[];
   /** See `FileEdit`. */
   follows?: boolean;
+  /** The files in a folder that is deleted. */
+  contents?: string[];
   /** The hunks lack some of the change. */
   abridged?: boolean;
 }

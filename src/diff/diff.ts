@@ -83,7 +83,9 @@ async function diffEdit(edit: FileEdit): Promise<FileDiff> {
       return {
         path: edit.path,
         kind: 'deleted',
-        ...(edit.before ? await diffBytes(edit.before, null) : { ...NO_LINES, opaque: 'folder' }),
+        ...(edit.before
+          ? await diffBytes(edit.before, null)
+          : { ...NO_LINES, opaque: 'folder', contents: edit.contents }),
       };
     case 'write':
       return {

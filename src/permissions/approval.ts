@@ -48,13 +48,6 @@ export type Card =
 /** A saved rule covers the file's folder, or the file alone at the vault's root. */
 export const scopeOf = (path: string): string => folderOf(path) || path;
 
-/** What "always" saves, given the files that the user has left out. */
-export function scopesToSave({ files, scopes }: Extract<Card, { kind: 'files' }>, leftOut: Iterable<string>): string[] {
-  const out = new Set(leftOut);
-  const wanted = new Set(files.filter(({ path }) => !out.has(path)).map(({ path }) => scopeOf(path)));
-  return scopes.filter((scope) => wanted.has(scope));
-}
-
 export interface Question {
   id: string;
   card: Card;
@@ -66,8 +59,7 @@ export interface Question {
 }
 
 export type Answer =
-  /** `leftOut` holds `FileDiff.path`s of a files card. */
-  | { choice: 'once' | 'always'; leftOut?: string[] }
+  | { choice: 'once' | 'always' }
   /** For a plan card this is "keep planning", and the note is the feedback. */
   | { choice: 'deny'; note?: string };
 

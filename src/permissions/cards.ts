@@ -3,8 +3,9 @@ import type { FileDiff } from '../diff/changes';
 import { type Card, type Question, scopeOf } from './approval';
 import { isPlainEdit, type Ask, type Guard } from './decide';
 import type { Effect } from './effects';
+import type { CardFile } from './review';
 
-interface CardPrompt extends Omit<Question, 'id'> {
+export interface CardPrompt extends Omit<Question, 'id'> {
   /** Granted for the turn by "always". */
   keys: string[];
 }
@@ -36,7 +37,7 @@ function guardCard({ effect }: Guard, { effects, diffs }: CardRequest, sources: 
   return { kind: 'learn-guard', title, content: command ?? input ?? added.join('\n'), sources };
 }
 
-function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
+function cardFor(effect: Effect, { asks }: CardRequest): Card {
   switch (effect.kind) {
     case 'command': {
       const { grantKeys: _, ...card } = effect;
@@ -52,10 +53,8 @@ function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
     case 'write':
     case 'move':
     case 'delete':
-    case 'learn': {
-      const scopes = asks.every(isPlainEdit) ? asks.map((ask) => scopeOf(ask.effect.place.path)) : [];
-      return { kind: 'files', files: diffs.map((diff) => ({ ...diff, id: diff.path })), scopes: unique(scopes) };
-    }
+    case 'learn':
+      throw new Error('A change to files is asked about with its edits.');
     case 'fetch':
       return { kind: 'fetch', url: effect.url ?? '' };
     case 'mcp':
@@ -67,13 +66,9 @@ function cardFor(effect: Effect, { diffs, asks }: CardRequest): Card {
   }
 }
 
-function ordinaryPrompt(request: CardRequest, first: Ask): CardPrompt {
-  const { asks, effects, diffs } = request;
-  // The card shows the call's most serious effect, even if a lesser one required it.
-  const changing = diffs.length > 0 ? effects.find(({ kind }) => kind !== 'read') : undefined;
-  const card = cardFor(commandIn(effects) ?? mcpIn(effects) ?? changing ?? first.effect, request);
+function promptOf(card: Card, asks: readonly Ask[]): CardPrompt {
   const saved = card.kind === 'files' && card.scopes.length > 0;
-  const grantable = asks.every((ask) => ask.keys.length > 0 && !isPlainEdit(ask));
+  const grantable = asks.length > 0 && asks.every((ask) => ask.keys.length > 0 && !isPlainEdit(ask));
   return {
     card,
     reasons: unique(asks.map(({ reason }) => reason)),
@@ -81,6 +76,16 @@ function ordinaryPrompt(request: CardRequest, first: Ask): CardPrompt {
     keys: asks.flatMap(({ keys }) => keys),
   };
 }
+
+/** `asks` are those of the changes that are ticked, so "always" covers nothing that the user left out. */
+export function filesPrompt(asks: readonly Ask[], files: CardFile[], replanning: boolean): CardPrompt {
+  const scopes = asks.every(isPlainEdit) ? unique(asks.map((ask) => scopeOf(ask.effect.place.path))) : [];
+  return promptOf({ kind: 'files', files, scopes, replanning }, asks);
+}
+
+/** The card shows the call's most serious effect, even if a lesser one required it. */
+const ordinaryPrompt = (request: CardRequest, first: Ask): CardPrompt =>
+  promptOf(cardFor(commandIn(request.effects) ?? mcpIn(request.effects) ?? first.effect, request), request.asks);
 
 /** Guards come first. `webSources` are the hosts read in this turn. */
 export function promptsFor(request: CardRequest, webSources: string[]): CardPrompt[] {

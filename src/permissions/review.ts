@@ -19,6 +19,12 @@ export interface CardFile extends FileDiff {
   blocked?: boolean;
 }
 
+/** Whether Allow would do anything to it. */
+export const willChange = ({ leftOut, blocked, moveLeftOut, from, hunks }: CardFile): boolean =>
+  !leftOut &&
+  !blocked &&
+  (hunks.length === 0 || (from !== undefined && !moveLeftOut) || hunks.some((hunk) => !hunk.leftOut));
+
 /** As an editor holds them: with line feeds only and no byte order mark. Link rewrites are made on top of `accepted`. */
 export interface ReviewTexts {
   /** Empty for a new file. */

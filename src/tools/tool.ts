@@ -3,6 +3,7 @@ import type { Content } from '../model/message';
 import type { ToolSpec } from '../model/model';
 import type { Effect } from '../permissions/effects';
 import type { ChangeTargets } from '../undo/checkpoints';
+import type { Vault } from '../vault/vault';
 import type { Location, SourceGraph } from './sources';
 
 export type { Content };
@@ -100,6 +101,8 @@ export interface Prepared {
   effects: Effect[];
   /** Applied by the gate, under a checkpoint, just before `run`. */
   edits?: FileEdit[];
+  /** What its output will say that the model has seen, for the later calls of the reply. */
+  saw?: FileSeen[];
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
   scan?: ChangeTargets;
   /** Called with the changes that the scan found. */
@@ -115,6 +118,8 @@ export interface Tool extends ToolSpec {
   onDemand?: string;
   /** It never changes anything, so consecutive calls run in parallel. */
   parallel?: boolean;
+  /** The same tool on another state of the vault. See `files/edit-tool.ts`. */
+  plannedOn?(vault: Vault): Tool;
   /** Validates the input and works out the effects, changing nothing. */
   prepare(input: unknown, context: CallContext): Promise<Prepared>;
   /** Awaited before any chat shows a card, and called again once none is showing. */

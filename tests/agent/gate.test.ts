@@ -1,4 +1,4 @@
-import { always, callsIn, deny, finish, noticesIn, once, openAgent, until } from '../support/agent';
+import { always, callsIn, deny, finish, noticesIn, once, openAgent, until, without } from '../support/agent';
 import { appendFileSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaptureError } from '../../src/undo/checkpoints';
@@ -59,16 +59,16 @@ test('neither a mode nor a grant comes back from a stored chat', async () => {
   expect((await agent.run('Again', deny)).cards).toHaveLength(1);
 });
 
-test('a line added while the card waits survives, and the model must read again', async () => {
+test('a line added while the card waits survives beside the edit, and the model is told', async () => {
   const agent = await scripted();
   agent.api.reply(edit('a.md', 'one', 'uno'));
   agent.send('Translate');
   await until(agent.chat, (view) => view.question);
   appendFileSync(join(agent.root, 'a.md'), 'mine\n');
   await finish(agent.chat, once);
-  expect(agent.text('a.md')).toBe('one\nmine\n');
+  expect(agent.text('a.md')).toBe('uno\nmine\n');
   expect(agent.api.lastToolResults()).toMatchObject([
-    { isError: true, text: expect.stringContaining('Read it again') },
+    { isError: false, text: expect.stringContaining('Read them again') },
   ]);
 });
 
@@ -99,7 +99,7 @@ test('writes in one reply share a card on which a file can be left out', async (
     edit('Work/b.md', 'two', 'dos'),
     toolUse('set_properties', { paths: ['Work/c.md'], set: { done: true } }),
   );
-  const turn = await agent.run('Edit', { choice: 'once', leftOut: ['Work/b.md'] });
+  const turn = await agent.run('Edit', without(['Work/b.md']));
   expect(turn.cards).toMatchObject([{ card: { files: [{}, {}, {}] } }]);
   expect(['a.md', 'Work/b.md', 'Work/c.md'].map(agent.text)).toEqual([
     'uno\n',
@@ -122,11 +122,11 @@ test('a call that builds on an earlier one in the same reply sees its result', a
   expect(agent.api.lastToolResults().at(-1)!.text).toContain('third');
 });
 
-test('a move is asked about again when an earlier call on its card has added a link to the file', async () => {
+test('a move rewrites a link that an earlier call on its card adds', async () => {
   const agent = await scripted();
   agent.api.reply(edit('a.md', 'one', 'see [[b]]'), toolUse('move', { from: 'Work/b.md', to: 'Work/bee.md' }));
-  const turn = await agent.run('Both', once, once);
-  expect(turn.cards.map(({ card }: any) => card.files.length)).toEqual([3, 3]);
+  const turn = await agent.run('Both', once);
+  expect(turn.cards.map(({ card }: any) => card.files.length)).toEqual([3]);
   expect([agent.text('a.md'), agent.text('Work/c.md')]).toEqual(['see [[bee]]\n', 'three [[bee]]\n']);
 });
 

@@ -1,4 +1,4 @@
-import { always, callsIn, deny, once, openAgent, until } from '../support/agent';
+import { always, callsIn, deny, once, openAgent, until, without } from '../support/agent';
 import {
   existsSync,
   linkSync,
@@ -80,7 +80,7 @@ describe('replacing a note', () => {
 test('"always" saves no rule for the files that were left out', async () => {
   const agent = await open('ask', { 'a.md': '', 'Work/b.md': '', 'Home/c.md': '' });
   agent.api.reply(toolUse('set_properties', { paths: ['a.md', 'Work/b.md', 'Home/c.md'], set: { done: true } }));
-  await agent.run('Go', { ...always, leftOut: ['a.md', 'Home/c.md'] });
+  await agent.run('Go', without(['a.md', 'Home/c.md'], always));
   expect(agent.services.settings.get().editRules).toEqual(['Work']);
 });
 

@@ -15,6 +15,7 @@ import type { Draft } from '../../src/chat/draft';
 import { callsOf } from '../../src/chat/items';
 import type { ChatView, TurnView } from '../../src/chat/view';
 import type { Answer, Question } from '../../src/permissions/approval';
+import type { CardFile, Review } from '../../src/permissions/review';
 import { startServices, type RunningServices } from '../../src/plugin/services';
 import { startFakeApi, type FakeApi, type FakeApiOptions } from './fake-api';
 
@@ -40,18 +41,36 @@ export function until(chat: Chat, holds: (view: ChatView) => unknown): Promise<C
   });
 }
 
+/** Makes choices on the card first, and answers once it shows their result. */
+export const after =
+  (choose: (review: Review, files: CardFile[]) => unknown, answer = once) =>
+  async ({ review, card }: Question) => {
+    await choose(review!, card.kind === 'files' ? card.files : []);
+    await review!.settled();
+    return answer;
+  };
+
+export const without = (paths: string[], answer = once) =>
+  after((review, files) => {
+    const ids = files.filter(({ path }) => paths.includes(path)).map(({ id }) => id);
+    review.includeFiles(ids, false);
+  }, answer);
+
+type Answering = Answer | ReturnType<typeof after>;
+
 /** Answers each card in turn until the chat is idle, and returns the cards with the last turn. */
-export async function finish(chat: Chat, ...answers: Answer[]) {
+export async function finish(chat: Chat, ...answers: Answering[]) {
   const cards: Question[] = [];
   for (;;) {
     const { question, turns } = await until(
       chat,
-      (view) => !view.running || (view.question && !cards.includes(view.question)),
+      (view) => !view.running || (view.question && !cards.some(({ id }) => id === view.question!.id)),
     );
     if (!question) return { ...turns.at(-1)!, cards };
-    cards.push(question);
-    const answer = answers.shift();
-    if (!answer) throw new Error(`An unexpected card: ${JSON.stringify(question)}`);
+    const next = answers.shift();
+    if (!next) throw new Error(`An unexpected card: ${JSON.stringify({ ...question, review: undefined })}`);
+    const answer = typeof next === 'function' ? await next(question) : next;
+    cards.push(chat.view().question ?? question);
     chat.answer(question.id, answer);
   }
 }
@@ -80,7 +99,7 @@ export async function openAgent(files: AppOptions['files'] = {}, options: AppOpt
     send(message: string | Draft) {
       agent.chat.send(typeof message === 'string' ? { text: message, attachments: [] } : message);
     },
-    run(message: string | Draft, ...answers: Answer[]) {
+    run(message: string | Draft, ...answers: Answering[]) {
       agent.send(message);
       return finish(agent.chat, ...answers);
     },

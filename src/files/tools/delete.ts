@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { isAbsolute, isWithin } from '../../paths';
 import type { Effect } from '../../permissions/effects';
+import { mapYielding } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
@@ -32,12 +33,20 @@ export const deleteTool = (vault: Vault): Tool =>
         return {
           summary: path,
           effects,
-          edits: [{ kind: 'delete', path, before }],
+          edits: [{ kind: 'delete', path, before, ...(!before && { contents: await filesIn(vault, path) }) }],
           run: () => Promise.resolve(textOutput(`Moved ${path} to the trash.${broken}`)),
         };
       });
     },
   });
+
+/** From the disk, as Obsidian does not list every type of file. */
+async function filesIn(vault: Vault, folder: string): Promise<string[]> {
+  const found = await mapYielding(await vault.children(folder), async ({ path, kind, symlink }) =>
+    kind === 'folder' && !symlink ? filesIn(vault, path) : [path],
+  );
+  return found.flat().sort();
+}
 
 async function notesLinkingTo(vault: Vault, place: Place, signal: AbortSignal): Promise<string[]> {
   const gone = new Set(filesUnder(vault, [place]));

@@ -45,6 +45,7 @@ export const editTool = (vault: Vault): Tool =>
           summary: path,
           effects: [effect],
           edits: [edit],
+          saw,
           run: async () => textOutput(result + (await writeWarning(vault, path, before.text, text)), { saw }),
         };
       });

@@ -1,6 +1,7 @@
 import type { Media } from '../../media/media';
 import type { Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
+import { plansEdits } from '../edit-tool';
 import { deleteTool } from './delete';
 import { editTool } from './edit';
 import { grepTool } from './grep';
@@ -12,5 +13,7 @@ import { writeTool } from './write';
 
 export const fileTools = ({ vault, media }: { vault: Vault; media: Media }): Tool[] => [
   readTool(vault, media),
-  ...[listTool, grepTool, writeTool, editTool, setPropertiesTool, moveTool, deleteTool].map((tool) => tool(vault)),
+  listTool(vault),
+  grepTool(vault),
+  ...[writeTool, editTool, setPropertiesTool, moveTool, deleteTool].map((tool) => plansEdits(vault, tool)),
 ];

@@ -119,7 +119,6 @@ async function plan(
         `Changed the properties of ${plural(made.length, 'note')}.`,
         tally(made.flatMap(({ done }) => done)),
         unchanged > 0 && `${plural(unchanged, 'note')} needed no change.`,
-        leftOut.length > 0 && `The user left these out, so they are unchanged:\n${shortList(leftOut)}`,
         failed,
       ];
       return Promise.resolve(textOutput(parts.filter(Boolean).join('\n')));

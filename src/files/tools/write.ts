@@ -59,6 +59,7 @@ export const writeTool = (vault: Vault): Tool =>
           summary: path,
           effects: [unread && before.text.length > SHORT_NOTE_LENGTH ? { ...effect, dropsUnread: true } : effect],
           edits: [unread ? { ...edit, unread } : edit],
+          saw,
           run: async () => textOutput(result + (await writeWarning(vault, path, before?.text ?? '', text)), { saw }),
         };
       });

@@ -1,24 +1,19 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { cardText } from '../../i18n/cards';
-import { type Answer, type Card, type Mode, type Question, scopesToSave } from '../../permissions/approval';
+import type { Answer, Mode, Question } from '../../permissions/approval';
+import { willChange } from '../../permissions/review';
 import { useChanges, useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { isEnter } from '../base/keys';
 import { Remark } from '../base/Remark';
 import { escapeInvisible } from '../base/escape-invisible';
-import type { CardInput } from '../composer/chat-input';
 import { usePane } from '../pane/pane-context';
 import { ReviewButton } from '../review/ReviewButton';
 import { CardBody, CommandFacts } from './CardBody';
 import { FilesBody } from './FilesBody';
-import { choicesOf, chosenFiles, isDangerous, reasonsOf, titleOf } from './wording';
-
-const NONE: ReadonlySet<string> = new Set();
-
-const withoutScopesOf = (card: Card, leftOut: ReadonlySet<string>): Card =>
-  card.kind === 'files' ? { ...card, scopes: scopesToSave(card, leftOut) } : card;
+import { choicesOf, isDangerous, reasonsOf, titleOf } from './wording';
 
 /** It never takes focus and has no shortcut, so nothing typed for the composer can answer it. */
 export const ApprovalCard = memo(function ApprovalCard({
@@ -32,33 +27,25 @@ export const ApprovalCard = memo(function ApprovalCard({
   const pane = usePane();
   const { input } = pane;
   useChanges(input.cardChanged);
-  const untouched: CardInput = {
-    questionId: question.id,
-    leftOut: NONE,
-    note: question.card.kind === 'plan' ? '' : undefined,
-  };
-  const entered = input.card?.questionId === question.id ? input.card : untouched;
-  const { leftOut, note } = entered;
-  const setLeftOut = (paths: ReadonlySet<string>): void => input.setCard({ ...entered, leftOut: paths });
-  const setNote = (text: string): void => input.setCard({ ...entered, note: text });
-  const card = useMemo(() => withoutScopesOf(question.card, leftOut), [question, leftOut]);
+  const { card, review } = question;
+  // Undefined until the user asks for the field.
+  const note = input.card?.questionId === question.id ? input.card.note : card.kind === 'plan' ? '' : undefined;
+  const setNote = (text: string): void => input.setCard({ questionId: question.id, note: text });
   // The field takes the focus when it is asked for here, and not when a card comes back with one.
   const askedForNote = useRef(false);
   const addNote = (): void => {
     askedForNote.current = true;
     setNote('');
   };
-  const choices = choicesOf({ ...question, card });
-  const nothingLeft =
-    card.kind === 'files' && leftOut.size > 0 && chosenFiles(card.files).every(({ path }) => leftOut.has(path));
+  const choices = choicesOf(question);
+  const cannotAllow = card.kind === 'files' && (card.replanning || !card.files.some(willChange));
 
   const answer = (given: Answer, event?: MouseEvent): void => {
     // The second half of a double click was meant for the card before this one.
     if (event && event.detail > 1) return;
     pane.answer(question.id, given);
   };
-  const allow = (choice: 'once' | 'always') => (event: MouseEvent) =>
-    answer({ choice, ...(leftOut.size > 0 && { leftOut: [...leftOut] }) }, event);
+  const allow = (choice: 'once' | 'always') => (event: MouseEvent) => answer({ choice }, event);
   const deny = (event?: MouseEvent): void => answer({ choice: 'deny' }, event);
 
   return (
@@ -77,11 +64,7 @@ export const ApprovalCard = memo(function ApprovalCard({
         )}
       </div>
       <div class="csl-card-body">
-        {card.kind === 'files' ? (
-          <FilesBody card={card} leftOut={leftOut} setLeftOut={setLeftOut} />
-        ) : (
-          <CardBody card={card} />
-        )}
+        {card.kind === 'files' ? review && <FilesBody card={card} review={review} /> : <CardBody card={card} />}
       </div>
       <ReviewButton question={question} />
       {card.kind === 'command' && <CommandFacts card={card} />}
@@ -103,13 +86,13 @@ export const ApprovalCard = memo(function ApprovalCard({
         <button
           type="button"
           class={isDangerous(card) ? 'mod-warning' : 'mod-cta'}
-          disabled={nothingLeft}
+          disabled={cannotAllow}
           onClick={allow('once')}
         >
           {choices.once}
         </button>
         {choices.always && (
-          <button type="button" disabled={nothingLeft} onClick={allow('always')}>
+          <button type="button" disabled={cannotAllow} onClick={allow('always')}>
             {escapeInvisible(choices.always)}
           </button>
         )}

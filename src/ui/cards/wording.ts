@@ -2,20 +2,22 @@ import type { FileDiff } from '../../diff/changes';
 import { cardText, reasonText } from '../../i18n/cards';
 import { modeText } from '../../i18n/composer';
 import type { AskReason, Card, Mode, Question } from '../../permissions/approval';
+import type { CardFile } from '../../permissions/review';
 import { formatCost } from '../base/format';
 
 /** The files that were asked for, as opposed to the link rewrites that follow from them. */
-export const chosenFiles = (files: FileDiff[]): FileDiff[] => files.filter(({ follows }) => !follows);
+export const chosenFiles = <File extends FileDiff>(files: File[]): File[] => files.filter(({ follows }) => !follows);
 
 export const isDangerous = (card: Card): boolean =>
   card.kind === 'command' && card.labels.some((label) => label === 'elevated' || label === 'destructive');
 
-function filesTitle(files: FileDiff[]): string {
+function filesTitle(files: CardFile[]): string {
   const chosen = chosenFiles(files);
   const [only] = chosen;
-  if (!only || chosen.length > 1) return cardText.batch({ count: files.length });
-  if (only.from) return cardText.move({ from: only.from, to: only.path });
-  return only.kind === 'deleted' ? cardText.delete(only) : cardText.write(only);
+  if (!only || chosen.length > 1) return cardText.batch({ count: chosen.length });
+  if (only.from === undefined) return only.kind === 'deleted' ? cardText.delete(only) : cardText.write(only);
+  const ends = { from: only.from, to: only.path };
+  return only.hunks.some(({ change }) => change) ? cardText.editAndMove(ends) : cardText.move(ends);
 }
 
 export function titleOf(card: Card): string {

@@ -6,12 +6,10 @@ import { type CurrentPaths, type DatedPath, keyOf } from './current-paths';
 import { bodyOf, withTimes, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';
 import { type ComposerState, EMPTY_STATE, type Removal, type StoredDraft } from './stored-drafts';
 
-/** What the user has ticked and typed on a waiting card. */
+/** What the user has typed on a waiting card. */
 export interface CardInput {
   questionId: string;
-  leftOut: ReadonlySet<string>;
-  /** Undefined until the user asks for the field. */
-  note?: string;
+  note: string;
 }
 
 const KEPT_OF_SELECTION = 200;

@@ -33,7 +33,8 @@ export function FileFacts({ file }: { file: FileSummary }): JSX.Element {
   );
 }
 
-export const hasBody = ({ added, removed, kind }: FileSummary): boolean => added + removed > 0 || kind !== 'moved';
+export const hasBody = ({ added, removed, kind, hunks }: FileSummary & Partial<FileDiff>): boolean =>
+  added + removed > 0 || kind !== 'moved' || Boolean(hunks?.length);
 
 interface FileBodyProps {
   file: FileDiff;
@@ -61,10 +62,21 @@ interface FileBlockProps extends FileBodyProps {
   lead?: ComponentChildren;
   /** Controls at the end of the heading. */
   children?: ComponentChildren;
+  /** Takes the place of the plain diff. */
+  body?: ComponentChildren;
 }
 
 /** One file of a proposal: a heading that opens to its diff. */
-export function FileBlock({ file, startOpen, brief, versions, leftOut, lead, children }: FileBlockProps): JSX.Element {
+export function FileBlock({
+  file,
+  startOpen,
+  brief,
+  versions,
+  leftOut,
+  lead,
+  children,
+  body,
+}: FileBlockProps): JSX.Element {
   const [open, setOpen] = useState(startOpen);
   return (
     <div class={leftOut ? 'csl-file is-left-out' : 'csl-file'}>
@@ -84,7 +96,7 @@ export function FileBlock({ file, startOpen, brief, versions, leftOut, lead, chi
         {leftOut ? <span class="csl-tag">{diffText.leftOut()}</span> : <FileFacts file={file} />}
         {children}
       </div>
-      {open && hasBody(file) && <FileBody file={file} brief={brief} versions={versions} />}
+      {open && hasBody(file) && (body ?? <FileBody file={file} brief={brief} versions={versions} />)}
     </div>
   );
 }

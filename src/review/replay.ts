@@ -1,0 +1,171 @@
+/** Plans the steps of a reply again, with what the user has chosen on its card. */
+import type { FileEdit } from '../diff/changes';
+import { afterEdits, type EditOf } from '../files/virtual-vault';
+import { foldPath, isWithin } from '../paths';
+import { yieldToUi } from '../platform/yield-to-ui';
+import { bytesOf, sameBytes, textOf } from '../text/file-text';
+import type { Vault } from '../vault/vault';
+import { firstBytes, lastBytes, type NetFile, NetFiles } from './net-files';
+import { checkedWrite, literal, ownEdits, replanned, type Step } from './step';
+import { carried } from './text-changes';
+
+/** By the ids of files. */
+export interface Choices {
+  leftOut: ReadonlySet<string>;
+  movesLeftOut: ReadonlySet<string>;
+  /** Only where it is not the text that was proposed. */
+  texts: ReadonlyMap<string, string>;
+}
+
+/**
+ * What became of an edit that is not made as proposed. A file's `revised` text is written by the first call that
+ * changes it, and its later writes are `merged` into that. A `blocked` edit needs something that was left out.
+ */
+export type Fate = 'left-out' | 'blocked' | 'revised' | 'merged' | 'relocated';
+
+export interface Replayed {
+  /** Null when nothing of it is left. */
+  step: Step | null;
+  /** By the edit as proposed. `path` is where its file now is. */
+  fates: Map<FileEdit, { fate: Fate; file: NetFile; path: string }>;
+}
+
+export interface Plan {
+  steps: Replayed[];
+  files: NetFiles;
+}
+
+/** The card shows changes to the texts as they were. What is typed meanwhile is dealt with when they are applied. */
+const asProposedOn = (vault: Vault, { byId }: NetFiles): Vault =>
+  afterEdits(
+    vault,
+    [...byId.values()].flatMap((file): FileEdit[] => {
+      const bytes = firstBytes(file);
+      const isEdited = file.edits.some((edit) => edit.kind === 'write' && !edit.follows);
+      return isEdited && bytes && file.origin
+        ? [{ kind: 'write', path: file.origin, before: bytes, after: bytes }]
+        : [];
+    }),
+  );
+
+class Replay {
+  readonly files = new NetFiles();
+  private state: Vault;
+  /** Set once a step differs from the proposal, after which the links of every step are planned again. */
+  private differs = false;
+  private readonly revised = new Set<string>();
+
+  constructor(
+    vault: Vault,
+    private readonly proposed: NetFiles,
+    private readonly choices: Choices,
+    private readonly isRefused: (step: Step) => boolean,
+  ) {
+    this.state = asProposedOn(vault, proposed);
+  }
+
+  async next(proposed: Step): Promise<Replayed> {
+    const fates: Replayed['fates'] = new Map();
+    const kept = new Map<FileEdit, FileEdit>();
+    const own = ownEdits(proposed.prepared);
+    const record = (edit: FileEdit, fate: Fate): void => {
+      const file = this.fileOf(edit);
+      fates.set(edit, { fate, file, path: this.files.pathOf(file) ?? file.path });
+    };
+    for (const edit of own) {
+      await yieldToUi();
+      const { now, fate } = await this.revise(edit).catch((): Revision => ({ fate: 'blocked' }));
+      if (now) kept.set(edit, now);
+      if (fate) record(edit, fate);
+    }
+    this.differs ||= fates.size > 0;
+    let step = kept.size > 0 ? proposed : null;
+    if (step && this.differs) step = await replanned(this.state, step, [...kept.values()]).catch(() => null);
+    if (!step || this.isRefused(step)) {
+      for (const edit of kept.keys()) record(edit, 'blocked');
+      this.differs = true;
+      return { step: null, fates };
+    }
+    const { edits = [] } = step.prepared;
+    this.files.add(step.callId, edits);
+    this.state = afterEdits(this.state, edits);
+    return { step, fates };
+  }
+
+  private fileOf(edit: FileEdit): NetFile {
+    return this.proposed.byEdit.get(edit) as NetFile;
+  }
+
+  private async revise(edit: FileEdit): Promise<Revision> {
+    const file = this.fileOf(edit);
+    const { leftOut, movesLeftOut } = this.choices;
+    if (leftOut.has(file.id) || (edit.kind === 'move' && movesLeftOut.has(file.id))) return { fate: 'left-out' };
+    const isNew = edit.kind === 'write' && !edit.before;
+    const path = isNew ? edit.path : this.files.pathOf(file);
+    const target = edit.kind === 'move' ? edit.to : isNew ? edit.path : null;
+    if (path === null || (target !== null && (await this.isTaken(target, isNew ? null : path))))
+      return { fate: 'blocked' };
+    if (edit.kind === 'move') return { now: { ...edit, from: path } };
+    if (edit.kind === 'write') return this.reviseWrite(edit, file, path);
+    return this.holdsWhatStays(path) ? { fate: 'blocked' } : { now: { ...edit, path } };
+  }
+
+  private async isTaken(target: string, source: string | null): Promise<boolean> {
+    if (!this.differs || (source !== null && foldPath(source) === foldPath(target))) return false;
+    return (await this.state.locate(literal(target))).kind !== 'absent';
+  }
+
+  /** A folder is not deleted with a file in it that the user chose to leave where it is. */
+  private holdsWhatStays(folder: string): boolean {
+    return [...this.choices.leftOut, ...this.choices.movesLeftOut].some((id) => {
+      const file = this.proposed.byId.get(id);
+      const path = file && this.files.pathOf(file);
+      return !!path && path !== folder && isWithin(path, folder);
+    });
+  }
+
+  private async reviseWrite(edit: EditOf<'write'>, file: NetFile, path: string): Promise<Revision> {
+    const first = firstBytes(file) ?? null;
+    const current = lastBytes(this.files.byId.get(file.id)) ?? first;
+    const chosen = this.choices.texts.get(file.id);
+    if (chosen === undefined && path === edit.path && sameBytes(current, edit.before)) return { now: edit };
+    if (this.revised.has(file.id)) return { fate: 'merged' };
+
+    const text = (bytes: Uint8Array | null): string => (bytes && textOf(bytes)) ?? '';
+    const change =
+      chosen === undefined
+        ? { before: text(edit.before), after: text(edit.after) }
+        : { before: text(first), after: chosen };
+    if (chosen === change.before) return { fate: 'left-out' };
+    const now = {
+      ...edit,
+      path,
+      before: current,
+      after: bytesOf(await carried(path, change, text(current), 'change')),
+    };
+    await checkedWrite(this.state, now);
+    if (chosen !== undefined) this.revised.add(file.id);
+    return { now, fate: chosen !== undefined ? 'revised' : path !== edit.path ? 'relocated' : undefined };
+  }
+}
+
+interface Revision {
+  now?: FileEdit;
+  fate?: Fate;
+}
+
+/** `proposed` holds the files of `steps`. Gives null once `isOutdated`. */
+export async function replay(
+  vault: Vault,
+  { steps, files }: { steps: readonly Step[]; files: NetFiles },
+  choices: Choices,
+  { isRefused, isOutdated }: { isRefused: (step: Step) => boolean; isOutdated: () => boolean },
+): Promise<Plan | null> {
+  const replaying = new Replay(vault, files, choices, isRefused);
+  const replayed: Replayed[] = [];
+  for (const step of steps) {
+    if (isOutdated()) return null;
+    replayed.push(await replaying.next(step));
+  }
+  return { steps: replayed, files: replaying.files };
+}

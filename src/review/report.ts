@@ -1,0 +1,86 @@
+/** Tells the model what the user made of a call on its card. */
+import type { FileEdit } from '../diff/changes';
+import { shortList } from '../files/access';
+import type { Entry } from './proposal';
+import type { Fate, Replayed } from './replay';
+import { hunkOf, keyOf, type TextChange } from './text-changes';
+
+const MAX_QUOTED_LENGTH = 6000;
+
+export interface Report {
+  /** Empty when the call is made as proposed. */
+  text: string;
+  /** The files whose text is not what the tool says that it wrote, or not where. */
+  revised: string[];
+  /** The edits, as proposed, that are not made. */
+  dropped: FileEdit[];
+  /** Whether any edit met that `Fate`. */
+  isBlocked: boolean;
+  isMerged: boolean;
+}
+
+const HEADINGS: Record<Exclude<Fate, 'revised'>, string> = {
+  'left-out': 'The user left these out, so they were not done. Do not try them again unasked:',
+  blocked: 'These were not done, as they cannot be without something that the user left out or changed:',
+  merged:
+    "The user chose among all of this reply's changes to these files at once. The first call's result says what landed:",
+  relocated: 'The user left out a move, so the change was made where the file still is:',
+};
+
+function quoted(heading: string, old: string[], changes: readonly TextChange[]): string[] {
+  if (changes.length === 0) return [];
+  const hunks = changes.map((change) => hunkOf(old, change));
+  const text = hunks.map(({ oldStart, lines }) => [`@@ line ${oldStart}`, ...lines].join('\n')).join('\n');
+  const rest = text.length > MAX_QUOTED_LENGTH ? '\n… Read the file for the rest.' : '';
+  return [`${heading}\n${text.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}${rest}`];
+}
+
+function revision(path: string, { proposed, changes }: Entry, mayQuote: boolean): string[] {
+  const intro = `The user revised the proposed text of ${path} before allowing it. Respect their choices.`;
+  if (!proposed || !mayQuote) return [`${intro} Read it to see what landed.`];
+  const landed = changes.filter(({ leftOut }) => !leftOut);
+  const [offered, made] = [new Set(proposed.changes.map(keyOf)), new Set(landed.map(keyOf))];
+  const { old } = proposed;
+  return [
+    intro,
+    ...quoted(
+      'Rejected, and not applied:',
+      old,
+      proposed.changes.filter((change) => !made.has(keyOf(change))),
+    ),
+    ...quoted(
+      "Applied in the user's own wording:",
+      old,
+      landed.filter((change) => !offered.has(keyOf(change))),
+    ),
+    ...quoted(
+      'Applied as proposed:',
+      old,
+      landed.filter((change) => offered.has(keyOf(change))),
+    ),
+  ];
+}
+
+/** `mayQuote` is false for a file whose text only `read` may show. */
+export function reportOn(
+  { fates }: Replayed,
+  entries: ReadonlyMap<string, Entry>,
+  mayQuote: (path: string) => boolean,
+): Report {
+  const all = [...fates].map(([edit, outcome]) => ({ edit, ...outcome }));
+  const having = (...wanted: string[]): typeof all => all.filter(({ fate }) => wanted.includes(fate));
+  const lists = Object.entries(HEADINGS).flatMap(([fate, heading]) => {
+    const lines = having(fate).map(({ edit, path }) => (edit.kind === 'move' ? `${path} → ${edit.to}` : path));
+    return lines.length > 0 ? `${heading}\n${shortList(lines, 200)}` : [];
+  });
+  const revisions = having('revised').flatMap(({ file, path }) =>
+    revision(path, entries.get(file.id) as Entry, mayQuote(path)),
+  );
+  return {
+    text: [...revisions, ...lists].join('\n'),
+    revised: having('revised', 'relocated').map(({ path }) => path),
+    dropped: having('left-out', 'blocked').map(({ edit }) => edit),
+    isBlocked: having('blocked').length > 0,
+    isMerged: having('merged').length > 0,
+  };
+}

@@ -1,0 +1,81 @@
+/** The rows of a card of files: one for each file, with all that the reply does to it. */
+import type { FileEdit, Hunk } from '../diff/changes';
+import { diffEdits } from '../diff/diff';
+import { splitLines } from '../diff/tokens';
+import type { CardFile, CardHunk } from '../permissions/review';
+import { textOf } from '../text/file-text';
+import { firstBytes, lastBytes, type NetFile } from './net-files';
+import { isFollowing } from './step';
+import { carried, changesBetween, hunkOf, type TextChange } from './text-changes';
+
+/** The text that the calls propose for a file, apart from the link rewrites that follow from moves. */
+export interface ProposedText {
+  /** The lines as they were. */
+  old: string[];
+  text: string;
+  changes: TextChange[];
+}
+
+const decoded = (bytes: Uint8Array | null | undefined): string => (bytes && textOf(bytes)) ?? '';
+
+export async function proposedText(file: NetFile): Promise<ProposedText | null> {
+  const writes = file.edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
+  if (writes.length === 0 || file.deleted) return null;
+  const before = decoded(firstBytes(file));
+  let text = before;
+  for (const write of writes)
+    text = await carried(file.path, { before: decoded(write.before), after: decoded(write.after) }, text, 'change');
+  const old = splitLines(before);
+  return { old, text, changes: changesBetween(old, splitLines(text)) };
+}
+
+export const isAskedFor = ({ edits }: NetFile): boolean => !edits.every(isFollowing);
+
+const countOf = (hunks: readonly CardHunk[], sign: string): number =>
+  hunks.reduce((sum, { lines, leftOut }) => sum + (leftOut ? 0 : lines.filter((line) => line[0] === sign).length), 0);
+
+/** The row of a file whose text the user has no say in: it is deleted or only moved, or its links are rewritten. */
+export async function fixedRow(file: NetFile): Promise<CardFile> {
+  const { id, path, from, origin } = file;
+  const [before = null, after] = [firstBytes(file), lastBytes(file)];
+  const last = file.edits.findLast(({ kind }) => kind === (file.deleted ? 'delete' : 'write'));
+  const net: FileEdit | undefined =
+    last?.kind === 'write' && after
+      ? { ...last, path, before, after }
+      : last?.kind === 'delete'
+        ? { ...last, path: origin ?? path, before: before ?? last.before }
+        : undefined;
+  const [diff] = await diffEdits([net ?? { kind: 'move', from: from ?? path, to: path }]);
+  const row = { ...(diff as CardFile), id, follows: !isAskedFor(file) || undefined };
+  return from === undefined || file.deleted ? row : { ...row, from, kind: 'moved' };
+}
+
+/** What else happens to the accepted text, which is link rewrites. */
+export function followingHunks(accepted: string, planned: NetFile | undefined): Hunk[] {
+  const bytes = lastBytes(planned);
+  const result = bytes ? decoded(bytes) : accepted;
+  if (result === accepted) return [];
+  const old = splitLines(accepted);
+  return changesBetween(old, splitLines(result)).map((change) => hunkOf(old, change));
+}
+
+export function textRow(file: NetFile, old: string[], changes: readonly TextChange[], following: Hunk[]): CardFile {
+  let growth = 0;
+  const own = changes.map((change, at): CardHunk => {
+    const hunk = { ...hunkOf(old, change, growth), change: at + 1, ...(change.leftOut && { leftOut: true }) };
+    if (!change.leftOut) growth += change.lines.length - (change.end - change.start);
+    return hunk;
+  });
+  const hunks: CardHunk[] = [...own, ...following].sort((a, b) => a.newStart - b.newStart);
+  const from = file.origin === null ? undefined : file.from;
+  return {
+    id: file.id,
+    path: file.path,
+    ...(from !== undefined && { from }),
+    kind: file.origin === null ? 'created' : from === undefined ? 'modified' : 'moved',
+    hunks,
+    added: countOf(hunks, '+'),
+    removed: countOf(hunks, '-'),
+    ...(file.edits.some((edit) => edit.kind === 'write' && edit.unread) && { unread: true }),
+  };
+}
