@@ -197,9 +197,9 @@ export class AgentChat implements Chat {
     return changesSince(this.log.events, turnId);
   }
 
-  async undo(plan: UndoPlan, choices: ConflictChoices): Promise<UndoResult> {
+  async undo(plan: UndoPlan, choices: ConflictChoices, signal?: AbortSignal): Promise<UndoResult> {
     await this.abortTurn();
-    const result = await this.deps.checkpoints.undo(this.id, plan, choices);
+    const result = await this.deps.checkpoints.undo(this.id, plan, choices, signal);
     if (result.kind === 'done') this.registry.onRestored(result.restored);
     await this.log.saved();
     return result;

@@ -105,7 +105,10 @@ export class Disclosure {
   private async isOpen(turn: ChatEvent[]): Promise<boolean> {
     const [read, named]: [DatedPath[], DatedPath[]] = [[], []];
     for (const event of turn) {
-      const { at } = event;
+      const { at, revisedAt } = event;
+      // What was withheld has lost its sources, and a reply that broke off may have had it before.
+      if (revisedAt && turn.some((each) => each.type === 'assistant-message' && each.at >= at && each.at <= revisedAt))
+        return false;
       for (const { privacy } of outputsOf(event)) if (privacy && (await this.isOutdated(privacy, at))) return false;
       const paths = pathsIn(event);
       for (const path of new Set(paths.read)) read.push({ path, at });

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { describeError } from '../../i18n/errors';
 import { cardText, commandLabelText } from '../../i18n/cards';
 import type { Card } from '../../permissions/approval';
 import { LongText } from '../base/Paged';
@@ -43,7 +44,7 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
     case 'plan':
       return <Markdown text={card.plan} />;
     case 'no-checkpoint':
-      return <ExactText text={card.problem} />;
+      return <ExactText text={describeError(card.problem)} />;
     case 'screen':
     case 'takeover':
     case 'budget':
