@@ -1,0 +1,295 @@
+import { after, always, callsIn, deny, finish, once, openAgent, until, without } from '../support/agent';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Question } from '../../src/permissions/approval';
+import { toolUse } from '../support/fake-api';
+
+const edit = (path: string, ...pairs: [string, string][]) =>
+  toolUse('edit', { path, edits: pairs.map(([old_text, new_text]) => ({ old_text, new_text })) });
+const write = (path: string, content: string) => toolUse('write', { path, content });
+const move = (from: string, to: string) => toolUse('move', { from, to });
+const retag = (path: string) => toolUse('set_properties', { paths: [path], add_items: { tags: ['done'] } });
+const TAGGED = '---\ntags:\n  - done\n---\n';
+
+const ESSAY = 'One.\n\nTwo.\n\nThree.\n';
+const polish = edit('a.md', ['One', 'Uno'], ['Two', 'Dos'], ['Three', 'Tres']);
+
+const rowsOf = ({ card }: Question) => (card.kind === 'files' ? card.files : []);
+const withoutChange = (change: number) => after((review, [{ id }]) => review.includeChange(id, change, false));
+
+async function open(files: Record<string, string>, ...calls: ReturnType<typeof toolUse>[]) {
+  const agent = await openAgent(files);
+  agent.api.always('Done.');
+  await agent.indexed();
+  agent.api.reply(...calls);
+  return Object.assign(agent, {
+    results: () => agent.api.lastToolResults().map(({ text }) => text),
+    /** Sends a message, and changes a file once its card is up. */
+    async typeWhileWaiting(path: string, change: (text: string) => string) {
+      agent.send('Go');
+      await until(agent.chat, (view) => view.question);
+      const file = join(agent.root, path);
+      writeFileSync(file, change(readFileSync(file, 'utf8')));
+    },
+  });
+}
+
+describe('one card for a reply', () => {
+  const NAMES = ['a', 'b', 'c', 'd'];
+  const NOTES = Object.fromEntries(NAMES.map((name, at) => [`${name}.md`, `Draft\n\n[[${NAMES[(at + 1) % 4]}]]\n`]));
+  const tidy = NAMES.flatMap((name) => [
+    edit(`${name}.md`, ['Draft', 'Rough']),
+    move(`${name}.md`, `Done/${name}2.md`),
+    toolUse('read', { path: `Done/${name}2.md` }),
+    edit(`Done/${name}2.md`, ['Rough', 'Final']),
+    retag(`Done/${name}2.md`),
+  ]);
+
+  test('a note that is edited, moved and retagged is one row with its net diff, and one undo takes all back', async () => {
+    const agent = await open(NOTES, ...tidy);
+    const turn = await agent.run('Tidy', once);
+    expect(rowsOf(turn.cards[0]).map(({ from, path }) => [from, path])).toEqual(
+      NAMES.map((name) => [`${name}.md`, `Done/${name}2.md`]),
+    );
+    expect(JSON.stringify(rowsOf(turn.cards[0]))).not.toContain('Rough');
+    expect(agent.text('Done/d2.md')).toBe(`${TAGGED}Final\n\n[[a2]]\n`);
+    expect(agent.results()[2]).toContain('Rough');
+    expect(agent.results().join()).not.toMatch(/However|other ways/);
+    await agent.chat.undo(await agent.services.checkpoints.planUndo(agent.chat.changesSince(turn.id)), {});
+    expect(Object.keys(NOTES).map(agent.text)).toEqual(Object.values(NOTES));
+  });
+
+  test('a note that is left out stays whole, but for its links, and links to it stay too', async () => {
+    const agent = await open(NOTES, ...tidy);
+    const turn = await agent.run('Tidy', without(['Done/b2.md']));
+    expect(rowsOf(turn.cards[0]).at(-1)).toMatchObject({ path: 'b.md', follows: true });
+    expect(['Done/a2.md', 'b.md'].map(agent.text)).toEqual([`${TAGGED}Final\n\n[[b]]\n`, 'Draft\n\n[[c2]]\n']);
+  });
+
+  test('without its move, a note is changed where it is', async () => {
+    const agent = await open(NOTES, ...tidy);
+    await agent.run(
+      'Tidy',
+      after((review) => review.includeMove('b.md', false)),
+    );
+    expect(['Done/a2.md', 'b.md'].map(agent.text)).toEqual([`${TAGGED}Final\n\n[[b]]\n`, `${TAGGED}Final\n\n[[c2]]\n`]);
+    expect(agent.results()[8]).toContain('where the file still is:\nb.md');
+  });
+
+  test('of 30 moves less 3, 27 are made, with their links', async () => {
+    const names = Array.from({ length: 30 }, (_, n) => `n${n}`);
+    const files = Object.fromEntries(names.map((name) => [`${name}.md`, name]));
+    const moves = names.map((name) => ({ from: `${name}.md`, to: `To/${name}x.md` }));
+    const index = (moved: (at: number) => boolean) => names.map((name, at) => `[[${name}${moved(at) ? 'x' : ''}]]`).join('\n');
+    const agent = await open({ ...files, 'Index.md': index(() => false) }, toolUse('move', { moves }));
+    const turn = await agent.run('Move', without(['To/n0x.md', 'To/n1x.md', 'To/n2x.md']));
+    expect(rowsOf(turn.cards[0]).at(-1)).toMatchObject({ path: 'Index.md', added: 27 });
+    expect(names.map((name) => agent.exists(`${name}.md`))).toEqual(names.map((_, at) => at < 3));
+    expect(agent.text('Index.md')).toBe(index((at) => at >= 3));
+    expect(callsIn(turn)).toMatchObject([{ outcome: { kind: 'ran' }, leftOut: { length: 3 } }]);
+    expect(agent.results()[0]).toMatch(/Rewrote 27 links[^]*left these out.*\nn0.md → To\/n0x.md/);
+  });
+
+  test('what needs a change that is left out is not done, and the card says so', async () => {
+    const files = { 'a.md': 'mine\n', 'Old/keep.md': 'keep\n' };
+    const calls = [move('a.md', 'b.md'), write('a.md', 'stub\n'), move('Old/keep.md', 'keep.md')];
+    const agent = await open(files, ...calls, toolUse('delete', { path: 'Old' }), write('c.md', 'c\n'));
+    const turn = await agent.run('Go', without(['b.md', 'keep.md']));
+    expect(rowsOf(turn.cards[0]).flatMap(({ blocked, path }) => (blocked ? path : []))).toEqual(['a.md', 'Old']);
+    expect(['a.md', 'Old/keep.md', 'c.md'].map(agent.text)).toEqual(['mine\n', 'keep\n', 'c\n']);
+  });
+
+  test('later calls see new files, moved folders and deletions', async () => {
+    const agent = await open(
+      { 'F/a.md': 'a\n', 'x.md': '[[F/a]]\n', 'y.md': 'old\n' },
+      write('F/new.md', '[[x]]\n'),
+      move('F', 'G'),
+      retag('G'),
+      move('x.md', 'z.md'),
+      toolUse('delete', { path: 'y.md' }),
+      write('y.md', 'new\n'),
+    );
+    await agent.run('Go', once);
+    expect(['G/new.md', 'G/a.md', 'z.md', 'y.md'].map(agent.text)).toEqual([
+      `${TAGGED}[[z]]\n`,
+      `${TAGGED}a\n`,
+      '[[G/a]]\n',
+      'new\n',
+    ]);
+  });
+
+  test('a call that fails does not split the card, and one that a rule covers stays off it', async () => {
+    const files = { 'a.md': 'a\n', 'b.md': 'b\n', 'Work/c.md': 'c\n' };
+    const calls = [edit('a.md', ['a', 'A']), edit('a.md', ['absent', '']), edit('Work/c.md', ['c', 'C'])];
+    const agent = await open(files, ...calls, edit('b.md', ['b', 'B']));
+    await agent.services.settings.update({ editRules: ['Work'] });
+    const turn = await agent.run('Go', deny);
+    expect(rowsOf(turn.cards[0]).map(({ path }) => path)).toEqual(['a.md', 'b.md']);
+    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['denied', 'failed', 'ran', 'denied']);
+  });
+
+  test('a note that an earlier call makes private is closed to the later ones', async () => {
+    const mark = toolUse('set_properties', { paths: ['a.md'], set: { private: true } });
+    const agent = await open({ 'a.md': 'secret\n' }, mark, edit('a.md', ['secre t', 'x']), move('a.md', 'b.md'));
+    const turn = await agent.run('Go', once);
+    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['ran', 'refused', 'refused']);
+  });
+
+  test("a folder's card lists its files, and comes back when the folder has gained one", async () => {
+    const agent = await open({ 'F/a.md': '', 'F/Sub/b.xyz': '' }, toolUse('delete', { path: 'F' }));
+    agent.send('Go');
+    await until(agent.chat, (view) => view.question);
+    await agent.app.vault.create('F/late.md', 'mine');
+    const { cards } = await finish(agent.chat, once, deny);
+    expect(cards.map((card) => rowsOf(card)[0].contents)).toEqual([
+      ['F/Sub/b.xyz', 'F/a.md'],
+      ['F/Sub/b.xyz', 'F/a.md', 'F/late.md'],
+    ]);
+    expect(agent.text('F/late.md')).toBe('mine');
+  });
+
+  test('"always" saves no rule once the user has switched to Plan', async () => {
+    const agent = await open({ 'a.md': ESSAY }, polish);
+    await agent.run(
+      'Go',
+      after(() => agent.chat.setMode('plan'), always),
+    );
+    expect([agent.text('a.md'), agent.services.settings.get().editRules]).toEqual([ESSAY, []]);
+  });
+});
+
+describe('by hunk', () => {
+  test('a rejected change keeps its bytes, and the model is told which', async () => {
+    const asSaved = (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+    const agent = await open({ 'a.md': asSaved(ESSAY) }, polish);
+    const turn = await agent.run('Go', withoutChange(2));
+    expect(agent.text('a.md')).toBe(asSaved('Uno.\n\nTwo.\n\nTres.\n'));
+    expect(agent.results()[0]).toMatch(/Rejected.*\n@@ line 3\n-Two.\n\+Dos.\nApplied as proposed[^]*Tres/);
+    expect(callsIn(turn)[0].diffs).toMatchObject([{ added: 2 }]);
+  });
+
+  test('a rewording lands in the line endings of the note, and outlasts ticks', async () => {
+    const agent = await open({ 'a.md': ESSAY.replaceAll('\n', '\r\n') }, polish);
+    await agent.run(
+      'Go',
+      after((review) => {
+        review.accept('a.md', 'Eins.\nZwei.\n\nTwo.\n\nTres.\n');
+        review.includeChange('a.md', 2, true);
+        review.includeChange('a.md', 3, false);
+        expect(review.texts('a.md')!.accepted).toBe('Eins.\nZwei.\n\nDos.\n\nThree.\n');
+      }),
+    );
+    expect(agent.text('a.md')).toBe('Eins.\r\nZwei.\r\n\r\nDos.\r\n\r\nThree.\r\n');
+    expect(agent.results()[0]).toMatch(/own wording:\n@@ line 1\n-One.\n\+Eins.\n\+Zwei./);
+  });
+
+  test.each([
+    ['before', (calls: ReturnType<typeof toolUse>[]) => calls],
+    ['after', (calls: ReturnType<typeof toolUse>[]) => calls.toReversed()],
+  ])('the link in a rejected paragraph follows a move that comes %s the edit', async (_, order) => {
+    const calls = order([move('b.md', 'c.md'), polish]);
+    const agent = await open({ 'a.md': ESSAY.replace('Two.', 'Two. [[b]]'), 'b.md': '' }, ...calls);
+    await agent.run(
+      'Go',
+      after((review) => review.includeChange('a.md', 2, false)),
+    );
+    expect(agent.text('a.md')).toBe('Uno.\n\nTwo. [[c]]\n\nTres.\n');
+  });
+
+  test('links to a heading follow it only if its change is kept', async () => {
+    const files = { 'a.md': `# Setup\n\n${ESSAY}`, 'b.md': '[[a#Setup]]\n' };
+    const agent = await open(files, edit('a.md', ['Setup', 'Install'], ['Two', 'Dos']));
+    const { cards } = await agent.run('Go', withoutChange(1));
+    expect([rowsOf(cards[0]).length, agent.text('b.md')]).toEqual([1, '[[a#Setup]]\n']);
+  });
+
+  test('active content is judged on what lands', async () => {
+    const agent = await open({ 'a.md': ESSAY }, edit('a.md', ['One', '![](https://example.com/x.png)'], ['Two', 'Dos']));
+    const [harmless] = (await agent.run('Go', withoutChange(1))).cards;
+    agent.api.reply(edit('a.md', ['One', 'Uno']));
+    const reword = after((review) => review.accept('a.md', '![](https://example.com/y.png)\n'));
+    const [active] = (await agent.run('Again', reword)).cards;
+    expect([harmless, active].map(({ reasons, always }) => [reasons, always])).toEqual([
+      [['mode'], 'saved'],
+      [['mode', 'remote-embed'], undefined],
+    ]);
+  });
+
+  test('a rewording that makes the note private does not reach the model', async () => {
+    const agent = await open({ 'a.md': ESSAY }, polish);
+    const text = '---\nprivate: true\n---\nMy secret\n';
+    await agent.run(
+      'Go',
+      after((review) => review.accept('a.md', text)),
+    );
+    expect(agent.text('a.md')).toBe(text);
+    expect(agent.sent()).not.toContain('My secret');
+  });
+
+  test('a choice that would break a canvas is not applied', async () => {
+    const agent = await open({ 'a.canvas': '{"nodes":[]}' }, write('a.canvas', '{"nodes":[],"edges":[]}'));
+    const { cards } = await agent.run(
+      'Go',
+      after((review) => review.accept('a.canvas', '{"nodes":[')),
+    );
+    expect([rowsOf(cards[0])[0].blocked, agent.text('a.canvas')]).toEqual([true, '{"nodes":[]}']);
+  });
+
+  test('an Allow that comes before the result of a choice is shown only brings the card back', async () => {
+    const agent = await open({ 'a.md': ESSAY }, polish);
+    agent.send('Go');
+    const { question } = await until(agent.chat, (view) => view.question);
+    question!.review!.includeChange('a.md', 1, false);
+    agent.chat.answer(question!.id, once);
+    await until(agent.chat, (view) => view.question && view.question.id !== question!.id);
+    expect(agent.text('a.md')).toBe(ESSAY);
+    await finish(agent.chat, once);
+    expect(agent.text('a.md')).toBe('One.\n\nDos.\n\nTres.\n');
+  });
+});
+
+describe('typing while the card waits', () => {
+  test('stays, through an edit, a retag and a move, and is not quoted to the model', async () => {
+    const agent = await open({ 'a.md': `# Title\n\n${ESSAY}` }, polish, retag('a.md'), move('a.md', 'b.md'));
+    await agent.typeWhileWaiting('a.md', (text) => text.replace('Title', 'My title'));
+    await finish(agent.chat, once);
+    expect(agent.text('b.md')).toBe(`${TAGGED}# My title\n\nUno.\n\nDos.\n\nTres.\n`);
+    expect(agent.sent()).not.toContain('My title');
+  });
+
+  test.each([
+    [once, 'Dos.', 'Made 3 edits'],
+    [deny, 'Zwei.', 'shown again, and not made'],
+  ])('in a changed line brings that change back, once the others are made', async (answer, line, told) => {
+    const agent = await open({ 'a.md': ESSAY }, polish);
+    await agent.typeWhileWaiting('a.md', (text) => text.replace('Two', 'Zwei'));
+    const second = after(() => expect(agent.text('a.md')).toBe('Uno.\n\nZwei.\n\nTres.\n'), answer);
+    const { cards } = await finish(agent.chat, once, second);
+    expect(rowsOf(cards[1])).toMatchObject([{ hunks: [{ lines: ['-Zwei.', '+Dos.'] }] }]);
+    expect(agent.text('a.md')).toBe(`Uno.\n\n${line}\n\nTres.\n`);
+    expect(agent.results()[0]).toContain(told);
+  });
+
+  test('in a note that is to be deleted brings the card back', async () => {
+    const agent = await open({ 'a.md': ESSAY }, toolUse('delete', { path: 'a.md' }));
+    await agent.typeWhileWaiting('a.md', (text) => `${text}Mine\n`);
+    await finish(agent.chat, once, deny);
+    expect(agent.text('a.md')).toContain('Mine');
+  });
+
+  test('that makes the note private stops the edit', async () => {
+    const agent = await open({ 'a.md': ESSAY }, polish);
+    await agent.typeWhileWaiting('a.md', (text) => `---\nprivate: true\n---\n${text}`);
+    await finish(agent.chat, once);
+    expect(agent.text('a.md')).toContain(ESSAY);
+  });
+
+  test('that turns an approved change into active content asks again', async () => {
+    const before = 'Intro\n\nCode:\n\nnothing\n\nEnd\n';
+    const agent = await open({ 'a.md': before }, edit('a.md', ['nothing', 'app.vault.delete()']));
+    await agent.typeWhileWaiting('a.md', (text) => text.replace('Code:', '```dataviewjs').replace('End', '```'));
+    const { cards } = await finish(agent.chat, once, deny);
+    expect(cards[1].reasons).toContain('script');
+    expect(agent.text('a.md')).toContain('nothing');
+  });
+});
