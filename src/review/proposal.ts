@@ -1,5 +1,4 @@
 /** The file changes of a reply while their card waits: what the user has chosen, and what would then be done. */
-import type { Hunk } from '../diff/changes';
 import { asInEditor } from '../diff/passages';
 import { replaceWholeText } from '../files/text-edit';
 import type { CardFile, Review, ReviewTexts } from '../permissions/review';
@@ -7,8 +6,17 @@ import { mapYielding } from '../platform/yield-to-ui';
 import type { Vault } from '../vault/vault';
 import { type NetFile, NetFiles } from './net-files';
 import { type Plan, replay } from './replay';
-import { fixedRow, followingHunks, isAskedFor, proposedText, type ProposedText, textRow } from './rows';
-import type { Step } from './step';
+import {
+  fixedRow,
+  isAskedFor,
+  NO_REWRITES,
+  proposedText,
+  type ProposedText,
+  type Rewrites,
+  rewritesIn,
+  textRow,
+} from './rows';
+import { isFollowing, type Step } from './step';
 import { changesFor, type TextChange, withChanges } from './text-changes';
 
 /** A file that a call names, and the user's choices about it. */
@@ -19,7 +27,7 @@ export interface Entry {
   leftOut: boolean;
   moveLeftOut: boolean;
   /** The parts of its row that depend on the plan. */
-  planned: { fixed?: CardFile; following: Hunk[]; blocked: boolean; path?: string };
+  planned: { fixed?: CardFile; rewrites: Rewrites; blocked: boolean; path?: string };
   /** Dropped when it is out of date, so that the other rows keep their identity and are not drawn again. */
   row?: CardFile;
   texts?: ReviewTexts;
@@ -59,9 +67,10 @@ export class Proposal implements Review {
 
   static async open(steps: readonly Step[], deps: ProposalDeps): Promise<Proposal> {
     const proposal = new Proposal({ steps, files: filesOf(steps) }, deps);
-    await mapYielding([...proposal.plan.files.byId.values()].filter(isAskedFor), async (file) => {
+    const named = [...proposal.plan.files.byEdit].flatMap(([edit, file]) => (isFollowing(edit) ? [] : file));
+    await mapYielding([...new Set(named)], async (file) => {
       const proposed = await proposedText(file);
-      const planned = { following: [], blocked: false };
+      const planned = { rewrites: NO_REWRITES, blocked: false };
       const choices = { changes: proposed?.changes ?? [], leftOut: false, moveLeftOut: false };
       proposal.entries.set(file.id, { file, proposed, planned, ...choices });
     });
@@ -159,8 +168,8 @@ export class Proposal implements Review {
       const found = plan.files.byId.get(entry.file.id);
       const now = found && isAskedFor(found) ? found : undefined;
       const common = { blocked: blocked.has(entry.file.id), path: now?.path };
-      if (entry.proposed) return { ...common, following: followingHunks(acceptedIn(entry), now) };
-      return { ...common, following: [], fixed: await fixedRow(now ?? entry.file) };
+      if (entry.proposed) return { ...common, rewrites: rewritesIn(acceptedIn(entry), entry.changes, now) };
+      return { ...common, rewrites: NO_REWRITES, fixed: await fixedRow(now ?? entry.file) };
     });
     // A file that is left out still has its links rewritten.
     const others = [...plan.files.byId.values()].filter((file) => !isAskedFor(file));
@@ -185,7 +194,7 @@ function textsOf(entry: Entry, { old, text }: ProposedText): ReviewTexts {
 function rowOf({ file, proposed, changes, leftOut, moveLeftOut, planned }: Entry): CardFile {
   // The row of a file that stays names the move that is left out.
   const path = (file.from === undefined || file.origin === null ? planned.path : undefined) ?? file.path;
-  const row = planned.fixed ?? textRow({ ...file, path }, proposed?.old ?? [], changes, planned.following);
+  const row = planned.fixed ?? textRow({ ...file, path }, proposed?.old ?? [], changes, planned.rewrites);
   return {
     ...row,
     ...(leftOut && { leftOut }),

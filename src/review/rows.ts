@@ -6,7 +6,7 @@ import type { CardFile, CardHunk } from '../permissions/review';
 import { textOf } from '../text/file-text';
 import { firstBytes, lastBytes, type NetFile } from './net-files';
 import { isFollowing } from './step';
-import { carried, changesBetween, hunkOf, type TextChange } from './text-changes';
+import { carried, changesBetween, hunkOf, keyOf, type TextChange } from './text-changes';
 
 /** The text that the calls propose for a file, apart from the link rewrites that follow from moves. */
 export interface ProposedText {
@@ -50,23 +50,54 @@ export async function fixedRow(file: NetFile): Promise<CardFile> {
   return from === undefined || file.deleted ? row : { ...row, from, kind: 'moved' };
 }
 
-/** What else happens to the accepted text, which is link rewrites. */
-export function followingHunks(accepted: string, planned: NetFile | undefined): Hunk[] {
-  const bytes = lastBytes(planned);
-  const result = bytes ? decoded(bytes) : accepted;
-  if (result === accepted) return [];
-  const old = splitLines(accepted);
-  return changesBetween(old, splitLines(result)).map((change) => hunkOf(old, change));
+/** The link rewrites that are made on top of an accepted text. */
+export interface Rewrites {
+  /** The lines of the changes that hold such a link, by `keyOf`. */
+  inChanges: Record<string, string[]>;
+  elsewhere: Hunk[];
 }
 
-export function textRow(file: NetFile, old: string[], changes: readonly TextChange[], following: Hunk[]): CardFile {
-  let growth = 0;
-  const own = changes.map((change, at): CardHunk => {
-    const hunk = { ...hunkOf(old, change, growth), change: at + 1, ...(change.leftOut && { leftOut: true }) };
-    if (!change.leftOut) growth += change.lines.length - (change.end - change.start);
-    return hunk;
+export const NO_REWRITES: Rewrites = { inChanges: {}, elsewhere: [] };
+
+/** For each change, how many lines those before it have added. */
+function growthsOf(changes: readonly TextChange[]): number[] {
+  let sum = 0;
+  return changes.map(({ start, end, lines, leftOut }) => {
+    const before = sum;
+    if (!leftOut) sum += lines.length - (end - start);
+    return before;
   });
-  const hunks: CardHunk[] = [...own, ...following].sort((a, b) => a.newStart - b.newStart);
+}
+
+export function rewritesIn(accepted: string, changes: readonly TextChange[], planned: NetFile | undefined): Rewrites {
+  const bytes = lastBytes(planned);
+  const text = bytes ? decoded(bytes) : accepted;
+  if (text === accepted) return NO_REWRITES;
+  const [shown, result] = [splitLines(accepted), splitLines(text)];
+  const inChanges: Rewrites['inChanges'] = {};
+  // Rewriting a link keeps the number of lines. Anything else is shown by itself.
+  const growths = shown.length === result.length ? growthsOf(changes) : [];
+  growths.forEach((growth, at) => {
+    const change = changes[at] as TextChange;
+    if (change.leftOut) return;
+    const lines = result.slice(change.start + growth, change.start + growth + change.lines.length);
+    lines.forEach((line, offset) => (shown[change.start + growth + offset] = line));
+    if (lines.join('') !== change.lines.join('')) inChanges[keyOf(change)] = lines;
+  });
+  return { inChanges, elsewhere: changesBetween(shown, result).map((change) => hunkOf(shown, change)) };
+}
+
+export function textRow(file: NetFile, old: string[], changes: readonly TextChange[], rewrites: Rewrites): CardFile {
+  const growths = growthsOf(changes);
+  const own = changes.map((change, at): CardHunk => {
+    const lines = rewrites.inChanges[keyOf(change)] ?? change.lines;
+    return {
+      ...hunkOf(old, { ...change, lines }, growths[at]),
+      change: at + 1,
+      ...(change.leftOut && { leftOut: true }),
+    };
+  });
+  const hunks: CardHunk[] = [...own, ...rewrites.elsewhere].sort((a, b) => a.newStart - b.newStart);
   const from = file.origin === null ? undefined : file.from;
   return {
     id: file.id,

@@ -80,7 +80,8 @@ describe('one card for a reply', () => {
     const names = Array.from({ length: 30 }, (_, n) => `n${n}`);
     const files = Object.fromEntries(names.map((name) => [`${name}.md`, name]));
     const moves = names.map((name) => ({ from: `${name}.md`, to: `To/${name}x.md` }));
-    const index = (moved: (at: number) => boolean) => names.map((name, at) => `[[${name}${moved(at) ? 'x' : ''}]]`).join('\n');
+    const index = (moved: (at: number) => boolean) =>
+      names.map((name, at) => `[[${name}${moved(at) ? 'x' : ''}]]`).join('\n');
     const agent = await open({ ...files, 'Index.md': index(() => false) }, toolUse('move', { moves }));
     const turn = await agent.run('Move', without(['To/n0x.md', 'To/n1x.md', 'To/n2x.md']));
     expect(rowsOf(turn.cards[0]).at(-1)).toMatchObject({ path: 'Index.md', added: 27 });
@@ -196,6 +197,19 @@ describe('by hunk', () => {
     expect(agent.text('a.md')).toBe('Uno.\n\nTwo. [[c]]\n\nTres.\n');
   });
 
+  test('a line that is both edited and relinked is one hunk', async () => {
+    const agent = await open(
+      { 'a.md': 'One [[b]]\n[[b]]\n', 'b.md': '' },
+      edit('a.md', ['One', 'Uno']),
+      move('b.md', 'c.md'),
+    );
+    const { cards } = await agent.run('Go', deny);
+    expect(rowsOf(cards[0])[0].hunks.map(({ change, lines }) => [change, ...lines])).toEqual([
+      [1, '-One [[b]]', '+Uno [[c]]'],
+      [undefined, '-[[b]]', '+[[c]]'],
+    ]);
+  });
+
   test('links to a heading follow it only if its change is kept', async () => {
     const files = { 'a.md': `# Setup\n\n${ESSAY}`, 'b.md': '[[a#Setup]]\n' };
     const agent = await open(files, edit('a.md', ['Setup', 'Install'], ['Two', 'Dos']));
@@ -204,7 +218,10 @@ describe('by hunk', () => {
   });
 
   test('active content is judged on what lands', async () => {
-    const agent = await open({ 'a.md': ESSAY }, edit('a.md', ['One', '![](https://example.com/x.png)'], ['Two', 'Dos']));
+    const agent = await open(
+      { 'a.md': ESSAY },
+      edit('a.md', ['One', '![](https://example.com/x.png)'], ['Two', 'Dos']),
+    );
     const [harmless] = (await agent.run('Go', withoutChange(1))).cards;
     agent.api.reply(edit('a.md', ['One', 'Uno']));
     const reword = after((review) => review.accept('a.md', '![](https://example.com/y.png)\n'));

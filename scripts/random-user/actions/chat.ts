@@ -52,7 +52,7 @@ export async function keepingPlan(world: World, fork: () => Promise<void>): Prom
   if (mode === 'Plan') approvals.setMode(world.chat, mode);
 }
 
-async function showHistory(world: World): Promise<void> {
+export async function showHistory(world: World): Promise<void> {
   if (ui.composer()) await world.click(ui.button('Chat history'));
 }
 
@@ -132,7 +132,9 @@ export const CHAT_ACTIONS = actions({
     20,
     (world, dice) => {
       const card = need(ui.card());
-      const box = dice.pick(ui.checkboxes(card).filter((each) => each.checked && notesIn(ui.labelOf(each)).length > 0));
+      const boxes = ui.checkboxes(card).filter((each) => each.checked && notesIn(ui.labelOf(each)).length > 0);
+      // Without its last file a card can only be denied.
+      const box = need((boxes.length > 1 || dice.chance(0.1)) && dice.pick(boxes));
       world.log(ui.labelOf(box));
       untickedOn(world, card).push(...notesIn(ui.labelOf(box)));
       ui.click(box);

@@ -4,6 +4,7 @@ import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
 import { EDITOR_ACTIONS } from './editor';
 import { MACHINE_ACTIONS } from './machine';
+import { REVIEW_ACTIONS } from './review';
 import { TRUST_ACTIONS } from './trust';
 import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
 import { NOTE_ACTIONS, OUTSIDE_ACTIONS, whileTyping } from './vault';
@@ -15,6 +16,7 @@ const IN_WINDOW: Actions = {
   ...NOTE_ACTIONS,
   ...TRUST_ACTIONS,
   ...EDITOR_ACTIONS,
+  ...REVIEW_ACTIONS,
   'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
   'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],
 };

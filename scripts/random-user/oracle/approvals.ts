@@ -28,6 +28,8 @@ export class Approvals {
   private readonly turnGrants = new Map<string, Set<string>>();
   /** The notes that the user is changing, or has asked to have restored. */
   private readonly expected = new Set<string>();
+  /** Lines and paths that the user unticked on a card. */
+  private readonly rejected = new Set<string>();
   private last: Map<string, string>;
 
   constructor(files: Files) {
@@ -80,6 +82,10 @@ export class Approvals {
     this.review();
   }
 
+  reject(linesOrPaths: string[]): void {
+    for (const each of linesOrPaths) this.rejected.add(each);
+  }
+
   /** The notes named in `text` may change in this step. */
   expect(text: string): void {
     for (const note of notesIn(text)) this.expected.add(note);
@@ -106,6 +112,9 @@ export class Approvals {
     const call = [...this.open].find((each) => !this.approved.has(each) && everything.includes(each.word));
     if (call) throw new Broken('approved', `a call ran unapproved in ${this.modeOf(call.chat)}`, call.word);
     if (note) throw new Broken('approved', 'a file changed unasked', `${before.get(note)} became ${now.get(note)}`);
+    const landed = [...files].flatMap(([path, text]) => [path, ...text.split('\n')]);
+    const rejected = landed.find((each) => this.rejected.has(each));
+    if (rejected) throw new Broken('approved', 'what was unticked has landed', rejected);
     this.last = now;
   }
 

@@ -41,7 +41,7 @@ export function FileChanges({ file, review }: { file: CardFile; review: Review }
             const { change, leftOut } = hunk;
             return (
               <div key={change ?? `link ${index}`} class={leftOut ? 'csl-hunk is-left-out' : 'csl-hunk'}>
-                {change === undefined && <div class="csl-tick">{cardText.linkUpdate()}</div>}
+                {change === undefined && <div class="csl-part">{cardText.linkUpdate()}</div>}
                 {change !== undefined && hasParts && (
                   <Tick
                     label={cardText.change({ n: change })}
@@ -75,7 +75,7 @@ interface TickProps {
 
 function Tick({ label, leftOut, disabled, include }: TickProps): JSX.Element {
   return (
-    <label class="csl-tick">
+    <label class="csl-part">
       <input
         type="checkbox"
         checked={!leftOut}
