@@ -1,7 +1,10 @@
 /** Third-party data, not part of the project. */
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { projectRoot } from '../build';
+import { readNotes } from '../headless/vault';
+import { createScratchVault } from '../preview/scratch-vault';
 import type { Note } from './engine-of';
 
 /** A folder for each set, with `notes.jsonl` and `dev.jsonl`. */
@@ -18,6 +21,8 @@ export const FOLD_WEIGHTS = join(__dirname, 'fold-weights.json');
 export interface Question {
   query: string;
   gold: string[];
+  /** In a personal vault: `keywords`, `question`, `topic`, `vague` or `cross`. */
+  kind?: string;
   /** One of the gold notes is enough. */
   any?: boolean;
 }
@@ -53,3 +58,14 @@ export const readSet = (set: string): { notes: Note[]; folds: Question[][] } => 
   notes: readLines<Note>(join(RECALL_DATA, set, 'notes.jsonl')),
   folds: foldsOf(readLines<Question>(join(RECALL_DATA, set, 'dev.jsonl'))),
 });
+
+export async function readVault(name: string): Promise<{ notes: Note[]; questions: Question[] }> {
+  const scratch = createScratchVault({});
+  try {
+    execFileSync('tar', ['xzf', join(RECALL_VAULTS, name, 'vault.tar.gz'), '-C', scratch.root]);
+    const questions = readLines<Question>(join(RECALL_VAULTS, name, 'questions.jsonl'));
+    return { notes: await readNotes(scratch.root), questions };
+  } finally {
+    scratch.remove();
+  }
+}

@@ -1,18 +1,15 @@
 /** The share of wanted notes missing from the top five, against textbook BM25. */
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Weights } from '../../src/search/engine/weights';
 import type { Found } from '../../src/search/search';
-import { NO_CACHE, openHeadless } from '../headless/vault';
-import { createScratchVault } from '../preview/scratch-vault';
 import { bm25 } from './baselines';
 import type { Result, Suite } from './benchmark';
 import { engineOf, type Note } from './engine-of';
 import {
   FOLD_WEIGHTS,
-  readLines,
   readSet,
+  readVault,
   RECALL_DATA,
   RECALL_VAULTS,
   SETS,
@@ -21,6 +18,7 @@ import {
 } from './recall-data';
 
 const UNIT = '% missed';
+const KINDS = ['keywords', 'question', 'topic', 'vague', 'cross'];
 
 type Ranker = (query: string) => Promise<string[]> | string[];
 
@@ -40,6 +38,8 @@ async function misses(questions: readonly Question[], rank: Ranker): Promise<num
 const percent = (shares: readonly number[]): number =>
   (100 * shares.reduce((sum, share) => sum + share, 0)) / shares.length;
 
+const foldWeights = (): Weights[] => JSON.parse(readFileSync(FOLD_WEIGHTS, 'utf8')) as Weights[];
+
 function ranker(notes: readonly Note[], weights?: Weights): Ranker {
   const engine = engineOf(notes, weights);
   return (query) => engine.search(query, {}).then(pathsOf);
@@ -48,7 +48,7 @@ function ranker(notes: readonly Note[], weights?: Weights): Ranker {
 async function* measureSet(set: string): AsyncIterable<Result> {
   const { notes, folds } = readSet(set);
   const baseline = percent(await misses(folds.flat(), bm25(notes)));
-  const fitted = JSON.parse(readFileSync(FOLD_WEIGHTS, 'utf8')) as Weights[];
+  const fitted = foldWeights();
   const heldOut: number[] = [];
   for (const [fold, questions] of folds.entries())
     heldOut.push(...(await misses(questions, ranker(notes, fitted[1 - fold]))));
@@ -58,25 +58,15 @@ async function* measureSet(set: string): AsyncIterable<Result> {
   yield { name: `recall-${set}-shipped`, ours, baseline, unit: UNIT, note: 'weights fitted on these very questions' };
 }
 
-/** The plugin as shipped, links included, on questions that no weights were fitted on. */
+/** The vault's own links, tags and aliases count. Its fold's weights were fitted on the other vault. */
 async function* measureVault(name: string): AsyncIterable<Result> {
-  const scratch = createScratchVault({});
-  try {
-    execFileSync('tar', ['xzf', join(RECALL_VAULTS, name, 'vault.tar.gz'), '-C', scratch.root]);
-    const questions = readLines<Question>(join(RECALL_VAULTS, name, 'questions.jsonl'));
-    const notes = readdirSync(scratch.root, { recursive: true, encoding: 'utf8' })
-      .filter((path) => path.endsWith('.md'))
-      .sort()
-      .map((path) => ({ path: path.normalize(), text: readFileSync(join(scratch.root, path), 'utf8') }));
-    const withSearch = await openHeadless(scratch.root);
-    const { signal } = new AbortController();
-    const ours = await withSearch(NO_CACHE, async (search) => {
-      await search.settled();
-      return percent(await misses(questions, (query) => search.find(query, signal).then(pathsOf)));
-    });
-    yield { name: `recall-${name}`, ours, baseline: percent(await misses(questions, bm25(notes))), unit: UNIT };
-  } finally {
-    scratch.remove();
+  const { notes, questions } = await readVault(name);
+  const ours = await misses(questions, ranker(notes, foldWeights()[1 - VAULTS.indexOf(name)]));
+  const baseline = await misses(questions, bm25(notes.filter(({ path }) => path.endsWith('.md'))));
+  yield { name: `recall-${name}`, ours: percent(ours), baseline: percent(baseline), unit: UNIT };
+  for (const kind of KINDS) {
+    const ofKind = (shares: number[]): number => percent(shares.filter((_, at) => questions[at]?.kind === kind));
+    yield { name: `recall-${name}-${kind}`, ours: ofKind(ours), baseline: ofKind(baseline), unit: UNIT };
   }
 }
 
@@ -87,7 +77,7 @@ const CASES = [
 
 const namesOf = (name: string): string[] => [
   `recall-${name}`,
-  ...(SETS.includes(name) ? [`recall-${name}-shipped`] : []),
+  ...(SETS.includes(name) ? [`recall-${name}-shipped`] : KINDS.map((kind) => `recall-${name}-${kind}`)),
 ];
 
 export default {

@@ -4,7 +4,8 @@ import { createFiles } from '../../src/files/node/disk';
 import { createVault } from '../../src/files/obsidian/vault';
 import { createMedia } from '../../src/media/obsidian';
 import type { IndexCache } from '../../src/search/cache';
-import { hasText } from '../../src/search/engine/link-graph';
+import { hasText, type FileMetadata } from '../../src/search/engine/link-graph';
+import { IndexSource } from '../../src/search/obsidian/index-source';
 import { createSearch } from '../../src/search/obsidian/service';
 import type { Search } from '../../src/search/search';
 import { ObsidianSettings } from '../../src/settings/obsidian/store';
@@ -19,6 +20,21 @@ async function mostLinked({ metadataCache }: App, vault: Vault): Promise<string[
   for (const target of paths.flatMap((path) => Object.keys(metadataCache.resolvedLinks[path] ?? {})))
     backlinks.set(target, (backlinks.get(target) ?? 0) + 1);
   return paths.sort().sort((a, b) => (backlinks.get(b) ?? 0) - (backlinks.get(a) ?? 0));
+}
+
+export async function notesOf(app: App, root: string): Promise<(FileMetadata & { text: string })[]> {
+  const system = { files: createFiles(root) };
+  const vault = createVault({ app, system, settings: new ObsidianSettings({ app } as Plugin) });
+  const source = new IndexSource({ app, vault, system, media: createMedia() });
+  try {
+    const files = (await source.visiblePaths()).sort().flatMap((path) => source.file(path) ?? []);
+    const texts = await source.texts(files.map(({ path }) => path));
+    return await Promise.all(
+      files.map(async (file, at) => ({ ...(await source.metadata(file)), text: texts[at] ?? '' })),
+    );
+  } finally {
+    await vault.dispose();
+  }
 }
 
 export async function withSearch<Result>(

@@ -56,7 +56,7 @@ type WithSearch = <Result>(
 ) => Promise<Result>;
 
 /** Resolves once the metadata is complete. */
-export async function openHeadless(root: string): Promise<WithSearch> {
+async function openApp(root: string): Promise<{ app: App; services: typeof Services }> {
   installGlobals();
   const host = {
     vaultRoot: root,
@@ -69,6 +69,16 @@ export async function openHeadless(root: string): Promise<WithSearch> {
   const workspace = { layoutReady: true, onLayoutReady: (start: () => void) => start(), iterateAllLeaves: () => {} };
   const [services] = await Promise.all([loadServices(), vault.loadConfig().then(() => vault.load(signal))]);
   await metadataCache.settled();
-  const app = { vault, metadataCache, workspace } as unknown as App;
+  return { app: { vault, metadataCache, workspace } as unknown as App, services };
+}
+
+/** A folder's notes with their links, tags and aliases, as the index is given them. */
+export async function readNotes(root: string): ReturnType<typeof Services.notesOf> {
+  const { app, services } = await openApp(root);
+  return services.notesOf(app, root);
+}
+
+export async function openHeadless(root: string): Promise<WithSearch> {
+  const { app, services } = await openApp(root);
   return (cache, use) => services.withSearch({ app, root, cache }, use);
 }

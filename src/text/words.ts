@@ -23,7 +23,7 @@ const STOP_WORDS = new Set(
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}`;
 /** Repeats are bounded, as the pattern's stack grows with them. */
 const TOKEN = new RegExp(
-  String.raw`[${UNSPACED}]|(?:[a-zA-Z\d]|(?![${UNSPACED}])[\p{L}\p{N}]\p{M}{0,8}){1,1000}|\p{Extended_Pictographic}|[,;:!?()[\]|、。「」『』\n]|\.\s`,
+  String.raw`[${UNSPACED}]|(?:(?:[a-zA-Z\d]|(?![${UNSPACED}])[\p{L}\p{N}])\p{M}{0,8}){1,1000}|\p{Extended_Pictographic}|[,;:!?()[\]|、。「」『』\n]|\.\s`,
   'gu',
 );
 const SCRIPTS: [Word['script'], RegExp][] = [
@@ -38,11 +38,17 @@ const MAX_WORD_LENGTH = 48;
 const MAX_CACHED = 100_000;
 const cache = new Map<string, Word>();
 
+/**
+ * Marks that writers often leave out: accents, the vowel points of Arabic, Hebrew and their kin, the stroke that
+ * lengthens an Arabic word, and the nukta and chant accents of Indic scripts. Indic vowels and kana's voicing stay.
+ */
+const OPTIONAL_MARKS =
+  /(?=\p{M})[\u0300-\u036f\u0483-\u0489\u0591-\u074a\u07eb-\u08ff\u135d-\u135f\u1ab0-\u1aff\u1cd0-\u1cff\u1dc0-\u1dff\u0951-\u0954\u093c\u09bc\u0a3c\u0abc\u0b3c\u0cbc]|\u0640/gu;
+/** Soft hyphens, joiners, direction marks and variation selectors, which stand unseen inside a word. */
+const INVISIBLE = /[\u00ad\u061c\u200c-\u200f\u2060]|[\ufe00-\ufe0f]/g;
+
 export const withoutAccents = (text: string): string =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC');
+  text.normalize('NFKD').replace(OPTIONAL_MARKS, '').replaceAll('ٱ', 'ا').normalize('NFC');
 
 /** Only an English word that is not a stop word has one. */
 export const stemOf = (text: string): string | undefined =>
@@ -71,7 +77,10 @@ function wordFor(token: string): Word {
 
 /** The words of a text, with a `break` for each mark that no name or pair of characters runs across. */
 export function wordsOf(text: string): Word[] {
-  const normalized = text.normalize('NFKC').replace(/(?<=[\u3041-\u30ff\u4e00-\u9fff])[ \t・]+/g, '|');
+  const normalized = text
+    .replace(INVISIBLE, '')
+    .normalize('NFKC')
+    .replace(/(?<=[\u3041-\u30ff\u4e00-\u9fff])[ \t・]+/g, '|');
   return (normalized.match(TOKEN) ?? []).map(wordFor);
 }
 
@@ -89,6 +98,17 @@ export const keyOf = (words: readonly Word[]): string =>
 /** The hash of a sequence of words, in 30 bits so that V8 stores it unboxed. */
 export const extendHash = (hash: number, word: Word): number =>
   (Math.imul(hash, 0x2c1b3c6d) + word.hash + 1) & 0x3fffffff;
+
+/** Hashes of each two words, or four characters, in a row, less the stop words. */
+export function ngramsOf(words: readonly Word[]): number[] {
+  const content = words.filter(({ stop, script }) => !stop && script !== 'break');
+  const ngrams: number[] = [];
+  content.forEach(({ script }, start) => {
+    const end = start + (script === 'spaced' ? 2 : 4);
+    if (end <= content.length) ngrams.push(content.slice(start, end).reduce(extendHash, 0));
+  });
+  return ngrams;
+}
 
 /** Two capitalised words in a row are likely a name, and are indexed together. */
 export const pairTerm = (first: Word, second: Word): string => `${first.term} ${second.term}`;

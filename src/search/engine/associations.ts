@@ -7,6 +7,7 @@ import { hasText, isTag } from './link-graph';
 import { memoize } from './memoize';
 import type { NameMatch } from './name-index';
 import { proseOf, shareOf } from './sentences';
+import { ORDINARY_LINK_COUNT } from './subject';
 
 /** How one note leads to another. Strengths run from 0 to about 1. */
 export interface Association {
@@ -40,8 +41,6 @@ const RELATION_PRIORITY: Relation[] = [
 const MIN_NAME_RARITY = 0.3;
 /** A name or tag that more notes than this share associates none of them. */
 const MAX_SHARERS = 60;
-/** Links beyond this many make a note a hub, each of whose links says less. */
-const ORDINARY_LINK_COUNT = 8;
 const WRITTEN_LINK = 1.2;
 
 /** Plain-text mentions, less those of a name that the note also links: the link says which namesake is meant. */
@@ -137,11 +136,12 @@ export class Associations {
   private sharedNames(path: string, add: AddAssociation): void {
     const { corpus, query } = this.matches;
     const asked = new Set(query.terms.map(({ term }) => term));
-    for (const { block, text, hasTerm } of this.matches.sentences(path)) {
+    for (const sentence of this.matches.sentences(path)) {
+      const { block, text, hasTerm } = sentence;
       // Headings are often capitalised throughout, and properties repeat from note to note.
       if (block.role !== 'body') continue;
       const context = shareOf(query, (at) => hasTerm[at]);
-      for (const { term, text: lower } of namesIn(proseOf(text))) {
+      for (const { term, text: lower } of namesIn(proseOf(sentence))) {
         const frequency = corpus.frequency(term);
         if (frequency < 2 || frequency > MAX_SHARERS || asked.has(term)) continue;
         const strength = corpus.rarity(frequency) * (term.includes(' ') ? 1 : 0.7);
@@ -152,12 +152,13 @@ export class Associations {
     }
   }
 
-  private readonly mentionedBy = memoize((path) => {
+  /** The notes whose names stand in a note's prose. It must have been loaded. */
+  readonly mentionedBy = memoize((path) => {
     const { corpus, query } = this.matches;
     const mentioned = new Map<string, { strength: number; context: number }>();
-    for (const { text, hasTerm } of this.matches.sentences(path)) {
-      const context = shareOf(query, (at) => hasTerm[at]);
-      for (const match of mentionsIn(path, proseOf(text), corpus)) {
+    for (const sentence of this.matches.sentences(path)) {
+      const context = shareOf(query, (at) => sentence.hasTerm[at]);
+      for (const match of mentionsIn(path, proseOf(sentence), corpus)) {
         const strength = corpus.nameStrength(match);
         for (const other of match.paths.slice(0, MAX_SHARERS)) {
           const known = mentioned.get(other) ?? { strength, context };

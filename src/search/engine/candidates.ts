@@ -1,34 +1,37 @@
-/** One way of finding notes for a query, such as by keywords. The ranking takes any number of them. */
-export interface CandidateSource {
-  /** The notes that match, best first. Only these can be shown as direct matches. */
-  readonly ranked: readonly string[];
-  /** Notes to score in full wherever they rank, such as those that the query names. */
-  readonly pinned?: readonly string[];
-  /** 1 for the best match, and 0 for a note that does not match. */
-  relevance(path: string): number;
-}
+import type { KeywordMatches } from './keyword-matches';
 
-/** The candidates of all sources together. */
+/** The notes that the ranking chooses among, besides those that they lead to. */
 export interface Candidates {
   /** The notes that may start a chain. Their text is read. */
   starts: string[];
   /** The notes that may continue a chain, beginning with the starts. */
   pool: string[];
-  matching: ReadonlySet<string>;
-  relevance(path: string): number;
+  /** Only these can be shown as direct matches. */
+  isMatch(path: string): boolean;
 }
 
-const STARTS_PER_SOURCE = 24;
-const POOL_PER_SOURCE = 150;
+const MAX_STARTS = 24;
+/** Reading notes is most of a search's time, so past the first few a start must come close to the best in either way. */
+const MIN_STARTS = 5;
+const MIN_START_RELEVANCE = 0.6;
+const MIN_START_COVERAGE = 0.8;
 
-export function mergeCandidates(sources: readonly CandidateSource[]): Candidates {
-  const top = (count: number): string[] =>
-    sources.flatMap(({ pinned = [], ranked }) => [...pinned, ...ranked.slice(0, count)]);
-  const starts = [...new Set(top(STARTS_PER_SOURCE))];
+/** `holders` are the notes with the query's quoted phrases, which exclude all others. */
+export function candidatesOf(matches: KeywordMatches, holders?: string[]): Candidates {
+  if (holders)
+    return { starts: holders.slice(0, MAX_STARTS), pool: holders, isMatch: (path) => holders.includes(path) };
+  const { pinned, ranked, titled } = matches;
+  const leastCoverage = MIN_START_COVERAGE * matches.coverage(ranked[0] ?? '');
+  const likely = ranked
+    .slice(0, MAX_STARTS)
+    .filter(
+      (path, place) =>
+        place < MIN_STARTS || matches.relevance(path) >= MIN_START_RELEVANCE || matches.coverage(path) >= leastCoverage,
+    );
+  const starts = [...new Set([...pinned, ...likely])];
   return {
     starts,
-    pool: [...new Set([...starts, ...top(POOL_PER_SOURCE)])],
-    matching: new Set(sources.flatMap(({ ranked }) => ranked)),
-    relevance: (path) => Math.max(...sources.map((source) => source.relevance(path))),
+    pool: [...new Set([...starts, ...ranked])],
+    isMatch: (path) => titled.includes(path) || matches.hasWholeWord(path),
   };
 }

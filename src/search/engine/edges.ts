@@ -40,7 +40,7 @@ export const tagsOf = (entity: Entity, graph: LinkGraph): Entity[] => graph.topi
 /** The note must have been loaded. */
 function mentionsOut(from: string, corpus: Corpus): Edge[] {
   return corpus.blocksOf(from).flatMap((block) =>
-    mentionsIn(from, proseOf(block.text), corpus)
+    mentionsIn(from, proseOf(block), corpus)
       .filter(({ paths }) => !paths.includes(from))
       .flatMap(({ paths, words }) => {
         const word = words[0]?.script === 'spaced' ? words[0].text : words.map(({ text }) => text).join('');

@@ -7,7 +7,6 @@ import { LinkGraph, tagEntity, unresolvedEntity, type FileMetadata } from './lin
 import { plainQuery } from './query';
 import type { BrokenSubpath } from './reports';
 import { search } from './search';
-import type { Scope } from './term-scores';
 import { TextIndex, type Pages } from './text-index';
 import { WEIGHTS } from './weights';
 
@@ -113,11 +112,11 @@ export class Engine {
     const matches = new KeywordMatches(plainQuery(text.slice(0, MAX_RECALL_LENGTH), corpus), corpus, scope);
     return matches.ranked
       .slice(0, count)
-      .filter((path) => matches.hasWholeWord(path) && matches.relevance(path) >= MIN_RELEVANCE)
+      .filter((path) => matches.relevance(path) >= MIN_RELEVANCE)
       .map((path) => ({ path, words: matches.termsIn(path) }));
   }
 
-  private pathsIn(folder: string): Scope {
+  private pathsIn(folder: string): ReadonlySet<string> {
     if (this.folder?.name !== folder) {
       const paths = this.graph.all().flatMap(({ path }) => (isWithin(foldPath(path), folder) ? [path] : []));
       this.folder = { name: folder, paths: new Set(paths) };

@@ -7,6 +7,7 @@ import { isTemplate } from './link-graph';
 import { memoize } from './memoize';
 import { withoutQualifier } from './name-index';
 import { ngramOverlap, shareOf } from './sentences';
+import { brevityOf, subjectFeatures } from './subject';
 import type { Weights } from './weights';
 
 /** A note with more links is an index or a log, which touches on everything. */
@@ -16,7 +17,7 @@ const TERMS_IN_SHORT_NOTE = 150;
 /** A shared name weaker than this is not enough by itself. */
 const MIN_SHARED_ALONE = 0.6;
 
-/** What the ranking measures on a note, whichever source found it. `WEIGHTS` describes each feature. */
+/** What the ranking measures on a note. `WEIGHTS` describes each feature. */
 export class Features {
   private constructor(
     private readonly keywords: KeywordMatches,
@@ -25,7 +26,6 @@ export class Features {
   ) {}
 
   static async load(keywords: KeywordMatches, candidates: Candidates): Promise<Features> {
-    keywords.complete(candidates.pool);
     await keywords.corpus.load(candidates.starts);
     return new Features(keywords, candidates, new Associations(keywords, candidates.starts));
   }
@@ -33,7 +33,6 @@ export class Features {
   /** Call it before `next` or `stop` is asked about a chain with these notes. */
   async loadChain(paths: readonly string[]): Promise<void> {
     await this.keywords.corpus.load(paths);
-    this.keywords.complete(paths.flatMap((path) => [...this.associations.from(path).keys()]));
   }
 
   readonly start = memoize((path): Weights['start'] => {
@@ -45,7 +44,7 @@ export class Features {
     const inQuery = titleWords.filter((word) => query.terms.some(({ term }) => term === word.term));
     const sentences = keywords.sentences(path);
     return {
-      relevance: this.candidates.relevance(path),
+      relevance: keywords.relevance(path),
       coverage: keywords.coverage(path),
       named: keywords.nameStrength(path),
       sentence: Math.max(0, ...sentences.map(({ hasTerm }) => shareOf(query, (at) => hasTerm[at] || inTitle[at]))),
@@ -87,6 +86,15 @@ export class Features {
 
   stop(chain: readonly string[]): Weights['stop'] {
     return { base: 1, answered: Math.max(...chain.map((path) => this.start(path).sentence)) };
+  }
+
+  subject(): Map<string, Weights['subject']> {
+    const features = [...subjectFeatures(this.keywords, this.candidates.pool)];
+    return new Map(features.map(([path, values]) => [path, { ...values, ...this.penalties(path) }]));
+  }
+
+  get brevity(): number {
+    return brevityOf(this.keywords.query);
   }
 
   private penalties(path: string): { hub: number; template: number } {

@@ -1,6 +1,5 @@
 import { parseWikiLink } from '../../markdown/link-syntax';
 import { formBigram, keyOf, wordsOf } from '../../text/words';
-import type { CandidateSource } from './candidates';
 import type { Corpus } from './corpus';
 import { isFile, isTemplate, namesOf } from './link-graph';
 import { memoize } from './memoize';
@@ -8,12 +7,13 @@ import type { Query } from './query';
 import { sentencesOf, shareOf, type Sentence } from './sentences';
 import { TermScores, type Scope } from './term-scores';
 
+const MAX_RANKED = 150;
 const MAX_PINNED_TITLED = 24;
 const MAX_PINNED_NAMED = 8;
 
 /** How well each note matches a query by its own words. */
-export class KeywordMatches implements CandidateSource {
-  /** Every path in scope that holds a term, best first. */
+export class KeywordMatches {
+  /** The best paths in scope that hold a whole word of the query, best first. */
   readonly ranked: string[];
   /** Notes whose title or alias is the whole query. */
   readonly titled: string[];
@@ -26,26 +26,18 @@ export class KeywordMatches implements CandidateSource {
     readonly corpus: Corpus,
     private readonly scope?: Scope,
   ) {
-    this.byTerm = new TermScores(query.terms, corpus, scope);
-    const ranked = this.byTerm.ranked();
-    this.best = this.byTerm.of(ranked[0] ?? '').reduce((sum, score) => sum + score, 0) || 1;
+    this.byTerm = new TermScores(query, corpus.index);
+    this.ranked = this.byTerm.best(MAX_RANKED, scope);
+    this.best = this.byTerm.of(this.ranked[0] ?? '').reduce((sum, score) => sum + score, 0) || 1;
     this.findNames();
     this.titled = this.findTitled();
-    this.complete([...this.named.keys(), ...this.titled]);
-    // Partial matches (会社 for 会議) count only when there is no whole one.
-    const whole = ranked.filter((path) => this.hasWholeWord(path));
-    this.ranked = whole.length > 0 ? whole : ranked;
   }
 
+  /** Notes to score in full wherever they rank: those that the query names. */
   get pinned(): string[] {
     const strength = (path: string): number => this.nameStrength(path) + this.relevance(path);
     const named = [...this.named.keys()].sort((a, b) => strength(b) - strength(a));
     return [...this.titled.slice(0, MAX_PINNED_TITLED), ...named.slice(0, MAX_PINNED_NAMED)];
-  }
-
-  /** Scores the pruned terms too. Needed before asking about notes that are not among the best matches. */
-  complete(paths: readonly string[]): void {
-    this.byTerm.complete(paths);
   }
 
   allows(path: string): boolean {
@@ -66,7 +58,7 @@ export class KeywordMatches implements CandidateSource {
   );
 
   hasWholeWord(path: string): boolean {
-    return this.query.terms.some(({ kind }, at) => kind !== 'part' && kind !== 'grammar' && this.byTerm.has(path, at));
+    return this.byTerm.hasWholeWord(path);
   }
 
   /** The share of the query that a note holds. */

@@ -1,4 +1,4 @@
-import { formBigram, isUnspaced, keyOf, pairTerm, withoutBreaks, wordsOf, type Word } from '../../text/words';
+import { formBigram, isUnspaced, keyOf, ngramsOf, pairTerm, withoutBreaks, wordsOf, type Word } from '../../text/words';
 import type { Corpus } from './corpus';
 import { withoutTypos, type Respelling } from './spelling';
 import { TERM_WEIGHTS } from './weights';
@@ -16,6 +16,9 @@ export interface Query {
   text: string;
   words: Word[];
   terms: QueryTerm[];
+  ngrams: ReadonlySet<number>;
+  /** A direct match holds all the terms of one of these. */
+  wholeWords: string[][];
   /** Quoted phrases that a direct match must hold. */
   phrases: Word[][];
   respelled: Respelling[];
@@ -27,6 +30,13 @@ const MAX_TERMS = 64;
 const MAX_WORDS_BESIDE_PHRASES = 4;
 /** The characters that Japanese particles and endings are made of. */
 const GRAMMAR = 'あいうかがくこさしすそただってでとどなにのはまもられるをん';
+const PARTICLES = 'のはをにがでと';
+const ASKING = new RegExp(
+  String.raw`^(?:(?:find|show|list)(?: me)? )?(?:(?:all|any|the|my|of) )*(?:notes?|everything|anything|what I (?:wrote|know))(?: I (?:have|wrote))? (?:on|about|regarding|related to) ` +
+    String.raw`|(?:について|に関して|に関する|関連|関係|まわり|という)?の?(?:書いた|まとめた|考えた)(?:もの|こと|メモ|ノート)$` +
+    String.raw`|(?:について|に関する|関連|関係|まわり|という)の?(?:メモ|ノート|記事|話)?$|の(?:メモ|ノート|話)$|とは(?:何か?)?[?？]?$`,
+  'gi',
+);
 const QUOTED = /"([^"]+)"|“([^”]+)”|「([^」]+)」/g;
 
 function requiredPhrases(text: string): Word[][] {
@@ -66,11 +76,34 @@ export function queryTermsOf(words: readonly Word[]): Omit<QueryTerm, 'share'>[]
   });
 }
 
+/**
+ * A pair of katakana is only part of a longer word. An ideograph among kana is a word in Japanese, and so beside other
+ * words it counts only in a note with Japanese particles, not in a Chinese one.
+ */
+function wholeWordsOf(words: readonly Word[]): string[][] {
+  const whole = queryTermsOf(words).filter(({ kind }) => kind === 'word' || kind === 'letters');
+  const text = words.map((word) => (word.script === 'katakana' ? word.text : ' ')).join('');
+  const katakana = text.split(' ').filter(({ length }) => length > 2);
+  return whole.flatMap(({ term, kind }) => {
+    if (kind === 'letters' && term.length === 1 && whole.length > 1) return [...PARTICLES].map((kana) => [term, kana]);
+    const longer = kind === 'letters' ? katakana.find((word) => word.includes(term)) : undefined;
+    if (!longer) return [[term]];
+    const next = longer.charAt(longer.indexOf(term) + 2);
+    return next ? [[term, term.slice(1) + next]] : [];
+  });
+}
+
+/** The words of a query less those that only ask for notes, unless they are part of a title. */
+function subjectOf(text: string, { graph }: Corpus): Word[] {
+  const subject = wordsOf(text.trim().replace(ASKING, ''));
+  return keyOf(subject) && graph.names.ownersOf(text).length === 0 ? subject : wordsOf(text);
+}
+
 /** Parses a typed query: quoted phrases are required, and typos are corrected. */
 export async function parseQuery(text: string, corpus: Corpus): Promise<Query> {
   const phrases = requiredPhrases(text);
   if (phrases.length > 0) return { ...plainQuery(text, corpus), phrases };
-  const { words, respelled } = await withoutTypos(wordsOf(text), corpus);
+  const { words, respelled } = await withoutTypos(subjectOf(text, corpus), corpus);
   return { ...plainQuery(text, corpus, words), respelled };
 }
 
@@ -85,5 +118,7 @@ export function plainQuery(text: string, corpus: Corpus, words = wordsOf(text)):
   const kept = new Set(terms.toSorted((a, b) => b.share - a.share).slice(0, MAX_TERMS));
   const total = [...kept].reduce((sum, { share }) => sum + share, 0);
   const shared = terms.filter((term) => kept.has(term)).map((term) => ({ ...term, share: term.share / total }));
-  return { text, words, terms: shared, phrases: [], respelled: [] };
+  const scored = new Set(shared.map(({ term }) => term));
+  const wholeWords = wholeWordsOf(words).filter(([first = '']) => scored.has(first));
+  return { text, words, terms: shared, ngrams: new Set(ngramsOf(words)), wholeWords, phrases: [], respelled: [] };
 }

@@ -4,7 +4,7 @@ import { compileFilter, type NoteFilter } from '../../vault/note-filter';
 import type { Found, NearPassage, SearchOptions } from '../search';
 import type { Associations } from './associations';
 import { locationOf } from './blocks';
-import { mergeCandidates } from './candidates';
+import { candidatesOf } from './candidates';
 import type { Corpus } from './corpus';
 import { Features } from './features';
 import { fuse } from './fusion';
@@ -16,7 +16,6 @@ import { parseQuery } from './query';
 import { rank } from './rank';
 import { MIN_ASSOCIATION, ResultSelector, type Reason } from './select-results';
 import { absentWords } from './spelling';
-import type { Scope } from './term-scores';
 import type { Weights } from './weights';
 import { NEAR_COUNT, withMeaning, type WordResults } from './with-meaning';
 
@@ -24,7 +23,7 @@ const DEFAULT_LIMIT = 10;
 const MAX_TOPICS = 4;
 const MAX_UNREADABLE = 3;
 
-function scopeOf(filter: NoteFilter | undefined, { graph }: Corpus): Scope | undefined {
+function scopeOf(filter: NoteFilter | undefined, { graph }: Corpus): ReadonlySet<string> | undefined {
   if (!filter || Object.values(filter).every((value) => value === undefined)) return undefined;
   return new Set(
     graph
@@ -43,7 +42,7 @@ interface Results extends WordResults {
 
 async function resultsOf(
   text: string,
-  scope: Scope | undefined,
+  scope: ReadonlySet<string> | undefined,
   limit: number,
   corpus: Corpus,
   weights: Weights,
@@ -53,7 +52,7 @@ async function resultsOf(
   const nearest = query.phrases.length > 0 ? [] : corpus.nearest({ text }, NEAR_COUNT, scope && [...scope]);
   const matches = new KeywordMatches(query, corpus, scope);
   const phrases = query.phrases.length > 0 ? await findPhrases(matches) : undefined;
-  const candidates = mergeCandidates(phrases ? [phrases] : [matches]);
+  const candidates = candidatesOf(matches, phrases?.paths);
   const features = await Features.load(matches, candidates);
   const ranked = await rank(candidates, features, weights);
   const selector = new ResultSelector(matches, candidates, features.associations, ranked, phrases !== undefined);
@@ -128,7 +127,7 @@ export async function search(text: string, options: SearchOptions, corpus: Corpu
     graph: sourceGraph(hits, reasons, matches, features.associations),
     ...(query.respelled.length > 0 && { respelled: query.respelled }),
     ...(absent.length > 0 && { absent }),
-    ...(phrases?.unchecked ? { phrases: 'unchecked' } : phrases?.ranked.length === 0 && { phrases: 'absent' }),
+    ...(phrases?.unchecked ? { phrases: 'unchecked' } : phrases?.paths.length === 0 && { phrases: 'absent' }),
     ...(unreadable.length > 0 && {
       unreadable: { paths: unreadable.slice(0, MAX_UNREADABLE), total: unreadable.length },
     }),
@@ -151,7 +150,7 @@ function sourceGraph(
   };
   for (const [entity, why] of all) {
     if (why.match === 'direct') continue;
-    const isMentioner = why.relation === 'mention' && !associations.from(why.via).get(entity)?.outward;
+    const isMentioner = why.relation === 'mention' && !associations.mentionedBy(why.via).has(entity);
     connect(isMentioner ? entity : why.via, isMentioner ? why.via : entity, why.relation);
   }
   for (const path of reasons.keys()) {
@@ -159,9 +158,8 @@ function sourceGraph(
     for (const tag of graph.topicsOf(path).filter(isTag)) connect(path, tag, 'tag');
   }
   for (const path of reasons.keys()) {
-    for (const [other, association] of associations.from(path)) {
-      if (association.relation === 'mention' && association.outward >= MIN_ASSOCIATION) connect(path, other, 'mention');
-    }
+    for (const [other, { strength }] of associations.mentionedBy(path))
+      if (other !== path && strength >= MIN_ASSOCIATION) connect(path, other, 'mention');
   }
   const nodes = [...all].map(([entity, why]): SourceNode => {
     const passage = hits.find(({ path }) => path === entity)?.passages[0];

@@ -15,6 +15,7 @@ const WEAK_MATCH = 0.4;
 const LIKELY = 0.05;
 /** A strong match covers more than this share of what the best match covers of the query. */
 const MIN_COVERAGE = 0.5;
+const NEARLY_ALL = 0.9;
 /** The share of the results that may be mere neighbours of a match. */
 const NEIGHBOUR_SHARE = 0.3;
 /** A name, tag or mention weaker than this is not reported as a relation. */
@@ -31,7 +32,6 @@ const isReportable = ({ outward, inward, shared }: Association): boolean =>
 export class ResultSelector {
   private readonly chosen = new Map<string, Reason>();
   private readonly ranked: Map<string, Ranked>;
-  private readonly matching: ReadonlySet<string>;
 
   /** With `phrasesOnly`, the candidates are the notes that hold the quoted phrases, and nothing else matches directly. */
   constructor(
@@ -42,15 +42,14 @@ export class ResultSelector {
     private readonly phrasesOnly: boolean,
   ) {
     this.ranked = new Map(ranked.map((entry) => [entry.path, entry]));
-    this.matching = phrasesOnly ? candidates.matching : new Set([...matches.titled, ...candidates.matching]);
   }
 
   /** Best first. Every note that it returns has been loaded. */
   async select(limit: number): Promise<Map<string, Reason>> {
     const { chosen, matches } = this;
-    const titled = matches.titled.filter((path) => this.matching.has(path)).slice(0, Math.ceil(limit / 2));
+    const titled = matches.titled.filter((path) => this.candidates.isMatch(path)).slice(0, Math.ceil(limit / 2));
     const order = [...new Set([...titled, ...this.ranked.keys()])];
-    const best = order.find((path) => this.matching.has(path));
+    const best = order.find((path) => this.candidates.isMatch(path));
     if (!best) return chosen;
     await this.addDirect(best);
     const fill = async (paths: readonly string[], size: number): Promise<void> => {
@@ -77,7 +76,7 @@ export class ResultSelector {
     const { matches } = this;
     if (this.probabilityOf(path) >= LIKELY) return true;
     return (
-      this.matching.has(path) &&
+      this.candidates.isMatch(path) &&
       (this.phrasesOnly ||
         this.strengthOf(path) >= CLEAR_MATCH ||
         matches.coverage(path) > MIN_COVERAGE * matches.coverage(best))
@@ -109,12 +108,16 @@ export class ResultSelector {
   private strengthOf(path: string): number {
     return this.matches.titled.includes(path)
       ? 1
-      : Math.max(this.candidates.relevance(path), this.matches.nameStrength(path));
+      : Math.max(this.matches.relevance(path), this.matches.nameStrength(path));
   }
 
   private isDirect(path: string): boolean {
     const { first = 0, later = 0 } = this.ranked.get(path) ?? {};
-    return this.matching.has(path) && (this.phrasesOnly || first >= later || this.strengthOf(path) >= CLEAR_MATCH);
+    const holdsAll = this.matches.coverage(path) > NEARLY_ALL;
+    return (
+      this.candidates.isMatch(path) &&
+      (this.phrasesOnly || holdsAll || first >= later || this.strengthOf(path) >= CLEAR_MATCH)
+    );
   }
 
   /** Templates hold the names of many properties and say nothing. Unless one is the best match, few are shown. */
@@ -125,12 +128,12 @@ export class ResultSelector {
 
   private async add(path: string): Promise<void> {
     if (this.chosen.has(path) || this.exceedsTemplateLimit(path)) return;
-    const anchors = this.matching.has(path) ? [...this.chosen.keys()] : this.anchors(WEAK_MATCH);
-    const isWanted = this.matching.has(path) || this.probabilityOf(path) >= LIKELY;
+    const anchors = this.candidates.isMatch(path) ? [...this.chosen.keys()] : this.anchors(WEAK_MATCH);
+    const isWanted = this.candidates.isMatch(path) || this.probabilityOf(path) >= LIKELY;
     const accepts = (association: Association): boolean =>
       isWritten(association) || (isReportable(association) && (isWanted || association.relation !== 'tag'));
     if (!this.isDirect(path)) this.addRelated(path, anchors, accepts);
-    if (!this.chosen.has(path) && this.matching.has(path)) await this.addDirect(path);
+    if (!this.chosen.has(path) && this.candidates.isMatch(path)) await this.addDirect(path);
   }
 
   private async addDirect(path: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { MARKDOWN_LINK, WIKI_LINK } from '../../markdown/link-syntax';
-import { extendHash, termsOf, withoutAccents, withoutBreaks, wordsOf, type Word } from '../../text/words';
+import { ngramsOf, termsOf, withoutAccents, wordsOf, type Word } from '../../text/words';
 import type { Block } from './blocks';
 import type { Query } from './query';
 
@@ -20,7 +20,10 @@ const NOT_PROSE = new RegExp(
 );
 
 /** The words outside links, tags, addresses and code, where a name is a plain mention. */
-export const proseOf = (text: string): Word[] => wordsOf(text.replace(NOT_PROSE, '|'));
+export function proseOf({ text, words }: { text: string; words?: Word[] }): Word[] {
+  const prose = text.replace(NOT_PROSE, '|');
+  return prose === text && words ? words : wordsOf(prose);
+}
 
 function likeliest(blocks: readonly Block[], { terms }: Query): readonly Block[] {
   if (blocks.length <= MAX_BLOCKS) return blocks;
@@ -38,11 +41,16 @@ function likeliest(blocks: readonly Block[], { terms }: Query): readonly Block[]
 }
 
 export function sentencesOf(blocks: readonly Block[], query: Query): Sentence[] {
+  const places = new Map(query.terms.map(({ term }, at) => [term, at]));
   return likeliest(blocks, query).flatMap((block) =>
     block.text.split(SENTENCE_END).map((text) => {
       const words = wordsOf(text);
-      const terms = new Set(termsOf(words));
-      return { block, text, words, hasTerm: query.terms.map(({ term }) => terms.has(term)) };
+      const hasTerm = query.terms.map(() => false);
+      for (const term of termsOf(words)) {
+        const at = places.get(term);
+        if (at !== undefined) hasTerm[at] = true;
+      }
+      return { block, text, words, hasTerm };
     }),
   );
 }
@@ -51,20 +59,12 @@ export function sentencesOf(blocks: readonly Block[], query: Query): Sentence[] 
 export const shareOf = ({ terms }: Query, passes: (at: number) => boolean | undefined): number =>
   terms.reduce((sum, { share }, at) => (passes(at) ? sum + share : sum), 0);
 
-/** Hashes of each two words, or four characters, in a row. */
-function ngramsOf(words: readonly Word[]): Set<number> {
-  const content = withoutBreaks(words).filter(({ stop }) => !stop);
-  const ngrams = new Set<number>();
-  for (const [start, { script }] of content.entries()) {
-    const end = start + (script === 'spaced' ? 2 : 4);
-    if (end <= content.length) ngrams.add(content.slice(start, end).reduce(extendHash, 0));
-  }
-  return ngrams;
-}
-
 /** The share of the query's n-grams that the sentences hold: high only if they are worded alike. */
-export function ngramOverlap(query: Query, sentences: readonly Sentence[]): number {
-  const wanted = [...ngramsOf(query.words)];
-  const ngrams = ngramsOf(sentences.flatMap(({ words }) => words));
-  return wanted.filter((ngram) => ngrams.has(ngram)).length / Math.max(1, wanted.length);
+export function ngramOverlap({ ngrams }: Query, sentences: readonly Sentence[]): number {
+  const held = new Set<number>();
+  const words = ([] as Word[]).concat(
+    ...sentences.map((sentence) => (sentence.hasTerm.includes(true) ? sentence.words : [])),
+  );
+  for (const ngram of ngramsOf(words)) if (ngrams.has(ngram)) held.add(ngram);
+  return held.size / Math.max(1, ngrams.size);
 }

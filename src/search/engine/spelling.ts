@@ -1,26 +1,37 @@
 import { stemOf, termsOf, wordsOf, type Word } from '../../text/words';
 import type { Corpus } from './corpus';
+import english from './english-stems.json';
 
 export interface Respelling {
   typed: string;
   as: string;
 }
 
-const MIN_TYPO_LENGTH = 5;
+export const MIN_TYPO_LENGTH = 5;
 const MAX_TYPOS = 4;
 /** How many of the likeliest terms are looked for, and in how many notes each. */
 const MAX_GUESSES = 3;
 const MAX_READ = 10;
 const MAX_ABSENT = 5;
 
-/** Every spelling that is one edit away: a letter added, dropped, changed or swapped. */
+/** In a shorter word, one letter for another too often makes another real word. */
+const MIN_CHANGED_LENGTH = 8;
+
+let englishStems: Set<string> | undefined;
+const isEnglish = ({ term }: Word): boolean => (englishStems ??= new Set(english.stems.split(' '))).has(term);
+
+/** The spellings that one slip leads from: a letter added, dropped, swapped or changed. The first is seldom wrong. */
 function editsOf(text: string): Set<string> {
   const spellings = new Set<string>();
   for (let at = 0; at <= text.length; at++) {
     const [head, tail] = [text.slice(0, at), text.slice(at)];
-    spellings.add(head + tail.slice(1)).add(head + tail.charAt(1) + tail.charAt(0) + tail.slice(2));
-    for (const letter of 'abcdefghijklmnopqrstuvwxyz')
-      spellings.add(head + letter + tail).add(head + letter + tail.slice(1));
+    spellings.add(head + tail.charAt(1) + tail.charAt(0) + tail.slice(2));
+    if (at === 0) continue;
+    spellings.add(head + tail.slice(1));
+    for (const letter of 'abcdefghijklmnopqrstuvwxyz') {
+      spellings.add(head + letter + tail);
+      if (text.length >= MIN_CHANGED_LENGTH) spellings.add(head + letter + tail.slice(1));
+    }
   }
   return spellings;
 }
@@ -51,7 +62,7 @@ async function correctionOf({ text }: Word, others: readonly Word[], corpus: Cor
   return undefined;
 }
 
-/** The words of a query, with those that no note holds replaced by their likely corrections. */
+/** The words of a query, with those that are neither English nor in a note replaced by their likely corrections. */
 export async function withoutTypos(
   typed: readonly Word[],
   corpus: Corpus,
@@ -59,7 +70,8 @@ export async function withoutTypos(
   const content = typed.filter(({ stop, script }) => !stop && script === 'spaced');
   const known = content.filter(({ term }) => corpus.frequency(term) > 0);
   const suspects = content.filter(
-    (word) => word.text.length >= MIN_TYPO_LENGTH && /^[a-z]+$/.test(word.text) && !known.includes(word),
+    (word) =>
+      word.text.length >= MIN_TYPO_LENGTH && /^[a-z]+$/.test(word.text) && !known.includes(word) && !isEnglish(word),
   );
   const corrections = new Map<Word, Word>();
   for (const word of [...new Set(suspects)].slice(0, MAX_TYPOS)) {

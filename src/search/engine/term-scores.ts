@@ -1,91 +1,68 @@
-import type { Corpus } from './corpus';
-import type { QueryTerm } from './query';
-import type { DocumentMask } from './text-index';
+import { memoize } from './memoize';
+import type { Query } from './query';
+import type { TextIndex } from './text-index';
 import { TERM_WEIGHTS } from './weights';
 
 /** The only paths that may be found. */
-export type Scope = ReadonlySet<string>;
+export type Scope = Pick<ReadonlySet<string>, 'has'>;
 
-/** Terms are searched for everywhere, the rarest first, until this many notes have matched. */
-const ENOUGH_MATCHES = 1000;
-/** Each commoner term is then searched for among the leading notes, which halve each time down to this many. */
-const FEWEST_LEADERS = 250;
-
-const bestFirst = (paths: readonly string[], scores: ReadonlyMap<string, number>): string[] =>
-  paths
-    .map((path) => ({ path, score: scores.get(path) ?? 0 }))
-    .sort((a, b) => b.score - a.score)
-    .map(({ path }) => path);
-
-/** Each note's BM25 score for each term. Common terms cost most and decide least, so they are pruned. */
+/** Each note's BM25 score for each term of a query. */
 export class TermScores {
-  private readonly byTerm: Map<string, number>[];
-  private readonly totals = new Map<string, number>();
-  /** The share of the query that each note holds. It picks the leaders, as it does not count against a long note. */
-  private readonly coverage = new Map<string, number>();
-  /** The terms that were not searched for everywhere, and the notes that were tried for all of them. */
-  private readonly pruned: number[] = [];
-  private readonly completed: Set<string>;
+  private readonly byTerm = new Map<string, Float32Array>();
+  private readonly totals: Float32Array;
 
   constructor(
-    private readonly terms: readonly QueryTerm[],
-    private readonly corpus: Corpus,
-    scope?: Scope,
+    private readonly query: Query,
+    private readonly index: TextIndex,
   ) {
-    const { index } = corpus;
-    this.byTerm = terms.map(() => new Map<string, number>());
-    const inScope = scope && index.mask(scope);
-    const rarestFirst = terms
-      .map(({ term }, at) => ({ at, frequency: corpus.frequency(term) }))
-      .sort((a, b) => a.frequency - b.frequency);
-    let leaders: string[] | undefined;
-    for (const { at } of rarestFirst) {
-      if (this.totals.size < ENOUGH_MATCHES) this.search(at, inScope);
-      else {
-        leaders = leaders ? this.narrow(leaders) : [...this.totals.keys()];
-        this.pruned.push(at);
-        this.search(at, index.mask(leaders));
-      }
+    const totals = (this.totals = new Float32Array(index.numberLimit));
+    for (const { term, kind } of query.terms) {
+      const [scores, weight] = [new Float32Array(index.numberLimit), TERM_WEIGHTS[kind]];
+      index.score(term, (number, score) => {
+        scores[number] = (scores[number] ?? 0) + weight * score;
+        totals[number] = (totals[number] ?? 0) + weight * score;
+      });
+      this.byTerm.set(term, scores);
     }
-    this.completed = new Set(leaders);
   }
 
-  ranked(): string[] {
-    return bestFirst([...this.totals.keys()], this.totals);
+  /** The best paths that hold a whole word of the query, best first. */
+  best(count: number, scope?: Scope): string[] {
+    const { totals, index } = this;
+    let best: { path: string; score: number }[] = [];
+    let least = 0;
+    const trim = (): void => {
+      best = best.sort((a, b) => b.score - a.score).slice(0, count);
+      least = best[count - 1]?.score ?? 0;
+    };
+    totals.forEach((score, number) => {
+      const path = score > least && this.holdsWord(number) ? index.pathOf(number) : undefined;
+      if (path !== undefined && (scope?.has(path) ?? true) && best.push({ path, score }) === 2 * count) trim();
+    });
+    trim();
+    return best.map(({ path }) => path);
   }
 
-  /** For each term, the weighted score. Unless the note leads or was given to `complete`, common terms may be missing. */
+  /** For each term, the weighted score. */
   of(path: string): number[] {
-    return this.byTerm.map((scores) => scores.get(path) ?? 0);
+    const number = this.index.numberOf(path) ?? -1;
+    return this.query.terms.map(({ term }) => this.byTerm.get(term)?.[number] ?? 0);
   }
 
-  has(path: string, at: number): boolean {
-    return this.byTerm[at]?.has(path) ?? false;
+  hasWholeWord(path: string): boolean {
+    return this.holdsWord(this.index.numberOf(path) ?? -1);
   }
 
-  complete(paths: readonly string[]): void {
-    const missing = paths.filter((path) => !this.completed.has(path));
-    if (missing.length === 0 || this.pruned.length === 0) return;
-    const mask = this.corpus.index.mask(missing);
-    for (const at of this.pruned) this.search(at, mask);
-    for (const path of missing) this.completed.add(path);
+  private holdsWord(number: number): boolean {
+    return this.query.wholeWords.some((terms) =>
+      terms.every((term) => (this.byTerm.get(term) ?? this.holders(term))[number]),
+    );
   }
 
-  /** The better half, and all that tie for first place. */
-  private narrow(leaders: readonly string[]): string[] {
-    const sorted = bestFirst(leaders, this.coverage);
-    const [kept, best] = [Math.max(FEWEST_LEADERS, sorted.length / 2), this.coverage.get(sorted[0] ?? '')];
-    return sorted.filter((path, place) => place < kept || this.coverage.get(path) === best);
-  }
-
-  private search(at: number, among?: DocumentMask): void {
-    const [term, known] = [this.terms[at], this.byTerm[at]];
-    if (!term || !known) return;
-    for (const [path, score] of this.corpus.index.scores(term.term, among)) {
-      if (known.has(path)) continue;
-      known.set(path, score * TERM_WEIGHTS[term.kind]);
-      this.coverage.set(path, (this.coverage.get(path) ?? 0) + term.share);
-      this.totals.set(path, (this.totals.get(path) ?? 0) + score * TERM_WEIGHTS[term.kind]);
-    }
-  }
+  /** For a term that is not scored: 1 for each document that holds it. */
+  private readonly holders = memoize((term) => {
+    const holders = new Uint8Array(this.totals.length);
+    this.index.score(term, (number) => (holders[number] = 1));
+    return holders;
+  });
 }

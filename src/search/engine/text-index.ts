@@ -17,11 +17,10 @@ interface Document {
   pages?: Pages;
 }
 
-/** 1 at the number of each chosen document. Valid until the index next changes. */
-export type DocumentMask = Uint8Array;
-
 /** Above this, the few removed documents that postings still list make no difference. */
 const MAX_EXACT_FREQUENCY = 200;
+
+const REMOVED = -1;
 
 const FIELDS = ['text', 'title'] as const;
 /** No term holds a slash, so title terms can share the postings. */
@@ -35,6 +34,8 @@ export class TextIndex {
   /** Document numbers that no posting uses any more. */
   private spare: number[] = [];
   private readonly withBlankPages = new Set<string>();
+  /** The documents' lengths side by side, as scoring is slow when it visits each document. */
+  private readonly lengths: number[] = [];
   private readonly totalLengths = FIELDS.map(() => 0);
 
   get documentCount(): number {
@@ -51,7 +52,10 @@ export class TextIndex {
       // A PDF that could not be opened gets another try at each start.
       if (document?.pages?.length === 0) document.stamp = '';
       if (document) index.register(number, document);
-      else index.spare.push(number);
+      else {
+        index.spare.push(number);
+        index.setLengths(number);
+      }
     });
     index.documents = snapshot.documents;
     return index;
@@ -77,7 +81,7 @@ export class TextIndex {
   delete(path: string): void {
     const number = this.numbers.get(path);
     if (number === undefined) return;
-    this.addLengths(this.documents[number]?.lengths ?? [], -1);
+    this.setLengths(number);
     this.documents[number] = null;
     this.numbers.delete(path);
     this.withBlankPages.delete(path);
@@ -129,53 +133,60 @@ export class TextIndex {
     return Math.max(inField(keyIn(0, term)), inField(keyIn(1, term)));
   }
 
-  /** For limiting `scores` to these paths. */
-  mask(paths: Iterable<string>): DocumentMask {
-    const mask = new Uint8Array(this.documents.length);
-    for (const path of paths) {
-      const number = this.numbers.get(path);
-      if (number !== undefined) mask[number] = 1;
-    }
-    return mask;
+  /** Document numbers lie below this. They hold until the index next changes. */
+  get numberLimit(): number {
+    return this.documents.length;
   }
 
-  /** The score of each path that holds the term, best first. A mask changes none of the scores. */
-  scores(term: string, mask?: DocumentMask): Map<string, number> {
+  numberOf(path: string): number | undefined {
+    return this.numbers.get(path);
+  }
+
+  pathOf(number: number): string | undefined {
+    return this.documents[number]?.path;
+  }
+
+  /** Reports a term's score in each field of each document that holds it. */
+  score(term: string, add: (number: number, score: number) => void): void {
     const { k, b, delta, boost } = BM25;
-    const scores = new Map<string, number>();
     FIELDS.forEach((name, field) => {
       const entries = this.postings.of(keyIn(field, term));
       const frequency = this.countLive(entries);
-      const idf = Math.log(1 + (this.documentCount - frequency + 0.5) / (frequency + 0.5));
+      const idf = boost[name] * Math.log(1 + (this.documentCount - frequency + 0.5) / (frequency + 0.5));
       const averageLength = (this.totalLengths[field] ?? 0) / this.documentCount;
       for (const entry of entries) {
-        const document = !mask || mask[documentOf(entry)] ? this.documents[documentOf(entry)] : null;
-        if (!document) continue;
+        const length = this.lengths[documentOf(entry) * FIELDS.length + field] ?? REMOVED;
+        if (length === REMOVED) continue;
         const count = countOf(entry);
-        const norm = 1 - b + (b * (document.lengths[field] ?? 0)) / averageLength;
-        const score = idf * (delta + (count * (k + 1)) / (count + k * norm));
-        scores.set(document.path, (scores.get(document.path) ?? 0) + boost[name] * score);
+        add(
+          documentOf(entry),
+          idf * (delta + (count * (k + 1)) / (count + k * (1 - b + (b * length) / averageLength))),
+        );
       }
     });
-    return new Map([...scores].sort(([, first], [, second]) => second - first));
   }
 
   /** Postings list a removed document until they are next packed. */
   private countLive(entries: Uint32Array): number {
     let count = 0;
-    for (const entry of entries) if (this.documents[documentOf(entry)]) count++;
+    for (const entry of entries) if (this.lengths[documentOf(entry) * FIELDS.length] !== REMOVED) count++;
     return count;
   }
 
   private register(number: number, document: Document): void {
     this.documents[number] = document;
     this.numbers.set(document.path, number);
-    this.addLengths(document.lengths, 1);
+    this.setLengths(number, document.lengths);
     if (document.pages?.length === 0 || document.pages?.includes('')) this.withBlankPages.add(document.path);
   }
 
-  private addLengths(lengths: readonly number[], sign: 1 | -1): void {
-    lengths.forEach((length, field) => (this.totalLengths[field] = (this.totalLengths[field] ?? 0) + sign * length));
+  private setLengths(number: number, lengths?: readonly number[]): void {
+    FIELDS.forEach((_, field) => {
+      const at = number * FIELDS.length + field;
+      const change = (lengths?.[field] ?? 0) - Math.max(0, this.lengths[at] ?? 0);
+      this.totalLengths[field] = (this.totalLengths[field] ?? 0) + change;
+      this.lengths[at] = lengths?.[field] ?? REMOVED;
+    });
   }
 
   private pack(): ReturnType<Postings['pack']> {

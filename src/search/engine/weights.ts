@@ -1,4 +1,5 @@
 /** The ranking's tuned numbers: one set for all vaults and both languages. */
+import fitted from './weights.json';
 
 /** How much each kind of term counts. A Japanese word yields several terms where an English one yields one. */
 export const TERM_WEIGHTS = {
@@ -15,46 +16,49 @@ export const TERM_WEIGHTS = {
 
 export const BM25 = { k: 1.2, b: 0.6, delta: 0.5, boost: { text: 1, title: 0.7 } };
 
-/** Features are multiplied by these and added up as log-odds. `scripts/bench/fit-weights.ts` fits such a set. */
-export const WEIGHTS = {
+/** What counts against a note. The data for fitting has too few of either, so their weights are set by judgement. */
+type Penalties = Record<'hub' | 'template', number>;
+
+/** Features are multiplied by these and added up as log-odds. */
+export interface Weights {
   /** For the first note of a chain. */
-  start: {
-    /** Its best score from any candidate source. */
-    relevance: 7,
+  start: Penalties & {
+    /** Its BM25 score, where the best note's is 1. */
+    relevance: number;
     /** The share of the query that it holds. */
-    coverage: 8,
+    coverage: number;
     /** The query holds its title or alias. */
-    named: 6,
+    named: number;
     /** The share of the query in its best sentence and its title. */
-    sentence: 7,
+    sentence: number;
     /** The share of the query's n-grams that it holds. */
-    ngrams: 7,
+    ngrams: number;
     /** The overlap of the query's words and its title's. */
-    title: 5,
-    hub: -4,
-    template: -8,
-  },
+    title: number;
+  };
   /** For each further note. */
-  next: {
+  next: Penalties & {
     /** Its score for the terms that the chain lacks. */
-    newTerms: 12,
-    named: 9,
+    newTerms: number;
+    named: number;
     /** For these four, see `Association`. */
-    outward: 3,
-    inward: 1,
-    shared: 5.5,
-    context: 6,
+    outward: number;
+    inward: number;
+    shared: number;
+    context: number;
     /** The words of its title occur in the chain's notes. */
-    titleInChain: 4,
+    titleInChain: number;
     /** An association counts for much more when the note also has new terms. */
-    associatedNewTerms: 8,
-    hub: -4,
-    template: -8,
-  },
+    associatedNewTerms: number;
+  };
   /** For ending the chain. `answered` is the best `sentence` in it. */
-  stop: { base: 10, answered: 8 },
-};
-export type Weights = typeof WEIGHTS;
+  stop: { base: number; answered: number };
+  /** For a note on the query's subject, whatever the other results hold. See `SubjectFeatures`. */
+  subject: Penalties & Record<'relevance' | 'inName' | 'linked', number>;
+}
+
+/** Written by `scripts/bench/fit-weights.ts`. */
+export const WEIGHTS: Weights = fitted;
 
 /** How much the second and the third position in a chain count, where the first counts 1. */
 export const POSITION_WEIGHTS = [1.2, 0.3];

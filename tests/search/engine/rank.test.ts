@@ -1,37 +1,95 @@
-import { NO_METADATA } from '../../../scripts/bench/engine-of';
+import { engineOf, type Note } from '../../../scripts/bench/engine-of';
 import { foldsOf } from '../../../scripts/bench/recall-data';
-import { mergeCandidates, type CandidateSource } from '../../../src/search/engine/candidates';
-import { Corpus } from '../../../src/search/engine/corpus';
-import { Features } from '../../../src/search/engine/features';
-import { KeywordMatches } from '../../../src/search/engine/keyword-matches';
-import { LinkGraph } from '../../../src/search/engine/link-graph';
-import { plainQuery } from '../../../src/search/engine/query';
-import { rank } from '../../../src/search/engine/rank';
-import { ResultSelector } from '../../../src/search/engine/select-results';
-import { TextIndex } from '../../../src/search/engine/text-index';
-import { WEIGHTS } from '../../../src/search/engine/weights';
 
-const NOTES: Record<string, string> = { 'a.md': 'A car.', 'b.md': 'An automobile.', 'c.md': 'A pear.' };
+const filler = Array.from({ length: 30 }, (_, n) => ({ path: `Other/n${n}.md`, text: `Unrelated text number ${n}.` }));
+const linking = (...paths: string[]) => paths.map((target) => ({ target, relation: 'link' as const, line: 1 }));
+const find = (notes: Note[], query: string) => engineOf([...filler, ...notes]).search(query, {});
+const paths = async (notes: Note[], query: string) => (await find(notes, query)).hits.map(({ path }) => path);
 
-async function results(query: string, others: CandidateSource[]) {
-  const [index, graph] = [new TextIndex(), new LinkGraph()];
-  for (const [path, text] of Object.entries(NOTES)) {
-    graph.put({ ...NO_METADATA, path });
-    index.put(path, '', text);
-  }
-  const corpus = new Corpus(index, graph, async (paths) => paths.map((path) => NOTES[path] ?? null));
-  const matches = new KeywordMatches(plainQuery(query, corpus), corpus);
-  const candidates = mergeCandidates([matches, ...others]);
-  const features = await Features.load(matches, candidates);
-  const ranked = await rank(candidates, features, WEIGHTS);
-  return [...(await new ResultSelector(matches, candidates, features.associations, ranked, false).select(10)).keys()];
-}
+const neighbours = ['Wayland', 'Compositors', 'Docks', 'Themes', 'Fonts'].map((name) => ({
+  path: `${name}.md`,
+  text: `${name} for the desktop.`,
+}));
 
-test('a second source brings in notes that hold no word of the query', async () => {
-  const synonyms: CandidateSource = { ranked: ['b.md'], relevance: (path) => Number(path === 'b.md') };
-  expect(await results('car', [])).toEqual(['a.md']);
-  expect(await results('car', [synonyms])).toEqual(['a.md', 'b.md']);
-  expect(await results('自動車', [synonyms])).toEqual(['b.md']);
+test.each(['window managers', 'all my notes on window managers'])(
+  '"%s" gives the notes with those titles before neighbours and passing mentions',
+  async (query) => {
+    const titled = [
+      {
+        path: 'Window Managers.md',
+        text: 'They place windows.',
+        links: linking(...neighbours.map(({ path }) => path)),
+      },
+      { path: 'Configuring a Window Manager.md', text: 'Edit the file, then reload.' },
+      { path: 'Window Manager Showcase.md', text: 'Some pictures.' },
+      { path: 'Window managers/Tiling.md', text: 'No window overlaps another.' },
+    ];
+    const passing = { path: 'Monday.md', text: `Tried two window managers. ${'Then lunch and a walk. '.repeat(20)}` };
+    const found = await paths([...neighbours, passing, ...titled], query);
+    expect(found.slice(0, 4).sort()).toEqual(titled.map(({ path }) => path).sort());
+  },
+);
+
+test('words that only ask for notes are not searched for, unless they are a title', async () => {
+  const notes = [
+    { path: '発酵.md', text: '発酵の温度。' },
+    { path: '日記.md', text: '旅行について書いたもの。そのメモ。' },
+    { path: 'Notes on Camp.md', text: 'An essay.' },
+    { path: 'Camp.md', text: 'Camp gear.' },
+  ];
+  for (const query of ['発酵について書いたもの', '発酵のメモ']) expect(await paths(notes, query)).toEqual(['発酵.md']);
+  expect((await paths(notes, 'notes on camp'))[0]).toBe('Notes on Camp.md');
+});
+
+test("a draft's own words find the note with the same phrase before the draft's neighbours", async () => {
+  const text =
+    'Every morning the harbour smells of diesel and kelp, and slow work is the only work that lasts a winter.';
+  const draft = { path: 'Draft.md', text, links: linking(...neighbours.map(({ path }) => path)) };
+  const source = { path: 'Reading.md', text: 'She wrote that slow work is the only work that lasts.' };
+  expect((await paths([draft, source, ...neighbours], text)).slice(0, 2)).toEqual(['Draft.md', 'Reading.md']);
+});
+
+test('a real word is not respelled, and a slip is', async () => {
+  const notes = [
+    { path: 'a.md', text: 'The middle of the mailing was even. A house, a budget, a trial, an environment.' },
+  ];
+  for (const word of ['riddle', 'bailing', 'seven', 'horse', 'trail', 'budge'])
+    expect([word, await paths(notes, word)]).toEqual([word, []]);
+  for (const slip of ['budgt', 'bugdet', 'midddle', 'enviranment']) expect(await paths(notes, slip)).toEqual(['a.md']);
+});
+
+test('single characters, or part of a katakana word, make no match', async () => {
+  const notes = [
+    { path: 'a.md', text: '我的猫在学校里看机器，今天下雨。' },
+    { path: 'b.md', text: 'Glossary: データ' },
+  ];
+  for (const query of ['雨の日に猫を飼う方法', '機械学習', '学び方について', 'コンピュータ'])
+    expect([query, await paths(notes, query)]).toEqual([query, []]);
+  expect(await paths(notes, '猫')).toEqual(['a.md']);
+  expect(await paths(notes, 'データベース')).toEqual(['b.md']);
+  expect(await paths([...notes, { path: 'c.md', text: 'うちの猫は黒い' }], '猫を飼う')).toEqual(['c.md']);
+});
+
+test.each([
+  ['مدرسة', 'مَدْرَسَةٌ'],
+  ['مدرسة', 'مدرســـة'],
+  ['احمد', 'أَحْمَد'],
+  ['שלום', 'שָׁלוֹם'],
+  ['молоко', 'молоко́'],
+  ['λογος', 'λόγος'],
+  ['जरूर', 'ज़रूर'],
+  ['vilnius', 'Vil\u0303nius'],
+  ['bookshelf', 'book\u00adshelf'],
+])('%s and %s find each other', async (bare, marked) => {
+  expect(await paths([{ path: 'a.md', text: marked }], bare)).toEqual(['a.md']);
+  expect(await paths([{ path: 'a.md', text: bare }], marked)).toEqual(['a.md']);
+});
+
+test.each([
+  ['かき', 'かぎ'],
+  ['कम', 'काम'],
+])('the mark that tells %s from %s counts', async (query, text) => {
+  expect(await paths([{ path: 'a.md', text }], query)).toEqual([]);
 });
 
 test('the folds for fitting the weights share no article, even through another question', () => {

@@ -32,8 +32,12 @@ test('after any edits and restarts, scores are those of a plain MiniSearch given
       const expected = plain
         .search(word, { boost, bm25: { k, b, d } })
         .map(({ id, score }) => [id, expect.closeTo(score, 8)]);
-      expect(Object.fromEntries(index.scores(word))).toEqual(Object.fromEntries(expected));
-      expect([...index.scores(word, index.mask(['q.md']))]).toEqual(expected.filter(([id]) => id === 'q.md'));
+      const scores: Record<string, number> = {};
+      index.score(
+        word,
+        (number, score) => (scores[index.pathOf(number)!] = (scores[index.pathOf(number)!] ?? 0) + score),
+      );
+      expect(scores).toEqual(Object.fromEntries(expected));
     }
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
