@@ -18,6 +18,7 @@ export {
   MarkdownRenderer,
   requestUrl,
   sanitizeHTMLToDom,
+  Platform,
 } from './platform';
 export { Plugin } from './plugin';
 export { Setting, SettingGroup } from './setting';

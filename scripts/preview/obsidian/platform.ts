@@ -27,3 +27,9 @@ export const MarkdownRenderer = {
 };
 export const sanitizeHTMLToDom = refused('sanitizeHTMLToDom', 'in Obsidian its result loads remote images.');
 export const requestUrl = refused('requestUrl', 'it cannot be stopped and follows any redirect. Use System.');
+
+export const Platform = {
+  get isMacOS(): boolean {
+    return isMacOS();
+  },
+};

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChatView } from '../../chat/view';
 import { reviewText } from '../../i18n/editor-review';
+import { willChange } from '../../permissions/review';
 import { escapeInvisible } from '../base/escape-invisible';
 import { useChanges, useRedraw } from '../base/hooks';
 import { IconButton } from '../base/Icon';
@@ -78,7 +79,7 @@ function ReviewTab({ source, close }: { source: ReviewSource; close: () => void 
     await question?.review?.settled();
     (await openPane(services.app, chatId)).answer(questionId, { choice: 'once' });
   };
-  const ticked = question?.card.kind === 'files' ? question.card.files.filter(({ leftOut }) => !leftOut).length : 0;
+  const ticked = question?.card.kind === 'files' ? question.card.files.filter(willChange).length : 0;
   const warnings = view && question ? reasonsOf(question, view.mode).filter(({ warning }) => warning) : [];
   return (
     <div class={question ? 'csl-review' : 'csl-review is-ended'}>

@@ -2,6 +2,7 @@ import type { App, Plugin } from 'obsidian';
 import type { Chats } from '../../chat/chats';
 import { callsOf } from '../../chat/items';
 import { reviewText } from '../../i18n/editor-review';
+import { willChange } from '../../permissions/review';
 import { showErrors } from '../base/show-errors';
 import { chatViews } from '../pane/open-pane';
 import type { PaneState } from '../pane/pane-state';
@@ -38,6 +39,7 @@ export function addAnswerCommands(plugin: Plugin, chats: Chats): void {
         const pane = usesScreen(chats) ? undefined : paneWithCard(plugin.app);
         const question = pane?.chat.view().question;
         if (!pane || !question) return false;
+        if (choice === 'once' && question.card.kind === 'files' && !question.card.files.some(willChange)) return false;
         const answer = async (): Promise<void> => {
           await question.review?.settled();
           pane.answer(question.id, { choice }, { keepFocus: true });
