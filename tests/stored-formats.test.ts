@@ -40,6 +40,7 @@ test('a synced settings file can neither grant anything nor redirect notes', asy
   const planted = {
     format: 1,
     baseUrl: 'https://elsewhere.example',
+    connections: [{ id: 'first', provider: 'openai', api: 'responses', model: 'gpt-5', models: [] }],
     editRules: ['Work'],
     screenControl: true,
     mode: 'full-access',
@@ -47,8 +48,8 @@ test('a synced settings file can neither grant anything nor redirect notes', asy
     effort: 'absurd',
   };
   const agent = await openAgent({ [DATA]: JSON.stringify(planted) });
+  expect(agent.services.settings.connections.list()).toMatchObject([{ baseUrl: agent.api.url }]);
   expect(agent.services.settings.get()).toMatchObject({
-    baseUrl: agent.api.url,
     editRules: [],
     screenControl: false,
     startMode: 'ask',

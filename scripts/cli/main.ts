@@ -9,6 +9,7 @@ const USAGE = `Usage:
   consilience preview [VAULT] [--no-open] [--port N] [--lang en|ja]
       Runs the plugin in a browser, on VAULT itself or on a scratch copy of a sample vault.
       To use a model, set CONSILIENCE_API_KEY, CONSILIENCE_BASE_URL or both.
+      CONSILIENCE_MODEL names it, and CONSILIENCE_API is messages (the default), chat or responses.
 
   consilience smoke VAULT
       Checks that the installed plugin loads in the running Obsidian, through Obsidian's command line.`;

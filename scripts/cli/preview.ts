@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { appDataDir } from '../../src/platform/node/app-data';
 import { createScratchVault, sampleVault } from '../preview/scratch-vault';
+import { type DeviceOptions, modelSettings } from '../preview/server/device';
 import { buildPreviewPlugin, startServer } from '../preview/server/server';
 import { vaultArgument } from './vault-argument';
 
@@ -16,13 +17,13 @@ function readOptions(args: string[]): { vault?: string; port: number; language: 
   return { vault, port: Number(port), language: lang, opens: !values['no-open'] };
 }
 
-/** Takes this product's own two variables, and hides them and Anthropic's from all that the server runs. */
-function takeModelSettings(): { apiKey?: string; baseUrl?: string } {
-  const { CONSILIENCE_API_KEY: apiKey, CONSILIENCE_BASE_URL: baseUrl } = process.env;
+/** Takes this product's own variables, and hides them and Anthropic's from all that the server runs. */
+function takeModelSettings(): DeviceOptions {
+  const given = modelSettings(process.env);
   for (const name of Object.keys(process.env)) {
-    if (/^(ANTHROPIC_|CONSILIENCE_(API_KEY|BASE_URL)$)/i.test(name)) delete process.env[name];
+    if (/^(ANTHROPIC_|CONSILIENCE_(API|API_KEY|BASE_URL|MODEL)$)/i.test(name)) delete process.env[name];
   }
-  return { apiKey, baseUrl };
+  return given;
 }
 
 /** A copy of the sample vault that goes, with its checkpoints and caches, when the process ends. */

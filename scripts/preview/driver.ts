@@ -4,9 +4,10 @@ import type { PluginBuild, PluginFiles } from '../build';
 import { findChromium } from './chromium';
 import type { App } from './obsidian/app';
 import { createScratchVault, sampleVault, type VaultFiles } from './scratch-vault';
+import type { DeviceOptions } from './server/device';
 import { buildPreviewPlugin, startServer } from './server/server';
 
-export interface PreviewOptions extends Pick<PluginBuild, 'entry' | 'minify'> {
+export interface PreviewOptions extends Pick<PluginBuild, 'entry' | 'minify'>, Omit<DeviceOptions, 'storageFile'> {
   /** The vault's files, written over `copyOf`. With neither these, `copyOf` nor `folder`: the sample vault. */
   files?: VaultFiles;
   /** A folder to copy as the vault. */
@@ -17,8 +18,6 @@ export interface PreviewOptions extends Pick<PluginBuild, 'entry' | 'minify'> {
   plugin?: PluginFiles | false;
   lang?: 'en' | 'ja';
   theme?: 'light' | 'dark';
-  baseUrl?: string;
-  apiKey?: string;
   metadataDelayMs?: number;
   viewport?: { width: number; height: number };
   deviceScaleFactor?: number;

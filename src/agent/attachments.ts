@@ -1,5 +1,6 @@
 import type { Attachment } from '../chat/draft';
 import { inContext, versionSeen } from '../chat/history';
+import { toMessages } from '../chat/messages';
 import type { ModelCapabilities } from '../model/catalogue';
 import { extensionOf } from '../paths';
 import { messageOf } from '../platform/errors';
@@ -56,7 +57,8 @@ function describeSelection({ path }: Place, { text, lines }: Extract<Attachment,
   });
 }
 
-/** For a model that cannot take PDFs. */
+const fileTag = (name: string): string => `<attached_file name=${JSON.stringify(name)}>\n`;
+
 async function pdfAsText({ deps }: Turn, name: string, base64: string): Promise<ToolOutput> {
   const text = await deps.media.pdfText(base64).then(
     ({ pages }) => pages.map((page) => `[page ${page.number}]\n${page.text ?? '(unreadable)'}`).join('\n'),
@@ -64,7 +66,22 @@ async function pdfAsText({ deps }: Turn, name: string, base64: string): Promise<
   );
   const shown =
     text.length > MAX_PDF_CHARS ? `${text.slice(0, MAX_PDF_CHARS).toWellFormed()}\n[The rest is left out.]` : text;
-  return textOutput(`<attached_file name=${JSON.stringify(name)}>\n${shown}\n</attached_file>`);
+  return textOutput(`${fileTag(name)}${shown}\n</attached_file>`);
+}
+
+/** For a model that cannot take PDFs: the text of each in the chat that has none yet, whenever it was attached. */
+function pdfsAsText(turn: Turn): Promise<ToolOutput[]> {
+  const parts = toMessages(turn.log.events, { pdfs: true }).flatMap((message) =>
+    message.role === 'user' ? message.content : [],
+  );
+  const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : []));
+  const pdfs = parts.filter((part) => part.type === 'pdf');
+  const untold = pdfs.filter(
+    ({ name }, at) =>
+      pdfs.slice(0, at).filter((pdf) => pdf.name === name).length >=
+      texts.filter((text) => text.startsWith(fileTag(name))).length,
+  );
+  return Promise.all(untold.map(({ name, base64 }) => pdfAsText(turn, name, base64)));
 }
 
 /** What the model is told of the attachments that need more than their own bytes, and the private ones held back. */
@@ -95,10 +112,8 @@ export async function describeAttachments(
     attachments.map(async (attachment) => {
       if ('path' in attachment) return fromVault(attachment);
       if (attachment.kind === 'tag') return [textOutput(`<attached_tag>${attachment.tag}</attached_tag>`)];
-      return attachment.kind === 'pdf' && !capabilities.pdfs
-        ? [await pdfAsText(turn, attachment.name, attachment.base64)]
-        : [];
+      return [];
     }),
   );
-  return { parts: parts.flat(), withheld };
+  return { parts: [...parts.flat(), ...(capabilities.pdfs ? [] : await pdfsAsText(turn))], withheld };
 }

@@ -10,8 +10,11 @@ import { totalSpending, withLive, type LiveState } from '../chat/thread';
 import type { ChatView } from '../chat/view';
 import type { Change, FileVersions } from '../diff/changes';
 import { capabilitiesOf } from '../model/catalogue';
+import { isSetUp, type Target } from '../model/connection';
 import type { Answer, Mode } from '../permissions/approval';
 import { Listeners } from '../platform/listeners';
+import type { ModelChoice } from '../settings/connection-store';
+import { targetOf } from '../settings/connections';
 import type { ConflictChoices, UndoPlan, UndoResult } from '../undo/checkpoints';
 import type { Restored } from '../undo/undo-state';
 import { ApprovalQueue } from './approval-queue';
@@ -46,6 +49,8 @@ export class AgentChat implements Chat {
   /** A stored chat opens in Ask, or in Plan if it was left there. */
   private mode: Mode = 'ask';
   private modeBeforePlan: Mode = 'ask';
+  /** Undefined until the chat has chosen a model or used one; it then follows the settings. */
+  private choice: ModelChoice | undefined;
   private queued: readonly Draft[] = [];
   private running: { stop: AbortController; done: Promise<void>; turn?: Turn } | null = null;
   private cached: {
@@ -60,6 +65,7 @@ export class AgentChat implements Chat {
     private readonly deps: AgentDeps,
     private readonly registry: ChatRegistry,
   ) {
+    this.choice = deps.settings.connections.choiceOf(log.id);
     this.approvals = new ApprovalQueue(
       (waiting) => registry.onCardWaiting(this, waiting),
       () => this.reportActivity(),
@@ -93,6 +99,7 @@ export class AgentChat implements Chat {
 
   view(): ChatView {
     const { log } = this;
+    const { model = '', connection } = this.target() ?? {};
     return (this.cached.view ??= {
       id: log.id,
       title: log.header.title,
@@ -102,10 +109,11 @@ export class AgentChat implements Chat {
       rewound: (this.cached.rewound ??= rewoundAtStart(log.events)),
       running: this.running !== null,
       question: this.approvals.question,
+      waiting: this.live.waiting,
       queued: this.queued,
       context: {
         used: tokensInContext(log.events),
-        limit: capabilitiesOf(this.deps.settings.get().model).contextWindow,
+        limit: capabilitiesOf(model, connection).contextWindow,
       },
       ...(this.cached.totals ??= totalSpending(log.turns)),
       problem: log.problem,
@@ -160,6 +168,17 @@ export class AgentChat implements Chat {
     this.redraw();
   }
 
+  target(): Target | undefined {
+    return targetOf(this.deps.settings, this.choice);
+  }
+
+  choose(change: Partial<ModelChoice>): void {
+    const { connections } = this.deps.settings;
+    this.choice = { connection: connections.preferred().id, ...this.choice, ...change };
+    if (this.log.events.length > 0) connections.setChoice(this.id, this.choice);
+    this.redraw();
+  }
+
   async retry(): Promise<void> {
     const { log } = this;
     const shown = log.turns.at(-1)?.id;
@@ -189,6 +208,7 @@ export class AgentChat implements Chat {
     const fork = await this.registry.fork(this.log, turnId);
     // It gets no more freedom than both a new chat and this one have.
     const editsFreely = this.mode !== 'ask' && this.deps.settings.get().startMode === 'auto-edit';
+    if (this.choice) fork.choose(this.choice);
     fork.setMode(planning ? 'plan' : editsFreely ? 'auto-edit' : 'ask');
     return fork;
   }
@@ -245,6 +265,8 @@ export class AgentChat implements Chat {
     const stop = new AbortController();
     const running: NonNullable<AgentChat['running']> = { stop, done: Promise.resolve() };
     this.running = running;
+    // From now on the chat stays with this connection, whichever new chats use.
+    if (this.choice ?? isSetUp(this.deps.settings.connections.preferred())) this.choose({});
     this.logPlanMode();
     const ended = ready.then(() => runTurn(this.host(stop), this.deps, (turn) => (running.turn = turn)));
     running.done = ended.then(async (end) => {
@@ -267,6 +289,7 @@ export class AgentChat implements Chat {
       live,
       signal: stop.signal,
       mode: () => this.mode,
+      chosenTarget: () => this.target(),
       ask: async (question, callIds) => {
         log.append({ type: 'approval-requested', callIds, card: question.card.kind });
         const answer = await this.approvals.ask(question, stop.signal);

@@ -1,15 +1,20 @@
 import { currentTurn, eventsOf } from '../chat/events';
+import { tokensInContext } from '../chat/history';
 import { toMessages } from '../chat/messages';
 import type { TurnEnd } from '../chat/view';
+import { isSetUp } from '../model/connection';
 import { isSubstantial, type Message } from '../model/message';
 import { ModelError } from '../model/model';
 import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
+import { hasModel } from '../settings/connections';
 import { brief } from './briefing';
 import { compact, hasReply, isNearlyFull } from './compaction';
 import { runCalls } from './gate';
+import { withholdFromNewDestination } from './moved-chat';
 import { streamReply, type StreamedReply } from './request';
 import { setupFor, type Setup } from './setup';
+import { partsOf } from './transcript';
 import { type AgentDeps, type Turn, type TurnHost } from './turn';
 import { OutdatedPrompt } from './withhold';
 
@@ -85,6 +90,14 @@ function isSearching({ log }: Turn): boolean {
   return last.content.some((block) => block.type === 'web-search' && !answered.includes(block.id));
 }
 
+/** Tells the user once in a turn, and only of images that the model would have been shown for the first time. */
+function reportImagesLeftOut({ log }: Turn): void {
+  const isTold = eventsOf(currentTurn(log.events), 'notice').some(({ notice }) => notice.kind === 'no-images');
+  const newest = toMessages(log.events, { pdfs: false }).slice(-1).flatMap(partsOf);
+  if (!isTold && newest.some(({ type }) => type === 'image'))
+    log.append({ type: 'notice', notice: { kind: 'no-images' } });
+}
+
 async function send(
   turn: Turn,
   setup: Setup,
@@ -95,16 +108,20 @@ async function send(
   if (!paused) {
     turn.deliverQueued();
     // Before the briefing, which leaves out what the model still has.
-    if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, true);
+    await untilAborted(withholdFromNewDestination(turn), turn.signal);
+    // A chat that comes from a larger model may not fit at all.
+    const fits = tokensInContext(turn.log.events) <= setup.capabilities.contextWindow;
+    if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, fits);
     await brief(turn, setup.capabilities, instruction);
   }
   const messages = (): Message[] => toMessages(turn.log.events, setup.capabilities);
+  if (!setup.capabilities.images) reportImagesLeftOut(turn);
   const last = messages().findLast(({ content }) => content.some(isSubstantial));
   if (!paused && last?.role === 'assistant') await brief(turn, setup.capabilities, CONTINUE);
   return streamReply(turn, () => ({ ...setup.request, maxTokens, messages: messages() }), setup.request.setup);
 }
 
-/** Retries once if the API rejects the history: for its thinking signatures, or for its size. */
+/** Retries once if the API rejects the history: for its thinking signatures, its images or its size. */
 async function nextReply(turn: Turn, setup: Setup, state: LoopState): Promise<StreamedReply> {
   const { log } = turn;
   if (state.overflowed) await compact(turn, setup, false);
@@ -114,6 +131,8 @@ async function nextReply(turn: Turn, setup: Setup, state: LoopState): Promise<St
     // An earlier message that was too large itself has no reply, yet is history to be summarised.
     const hasHistory = log.turns.length > 1 || hasReply(toMessages(log.events, setup.capabilities));
     if (error instanceof ModelError && error.failure === 'thinking-mismatch') log.append({ type: 'thinking-dropped' });
+    else if (error instanceof ModelError && error.failure === 'no-images')
+      setup.capabilities = { ...setup.capabilities, images: false };
     else if (isOverflow(error) && hasHistory) await compact(turn, setup, false);
     else throw error;
     return send(turn, setup, { ...state, instruction: undefined }, false);
@@ -156,16 +175,23 @@ async function answerFromSearch({ log, signal }: TurnHost, { search }: AgentDeps
 }
 
 /** Runs the log's last turn to its end. Never rejects. */
-export async function runTurn(host: TurnHost, deps: AgentDeps, onToolsLoaded: (turn: Turn) => void): Promise<TurnEnd> {
+export async function runTurn(
+  host: TurnHost,
+  deps: AgentDeps,
+  onToolsLoaded: (turn: Turn) => void,
+  grants = new Set<string>(),
+): Promise<TurnEnd> {
   try {
-    const { apiKey, baseUrl } = deps.settings.connection();
-    if (!apiKey && !baseUrl) return await answerFromSearch(host, deps);
+    if (!hasModel(deps.settings)) return await answerFromSearch(host, deps);
+    const target = host.chosenTarget();
+    if (!target || !isSetUp(target.connection)) throw new ModelError('no-connection', '', false);
     const turn: Turn = {
       ...host,
       toolsLoadedAt: Date.now(),
       ...(await untilAborted(deps.loadTools(host.signal), host.signal)),
       deps,
-      grants: new Set(),
+      target,
+      grants,
       proposed: new Map(),
     };
     onToolsLoaded(turn);
@@ -173,7 +199,7 @@ export async function runTurn(host: TurnHost, deps: AgentDeps, onToolsLoaded: (t
     return await runLoop(turn);
   } catch (error) {
     if (host.signal.aborted) return { kind: 'stopped' };
-    if (error instanceof OutdatedPrompt) return runTurn(host, deps, onToolsLoaded);
+    if (error instanceof OutdatedPrompt) return runTurn(host, deps, onToolsLoaded, grants);
     return {
       kind: 'failed',
       failure: error instanceof ModelError ? error.failure : 'internal',

@@ -105,6 +105,7 @@ export class OpenChats implements Chats {
     for (const copy of await this.files.list())
       if (copy.id !== id && copy.id.includes(id)) await this.update(copy.id, () => {}).catch(() => {});
     await this.files.remove(id);
+    this.deps.settings.connections.setChoice(id, undefined);
     await this.deps.checkpoints.forget(id);
   }
 

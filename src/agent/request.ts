@@ -1,11 +1,16 @@
 import type { BlockTime } from '../chat/events';
 import type { ReplyView } from '../chat/items';
 import type { ChatLog } from '../chat/log';
+import type { Waiting } from '../chat/view';
+import { costAt } from '../model/catalogue';
+import { destinationOf, hostOf } from '../model/connection';
 import type { Block } from '../model/message';
 import { ModelError, type ModelRequest, type OnProgress, type Reply, type Usage } from '../model/model';
 import { untilAborted } from '../platform/abort';
+import { plainInput } from '../tools/plain-input';
+import { withholdFromNewDestination } from './moved-chat';
 import { type Turn } from './turn';
-import { withholdPrivate } from './withhold';
+import { OutdatedPrompt, withholdPrivate } from './withhold';
 
 const RETRIES = 4;
 const FIRST_DELAY_MS = 500;
@@ -17,6 +22,46 @@ function sleep(ms: number, signal: AbortSignal): Promise<unknown> {
   return untilAborted(new Promise((resolve) => timeout.addEventListener('abort', resolve)), signal);
 }
 
+/** One request. Undefined if the user, tired of waiting for it to begin, has asked for it to be sent again. */
+async function attemptOnce(
+  turn: Turn,
+  request: ModelRequest,
+  onProgress: (blocks: readonly Block[]) => void,
+): Promise<Reply | undefined> {
+  const { log, live, signal, deps, target } = turn;
+  const logUsage = ({
+    usage,
+    contextTokens,
+    cost = costAt(target, usage),
+  }: Pick<Reply, 'usage' | 'contextTokens' | 'cost'>): void =>
+    log.append({ type: 'tokens-used', model: request.model, usage, contextTokens, cost });
+  const again = new AbortController();
+  let usageSoFar: Usage | undefined;
+  const watch: OnProgress = (blocks, usage) => {
+    usageSoFar = usage;
+    if (blocks.length > 0 && live.waiting) setWaiting(turn, undefined);
+    onProgress(blocks);
+  };
+  setWaiting(turn, { since: Date.now(), host: hostOf(target.connection), retry: () => again.abort() });
+  try {
+    const reply = await deps.connect(target.connection).stream(request, watch, AbortSignal.any([signal, again.signal]));
+    logUsage(reply);
+    return reply;
+  } catch (error) {
+    // A reply that was stopped or broke off is billed too.
+    if (usageSoFar) logUsage({ usage: usageSoFar });
+    if (signal.aborted || !again.signal.aborted) throw error;
+    return undefined;
+  } finally {
+    setWaiting(turn, undefined);
+  }
+}
+
+function setWaiting(turn: Turn, waiting: Waiting | undefined): void {
+  turn.live.waiting = waiting;
+  turn.redraw();
+}
+
 /**
  * Every request of a chat goes through here. Each attempt is rebuilt after the privacy check.
  * It shows each retry in the thread, and logs what each attempt cost.
@@ -26,22 +71,16 @@ export async function withRetries(
   build: () => ModelRequest,
   onProgress: (blocks: readonly Block[]) => void = () => {},
 ): Promise<Reply> {
-  const { log, signal, deps } = turn;
+  const { log, signal } = turn;
   for (let attempt = 1; ; attempt++) {
+    await untilAborted(withholdFromNewDestination(turn), signal);
     await untilAborted(withholdPrivate(turn), signal);
-    const request = build();
-    let usageSoFar: Usage | undefined;
-    const watch: OnProgress = (blocks, usage) => {
-      usageSoFar = usage;
-      onProgress(blocks);
-    };
+    // The pane shows the chosen target, so no request may go to an earlier one.
+    if (JSON.stringify(turn.chosenTarget()) !== JSON.stringify(turn.target)) throw new OutdatedPrompt();
     try {
-      const reply = await deps.model.stream(request, watch, signal);
-      log.append({ type: 'tokens-used', model: request.model, usage: reply.usage, contextTokens: reply.contextTokens });
-      return reply;
+      const reply = await attemptOnce(turn, build(), onProgress);
+      if (reply) return reply;
     } catch (error) {
-      // A reply that was stopped or broke off is billed too.
-      if (usageSoFar) log.append({ type: 'tokens-used', model: request.model, usage: usageSoFar });
       if (signal.aborted || !(error instanceof ModelError) || !error.retryable || attempt > RETRIES) throw error;
       const delayMs = error.retryAfterMs ?? FIRST_DELAY_MS * 2 ** (attempt - 1);
       if (delayMs > LONGEST_DELAY_MS) throw error;
@@ -76,6 +115,13 @@ function uniqueCallIds(log: ChatLog): (blocks: readonly Block[]) => Block[] {
     });
 }
 
+/** The plain input is what is logged, so that the chip, the card and the privacy check all see what runs. */
+function withPlainInput({ tools }: Turn, block: Block): Block {
+  if (block.type !== 'call') return block;
+  const tool = tools.find(({ name, toolset }) => name === block.name && !toolset);
+  return tool ? { ...block, input: plainInput(block.input, tool.schema, tool.name.startsWith('mcp__')) } : block;
+}
+
 export interface StreamedReply extends Reply {
   /** Logs the reply, or the part of it that is worth keeping. Without this call it is thrown away. */
   keep(part?: 'text'): void;
@@ -85,6 +131,7 @@ export interface StreamedReply extends Reply {
 export async function streamReply(turn: Turn, build: () => ModelRequest, setup: string): Promise<StreamedReply> {
   const { live, log } = turn;
   let view: ReplyView = { id: crypto.randomUUID(), content: [], times: [] };
+  const destination = destinationOf(turn.target);
   const withUniqueIds = uniqueCallIds(log);
   const update = (blocks: readonly Block[]): void => {
     view = { id: view.id, content: withUniqueIds(blocks), times: withNewBlocks(view.times, blocks.length, Date.now()) };
@@ -94,7 +141,8 @@ export async function streamReply(turn: Turn, build: () => ModelRequest, setup: 
     const times = view.times
       .map((time) => withDuration(time, Date.now()))
       .filter((_, at) => wanted(view.content[at] as Block, at));
-    if (content.length > 0 || stop) log.append({ type: 'assistant-message', id: view.id, setup, content, stop, times });
+    if (content.length > 0 || stop)
+      log.append({ type: 'assistant-message', id: view.id, setup, destination, content, stop, times });
   };
   // All but the last block are whole; a call is never kept, because it will not run.
   const isKeepable = (block: Block, index: number): boolean =>
@@ -107,7 +155,7 @@ export async function streamReply(turn: Turn, build: () => ModelRequest, setup: 
       log.partial.update({ id: view.id, turnId: turn.id, setup, blocks: view.content });
       turn.redraw();
     });
-    update(reply.blocks);
+    update(reply.blocks.map((block) => withPlainInput(turn, block)));
     return { ...reply, blocks: [...view.content], keep: (part) => keep(part ? isKeepable : () => true, reply.stop) };
   } catch (error) {
     // A tool call may stand between signed thinking blocks, so a broken-off reply keeps no thinking.

@@ -1,4 +1,5 @@
 import { capabilitiesOf, type ModelCapabilities } from '../model/catalogue';
+import { destinationOf, FIRST_CONNECTION } from '../model/connection';
 import type { ModelRequest } from '../model/model';
 import type { Turn } from './turn';
 
@@ -9,13 +10,15 @@ export interface Setup {
 }
 
 export async function setupFor(turn: Turn): Promise<Setup> {
-  const { system, deps } = turn;
-  const { model, effort, webSearch: wanted } = deps.settings.get();
-  const capabilities = capabilitiesOf(model);
-  const webSearch = wanted && capabilities.webSearch;
+  const { system, deps, target } = turn;
+  const { connection, model, effort } = target;
+  const capabilities = capabilitiesOf(model, connection);
+  const webSearch = deps.settings.get().webSearch && capabilities.webSearch;
   const tools = turn.tools.map(({ name, description, schema, toolset }) => ({ name, description, schema, toolset }));
   // Stored replies hold this hash. Computing it differently would drop the thinking of every existing chat.
-  const signed = new TextEncoder().encode(JSON.stringify([model, system, tools, webSearch]));
+  const isFirst = connection.id === FIRST_CONNECTION && connection.api === 'messages';
+  const server = isFirst ? [] : [connection.api, destinationOf(target)];
+  const signed = new TextEncoder().encode(JSON.stringify([model, system, tools, webSearch, ...server]));
   const setup = new DataView(await crypto.subtle.digest('SHA-256', signed)).getBigUint64(0).toString(36);
   return { request: { model, effort, system, tools, webSearch, setup }, capabilities };
 }

@@ -2,6 +2,7 @@ import type { ChatLog } from '../chat/log';
 import type { LiveState } from '../chat/thread';
 import type { FileEdit } from '../diff/changes';
 import type { Media } from '../media/media';
+import type { Connection, Target } from '../model/connection';
 import type { Model } from '../model/model';
 import type { Answer, Mode, Question } from '../permissions/approval';
 import type { Search } from '../search/search';
@@ -24,7 +25,7 @@ export interface AgentDeps {
   checkpoints: Checkpoints;
   search: Search;
   media: Media;
-  model: Model;
+  connect: (connection: Connection) => Model;
   settings: SettingsStore;
   vault: Vault;
   loadTools(signal: AbortSignal): Promise<TurnTools>;
@@ -41,6 +42,8 @@ export interface TurnHost {
   live: LiveState;
   signal: AbortSignal;
   mode: () => Mode;
+  /** As it is chosen now. Undefined when the chat's connection is gone. */
+  chosenTarget: () => Target | undefined;
   /** Shows a card and waits. Rejects when the turn is stopped. */
   ask: (question: Omit<Question, 'id'>, callIds: string[]) => Promise<Answer>;
   /** Shows the user's choices on the waiting card, and what follows from them. */
@@ -55,6 +58,7 @@ export interface TurnHost {
 
 export interface Turn extends TurnHost, TurnTools {
   deps: AgentDeps;
+  target: Target;
   toolsLoadedAt: number;
   /** From "always allow this turn". Held in memory only, so that a stored log can never grant anything. */
   grants: Set<string>;

@@ -43,6 +43,31 @@ export function reportWithheld({ log }: Turn, withheld: readonly Withheld[]): vo
   }
 }
 
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string'
+    ? [value]
+    : typeof value === 'object' && value
+      ? Object.values(value).flatMap(stringsIn)
+      : [];
+
+/** The files that a reply names, or that its calls changed. */
+function pathsIn(event: ChatEvent): string[] {
+  if (event.type === 'files-changed') return event.changes.flatMap(({ path, uncertain }) => (uncertain ? [] : path));
+  if (event.type !== 'assistant-message') return [];
+  const texts = event.content.flatMap((block) =>
+    stringsIn(block.type === 'call' ? block.input : block.type === 'text' && block.text),
+  );
+  return texts.flatMap((text) => text.split('\n')).flatMap(pathsNamedIn);
+}
+
+export interface Verdict {
+  event: ChatEvent;
+  revised: ChatEvent;
+  /** It holds something that may not be sent now, so a later reply may too. */
+  isPrivate: boolean;
+  withheld: Withheld[];
+}
+
 /** The privacy check of one event. Each method returns what it was given unless something must be withheld. */
 class EventCheck {
   readonly withheld: Withheld[] = [];
@@ -61,6 +86,15 @@ class EventCheck {
     if (event.type === 'briefed') return this.briefing(event);
     const isFromUs = event.type !== 'tool-finished' || ['denied', 'refused'].includes(event.outcome.kind);
     return isFromUs ? event : this.result(event);
+  }
+
+  /** For an event that a model has answered. Its revision changes nothing that the thread shows. */
+  async judged(): Promise<Verdict> {
+    const { event, withheld } = this;
+    this.withholdNames(await this.privateAmong(pathsIn(event)));
+    const revised = EVENTS_WITH_CONTENT.includes(event.type) ? await this.revised() : event;
+    const isPrivate = withheld.length > 0 || this.withheldUnnamed;
+    return { event, revised: event.type === 'tool-finished' ? event : revised, isPrivate, withheld };
   }
 
   private get later(): readonly ChatEvent[] {
@@ -208,13 +242,19 @@ export async function mapPart({ deps }: Turn): Promise<BriefedPart | null> {
   return map === null ? null : { ...textOutput(map), map: true };
 }
 
-/** The system prompt quotes a note that has turned private, so it has to be built again. */
+/** The system prompt quotes a note that has turned private, or another model has been chosen, so the turn is set up again. */
 export class OutdatedPrompt extends Error {}
 
 async function checkPrompt({ log, deps, sources = [], toolsLoadedAt }: Turn): Promise<void> {
   const isAnswered = (log.events.findLast(({ type }) => type === 'assistant-message')?.at ?? 0) > toolsLoadedAt;
   const found = await Promise.all((isAnswered ? [] : sources).map((path) => sendable(deps.vault, path, toolsLoadedAt)));
   if (found.includes('private')) throw new OutdatedPrompt();
+}
+
+export function judgeAnswered(turn: Turn, events: readonly ChatEvent[]): Promise<Verdict[]> {
+  let listed: Promise<string[]> | undefined;
+  const privateNow = (): Promise<string[]> => (listed ??= turn.deps.vault.privatePaths());
+  return Promise.all(events.map((event) => new EventCheck(turn, event, privateNow).judged()));
 }
 
 export async function withholdPrivate(turn: Turn): Promise<void> {

@@ -1,5 +1,7 @@
 import type { Change, FileVersions } from '../diff/changes';
+import type { Target } from '../model/connection';
 import type { Answer, Mode } from '../permissions/approval';
+import type { ModelChoice } from '../settings/connection-store';
 import type { Passage } from '../tools/sources';
 import type { ConflictChoices, UndoPlan, UndoResult } from '../undo/checkpoints';
 import type { Draft } from './draft';
@@ -32,6 +34,10 @@ export interface Chat {
   stop(): Promise<Draft[]>;
   answer(questionId: string, answer: Answer): void;
   setMode(mode: Mode): void;
+  /** What answers its next request. Undefined when its connection is gone. */
+  target(): Target | undefined;
+  /** Holds from the next request on, also within a turn. */
+  choose(change: Partial<ModelChoice>): void;
   /** Carries on with the last turn after a failure or a refusal; otherwise asks again for new replies. */
   retry(): Promise<void>;
 

@@ -28,10 +28,18 @@ export type EventBody =
    * Written only just before a request, so that the prefix that earlier signatures cover never changes.
    */
   | { type: 'briefed'; parts: BriefedPart[]; mode: Mode; learnings: string[] }
-  /** `setup` is that of the request; see `ModelRequest`. A reply that broke off has no `stop`. */
-  | { type: 'assistant-message'; id: string; setup: string; content: Block[]; times: BlockTime[]; stop?: StopReason }
-  /** One for each request that began to be answered, also where the reply broke off or was thrown away. */
-  | { type: 'tokens-used'; model: string; usage: Usage; contextTokens?: number }
+  /** `setup` is that of the request; see `ModelRequest`. A reply that broke off has no `stop`. See `destinationOf`. */
+  | {
+      type: 'assistant-message';
+      id: string;
+      setup: string;
+      destination?: string;
+      content: Block[];
+      times: BlockTime[];
+      stop?: StopReason;
+    }
+  /** One for each request that began to be answered, also where the reply broke off or was thrown away. Without `cost`, the list price holds. */
+  | { type: 'tokens-used'; model: string; usage: Usage; contextTokens?: number; cost?: number }
   | { type: 'tool-prepared'; callId: string; summary: string; diffs?: FileDiff[] }
   | { type: 'approval-requested'; callIds: string[]; card: Card['kind'] }
   | { type: 'approval-answered'; callIds: string[]; answer: Answer }
@@ -44,8 +52,8 @@ export type EventBody =
   | { type: 'notice'; notice: Notice }
   /** The API refused the earlier thinking, or what came before it has changed, so it is never sent again. */
   | { type: 'thinking-dropped' }
-  /** For the model, the summary replaces all before it but the messages that it has yet to answer. */
-  | { type: 'compacted'; summary: string }
+  /** For the model, the summary replaces all before it but the messages that it has yet to answer. With `leavesOutFrom`, the id of a turn, it was made for privacy and lacks the replies from there on. */
+  | { type: 'compacted'; summary: string; leavesOutFrom?: string }
   | { type: 'turn-ended'; end: TurnEnd }
   /** Retry. With `afresh` the turn is asked again; otherwise it goes on. */
   | { type: 'turn-resumed'; afresh?: boolean };

@@ -25,16 +25,26 @@ function resultOf({ id, toolset }: Call, finished: EventOf<'tool-finished'> | un
   return { type: 'result', callId: id, toolset, content, failed: finished?.outcome.kind !== 'ran' };
 }
 
+const NO_IMAGE = text('[An image is left out here, because this model takes none.]');
+
+function withoutImages(part: UserPart): UserPart {
+  if (part.type !== 'result') return part.type === 'image' ? NO_IMAGE : part;
+  return { ...part, content: part.content.map((each) => (each.type === 'image' ? NO_IMAGE : each)) };
+}
+
 /** One reply, with the input before it and the results of its calls. */
 interface Step {
   input: UserPart[];
   reply: readonly Block[];
-  setup: string;
+  setup?: string;
   results: Map<string, EventOf<'tool-finished'>>;
 }
 
 /** The messages of the next request. Every call has a result. A longer log begins with the same messages. */
-export function toMessages(events: readonly ChatEvent[], { pdfs }: Pick<ModelCapabilities, 'pdfs'>): Message[] {
+export function toMessages(
+  events: readonly ChatEvent[],
+  { pdfs, images = true }: Pick<ModelCapabilities, 'pdfs'> & Partial<ModelCapabilities>,
+): Message[] {
   const dropped = events.findLastIndex(({ type }) => type === 'thinking-dropped');
   let steps: Step[] = [];
   let input: UserPart[] = [];
@@ -61,7 +71,8 @@ export function toMessages(events: readonly ChatEvent[], { pdfs }: Pick<ModelCap
         break;
       case 'assistant-message': {
         const reply = event.content.filter(({ type }) => index > dropped || type !== 'thinking');
-        steps.push({ input, reply, setup: event.setup, results: new Map() });
+        // Some APIs sign calls too, and without its setup nothing signed of a reply goes back.
+        steps.push({ input, reply, setup: index > dropped ? event.setup : undefined, results: new Map() });
         [input, carried, briefed] = [[], 0, 0];
         break;
       }
@@ -84,7 +95,8 @@ export function toMessages(events: readonly ChatEvent[], { pdfs }: Pick<ModelCap
   }
 
   const messages: Message[] = [];
-  const addInput = (content: UserPart[]): void => {
+  const addInput = (parts: UserPart[]): void => {
+    const content = images ? parts : parts.map(withoutImages);
     const last = messages.at(-1);
     if (last?.role === 'user') last.content.push(...content);
     else if (content.length > 0) messages.push({ role: 'user', content });

@@ -5,13 +5,14 @@ import { changeViews, withRewound, withUndoStates } from './change-views';
 import { startsTurn, type ChatEvent, type EventOf } from './events';
 import { undoStatesIn } from './history';
 import { updateCall, withReply, withStreamingReply, withWorkStopped, type ReplyView } from './items';
-import type { CallView, Notice, ThreadItem, TurnEnd, TurnView } from './view';
+import type { CallView, Notice, ThreadItem, TurnEnd, TurnView, Waiting } from './view';
 
 /** What is on screen but not yet in the log. */
 export interface LiveState {
   reply: ReplyView | null;
   /** Output so far, by call id. */
   progress: Map<string, string>;
+  waiting?: Waiting;
 }
 
 interface Spending {
@@ -97,7 +98,10 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
     case 'assistant-message':
       return { ...turn, items: withReply(turn.items, event) };
     case 'tokens-used':
-      return { ...turn, ...totalSpending([turn, { usage: event.usage, cost: costOf(event.model, event.usage) }]) };
+      return {
+        ...turn,
+        ...totalSpending([turn, { usage: event.usage, cost: event.cost ?? costOf(event.model, event.usage) }]),
+      };
     case 'tool-prepared':
       return update([event.callId], () => ({ summary: event.summary, diffs: event.diffs }));
     case 'approval-requested':
@@ -120,7 +124,11 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
     case 'notice':
       return 'quiet' in event.notice ? turn : notify(event.notice);
     case 'compacted':
-      return notify({ kind: 'compacted', summary: event.summary });
+      return notify({
+        kind: 'compacted',
+        summary: event.summary,
+        ...('leavesOutFrom' in event && { forPrivacy: true }),
+      });
     case 'turn-ended':
       return withEnd(turn, event.end);
     case 'turn-resumed': {

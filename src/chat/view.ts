@@ -55,7 +55,9 @@ export type Notice =
   | { kind: 'mode'; mode: Mode; quiet?: boolean }
   /** What stands above is replaced once what follows is complete. */
   | { kind: 'retried' }
-  | { kind: 'compacted'; summary: string }
+  | { kind: 'compacted'; summary: string; forPrivacy?: boolean }
+  /** The model takes none, so it was sent none. */
+  | { kind: 'no-images' }
   /** The reply hit the output limit and was continued or asked for again. */
   | { kind: 'truncated' }
   /** What a `/command` stood for. */
@@ -120,6 +122,14 @@ export interface TurnView {
   cost: number | null;
 }
 
+/** A request to which no reply has begun. */
+export interface Waiting {
+  since: number;
+  host: string;
+  /** Drops the request and sends it again. */
+  retry: () => void;
+}
+
 export interface ChatView {
   id: string;
   title: string;
@@ -131,6 +141,7 @@ export interface ChatView {
   running: boolean;
   /** The card that waits for an answer. */
   question: Question | null;
+  waiting?: Waiting;
   queued: readonly Draft[];
   /** Tokens in the last request and its reply, against the model's window. */
   context: { used: number; limit: number };

@@ -3,8 +3,8 @@ import { messages } from './messages';
 export const settingsText = messages({
   key: ['API key', 'API キー'],
   keyHint: [
-    'From the Claude Console. Kept in Obsidian’s secret storage on this device, never in the vault.',
-    'Claude Console で発行します。このデバイスの Obsidian のシークレットストレージに保存され、保管庫には入りません。',
+    'From the provider’s console, such as the Claude Console. Kept in Obsidian’s secret storage on this device, never in the vault.',
+    'Claude Console など、各プロバイダーの管理画面で発行します。このデバイスの Obsidian のシークレットストレージに保存され、保管庫には入りません。',
   ],
   test: ['Test connection', '接続をテスト'],
   testing: ['Testing…', 'テスト中…'],

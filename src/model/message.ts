@@ -54,3 +54,11 @@ export const textOf = (blocks: readonly Block[]): string =>
 /** Whether it is more than thinking or white space. */
 export const isSubstantial = (part: Block | UserPart): boolean =>
   part.type === 'text' ? part.text.trim() !== '' : part.type !== 'thinking';
+
+/** The last reply that was made under another setup, or -1. What an API has signed is valid only after it. */
+export const lastSetupChange = (messages: readonly Message[], setup: string | undefined): number =>
+  messages.findLastIndex((message) => message.role === 'assistant' && message.setup !== setup);
+
+/** Begins a result where the server may have no mark for it, so that the model does not take a refusal for a success. */
+export const FAILED_CALL = 'The call failed.\n';
+export const NO_OUTPUT = '(no output)';

@@ -47,6 +47,8 @@ export interface Reply {
   usage: Usage;
   /** The size of the conversation with this reply, where that is not the sum of `usage`: after a web search. */
   contextTokens?: number;
+  /** Dollars, where the server says. */
+  cost?: number;
 }
 
 export type ModelFailure =
@@ -57,6 +59,7 @@ export type ModelFailure =
   | 'too-large'
   | 'context-full'
   | 'thinking-mismatch'
+  | 'no-images'
   | 'web-search-disabled'
   | 'invalid-request'
   | 'bad-address'
@@ -64,6 +67,8 @@ export type ModelFailure =
   | 'rate-limit'
   | 'overloaded'
   | 'server'
+  | 'no-answer'
+  | 'no-connection'
   | 'network';
 
 export class ModelError extends Error {
@@ -78,9 +83,27 @@ export class ModelError extends Error {
   }
 }
 
-export interface Connection {
+export interface Endpoint {
   apiKey: string | null;
   baseUrl: string | null;
+}
+
+/** Dollars per million tokens. */
+export interface Price {
+  input: number;
+  output: number;
+  /** By default, as for input. */
+  cacheRead?: number;
+}
+
+/** What a server lists of a model, or the user has entered. It outranks what is assumed from the id. */
+export interface ModelInfo {
+  id: string;
+  name?: string;
+  contextWindow?: number;
+  maxOutput?: number;
+  images?: boolean;
+  price?: Partial<Price>;
 }
 
 /** Called after every delta with the reply so far. The list is reused between calls. */
@@ -89,7 +112,5 @@ export type OnProgress = (blocks: readonly Block[], usage: Usage) => void;
 export interface Model {
   /** One attempt, with no retry. Rejects with a `ModelError`, or with the signal's reason. */
   stream(request: ModelRequest, onProgress: OnProgress, signal: AbortSignal): Promise<Reply>;
-  listModels(signal: AbortSignal): Promise<{ id: string; name: string }[]>;
-  /** Proves that address, key and model work together, or rejects with a `ModelError`. Sends no note. */
-  test(model: string, signal: AbortSignal): Promise<void>;
+  listModels(signal: AbortSignal): Promise<ModelInfo[]>;
 }

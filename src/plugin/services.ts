@@ -5,7 +5,7 @@ import { createVault } from '../files/obsidian/vault';
 import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
 import { TrustedServers } from '../mcp/trusted-servers';
 import { createMedia } from '../media/obsidian';
-import { createModel } from '../model/anthropic';
+import { connect } from '../model/connect';
 import { PlantedFiles } from '../planted/planted-files';
 import { messageOf } from '../platform/errors';
 import { createSearch } from '../search/obsidian/service';
@@ -40,11 +40,11 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
   const system = createSystem({ vaultRoot: adapter.getBasePath(), configDir });
   const media = createMedia();
   const vault = createVault({ app, system, settings, following: { disk: system.identity, settings } });
-  const model = createModel(system.http, () => {
+  const connectTo: AgentDeps['connect'] = (connection) => {
     // Without readable settings it is not known what is private.
     if (settings.problem) throw new Error(settingsProblemText[settings.problem]());
-    return settings.connection();
-  });
+    return connect(system.http, connection);
+  };
   const planted = new PlantedFiles({ system, vault });
   const search = createSearch({ app, system, settings, vault, media, planted });
   const checkpoints = createCheckpoints({
@@ -59,7 +59,7 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     onError: reportCheckpoints,
   });
   const mcp = new TrustedServers({ settings, system, vault });
-  return { checkpoints, search, mcp, media, model, planted, settings, system, vault };
+  return { checkpoints, search, mcp, media, connect: connectTo, planted, settings, system, vault };
 }
 
 async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void> {

@@ -1,7 +1,9 @@
-import type { Connection, Effort } from '../model/model';
+import type { Effort } from '../model/model';
+import type { Connections } from './connection-store';
 
 /** Travels with the vault, so nothing here can grant a permission or redirect notes. */
 export interface VaultSettings {
+  /** For the first connection, unless this device has chosen one for it. */
   model: string;
   effort: Effort;
   privateFolders: string[];
@@ -20,7 +22,6 @@ export const START_MODES = ['ask', 'auto-edit', 'plan'] as const;
 
 /** Stays on this device, so a synced or cloned vault cannot set it. */
 export interface DeviceSettings {
-  baseUrl: string;
   /** The mode that new chats start in. */
   startMode: (typeof START_MODES)[number];
   /** Folders, or files at the root, where edits are always allowed. */
@@ -46,8 +47,6 @@ export interface SettingsStore {
   readonly problem: 'newer' | 'damaged' | undefined;
   get(): Settings;
   update(change: Partial<Settings>): Promise<void>;
-  /** It has the key only if that was entered for this address. */
-  connection(): Connection;
-  setApiKey(key: string): void;
+  readonly connections: Connections;
   onChange(listener: () => void): () => void;
 }

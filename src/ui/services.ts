@@ -4,6 +4,7 @@ import type { Chats } from '../chat/chats';
 import { type McpProcesses } from '../mcp/processes';
 import type { McpServers } from '../mcp/servers';
 import type { Media } from '../media/media';
+import type { Connection } from '../model/connection';
 import type { Model } from '../model/model';
 import type { Planted } from '../planted/planted';
 import { type ScreenSystem } from '../screen/screen';
@@ -23,7 +24,7 @@ export interface Services {
   search: Search;
   mcp: McpServers;
   media: Media;
-  model: Model;
+  connect: (connection: Connection) => Model;
   planted: Planted;
   settings: SettingsStore;
   system: {

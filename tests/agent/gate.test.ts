@@ -264,8 +264,8 @@ test('private notes reach the model by no tool and no attachment, even in Full a
 
 test('the key is nowhere in the vault', async () => {
   const agent = await scripted();
-  agent.services.settings.setApiKey(agent.api.key!);
-  await agent.services.settings.update({ effort: 'high', baseUrl: agent.api.url });
+  agent.services.settings.connections.update('first', { apiKey: agent.api.key, baseUrl: agent.api.url });
+  await agent.services.settings.update({ effort: 'high' });
   await agent.run('Hello');
   await agent.restart();
   const files = readdirSync(agent.root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());

@@ -388,8 +388,7 @@ test('with no model, search answers, and that turn never reaches a model set up 
   const agent = await openAgent({ '予定.md': '来週の会議は雨で延期' }, { apiKey: undefined, baseUrl: undefined });
   await agent.indexed();
   expect((await agent.run('会議')).items).toMatchObject([{ kind: 'passages', found: { hits: [{ path: '予定.md' }] } }]);
-  agent.services.settings.setApiKey(agent.api.key!);
-  await agent.services.settings.update({ baseUrl: agent.api.url });
+  agent.services.settings.connections.update('first', { apiKey: agent.api.key, baseUrl: agent.api.url });
   agent.api.reply('Hi.');
   await agent.run('Hello');
   expect(agent.sent()).not.toContain('会議');

@@ -48,10 +48,10 @@ test("a gateway and a proxy that sign with one of the operating system's roots a
   Object.assign(tls, { getCACertificates: (store: string) => (store === 'system' ? [company.cert] : []) });
   const [agent, site] = [await openAgent(), await startSite()];
   const apiBehind = async (identity: object) => {
-    await agent.services.settings.update({
+    agent.services.settings.connections.update('first', {
+      apiKey: agent.api.key,
       baseUrl: `https://127.0.0.1:${await secured(Number(new URL(agent.api.url).port), identity)}`,
     });
-    agent.services.settings.setApiKey(agent.api.key!);
   };
 
   const intercepted = await secured(site.port, company);

@@ -16,12 +16,12 @@ import manifest from '../../manifest.json';
 import { buildPlugin } from '../../scripts/build';
 import { App } from '../../scripts/preview/obsidian/app';
 import type { VaultFiles } from '../../scripts/preview/scratch-vault';
-import { openDevice } from '../../scripts/preview/server/device';
+import { type DeviceOptions, openDevice } from '../../scripts/preview/server/device';
 import { openDisk } from '../../scripts/preview/server/disk';
 import { evaluatePlugin } from '../../scripts/preview/shell/plugin-loader';
 import { tempVault } from './temp-vault';
 
-export interface AppOptions {
+export interface AppOptions extends DeviceOptions {
   files?: VaultFiles;
   /** A folder to copy as the vault, such as `sampleVault`. */
   copyOf?: string;
@@ -29,8 +29,6 @@ export interface AppOptions {
   folder?: string;
   plugin?: 'shipped' | (new (...args: any[]) => unknown);
   lang?: 'en' | 'ja';
-  apiKey?: string;
-  baseUrl?: string;
   metadataDelayMs?: number;
 }
 

@@ -66,6 +66,7 @@ export function toApiBlock(block: Block): ApiBlock | undefined {
   const rest = block.payload?.anthropic as Partial<ApiBlock> | undefined;
   if (rest?.type) return rest as ApiBlock;
   if (block.type === 'text') return { type: 'text', text: block.text, ...rest } as ApiBlock;
+  if (block.type === 'thinking' && block.payload && !rest) return undefined;
   if (block.type === 'thinking') return { type: 'thinking', thinking: block.text, ...rest } as ApiBlock;
   if (block.type !== 'call') return undefined;
   const { id, name, input, toolset } = block;

@@ -1,30 +1,34 @@
 import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
-import { Messages } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Models } from '@anthropic-ai/sdk/resources/models';
 import type { Http } from '../../network/http';
 import { fetchOver } from '../../network/fetch';
-import { CLAUDE_API } from '../api-key';
-import { connectionFailure } from '../failures';
-import { type Connection, ModelError } from '../model';
+import { checkedAddress, checkedKey, connectionFailure } from '../failures';
+import { type Endpoint, ModelError } from '../model';
+import { PROVIDERS } from '../providers';
+import { LenientMessages } from './lenient-messages';
+
+/** The longest that a timer can wait. It is `http` that gives up on a silent server. */
+const NO_TIMEOUT = 2 ** 31 - 1;
 
 /** An SDK client that takes nothing from the environment or from profile files: notes go only where the user said. */
 export class Client extends BaseAnthropic {
   // The full client would bring every other endpoint into main.js, at 350 KB.
-  readonly beta = { messages: new Messages(this) };
+  readonly beta = { messages: new LenientMessages(this) };
   readonly models = new Models(this);
 
-  constructor(http: Http, connection: Connection, stallMs: number) {
-    const apiKey = keyOf(connection);
+  constructor(http: Http, endpoint: Endpoint) {
+    const apiKey = checkedKey(endpoint.apiKey);
+    if (!apiKey && !endpoint.baseUrl) throw new ModelError('bad-key', 'No API key is set.', false);
     super({
       apiKey,
       authToken: null,
       webhookKey: null,
-      baseURL: addressOf(connection),
+      baseURL: addressOf(endpoint),
       fetch: fetchOver(http, connectionFailure),
       // The loop retries, where the user can see it.
       maxRetries: 0,
-      timeout: stallMs,
-      streamIdleTimeout: stallMs,
+      timeout: NO_TIMEOUT,
+      streamIdleTimeout: NO_TIMEOUT,
       logLevel: 'off',
       openTelemetry: false,
       dangerouslyAllowBrowser: true,
@@ -41,19 +45,6 @@ export class Client extends BaseAnthropic {
   }
 }
 
-function keyOf({ apiKey, baseUrl }: Connection): string | null {
-  const key = apiKey?.trim() || null;
-  if (!key && !baseUrl?.trim()) throw new ModelError('bad-key', 'No API key is set.', false);
-  // Otherwise building the header fails, with an error that may quote the key.
-  if (key && /[^ -~]/.test(key)) throw new ModelError('bad-key', 'The key holds a character that no key has.', false);
-  return key;
-}
-
 /** Servers often give their address with `/v1`, which the SDK adds again. */
-function addressOf({ baseUrl }: Connection): string {
-  const address = baseUrl?.trim() || CLAUDE_API;
-  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
-    throw new ModelError('bad-address', 'The base address must be a URL that starts with http:// or https://.', false);
-  }
-  return address.replace(/(\/v1(\/messages)?)?\/*$/, '');
-}
+const addressOf = ({ baseUrl }: Endpoint): string =>
+  checkedAddress(baseUrl || PROVIDERS.anthropic.address).replace(/(\/v1(\/messages)?)?\/*$/, '');

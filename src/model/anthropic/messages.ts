@@ -1,7 +1,15 @@
 /** What the API accepts of a conversation. With the same setup, a longer one begins with the same messages. */
 import type { BetaContentBlockParam as Param } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { ModelCapabilities } from '../catalogue';
-import { isSubstantial, type Message, type Result, type UserPart } from '../message';
+import {
+  FAILED_CALL,
+  isSubstantial,
+  lastSetupChange,
+  type Message,
+  NO_OUTPUT,
+  type Result,
+  type UserPart,
+} from '../message';
 import { toApiBlock, type ApiBlock } from './blocks';
 
 export interface ApiMessage {
@@ -16,12 +24,12 @@ const text = (value: string): Param => ({ type: 'text', text: value });
 
 function resultParam({ callId, toolset, content, failed }: Result, offered: Offered): Param {
   const parts = userParams(failed ? content.filter(({ type }) => type === 'text') : content, offered);
-  // Some servers ignore `is_error`, and the model must not take a refusal for a success.
-  if (failed && !offered.native) parts.unshift(text('The call failed.\n'));
+  // Some servers ignore `is_error`.
+  if (failed && !offered.native) parts.unshift(text(FAILED_CALL));
   return {
     type: 'tool_result',
     tool_use_id: callId,
-    content: parts.length > 0 ? parts : [text('(no output)')],
+    content: parts.length > 0 ? parts : [text(NO_OUTPUT)],
     ...(failed && { is_error: true }),
     ...(toolset && offered.computer && { toolset_name: toolset }),
   } as Param;
@@ -68,7 +76,7 @@ function tidied(blocks: readonly Param[]): Param[] {
 
 export function toApiMessages(messages: readonly Message[], setup: string | undefined, offered: Offered): ApiMessage[] {
   // A signature covers the setup and all earlier messages, so thinking is valid only since the setup last changed.
-  const lastChange = messages.findLastIndex((message) => message.role === 'assistant' && message.setup !== setup);
+  const lastChange = lastSetupChange(messages, setup);
   const converted = messages.map(({ role, content }, index): ApiMessage => {
     if (role === 'user') return { role, content: userParams(content, offered) };
     const valid = content.filter(({ type }) => index > lastChange || type !== 'thinking');

@@ -1,5 +1,5 @@
 import type { BetaToolUnion, MessageCreateParamsBase } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { type ModelCapabilities, capabilitiesOf } from '../catalogue';
+import { type ModelCapabilities, capabilitiesOf, effortFor } from '../catalogue';
 import type { Effort, ModelRequest, ToolSpec } from '../model';
 import { type ApiMessage, toApiMessages } from './messages';
 
@@ -39,9 +39,13 @@ export function paramsOf(request: ModelRequest): Params {
   };
 }
 
-function thinkingOf({ thinking }: ModelCapabilities, effort: Effort, maxTokens: number): Partial<Params> {
+function thinkingOf(capabilities: ModelCapabilities, effort: Effort, maxTokens: number): Partial<Params> {
+  const { thinking } = capabilities;
   if (thinking === 'adaptive')
-    return { thinking: { type: 'adaptive', display: 'summarized' }, output_config: { effort } };
+    return {
+      thinking: { type: 'adaptive', display: 'summarized' },
+      output_config: { effort: effortFor(capabilities, effort) },
+    };
   // Thinking counts towards the limit, so half is kept for the answer.
   const budget = Math.min(BUDGETS[effort], Math.floor(maxTokens / 2));
   return thinking === 'budget' && budget >= MIN_BUDGET ? { thinking: { type: 'enabled', budget_tokens: budget } } : {};

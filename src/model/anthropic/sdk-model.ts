@@ -1,11 +1,12 @@
 import type { BetaMessageStream } from '@anthropic-ai/sdk/lib/BetaMessageStream';
 import type { BetaMessage, BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Http } from '../../network/http';
-import { type Block, userSays } from '../message';
+import { notTheApi } from '../failures';
+import type { Block } from '../message';
 import {
-  type Connection,
+  type Endpoint,
   type Model,
-  type ModelRequest,
+  type ModelInfo,
   type OnProgress,
   type Reply,
   type Usage,
@@ -13,23 +14,13 @@ import {
 } from '../model';
 import { fromApiBlock, fromApiStop } from './blocks';
 import { Client } from './client';
-import { classify, notTheApi } from './failures';
+import { classify } from './failures';
 import { paramsOf } from './params';
 
-const CONNECTION_TEST: Omit<ModelRequest, 'model'> = {
-  effort: 'low',
-  system: '',
-  tools: [],
-  webSearch: false,
-  maxTokens: 16,
-  messages: [userSays('Say OK.')],
-};
-
-export function sdkModel(http: Http, connection: () => Connection, stallMs: number): Model {
+export function sdkModel(http: Http, endpoint: Endpoint): Model {
   async function attempt<T>(signal: AbortSignal, call: (client: Client) => Promise<T>): Promise<T> {
-    const current = connection();
     try {
-      return await call(new Client(http, current, stallMs));
+      return await call(new Client(http, endpoint));
     } catch (error) {
       signal.throwIfAborted();
       throw classify(error);
@@ -44,10 +35,6 @@ export function sdkModel(http: Http, connection: () => Connection, stallMs: numb
   return {
     stream,
     listModels: (signal) => attempt(signal, (client) => listModels(client, signal)),
-    // Only a real message shows that billing and the organisation's settings allow this model.
-    async test(model, signal) {
-      await stream({ ...CONNECTION_TEST, model }, () => {}, signal);
-    },
   };
 }
 
@@ -116,7 +103,7 @@ function replyOf({ content, stop_reason, stop_details, usage }: BetaMessage, fir
   };
 }
 
-async function listModels(client: Client, signal: AbortSignal): Promise<{ id: string; name: string }[]> {
+async function listModels(client: Client, signal: AbortSignal): Promise<ModelInfo[]> {
   const request = client.models.list({ limit: 1000 }, { signal });
   const response = await request.asResponse();
   if (!response.headers.get('content-type')?.includes('json')) throw notTheApi();

@@ -1,17 +1,13 @@
 import type { Plugin } from 'obsidian';
-import { awaitsAddress, CLAUDE_API } from '../../model/api-key';
 import { DEFAULT_MODEL } from '../../model/catalogue';
-import { EFFORTS, type Connection } from '../../model/model';
+import { EFFORTS } from '../../model/model';
 import { isRecord } from '../../platform/is-record';
 import { Listeners } from '../../platform/listeners';
 import { type DeviceSettings, type Settings, type SettingsStore, START_MODES, type VaultSettings } from '../settings';
+import { ObsidianConnections } from './connections';
 
 const FORMAT = 1;
-const KEY_SECRET = 'consilience-api-key';
-/** The origin that the key was entered for. */
-const KEY_ORIGIN_SECRET = 'consilience-api-key-origin';
 const MCP_SECRET = 'consilience-mcp-servers';
-const ADDRESS_ITEM = 'consilience-base-url';
 const DEVICE_ITEM = 'consilience-device';
 /** The vault's settings while `data.json` is being written, which a full disk or a crash can cut short. */
 const UNSAVED_ITEM = 'consilience-unsaved';
@@ -31,7 +27,7 @@ const VAULT_DEFAULTS: VaultSettings = {
   pauseAfterCost: 5,
 };
 
-const DEVICE_DEFAULTS: Omit<DeviceSettings, 'baseUrl' | 'mcpConfig'> = {
+const DEVICE_DEFAULTS: Omit<DeviceSettings, 'mcpConfig'> = {
   startMode: 'ask',
   editRules: [],
   lostFolders: [],
@@ -80,17 +76,23 @@ function pathsLeft(known: unknown, { keptPrivate }: VaultSettings): string[] {
   return keptPrivate.some((path) => !before.has(path)) ? [...before].filter((path) => !now.has(path)) : [];
 }
 
-const originOf = (baseUrl: string): string => (URL.canParse(baseUrl) ? new URL(baseUrl).origin : baseUrl || CLAUDE_API);
-
 const touches = (change: object, group: object): boolean => Object.keys(change).some((key) => key in group);
 
 export class ObsidianSettings implements SettingsStore {
   problem: SettingsStore['problem'];
-  private current: Settings = { ...VAULT_DEFAULTS, ...DEVICE_DEFAULTS, baseUrl: '', mcpConfig: '' };
+  private current: Settings = { ...VAULT_DEFAULTS, ...DEVICE_DEFAULTS, mcpConfig: '' };
   private saving = Promise.resolve();
   private readonly listeners = new Listeners();
 
-  constructor(private readonly plugin: Plugin) {}
+  readonly connections: ObsidianConnections;
+
+  constructor(private readonly plugin: Plugin) {
+    this.connections = new ObsidianConnections(
+      plugin.app,
+      () => this.current.model,
+      () => this.listeners.emit(),
+    );
+  }
 
   readonly onChange = this.listeners.subscribe;
 
@@ -100,7 +102,6 @@ export class ObsidianSettings implements SettingsStore {
     const unsaved: unknown = app.loadLocalStorage(UNSAVED_ITEM);
     const data = isRecord(unsaved) && !isNewer(saved) ? withPrivacyOf(saved, unsaved) : saved;
     const device: unknown = app.loadLocalStorage(DEVICE_ITEM);
-    const address: unknown = app.loadLocalStorage(ADDRESS_ITEM);
     // Falling back to no private folders would send them to the model, so that damage is always reported.
     const damaged = isRecord(data)
       ? PRIVACY_LISTS.some((key) => key in data && !fits(key, data[key], []))
@@ -109,12 +110,12 @@ export class ObsidianSettings implements SettingsStore {
     this.current = {
       ...withDefaults(VAULT_DEFAULTS, data),
       ...withDefaults(DEVICE_DEFAULTS, device),
-      baseUrl: typeof address === 'string' ? address : '',
       mcpConfig: app.secretStorage.getSecret(MCP_SECRET) ?? '',
     };
     const left = pathsLeft(app.loadLocalStorage(KEPT_ITEM), this.current);
     if (left.length > 0) await this.update({ heldBack: [...new Set([...this.current.heldBack, ...left])] });
     if (!this.problem) app.saveLocalStorage(KEPT_ITEM, this.current.keptPrivate);
+    if (!this.problem) this.connections.load();
     this.listeners.emit();
     // If the disk is still full, the next start tries again.
     if (isRecord(unsaved) && !this.problem) await this.saveSynced().catch(() => {});
@@ -127,40 +128,14 @@ export class ObsidianSettings implements SettingsStore {
   async update(change: Partial<Settings>): Promise<void> {
     const { app } = this.plugin;
     const next = { ...this.current, ...change };
-    if ('baseUrl' in change) this.bindKey(next.baseUrl.trim());
     const [synced, device] = [withDefaults(VAULT_DEFAULTS, next), withDefaults(DEVICE_DEFAULTS, next)];
-    this.current = { ...synced, ...device, baseUrl: next.baseUrl.trim(), mcpConfig: next.mcpConfig };
+    this.current = { ...synced, ...device, mcpConfig: next.mcpConfig };
     if (this.problem === 'damaged' && change.privateFolders) this.problem = undefined;
     this.listeners.emit();
     if (this.problem === 'newer') return;
-    if ('baseUrl' in change) app.saveLocalStorage(ADDRESS_ITEM, this.current.baseUrl || null);
     if ('mcpConfig' in change) app.secretStorage.setSecret(MCP_SECRET, next.mcpConfig);
     if (touches(change, device)) app.saveLocalStorage(DEVICE_ITEM, { format: FORMAT, ...device });
     if (touches(change, synced) && !this.problem) await this.saveSynced();
-  }
-
-  connection(): Connection {
-    const { secretStorage } = this.plugin.app;
-    const { baseUrl } = this.current;
-    const isForHere = this.keyOrigin() === originOf(baseUrl);
-    return { apiKey: (isForHere && secretStorage.getSecret(KEY_SECRET)) || null, baseUrl: baseUrl || null };
-  }
-
-  setApiKey(key: string): void {
-    const { secretStorage } = this.plugin.app;
-    secretStorage.setSecret(KEY_SECRET, key.trim());
-    secretStorage.setSecret(KEY_ORIGIN_SECRET, originOf(this.current.baseUrl));
-    this.listeners.emit();
-  }
-
-  /** A key that was stored without its origin is for the address that is set. */
-  private keyOrigin(): string {
-    return this.plugin.app.secretStorage.getSecret(KEY_ORIGIN_SECRET) || originOf(this.current.baseUrl);
-  }
-
-  private bindKey(nextUrl: string): void {
-    const origin = awaitsAddress(this.connection()) ? originOf(nextUrl) : this.keyOrigin();
-    this.plugin.app.secretStorage.setSecret(KEY_ORIGIN_SECRET, origin);
   }
 
   /** One write at a time, so that an earlier one cannot land last. */

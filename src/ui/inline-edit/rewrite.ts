@@ -1,9 +1,11 @@
 import type { TFile } from 'obsidian';
 import { inlineEdit } from '../../i18n/inline-edit';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
+import { isSetUp } from '../../model/connection';
 import { textOf, userSays } from '../../model/message';
 import { ModelError } from '../../model/model';
 import { sendable } from '../../privacy/sendable';
+import { defaultTarget } from '../../settings/connections';
 import type { Services } from '../services';
 
 export interface Excerpt {
@@ -38,8 +40,7 @@ export async function checkSendable({ vault, settings }: Services, file: TFile, 
   if (place === 'private') throw new Error(inlineEdit.private());
   if (place === 'lost') throw new Error(inlineEdit.gone());
   if (length > MAX_SELECTION) throw new Error(inlineEdit.tooLong({ limit: MAX_SELECTION.toLocaleString() }));
-  const { apiKey, baseUrl } = settings.connection();
-  if (!apiKey && !baseUrl) throw new Error(inlineEdit.noModel());
+  if (!isSetUp(settings.connections.preferred())) throw new Error(inlineEdit.noModel());
 }
 
 function promptFor({ file, before, selection, after }: Excerpt, instruction: string): string {
@@ -68,10 +69,11 @@ export async function rewrite(
   signal: AbortSignal,
 ): Promise<string> {
   await checkSendable(services, excerpt.file, excerpt.selection.length);
-  const { model, effort } = services.settings.get();
+  const { connection, model, effort } = defaultTarget(services.settings);
   const messages = [userSays(promptFor(excerpt, instruction))];
   const request = { model, effort, system: SYSTEM, tools: [], webSearch: false, maxTokens: MAX_TOKENS, messages };
-  const { blocks, stop } = await services.model
+  const { blocks, stop } = await services
+    .connect(connection)
     .stream(request, (partial) => onText(textOf(partial)), signal)
     .catch((cause: unknown) => {
       if (!(cause instanceof ModelError)) throw cause;

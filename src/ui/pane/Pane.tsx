@@ -16,6 +16,8 @@ import { Meter } from '../composer/Meter';
 import { Queue } from '../composer/Queue';
 import { useServices, mount } from '../context';
 import { History } from '../history/History';
+import { ModelBar } from '../models/ModelBar';
+import { SilentServer } from '../models/SilentServer';
 import { PlantedNotice } from '../planted-files/Planted';
 import { HeldBack } from '../privacy/HeldBack';
 import { UnappliedRewordings } from '../review/UnappliedRewordings';
@@ -84,10 +86,12 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
             <ApprovalCard question={question} mode={view.mode} />
           </ErrorBoundary>
         )}
+        {view.waiting && <SilentServer waiting={view.waiting} />}
         <Queue drafts={view.queued} />
         <Composer mode={view.mode} running={running} readOnly={problem?.kind === 'newer'}>
           <Meter context={view.context} usage={view.usage} cost={view.cost} />
         </Composer>
+        <ModelBar chat={chat} />
       </div>
       <div class="csl-unseen" role="status">
         {question ? paneText.statusWaiting() : running && paneText.statusWorking()}

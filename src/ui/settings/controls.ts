@@ -1,15 +1,18 @@
 import type { Setting } from 'obsidian';
 import type { Services } from '../services';
-import { address, key, model } from './connection';
+import { address, connection, key } from './connection';
 import { mcp } from './mcp';
+import { limits, model } from './model';
 import { keptPrivate, pause, privateFolders, rules, sandbox, screen, startMode, webSearch } from './permissions';
 import { checkpoints, folder } from './storage';
 
 /** Each fills a named row. None may resolve with the `Setting`, whose `then` would make the promise loop for ever. */
 export const CONTROLS = {
+  connection,
   key,
   address,
   model,
+  limits,
   startMode,
   privateFolders,
   keptPrivate,

@@ -1,4 +1,5 @@
 import { type Plugin, PluginSettingTab, type Setting, type SettingDefinitionGroup, SettingGroup } from 'obsidian';
+import { connectionText } from '../../i18n/connections';
 import { mcpText } from '../../i18n/mcp';
 import { privacyText } from '../../i18n/privacy';
 import { settingsText as text } from '../../i18n/settings';
@@ -14,9 +15,11 @@ type Row = [control: keyof typeof CONTROLS, name: Text, hint?: Text];
 const SECTIONS: { heading?: Text; rows: Row[] }[] = [
   {
     rows: [
+      ['connection', connectionText.connection, connectionText.connectionHint],
       ['key', text.key, text.keyHint],
       ['address', text.address, text.addressHint],
       ['model', text.model, text.modelHint],
+      ['limits', connectionText.limits, connectionText.limitsHint],
     ],
   },
   {

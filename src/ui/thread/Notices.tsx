@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import type { Notice, TurnEnd } from '../../chat/view';
 import { modeText } from '../../i18n/composer';
 import { describeError } from '../../i18n/errors';
+import { connectionText } from '../../i18n/connections';
 import { noticeText, threadText } from '../../i18n/thread';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
 import { showErrors } from '../base/show-errors';
@@ -29,7 +30,10 @@ export function NoticeItem({ notice }: { notice: Notice }): JSX.Element {
       return <Remark icon="shield">{noticeText.mode({ mode: modeText[notice.mode]() })}</Remark>;
     case 'compacted':
       return (
-        <Chip icon="fold-vertical" label={noticeText.compacted()}>
+        <Chip
+          icon={notice.forPrivacy ? 'lock' : 'fold-vertical'}
+          label={notice.forPrivacy ? connectionText.leftOut() : noticeText.compacted()}
+        >
           {() => <Markdown text={notice.summary} />}
         </Chip>
       );
@@ -45,6 +49,8 @@ export function NoticeItem({ notice }: { notice: Notice }): JSX.Element {
       );
     case 'unknown-command':
       return <Remark icon="square-slash">{noticeText.unknownCommand(notice)}</Remark>;
+    case 'no-images':
+      return <Remark icon="image-off">{connectionText.noImages()}</Remark>;
     case 'truncated':
       return <Remark icon="scissors">{noticeText.truncated()}</Remark>;
     case 'undone':
@@ -80,7 +86,16 @@ export function SettingsButton(): JSX.Element | null {
   );
 }
 
-const FIXED_IN_SETTINGS = ['bad-key', 'forbidden', 'unknown-model', 'web-search-disabled', 'bad-address', 'network'];
+const FIXED_IN_SETTINGS = [
+  'bad-key',
+  'forbidden',
+  'unknown-model',
+  'web-search-disabled',
+  'bad-address',
+  'no-answer',
+  'no-connection',
+  'network',
+];
 
 /** Why a turn ended, unless it simply finished, and what to do next. */
 export function TurnEndNotice({ end, canRetry }: { end: TurnEnd; canRetry: boolean }): JSX.Element | null {

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { threadText } from '../../i18n/thread';
+import { hasModel } from '../../settings/connections';
 import { useRedraw } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { useServices } from '../context';
@@ -20,14 +21,13 @@ export function Welcome(): JSX.Element {
   const pane = usePane();
   const redraw = useRedraw();
   useLayoutEffect(() => settings.onChange(redraw), [settings]);
-  const { apiKey, baseUrl } = settings.connection();
-  const hasModel = Boolean(apiKey || baseUrl);
+  const isReady = hasModel(settings);
   return (
     <div class="csl-welcome">
       <Icon name={CHAT_ICON} />
       <div class="csl-welcome-title">{threadText.emptyTitle()}</div>
-      <p>{hasModel ? threadText.emptyBody() : threadText.noModel()}</p>
-      {hasModel ? (
+      <p>{isReady ? threadText.emptyBody() : threadText.noModel()}</p>
+      {isReady ? (
         <div class="csl-starters">
           {STARTERS.map(({ icon, text }) => (
             <button

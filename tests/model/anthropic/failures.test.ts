@@ -1,7 +1,7 @@
-import { createModel } from '../../../src/model/anthropic';
+import { connect as connectTo, testModel } from '../../../src/model/connect';
 import { ModelError } from '../../../src/model/model';
 import { brokenToolUse, drop, endEarly, errorEvent, httpError, stall, text, thinking } from '../../support/fake-api';
-import { connect, never, request } from './harness';
+import { CLAUDE, connect, never, request } from './harness';
 
 const page = { body: '<html><body>Welcome</body></html>', headers: { 'content-type': 'text/html' } };
 
@@ -50,12 +50,12 @@ test.each([
 });
 
 test.each([
-  ['before the headers', stall()],
-  ['midway', text('Half', stall())],
-])('a stall %s is given up on', async (_, script) => {
+  ['before the headers', stall(), { failure: 'no-answer', retryable: false }],
+  ['midway', text('Half', stall()), { failure: 'network', retryable: true }],
+])('a stall %s is given up on', async (_, script, error) => {
   const { api, ask } = await connect({ stallMs: 500 });
   api.reply(script);
-  await expect(ask()).rejects.toMatchObject({ failure: 'network', retryable: true });
+  await expect(ask()).rejects.toMatchObject(error);
   await Promise.all(api.requests.map(({ closed }) => closed));
 });
 
@@ -67,7 +67,7 @@ test('retry-after is passed on', async () => {
 
 test("the API's own refusals are told apart", async () => {
   const { api, ask, model, connection } = await connect({ contextLimit: 1000 });
-  await expect(model.test('claude-none', never)).rejects.toMatchObject({ failure: 'unknown-model' });
+  await expect(testModel(model, 'claude-none', never)).rejects.toMatchObject({ failure: 'unknown-model' });
   await expect(ask({ system: 'word '.repeat(1000) })).rejects.toMatchObject({ failure: 'context-full' });
 
   api.reply(thinking('Hm.'), 'OK');
@@ -96,7 +96,7 @@ test.each([
   [{ apiKey: 'secret', baseUrl: 'http://' }, 'bad-address'],
 ])('%j is refused before anything is sent', async (connection, failure) => {
   const http = { request: jest.fn() };
-  const error = await createModel(http, () => connection)
+  const error = await connectTo(http, { ...CLAUDE, ...connection })
     .listModels(never)
     .catch((error) => error);
   expect(error.failure).toBe(failure);

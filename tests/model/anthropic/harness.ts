@@ -1,9 +1,23 @@
-import { createModel } from '../../../src/model/anthropic';
 import { DEFAULT_MODEL } from '../../../src/model/catalogue';
+import { connect as connectTo } from '../../../src/model/connect';
+import type { Connection } from '../../../src/model/connection';
 import { userSays } from '../../../src/model/message';
-import type { Connection, ModelRequest } from '../../../src/model/model';
+import type { ModelRequest } from '../../../src/model/model';
 import { createHttp } from '../../../src/network/node/http';
 import { type FakeApi, type FakeApiOptions, startFakeApi } from '../../support/fake-api';
+
+// The plugin takes its timers from the window.
+Object.assign(globalThis, { window: globalThis });
+
+export const CLAUDE: Connection = {
+  id: 'first',
+  provider: 'anthropic',
+  api: 'messages',
+  apiKey: null,
+  baseUrl: null,
+  model: '',
+  models: [],
+};
 
 export const never = new AbortController().signal;
 
@@ -32,8 +46,8 @@ export async function connect({ stallMs, ...options }: FakeApiOptions & { stallM
   const api = await startFakeApi({ localModels: ['qwen3'], ...options });
   const http = createHttp();
   open.push({ api, http });
-  const connection: Connection = { apiKey: api.key || null, baseUrl: api.url };
-  const model = createModel(http, () => connection, stallMs);
+  const connection: Connection = { ...CLAUDE, apiKey: api.key || null, baseUrl: api.url };
+  const model = connectTo(http, connection, stallMs);
   const ask = (fields?: Partial<ModelRequest>) => model.stream(request(fields), () => {}, never);
   return { api, connection, model, ask };
 }

@@ -1,3 +1,4 @@
+import { testModel } from '../../../src/model/connect';
 import { KNOWN_MODELS } from '../../../src/model/catalogue';
 import { userSays, type Block, type Message } from '../../../src/model/message';
 import {
@@ -82,7 +83,7 @@ test.each([...KNOWN_MODELS.map(({ id }) => id), 'qwen3'])(
       textOnly: true,
       messages: [hello, { role: 'assistant', content: blocks }, answers(blocks)],
     });
-    await model.test(id, never);
+    await testModel(model, id, never);
     expect(api.requests).toHaveLength(3);
     expect(api.requests[1].toolResults[0].text).toContain('雨で延期');
   },

@@ -8,7 +8,8 @@ import { type Block, type Json, newId } from './wire';
 /** What is sent, in order: whole events, text still to be cut into deltas, and controls. */
 export type Step =
   | { kind: 'event'; event: Json }
-  | { kind: 'deltas'; index: number; type: string; field: string; text: string }
+  | { kind: 'slices'; text: string; event: (slice: string) => Json }
+  | { kind: 'recorded'; sse: string }
   | Control;
 
 interface Context {
@@ -78,7 +79,11 @@ function impliedStop(content: Block[]) {
 /** The finished block, the fields that are empty when it starts, and what fills them. */
 function composeBlock(part: Content, context: Context): { block: Block; empty?: Json; body?: Step[] } {
   const { request, model, positions, index } = context;
-  const deltas = (type: string, field: string, text: string): Step => ({ kind: 'deltas', index, type, field, text });
+  const deltas = (type: string, field: string, text: string): Step => ({
+    kind: 'slices',
+    text,
+    event: (slice) => ({ type: 'content_block_delta', index, delta: { type, [field]: slice } }),
+  });
   const delta = (fields: Json) => event('content_block_delta', { index, delta: fields });
   const call = (block: Block, json: string) => ({
     block,

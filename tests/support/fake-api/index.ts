@@ -31,6 +31,8 @@
  *          toolNames, wire, closed }; await api.request(n) for the nth, from 0; api.lastRequest;
  *          api.rejections: { status, message }; api.unplayed: replies still queued
  * Options  startFakeApi({ key: null, localModels: ['qwen3'], contextLimit: 5000 }); api.contextLimit can be set later.
+ * OpenAI   The same server and scripts answer Chat Completions and Responses, by the rules of
+ *          startFakeApi({ provider: 'gemini' }). A request's `sent` is then its own body, and `body` the equivalent.
  *
  * Tokens are estimated as a quarter of the UTF-8 bytes. Cache entries do not expire.
  */

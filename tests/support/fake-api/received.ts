@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { InputUsage } from './cache';
-import { type Block, type Body, blocksOf, withNested } from './wire';
+import { type Block, type Body, blocksOf, type Json, withNested } from './wire';
 
 export interface ToolResult {
   id: string;
@@ -30,11 +30,13 @@ export class ReceivedRequest {
     readonly usage: InputUsage,
     /** Settles when the response is over, or the client has hung up. */
     readonly closed: Promise<void>,
+    /** The body as it was sent. For the OpenAI-style APIs, `body` is its equivalent in the Messages API. */
+    readonly sent: Json = body,
   ) {}
 
   /** The whole body as text, to check what did or did not reach the model. */
   get wire() {
-    return JSON.stringify(this.body);
+    return JSON.stringify(this.sent);
   }
 
   get system() {

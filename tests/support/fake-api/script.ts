@@ -18,6 +18,9 @@ export type Control =
   | { kind: 'drop' }
   | { kind: 'end-early' };
 
+const CONTROL_KINDS = ['hold', 'wait', 'pace', 'error-event', 'drop', 'end-early'];
+export const isControl = (part: { kind: string }): part is Control => CONTROL_KINDS.includes(part.kind);
+
 export type Citation = { kind: 'cite-web'; url: string; title: string; citedText: string };
 
 /** Pages found, or an error code such as `max_uses_exceeded`. */

@@ -9,7 +9,7 @@ export function sendJson(response: ServerResponse, status: number, body: Json | 
 }
 
 /** Plays the steps until they end, one of them breaks the response, or the client hangs up. */
-export async function sendSteps(response: ServerResponse, steps: (Step | { kind: 'recorded'; sse: string })[]) {
+export async function sendSteps(response: ServerResponse, steps: Step[]) {
   let pace: { chars: number; ms: number } | undefined;
   let flushed: Promise<unknown> = Promise.resolve();
   const write = (chunk: string | Buffer) => {
@@ -17,7 +17,8 @@ export async function sendSteps(response: ServerResponse, steps: (Step | { kind:
       response.writeHead(200, { 'content-type': 'text/event-stream', 'request-id': 'req_fake' });
     flushed = new Promise((resolve) => response.write(chunk, resolve));
   };
-  const emit = (event: Json) => write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+  const emit = (event: Json) =>
+    write(`${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
   const inSlices = async (length: number, size: number, send: (from: number, to: number) => void) => {
     for (let from = 0; from < length && !response.destroyed; from += size) {
       send(from, from + size);
@@ -31,12 +32,11 @@ export async function sendSteps(response: ServerResponse, steps: (Step | { kind:
     else if (step.kind === 'pace') pace = step;
     else if (step.kind === 'wait') await sleep(step.ms, null, { ref: false });
     else if (step.kind === 'hold') await flushed.then(() => step.pass());
-    else if (step.kind === 'deltas') {
+    else if (step.kind === 'slices') {
       const chars = [...step.text];
-      await inSlices(chars.length, pace?.chars ?? Math.max(16, Math.ceil(chars.length / 200)), (from, to) => {
-        const delta = { type: step.type, [step.field]: chars.slice(from, to).join('') };
-        emit({ type: 'content_block_delta', index: step.index, delta });
-      });
+      await inSlices(chars.length, pace?.chars ?? Math.max(16, Math.ceil(chars.length / 200)), (from, to) =>
+        emit(step.event(chars.slice(from, to).join(''))),
+      );
     } else if (step.kind === 'recorded') {
       const bytes = Buffer.from(step.sse);
       await inSlices(bytes.length, pace?.chars ?? bytes.length, (from, to) => write(bytes.subarray(from, to)));

@@ -1,18 +1,21 @@
 import { EventEmitter, once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { createPromptCache } from './cache';
-import { compose } from './compose';
+import { createPromptCache, type InputUsage } from './cache';
+import { compose, type Step } from './compose';
 import { CLAUDE_MODELS, type FakeModel, localModel, modelInfo } from './models';
-import type { Position } from './prompt';
+import { chat } from './openai/chat';
+import { checkPairs, type Dialect, type FakeProvider } from './openai/dialect';
+import { responses } from './openai/responses';
 import { ReceivedRequest } from './received';
-import { partsOf, type Script } from './script';
+import { type Part, partsOf, type Script } from './script';
 import { sendJson, sendSteps } from './send';
 import { opaquePartsOf } from './signatures';
 import { createValidator } from './validate';
-import { errorBody, Rejection, rejectIf } from './wire';
+import { errorBody, type Json, Rejection, rejectIf } from './wire';
 
 const MAX_REQUEST_BYTES = 32_000_000;
+const DIALECTS: Record<string, Dialect> = { 'POST /v1/chat/completions': chat, 'POST /v1/responses': responses };
 
 export interface FakeApiOptions {
   /** The one key that is accepted, or null to need none. */
@@ -21,6 +24,8 @@ export interface FakeApiOptions {
   localModels?: string[];
   /** Prompt tokens above which a request is too long. By default, the model's own limit. */
   contextLimit?: number;
+  /** Whose rules Chat Completions follows. */
+  provider?: FakeProvider;
 }
 
 export async function startFakeApi(options: FakeApiOptions = {}) {
@@ -32,6 +37,7 @@ export class FakeApi {
   /** Empty when none is needed. */
   readonly key: string;
   contextLimit: number | undefined;
+  private readonly provider: FakeProvider;
   readonly requests: ReceivedRequest[] = [];
   readonly rejections: { status: number; message: string }[] = [];
 
@@ -47,7 +53,8 @@ export class FakeApi {
     this.route(request, response).catch((error) => this.refuse(response, error));
   });
 
-  constructor({ key = 'sk-fake-test-key', localModels = [], contextLimit }: FakeApiOptions) {
+  constructor({ key = 'sk-fake-test-key', localModels = [], contextLimit, provider = 'local' }: FakeApiOptions) {
+    this.provider = provider;
     this.key = key ?? '';
     this.contextLimit = contextLimit;
     this.models = [...CLAUDE_MODELS, ...localModels.map(localModel)];
@@ -113,25 +120,48 @@ export class FakeApi {
       throw new Rejection(401, 'invalid API key');
     }
     if (bytes.length > MAX_REQUEST_BYTES) throw new Rejection(413, 'Request exceeds the maximum size');
-    rejectIf(!headers['anthropic-version'], 'anthropic-version: header is required');
 
     const route = `${request.method} ${request.url!.split('?')[0]}`;
     if (route === 'GET /v1/models') {
       const data = this.models.map(modelInfo);
       return sendJson(response, 200, { data, has_more: false, first_id: data[0]!.id, last_id: data.at(-1)!.id });
     }
+    const dialect = DIALECTS[route];
+    if (dialect) {
+      const sent = JSON.parse(bytes.toString());
+      const { body, inputTokens } = this.readOpenAi(dialect, sent);
+      const usage = { input_tokens: inputTokens } as InputUsage;
+      return this.answer(new ReceivedRequest(body, headers, receivedAt, usage, closed, sent), response, (parts) =>
+        dialect.steps(parts, { model: body.model, inputTokens }, this.provider),
+      );
+    }
     if (route !== 'POST /v1/messages') throw new Rejection(404, `Not found: ${route}`);
+    rejectIf(!headers['anthropic-version'], 'anthropic-version: header is required');
 
     const betas = String(headers['anthropic-beta'] ?? '').split(/\s*,\s*/);
     const { body, model, positions, breakpoints } = this.validate(bytes.toString(), betas, this.contextLimit);
     const usage = this.account(body, model, positions, breakpoints);
     const received = new ReceivedRequest(body, headers, receivedAt, usage, closed);
-    this.requests.push(received);
-    this.arrivals.emit('request');
-    await this.answer(received, model, positions, response);
+    await this.answer(received, response, (parts) => {
+      const { message, steps } = compose(parts, received, model, positions);
+      return body.stream ? steps : message;
+    });
   }
 
-  private async answer(request: ReceivedRequest, model: FakeModel, positions: Position[], response: ServerResponse) {
+  private readOpenAi(dialect: Dialect, sent: Json) {
+    const model = this.models.find(({ id }) => id === sent.model);
+    if (!model) throw new Rejection(404, `The model ${sent.model} does not exist`);
+    const body = dialect.read(sent, this.provider);
+    checkPairs(body);
+    const inputTokens = Math.ceil(Buffer.byteLength(JSON.stringify(body)) / 4);
+    const limit = this.contextLimit ?? model.context;
+    rejectIf(inputTokens > limit, `This model's maximum context length is ${limit} tokens`);
+    return { body, inputTokens };
+  }
+
+  private async answer(request: ReceivedRequest, response: ServerResponse, composed: (parts: Part[]) => Step[] | Json) {
+    this.requests.push(request);
+    this.arrivals.emit('request');
     const script = this.queue.shift() ?? this.standing;
     if (!script) {
       const newest = JSON.stringify(request.body.messages.at(-1)).slice(0, 500);
@@ -155,8 +185,8 @@ export class FakeApi {
       for (const part of opaquePartsOf(recording.sse)) this.opaque.add(part);
       return sendSteps(response, [...controls, recording]);
     }
-    const { message, steps } = compose(parts, request, model, positions);
-    return request.body.stream ? sendSteps(response, steps) : sendJson(response, 200, message);
+    const reply = composed(parts);
+    return Array.isArray(reply) ? sendSteps(response, reply) : sendJson(response, 200, reply);
   }
 
   /** A fault in the test itself is a 400 too, so that the product does not retry, and comes back at `close`. */

@@ -1,0 +1,52 @@
+import type { Http } from '../network/http';
+import { withStallLimit } from '../network/stall';
+import { addressOf, type Connection } from './connection';
+import { withPortableCalls } from './foreign-calls';
+import { userSays } from './message';
+import { type Model, ModelError, type ModelRequest } from './model';
+import { withThinkTags } from './think-tags';
+
+/** Long, because a local model can be silent for minutes while it reads a prompt. */
+const STALL_MS = 5 * 60_000;
+
+async function clientFor(http: Http, connection: Connection): Promise<Model> {
+  const { api, apiKey, baseUrl, provider } = connection;
+  if (api !== 'messages') return (await import('./openai')).openAiModel(http, connection);
+  // With no address at all, the key would go to Anthropic.
+  if (!addressOf(connection)) throw new ModelError('bad-address', 'No base address is set.', false);
+  const endpoint = { apiKey, baseUrl: provider === 'anthropic' ? baseUrl : addressOf(connection) };
+  return (await import('./anthropic/sdk-model')).sdkModel(http, endpoint);
+}
+
+/** The models of a connection, in whichever API it speaks. What servers of any API get wrong is put right here. */
+export function connect(http: Http, connection: Connection, stallMs = STALL_MS): Model {
+  const load = (): Promise<Model> => clientFor(withStallLimit(http, stallMs), connection);
+  return {
+    async stream(request, onProgress, signal) {
+      if (!request.model) throw new ModelError('unknown-model', 'No model is chosen.', false);
+      const client = await load();
+      const reply = await client.stream(
+        { ...request, messages: withPortableCalls(request.messages, request.setup) },
+        (blocks, usage) => onProgress(withThinkTags(blocks, true), usage),
+        signal,
+      );
+      const hasCalls = reply.stop === 'done' && reply.blocks.some(({ type }) => type === 'call');
+      return { ...reply, blocks: [...withThinkTags(reply.blocks, false)], stop: hasCalls ? 'calls' : reply.stop };
+    },
+    listModels: async (signal) => (await load()).listModels(signal),
+  };
+}
+
+const CONNECTION_TEST: Omit<ModelRequest, 'model'> = {
+  effort: 'low',
+  system: '',
+  tools: [],
+  webSearch: false,
+  maxTokens: 16,
+  messages: [userSays('Say OK.')],
+};
+
+/** Only a real message shows that address, key, billing and model work together. It holds no note. */
+export async function testModel(server: Model, model: string, signal: AbortSignal): Promise<void> {
+  await server.stream({ ...CONNECTION_TEST, model }, () => {}, signal);
+}

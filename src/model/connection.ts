@@ -1,0 +1,75 @@
+import type { Effort, Endpoint, ModelInfo } from './model';
+import { type Api, PROVIDER_IDS, type ProviderId, PROVIDERS } from './providers';
+
+/** A server that the user has set up on this device. Without a `baseUrl` it is at its provider's address. */
+export interface Connection extends Endpoint {
+  id: string;
+  provider: ProviderId;
+  api: Api;
+  /** The one that new chats use; empty until one is chosen. */
+  model: string;
+  /** Those that have been chosen, latest first, with what the server or the user has said of them. */
+  models: readonly ModelInfo[];
+}
+
+/** What answers a request. */
+export interface Target {
+  connection: Connection;
+  model: string;
+  effort: Effort;
+}
+
+/** The connection that a new installation has, for Claude. */
+export const FIRST_CONNECTION = 'first';
+
+type Addressed = Pick<Connection, 'provider' | 'baseUrl'>;
+
+export const addressOf = ({ provider, baseUrl }: Addressed): string => baseUrl || PROVIDERS[provider].address;
+
+const partOf = (address: string, part: 'origin' | 'host' | 'hostname'): string =>
+  URL.canParse(address) ? new URL(address)[part] : address;
+
+export const originOf = (connection: Addressed): string => partOf(addressOf(connection), 'origin');
+export const hostOf = (connection: Addressed): string => partOf(addressOf(connection), 'host');
+
+/** A well-known address gets its provider's treatment, however it was entered. */
+export function providerOf(connection: Addressed): ProviderId {
+  if (connection.provider !== 'other') return connection.provider;
+  const isHere = (provider: ProviderId): boolean => originOf({ provider, baseUrl: null }) === originOf(connection);
+  return PROVIDER_IDS.find((id) => !PROVIDERS[id].local && isHere(id)) ?? 'other';
+}
+
+export function isSetUp(connection: Connection): boolean {
+  const { address, local = false } = PROVIDERS[connection.provider];
+  return local || Boolean(connection.baseUrl || (address && connection.apiKey));
+}
+
+/** The key is not for the provider's own address, and the user has yet to enter the right one. */
+export const awaitsAddress = ({ provider, apiKey, baseUrl }: Connection): boolean =>
+  !baseUrl && apiKey !== null && (provider === 'other' || (provider === 'anthropic' && !apiKey.startsWith('sk-ant-')));
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
+/** Models that nobody can run at home, and those that Ollama runs in its cloud. */
+const HOSTED = /(^|[/.])(claude-|gpt-\d|o\d|gemini-)|[:-]cloud$/;
+
+/** Where the model runs. A server on this device that passes requests on is a `relay`. */
+export function locationOf({ connection, model }: Omit<Target, 'effort'>): 'device' | 'relay' | 'remote' {
+  if (!LOOPBACK.test(partOf(addressOf(connection), 'hostname'))) return 'remote';
+  return HOSTED.test(model) ? 'relay' : 'device';
+}
+
+/** Two targets with the same destination show a chat to the same party. */
+export function destinationOf(target: Target): string {
+  const { connection, model } = target;
+  // A router hands each vendor's models to that vendor.
+  const vendor = model.includes('/') ? model.split('/')[0] : '';
+  return [originOf(connection), locationOf(target) === 'device' ? 'device' : vendor].join(' ').trim();
+}
+
+const MODELS_KEPT = 8;
+
+/** The connection's models with this one first, keeping what was known of it. */
+export function withModel({ models }: Connection, model: ModelInfo): ModelInfo[] {
+  const known = models.find(({ id }) => id === model.id);
+  return [{ ...known, ...model }, ...models.filter((each) => each !== known)].slice(0, MODELS_KEPT);
+}

@@ -1,0 +1,67 @@
+/** What Chat Completions and Responses have in common. */
+import type { ModelCapabilities } from '../catalogue';
+import { type Block, FAILED_CALL, NO_OUTPUT, type Result } from '../message';
+import type { ModelRequest, Reply, ToolSpec, Usage } from '../model';
+
+/** Assembles a reply from a stream's events. */
+export interface ReplyBuilder<Event> {
+  /** So far. They get their payloads and inputs only in `finish`. */
+  readonly blocks: readonly Block[];
+  readonly usage: Usage;
+  add(event: Event): void;
+  /** Undefined if the stream has not said that the reply is over. */
+  finish(): Reply | undefined;
+}
+
+export const dataUrl = (mediaType: string, base64: string): string => `data:${mediaType};base64,${base64}`;
+
+/** Neither API has a mark for a call that failed. */
+export function resultText({ content, failed }: Result): string {
+  const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+  return (failed ? FAILED_CALL : '') + (text.trim() ? text : NO_OUTPUT);
+}
+
+/** Malformed JSON stays text, so that the model is told and can try again. */
+export function inputOf(json: string): unknown {
+  try {
+    return JSON.parse(json.trim() || '{}');
+  } catch {
+    return json;
+  }
+}
+
+/** Some servers ignore `tool_choice`, so a request for text alone offers no tools. */
+export const functionsOf = ({
+  tools,
+  textOnly,
+}: ModelRequest): (Pick<ToolSpec, 'name' | 'description'> & { parameters: ToolSpec['schema'] })[] =>
+  tools
+    .filter(({ toolset }) => !toolset && !textOnly)
+    .map(({ name, description, schema }) => ({
+      name,
+      description,
+      parameters: { properties: {}, ...schema, type: 'object' },
+    }));
+
+export const outputLimit = ({ maxTokens }: ModelRequest, { maxOutput }: ModelCapabilities): number =>
+  Math.min(maxTokens, maxOutput);
+
+interface Counts {
+  /** With the cached tokens. */
+  input?: number;
+  output?: number;
+  total?: number;
+  details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
+}
+
+export function usageOf({ input = 0, output = 0, total = 0, details }: Counts): Usage {
+  const [cacheRead, cacheWrite] = [details?.cached_tokens ?? 0, details?.cache_write_tokens ?? 0];
+  return {
+    input: Math.max(0, input - cacheRead - cacheWrite),
+    // Gemini counts its thinking in the total alone.
+    output: Math.max(output, total - input),
+    cacheRead,
+    cacheWrite,
+    webSearches: 0,
+  };
+}
