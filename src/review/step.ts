@@ -20,6 +20,8 @@ export interface Step {
   original: Prepared;
   /** What is to be done, with the edits that follow from it. */
   prepared: Prepared;
+  /** Whether the tool's own edits leave every heading as it is, so that no subset of them needs checking again. */
+  keepsHeadings: boolean;
 }
 
 export const isFollowing = (edit: FileEdit): boolean => edit.kind === 'write' && edit.follows === true;
@@ -30,7 +32,8 @@ export const ownEdits = ({ edits = [] }: Prepared): FileEdit[] => edits.filter((
 export const literal = (path: string): string => (isAbsolute(path) ? path : asVaultPath(path));
 
 export async function stepOf(vault: Vault, callId: string, context: CallContext, original: Prepared): Promise<Step> {
-  return { callId, context, original, prepared: await withHeadingLinks(vault, original, context.signal) };
+  const prepared = await withHeadingLinks(vault, original, context.signal);
+  return { callId, context, original, prepared, keepsHeadings: prepared === original };
 }
 
 /** A write of other bytes than the tool planned, which is checked as the tool's was. */
@@ -92,5 +95,7 @@ export async function replanned(vault: Vault, step: Step, edits: readonly FileEd
       ...parts.flatMap(({ effects }) => effects),
     ],
   };
-  return { ...step, prepared: await withHeadingLinks(vault, prepared, context.signal) };
+  const planned = new Set(original.edits);
+  const isChecked = step.keepsHeadings && edits.every((edit) => planned.has(edit));
+  return { ...step, prepared: isChecked ? prepared : await withHeadingLinks(vault, prepared, context.signal) };
 }

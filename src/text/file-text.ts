@@ -1,17 +1,27 @@
+const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+/** A change is diffed, checked and planned again several times, and the bytes of a file are never modified. */
+const decoded = new WeakMap<Uint8Array, string>();
+
 /** Null when the bytes are not UTF-8 text. A byte order mark is kept, so that encoding gives the same bytes back. */
 export function textOf(bytes: Uint8Array): string | null {
   try {
-    const text = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(bytes);
+    const text = decoded.get(bytes) ?? decoder.decode(bytes);
+    decoded.set(bytes, text);
     return text.includes('\0') ? null : text;
   } catch {
     return null;
   }
 }
 
-export const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
+export function bytesOf(text: string): Uint8Array {
+  const bytes = new TextEncoder().encode(text);
+  decoded.set(bytes, text.toWellFormed());
+  return bytes;
+}
 
 export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
-  if (!a || !b || a.length !== b.length) return a === b;
+  if (!a || !b || a === b || a.length !== b.length) return a === b;
   // A plain loop, as `every` takes ten times as long.
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { PropertyChanges } from '../../markdown/properties';
 import { asObsidianSpells, extensionOf, isWithin } from '../../paths';
 import type { Effect } from '../../permissions/effects';
+import { mapConcurrently } from '../../platform/map-concurrently';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Prepared, type Tool } from '../../tools/tool';
@@ -88,23 +89,24 @@ async function plan(
   signal: AbortSignal,
 ): Promise<Omit<Prepared, 'summary'>> {
   const { changeProperties } = await import('../../markdown/properties');
-  const writes: (PlannedWrite & { done: string[] })[] = [];
-  const failures: string[] = [];
-  for (const place of places) {
-    await yieldToUi();
+  type Outcome = { write?: PlannedWrite & { done: string[] }; failure?: string };
+  const outcomes = await mapConcurrently(places, async (place): Promise<Outcome> => {
     signal.throwIfAborted();
     try {
       if (place.kind === 'file' && extensionOf(place.path) !== 'md')
         throw new Error('only Markdown notes have properties');
       const before = await readForChange(vault, place);
+      await yieldToUi();
       const done: string[] = [];
       const text = changeProperties(before.text, changes, (kind, key) => done.push(`${DONE[kind]} "${key}"`));
-      if (text !== before.text) writes.push({ ...(await planWrite(vault, place, before, text)), done });
+      return text === before.text ? {} : { write: { ...(await planWrite(vault, place, before, text)), done } };
     } catch (error) {
       const { message } = error as Error;
-      failures.push(message.startsWith(place.path) ? message : `${place.path}: ${message}.`);
+      return { failure: message.startsWith(place.path) ? message : `${place.path}: ${message}.` };
     }
-  }
+  });
+  const writes = outcomes.flatMap(({ write }) => write ?? []);
+  const failures = outcomes.flatMap(({ failure }) => failure ?? []);
   const failed =
     failures.length > 0 ? `Could not change ${plural(failures.length, 'note')}:\n${shortList(failures)}` : '';
   if (failures.length === places.length) throw new Error(failed);
