@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import type { Media, TextResponse } from '../media/media';
+import { documentKind, type Media, type TextResponse } from '../media/media';
+import { tryOr } from '../platform/errors';
 import { textOf } from '../text/file-text';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
@@ -14,6 +15,12 @@ const MAX_ERROR_CHARACTERS = 2000;
 const MAX_PDF_PAGES = 500;
 const NO_TEXT = '[The response has no text. If it is a page, it may need JavaScript, which fetch does not run.]';
 const TEXT = /^text\/|[/+](x?-?(nd)?json|xml|yaml|toml|javascript)$/;
+const DOCUMENT_TYPES = [
+  ['wordprocessingml', 'Word'],
+  ['spreadsheetml', 'Excel'],
+  ['presentationml', 'PowerPoint'],
+  ['epub+zip', 'EPUB'],
+] as const;
 
 export interface FetchDeps extends AddressDeps {
   media: Media;
@@ -26,19 +33,21 @@ type Body = { refresh?: string } & (PageText | { image: Content } | { problem: s
 const input = z.object({
   url: described(z.string().check(z.trim(), z.maxLength(8000)), 'The whole address, with https:// or http://.'),
   offset: z.optional(described(z.int().check(z.gte(0)), 'Where to go on in a long page, as the last part said.')),
+  encoding: z.optional(described(z.string(), 'Only after an error asks for it.')),
 });
 
 export function fetchTool(deps: FetchDeps): Tool {
   return defineTool({
     name: 'fetch',
     description:
-      "Reads one web address: a page's main content as Markdown, plain text, JSON, a PDF or an image. It sends no " +
+      "Reads one web address: a page's main content as Markdown, plain text, JSON, a document or an image. It sends no " +
       'cookies and runs no JavaScript. A long page comes in parts, each ending with how to get the next. Give an ' +
       'address exactly as the user or a note has it: any other needs their approval.',
     input,
-    async prepare({ url: address, offset = 0 }, context) {
+    async prepare({ url: address, offset = 0, encoding }, context) {
       const url = webAddress(address);
       if (!url) throw new Error('fetch takes a whole http or https address. To open a file, use read.');
+      if (encoding && !tryOr(null, () => new TextDecoder(encoding))) throw new Error(`${encoding} is not an encoding.`);
       const earlier = offset > 0 ? deps.pages.find(context.chatId, url.href) : undefined;
       if (earlier) return { summary: address, effects: [], run: () => Promise.resolve(partOf(earlier, offset)) };
       return {
@@ -46,7 +55,9 @@ export function fetchTool(deps: FetchDeps): Tool {
         effects: [await fetchEffect(deps, address, context)],
         async run(running) {
           const read = (response: WebResponse, { href }: URL): Promise<Body> =>
-            bodyOf(deps, response, href, context.signal).catch((error: unknown) => ({ problem: problemOf(error) }));
+            bodyOf(deps, response, { url: href, encoding }, context.signal).catch((error: unknown) => ({
+              problem: problemOf(error),
+            }));
           const arrival = await follow(
             deps.system.web,
             url,
@@ -110,20 +121,25 @@ function partOf(page: Page, offset: number): ToolOutput {
 async function bodyOf(
   deps: FetchDeps,
   { contentType, body }: WebResponse,
-  url: string,
+  { url, encoding }: { url: string; encoding?: string },
   signal: AbortSignal,
 ): Promise<Body> {
   const type = contentType.split(';')[0]?.trim().toLowerCase() || 'text/html';
-  const charset = /;\s*charset="?([^\s";]+)/i.exec(contentType)?.[1];
+  const charset = encoding ?? /;\s*charset="?([^\s";]+)/i.exec(contentType)?.[1];
   // Downloads are often served as plain bytes.
   if (String.fromCharCode(...body.subarray(0, 5)) === '%PDF-')
     return { facts: {}, text: await pdfText(deps.media, body) };
-  if (TEXT.test(type) || (type.endsWith('/octet-stream') && textOf(body) !== null)) {
+  const named = TEXT.test(type) ? undefined : documentKind(new URL(url).pathname);
+  const format = DOCUMENT_TYPES.find(([mark]) => type.includes(mark))?.[1] ?? named;
+  if (format) return { facts: {}, text: await deps.media.documentText(body, format) };
+  if (TEXT.test(type) || (type.endsWith('/octet-stream') && (encoding || textOf(body) !== null))) {
     const html = type === 'text/html' || type === 'application/xhtml+xml';
     return deps.readableText({ body, html, charset, url }, signal);
   }
   if (type.startsWith('image/')) return { image: { type: 'image', ...(await deps.media.fitImage(body)) } };
-  throw new Error(`The response is ${body.length} bytes of ${type}. Only pages, text, PDFs and images can be read.`);
+  throw new Error(
+    `The response is ${body.length} bytes of ${type}. Only pages, text, documents and images can be read. If it is text, set encoding.`,
+  );
 }
 
 async function pdfText(media: Media, bytes: Uint8Array): Promise<string> {

@@ -138,6 +138,17 @@ test('a meta refresh is followed and judged like a redirect', async () => {
   expect(site.received).not.toContain('/inside');
 });
 
+test('text that names no encoding and is not UTF-8 is an error, and is read once the encoding is given', async () => {
+  const { agent, read, url } = await online();
+  expect(await read(serve('text/csv', Buffer.from('93fa967b8cea', 'hex')))).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('names no encoding'),
+  });
+  agent.api.reply(fetch(url('/page'), { encoding: 'shift_jis' }));
+  await agent.run('Try again');
+  expect(agent.api.lastToolResults()[0].text).toContain('日本語');
+});
+
 test('Japanese encodings are read by header or by meta', async () => {
   const { read } = await online();
   const page = (head: string, hex: string) => Buffer.concat([Buffer.from(`${head}<p>`), Buffer.from(hex, 'hex')]);

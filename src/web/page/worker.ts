@@ -2,6 +2,7 @@ import { expose } from 'comlink';
 import sniffEncoding from 'html-encoding-sniffer';
 import type { TextResponse } from '../../media/media';
 import '../../platform/polyfills';
+import { textOf } from '../../text/file-text';
 import type { PageText } from '../pages';
 import { readPage } from './markdown';
 
@@ -9,14 +10,19 @@ import { readPage } from './markdown';
 const MAX_HTML_CHARACTERS = 5_000_000;
 /** Browsers find a `<meta charset>` well past the standard's first kilobyte, and pages rely on it. */
 const HTML_SNIFFING = { maxPrescanBytes: 65_536 };
+const UNDECLARED = 'undeclared';
 
 function read({ body, html, charset, url }: TextResponse): PageText {
   const encoding = sniffEncoding(body, {
     transportLayerEncodingLabel: charset,
-    defaultEncoding: 'UTF-8',
+    defaultEncoding: UNDECLARED,
     ...(html ? HTML_SNIFFING : { xml: true }),
   });
-  const text = new TextDecoder(encoding).decode(body);
+  const text = encoding === UNDECLARED ? textOf(body) : new TextDecoder(encoding).decode(body);
+  if (text === null)
+    throw new Error(
+      'It names no encoding, and is not UTF-8. Fetch it again with encoding, such as "shift_jis" or "latin1".',
+    );
   if (!html) return { facts: {}, text };
   const cut = text.length > MAX_HTML_CHARACTERS ? '\n\n[The page is too large to read to its end.]' : '';
   const page = readPage(text.slice(0, MAX_HTML_CHARACTERS), url);
