@@ -76,6 +76,12 @@ export const cardText = messages({
     'This tool belongs to the MCP server “{{server}}”. What it does outside the vault cannot be undone.',
     'MCP サーバー「{{server}}」のツールです。保管庫の外で行われた操作は元に戻せません。',
   ],
+  palette: ['Run this Obsidian command?', 'Obsidian のコマンドを実行しますか？'],
+  paletteFile: ['Runs with {{path}} open', '{{path}} を開いた状態で実行します'],
+  paletteWhy: [
+    'It acts as if you ran it, and can reach private notes and the network. Undo covers only the files that change while it runs.',
+    '自分で実行したときと同じように動き、非公開ノートやネットワークにも届きます。元に戻せるのは、実行中に変わったファイルだけです。',
+  ],
   screen: ['Allow screen control?', '画面の操作を許可しますか？'],
   screenLooks: [
     'The agent will see your screen, and all that shows on it is sent to the model. Press ESC at any time to stop.',

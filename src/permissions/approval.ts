@@ -1,5 +1,5 @@
 import { folderOf } from '../paths';
-import type { CommandEffect } from './effects';
+import type { CommandEffect, PaletteEffect } from './effects';
 import type { CardFile, Review } from './review';
 
 export const MODES = ['ask', 'auto-edit', 'plan', 'full-access'] as const;
@@ -37,6 +37,7 @@ export type Card =
   | { kind: 'fetch-guard'; host: string | null; url: string | null; command?: string }
   | { kind: 'learn-guard'; title: string; content: string; sources: string[] }
   | { kind: 'mcp'; server: string; tool: string; input: unknown; unsaved?: string[] }
+  | PaletteEffect
   | { kind: 'screen'; acts: boolean }
   | { kind: 'takeover' }
   | { kind: 'plan'; plan: string }

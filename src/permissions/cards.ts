@@ -59,6 +59,7 @@ function cardFor(effect: Effect, { asks }: CardRequest): Card {
       return { kind: 'fetch', url: effect.url ?? '' };
     case 'mcp':
       return { kind: 'mcp', server: effect.server, tool: effect.tool, input: effect.input, unsaved: effect.unsaved };
+    case 'palette':
     case 'screen':
     case 'takeover':
     case 'plan':

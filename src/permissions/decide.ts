@@ -143,6 +143,8 @@ function checkEffect(effect: Effect, state: PermissionState): Requirement[] {
     case 'mcp':
       if (mode === 'plan' && !effect.readOnly) return deny('plan-mode');
       return mode === 'full-access' ? checkUnsaved(effect) : ask(effect, 'mode', `mcp ${effect.server}/${effect.tool}`);
+    case 'palette':
+      return mode === 'plan' ? deny('plan-mode') : ask(effect, 'mode');
     case 'screen':
       return mode === 'plan' && effect.acts ? deny('plan-mode') : unlessFullAccess(ask(effect, 'mode', 'screen'));
     case 'takeover':

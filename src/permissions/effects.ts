@@ -58,10 +58,22 @@ export type Effect =
   | { kind: 'learn'; title: string; content: string }
   /** `unsaved` as for a command. */
   | { kind: 'mcp'; server: string; tool: string; readOnly: boolean; input: unknown; unsaved?: string[] }
+  | PaletteEffect
   | { kind: 'screen'; acts: boolean }
   /** The user took the mouse; the card is how they hand it back. */
   | { kind: 'takeover' }
   | { kind: 'plan'; plan: string };
+
+/** A command of Obsidian's palette. What it will do cannot be known. */
+export interface PaletteEffect {
+  kind: 'palette';
+  id: string;
+  name: string;
+  /** The file that will be open for it. */
+  path?: string;
+  /** Files that no checkpoint holds. */
+  unsaved?: string[];
+}
 
 export interface FetchEffect {
   kind: 'fetch';

@@ -102,6 +102,7 @@ const MATRIX: Row[] = [
   ['write a learning after web content', 'guard guard deny guard', [write(learnings)], 'this turn'],
   ['move into the learnings after web content', 'guard guard deny guard', [move(note, learnings)], 'this turn'],
   ['write a learning, a turn after the web', 'ask ask deny ask', [write(learnings)], 'earlier turn'],
+  ['palette command', 'ask ask deny ask', [{ kind: 'palette', id: 'a:b', name: 'A: B' }]],
   ['MCP tool', 'ask ask deny allow', [mcp(false)]],
   ['MCP tool marked read-only', 'ask ask ask allow', [mcp(true)]],
   ['look at the screen', 'ask ask ask allow', [{ kind: 'screen', acts: false }]],

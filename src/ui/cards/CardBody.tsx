@@ -41,6 +41,14 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
           <Unsaved paths={card.unsaved} />
         </>
       );
+    case 'palette':
+      return (
+        <>
+          <ExactText text={`${card.name}\n${card.id}`} />
+          {card.path && <Remark icon="file-text">{cardText.paletteFile({ path: card.path })}</Remark>}
+          <Unsaved paths={card.unsaved} />
+        </>
+      );
     case 'plan':
       return <Markdown text={card.plan} />;
     case 'no-checkpoint':

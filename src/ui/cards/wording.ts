@@ -61,6 +61,8 @@ function ownReasons(card: Card): Reason[] {
       return warn(cardText.learnGuardWhy());
     case 'mcp':
       return tell(cardText.mcpWhy(card));
+    case 'palette':
+      return warn(cardText.paletteWhy());
     case 'screen':
       return warn(card.acts ? cardText.screenActs() : cardText.screenLooks());
     case 'takeover':

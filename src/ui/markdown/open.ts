@@ -20,7 +20,11 @@ export async function openLocation(app: App, location: Destination, event?: User
   await app.workspace.getLeaf(pane).openFile(file, { active: true, eState });
 }
 
-async function placeIn(app: App, file: TFile, { subpath, lines, text }: Destination): Promise<Record<string, unknown>> {
+export async function placeIn(
+  app: App,
+  file: TFile,
+  { subpath, lines, text }: Destination,
+): Promise<Record<string, unknown>> {
   const fallback = subpath ? { subpath } : {};
   if (!lines || file.extension !== 'md') return fallback;
   // The editor counts every line ending as one character.
