@@ -2,6 +2,7 @@ import { TFile, type App } from 'obsidian';
 import { asVaultPath, titleOf } from '../../paths';
 import { createQueue } from '../../platform/queue';
 import { mapYielding } from '../../platform/yield-to-ui';
+import { hasPrivateMark } from '../../privacy/private-mark';
 import type { Conventions } from '../../vault/conventions';
 import { openEditors } from '../../vault/obsidian/editors';
 import { factsIn } from '../../vault/obsidian/metadata';
@@ -47,13 +48,16 @@ export class VaultMap {
   async prepare(): Promise<void> {
     await this.checkRules();
     await this.count();
+    // The first run of this code is the slowest.
+    await this.describe();
   }
 
   /** Null while a large vault is being counted. */
   async describe(): Promise<string | null> {
     const [conventions] = await Promise.all([this.vault.conventions(), this.checkRules()]);
     // `private: true` counts from the moment it is typed.
-    for (const { file } of openEditors(this.app)) if (file) this.markStale(file.path);
+    for (const view of openEditors(this.app))
+      if (view.file && (await hasPrivateMark(view.getViewData()))) this.markStale(view.file.path);
     if (this.stale.size > MOST_AWAITED) {
       this.countSoon();
       return null;
@@ -85,7 +89,9 @@ export class VaultMap {
     this.timer ??= window.setTimeout(() => {
       this.timer = undefined;
       // What fails stays stale, and is tried again.
-      this.prepare().catch(() => {});
+      this.checkRules()
+        .then(() => this.count())
+        .catch(() => {});
     }, COUNT_DELAY_MS);
   }
 
