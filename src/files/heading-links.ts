@@ -4,11 +4,11 @@ import type { AnchorChanges } from '../markdown/anchors';
 import { asObsidianSpells, extensionOf, isAbsolute } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
-import { bytesOf, textOf } from '../text/file-text';
+import { textOf } from '../text/file-text';
 import type { Prepared } from '../tools/tool';
 import type { LinkSource, Vault } from '../vault/vault';
 import { plural, shortList } from './access';
-import { addedContent } from './plan-write';
+import { planRewrite } from './link-sources';
 
 /** By path, as Obsidian spells it. */
 type Written = Map<string, { before: Uint8Array | null; after: Uint8Array }>;
@@ -70,13 +70,10 @@ async function planMends(
     const after = rewriteLinks(path, before, { subpath }, written.has(path) ? undefined : codeLines);
     const isPrivate = place.zone === 'private';
     if (broken.size > 0 && !isPrivate) mends.broken.push(`${path}: ${[...broken].join(', ')}`);
-    if (after === before) continue;
-    const edit = { kind: 'write', path: place.path, before: bytes, after: bytesOf(after), follows: true } as const;
-    mends.edits.push(isPrivate ? { ...edit, private: true } : edit);
-    if (isPrivate) continue;
-    // A heading is text too, and a link can stand inside a script.
-    const adds = await addedContent(vault, { path, text: before }, { path, text: after });
-    mends.effects.push({ kind: 'write', place, ...(adds && { adds }) });
+    const planned = after === before ? null : await planRewrite(vault, { path, place, bytes }, place.path, after);
+    if (planned) mends.edits.push(planned.edit);
+    if (!planned?.effect) continue;
+    mends.effects.push(planned.effect);
     mends.updated.push(path);
   }
   return mends;

@@ -1,7 +1,11 @@
-import { extensionOf, asObsidianSpells } from '../paths';
+import type { FileEdit } from '../diff/changes';
+import { extensionOf, asObsidianSpells, isAbsolute } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
+import type { Effect } from '../permissions/effects';
+import { bytesOf, textOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { LinkSource, Vault } from '../vault/vault';
+import { addedContent } from './plan-write';
 
 /** Each file that Obsidian lists at or under one of the places. */
 export function filesUnder(vault: Vault, places: readonly Place[]): string[] {
@@ -31,4 +35,24 @@ export async function visitLinks(
     before,
     after: extensionOf(path) === 'canvas' ? rewriteCanvas(before, retarget) : rewriteNote(before, codeLines, retarget),
   };
+}
+
+/**
+ * The write that gives a source its rewritten links, at the `path` that it has by then. Null if it cannot be written.
+ * A private note gets no effect, as the model must not learn of it.
+ */
+export async function planRewrite(
+  vault: Vault,
+  source: Omit<LinkSource, 'codeLines'>,
+  path: string,
+  text: string,
+): Promise<{ edit: FileEdit; effect?: Effect } | null> {
+  const { place, bytes } = source;
+  const before = textOf(bytes);
+  if (before === null || isAbsolute(place.path)) return null;
+  const edit = { kind: 'write', path, before: bytes, after: bytesOf(text), follows: true } as const;
+  if (place.zone === 'private') return { edit: { ...edit, private: true } };
+  // A name is text too, and a link can stand inside a script.
+  const adds = await addedContent(vault, { path: source.path, text: before }, { path, text });
+  return { edit, effect: { kind: 'write', place, ...(adds && { adds }) } };
 }

@@ -1,15 +1,13 @@
 import type { FileEdit } from '../diff/changes';
 import { LinkSpelling } from '../markdown/link-spelling';
-import { isAbsolute, asObsidianSpells, isWithin } from '../paths';
+import { asObsidianSpells, isWithin } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
-import { bytesOf, textOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
 import { findBrokenPaths } from './broken-paths';
-import { filesUnder, visitLinks } from './link-sources';
-import { addedContent } from './plan-write';
+import { filesUnder, planRewrite, visitLinks } from './link-sources';
 
 export interface Move {
   from: Place;
@@ -52,10 +50,9 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
 
   for (const source of sources) {
     await yieldToUi();
-    const { place, bytes } = source;
-    const isPrivate = place.zone === 'private';
+    const { place } = source;
     let links = 0;
-    const { before, after } = await visitLinks(vault, source, (written, target, isPath) => {
+    const { after } = await visitLinks(vault, source, (written, target, isPath) => {
       const respelled = isPath ? (destinations.get(target) ?? written) : spelling.respell(written, source.path, target);
       if (respelled === null)
         throw new Error(`No link could lead to a file under these paths, as a name holds # or |. Choose other names.`);
@@ -65,22 +62,11 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
     if (links === 0) continue;
     const move = moves.find(({ from }) => isWithin(place.path, from.path));
     const path = move ? move.to.path + place.path.slice(move.from.path.length) : place.path;
-    if (textOf(bytes) === null || isAbsolute(place.path)) {
-      if (!isPrivate) plan.unwritable.push(moved(source.path));
-      continue;
-    }
-    plan.edits.push({
-      kind: 'write',
-      path,
-      before: bytes,
-      after: bytesOf(after),
-      follows: true,
-      ...(isPrivate && { private: true }),
-    });
-    if (isPrivate) continue;
-    // A name is text too, and a link can stand inside a script.
-    const adds = await addedContent(vault, { path: source.path, text: before }, { path, text: after });
-    plan.effects.push({ kind: 'write', place, ...(adds && { adds }) });
+    const planned = await planRewrite(vault, source, path, after);
+    if (planned) plan.edits.push(planned.edit);
+    else if (place.zone !== 'private') plan.unwritable.push(moved(source.path));
+    if (!planned?.effect) continue;
+    plan.effects.push(planned.effect);
     plan.updated.push({ path, links });
   }
   return plan;

@@ -18,7 +18,9 @@ export type AnchorChanges = ReadonlyMap<string, string | null>;
 const headingKey = (text: string): string =>
   foldPath(text.replace(/[\s!"#$%&()*+,.:;<=>?@^`{|}~/[\]\\]+/g, ' ').trim());
 
-const anchorKey = (part: string): string => (part.startsWith('^') ? part.trim().toLowerCase() : headingKey(part));
+/** Equal for the parts of subpaths that lead to the same heading or block. */
+export const anchorKey = (part: string): string =>
+  part.startsWith('^') ? part.trim().toLowerCase() : headingKey(part);
 
 function anchorsOf(text: string): { sections: Section[]; keys: Set<string> } {
   const { body } = splitNote(text);

@@ -31,6 +31,12 @@ export const canvasLinks = (json: string): string[] =>
     ...(typeof text === 'string' ? wikiLinksIn(text).map(({ target }) => target) : []),
   ]);
 
+/** The cards that show a file, in the order in which they are written. */
+export const fileCardsOf = (json: string): { file: string; subpath: string }[] =>
+  nodesOf(json).flatMap(({ file, subpath }) =>
+    typeof file === 'string' ? { file, subpath: typeof subpath === 'string' ? subpath : '' } : [],
+  );
+
 const JSON_STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
 
 /** Changes the strings that can refer to a file. It edits the JSON text, so that the file keeps its layout. */

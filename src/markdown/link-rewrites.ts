@@ -2,10 +2,11 @@ import { parseDocument, Scalar, visit } from 'yaml';
 import { applySplices, type Splice } from '../diff/splice';
 import { extensionOf } from '../paths';
 import type { Span } from '../text/span';
-import { replaceInCanvas, replaceSubpathsInCanvas } from './canvas';
+import { fileCardsOf, replaceInCanvas, replaceSubpathsInCanvas } from './canvas';
 import { codeLinesOf } from './code-lines';
 import { frontMatterOf } from './front-matter';
 import { allLinksIn, writeTarget } from './link-syntax';
+import { linesOf } from './sections';
 
 /** Each returns what it was given to leave a link alone. */
 export interface Retarget {
@@ -16,8 +17,14 @@ export interface Retarget {
   subpath?(subpath: string, target: string): string;
 }
 
+/** Where part of a note has moved, a link's new target depends on its subpath. */
+export interface Rewrite extends Retarget {
+  /** In place of the two above. `link` is also called for a link within the note, whose target is empty. */
+  bySubpath?: { link(target: string, subpath: string): string; file(path: string, subpath: string): string };
+}
+
 /** Changes the targets of a note's links, in its text and its properties, and nothing else. */
-export function rewriteNote(text: string, codeLines: readonly Span[], retarget: Retarget): string {
+export function rewriteNote(text: string, codeLines: readonly Span[], retarget: Rewrite): string {
   const frontMatter = frontMatterOf(text);
   const code = new Set(
     codeLines.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)),
@@ -34,10 +41,13 @@ export function rewriteNote(text: string, codeLines: readonly Span[], retarget: 
   return applySplices(head, properties ? [properties] : []) + body.join('');
 }
 
-export function rewriteCanvas(json: string, retarget: Retarget): string {
+export function rewriteCanvas(json: string, retarget: Rewrite): string {
   const anchored = replaceSubpathsInCanvas(json, (subpath, file) => retarget.subpath?.(subpath, file) ?? subpath);
+  const cards = retarget.bySubpath ? fileCardsOf(json) : [];
+  const file = (path: string): string =>
+    retarget.bySubpath?.file(path, (cards[0]?.file === path && cards.shift()?.subpath) || '') ?? retarget.file(path);
   return replaceInCanvas(anchored, (value, kind) =>
-    kind === 'text' ? rewriteNote(value, fencedLines(value), retarget) : retarget.file(value),
+    kind === 'text' ? rewriteNote(value, fencedLines(value), retarget) : file(value),
   );
 }
 
@@ -46,13 +56,11 @@ const same = (written: string): string => written;
 export const UNCHANGED: Required<Retarget> = { link: same, file: same, subpath: same };
 
 /** For a note or a canvas. Without `codeLines`, a note's code blocks are found in its text. */
-export function rewriteLinks(path: string, text: string, changes: Partial<Retarget>, codeLines?: Span[]): string {
+export function rewriteLinks(path: string, text: string, changes: Partial<Rewrite>, codeLines?: Span[]): string {
   const retarget = { ...UNCHANGED, ...changes };
   if (extensionOf(path) === 'canvas') return rewriteCanvas(text, retarget);
   return text.includes(']') ? rewriteNote(text, codeLines ?? codeLinesOf(text, []), retarget) : text;
 }
-
-const linesOf = (text: string): string[] => (text ? text.split(/(?<=\n|\r(?!\n))/) : []);
 
 function fencedLines(text: string): Span[] {
   const fences = linesOf(text).flatMap((line, index) => (/^(```[^`]*|~~~.*)\s*$/.test(line) ? [index] : []));
@@ -60,7 +68,7 @@ function fencedLines(text: string): Span[] {
 }
 
 /** `skipped` is in order. */
-function linkSplices(text: string, retarget: Retarget, skipped: Span[] = []): Splice[] {
+function linkSplices(text: string, retarget: Rewrite, skipped: Span[] = []): Splice[] {
   let next = 0;
   return allLinksIn(text).flatMap((link) => {
     while ((skipped[next]?.[1] ?? Infinity) <= link.start) next++;
@@ -69,13 +77,13 @@ function linkSplices(text: string, retarget: Retarget, skipped: Span[] = []): Sp
     const splice = ({ start, end }: Omit<Splice, 'text'>, from: string, to: string): Splice[] =>
       to === from ? [] : [{ start, end, text: writeTarget(to, link, text.slice(start, end)) }];
     return [
-      ...splice(link, target, target && retarget.link(target)),
+      ...splice(link, target, retarget.bySubpath?.link(target, subpath.text) ?? (target && retarget.link(target))),
       ...splice(subpath, subpath.text, subpath.text && (retarget.subpath?.(subpath.text, target) ?? subpath.text)),
     ];
   });
 }
 
-function rewriteLine(line: string, retarget: Retarget): string {
+function rewriteLine(line: string, retarget: Rewrite): string {
   if (!line.includes(']')) return line;
   const codeSpans = [...line.matchAll(/(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)/g)];
   const skipped = codeSpans.map(({ index, 0: span }): Span => [index, index + span.length]);
@@ -83,7 +91,7 @@ function rewriteLine(line: string, retarget: Retarget): string {
 }
 
 /** Quoted values are unquoted first, since a name can hold the very quote that surrounds it. */
-function rewriteYaml(yaml: string, retarget: Retarget): string {
+function rewriteYaml(yaml: string, retarget: Rewrite): string {
   if (!yaml.includes(']')) return yaml;
   const quoted: Span[] = [];
   const splices: Splice[] = [];

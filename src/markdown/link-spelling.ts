@@ -37,6 +37,11 @@ export class LinkSpelling {
     const source = { from: sourcePath, to: this.moved(sourcePath) };
     const target = { from: targetPath, to: this.moved(targetPath) };
     if (folderOf(source.from) === folderOf(source.to) && !this.affectedNames.has(linkKey(written))) return written;
+    return this.spell(written, source, target);
+  }
+
+  /** The same, in the style of `written`, for a link whose ends change as given. */
+  spell(written: string, source: MovedPath, target: MovedPath): string | null {
     const bare = (path: string): string => (/\.md$/i.test(written) ? path : path.replace(/\.md$/i, ''));
     const forms = [...inSameStyle(written, source, target), target.to, `/${target.to}`];
     const found = [...forms.map(bare), ...forms].find(

@@ -30,8 +30,20 @@ async function split(edit: EditOf<'write'>, bytes: Uint8Array): Promise<[Uint8Ar
   ];
 }
 
+async function assertUnchanged(vault: Vault, edits: readonly FileEdit[]): Promise<void> {
+  for (const edit of edits.filter((each) => each.kind !== 'move')) {
+    const place = await vault.locate(literal(edit.path));
+    const bytes = place.kind === 'file' ? await vault.read(place.path) : null;
+    if (isSealed(place) || !sameBytes(bytes, edit.before)) throw new StaleFileError(edit.path);
+  }
+}
+
 export async function refreshed(vault: Vault, step: Step): Promise<Refreshed> {
   const own = ownEdits(step.prepared);
+  if (step.original.indivisible) {
+    await assertUnchanged(vault, own);
+    return { ready: step, touched: [], changed: [] };
+  }
   const writes = own.filter((edit) => edit.kind === 'write').filter(({ before }) => before);
   // After a move or an earlier write of the same call, the disk does not tell. Applying it checks that too.
   const canCompare = writes.length === own.length && new Set(writes.map(({ path }) => path)).size === writes.length;

@@ -80,7 +80,8 @@ class Replay {
     }
     this.differs ||= fates.size > 0;
     let step = kept.size > 0 ? proposed : null;
-    if (step && this.differs) step = await replanned(this.state, step, [...kept.values()]).catch(() => null);
+    if (step?.original.indivisible) step = own.every((edit) => kept.get(edit) === edit) ? step : null;
+    else if (step && this.differs) step = await replanned(this.state, step, [...kept.values()]).catch(() => null);
     if (!step || this.isRefused(step)) {
       for (const edit of kept.keys()) record(edit, 'blocked');
       this.differs = true;

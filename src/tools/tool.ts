@@ -103,6 +103,8 @@ export interface Prepared {
   edits?: FileEdit[];
   /** What its output will say that the model has seen, for the later calls of the reply. */
   saw?: FileSeen[];
+  /** Its edits move text between files, so they are made as planned or not at all. */
+  indivisible?: true;
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
   scan?: ChangeTargets;
   /** Called with the changes that the scan found. */
