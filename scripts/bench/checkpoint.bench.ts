@@ -45,7 +45,7 @@ const plainVault = (root: string): CheckpointOptions['vault'] => ({
   saveEditors: async () => {},
   closeEditors: async () => {},
   follow: async () => null,
-  links: { targets: () => [], resolve: () => null, sources: async () => [] },
+  links: { targets: () => [], resolve: () => null, from: () => [], sources: async () => [] },
   locateAll: async (paths) => paths.map((path) => ({ path, zone: 'notes', kind: 'file', hidden: false })),
   apply: async (edits) =>
     edits.forEach((edit) => edit.kind === 'write' && fs.writeFileSync(join(root, edit.path), edit.after)),

@@ -17,12 +17,14 @@ export const FOLDERS = checkedOrder({
     settings: 'model',
     vault: 'diff markdown',
     privacy: 'diff markdown settings vault',
-    'vault-map': 'vault',
+    'vault-map': 'markdown vault',
     identity: 'i18n settings vault privacy',
     undo: 'diff markdown merge vault privacy',
     permissions: 'diff markdown vault',
     tools: 'diff media model undo permissions',
     files: 'diff markdown merge media vault privacy identity permissions tools',
+    query: 'markdown vault privacy tools files',
+    tasks: 'markdown vault tools files',
     planted: 'diff vault privacy undo permissions files',
     web: 'markdown network media vault undo permissions tools',
     learnings: 'markdown vault permissions tools files planted',
@@ -35,9 +37,9 @@ export const FOLDERS = checkedOrder({
     history: 'diff model vault privacy undo tools web chat',
     agent: 'diff markdown media model settings vault privacy undo permissions tools learnings search skills chat',
     ui: `i18n diff markdown media model settings vault privacy undo permissions tools planted search skills shell mcp
-      screen chat history`,
+      screen chat history tasks`,
     plugin: `i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
-      shell mcp screen chat history agent ui`,
+      shell mcp screen chat history agent ui query tasks`,
     'main.ts': 'i18n ui plugin',
   }),
 });

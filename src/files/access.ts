@@ -101,3 +101,8 @@ export const shortList = (lines: readonly string[], most = 30): string =>
   [...lines.slice(0, most), ...(lines.length > most ? [`… and ${lines.length - most} more`] : [])].join('\n');
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const unindexedRemark = (count: number): string | undefined =>
+  count > 0
+    ? `Obsidian has not yet indexed ${plural(count, 'note')}, whose tags and properties are missing here. Try again shortly.`
+    : undefined;

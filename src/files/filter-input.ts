@@ -1,8 +1,16 @@
 import * as z from 'zod/mini';
+import { eachYielding } from '../platform/yield-to-ui';
 import { described } from '../tools/define';
+import type { NoteFilter } from '../vault/note-filter';
+import type { Vault } from '../vault/vault';
 
 const text = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
   z.optional(described(z.string(), description));
+
+const where = z.record(
+  z.string(),
+  z.union([z.string(), z.number(), z.boolean(), z.null()], 'Give one value. For any other condition, use query.'),
+);
 
 /** Spread into a tool's input, which can then be passed to `compileFilter` as it is. */
 export const filterFields = {
@@ -11,7 +19,7 @@ export const filterFields = {
   tag: text('Only notes with this tag or one nested under it.'),
   where: z.optional(
     described(
-      z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
+      where,
       'Only notes whose properties have these values, such as {"status": "draft"}. A list matches if it holds the ' +
         'value. "*" matches any value, and null a missing or empty one.',
     ),
@@ -24,3 +32,26 @@ export const filterFields = {
       'Anything else names a property.',
   ),
 };
+
+/** The same fields for a tool that leaves describing them to another. */
+export const bareFilterFields = {
+  tag: z.optional(z.string()),
+  where: z.optional(where),
+  date_from: z.optional(z.string()),
+  date_to: z.optional(z.string()),
+  date_field: z.optional(z.string()),
+};
+
+/** Only the vault's own format tells that `Journal/2026/03/05.md` or `05.03.2026.md` stands for a day. */
+export async function daysOf(vault: Pick<Vault, 'conventions' | 'files'>): Promise<Map<string, string>> {
+  const [{ daily }, files] = await Promise.all([vault.conventions(), vault.files()]);
+  const days = new Map<string, string>();
+  await eachYielding(files, ({ path }) => {
+    const day = daily.dayOf(path);
+    if (day) days.set(path, day);
+  });
+  return days;
+}
+
+export const withDays = async (vault: Pick<Vault, 'conventions' | 'files'>, filter: NoteFilter): Promise<NoteFilter> =>
+  (filter.date_from || filter.date_to) && !filter.days ? { ...filter, days: await daysOf(vault) } : filter;

@@ -1,5 +1,6 @@
 /** A property's value read as a list, in whichever way it was written. */
 import { isScalar, isSeq, Scalar, type Document, type ParsedNode } from 'yaml';
+import { isTagsProperty, tagKey } from './tags';
 
 export interface Item {
   /** Equal for items that mean the same. */
@@ -14,7 +15,6 @@ export interface Item {
 /** Without quotes, YAML reads a link as a list in a list. */
 const LINK = /^\[\[[^[\]\n"]+\]\]$/;
 const LINKS = /^(?:\[\[[^[\]\n]+\]\][,、\s]*)+$/;
-const TAGS = /^tags?$/i;
 const WORD_LISTS = /^(?:tags?|cssclass(?:es)?)$/i;
 const ALIASES = /^alias(?:es)?$/i;
 
@@ -28,7 +28,7 @@ export function itemOf(key: string, value: unknown, source?: string): Item {
   // As a number, a phone number loses its first zero and a long id its last digits.
   const isDigits = typeof value === 'number' && source !== undefined && !source.includes('.');
   const text = (isDigits ? source : typeof value === 'string' ? value : JSON.stringify(value)).normalize('NFC');
-  return { id: TAGS.test(key) ? text.replace(/^#/, '').toLowerCase() : text, value, source };
+  return { id: isTagsProperty(key) ? tagKey(text) : text, value, source };
 }
 
 export function itemsIn(key: string, node: ParsedNode | null, yaml: string, document: Document): Item[] {

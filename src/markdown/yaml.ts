@@ -1,4 +1,4 @@
-import { isMap, parse, parseDocument, visit } from 'yaml';
+import { isMap, isNode, parse, parseDocument, stringify, visit } from 'yaml';
 import { tryOr } from '../platform/errors';
 
 /** Throws if it is not valid. Warnings are off, since a template's `{{date}}` would log one. */
@@ -25,3 +25,16 @@ export function scalarsIn(yaml: string): string[] | null {
   }
   return document.errors.length === 0 ? scalars : null;
 }
+
+/** Also throws at what is valid but hardly meant: in `!done && open`, YAML takes `!done` for a tag and drops it. */
+export function parseStrictYaml(yaml: string): unknown {
+  const document = parseDocument(yaml, { logLevel: 'error' });
+  const [problem] = [...document.errors, ...document.warnings];
+  if (problem) throw problem;
+  visit(document, (_, node) => {
+    if (isNode(node) && node.tag === '!') throw new Error('A value starts with "!".');
+  });
+  return document.toJS();
+}
+
+export const writeYaml = (data: unknown): string => stringify(data, { lineWidth: 0 });

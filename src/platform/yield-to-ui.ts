@@ -39,3 +39,39 @@ export async function filterYielding<Item>(items: readonly Item[], test: (item: 
   }
   return kept;
 }
+
+/** An `items.forEach(work)` that yields to the UI, and stops when the signal is aborted. */
+export async function eachYielding<Item>(
+  items: Iterable<Item>,
+  work: (item: Item) => unknown,
+  signal?: AbortSignal,
+): Promise<void> {
+  for (const item of items) {
+    work(item);
+    if (!shouldYield()) continue;
+    await yieldToUi();
+    signal?.throwIfAborted();
+  }
+}
+
+const SORTED_AT_ONCE = 1000;
+
+/** An `items.toSorted(compare)` that yields to the UI: a merge sort. */
+export async function sortYielding<Item>(
+  items: readonly Item[],
+  compare: (a: Item, b: Item) => number,
+): Promise<Item[]> {
+  if (items.length <= SORTED_AT_ONCE) {
+    await yieldToUi();
+    return items.toSorted(compare);
+  }
+  const left = await sortYielding(items.slice(0, items.length >> 1), compare);
+  const right = await sortYielding(items.slice(items.length >> 1), compare);
+  const merged: Item[] = [];
+  let [l, r] = [0, 0];
+  while (l < left.length && r < right.length) {
+    merged.push((compare(left[l] as Item, right[r] as Item) <= 0 ? left[l++] : right[r++]) as Item);
+    if (merged.length % SORTED_AT_ONCE === 0) await yieldToUi();
+  }
+  return merged.concat(left.slice(l), right.slice(r));
+}

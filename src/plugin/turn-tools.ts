@@ -1,16 +1,19 @@
 import { planTools } from '../agent/plan-tools';
 import { systemPrompt } from '../agent/prompt';
 import type { AgentDeps } from '../agent/turn';
+import { plansEdits } from '../files/edit-tool';
 import { fileTools } from '../files/tools';
 import { pillText, screenActionText } from '../i18n/screen';
 import { learnTool } from '../learnings/tool';
 import { mcpTools } from '../mcp/tools';
+import { queryTool, withBaseResults } from '../query/tool';
 import { computerTool } from '../screen/tool';
 import { graphTool } from '../search/tools/graph';
 import { searchTool } from '../search/tools/search';
 import { shellTool } from '../shell/tool';
 import type { UserPrompts } from '../skills/obsidian/user-prompts';
 import { skillTool } from '../skills/tool';
+import { completeTaskTool } from '../tasks/tool';
 import { declared } from '../tools/on-demand';
 import { type Tool } from '../tools/tool';
 import { FetchedPages } from '../web/pages';
@@ -24,14 +27,23 @@ async function shellTools(deps: PluginDeps): Promise<Tool[]> {
 
 /** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
 export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentDeps['loadTools'] {
-  const { search, system, settings } = deps;
+  const { search, system, settings, vault } = deps;
   const pages = new FetchedPages();
   const fetch = fetchTool({
     ...deps,
     pages,
     readableText: async (...page) => (await import('../web/page')).readableText(...page),
   });
-  const standard = [searchTool(search), graphTool(search), learnTool(deps), ...fileTools(deps), fetch, ...planTools];
+  const standard = [
+    searchTool(search, vault),
+    graphTool(search),
+    learnTool(deps),
+    ...fileTools(deps).map((tool) => (tool.name === 'read' ? withBaseResults(vault, tool) : tool)),
+    queryTool(vault),
+    plansEdits(vault, completeTaskTool),
+    fetch,
+    ...planTools,
+  ];
   const computer =
     system.screen &&
     computerTool({

@@ -1,3 +1,4 @@
+import { BASES, OTHER_QUERIES } from './querying';
 import type { Skill } from './skill';
 
 const MARKDOWN = `Properties are YAML between two --- lines at the very top. tags and aliases are lists, and a tag has no #. Quote a link: related: "[[Note]]". Write dates as 2027-03-31 and times as 2027-03-31T14:00. Reuse the property names that the vault already has.
@@ -29,36 +30,6 @@ Nodes and edges may have a color: "1" red, "2" orange, "3" yellow, "4" green, "5
 
 About 260 by 120 suits a sentence and 400 by 400 a note. Leave 60 between nodes. When you change a canvas, keep its ids, positions and any fields that you do not know.`;
 
-const BASES = `A .base file is YAML that shows notes as a table, cards or a list. It starts from every file in the vault.
-
-filters:
-  and:                      # and, or, not; they nest
-    - file.hasTag("book")
-    - 'status != "done"'
-formulas:
-  days_left: 'if(due, (date(due) - today()).days, "")'
-properties:
-  formula.days_left:
-    displayName: Days left
-views:
-  - type: table             # table, cards or list
-    name: Reading
-    filters:                # optional, added to those above
-      and:
-        - rating >= 4
-    order: [file.name, status, formula.days_left]   # the columns
-    sort:
-      - property: rating
-        direction: DESC
-    groupBy:
-      property: status
-      direction: ASC
-    limit: 50
-
-A bare name, or note.name, is a property. file has name, path, folder, ext, size, ctime, mtime, tags and links, and the functions hasTag(), inFolder(), hasLink() and hasProperty(). "this" is the note that embeds the base. Dates: today(), now(), date("2027-03-31"), now() - "7d". Lists and text have contains() and isEmpty(). Put an expression in single quotes when it holds a colon or starts with ! or a double quote.
-
-Embed a base with ![[Books.base]] or ![[Books.base#Reading]]. If the vault has bases already, read one and follow it.`;
-
 const DAILY_NOTES = `A daily note is an ordinary note named after its date, by default YYYY-MM-DD.md. Vaults differ in folder and format, so look first: list with a glob such as "**/*2027-03*" shows both. Take today's date from the latest <app_note>.
 
 The date in a daily note's name is the day that it is about; its modification time is not. For a review, list the days in question, read them all in one reply, and say which days have no note. Link each point to its day. Put a review beside earlier ones, or else beside the daily notes. List open tasks as plain bullets, since copied checkboxes would count twice in task queries.
@@ -73,6 +44,7 @@ export const OBSIDIAN_SKILLS: Skill[] = [
     body: MARKDOWN,
   },
   { name: 'obsidian-canvas', description: 'Creating or changing a .canvas file.', body: CANVAS },
-  { name: 'obsidian-bases', description: 'Creating or changing a .base file, a database view of notes.', body: BASES },
+  { name: 'obsidian-bases', description: 'The language of query and of .base files.', body: BASES },
+  { name: 'dataview-and-tasks', description: 'Running a Dataview or Tasks query.', body: OTHER_QUERIES },
   { name: 'daily-notes', description: 'Finding, reviewing, creating or adding to daily notes.', body: DAILY_NOTES },
 ];

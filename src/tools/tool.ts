@@ -5,6 +5,7 @@ import type { Effect } from '../permissions/effects';
 import type { ChangeTargets } from '../undo/checkpoints';
 import type { Vault } from '../vault/vault';
 import type { Location, SourceGraph } from './sources';
+import type { ResultTable } from './table';
 
 export type { Content };
 
@@ -15,6 +16,8 @@ export type ToolName =
   | 'read'
   | 'list'
   | 'grep'
+  | 'query'
+  | 'complete_task'
   | 'shell'
   | 'fetch'
   | 'write'
@@ -54,6 +57,7 @@ export interface ToolOutput {
   /** Passages that the model may cite. `span` is where each one's numbered lines stand in the first text of `content`. */
   passages?: (Location & { span: [start: number, end: number] })[];
   graph?: SourceGraph;
+  table?: ResultTable;
   /** Further files that it was made from. It is withheld if one turns private before it is sent. */
   sources?: string[];
   /** Where any note may be a source, as for a command: the `privacyStamp` of what was hidden from it. */

@@ -1,4 +1,5 @@
 /** Counts of what a vault holds. A file can be taken out again, so that one change never costs a recount. */
+import { tagKey } from '../markdown/tags';
 import { extensionOf, folderOf, titleOf } from '../paths';
 import type { NoteFacts } from '../vault/note-filter';
 
@@ -59,7 +60,7 @@ function countedIn({ path, tags, properties, headings }: FileFacts): Counted[] {
   const words = [dated ? '' : titleOf(path), ...headings].join(' ');
   const language = LANGUAGES.find(([, script]) => script.test(words))?.[0];
   if (language) counted.push(['language', language]);
-  for (const tag of new Set(tags.map((each) => each.replace(/^#/, '').toLowerCase()))) counted.push(['tag', tag]);
+  for (const tag of new Set(tags.map(tagKey))) counted.push(['tag', tag]);
   for (const [name, value] of Object.entries(properties)) {
     const type = typeOf(value);
     counted.push(['property', name]);

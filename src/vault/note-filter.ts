@@ -1,7 +1,10 @@
 import { parseWikiLink } from '../markdown/link-syntax';
+import { hasTag } from '../markdown/tags';
 import { foldPath, isWithin, nameOf } from '../paths';
 
 type Scalar = string | number | boolean | null;
+
+type Days = ReadonlyMap<string, string>;
 
 /** The names are those of the tools' inputs. A note must meet every condition that is set. */
 export interface NoteFilter {
@@ -12,6 +15,8 @@ export interface NoteFilter {
   date_from?: string;
   date_to?: string;
   date_field?: string;
+  /** Not an input: by path, the days that daily notes stand for. See `withDays`. */
+  days?: Days;
 }
 
 /** What a filter looks at. */
@@ -39,22 +44,26 @@ export function compileFilter(filter: NoteFilter): Test {
   const tests = Object.entries(where).map(([key, value]) => hasProperty(key, value));
   if (folder) tests.unshift(inFolder(folder));
   if (glob) tests.unshift(matchesGlob(glob));
-  if (tag) tests.push(hasTag(tag));
-  if (from || to) tests.push(inRange(field, from ? bound(from) : '', to ? bound(to) : '9999'));
+  if (tag) tests.push(({ tags }) => hasTag(tags, tag));
+  if (from || to) tests.push(inRange(field, from ? bound(from) : '', to ? bound(to) : '9999', filter.days));
   return (note) => tests.every((test) => test(note));
 }
 
 /** Obsidian ignores the case of property names. */
 export function propertyOf(note: Pick<NoteFacts, 'properties'>, key: string): unknown {
+  const { properties } = note;
+  if (Object.hasOwn(properties, key)) return properties[key];
   const wanted = foldPath(key);
-  return Object.entries(note.properties).find(([name]) => foldPath(name) === wanted)?.[1];
+  const name = Object.keys(properties).find((each) => foldPath(each) === wanted);
+  return name === undefined ? undefined : properties[name];
 }
 
 /** As `YYYY-MM-DD`. A date in the note's properties or name comes first, since copying and syncing reset a file's own times. */
-export function dateOf(note: NoteFacts, field: string): string | undefined {
+export function dateOf(note: NoteFacts, field: string, days?: Days): string | undefined {
   const stated = (...keys: string[]): string | undefined =>
     keys.map((key) => dateIn([propertyOf(note, key)].flat()[0])).find(Boolean);
-  if (field === 'created') return stated('created', 'date') ?? dateIn(nameOf(note.path)) ?? localDate(note.ctime);
+  if (field === 'created')
+    return stated('created', 'date') ?? days?.get(note.path) ?? dateIn(nameOf(note.path)) ?? localDate(note.ctime);
   if (field === 'modified') return stated('modified', 'updated') ?? localDate(note.mtime);
   return stated(field);
 }
@@ -83,10 +92,15 @@ function matchesGlob(glob: string): Test {
   return ({ path }) => pattern.test(foldPath(glob.includes('/') ? path : nameOf(path)));
 }
 
-function hasTag(tag: string): Test {
-  const bare = (name: string): string => foldPath(name).replace(/^#/, '');
-  const wanted = bare(tag);
-  return ({ tags }) => tags.some((name) => isWithin(bare(name), wanted));
+/** What a value such as ">=9" asks for. Numbers compare as numbers, and dates as far as the bound spells them out. */
+function comparison(wanted: Scalar): ((value: unknown) => boolean) | undefined {
+  const [, operator = '', bound = ''] = /^\s*([<>]=?)\s*(\S.*)$/.exec(String(wanted).trim()) ?? [];
+  if (!operator) return undefined;
+  return (value) => {
+    const date = /^\d{4}(-\d\d){0,2}$/.test(bound) ? dateIn(value)?.slice(0, bound.length) : undefined;
+    const order = date ? date.localeCompare(bound) : Number(value) - Number(bound);
+    return order === 0 ? operator.endsWith('=') : operator.startsWith('<') ? order < 0 : order > 0;
+  };
 }
 
 function hasProperty(key: string, wanted: Scalar): Test {
@@ -94,18 +108,21 @@ function hasProperty(key: string, wanted: Scalar): Test {
     const text = foldPath(typeof value === 'string' ? value : JSON.stringify(value)).trim();
     return parseWikiLink(text)?.target ?? text.replace(/^#/, '');
   };
+  const compares = comparison(wanted);
   return (note) => {
     const values = [propertyOf(note, key)]
       .flat()
       .filter((value) => value !== undefined && value !== null && value !== '');
     if (wanted === null) return values.length === 0;
-    return wanted === '*' ? values.length > 0 : values.some((value) => plain(value) === plain(wanted));
+    return wanted === '*'
+      ? values.length > 0
+      : values.some((value) => plain(value) === plain(wanted) || compares?.(value));
   };
 }
 
-function inRange(field: string, from: string, to: string): Test {
+function inRange(field: string, from: string, to: string, days?: Days): Test {
   return (note) => {
-    const date = dateOf(note, field);
+    const date = dateOf(note, field, days);
     return date !== undefined && date >= from && date.slice(0, to.length) <= to;
   };
 }
@@ -116,7 +133,7 @@ function bound(text: string): string {
 }
 
 /** Only dates that start with the year are read: 01/02/2026 could be either of two days. */
-function dateIn(value: unknown): string | undefined {
+export function dateIn(value: unknown): string | undefined {
   if (typeof value !== 'string' && typeof value !== 'number') return undefined;
   const text = String(value).normalize('NFKC');
   const [, year, month = '', day = ''] =

@@ -1,4 +1,5 @@
 import type { FileEdit } from '../diff/changes';
+import type { TaskLine } from '../markdown/tasks';
 import type { Span } from '../text/span';
 import type { Conventions } from './conventions';
 import type { NoteFacts } from './note-filter';
@@ -10,6 +11,8 @@ export interface FileInfo {
   ctime: number;
   mtime: number;
 }
+
+export type Note = FileInfo & NoteFacts;
 
 /** The file is no longer what an edit was computed from. */
 export class StaleFileError extends Error {
@@ -62,6 +65,8 @@ export interface Links {
   targets(): string[];
   /** Where Obsidian takes a link, given without its `#` part. */
   resolve(linkpath: string, sourcePath: string): string | null;
+  /** A note's links as Obsidian has indexed them: those in its properties, then those in its text, then its embeds. */
+  from(path: string): { target: string; display?: string; isEmbed: boolean }[];
   /** The files at `paths`, all canvases, and each note with a link that ends in the name of one of `paths`. */
   sources(paths: string[], signal: AbortSignal): Promise<LinkSource[]>;
 }
@@ -86,7 +91,9 @@ export interface Vault {
   /** Every file that Obsidian shows, less the private ones. */
   files(): Promise<FileInfo[]>;
   /** `files()` with tags and properties. Waits a bounded time for Obsidian's index; `unindexed` files have neither. */
-  notes(signal: AbortSignal): Promise<{ notes: (FileInfo & NoteFacts)[]; unindexed: number }>;
+  notes(signal: AbortSignal): Promise<{ notes: Note[]; unindexed: number }>;
+  /** The tasks of every note that has some, by its path, less the private notes. */
+  taskLines(signal: AbortSignal): Promise<Map<string, TaskLine[]>>;
   /** Waits at most this long for Obsidian to read the links and properties of the notes just saved. */
   indexed(limitMs: number, signal: AbortSignal): Promise<void>;
   /** Read from disk each time. A folder or template that they name may be private. */
@@ -106,6 +113,8 @@ export interface Vault {
   privacyRules(): Promise<object>;
   /** What a sandbox must hide: the private folders, and the private files outside them. */
   privatePaths(): Promise<string[]>;
+  /** The same without a scan of the disk, so it agrees with `files()`. It differs if Obsidian has missed a change. */
+  privatePathsAsListed(): Promise<string[]>;
   /**
    * `privatePaths`, or those of `among` that are private, by what is on disk. It saves no editor, which right after
    * another program's write would overwrite that.

@@ -43,7 +43,7 @@ export async function openSearch(files: AppOptions['files'], options: Options = 
     const vault = createVault({ app, system: { files: disk }, settings });
     const media = { pdfText: options.pdfText ?? (() => Promise.reject(new Error('damaged'))) };
     const search = createSearch({ app, vault, media, settings, system: { cache, files: { readTexts } } });
-    const tools = [searchTool(search), graphTool(search), learnTool({ search, vault, settings })];
+    const tools = [searchTool(search, vault), graphTool(search), learnTool({ search, vault, settings })];
     const stop = () => (search.dispose(), vault.dispose());
     running.push(stop);
     const settled = async () => (await opened.indexed(), search.settled());

@@ -1,4 +1,5 @@
 import { linkKey, linksIn } from '../../markdown/link-syntax';
+import { taskLinesIn, type TaskLine } from '../../markdown/tasks';
 import type { FileText } from '../../vault/disk';
 import type { GrepQuery, GrepResult } from '../../vault/vault';
 import { lineFinder } from './find-lines';
@@ -56,6 +57,10 @@ export class TextStore {
   containing(paths: string[], text: string): string[] {
     const wanted = text.normalize('NFC');
     return paths.filter((path) => this.readable(path)?.includes(wanted));
+  }
+
+  taskLines(paths: string[]): TaskLine[][] {
+    return paths.map((path) => taskLinesIn(this.readable(path) ?? ''));
   }
 
   /** Private notes count here, since their links must survive a move too. */

@@ -39,6 +39,15 @@ export function createLinks({ app, files, places, metadata, search }: LinksDeps)
 
     resolve: (linkpath, sourcePath) => app.metadataCache.getFirstLinkpathDest(linkpath, sourcePath)?.path ?? null,
 
+    from(path) {
+      const { frontmatterLinks = [], links = [], embeds = [] } = app.metadataCache.getCache(path) ?? {};
+      return [...frontmatterLinks, ...links, ...embeds].map(({ link, displayText }, index) => ({
+        target: link,
+        display: displayText,
+        isEmbed: index >= frontmatterLinks.length + links.length,
+      }));
+    },
+
     async sources(paths, signal) {
       await saveEditors(app);
       const found = await mayLink(paths, signal);

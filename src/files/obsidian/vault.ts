@@ -1,8 +1,10 @@
 import type { App, TFile } from 'obsidian';
 import { followFiles, type FollowDeps } from '../../identity/obsidian/follow-files';
+import type { TaskLine } from '../../markdown/tasks';
 import { mayBeText } from '../../paths';
+import { eachYielding } from '../../platform/yield-to-ui';
 import { PlaceResolver, type LocatedFile } from '../../privacy/obsidian/places';
-import { privatePaths } from '../../privacy/obsidian/private-paths';
+import { privatePaths, type Scan } from '../../privacy/obsidian/private-paths';
 import { withUnsavedMarks } from '../../privacy/obsidian/unsaved-marks';
 import type { ZoneSettings } from '../../privacy/obsidian/zone-rules';
 import { type Files } from '../../vault/disk';
@@ -11,7 +13,7 @@ import { closeEditors, saveEditors } from '../../vault/obsidian/editors';
 import { Metadata } from '../../vault/obsidian/metadata';
 import { watchFiles } from '../../vault/obsidian/watch';
 import { isOpen, isSealed, type Place } from '../../vault/place';
-import type { FileInfo, Vault } from '../../vault/vault';
+import type { FileInfo, Note, Vault } from '../../vault/vault';
 import { applyEdits } from './apply-edits';
 import { createLinks } from './links';
 import { MAX_SEARCH_BYTES, TextSearch } from './text-search';
@@ -23,6 +25,9 @@ interface VaultOptions {
   /** Without it, a file is whatever lies at its path, which is enough for a program that only searches once. */
   following?: FollowDeps;
 }
+
+/** The tasks of more notes than this make a message that blocks the interface. */
+const NOTES_PER_MESSAGE = 2000;
 
 const infoOf = ({ path, stat: { size, ctime, mtime } }: TFile): FileInfo => ({ path, size, ctime, mtime });
 
@@ -49,9 +54,11 @@ export function createVault({ app, system: { files }, settings, following }: Vau
   const openFiles = async (): Promise<LocatedFile[]> =>
     (await places.locateAllFiles()).filter(({ place }) => isOpen(place));
 
+  let lastScan: Scan | undefined;
+
   async function listPrivate(): Promise<string[]> {
     await identity?.refresh();
-    const paths = await privatePaths(app, files, places);
+    const paths = await privatePaths(app, (lastScan = await files.scanPrivateNotes()), places);
     identity?.onPrivateListed(paths);
     return paths;
   }
@@ -71,12 +78,33 @@ export function createVault({ app, system: { files }, settings, following }: Vau
     indexed: (limitMs, signal) => metadata.caughtUp(limitMs, signal),
 
     async notes(signal) {
-      const waiting = await metadata.waitFor(
-        (await openFiles()).map(({ file }) => file),
+      let open = await openFiles();
+      const behind: TFile[] = [];
+      await eachYielding(open, ({ file }) => metadata.isBehind(file) && behind.push(file));
+      const waiting = await metadata.waitFor(behind, signal);
+      // A note may have turned private during the wait.
+      if (behind.length > 0) open = await openFiles();
+      const notes: Note[] = [];
+      await eachYielding(open, ({ file }) => notes.push(metadata.note(file)));
+      return { notes, unindexed: waiting.length };
+    },
+
+    async taskLines(signal) {
+      await saveEditors(app);
+      const notes = (await openFiles()).filter(({ file }) => file.extension === 'md');
+      const found = new Map<string, TaskLine[]>();
+      await search.run(
+        notes,
+        async (store, paths) => {
+          for (let start = 0; start < paths.length; start += NOTES_PER_MESSAGE) {
+            const batch = paths.slice(start, start + NOTES_PER_MESSAGE);
+            const lines = await store.taskLines(batch);
+            batch.forEach((path, index) => lines[index]?.length && found.set(path, lines[index]));
+          }
+        },
         signal,
       );
-      const notes = (await openFiles()).map(({ file }) => ({ ...infoOf(file), ...metadata.facts(file) }));
-      return { notes, unindexed: waiting.length };
+      return found;
     },
 
     conventions: () => readConventions(files, app.vault.configDir),
@@ -100,6 +128,13 @@ export function createVault({ app, system: { files }, settings, following }: Vau
     async privatePaths() {
       await saveEditors(app);
       return listPrivate();
+    },
+
+    async privatePathsAsListed() {
+      await saveEditors(app);
+      // Only a scan finds the private files that Obsidian does not list. Those that it found are looked up again.
+      const { marked, others } = (lastScan ??= await files.scanPrivateNotes());
+      return privatePaths(app, { marked: [], others: [...marked, ...others] }, places);
     },
 
     async privateOnDisk(among) {

@@ -1,12 +1,22 @@
 import * as z from 'zod/mini';
 import { asObsidianSpells, extensionOf, folderOf, isWithin } from '../../paths';
+import { filterYielding, mapYielding, sortYielding } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
-import { compileFilter, dateOf, needsMetadata, propertyOf, type NoteFacts } from '../../vault/note-filter';
+import { compileFilter, dateOf, needsMetadata, propertyOf, type NoteFilter } from '../../vault/note-filter';
 import { isSealed, type Place } from '../../vault/place';
-import type { FileInfo, Vault } from '../../vault/vault';
-import { maskIfSealed, plural, shortList, needsConsent, notFound, refusedCall, locateAgain } from '../access';
-import { filterFields } from '../filter-input';
+import type { Note, Vault } from '../../vault/vault';
+import {
+  maskIfSealed,
+  plural,
+  shortList,
+  needsConsent,
+  notFound,
+  refusedCall,
+  locateAgain,
+  unindexedRemark,
+} from '../access';
+import { bareFilterFields, daysOf, filterFields, withDays } from '../filter-input';
 
 const DEFAULT_LIMIT = 100;
 const MAX_LIMIT = 1000;
@@ -14,34 +24,30 @@ const MAX_CHARACTERS = 40_000;
 const MAX_PROPERTY_CHARACTERS = 2000;
 
 const input = z.object({
-  ...filterFields,
+  folder: z.optional(z.string()),
   path: z.optional(described(z.string(), 'The same as folder.')),
-  properties: z.optional(
-    described(
-      z.union([z.boolean(), z.array(z.string())]),
-      'Names of properties to show beside each note, or true for all.',
-    ),
+  glob: filterFields.glob,
+  ...bareFilterFields,
+  properties: z.optional(z.union([z.boolean(), z.array(z.string())])),
+  sort: z.optional(
+    z.enum(['path', 'modified', 'created'], 'Give path, modified or created. To sort by a property, use query.'),
   ),
-  sort: z.optional(described(z.enum(['path', 'modified', 'created']), 'By path (the default), or newest first.')),
-  offset: z.optional(described(z.int().check(z.gte(0)), 'How many entries to skip.')),
-  limit: z.optional(
-    described(z.int().check(z.gte(1)), `How many to return: ${DEFAULT_LIMIT} by default, at most ${MAX_LIMIT}.`),
-  ),
+  offset: z.optional(z.int().check(z.gte(0))),
+  limit: z.optional(z.int().check(z.gte(1))),
 });
 
 type Input = z.output<typeof input>;
-type Note = FileInfo & NoteFacts;
 
 export const byPath = (a: { path: string }, b: { path: string }): number => (a.path < b.path ? -1 : 1);
 
 /** The files that pass a filter, and a line for the model if that answer may be incomplete. */
 export async function filtered(
   vault: Vault,
-  filter: Parameters<typeof compileFilter>[0],
+  filter: NoteFilter,
   withMetadata: boolean,
   signal: AbortSignal,
 ): Promise<{ notes: Note[]; caveat: string }> {
-  const passes = compileFilter(filter);
+  const passes = compileFilter(await withDays(vault, filter));
   await vault.saveEditors();
   const { notes, unindexed } =
     withMetadata || needsMetadata(filter)
@@ -57,20 +63,19 @@ export async function filtered(
           })),
           unindexed: 0,
         };
-  const caveat = unindexed
-    ? `\n[Obsidian has not yet indexed ${plural(unindexed, 'note')}, whose tags and properties are missing here. Try again shortly.]`
-    : '';
-  return { notes: notes.filter(passes).sort(byPath), caveat };
+  const remark = unindexedRemark(unindexed);
+  return {
+    notes: await sortYielding(await filterYielding(notes, passes), byPath),
+    caveat: remark ? `\n[${remark}]` : '',
+  };
 }
 
 export const listTool = (vault: Vault): Tool =>
   defineTool({
     name: 'list',
     description:
-      'Lists the files of the vault or of a folder, at any depth. It can filter by name, tag, property and date and ' +
-      'show properties, so "all draft notes from March" is one call. Use it for exact conditions, search for ' +
-      'topics, and grep for exact text. A list that is cut short ends with the subfolders and their sizes, so limit: 1 ' +
-      'gives a map of the vault. For a dot-folder or one outside the vault it gives only the names directly inside.',
+      'Lists the files of the vault or of a folder, at any depth, with the filters of search. To compare, sort or ' +
+      'count properties, use query. For a dot-folder or one outside the vault it gives only the names directly inside.',
     parallel: true,
     input,
     async prepare(request, { signal }) {
@@ -108,32 +113,43 @@ async function listOnDisk(vault: Vault, { path }: Place, request: Input): Promis
 async function listNotes(vault: Vault, place: Place, request: Input, signal: AbortSignal): Promise<string> {
   const { sort = 'path', properties } = request;
   const folder = asObsidianSpells(place.path);
-  const { notes, caveat } = await filtered(
+  const days = sort === 'created' || request.date_from || request.date_to ? await daysOf(vault) : undefined;
+  const { notes: found, caveat } = await filtered(
     vault,
-    { ...request, folder },
+    { ...request, folder, days },
     Boolean(properties) || sort === 'created',
     signal,
   );
-  const dates = new Map(sort === 'created' ? notes.map((note) => [note, dateOf(note, 'created') ?? '']) : []);
-  if (sort === 'modified') notes.sort((a, b) => b.mtime - a.mtime);
-  if (sort === 'created')
-    notes.sort((a, b) => (dates.get(b) ?? '').localeCompare(dates.get(a) ?? '') || b.ctime - a.ctime);
+  if (found.length === 0 && request.where)
+    return `No files found. where matches a whole value, or one comparison such as ">=9". For more, use query.${caveat}`;
+  const notes = await sorted(found, sort, days);
 
-  const { text, isPartial } = page(notes, (note) => entry(note, request), request);
+  const { text, isPartial } = page(notes, (note) => entry(note, request, days), request);
   if (request.offset) return text + caveat;
   const isFiltered = Boolean(request.glob) || needsMetadata(request);
   const folders = isFiltered ? [] : (await vault.folders()).filter((path) => path !== folder && isWithin(path, folder));
   return text + overview(notes, folder, folders, isPartial) + caveat;
 }
 
-function entry(note: Note, { properties, sort, date_from, date_to, date_field = 'created' }: Input): string {
+async function sorted(notes: Note[], by: Input['sort'], days: NoteFilter['days']): Promise<Note[]> {
+  if (by === 'modified') return sortYielding(notes, (a, b) => b.mtime - a.mtime);
+  if (by !== 'created') return notes;
+  const dated = await mapYielding(notes, (note) => ({ note, day: Date.parse(dateOf(note, by, days) ?? '') }));
+  return (await sortYielding(dated, (a, b) => b.day - a.day || b.note.ctime - a.note.ctime)).map(({ note }) => note);
+}
+
+function entry(
+  note: Note,
+  { properties, sort, date_from, date_to, date_field = 'created' }: Input,
+  days: NoteFilter['days'],
+): string {
   const names = properties === true ? Object.keys(note.properties) : properties || [];
   const shown = JSON.stringify(Object.fromEntries(names.map((name) => [name, propertyOf(note, name)])));
   const date =
     date_from || date_to
-      ? dateOf(note, date_field)
+      ? dateOf(note, date_field, days)
       : sort === 'created'
-        ? dateOf(note, sort)
+        ? dateOf(note, sort, days)
         : sort === 'modified' && dateOf({ ...note, properties: {} }, sort);
   return [
     note.path,

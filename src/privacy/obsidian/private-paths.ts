@@ -5,9 +5,10 @@ import type { Files } from '../../vault/disk';
 import type { Place } from '../../vault/place';
 import { literalPath, type PlaceResolver } from './places';
 
-/** Scans the disk, as a command would: sync may have added a note that Obsidian has not indexed yet. */
-export async function privatePaths({ vault }: App, files: Files, places: PlaceResolver): Promise<string[]> {
-  const { marked, others } = await files.scanPrivateNotes();
+export type Scan = Awaited<ReturnType<Files['scanPrivateNotes']>>;
+
+/** Takes a scan of the disk, as a command would see it: sync may have added a note that Obsidian has not indexed yet. */
+export async function privatePaths({ vault }: App, { marked, others }: Scan, places: PlaceResolver): Promise<string[]> {
   const isNew = (path: string): boolean =>
     !vault.getAbstractFileByPath(path) && !vault.getAbstractFileByPath(asObsidianSpells(path));
   const folders = vault.getAllFolders(false).map(({ path }) => path);

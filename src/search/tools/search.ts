@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
-import { filterFields } from '../../files/filter-input';
+import { filterFields, withDays } from '../../files/filter-input';
 import { defineTool, described } from '../../tools/define';
 import type { Tool } from '../../tools/tool';
 import { compileFilter } from '../../vault/note-filter';
+import type { Vault } from '../../vault/vault';
 import type { Found, Search } from '../search';
 import { foundOutput, partialNotice } from './found-text';
 
@@ -53,7 +54,7 @@ function footer({ unreadable }: Found): string[] {
   return [`Not fully searched, as some or all pages have no readable text (scanned, encrypted or damaged): ${named}.`];
 }
 
-export const searchTool = (search: Search): Tool =>
+export const searchTool = (search: Search, vault: Vault): Tool =>
   defineTool({
     name: 'search',
     description:
@@ -70,7 +71,7 @@ export const searchTool = (search: Search): Tool =>
         summary: query,
         effects: [],
         async run() {
-          const found = await search.find(query, signal, { filter, limit });
+          const found = await search.find(query, signal, { filter: await withDays(vault, filter), limit });
           return foundOutput(found, header(found, Object.keys(filter).length > 0), footer(found));
         },
       };

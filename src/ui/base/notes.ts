@@ -40,11 +40,11 @@ function noteName(title: string): string {
 }
 
 /** An unused path in the folder, at which a note is not read as instructions. */
-async function freePathIn(vault: Vault, folder: TFolder, stem: string): Promise<string | undefined> {
+async function freePathIn(vault: Vault, folder: TFolder, stem: string, extension: string): Promise<string | undefined> {
   const taken = new Set(folder.children.map(({ name }) => zoneKey(name)));
   const paths: string[] = [];
   for (let copy = 0; paths.length < NAMES_TRIED; copy++) {
-    const name = copy === 0 ? `${stem}.md` : `${stem} ${copy}.md`;
+    const name = copy === 0 ? `${stem}.${extension}` : `${stem} ${copy}.${extension}`;
     if (!taken.has(zoneKey(name)) && !RESERVED_NAME.test(name)) paths.push(normalizePath(`${folder.path}/${name}`));
   }
   // A protected folder that is also private, as an excluded templates folder is, has the zone `private`.
@@ -57,10 +57,17 @@ async function freePathIn(vault: Vault, folder: TFolder, stem: string): Promise<
 }
 
 /** Creates and opens a note where Obsidian puts new ones or, if that place is protected, at the vault's root. */
-export async function createNote({ app, vault }: Services, title: string, text: string): Promise<void> {
+export async function createNote(
+  { app, vault }: Services,
+  title: string,
+  text: string,
+  extension = 'md',
+): Promise<void> {
   const folder = app.fileManager.getNewFileParent(currentFile(app)?.path ?? '');
   const stem = noteName(title);
-  const path = (await freePathIn(vault, folder, stem)) ?? (await freePathIn(vault, app.vault.getRoot(), stem));
+  const path =
+    (await freePathIn(vault, folder, stem, extension)) ??
+    (await freePathIn(vault, app.vault.getRoot(), stem, extension));
   if (!path) throw new Error(paneText.nowhereToSave());
   await app.workspace.getLeaf('tab').openFile(await app.vault.create(path, text));
 }

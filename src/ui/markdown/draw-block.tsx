@@ -1,12 +1,12 @@
 import { h, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { replies } from '../../i18n/replies';
 import { CALLOUT_HEADER, TASK_BOX } from '../../markdown/blocks';
 import { Callout } from './Callout';
 import { withoutMarks } from './citation-marks';
 import { CodeBlock } from './CodeBlock';
 import { Diagram } from './Diagram';
 import { Inline } from './Inline';
+import { ListItem } from './ListItem';
 import { attribute, type TokenTree } from './parser';
 
 type Lines = readonly string[];
@@ -78,13 +78,10 @@ function takeOpening(
 
 function drawItem(item: TokenTree, lines: Lines): VNode {
   const task = takeOpening(item, TASK_BOX);
-  if (!task) return <li>{drawAll(item.children, lines)}</li>;
-  const done = task.match[1] !== ' ';
   return (
-    <li class={done ? 'csl-task is-done' : 'csl-task'}>
-      <input type="checkbox" checked={done} disabled aria-label={done ? replies.taskDone() : replies.taskOpen()} />
-      {drawAll(task.rest, lines)}
-    </li>
+    <ListItem text={item.children[0]?.children[0]?.token.content ?? ''} done={task && task.match[1] !== ' '}>
+      {drawAll(task?.rest ?? item.children, lines)}
+    </ListItem>
   );
 }
 

@@ -15,6 +15,7 @@ import { FileBlock } from '../diff/FileBlock';
 import { Markdown } from '../markdown/Markdown';
 import { openLocation } from '../markdown/open';
 import { usePane } from '../pane/pane-context';
+import { QueryTable } from '../query/QueryTable';
 import { describeAllowedBy, describeCall, statusOf } from './call-labels';
 import { Chip } from './Chip';
 
@@ -31,16 +32,19 @@ export function CallChip({ call }: { call: CallView }): JSX.Element {
   const showsImage = call.toolset === 'computer' && call.output?.content.some(({ type }) => type === 'image');
   const finishedIn = durationMs === undefined ? undefined : formatDuration(durationMs);
   return (
-    <Chip
-      {...describeCall(call)}
-      summary={call.summary}
-      status={statusOf(call)}
-      duration={running && startedAt ? <Elapsed since={startedAt} /> : finishedIn}
-      running={running}
-      expanded={Boolean(call.diffs?.length || showsImage || (running && call.progress))}
-    >
-      {() => <CallBody call={call} />}
-    </Chip>
+    <>
+      <Chip
+        {...describeCall(call)}
+        summary={call.summary}
+        status={statusOf(call)}
+        duration={running && startedAt ? <Elapsed since={startedAt} /> : finishedIn}
+        running={running}
+        expanded={Boolean(call.diffs?.length || showsImage || (running && call.progress))}
+      >
+        {() => <CallBody call={call} />}
+      </Chip>
+      {call.output?.table && <QueryTable table={call.output.table} />}
+    </>
   );
 }
 

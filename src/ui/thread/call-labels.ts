@@ -12,6 +12,8 @@ const ICONS: Record<ToolName, string> = {
   read: 'file-text',
   list: 'list',
   grep: 'text-search',
+  query: 'table',
+  complete_task: 'square-check',
   shell: 'terminal',
   fetch: 'globe',
   write: 'file-plus',

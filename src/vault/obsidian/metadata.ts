@@ -1,5 +1,7 @@
 import type { App, CachedMetadata, TFile } from 'obsidian';
+import { isTagsProperty, tagsInProperty } from '../../markdown/tags';
 import type { NoteFacts } from '../note-filter';
+import type { Note } from '../vault';
 
 const WAIT_MS = 10_000;
 const POLL_MS = 50;
@@ -24,6 +26,10 @@ export class Metadata {
     return this.behind.has(file) ? null : this.app.metadataCache.getFileCache(file);
   }
 
+  isBehind(file: TFile): boolean {
+    return file.extension === 'md' && !this.of(file);
+  }
+
   /** Waits a bounded time for these files to be indexed, and returns those that still are not. */
   async waitFor(files: TFile[], signal: AbortSignal, limitMs = WAIT_MS): Promise<TFile[]> {
     const deadline = Date.now() + limitMs;
@@ -44,16 +50,17 @@ export class Metadata {
     await this.waitFor([...this.behind], signal, limitMs);
   }
 
-  facts(file: TFile): Pick<NoteFacts, 'tags' | 'properties'> {
-    return factsIn(this.of(file));
+  note(file: TFile): Note {
+    const { size, ctime, mtime } = file.stat;
+    const { tags, properties } = factsIn(this.of(file));
+    return { path: file.path, size, ctime, mtime, tags, properties };
   }
 }
 
 export function factsIn(cache: CachedMetadata | null): Pick<NoteFacts, 'tags' | 'properties'> {
   const properties: Record<string, unknown> = cache?.frontmatter ?? {};
-  // Obsidian now wants a list, but older notes say `tags: a, b` and their owners mean the same.
-  const stated = Object.entries(properties)
-    .flatMap(([key, value]) => (/^tags?$/i.test(key) ? [value].flat() : []))
-    .flatMap((value) => (typeof value === 'string' ? value.split(/[,\s]+/).filter(Boolean) : []));
-  return { properties, tags: [...stated, ...(cache?.tags ?? []).map(({ tag }) => tag)] };
+  const tags: string[] = [];
+  for (const key of Object.keys(properties)) if (isTagsProperty(key)) tags.push(...tagsInProperty(properties[key]));
+  for (const { tag } of cache?.tags ?? []) tags.push(tag);
+  return { properties, tags };
 }

@@ -1,0 +1,50 @@
+/** The `query` and `list` tools alone, as a plugin, so that they can be timed in the page without a model. */
+import { getAllTags, Plugin, type FileSystemAdapter } from 'obsidian';
+import { createVault } from '../../src/files/obsidian/vault';
+import { listTool } from '../../src/files/tools/list';
+import { createSystem } from '../../src/plugin/node/system';
+import { queryTool } from '../../src/query/tool';
+import type { CallContext, RunContext } from '../../src/tools/tool';
+
+export interface QueryProbe {
+  call(tool: 'query' | 'list', input: object): Promise<string>;
+  /** By status, the notes created since that day: a loop written for this one question, with no privacy and no pauses. */
+  countByHand(since: string): Record<string, number>;
+  taggedByHand(tag: string): number;
+}
+
+export default class QueryPlugin extends Plugin {
+  override onload(): void {
+    const { app } = this;
+    const system = createSystem({
+      vaultRoot: (app.vault.adapter as FileSystemAdapter).getBasePath(),
+      configDir: app.vault.configDir,
+    });
+    const settings = { privateFolders: ['Diary'], learningsFolder: '', commandsFolder: '', skillsFolder: '' };
+    const vault = createVault({ app, system, settings: { get: () => settings } });
+    const tools = { query: queryTool(vault), list: listTool(vault) };
+    const probe: QueryProbe = {
+      async call(tool, input) {
+        const prepared = await tools[tool].prepare(input, { signal: new AbortController().signal } as CallContext);
+        const [answer] = (await prepared.run({} as RunContext)).content;
+        return answer?.type === 'text' ? answer.text : '';
+      },
+      countByHand(since) {
+        const counts: Record<string, number> = {};
+        for (const file of app.vault.getMarkdownFiles()) {
+          const { created = '', status = '' } = (app.metadataCache.getFileCache(file)?.frontmatter ?? {}) as Record<
+            string,
+            string
+          >;
+          if (created >= since) counts[status] = (counts[status] ?? 0) + 1;
+        }
+        return counts;
+      },
+      taggedByHand: (tag) =>
+        app.vault
+          .getMarkdownFiles()
+          .filter((file) => getAllTags(app.metadataCache.getFileCache(file) ?? {})?.includes(tag)).length,
+    };
+    Object.assign(window, { probe });
+  }
+}

@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { runPatterns } from './patterns';
+
+expose({ runPatterns });
