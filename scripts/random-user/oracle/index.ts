@@ -120,7 +120,9 @@ export class Oracle {
   async checkChats(): Promise<void> {
     const { world } = this;
     await world.openChips();
-    let seen = shownText();
+    // A rewording is on a card that waits, or in a notice that shows one at a time.
+    const reworded = (await world.stored()).match(/zqt\w+/g) ?? [];
+    let seen = shownText() + reworded.join();
     const missing = (): string[] => this.words.missingFrom(seen);
     const showHistory = async (): Promise<void> => {
       for (const control of buttons('Chat history').slice(0, 1)) await world.click(control);
