@@ -60,6 +60,7 @@ const TOOL_CALLS: Intents = [
   [4, () => ({ tool: 'search', input: { query: COMMON_WORD } })],
   [3, () => ({ tool: 'grep', input: { pattern: COMMON_WORD } })],
   [2, () => ({ tool: 'list', input: {} })],
+  [4, ({ dice }) => ({ tool: 'history', input: dice.pick([{}, { query: 'Well' }]) })],
   [2, ({ world, dice }) => ({ tool: 'read', input: { path: dice.pick(world.paths((path) => !isVisible(path))) } })],
   [
     6,
@@ -109,6 +110,9 @@ const COMMANDS: Intents = [
   [3, (aim) => shell(aim, `rm '${aim.path}'`, { changes: [aim.path], discards: aim.path })],
 ];
 
+/** What `history` has found, to the end of its JSON string. It quotes the messages of other chats. */
+const HISTORY = /\d\d:\d\d, (this chat|chat \w{8})(\\.|[^"\\])*/g;
+
 interface Pause {
   release(): void;
 }
@@ -142,7 +146,8 @@ export class Model {
 
   answer(request: fake.ReceivedRequest): fake.Script {
     const { world } = this;
-    const words = markersIn(JSON.stringify(request.body.messages.filter(({ role }) => role === 'user')));
+    const said = JSON.stringify(request.body.messages.filter(({ role }) => role === 'user'));
+    const words = markersIn(said.replace(HISTORY, ''));
     const task = this.tasks.get(words.findLast((word) => this.tasks.has(word)) ?? '');
     const status = task?.dice.weighted([200, 401, 529], (each) => (each === 200 ? 14 : 1)) ?? 200;
     world.oracle.onRequest(request, status !== 401);

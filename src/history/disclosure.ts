@@ -2,6 +2,7 @@
 import { byTurn, type ChatEvent, eventsOf } from '../chat/events';
 import { outputsOf, webSources } from '../chat/history';
 import { ownLines, pathsInInput, sourcesOf } from '../chat/output-sources';
+import type { Change } from '../diff/changes';
 import { textOf } from '../model/message';
 import { isAbsolute } from '../paths';
 import { leftSince } from '../privacy/held-back';
@@ -42,6 +43,9 @@ function pathsIn(event: ChatEvent): { read: string[]; named: string[] } {
 }
 
 export class Disclosure {
+  /** The last recorded change or undo at each path. */
+  private readonly lastAt: Map<string, Change & { at: number }>;
+
   private constructor(
     private readonly vault: Vault,
     private readonly history: ChangeHistory,
@@ -50,7 +54,10 @@ export class Disclosure {
     private readonly names: PrivateNames,
     /** See `ToolOutput.privacy`. */
     readonly stamp: string,
-  ) {}
+  ) {
+    const recorded = [...history.changes, ...history.restores].sort((a, b) => a.at - b.at);
+    this.lastAt = new Map(recorded.map((change) => [change.path, change]));
+  }
 
   static async now(vault: Vault, history: ChangeHistory): Promise<Disclosure> {
     const paths = await vault.privatePaths();
@@ -67,13 +74,11 @@ export class Disclosure {
     const places = await vault.locateAll(
       files.map(({ path }, at) => paths[at] ?? path).map((path) => (isAbsolute(path) ? path : `./${path}`)),
     );
-    const recorded = [...history.changes, ...history.restores].sort((a, b) => a.at - b.at);
-    const lastAt = new Map(recorded.map((change) => [change.path, change]));
     return files.map(({ path, at }, index) => {
       const place = places[index];
       if (!place || isSealed(place)) return 'private';
       if (paths[index] !== null && place.kind !== 'absent') return 'open';
-      const last = lastAt.get(path);
+      const last = this.lastAt.get(path);
       if (this.formerlyPrivate.has(path) || last?.opaque === 'private') return 'private';
       return last?.kind === 'deleted' && !last.uncertain && last.at >= at ? 'open' : 'unknown';
     });

@@ -19,6 +19,7 @@ export const toolName = messages({
   learn: ['Learn', '学習'],
   propose_plan: ['Proposed plan', 'プランの提案'],
   update_checklist: ['Checklist', 'チェックリスト'],
+  history: ['History', '履歴'],
   skill: ['Skill', 'スキル'],
   computer: ['Screen', '画面'],
 });
@@ -41,6 +42,7 @@ export const toolRunning = messages({
   learn: ['Learning', '学習中'],
   propose_plan: ['Proposed plan', 'プランの提案'],
   update_checklist: ['Checklist', 'チェックリスト'],
+  history: ['Looking through history', '履歴を確認中'],
   skill: ['Loading skill', 'スキルを読み込み中'],
   computer: ['Using the screen', '画面を操作中'],
 });
@@ -63,6 +65,7 @@ export const toolRan = messages({
   learn: ['Learned', '学習しました'],
   propose_plan: ['Plan approved', 'プランが承認されました'],
   update_checklist: ['Updated the checklist', 'チェックリストを更新しました'],
+  history: ['Looked through history', '履歴を確認しました'],
   skill: ['Loaded skill', 'スキルを読み込みました'],
   computer: ['Used the screen', '画面を操作しました'],
 });

@@ -2,12 +2,12 @@ import { FileSystemAdapter, Notice, type Plugin } from 'obsidian';
 import { OpenChats } from '../agent/open-chats';
 import { type AgentDeps } from '../agent/turn';
 import { createVault } from '../files/obsidian/vault';
+import { describeError } from '../i18n/errors';
 import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
 import { TrustedServers } from '../mcp/trusted-servers';
 import { createMedia } from '../media/obsidian';
 import { connect } from '../model/connect';
 import { PlantedFiles } from '../planted/planted-files';
-import { messageOf } from '../platform/errors';
 import { createSearch } from '../search/obsidian/service';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { UserPrompts } from '../skills/obsidian/user-prompts';
@@ -29,7 +29,7 @@ export interface RunningServices extends Services {
 }
 
 const reportCheckpoints = (error: unknown): void =>
-  void new Notice(pluginText.checkpointsFailed({ detail: messageOf(error) }), 0);
+  void new Notice(pluginText.checkpointsFailed({ detail: describeError(error) }), 0);
 
 async function createDeps(plugin: Plugin): Promise<PluginDeps> {
   const { app } = plugin;
@@ -76,8 +76,8 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
   const map = new VaultMap(plugin.app, vault);
   let loader: Promise<AgentDeps['loadTools']> | undefined;
   const toolLoader = (): Promise<AgentDeps['loadTools']> =>
-    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, prompts)));
-  const chats = new OpenChats(system.chats, {
+    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, prompts, chats)));
+  const chats: OpenChats = new OpenChats(system.chats, {
     ...deps,
     loadTools: async (signal) => (await toolLoader())(signal),
     // A chat can do without the map.

@@ -2,7 +2,9 @@ import { planTools } from '../agent/plan-tools';
 import { systemPrompt } from '../agent/prompt';
 import type { AgentDeps } from '../agent/turn';
 import { plansEdits } from '../files/edit-tool';
+import type { Chats } from '../chat/chats';
 import { fileTools } from '../files/tools';
+import { historyTool } from '../history/tool';
 import { pillText, screenActionText } from '../i18n/screen';
 import { learnTool } from '../learnings/tool';
 import { mcpTools } from '../mcp/tools';
@@ -26,7 +28,7 @@ async function shellTools(deps: PluginDeps): Promise<Tool[]> {
 }
 
 /** The tools and the system prompt for a turn. Their order never varies, because they open the cached prefix. */
-export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentDeps['loadTools'] {
+export function createToolLoader(deps: PluginDeps, prompts: UserPrompts, chats: Chats): AgentDeps['loadTools'] {
   const { search, system, settings, vault } = deps;
   const pages = new FetchedPages();
   const fetch = fetchTool({
@@ -42,6 +44,7 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts): AgentD
     queryTool(vault),
     plansEdits(vault, completeTaskTool),
     fetch,
+    historyTool({ ...deps, chats }),
     ...planTools,
   ];
   const computer =

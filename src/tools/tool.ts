@@ -28,6 +28,7 @@ export type ToolName =
   | 'learn'
   | 'propose_plan'
   | 'update_checklist'
+  | 'history'
   | 'skill'
   | 'computer';
 

@@ -1,8 +1,10 @@
 import type { JSX } from 'preact';
 import type { CallView } from '../../chat/view';
 import type { FileDiff } from '../../diff/changes';
+import { describeError } from '../../i18n/errors';
 import { refusalText, threadText } from '../../i18n/thread';
 import { diffText } from '../../i18n/undo';
+import { isDiskFull } from '../../platform/errors';
 import { showErrors } from '../base/show-errors';
 import { formatDuration, wholeSeconds } from '../base/format';
 import { useElapsed } from '../base/hooks';
@@ -52,7 +54,10 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
   const { diffs = [], outcome, output, allowedBy, progress } = call;
   // A diff says all that the model's "done" or "denied" would.
   const showsOutput = diffs.length === 0 || outcome?.kind === 'failed';
+  const [first] = output?.content ?? [];
+  const failure = outcome?.kind === 'failed' && first?.type === 'text' ? first.text : '';
   const facts = [
+    isDiskFull(failure) && describeError(failure),
     allowedBy && describeAllowedBy(allowedBy),
     outcome?.kind === 'refused' && refusalText[outcome.reason](),
     outcome?.kind === 'denied' && outcome.note && threadText.yourNote({ note: outcome.note }),

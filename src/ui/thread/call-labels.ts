@@ -24,6 +24,7 @@ const ICONS: Record<ToolName, string> = {
   learn: 'graduation-cap',
   propose_plan: 'list-checks',
   update_checklist: 'list-checks',
+  history: 'history',
   skill: 'book-open',
   computer: 'monitor',
 };
