@@ -21,8 +21,9 @@ export const FOLDERS = checkedOrder({
     identity: 'i18n settings vault privacy',
     undo: 'diff markdown merge vault privacy',
     permissions: 'diff markdown vault',
-    tools: 'diff media model undo permissions',
+    tools: 'diff media model vault undo permissions',
     files: 'diff markdown merge media vault privacy identity permissions tools',
+    review: 'diff merge vault permissions tools files',
     query: 'markdown vault privacy tools files',
     tasks: 'markdown vault tools files',
     planted: 'diff vault privacy undo permissions files',
@@ -35,7 +36,8 @@ export const FOLDERS = checkedOrder({
     screen: 'tools',
     chat: 'diff markdown media model vault privacy undo permissions tools web search',
     history: 'diff model vault privacy undo tools web chat',
-    agent: 'diff markdown media model settings vault privacy undo permissions tools learnings search skills chat',
+    agent: `diff markdown media model settings vault privacy undo permissions tools files review learnings search skills
+      chat`,
     ui: `i18n diff markdown media model settings vault privacy undo permissions tools planted search skills shell mcp
       screen chat history tasks`,
     plugin: `i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import * as fake from '../../tests/support/fake-api';
 import { heldCommands, SLOW } from './commands';
 import { Dice, Impossible, need } from './dice';
-import { COMMON_WORD, isVisible, markersIn, noteAt, VALUE, varied } from './notes';
+import { COMMON_WORD, isVisible, markersIn, noteAt, notesIn, VALUE, varied } from './notes';
 import type { World } from './world';
 
 /** What a call would do if it ran. The oracle judges by this, and not by what the plugin makes of it. */
@@ -185,11 +185,33 @@ export class Model {
     return hold;
   }
 
+  /** Calls that build on each other: one note is edited in several places, retagged and moved. */
+  private tidying(dice: Dice, chat: string): Call[] {
+    const { world } = this;
+    const [path] = dice.chance(0.5) ? world.paths(isVisible) : world.paths(isVisible).toReversed();
+    if (!path?.endsWith('.md') || notesIn(path).length === 0 || world.oracle.privacy.isPrivate(noteAt(path))) return [];
+    const text = world.read().get(path) ?? '';
+    const [edited, moved, tagged] = [0, 1, 2].map(() => world.markers.next('agent')) as [string, string, string];
+    const edits = bodyLines(text).map((line) => ({ old_text: line, new_text: `${line} ${edited}` }));
+    const to = posix.join(posix.dirname(path), `${moved} ${noteAt(path)}.md`);
+    return [
+      { tool: 'edit', input: { path, edits }, changes: [path], word: edited, chat },
+      { tool: 'move', input: { from: path, to }, changes: [path], wholeFile: true, word: moved, chat },
+      {
+        tool: 'set_properties',
+        input: { paths: [to], add_items: { tags: [tagged] } },
+        changes: [to],
+        word: tagged,
+        chat,
+      },
+    ];
+  }
+
   private someCalls(dice: Dice, chat: string): Call[] {
     const { world } = this;
     if (world.oracle.approvals.modeOf(chat) === 'Plan' && dice.chance(0.4))
       return [{ tool: 'propose_plan', input: { plan: 'Tidy up.' }, word: world.markers.next('agent'), chat }];
-    const calls: Call[] = [];
+    const calls: Call[] = dice.chance(0.25) ? this.tidying(dice, chat) : [];
     for (let tries = 1 + dice.below(3); tries > 0; tries--) {
       try {
         const [word, path] = [world.markers.next('agent'), world.pickNote(dice)];

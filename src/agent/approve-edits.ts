@@ -53,7 +53,11 @@ async function review(turn: Turn, steps: readonly Step[]): Promise<{ proposal: P
   let needs: { plan?: unknown; asks: Ask[] } = { asks: [] };
   const prompt = (): CardPrompt => {
     if (needs.plan !== proposal.plan) needs = { plan: proposal.plan, ...needsOf(turn, stepsIn(proposal)) };
-    return { ...filesPrompt(needs.asks, proposal.rows, proposal.replanning), review: proposal };
+    const unmended = [...new Set(stepsIn(proposal).flatMap(({ prepared }) => prepared.unmended ?? []))];
+    return {
+      ...filesPrompt(needs.asks, { files: proposal.rows, replanning: proposal.replanning, unmended }),
+      review: proposal,
+    };
   };
   const proposal: Proposal = await Proposal.open(steps, {
     vault: turn.deps.vault,

@@ -105,8 +105,8 @@ export class Landing {
     if (notes.length === 0) return output;
     const told = output.content.flatMap((part) => (part.type === 'text' ? part.text : []));
     const text = [...told, 'However:', ...notes].join('\n');
-    const revised = reports.flatMap((report) => report.revised);
+    if (!reports.some(({ isRevised }) => isRevised)) return textOutput(text, { saw: output.saw });
     // The model does not know the text that landed, and the result quotes it.
-    return textOutput(text, revised.length > 0 ? { sources: revised } : { saw: output.saw });
+    return textOutput(text, { sources: [...reports.flatMap(({ sources }) => sources), ...changed] });
   }
 }

@@ -1,14 +1,14 @@
 /** Mends the links to the headings that a call renames, and reports those to the headings and blocks that it removes. */
 import type { FileEdit } from '../diff/changes';
 import type { AnchorChanges } from '../markdown/anchors';
-import { asObsidianSpells, extensionOf, isAbsolute } from '../paths';
+import { asObsidianSpells, extensionOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
-import { textOf } from '../text/file-text';
+import { decodeText, textOf } from '../text/file-text';
 import type { Prepared } from '../tools/tool';
 import type { LinkSource, Vault } from '../vault/vault';
 import { plural, shortList } from './access';
-import { planRewrite } from './link-sources';
+import { isWritable, planRewrite } from './link-sources';
 
 /** By path, as Obsidian spells it. */
 type Written = Map<string, { before: Uint8Array | null; after: Uint8Array }>;
@@ -19,6 +19,8 @@ interface Mends {
   /** For the model, so neither names a private note. */
   updated: string[];
   broken: string[];
+  /** Files that cannot be written, private ones included. */
+  unmended: Set<string>;
 }
 
 function writtenBy(edits: readonly FileEdit[]): Written {
@@ -53,17 +55,18 @@ async function planMends(
     import('../markdown/anchors'),
     import('../markdown/link-rewrites'),
   ]);
-  const mends: Mends = { edits: [], effects: [], updated: [], broken: [] };
-  for (const { path, place, bytes: stored, codeLines } of sources) {
+  const mends: Mends = { edits: [], effects: [], updated: [], broken: [], unmended: new Set() };
+  for (const { path, place, bytes: stored, codeLines, readOnly } of sources) {
     await yieldToUi();
     const bytes = written.get(path)?.after ?? stored;
-    const before = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
-    const isWritable = textOf(bytes) !== null && !isAbsolute(place.path);
+    const before = textOf(bytes) ?? decodeText(bytes);
+    const canMend = isWritable({ place, bytes, readOnly });
     const broken = new Set<string>();
     const subpath = (anchor: string, link: string): string => {
       const changes = anchors.get(link === '' ? path : (vault.links.resolve(link, path) ?? ''));
       const mended = changes ? subpathAfter(anchor, changes) : anchor;
-      if (mended !== null && (isWritable || mended === anchor)) return mended;
+      if (mended !== null && (canMend || mended === anchor)) return mended;
+      if (mended !== null) mends.unmended.add(path);
       broken.add(link + anchor);
       return anchor;
     };
@@ -106,6 +109,7 @@ export async function withHeadingLinks(vault: Vault, prepared: Prepared, signal:
     ...prepared,
     effects: [...prepared.effects, ...mends.effects],
     edits: [...edits, ...mends.edits],
+    unmended: [...(prepared.unmended ?? []), ...mends.unmended],
     async run(context) {
       const output = await prepared.run(context);
       const [first] = output.content;

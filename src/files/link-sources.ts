@@ -2,7 +2,7 @@ import type { FileEdit } from '../diff/changes';
 import { extensionOf, asObsidianSpells, isAbsolute } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import type { Effect } from '../permissions/effects';
-import { bytesOf, textOf } from '../text/file-text';
+import { bytesOf, decodeText, textOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { LinkSource, Vault } from '../vault/vault';
 import { addedContent } from './plan-write';
@@ -23,7 +23,7 @@ export async function visitLinks(
   respell: (written: string, target: string, isPath: boolean) => string,
 ): Promise<{ before: string; after: string }> {
   const { rewriteCanvas, rewriteNote } = await import('../markdown/link-rewrites');
-  const before = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+  const before = textOf(bytes) ?? decodeText(bytes);
   const retarget = {
     link(written: string): string {
       const target = vault.links.resolve(written, path);
@@ -37,6 +37,9 @@ export async function visitLinks(
   };
 }
 
+export const isWritable = ({ place, bytes, readOnly }: Omit<LinkSource, 'path' | 'codeLines'>): boolean =>
+  !readOnly && !isAbsolute(place.path) && textOf(bytes) !== null;
+
 /**
  * The write that gives a source its rewritten links, at the `path` that it has by then. Null if it cannot be written.
  * A private note gets no effect, as the model must not learn of it.
@@ -49,7 +52,7 @@ export async function planRewrite(
 ): Promise<{ edit: FileEdit; effect?: Effect } | null> {
   const { place, bytes } = source;
   const before = textOf(bytes);
-  if (before === null || isAbsolute(place.path)) return null;
+  if (before === null || !isWritable(source)) return null;
   const edit = { kind: 'write', path, before: bytes, after: bytesOf(text), follows: true } as const;
   if (place.zone === 'private') return { edit: { ...edit, private: true } };
   // A name is text too, and a link can stand inside a script.

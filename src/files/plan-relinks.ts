@@ -18,6 +18,8 @@ export interface Relinks {
   effects: Effect[];
   /** To be applied after the moves. */
   edits: FileEdit[];
+  /** The files whose links cannot be rewritten, private ones included. */
+  unmended: string[];
   /** For the model, so none names a private note. */
   updated: { path: string; links: number }[];
   unwritable: string[];
@@ -43,6 +45,7 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
   const plan: Relinks = {
     effects: [],
     edits: [],
+    unmended: [],
     updated: [],
     unwritable: [],
     brokenPaths: await findBrokenPaths(vault, moved, spelling, signal),
@@ -64,7 +67,8 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
     const path = move ? move.to.path + place.path.slice(move.from.path.length) : place.path;
     const planned = await planRewrite(vault, source, path, after);
     if (planned) plan.edits.push(planned.edit);
-    else if (place.zone !== 'private') plan.unwritable.push(moved(source.path));
+    else plan.unmended.push(source.path);
+    if (!planned && place.zone !== 'private') plan.unwritable.push(moved(source.path));
     if (!planned?.effect) continue;
     plan.effects.push(planned.effect);
     plan.updated.push({ path, links });

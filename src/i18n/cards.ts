@@ -31,6 +31,10 @@ export const cardText = messages({
     'This will not be done: it cannot be applied with the other choices on this card.',
     'このカードのほかの選択と両立しないため、この変更は適用されません。',
   ],
+  unmended: [
+    'Links in these notes will break, as the notes are read-only or not UTF-8:',
+    '次のノートは読み取り専用か UTF-8 以外の形式のため更新できず、リンクが切れます：',
+  ],
   linkRewrites: ['Links are updated in these notes:', '次のノートのリンクも更新されます：'],
   selected: ['{{count}} of {{total}} selected', '{{total}} 件中 {{count}} 件を選択'],
   include: ['Include {{path}}', '{{path}} を含める'],

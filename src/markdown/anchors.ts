@@ -56,6 +56,7 @@ function withSameText({ lines }: Section, candidates: Section[]): Section | unde
 
 /** A heading counts as renamed when a new one stands over its text, or in its very place. */
 export function anchorChanges(before: string, after: string): AnchorChanges {
+  if (splitNote(before).body === splitNote(after).body) return new Map();
   const [old, now] = [anchorsOf(before), anchorsOf(after)];
   const changes = new Map<string, string | null>();
   const [goneRuns, newRuns] = [unmatchedRuns(old.sections, now.keys), unmatchedRuns(now.sections, old.keys)];

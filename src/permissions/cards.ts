@@ -3,7 +3,6 @@ import type { FileDiff } from '../diff/changes';
 import { type Card, type Question, scopeOf } from './approval';
 import { isPlainEdit, type Ask, type Guard } from './decide';
 import type { Effect } from './effects';
-import type { CardFile } from './review';
 
 export interface CardPrompt extends Omit<Question, 'id'> {
   /** Granted for the turn by "always". */
@@ -79,9 +78,12 @@ function promptOf(card: Card, asks: readonly Ask[]): CardPrompt {
 }
 
 /** `asks` are those of the changes that are ticked, so "always" covers nothing that the user left out. */
-export function filesPrompt(asks: readonly Ask[], files: CardFile[], replanning: boolean): CardPrompt {
+export function filesPrompt(
+  asks: readonly Ask[],
+  shown: Omit<Extract<Card, { kind: 'files' }>, 'kind' | 'scopes'>,
+): CardPrompt {
   const scopes = asks.every(isPlainEdit) ? unique(asks.map((ask) => scopeOf(ask.effect.place.path))) : [];
-  return promptOf({ kind: 'files', files, scopes, replanning }, asks);
+  return promptOf({ kind: 'files', ...shown, scopes }, asks);
 }
 
 /** The card shows the call's most serious effect, even if a lesser one required it. */

@@ -129,11 +129,13 @@ export class Proposal implements Review {
     for (const entry of fileIds.flatMap((id) => this.entries.get(id) ?? []))
       Object.assign(entry, { row: undefined, texts: undefined }, choice(entry));
     const version = ++this.version;
-    const planning = (this.planning = this.replan(version).finally(() => {
-      if (this.planning !== planning) return;
-      this.planning = null;
-      this.deps.onChange();
-    }));
+    const planning = (this.planning = this.replan(version)
+      .catch(() => this.blockAll(version))
+      .finally(() => {
+        if (this.planning !== planning) return;
+        this.planning = null;
+        this.deps.onChange();
+      }));
     this.deps.onChange();
   }
 
@@ -158,6 +160,15 @@ export class Proposal implements Review {
       { isRefused: this.deps.isRefused, isOutdated: () => version !== this.version },
     );
     if (plan) await this.show(plan, version);
+  }
+
+  /** The earlier plan must not stand in for one that failed, as it holds what the user has since left out. */
+  private blockAll(version: number): void {
+    if (version !== this.version) return;
+    this.plan = { steps: this.plan.steps.map(() => ({ step: null, fates: new Map() })), files: new NetFiles() };
+    this.rewrites = [];
+    for (const entry of this.entries.values())
+      Object.assign(entry, { planned: { ...entry.planned, blocked: true }, row: undefined });
   }
 
   private async show(plan: Plan, version: number): Promise<void> {

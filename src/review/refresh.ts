@@ -2,7 +2,7 @@
 import type { FileEdit } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import type { EditOf } from '../files/virtual-vault';
-import { mapYielding } from '../platform/yield-to-ui';
+import { mapConcurrently } from '../platform/map-concurrently';
 import { bytesOf, sameBytes, textOf } from '../text/file-text';
 import { isSealed } from '../vault/place';
 import { StaleFileError, type Vault } from '../vault/vault';
@@ -50,7 +50,7 @@ export async function refreshed(vault: Vault, step: Step): Promise<Refreshed> {
   const places = canCompare ? await vault.locateAll(writes.map(({ path }) => literal(path))) : [];
   const found: Omit<Refreshed, 'ready'> = { touched: [], changed: [] };
 
-  const edits = await mapYielding([...own.entries()], async ([at, edit]): Promise<FileEdit[]> => {
+  const edits = await mapConcurrently([...own.entries()], async ([at, edit]): Promise<FileEdit[]> => {
     const place = places[at];
     if (edit.kind !== 'write' || !place) return [edit];
     if (place.kind !== 'file' || place.path !== edit.path || isSealed(place)) throw new StaleFileError(edit.path);
@@ -66,15 +66,16 @@ export async function refreshed(vault: Vault, step: Step): Promise<Refreshed> {
 }
 
 /** All that a step does beside writing the texts that it was asked to, in a form that line numbers do not affect. */
-async function consequencesOf({ prepared: { edits = [] } }: Step): Promise<string[]> {
+async function consequencesOf({ prepared: { edits = [], unmended = [] } }: Step): Promise<string[]> {
   const diffs = await diffEdits(edits.filter((edit) => edit.kind !== 'write' || edit.follows));
-  return diffs.flatMap(({ kind, from, path, hunks, contents = [] }) => {
+  const changes = diffs.flatMap(({ kind, from, path, hunks, contents = [] }) => {
     const changed = hunks.flatMap(({ lines }) => lines.filter((line) => !line.startsWith(' ')));
     return ['', ...changed, ...contents].map((line) => JSON.stringify([kind, from, path, line]));
   });
+  return [...changes, ...unmended];
 }
 
-/** Whether `now` rewrites a link, or deletes a text or a file, that `shown` did not. */
+/** Whether `now` rewrites or breaks a link, or deletes a text or a file, that `shown` did not. */
 export async function goesBeyond(now: Step, shown: Step): Promise<boolean> {
   if (now === shown) return false;
   const known = new Set(await consequencesOf(shown));

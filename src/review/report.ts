@@ -10,8 +10,10 @@ const MAX_QUOTED_LENGTH = 6000;
 export interface Report {
   /** Empty when the call is made as proposed. */
   text: string;
-  /** The files whose text is not what the tool says that it wrote, or not where. */
-  revised: string[];
+  /** Whether a text is not what the tool says that it wrote, or not where. */
+  isRevised: boolean;
+  /** The files that `text` names or quotes, as far as they exist. */
+  sources: string[];
   /** The edits, as proposed, that are not made. */
   dropped: FileEdit[];
   /** Whether any edit met that `Fate`. */
@@ -78,7 +80,8 @@ export function reportOn(
   );
   return {
     text: [...revisions, ...lists].join('\n'),
-    revised: having('revised', 'relocated').map(({ path }) => path),
+    isRevised: having('revised', 'relocated').length > 0,
+    sources: all.flatMap(({ fate, file, path }) => (file.origin !== null || fate === 'revised' ? path : [])),
     dropped: having('left-out', 'blocked').map(({ edit }) => edit),
     isBlocked: having('blocked').length > 0,
     isMerged: having('merged').length > 0,

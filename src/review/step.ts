@@ -90,6 +90,7 @@ export async function replanned(vault: Vault, step: Step, edits: readonly FileEd
   const prepared: Prepared = {
     ...(parts.length === 1 ? (parts[0] as Prepared) : original),
     edits: parts.flatMap(({ edits = [] }) => edits),
+    unmended: parts.flatMap(({ unmended = [] }) => unmended),
     effects: [
       ...original.effects.filter(({ kind }) => kind !== 'write' && kind !== 'move' && kind !== 'delete'),
       ...parts.flatMap(({ effects }) => effects),

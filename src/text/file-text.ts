@@ -14,6 +14,16 @@ export function textOf(bytes: Uint8Array): string | null {
   }
 }
 
+/**
+ * For finding properties and links in any note, though it may not be written back. The first bytes tell UTF-16, by a
+ * byte order mark or an ASCII character.
+ */
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
+  return new TextDecoder(encoding).decode(bytes);
+}
+
 export function bytesOf(text: string): Uint8Array {
   const bytes = new TextEncoder().encode(text);
   decoded.set(bytes, text.toWellFormed());

@@ -106,6 +106,8 @@ export interface Prepared {
   effects: Effect[];
   /** Applied by the gate, under a checkpoint, just before `run`. */
   edits?: FileEdit[];
+  /** Files whose links the edits break, as they cannot be written. For the card only, since some may be private. */
+  unmended?: string[];
   /** What its output will say that the model has seen, for the later calls of the reply. */
   saw?: FileSeen[];
   /** Its edits move text between files, so they are made as planned or not at all. */

@@ -44,6 +44,8 @@ export interface Files extends Writes {
   dotNamesAndLinks(): Promise<string[]>;
   /** For each path, what tells the file there from one that takes its place. */
   identify(paths: string[]): Promise<string[]>;
+  /** For each path, whether this program may write the file and nobody has marked it read-only. */
+  areWritable(paths: string[]): Promise<boolean[]>;
   /** Null when there is no such file. */
   read(path: string): Promise<Uint8Array | null>;
   /** Null for each file that is missing, binary or larger than `maxBytes`. */

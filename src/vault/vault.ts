@@ -58,6 +58,7 @@ export interface LinkSource {
   bytes: Uint8Array;
   /** First and last line, from 0, of each code block; nothing in there is a link. */
   codeLines: Span[];
+  readOnly?: boolean;
 }
 
 export interface Links {

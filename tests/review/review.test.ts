@@ -1,5 +1,5 @@
 import { after, always, callsIn, deny, finish, once, openAgent, until, without } from '../support/agent';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Question } from '../../src/permissions/approval';
 import { toolUse } from '../support/fake-api';
@@ -147,6 +147,18 @@ describe('one card for a reply', () => {
       ['F/Sub/b.xyz', 'F/a.md', 'F/late.md'],
     ]);
     expect(agent.text('F/late.md')).toBe('mine');
+  });
+
+  test('linking notes that are read-only or UTF-16 are named on the card and to the model, and stay as they are', async () => {
+    const agent = await open({ 'a.md': '', 'locked.md': '[[a]]\n', 'open.md': '[[a]]\n' }, move('a.md', 'b.md'));
+    const wide = Buffer.from('\uFEFF見て [[a]]\n', 'utf16le');
+    await agent.app.vault.createBinary('wide.md', new Uint8Array(wide).buffer);
+    chmodSync(join(agent.root, 'locked.md'), 0o444);
+    const turn = await agent.run('Move', once);
+    expect(turn.cards).toMatchObject([{ card: { unmended: ['locked.md', 'wide.md'] } }]);
+    expect(agent.results()[0]).toMatch(/not rewritten.*\nlocked.md\nwide.md$/);
+    expect(['locked.md', 'open.md'].map(agent.text)).toEqual(['[[a]]\n', '[[b]]\n']);
+    expect(readFileSync(join(agent.root, 'wide.md'))).toEqual(wide);
   });
 
   test('"always" saves no rule once the user has switched to Plan', async () => {

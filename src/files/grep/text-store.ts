@@ -63,13 +63,15 @@ export class TextStore {
     return paths.map((path) => taskLinesIn(this.readable(path) ?? ''));
   }
 
-  /** Private notes count here, since their links must survive a move too. */
+  /** Private notes count here, since their links must survive a move too. So does a note whose text is unknown. */
   linking(paths: string[], keys: string[]): string[] {
     // Quotes are doubled or escaped in properties.
     const loose = (key: string): string => key.replace(/['\\]/g, '');
     const wanted = new Set(keys.map(loose));
-    return paths.filter((path) =>
-      linksIn(this.texts.get(path)?.text ?? '').some(({ target }) => wanted.has(loose(linkKey(target)))),
+    return paths.filter(
+      (path) =>
+        !this.texts.has(path) ||
+        linksIn(this.texts.get(path)?.text ?? '').some(({ target }) => wanted.has(loose(linkKey(target)))),
     );
   }
 

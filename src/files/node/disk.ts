@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, readFileSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { diskEntry } from '../../identity/node/disk';
@@ -59,6 +59,8 @@ export function createFiles(vaultRoot: string): Files {
         return stats ? `${stats.ino}:${stats.birthtimeMs}` : '';
       }),
 
+    areWritable: (paths) => mapYielding(paths, (path) => isWritable(at(path))),
+
     async read(path) {
       const stats = await stat(at(path)).catch((error: NodeJS.ErrnoException) => {
         if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
@@ -108,6 +110,16 @@ async function describe(
     entry: stats && diskEntry(stats),
     ...(stats?.isFile() && stats.nlink > 1 && { inode: `${stats.dev}:${stats.ino}` }),
   };
+}
+
+function isWritable(location: string): boolean {
+  try {
+    accessSync(location, constants.W_OK);
+    // An administrator may write any file, whatever its mode.
+    return (statSync(location).mode & 0o222) !== 0;
+  } catch {
+    return false;
+  }
 }
 
 async function walk(location: string, path: string, found: string[]): Promise<string[]> {

@@ -1,11 +1,12 @@
 import type { App } from 'obsidian';
 import { linkKey } from '../../markdown/link-syntax';
 import type { PlaceResolver, LocatedFile } from '../../privacy/obsidian/places';
+import { decodeText } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
 import { saveEditors } from '../../vault/obsidian/editors';
 import type { Metadata } from '../../vault/obsidian/metadata';
 import type { Links, LinkSource } from '../../vault/vault';
-import { MAX_SEARCH_BYTES, type TextSearch } from './text-search';
+import type { TextSearch } from './text-search';
 
 const SCAN_LIMIT_MS = 60_000;
 
@@ -29,7 +30,7 @@ export function createLinks({ app, files, places, metadata, search }: LinksDeps)
     const linking = await search.run(notes, (store, held) => store.linking(held, keys), signal, SCAN_LIMIT_MS);
     const wanted = new Set([...linking, ...paths]);
     return [
-      ...notes.filter(({ file }) => wanted.has(file.path) || file.stat.size > MAX_SEARCH_BYTES),
+      ...notes.filter(({ file }) => wanted.has(file.path)),
       ...all.filter(({ file }) => file.extension === 'canvas'),
     ];
   }
@@ -58,8 +59,9 @@ export function createLinks({ app, files, places, metadata, search }: LinksDeps)
           signal,
         ),
       ]);
+      const writable = await files.areWritable(found.map(({ place }) => place.path));
       const sources: LinkSource[] = [];
-      for (const { file, place } of found) {
+      for (const [at, { file, place }] of found.entries()) {
         signal.throwIfAborted();
         const bytes = await files.read(place.path).catch((error: unknown) => {
           throw place.zone === 'private' ? new Error('A note that may link there could not be read.') : error;
@@ -67,8 +69,8 @@ export function createLinks({ app, files, places, metadata, search }: LinksDeps)
         if (!bytes) continue;
         const { links = [], embeds = [] } = metadata.of(file) ?? {};
         const linked = [...links, ...embeds].map(({ position }) => position.start.line);
-        const codeLines = file.extension === 'md' ? codeLinesOf(new TextDecoder().decode(bytes), linked) : [];
-        sources.push({ path: file.path, place, bytes, codeLines });
+        const codeLines = file.extension === 'md' ? codeLinesOf(decodeText(bytes), linked) : [];
+        sources.push({ path: file.path, place, bytes, codeLines, ...(!writable[at] && { readOnly: true }) });
       }
       return sources;
     },

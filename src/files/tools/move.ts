@@ -150,6 +150,7 @@ function prepared(summary: string, effects: Effect[], moves: Move[], relinks: Re
       ...moves.map((move) => ({ kind: 'move' as const, from: move.from.path, to: move.to.path })),
       ...relinks.edits,
     ],
+    unmended: relinks.unmended,
     run: () => Promise.resolve(textOutput(report(moves, relinks))),
   };
 }
@@ -164,7 +165,7 @@ function report(moves: Move[], { updated, unwritable, brokenPaths }: Relinks): s
     `Moved:\n${shortList(moves.map(arrow))}`,
     updated.length > 0 && `Rewrote ${links} in ${plural(updated.length, 'file')}:\n${files}`,
     unwritable.length > 0 &&
-      `Tell the user that links in these files were not rewritten, as they are not UTF-8 or lie outside the vault:\n${shortList(unwritable)}`,
+      `Tell the user that links in these files were not rewritten, as they are read-only, are not UTF-8 or lie outside the vault:\n${shortList(unwritable)}`,
     brokenPaths.length > 0 &&
       `These paths in HTML or in a base were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(brokenPaths)}`,
     unwritable.length + brokenPaths.length === 0 && 'All links still lead where they did.',

@@ -1,13 +1,7 @@
 import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
 import { StatCache } from '../../platform/node/stat-cache';
+import { decodeText } from '../../text/file-text';
 import { hasUnclosedProperties, hasPrivateMark } from '../private-mark';
-
-/** Properties start with an ASCII character, so the first bytes tell UTF-16, with or without a byte order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const encoding = first === 0xfe || first === 0 ? 'utf-16be' : first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
-}
 
 const head = new Uint8Array(2048);
 

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { extensionOf } from '../../paths';
 import { userEnvironment } from '../../platform/node/environment';
-import { decodeText } from '../../privacy/node/marks';
+import { decodeText } from '../../text/file-text';
 import type { GitHistory } from '../../privacy/private-copies';
 import { hasPrivateMark } from '../../privacy/private-mark';
 import { findProgram } from './run';

@@ -19,6 +19,12 @@ export function FilesBody({ card, review }: { card: Extract<Card, { kind: 'files
   const rewrites = card.files.filter(({ follows }) => follows);
   return (
     <>
+      {card.unmended?.[0] !== undefined && (
+        <Remark tone="warning" icon="unlink">
+          {cardText.unmended()}
+          <ExactText text={card.unmended.join('\n')} />
+        </Remark>
+      )}
       {chosen.length > 1 && <SelectAll files={chosen} review={review} />}
       <div class="csl-files">
         <Paged items={chosen} first={FILES_AT_FIRST}>
