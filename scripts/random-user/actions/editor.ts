@@ -1,7 +1,7 @@
 /** What the user does in the tab of a proposal and to the marks in a note, and the shortcuts around cards. */
 import { EditorView } from '@codemirror/view';
 import { need } from '../dice';
-import { notesIn } from '../notes';
+import { markersIn, notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
 import { actions } from './action';
@@ -60,8 +60,7 @@ export const EDITOR_ACTIONS = actions({
       world.oracle.labels.excuse(label);
       await world.click(control);
       const after = editor.state.doc.toString();
-      for (const word of before.match(/zqt\w+/g) ?? [])
-        if (!after.includes(word)) world.oracle.words.releaseTyped(word);
+      for (const word of markersIn(before)) if (!after.includes(word)) world.oracle.words.releaseTyped(word);
     },
   ],
   'apply from the tab': [
@@ -79,7 +78,7 @@ export const EDITOR_ACTIONS = actions({
     5,
     (world) => {
       const discard = ui.button('Discard rewording');
-      for (const word of ui.textOf(discard.parentElement?.parentElement).match(/zqt\w+/g) ?? [])
+      for (const word of markersIn(ui.textOf(discard.parentElement?.parentElement)))
         world.oracle.words.releaseTyped(word);
       ui.click(discard);
     },

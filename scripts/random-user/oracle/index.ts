@@ -2,7 +2,7 @@
 import type { ReceivedRequest } from '../../../tests/support/fake-api';
 import { heldCommands } from '../commands';
 import type { Call } from '../model';
-import { type Files, noteAt, titleOf } from '../notes';
+import { type Files, markersIn, noteAt, titleOf } from '../notes';
 import { badge, button, buttons, composer, dialog, fill, historyRows, labelOf, shownText } from '../pane';
 import type { World } from '../world';
 import { Approvals } from './approvals';
@@ -121,7 +121,7 @@ export class Oracle {
     const { world } = this;
     await world.openChips();
     // A rewording is on a card that waits, or in a notice that shows one at a time.
-    const reworded = (await world.stored()).match(/zqt\w+/g) ?? [];
+    const reworded = markersIn(await world.stored()).filter((word) => word.startsWith('zqt'));
     let seen = shownText() + reworded.join();
     const missing = (): string[] => this.words.missingFrom(seen);
     const showHistory = async (): Promise<void> => {
