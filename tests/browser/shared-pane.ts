@@ -47,7 +47,7 @@ export function sharedPane(options: PreviewOptions) {
       await pane.page.locator('.csl-turn:last-child .csl-actions, .csl-turn:last-child .csl-ending').first().waitFor();
     },
     async setMode(label: string) {
-      await pane.page.locator('.csl-badge').click();
+      await pane.page.locator('.csl-badge').first().click();
       await pane.choose(label);
     },
   };
