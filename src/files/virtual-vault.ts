@@ -68,8 +68,8 @@ interface Layer {
   /** Revises what the vault below says of a place that is not sealed. */
   place(found: Place): Place | Promise<Place>;
   /** Where a path was, and where it goes. */
-  origin(path: string): string;
-  destination(path: string): string | null;
+  origin: (path: string) => string;
+  destination: (path: string) => string | null;
   read: Vault['read'];
   files: Vault['files'];
   /** The files that Obsidian would list, which come on top of those that it lists now. */

@@ -141,7 +141,7 @@ export class Proposal implements Review {
 
   private async replan(version: number): Promise<void> {
     // The tick is drawn first.
-    await new Promise((resolve) => setTimeout(resolve));
+    await new Promise((resolve) => window.setTimeout(resolve));
     const entries = [...this.entries.values()];
     const idsOf = (test: (entry: Entry) => boolean): Set<string> =>
       new Set(entries.filter(test).map(({ file }) => file.id));
