@@ -57,6 +57,8 @@ export function noteText(markers: Markers, dice: Dice, properties: string[] = []
     '',
     `会議のメモ ${word()}`,
     '',
+    `- [ ] Call ${word()}`,
+    '',
   ].join('\n');
 }
 

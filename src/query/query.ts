@@ -112,7 +112,8 @@ export async function runQuery(vault: Vault, query: Query, signal: AbortSignal):
 
   const result = await evaluate(plan, await rowsOf(vault, files, tasks, signal), self, query, signal);
   const failures = failuresOf(result);
-  if (result.matched === 0 && failures.length > 0) throw new Error(`No row passed, and ${failures.join('\n')}`);
+  if (isInline && result.matched === 0 && failures.length > 0)
+    throw new Error(`No row passed, and ${failures.join('\n')}`);
 
   const others = viewNames(base).filter((name) => name !== chosen.view.name);
   const remarks = [

@@ -4,7 +4,7 @@ import type { Call } from '../model';
 import { type Files, foldersIn, noteAt, notesIn } from '../notes';
 import { Broken } from './broken';
 
-const EDITS = ['edit', 'write', 'set_properties'];
+const EDITS = ['edit', 'write', 'set_properties', 'complete_task'];
 
 const notesOf = ({ changes = [] }: Call): string[] => changes.map(noteAt);
 const scopeOf = (path: string): string => foldersIn(posix.dirname(path)).at(-1) ?? noteAt(path);
@@ -63,6 +63,7 @@ export class Approvals {
 
   onCall(call: Call): void {
     if (call.changes) this.open.add(call);
+    if (call.tool === 'complete_task') this.reconsider((call.input as { text: string }).text);
     this.review();
   }
 
@@ -84,6 +85,11 @@ export class Approvals {
 
   reject(linesOrPaths: string[]): void {
     for (const each of linesOrPaths) this.rejected.add(each);
+  }
+
+  /** A task whose completion was once unticked can be completed later, which gives the very same line. */
+  reconsider(word: string): void {
+    for (const line of this.rejected) if (line.includes('[x]') && line.includes(word)) this.rejected.delete(line);
   }
 
   /** The notes named in `text` may change in this step. */

@@ -15,7 +15,7 @@ function propertiesOf(text: string): string[] | null {
 }
 
 export class Values {
-  private readonly written = new Set(['---', '-', 'tags:']);
+  private readonly written = new Set(['---', '-', 'x', 'tags:']);
   private readonly checked = new Set<string>();
 
   add(text: string): void {

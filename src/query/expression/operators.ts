@@ -1,6 +1,6 @@
 import { moment } from '../../vault/obsidian/moment';
 import { DateValue, isDuration, parseDuration, type Duration } from './dates';
-import { bareText, equals, quantityOf, textOf, typeOf, type Value } from './values';
+import { bareText, equals, Link, quantityOf, textOf, typeOf, type Value } from './values';
 
 type Operator = (left: Value, right: Value) => Value;
 
@@ -22,7 +22,8 @@ const ordering =
     if (left === null || right === null) return false;
     const [x, y] = [quantityOf(left, right), quantityOf(right, left)];
     if (x !== undefined && y !== undefined) return holds(x - y);
-    if (left === '' || right === '') return false;
+    // Beside a date, a link may be to the note of a month or to anything else.
+    if ([left, right].some((side) => side === '' || (side instanceof Link && (x ?? y) !== undefined))) return false;
     if (!isText(left) || !isText(right)) throw invalid(left, right);
     const [a, b] = [bareText(left), bareText(right)];
     return holds(a < b ? -1 : a > b ? 1 : 0);
