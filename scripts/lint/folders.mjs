@@ -32,7 +32,7 @@ export const FOLDERS = checkedOrder({
     search: 'markdown media settings vault privacy tools files planted learnings',
     skills: 'i18n markdown settings vault tools planted',
     shell: 'vault privacy undo permissions tools files planted web',
-    mcp: 'i18n network media settings vault privacy permissions tools files planted web shell',
+    mcp: 'i18n network media settings vault privacy undo permissions tools files planted web shell',
     screen: 'tools',
     chat: 'diff markdown media model vault privacy undo permissions tools web search',
     history: 'diff model vault privacy undo tools web chat',
