@@ -87,7 +87,7 @@ const report = ({ updated, broken }: Mends): string =>
     updated.length > 0 &&
       `\nRewrote the links to renamed headings in ${plural(updated.length, 'file')}:\n${shortList(updated)}`,
     broken.length > 0 &&
-      `\nThe heading or block that these links led to is gone. Mend them, or tell the user:\n${shortList(broken)}`,
+      `\nThese links no longer find their heading or block. Mend them, or tell the user:\n${shortList(broken)}`,
   ]
     .filter(Boolean)
     .join('');

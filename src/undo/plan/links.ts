@@ -5,6 +5,7 @@
 import { type Retarget, rewriteLinks, UNCHANGED } from '../../markdown/link-rewrites';
 import { asObsidianSpells, extensionOf, nameOf } from '../../paths';
 import { mapYielding } from '../../platform/yield-to-ui';
+import { decodeText, textOf } from '../../text/file-text';
 import type { LinkSource } from '../../vault/vault';
 import type { LinkEffects } from '../checkpoints';
 import { type Delta, type Operation, sameContent } from '../store';
@@ -101,7 +102,7 @@ async function mendUndone(context: Context, track: FileTrack): Promise<FileTrack
 async function mendOther(context: Context, source: LinkSource): Promise<FileTrack | null> {
   const { store, present, effects } = context;
   const { path } = source.place;
-  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(source.bytes);
+  const text = textOf(source.bytes) ?? decodeText(source.bytes);
   const relinkedFor = (layout: Layout | null, base = text): string =>
     layout ? rewriteLinks(path, base, layout.retarget(source.path), source.codeLines) : base;
   let relinked = relinkedFor(present);
