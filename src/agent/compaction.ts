@@ -1,5 +1,6 @@
 import { tokensInContext } from '../chat/history';
 import { toMessages } from '../chat/messages';
+import { destinationOf } from '../model/connection';
 import { isSubstantial, textOf, userSays, type Message } from '../model/message';
 import { ModelError } from '../model/model';
 import { withRetries } from './request';
@@ -52,5 +53,5 @@ export async function compact(turn: Turn, setup: Setup, fits: boolean): Promise<
   if (summary.trim() === '' || reply.stop === 'refused' || reply.stop === 'context-full') {
     throw new ModelError('context-full', 'The conversation could not be summarised.', false);
   }
-  turn.log.append({ type: 'compacted', summary });
+  turn.log.append({ type: 'compacted', summary, destination: destinationOf(turn.target) });
 }

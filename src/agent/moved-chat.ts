@@ -16,25 +16,33 @@ const LEFT_OUT =
   '[From here on your replies and the results of your calls are withheld: a note that they may quote has since become ' +
   'private or is gone. Changes that you made stand. These are the messages of the user, all answered but maybe the last.]';
 
+const isByModel = (event: ChatEvent): event is EventOf<'assistant-message' | 'compacted'> =>
+  event.type === 'assistant-message' || (event.type === 'compacted' && !event.leavesOutFrom);
+
+/** These are still to be sent, and so meet the check of every request. */
+const waitingBriefings = (events: readonly ChatEvent[]): Set<ChatEvent> => new Set(eventsOf(unanswered(events), 'briefed'));
+
 function hasMoved(events: readonly ChatEvent[], target: Target): boolean {
   const here = destinationOf(target);
   // Replies that name no destination are from the time of one connection.
   const unnamed = target.connection.id === FIRST_CONNECTION ? here : '';
-  const isElsewhere = (event: ChatEvent): boolean =>
-    event.type === 'assistant-message' && (event.destination ?? unnamed) !== here;
-  const last = events.findLast(({ type }) => type === 'assistant-message' || type === 'thinking-dropped');
+  const isElsewhere = (event: ChatEvent): boolean => isByModel(event) && (event.destination ?? unnamed) !== here;
+  const last = events.findLast((event) => isByModel(event) || event.type === 'thinking-dropped');
   // Sync can put another device's turns before our last reply, and then drops the thinking.
   return last?.type === 'thinking-dropped' ? events.some(isElsewhere) : last !== undefined && isElsewhere(last);
 }
 
+const indexOfTurn = (events: readonly ChatEvent[], id: string | undefined): number =>
+  events.findIndex((event) => startsTurn(event) && event.id === id);
+
 /** The events less those that an earlier move has already left out. */
 function stillTold(events: readonly ChatEvent[]): ChatEvent[] {
   let told: ChatEvent[] = [];
-  for (const event of events) {
+  for (const event of events.slice(events.findIndex(startsTurn))) {
     const from =
-      event.type === 'compacted' ? told.findIndex((each) => startsTurn(each) && each.id === event.leavesOutFrom) : -1;
+      event.type === 'compacted' ? indexOfTurn(told, event.leavesOutFrom) : -1;
     if (from >= 0) {
-      const waiting = new Set(unanswered(told).filter(({ type }) => type === 'briefed'));
+      const waiting = waitingBriefings(told);
       told = told.filter((each, at) => at < from || each.type === 'user-message' || waiting.has(each));
     }
     told.push(event);
@@ -57,7 +65,7 @@ function summaryOf(events: readonly ChatEvent[], from: number, { model, connecti
 export async function withholdFromNewDestination(turn: Turn): Promise<void> {
   const { log, target, signal } = turn;
   if (!hasMoved(log.events, target)) return;
-  const waiting = new Set(unanswered(log.events).filter(({ type }) => type === 'briefed'));
+  const waiting = waitingBriefings(log.events);
   const verdicts = await judgeAnswered(
     turn,
     stillTold(log.events).filter((event) => !waiting.has(event)),
@@ -66,20 +74,14 @@ export async function withholdFromNewDestination(turn: Turn): Promise<void> {
   const revisions = new Map(
     verdicts.flatMap(({ event, revised }) => (revised === event ? [] : [[event, revised] as const])),
   );
-  const first = verdicts.find(({ isPrivate }) => isPrivate)?.event;
-  const firstAt = first ? log.events.indexOf(first) : -1;
+  const firstPrivate = verdicts.findIndex(({ isPrivate }) => isPrivate);
+  const turnId = verdicts.slice(0, firstPrivate + 1).map(({ event }) => event).findLast(startsTurn)?.id;
   if (revisions.size > 0) log.revise(revisions);
-  if (!first) return;
+  if (turnId === undefined) return;
 
+  reportWithheld(turn, verdicts.flatMap(({ withheld }) => withheld));
   const told = stillTold(log.events);
-  const start = log.events.findLast((event, at) => at <= Math.max(firstAt, 0) && startsTurn(event)) as
-    EventOf<'user-message'> | undefined;
-  const from = Math.max(0, told.indexOf(start as ChatEvent));
-  const isQuotable = told.slice(from).some(({ type }) => type === 'assistant-message' || type === 'compacted');
-  reportWithheld(
-    turn,
-    verdicts.flatMap(({ withheld }) => withheld),
-  );
-  if (isQuotable)
-    log.append({ type: 'compacted', summary: summaryOf(told, from, target), leavesOutFrom: start?.id ?? '' });
+  const from = indexOfTurn(told, turnId);
+  if (told.slice(from).some(({ type }) => type === 'assistant-message' || type === 'compacted'))
+    log.append({ type: 'compacted', summary: summaryOf(told, from, target), leavesOutFrom: turnId });
 }

@@ -152,7 +152,7 @@ export async function streamReply(turn: Turn, build: () => ModelRequest, setup: 
     const reply = await withRetries(turn, build, (blocks) => {
       update(blocks);
       live.reply = view;
-      log.partial.update({ id: view.id, turnId: turn.id, setup, blocks: view.content });
+      log.partial.update({ id: view.id, turnId: turn.id, setup, destination, blocks: view.content });
       turn.redraw();
     });
     update(reply.blocks.map((block) => withPlainInput(turn, block)));

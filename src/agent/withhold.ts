@@ -94,7 +94,8 @@ class EventCheck {
     this.withholdNames(await this.privateAmong(pathsIn(event)));
     const revised = EVENTS_WITH_CONTENT.includes(event.type) ? await this.revised() : event;
     const isPrivate = withheld.length > 0 || this.withheldUnnamed;
-    return { event, revised: event.type === 'tool-finished' ? event : revised, isPrivate, withheld };
+    // What is private stays in the log, to be found again should this judgement be rewound.
+    return { event, revised: event.type === 'user-message' || (event.type === 'briefed' && !isPrivate) ? revised : event, isPrivate, withheld };
   }
 
   private get later(): readonly ChatEvent[] {

@@ -53,7 +53,7 @@ export type EventBody =
   /** The API refused the earlier thinking, or what came before it has changed, so it is never sent again. */
   | { type: 'thinking-dropped' }
   /** For the model, the summary replaces all before it but the messages that it has yet to answer. With `leavesOutFrom`, the id of a turn, it was made for privacy and lacks the replies from there on. */
-  | { type: 'compacted'; summary: string; leavesOutFrom?: string }
+  | { type: 'compacted'; summary: string; destination?: string; leavesOutFrom?: string }
   | { type: 'turn-ended'; end: TurnEnd }
   /** Retry. With `afresh` the turn is asked again; otherwise it goes on. */
   | { type: 'turn-resumed'; afresh?: boolean };

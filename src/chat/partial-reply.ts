@@ -9,6 +9,7 @@ export interface StreamingReply {
   id: string;
   turnId: string;
   setup: string;
+  destination?: string;
   blocks: readonly Block[];
 }
 
@@ -51,10 +52,10 @@ export class PartialReply {
       .filter((chunk): chunk is Chunk => typeof chunk?.text === 'string');
     const last = chunks.at(-1);
     if (!last) return null;
-    const { id, turnId, setup, at } = last;
+    const { id, turnId, setup, destination, at } = last;
     const text = chunks.reduce((sofar, chunk) => sofar.slice(0, chunk.from) + chunk.text, '').toWellFormed();
     const content: Block[] = [{ type: 'text', text }];
-    return { turnId, message: { type: 'assistant-message', id, setup, content, times: [], at } };
+    return { turnId, message: { type: 'assistant-message', id, setup, destination, content, times: [], at } };
   }
 
   /** No more text is coming. The file is removed if `isLogged` holds after the writes that are under way. */

@@ -47,4 +47,4 @@ export class Client extends BaseAnthropic {
 
 /** Servers often give their address with `/v1`, which the SDK adds again. */
 const addressOf = ({ baseUrl }: Endpoint): string =>
-  checkedAddress(baseUrl || PROVIDERS.anthropic.address).replace(/(\/v1(\/messages)?)?\/*$/, '');
+  checkedAddress(baseUrl?.trim() || PROVIDERS.anthropic.address).replace(/(\/v1(\/messages)?)?\/*$/, '');
