@@ -17,8 +17,22 @@ test('a random user finds nothing leaked, lost, invented or done unasked', async
   expect(failures.join('\n')).toBe('');
   // An action whose control has been renamed would otherwise drop out unnoticed.
   const everyday = ['send', 'queue', 'stop', 'retry', 'allow', 'deny', 'rewind', 'fork', 'undo', 'redo', 'confirm'];
-  expect(Object.keys(actions)).toEqual(expect.arrayContaining([...everyday, 'attach', 'remove a pill', 'switch chat']));
+  expect(Object.keys(actions)).toEqual(
+    expect.arrayContaining([...everyday, 'attach', 'choose a model', 'remove a pill', 'switch chat']),
+  );
 }, 600_000);
+
+test.each([
+  ['chat', 101],
+  ['responses', 201],
+])(
+  'nor does one whose chats begin in the %s API',
+  async (api, seed) => {
+    const { failures } = await run({ plugin: await buildPlugin(), api, seed, sequences: 4, shrink: false });
+    expect(failures).toEqual({});
+  },
+  600_000,
+);
 
 describe('the oracle', () => {
   const vault = (files: Record<string, string>) => new Map(Object.entries(files));

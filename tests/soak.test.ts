@@ -9,6 +9,14 @@ test('a short soak run damages no note, loses no message and sends nothing malfo
   expect(Object.keys(tally)).toEqual(expect.arrayContaining(['turns done', 'turns killed', 'turns stopped']));
 }, 300_000);
 
+test.each(['chat', 'responses'])(
+  'nor does one in the %s API',
+  async (api) => {
+    expect(await soak({ turns: 4, seed: 3, api })).toHaveProperty('turns done');
+  },
+  300_000,
+);
+
 test('the soak run notices half a change', () => {
   const [before, after] = [
     { 'a.md': '[[b]]', 'b.md': '' },

@@ -1,6 +1,7 @@
 /** Actions and the oracle know the English labels. What a Japanese window shows is translated back for them. */
 import * as cards from '../../src/i18n/cards';
 import * as composer from '../../src/i18n/composer';
+import * as connections from '../../src/i18n/connections';
 import * as editor from '../../src/i18n/editor-review';
 import { type Language, setLanguage } from '../../src/i18n/messages';
 import * as pane from '../../src/i18n/pane';
@@ -17,7 +18,7 @@ const PLACEHOLDER = /\{\{(\w+)\}\}/g;
 function templatesIn(language: Language): string[] {
   setLanguage(language);
   const placeholders = new Proxy({}, { get: (_, name) => `{{${String(name)}}}` });
-  return [composer, cards, undo, pane, planted, privacy, settings, thread, editor]
+  return [composer, connections, cards, undo, pane, planted, privacy, settings, thread, editor]
     .flatMap((module) => Object.values<object>(module))
     .flatMap((table) => Object.values(table) as Message[])
     .map((message) => message(placeholders));

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildPlugin, type PluginFiles } from '../build';
+import { checkedApi } from '../preview/server/device';
 import { describe, run } from './run';
 
 const SEEDS_NAMED = 12;
@@ -14,7 +15,7 @@ function readPlugin(folder: string): PluginFiles {
 async function main(): Promise<void> {
   const text = { type: 'string' } as const;
   const { values } = parseArgs({
-    options: { sequences: text, seed: text, plugin: text, 'no-shrink': { type: 'boolean' } },
+    options: { sequences: text, seed: text, api: text, plugin: text, 'no-shrink': { type: 'boolean' } },
   });
   const [sequences, seed] = [Number(values.sequences ?? (values.seed ? 1 : 100)), Number(values.seed ?? 1)];
   if (![sequences, seed].every((value) => Number.isInteger(value) && value > 0)) {
@@ -22,6 +23,7 @@ async function main(): Promise<void> {
   }
   const { failures, actions } = await run({
     plugin: values.plugin ? readPlugin(values.plugin) : await buildPlugin(),
+    api: checkedApi(values.api, '--api'),
     seed,
     sequences,
     shrink: !values['no-shrink'],

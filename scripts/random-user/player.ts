@@ -2,17 +2,16 @@
 import '../../tests/support/dom';
 import { readFileSync } from 'node:fs';
 import { expose } from 'comlink';
-import type { PluginFiles } from '../build';
 import { endpointOf } from '../soak/endpoint';
 import { watchSignals } from './commands';
-import { type Outcome, play, shrink, uncaught } from './sequence';
+import { type Outcome, play, type Setup, shrink, uncaught } from './sequence';
 import { takeOverTime } from './time';
 
-const plugin = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as PluginFiles;
+const setup = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as Setup;
 
 const player = {
-  play: (seed: number): Promise<Outcome> => play(plugin, seed),
-  shrink: (failed: Outcome): Promise<Outcome> => shrink(plugin, failed),
+  play: (seed: number): Promise<Outcome> => play(setup, seed),
+  shrink: (failed: Outcome): Promise<Outcome> => shrink(setup, failed),
   bytes: (): number => process.memoryUsage.rss(),
 };
 

@@ -9,13 +9,15 @@ import { type PluginFiles, projectRoot } from '../build';
 import { endpointOf } from '../soak/endpoint';
 import { STUCK } from './oracle/broken';
 import type { Player } from './player';
-import type { Outcome } from './sequence';
+import type { Outcome, Setup } from './sequence';
 
 /** In case dead apps are not freed, the process is replaced when it has grown to this. */
 const MAX_BYTES = 1.8e9;
 
 export interface RunOptions {
   plugin: PluginFiles;
+  /** The one that new chats speak; Messages by default. */
+  api?: string;
   /** Of the first sequence. Each further one takes the next. */
   seed: number;
   sequences: number;
@@ -36,9 +38,9 @@ interface Started {
   stop(): Promise<unknown>;
 }
 
-async function preparePlayers(folder: string, plugin: PluginFiles): Promise<() => Started> {
+async function preparePlayers(folder: string, setup: Setup): Promise<() => Started> {
   const [script, pluginFile] = [join(folder, 'player.cjs'), join(folder, 'plugin.json')];
-  writeFileSync(pluginFile, JSON.stringify(plugin));
+  writeFileSync(pluginFile, JSON.stringify(setup));
   const entryPoints = [join(__dirname, 'player.ts')];
   await build({ entryPoints, outfile: script, bundle: true, platform: 'node', external: ['jsdom'], logLevel: 'error' });
   // One thread for files keeps their order the same from run to run. Without SHELL, no profile is run.
@@ -56,10 +58,17 @@ async function preparePlayers(folder: string, plugin: PluginFiles): Promise<() =
   };
 }
 
-export async function run({ plugin, seed: first, sequences, shrink, onOutcome }: RunOptions): Promise<Summary> {
+export async function run({
+  plugin,
+  api = 'messages',
+  seed: first,
+  sequences,
+  shrink,
+  onOutcome,
+}: RunOptions): Promise<Summary> {
   const folder = mkdtempSync(join(existsSync('/dev/shm') ? '/dev/shm' : tmpdir(), 'consilience-random-'));
   const { failures, actions }: Summary = { failures: {}, actions: {} };
-  const startPlayer = await preparePlayers(folder, plugin);
+  const startPlayer = await preparePlayers(folder, { plugin, api });
   let current = startPlayer();
   try {
     for (let seed = first; seed < first + sequences; seed++) {

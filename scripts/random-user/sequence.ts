@@ -2,6 +2,7 @@ import { domErrors } from '../../tests/support/dom';
 import { startFakeApi } from '../../tests/support/fake-api';
 import type { PluginFiles } from '../build';
 import { ACTIONS, withinReach } from './actions';
+import { SECOND_MODEL } from './connections';
 import { Dice, Impossible } from './dice';
 import { Killed } from './lifetime';
 import { Broken, STUCK } from './oracle/broken';
@@ -12,6 +13,12 @@ const STEPS = 24;
 
 /** Each step has a seed of its own, so that it does the same when others are left out. */
 type Step = [action: string, seed: number];
+
+export interface Setup {
+  plugin: PluginFiles;
+  /** The one that new chats speak. */
+  api: string;
+}
 
 export interface Outcome {
   seed: number;
@@ -85,10 +92,10 @@ async function lookBack(world: World): Promise<void> {
 }
 
 /** Plays the seed's own steps, or the given ones on the seed's vault. */
-export async function play(plugin: PluginFiles, seed: number, given?: Step[]): Promise<Outcome> {
+export async function play({ plugin, api: dialect }: Setup, seed: number, given?: Step[]): Promise<Outcome> {
   const dice = new Dice(seed);
-  const api = await startFakeApi();
-  const world = new World(plugin, api, dice);
+  const api = await startFakeApi({ localModels: [SECOND_MODEL] });
+  const world = new World(plugin, api, dialect, dice);
   const outcome: Outcome = { seed, steps: [], story: world.story };
   try {
     await world.start();
@@ -108,10 +115,10 @@ export async function play(plugin: PluginFiles, seed: number, given?: Step[]): P
 }
 
 /** Leaves out every step without which it fails in the same way. */
-export async function shrink(plugin: PluginFiles, failed: Outcome): Promise<Outcome> {
+export async function shrink(setup: Setup, failed: Outcome): Promise<Outcome> {
   let best = failed;
   for (let index = best.steps.length - 1; index >= 0; index = Math.min(index, best.steps.length) - 1) {
-    const shorter = await play(plugin, best.seed, best.steps.toSpliced(index, 1));
+    const shorter = await play(setup, best.seed, best.steps.toSpliced(index, 1));
     if (shorter.failure?.kind === failed.failure?.kind) best = shorter;
   }
   return best;

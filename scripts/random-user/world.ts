@@ -7,8 +7,8 @@ import type { Device } from '../preview/backend';
 import type { App } from '../preview/obsidian/app';
 import type { MarkdownView } from '../preview/obsidian/markdown-view';
 import { createScratchVault, type ScratchVault } from '../preview/scratch-vault';
-import { openDevice } from '../preview/server/device';
 import { heldCommands } from './commands';
+import { deviceWithConnections } from './connections';
 import { type Dice, need } from './dice';
 import { launch } from './launch';
 import { Killed, Lifetime } from './lifetime';
@@ -43,6 +43,7 @@ export class World {
   constructor(
     private readonly plugin: PluginFiles,
     readonly api: FakeApi,
+    dialect: string,
     dice: Dice,
   ) {
     const { files, privateFolder } = firstVault(this.markers, dice);
@@ -52,14 +53,14 @@ export class World {
       '.obsidian/plugins/consilience/data.json': JSON.stringify({ format: 1, privateFolders: [privateFolder] }),
     });
     process.env.CONSILIENCE_DATA_DIR = this.scratch.dataDir;
-    this.device = openDevice({ baseUrl: api.url, apiKey: api.key });
+    this.device = deviceWithConnections(api, dialect);
     this.favourite = noteAt(dice.pick(Object.keys(files).slice(0, 5)));
     this.model = new Model(this, dice);
     this.language = dice.chance(0.25) ? 'ja' : 'en';
     if (this.language === 'ja') this.log('Obsidian is in Japanese');
     this.oracle = new Oracle(this);
     this.oracle.privacy.addFolder(privateFolder);
-    api.always((request) => this.model.answer(request));
+    api.always((request) => this.oracle.privacy.atServer(request.headers.host ?? '', () => this.model.answer(request)));
   }
 
   get root(): string {

@@ -20,6 +20,7 @@ export interface Launch {
   pluginFile: string;
   baseUrl: string;
   apiKey: string;
+  api?: string;
 }
 
 let services: RunningServices;

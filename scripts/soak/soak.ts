@@ -20,6 +20,8 @@ const LONGEST_FUSE_MS = 120;
 export interface SoakOptions {
   turns: number;
   seed: number;
+  /** Messages by default. */
+  api?: string;
   onTurn?(turn: number): void;
 }
 
@@ -142,7 +144,7 @@ class Soak {
 }
 
 /** A run that fails leaves its folder to be looked at, and names it. */
-export async function soak({ turns, seed, onTurn }: SoakOptions): Promise<Tally> {
+export async function soak({ turns, seed, api: dialect, onTurn }: SoakOptions): Promise<Tally> {
   const original = originalTree(seeded(seed));
   const scratch = createScratchVault(original);
   mkdirSync(scratch.dataDir);
@@ -154,6 +156,7 @@ export async function soak({ turns, seed, onTurn }: SoakOptions): Promise<Tally>
       vaultRoot: scratch.root,
       baseUrl: api.url,
       apiKey: api.key,
+      api: dialect,
     });
     run = new Soak(scratch.root, original, api, launch);
     for (; turn < turns; turn++) {

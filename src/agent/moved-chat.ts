@@ -20,7 +20,8 @@ const isByModel = (event: ChatEvent): event is EventOf<'assistant-message' | 'co
   event.type === 'assistant-message' || (event.type === 'compacted' && !event.leavesOutFrom);
 
 /** These are still to be sent, and so meet the check of every request. */
-const waitingBriefings = (events: readonly ChatEvent[]): Set<ChatEvent> => new Set(eventsOf(unanswered(events), 'briefed'));
+const waitingBriefings = (events: readonly ChatEvent[]): Set<ChatEvent> =>
+  new Set(eventsOf(unanswered(events), 'briefed'));
 
 function hasMoved(events: readonly ChatEvent[], target: Target): boolean {
   const here = destinationOf(target);
@@ -39,8 +40,7 @@ const indexOfTurn = (events: readonly ChatEvent[], id: string | undefined): numb
 function stillTold(events: readonly ChatEvent[]): ChatEvent[] {
   let told: ChatEvent[] = [];
   for (const event of events.slice(events.findIndex(startsTurn))) {
-    const from =
-      event.type === 'compacted' ? indexOfTurn(told, event.leavesOutFrom) : -1;
+    const from = event.type === 'compacted' ? indexOfTurn(told, event.leavesOutFrom) : -1;
     if (from >= 0) {
       const waiting = waitingBriefings(told);
       told = told.filter((each, at) => at < from || each.type === 'user-message' || waiting.has(each));
@@ -75,11 +75,17 @@ export async function withholdFromNewDestination(turn: Turn): Promise<void> {
     verdicts.flatMap(({ event, revised }) => (revised === event ? [] : [[event, revised] as const])),
   );
   const firstPrivate = verdicts.findIndex(({ isPrivate }) => isPrivate);
-  const turnId = verdicts.slice(0, firstPrivate + 1).map(({ event }) => event).findLast(startsTurn)?.id;
+  const turnId = verdicts
+    .slice(0, firstPrivate + 1)
+    .map(({ event }) => event)
+    .findLast(startsTurn)?.id;
   if (revisions.size > 0) log.revise(revisions);
   if (turnId === undefined) return;
 
-  reportWithheld(turn, verdicts.flatMap(({ withheld }) => withheld));
+  reportWithheld(
+    turn,
+    verdicts.flatMap(({ withheld }) => withheld),
+  );
   const told = stillTold(log.events);
   const from = indexOfTurn(told, turnId);
   if (told.slice(from).some(({ type }) => type === 'assistant-message' || type === 'compacted'))

@@ -95,7 +95,12 @@ class EventCheck {
     const revised = EVENTS_WITH_CONTENT.includes(event.type) ? await this.revised() : event;
     const isPrivate = withheld.length > 0 || this.withheldUnnamed;
     // What is private stays in the log, to be found again should this judgement be rewound.
-    return { event, revised: event.type === 'user-message' || (event.type === 'briefed' && !isPrivate) ? revised : event, isPrivate, withheld };
+    return {
+      event,
+      revised: event.type === 'user-message' || (event.type === 'briefed' && !isPrivate) ? revised : event,
+      isPrivate,
+      withheld,
+    };
   }
 
   private get later(): readonly ChatEvent[] {

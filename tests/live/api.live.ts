@@ -2,16 +2,29 @@
 import { openApp } from '../support/obsidian-app';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { modelSettings } from '../../scripts/preview/server/device';
 import type { Attachment } from '../../src/chat/draft';
 import { eventsOf } from '../../src/chat/events';
 import { parseLog, toLines } from '../../src/chat/log-format';
 import { capabilitiesOf } from '../../src/model/catalogue';
+import type { Api } from '../../src/model/providers';
 import type { RunningServices } from '../../src/plugin/services';
 import { callsIn, finish, textIn, until } from '../support/agent';
 import { tempVault } from '../support/temp-vault';
 
-const { CONSILIENCE_API_KEY: apiKey, CONSILIENCE_BASE_URL: baseUrl } = process.env;
-const model = process.env.CONSILIENCE_MODEL || 'claude-sonnet-5-6';
+const { model = 'claude-sonnet-5-6', ...given } = modelSettings(process.env);
+const api = (given.api ?? 'messages') as Api;
+const connection = {
+  id: '',
+  provider: 'other' as const,
+  api,
+  apiKey: null,
+  baseUrl: given.baseUrl ?? null,
+  model,
+  models: [],
+};
+const can = capabilitiesOf(model, connection);
+const testIf = (has: boolean) => (has ? test : test.skip);
 process.env.CONSILIENCE_DATA_DIR = tempVault();
 
 const files = { 'North.md': 'The north shed holds 4817 sacks.\n', '南.md': '南の倉庫には 2396 袋あります。\n' };
@@ -19,9 +32,9 @@ const RED_SQUARE =
   'iVBORw0KGgoAAAANSUhEUgAAAEAAAABACAMAAACdt4HsAAAAA1BMVEX/AAAZ4gk3AAAAG0lEQVRYw+3BgQAAAADDoPlT3+AEVQEAAAB8AxBAAAEZszF2AAAAAElFTkSuQmCC';
 
 async function openChat() {
-  let opened = await openApp({ plugin: 'shipped', files, apiKey, baseUrl });
+  let opened = await openApp({ plugin: 'shipped', files, ...given, model });
   let services: RunningServices = await opened.plugin.services();
-  await services.settings.update({ model, effort: 'high' });
+  await services.settings.update({ effort: 'high' });
   const logFile = () => join(opened.root, '.consilience/chats', `${live.chat.id}.jsonl`);
   const live = {
     chat: services.chats.create(),
@@ -40,7 +53,7 @@ async function openChat() {
     /** Filling the window for real would cost dollars, so the log is made to say that it is full. */
     async pretendFull() {
       const usage = {
-        input: capabilitiesOf(model).contextWindow,
+        input: can.contextWindow,
         output: 0,
         cacheRead: 0,
         cacheWrite: 0,
@@ -63,7 +76,8 @@ test('thinking is accepted back, after a call and in the next turn', async () =>
   );
   const replies = eventsOf(await events(), 'assistant-message');
   expect(replies.length).toBeGreaterThan(1);
-  expect(replies[0].content).toContainEqual(expect.objectContaining({ type: 'thinking' }));
+  // Other providers may keep their reasoning to themselves.
+  if (can.native) expect(replies[0].content).toContainEqual(expect.objectContaining({ type: 'thinking' }));
   expect(textIn(await ask('Repeat the number of sacks, in digits.'))).toMatch(/4,?817/);
 });
 
@@ -75,7 +89,8 @@ test('parallel calls are answered together, and the next request reads from the 
   expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['ran', 'ran']);
   expect(textIn(turn)).toMatch(/7,?213/);
   const [{ usage: before }, { usage: after }] = eventsOf(await events(), 'tokens-used');
-  expect(after.cacheRead).toBeGreaterThan(0.9 * (before.input + before.cacheWrite + before.cacheRead));
+  if (can.promptCache)
+    expect(after.cacheRead).toBeGreaterThan(0.9 * (before.input + before.cacheWrite + before.cacheRead));
 });
 
 test('a chat goes on after Stop in the middle of a reply', async () => {
@@ -87,7 +102,7 @@ test('a chat goes on after Stop in the middle of a reply', async () => {
   expect(textIn(await ask('Never mind. Reply with the word "heron".'))).toMatch(/heron/i);
 });
 
-test('a web search gives citations, and is accepted back', async () => {
+testIf(can.webSearch)('a web search gives citations, and is accepted back', async () => {
   const { ask } = await openChat();
   const { items } = await ask('Search the web once, fetch nothing: how high is Mount Fuji? One cited sentence.');
   const searches = items.flatMap((item) => (item.kind === 'web-searches' ? item.searches : []));
@@ -97,7 +112,7 @@ test('a web search gives citations, and is accepted back', async () => {
   expect(textIn(await ask('Repeat the height in metres, with no tools.'))).toMatch(/3,?77\d/);
 });
 
-test('an image is seen', async () => {
+testIf(can.images)('an image is seen', async () => {
   const { ask } = await openChat();
   const image = { kind: 'image', name: 'square.png', mediaType: 'image/png', base64: RED_SQUARE } as const;
   expect(textIn(await ask('What colour is this? One English word.', image))).toMatch(/\bred\b/i);

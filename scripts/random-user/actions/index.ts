@@ -4,6 +4,7 @@ import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
 import { EDITOR_ACTIONS } from './editor';
 import { MACHINE_ACTIONS } from './machine';
+import { MODEL_ACTIONS } from './models';
 import { REVIEW_ACTIONS } from './review';
 import { TRUST_ACTIONS } from './trust';
 import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
@@ -12,6 +13,7 @@ import { NOTE_ACTIONS, OUTSIDE_ACTIONS, whileTyping } from './vault';
 const ANY_TIME = { ...MACHINE_ACTIONS, ...OUTSIDE_ACTIONS };
 const IN_WINDOW: Actions = {
   ...CHAT_ACTIONS,
+  ...MODEL_ACTIONS,
   ...UNDO_ACTIONS,
   ...NOTE_ACTIONS,
   ...TRUST_ACTIONS,

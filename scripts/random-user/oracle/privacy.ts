@@ -1,4 +1,4 @@
-/** No text or name of a note that was private before it was first sent is in any request. */
+/** No text or name of a note that was private before it was first sent to a server is in any request to it. */
 import { type Files, foldersIn, markersIn, noteAt, notesIn } from '../notes';
 import { Broken } from './broken';
 
@@ -11,7 +11,9 @@ export class Privacy {
   private readonly marked = new Map<string, boolean>();
   /** For each marker, the notes in whose name or text it has stood. */
   private readonly holders = new Map<string, Set<string>>();
+  /** Markers, each after the server that has it, or after nothing if the user typed it. */
   private readonly known = new Set<string>();
+  private server = '';
 
   addFolder(path: string): void {
     this.folders.add(foldersIn(path).at(-1) ?? path);
@@ -33,9 +35,19 @@ export class Privacy {
     for (const note of notes) this.filed.delete(note);
   }
 
+  /** What is disclosed during `work` is known to that server alone. */
+  atServer<T>(server: string, work: () => T): T {
+    this.server = server;
+    try {
+      return work();
+    } finally {
+      this.server = '';
+    }
+  }
+
   /** The model has these from elsewhere. */
   disclose(text: string): void {
-    for (const word of markersIn(text)) this.known.add(word);
+    for (const word of markersIn(text)) this.known.add(this.server + word);
   }
 
   look(files: Files): void {
@@ -53,7 +65,9 @@ export class Privacy {
 
   checkRequest(body: string): void {
     const isSecret = (word: string): boolean =>
-      !this.known.has(word) && [...(this.holders.get(word) ?? [''])].every((note) => this.isPrivate(note));
+      !this.known.has(word) &&
+      !this.known.has(this.server + word) &&
+      [...(this.holders.get(word) ?? [''])].every((note) => this.isPrivate(note));
     const leaked = markersIn(body).filter(isSecret);
     const word = leaked.find((each) => notesIn(each).length === 0) ?? leaked[0];
     if (!word) return;

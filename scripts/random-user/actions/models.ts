@@ -1,0 +1,22 @@
+/** Moving a chat between the two connections, which the oracle counts as different parties. */
+import * as ui from '../pane';
+import { actions } from './action';
+
+export const MODEL_ACTIONS = actions({
+  'choose a model': [
+    3,
+    async (world, dice) => {
+      await world.click(ui.button(/^Model: /));
+      const model = dice.pick(['Claude Opus 5.6', 'qwen3']);
+      world.log(model);
+      ui.click(ui.menuItem(model));
+    },
+  ],
+  'choose an effort': [
+    0.5,
+    async (world, dice) => {
+      await world.click(ui.button(/^Effort: /));
+      ui.click(dice.pick(ui.all('[role=menuitem]', document)));
+    },
+  ],
+});
