@@ -6,20 +6,21 @@ export interface Disclosed {
   unresolved: string[];
 }
 
-export function disclosedByFound({ graph, unreadable }: Found): Disclosed {
+export function disclosedByFound({ graph, unreadable, like }: Found): Disclosed {
   const ids = (...kinds: string[]): string[] =>
     graph.nodes.filter(({ kind }) => kinds.includes(kind)).map(({ id }) => id);
   const shared = graph.nodes.flatMap(({ why }) =>
     why.match === 'related' && why.relation === 'shared-name' ? (why.shared ?? []) : [],
   );
   return {
-    paths: [...ids('note', 'pdf', 'file'), ...(unreadable?.paths ?? [])],
+    paths: [...ids('note', 'pdf', 'file'), ...(unreadable?.paths ?? []), ...(like ? [like] : [])],
     unresolved: [...ids('unresolved'), ...shared],
   };
 }
 
 export function disclosedByAnswer(answer: GraphAnswer): Disclosed {
   if ('found' in answer) return disclosedByFound(answer.found);
+  if ('pairs' in answer) return { paths: answer.pairs.flatMap(({ from, to }) => [from.path, to]), unresolved: [] };
   if (answer.kind !== 'broken-links')
     return { paths: 'paths' in answer ? answer.paths : answer.candidates, unresolved: [] };
   return {

@@ -6,6 +6,8 @@ export interface Found {
   /** Best first. `unverified` names the hosts that were read before a learning was saved. */
   hits: { path: string; passages: Passage[]; unverified?: string[] }[];
   graph: SourceGraph;
+  /** The note that the hits are like. */
+  like?: string;
   /** Set when the index was still being built. */
   partial?: IndexProgress;
   /** Words that no note holds, and the spellings searched for instead. */
@@ -37,6 +39,10 @@ export type Nearest = (
 export interface SearchOptions {
   /** Other phrasings of the query, whose results are fused with its own. */
   also?: string[];
+  /** The path or name of a note. The results are then the notes like it, and first those like the query, which may be empty. */
+  like?: string;
+  /** Paths or names of files to leave out. */
+  exclude?: string[];
   filter?: NoteFilter;
   limit?: number;
 }
@@ -44,7 +50,7 @@ export interface SearchOptions {
 export type GraphQuestion =
   | { kind: 'neighbours'; entity: string; offset: number }
   | { kind: 'connection'; entity: string; to: string }
-  | { kind: 'broken-links' | 'orphans'; folder?: string; offset: number };
+  | { kind: 'broken-links' | 'orphans' | 'duplicates' | 'missing-links'; folder?: string; offset: number };
 
 export interface BrokenLink {
   /** The text of a link that has no file or, with `subpath`, the path of the note that lacks that heading or block. */
@@ -55,6 +61,13 @@ export interface BrokenLink {
   count: number;
 }
 
+export interface NotePair {
+  from: Location;
+  to: string;
+  /** `from` names the other there, or the two share this much of their text, or these key words. */
+  why: 'mention' | { overlap: number } | { words: string[] };
+}
+
 /** Lists come a page at a time; `total` counts every page. */
 export type GraphAnswer = { partial?: IndexProgress } & (
   | { kind: 'neighbours'; found: Found; total: number }
@@ -62,6 +75,8 @@ export type GraphAnswer = { partial?: IndexProgress } & (
   | { kind: 'connection'; found: Found }
   | { kind: 'broken-links'; links: BrokenLink[]; total: number }
   | { kind: 'orphans'; paths: string[]; total: number }
+  /** With `isCut`, there were too many notes to check them all. */
+  | { kind: 'duplicates' | 'missing-links'; pairs: NotePair[]; total: number; isCut: boolean }
   /** `candidates` share the name, or else come close to it. */
   | { kind: 'ambiguous' | 'unknown'; entity: string; candidates: string[] }
 );

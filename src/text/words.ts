@@ -110,6 +110,20 @@ export function ngramsOf(words: readonly Word[]): number[] {
   return ngrams;
 }
 
+/** The words that say something. In Japanese, a run of ideographs or of katakana counts as one. */
+export function runsOf(words: readonly Word[]): Word[][] {
+  const runs: Word[][] = [];
+  for (const [at, word] of words.entries()) {
+    if (word.stop || word.script === 'break' || word.script === 'syllable') continue;
+    const previous = words[at - 1];
+    if (word.script !== 'spaced' && previous?.script === word.script && !previous.stop) runs.at(-1)?.push(word);
+    else runs.push([word]);
+  }
+  return runs;
+}
+
+export const textOfRun = (run: readonly Word[]): string => run.map(({ text }) => text).join('');
+
 /** Two capitalised words in a row are likely a name, and are indexed together. */
 export const pairTerm = (first: Word, second: Word): string => `${first.term} ${second.term}`;
 

@@ -9,7 +9,7 @@ import { contextOf, linkedFrom, mentionsAround, otherEnd, tagsOf, writtenEdge, t
 import { KeywordMatches } from './keyword-matches';
 import { isFile, namesOf, tagEntity, unresolvedEntity, type Entity, type LinkGraph } from './link-graph';
 import { parseQuery } from './query';
-import { brokenLinks, orphans, type BrokenSubpath } from './reports';
+import { brokenLinks, orphans, pairReport, type BrokenSubpath } from './reports';
 
 const NEIGHBOURS_PER_PAGE = 40;
 const MAX_CANDIDATES = 10;
@@ -27,6 +27,7 @@ export async function explore(
       .map(({ path }) => path)
       .sort();
     const { kind, offset } = question;
+    if (kind === 'duplicates' || kind === 'missing-links') return pairReport(kind, inFolder, offset, corpus);
     return kind === 'orphans' ? orphans(inFolder, offset, graph) : brokenLinks(inFolder, subpaths, offset, graph);
   }
   const entity = await resolve(question.entity, corpus);
@@ -37,7 +38,7 @@ export async function explore(
 }
 
 /** What a name can mean, in the order that Obsidian would try: a path, a file's name, an alias, then the rest. */
-function entitiesCalled(name: string, graph: LinkGraph): Entity[] {
+export function entitiesCalled(name: string, graph: LinkGraph): Entity[] {
   const text = parseWikiLink(name.trim())?.target ?? name.trim();
   if (graph.has(text) && isFile(text)) return [text];
   // A first `#` starts a tag, not a subpath.

@@ -48,6 +48,11 @@ export class Postings {
     return entries;
   }
 
+  *terms(): Iterable<string> {
+    for (let number = 0; number < this.packed.starts.length - 1; number++) yield termAt(this.packed, number);
+    for (const term of this.recent.keys()) if (numberOf(this.packed, term) === undefined) yield term;
+  }
+
   /** The threshold grows with the packed part, which keeps the total cost of packing linear. */
   get needsPacking(): boolean {
     return this.recentCount > Math.max(1_000_000, this.packed.entries.length / 2);

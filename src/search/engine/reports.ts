@@ -1,7 +1,10 @@
-/** The reports of broken links and orphans. */
+/** The reports of broken links, orphans and pairs of notes. */
 import { extensionOf } from '../../paths';
 import type { BrokenLink, GraphAnswer } from '../search';
-import { entityOf, type LinkGraph } from './link-graph';
+import type { Corpus } from './corpus';
+import { duplicates } from './duplicates';
+import { entityOf, isTemplate, type LinkGraph } from './link-graph';
+import { missingLinks } from './missing-links';
 
 /** A link to a file that is there, but lacks the heading or block that the link names. */
 export interface BrokenSubpath {
@@ -12,6 +15,7 @@ export interface BrokenSubpath {
 }
 
 const ITEMS_PER_PAGE = 100;
+const PAIRS_PER_PAGE = 40;
 const MAX_SOURCES_SHOWN = 5;
 
 export function brokenLinks(
@@ -45,4 +49,15 @@ export function orphans(paths: readonly string[], offset: number, graph: LinkGra
     (graph.metadata(path)?.links ?? []).every(({ target, unresolved }) => unresolved ?? target === path);
   const all = paths.filter((path) => extensionOf(path) === 'md' && isOrphan(path));
   return { kind: 'orphans', paths: all.slice(offset, offset + ITEMS_PER_PAGE), total: all.length };
+}
+
+export async function pairReport(
+  kind: 'duplicates' | 'missing-links',
+  paths: readonly string[],
+  offset: number,
+  corpus: Corpus,
+): Promise<GraphAnswer> {
+  const notes = paths.filter((path) => extensionOf(path) === 'md' && !isTemplate(path));
+  const { pairs, isCut } = await (kind === 'duplicates' ? duplicates : missingLinks)(notes, corpus);
+  return { kind, pairs: pairs.slice(offset, offset + PAIRS_PER_PAGE), total: pairs.length, isCut };
 }

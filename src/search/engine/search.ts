@@ -1,29 +1,25 @@
 import { titleOf } from '../../paths';
 import type { Passage, Relation, SourceGraph, SourceNode } from '../../tools/sources';
 import { compileFilter, type NoteFilter } from '../../vault/note-filter';
-import type { Found, NearPassage, SearchOptions } from '../search';
+import type { Found, SearchOptions } from '../search';
 import type { Associations } from './associations';
 import { locationOf } from './blocks';
-import { candidatesOf } from './candidates';
 import type { Corpus } from './corpus';
-import { Features } from './features';
+import { entitiesCalled } from './explore';
 import { fuse } from './fusion';
-import { KeywordMatches } from './keyword-matches';
-import { entityOf, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
+import type { KeywordMatches } from './keyword-matches';
+import { entityOf, isFile, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
 import { bestPassages, passageAt } from './passages';
-import { findPhrases } from './phrases';
-import { parseQuery } from './query';
-import { rank } from './rank';
-import { MIN_ASSOCIATION, ResultSelector, type Reason } from './select-results';
+import { resultsFor, resultsLike, type SearchRequest, type Results } from './results';
+import { MIN_ASSOCIATION, type Reason } from './select-results';
 import { absentWords } from './spelling';
 import type { Weights } from './weights';
-import { NEAR_COUNT, withMeaning, type WordResults } from './with-meaning';
 
 const DEFAULT_LIMIT = 10;
 const MAX_TOPICS = 4;
 const MAX_UNREADABLE = 3;
 
-function scopeOf(filter: NoteFilter | undefined, { graph }: Corpus): ReadonlySet<string> | undefined {
+function filteredBy(filter: NoteFilter | undefined, { graph }: Corpus): ReadonlySet<string> | undefined {
   if (!filter || Object.values(filter).every((value) => value === undefined)) return undefined;
   return new Set(
     graph
@@ -33,32 +29,14 @@ function scopeOf(filter: NoteFilter | undefined, { graph }: Corpus): ReadonlySet
   );
 }
 
-/** What one phrasing finds by its words and by its meaning. */
-interface Results extends WordResults {
-  phrases?: Awaited<ReturnType<typeof findPhrases>>;
-  near: NearPassage[];
-  order: string[];
-}
+const filesCalled = (name: string, { graph }: Corpus): string[] => entitiesCalled(name, graph).filter(isFile);
 
-async function resultsOf(
-  text: string,
-  scope: ReadonlySet<string> | undefined,
-  limit: number,
-  corpus: Corpus,
-  weights: Weights,
-): Promise<Results> {
-  const query = await parseQuery(text, corpus);
-  // Quoted phrases ask for those very words.
-  const nearest = query.phrases.length > 0 ? [] : corpus.nearest({ text }, NEAR_COUNT, scope && [...scope]);
-  const matches = new KeywordMatches(query, corpus, scope);
-  const phrases = query.phrases.length > 0 ? await findPhrases(matches) : undefined;
-  const candidates = candidatesOf(matches, phrases?.paths);
-  const features = await Features.load(matches, candidates);
-  const ranked = await rank(candidates, features, weights);
-  const selector = new ResultSelector(matches, candidates, features.associations, ranked, phrases !== undefined);
-  const words = { matches, features, phrases, reasons: await selector.select(limit) };
-  const near = (await nearest).filter(({ path }) => corpus.graph.has(path) && matches.allows(path));
-  return { ...words, near, order: near.length > 0 ? withMeaning(words, near) : [...words.reasons.keys()] };
+/** The error names no candidates, since only an answer is checked for names that have just turned private. */
+function noteCalled(name: string, corpus: Corpus): string {
+  const [path, ...others] = filesCalled(name, corpus);
+  if (path === undefined) throw new Error(`No note that you may see is called "${name}".`);
+  if (others.length > 0) throw new Error(`Several files are called "${name}". Give the whole path of one.`);
+  return path;
 }
 
 interface Result {
@@ -95,11 +73,16 @@ function explain(path: string, all: readonly Results[], isShown: (path: string) 
 }
 
 export async function search(text: string, options: SearchOptions, corpus: Corpus, weights: Weights): Promise<Found> {
-  const { limit = DEFAULT_LIMIT, also = [] } = options;
-  const scope = scopeOf(options.filter, corpus);
-  const ask = (phrasing: string): Promise<Results> => resultsOf(phrasing, scope, limit, corpus, weights);
-  const all = await Promise.all([ask(text), ...also.map(ask)]);
-  const [{ matches, features, phrases }] = all;
+  const { limit = DEFAULT_LIMIT, also = [], exclude = [] } = options;
+  const like = options.like === undefined ? undefined : noteCalled(options.like, corpus);
+  const excluded = new Set([...(like ? [like] : []), ...exclude.flatMap((name) => filesCalled(name, corpus))]);
+  const request: SearchRequest = { corpus, weights, limit, excluded, filtered: filteredBy(options.filter, corpus) };
+  const all = await Promise.all([
+    like ? resultsLike(like, request, text || undefined) : resultsFor(text, request),
+    ...(like && text ? [resultsLike(like, request)] : []),
+    ...also.map((phrasing) => resultsFor(phrasing, request)),
+  ]);
+  const [{ matches, associations, phrases }] = all;
   const { query } = matches;
   const order = fuse(all.map((results) => results.order));
   const leading = order.slice(0, limit);
@@ -124,7 +107,8 @@ export async function search(text: string, options: SearchOptions, corpus: Corpu
     .sort((a, b) => matches.relevance(b) - matches.relevance(a));
   return {
     hits,
-    graph: sourceGraph(hits, reasons, matches, features.associations),
+    graph: sourceGraph(hits, reasons, matches, associations),
+    ...(like && { like }),
     ...(query.respelled.length > 0 && { respelled: query.respelled }),
     ...(absent.length > 0 && { absent }),
     ...(phrases?.unchecked ? { phrases: 'unchecked' } : phrases?.paths.length === 0 && { phrases: 'absent' }),

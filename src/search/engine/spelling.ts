@@ -1,4 +1,4 @@
-import { stemOf, termsOf, wordsOf, type Word } from '../../text/words';
+import { runsOf, stemOf, termsOf, textOfRun, wordsOf, type Word } from '../../text/words';
 import type { Corpus } from './corpus';
 import english from './english-stems.json';
 
@@ -84,15 +84,8 @@ export async function withoutTypos(
   };
 }
 
-/** The words of a query that no note holds. In Japanese, a run of ideographs or of katakana counts as a word. */
+/** The words of a query that no note holds. */
 export function absentWords(words: readonly Word[], corpus: Corpus): string[] {
-  const runs: Word[][] = [];
-  for (const [at, word] of words.entries()) {
-    if (word.stop || word.script === 'break' || word.script === 'syllable') continue;
-    const previous = words[at - 1];
-    if (word.script !== 'spaced' && previous?.script === word.script && !previous.stop) runs.at(-1)?.push(word);
-    else runs.push([word]);
-  }
-  const absent = runs.filter((run) => termsOf(run).some((term) => corpus.frequency(term) === 0));
-  return [...new Set(absent.map((run) => run.map(({ text }) => text).join('')))].slice(0, MAX_ABSENT);
+  const absent = runsOf(words).filter((run) => termsOf(run).some((term) => corpus.frequency(term) === 0));
+  return [...new Set(absent.map(textOfRun))].slice(0, MAX_ABSENT);
 }

@@ -24,7 +24,8 @@ const REMOVED = -1;
 
 const FIELDS = ['text', 'title'] as const;
 /** No term holds a slash, so title terms can share the postings. */
-const keyIn = (field: number, term: string): string => (field === 0 ? term : `/${term}`);
+const TITLE_MARK = '/';
+const keyIn = (field: number, term: string): string => (field === 0 ? term : TITLE_MARK + term);
 
 /** An inverted index of each file's text and title, scored by BM25+. */
 export class TextIndex {
@@ -144,6 +145,12 @@ export class TextIndex {
 
   pathOf(number: number): string | undefined {
     return this.documents[number]?.path;
+  }
+
+  /** For each term of any text, the numbers of the documents that hold it. Some may have been removed. */
+  *holdersOfEachTerm(): Iterable<Uint32Array> {
+    for (const key of this.postings.terms())
+      if (!key.startsWith(TITLE_MARK)) yield this.postings.of(key).map(documentOf);
   }
 
   /** Reports a term's score in each field of each document that holds it. */

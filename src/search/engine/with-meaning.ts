@@ -19,3 +19,6 @@ export const NEAR_COUNT = 20;
 export function withMeaning(words: WordResults, near: readonly NearPassage[]): string[] {
   return fuse([[...words.reasons.keys()], near.map(({ path }) => path)]);
 }
+
+/** Whether a note is near enough to be called related. */
+export const isClose = ({ similarity }: NearPassage): boolean => similarity >= 0.5;

@@ -9,12 +9,24 @@ import { foundOutput, partialNotice } from './found-text';
 
 const MAX_QUERY_LENGTH = 2000;
 const MAX_LIMIT = 30;
+const MAX_PHRASINGS = 5;
+const MAX_EXCLUDED = 50;
+
+const text = z.string().check(z.trim(), z.minLength(1), z.maxLength(MAX_QUERY_LENGTH));
 
 const input = z.object({
-  query: described(
-    z.string().check(z.trim(), z.minLength(1), z.maxLength(MAX_QUERY_LENGTH)),
-    'A question, a title or some keywords, in the language of the notes. In a short query, "quoted words" must ' +
-      'stand together in the note.',
+  query: z.optional(
+    described(text, 'A question, a title or keywords. In a short one, "quoted words" must stand together.'),
+  ),
+  also: z.optional(
+    described(
+      z.array(text).check(z.maxLength(MAX_PHRASINGS)),
+      'The query in other words and in the other language, as the note may put it.',
+    ),
+  ),
+  like: z.optional(described(text, 'A path: finds notes like it. Needs no query.')),
+  exclude: z.optional(
+    described(z.array(text).check(z.maxLength(MAX_EXCLUDED)), 'Paths to leave out, such as the open draft.'),
   ),
   limit: z.optional(
     described(z.int().check(z.minimum(1), z.maximum(MAX_LIMIT)), 'How many files to return. 10 by default.'),
@@ -22,22 +34,18 @@ const input = z.object({
   ...filterFields,
 });
 
-function header({ hits, graph, phrases, respelled = [], absent = [], partial }: Found, isFiltered: boolean): string[] {
+function header({ hits, like, phrases, respelled = [], absent = [], partial }: Found, isFiltered: boolean): string[] {
   const advice = `Try other words${isFiltered ? ', fewer filters' : ''}, the notes' other language, or grep for part of a word.`;
   const none =
     phrases === 'absent'
       ? 'No note holds the quoted words together. Try without the quotation marks.'
-      : `Nothing matches. ${advice}`;
-  const isPartialOnly = graph.nodes.every(
-    ({ why }) => why.match !== 'direct' || (why.terms.length === 0 && !why.meaning),
-  );
+      : like
+        ? 'No note is like it.'
+        : `Nothing matches. ${advice}`;
   return [
     hits.length > 0
       ? `Found ${hits.length} ${hits.length === 1 ? 'file' : 'files'}, best first. These are excerpts: read a file for the rest.`
       : none,
-    ...(hits.length > 0 && isPartialOnly
-      ? [`None holds a whole word of the query, so they may be unrelated. ${advice}`]
-      : []),
     ...respelled.map(({ typed, as }) => `No note has "${typed}", so "${as}" was searched for instead.`),
     ...(hits.length > 0 && absent.length > 0 ? [`No note has ${absent.map((word) => `"${word}"`).join(', ')}.`] : []),
     ...(phrases === 'unchecked'
@@ -58,20 +66,21 @@ export const searchTool = (search: Search, vault: Vault): Tool =>
   defineTool({
     name: 'search',
     description:
-      "Searches the user's notes, canvases and PDFs, and follows links and mentions from the best matches to related " +
-      'notes. Use it first for any question that the notes may answer. It matches words, not meanings: when it finds ' +
-      'little, try synonyms or the other language. Put dates, folders and tags in the filters, not in the query. ' +
-      'Each passage comes under the link that cites it.',
+      "Searches the user's notes, canvases and PDF, Word, Excel, PowerPoint and EPUB files, and follows links and " +
+      'mentions from the best matches. Use it first for any question that the notes may answer. Put dates, folders ' +
+      'and tags in the filters, not in the query. Each passage comes under the link that cites it.',
     parallel: true,
     input,
-    prepare({ query, limit, ...filter }, { signal }) {
+    prepare({ query = '', also, like, exclude, limit, ...filter }, { signal }) {
+      if (!query && !like) throw new Error('Invalid input: give "query" or "like".');
       // Called for its errors, which say how to correct a filter.
       compileFilter(filter);
       return {
-        summary: query,
+        summary: [query, ...(also ?? []), like].filter(Boolean).join(' · '),
         effects: [],
         async run() {
-          const found = await search.find(query, signal, { filter: await withDays(vault, filter), limit });
+          const options = { filter: await withDays(vault, filter), also, like, exclude, limit };
+          const found = await search.find(query, signal, options);
           return foundOutput(found, header(found, Object.keys(filter).length > 0), footer(found));
         },
       };
