@@ -1,0 +1,109 @@
+/** Whether the figures and quotations of a sentence stand in its sources. It says nothing of whether it is true. */
+import type { Span } from '../text/span';
+import { possibleDates, takeDates, type DateParts } from './dates';
+import { agrees, impliedQuantities, quantitiesIn, type Quantity, type WrittenQuantity } from './quantities';
+import { missingQuotations } from './quotations';
+
+/** All that the sources can be read to say. They are read generously and the claim strictly, so doubt leaves no mark. */
+interface Given {
+  dates: DateParts[];
+  /** Those that are written as numbers. */
+  written: Quantity[];
+  quantities: Quantity[];
+  versions: string[];
+}
+
+/** Full-width letters and digits as ASCII. No offset changes. */
+const narrow = (text: string): string =>
+  text.replace(/[\u00a0\u2009\u202f\u3000\uff01-\uff5e\uffe0-\uffe5①-⑨₀-₉⁰-⁹²³¹]/g, (character) =>
+    character.normalize('NFKC').charAt(0),
+  );
+
+const VERSION = /(?<![\d.])\d{1,4}(?:\.\d{1,5}){2,4}/g;
+const LIST_ITEM = /^[\s>]*(?:[-*+]|\d+[.)]) /gm;
+const plain = (value: number): Quantity => ({ value, step: 1 });
+
+function read(sources: readonly string[]): Given {
+  const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|\[\[|\]\]|\\(?=\W)/g, '');
+  const { dates, rest } = takeDates(text);
+  const certain = dates.flatMap(({ readings }) => readings);
+  const written = quantitiesIn(rest).flatMap(({ readings }) => readings);
+  const versions = rest.match(VERSION) ?? [];
+  const parts = [
+    ...certain.flatMap(({ year, day, hour }) => [year, day, hour].filter((part) => part !== undefined)),
+    // A ratio or a verse looks like a time.
+    ...(text.match(/\d+(?=:\d\d\b)|(?<=\d:)\d\d\b/g) ?? []).map(Number),
+    ...versions.flatMap((version) => [parseInt(version), parseFloat(version)]),
+    ...sources.map((source) => source.match(LIST_ITEM)?.length ?? 0).filter((count) => count > 1),
+  ];
+  return {
+    dates: [...certain, ...possibleDates(text)],
+    written,
+    quantities: [...written, ...impliedQuantities(text), ...parts.map(plain)],
+    versions,
+  };
+}
+
+function hasDate(claimed: DateParts, { dates, quantities }: Given): boolean {
+  const { year, month, day, weekday, hour, minute } = claimed;
+  if (weekday !== undefined) {
+    // Where the source names no weekday, the claim has it from a calendar.
+    const named = dates.flatMap((date) => date.weekday ?? []);
+    return named.length === 0 || named.includes(weekday);
+  }
+  if (hour !== undefined) {
+    return dates.some((date) => {
+      const clock = claimed.eitherHalf || date.eitherHalf ? 12 : 24;
+      return date.hour !== undefined && date.hour % clock === hour % clock && date.minute === minute;
+    });
+  }
+  const hasYear = quantities.some(({ value }) => value === year);
+  if (month === undefined) return hasYear;
+  return dates.some(
+    (date) =>
+      date.month === month &&
+      (day === undefined || date.day === day) &&
+      (year === undefined || (date.year === undefined ? hasYear : date.year === year)),
+  );
+}
+
+const isCount = ({ value, unit }: Quantity): boolean => !unit && Number.isInteger(value) && value >= 2 && value <= 10;
+
+function hasQuantity({ readings, bound }: WrittenQuantity, text: string, given: Given): boolean {
+  if (readings.some((claimed) => given.quantities.some((quantity) => agrees(claimed, quantity, bound)))) return true;
+  // "Three reasons" is the writer's own count, unless the source gives one.
+  const isCounted = !/^\d+(?!\d|つ|点|種類)/.test(text) && readings.every(isCount);
+  return isCounted && !given.written.some(isCount);
+}
+
+function missingFigures(sentence: string, sources: readonly string[]): Span[] {
+  const { dates, rest } = takeDates(narrow(sentence));
+  const versions = [...rest.matchAll(VERSION)];
+  const others = rest.replace(VERSION, (version) => ' '.repeat(version.length));
+  const quantities = quantitiesIn(others).filter(({ idiomatic }) => !idiomatic);
+  if (dates.length + versions.length + quantities.length === 0) return [];
+
+  const given = read(sources);
+  const hasSlashDate = ({ start, end }: WrittenQuantity): boolean =>
+    [...others.matchAll(/\b\d\d?\/\d\d?\b/g)].some(
+      ({ 0: text, index }) =>
+        index <= start && end <= index + text.length && possibleDates(text).some((date) => hasDate(date, given)),
+    );
+  return [
+    ...dates.filter(({ readings }) => !readings.some((date) => hasDate(date, given))),
+    ...versions
+      .filter(([version]) => !given.versions.includes(version))
+      .map(({ 0: version, index }) => ({ start: index, end: index + version.length })),
+    ...quantities.filter((each) => !hasQuantity(each, others.slice(each.start), given) && !hasSlashDate(each)),
+  ].map(({ start, end }) => [start, end]);
+}
+
+/** The numbers, dates, sums of money and quotations of a sentence that no source holds, as the sentence writes them. */
+export function missingFrom(sentence: string, sources: readonly string[]): string[] {
+  const quotations = missingQuotations(sentence, sources);
+  const figures = missingFigures(sentence, sources).filter(
+    ([at]) => !quotations.some(([start, end]) => start <= at && at < end),
+  );
+  const spans = [...quotations, ...figures].sort(([a], [b]) => a - b);
+  return [...new Set(spans.map((span) => sentence.slice(...span)))];
+}

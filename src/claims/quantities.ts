@@ -1,0 +1,146 @@
+import { NUMERAL, readNumeral, type Numeral } from './numerals';
+
+/** `size` is in the smallest unit of its `measure`, so that 90 minutes and 1.5 hours compare. */
+interface Unit {
+  measure: string;
+  size: number;
+}
+
+export interface Quantity extends Numeral {
+  unit?: Unit;
+}
+
+export interface WrittenQuantity {
+  start: number;
+  end: number;
+  /** `5m` can be five million or five metres. */
+  readings: Quantity[];
+  /** How the text says that it is rounded. */
+  bound?: 'about' | 'over' | 'under';
+  /** It may be no figure at all, as in "one of them", "first" and 十分. */
+  idiomatic: boolean;
+}
+
+const DAY = 86_400;
+const UNITS: [measure: string, size: number, after: string, before?: string][] = [
+  ['yen', 1, '円|yen|jpy', '¥|jpy'],
+  ['dollar', 100, '米?ドル|(?:us )?dollars?|usd', String.raw`\$|usd`],
+  ['dollar', 1, 'セント|cents?'],
+  ['euro', 1, 'ユーロ|euros?|eur|€', '€|eur'],
+  ['pound', 1, 'gbp', '£|gbp'],
+  ['rupee', 1, 'ルピー|rupees?|inr', String.raw`₹|inr|\brs\.?`],
+  ['percent', 1, '%|パーセント|per ?cent'],
+  ['percent', 10, '割'],
+  ['time', 1, '秒|seconds?|secs?'],
+  ['time', 60, '分(?!の|野|割|類)|minutes?|mins?'],
+  ['time', 3600, '時間|hours?|hrs?'],
+  ['time', DAY, '日間?|days?'],
+  ['time', 7 * DAY, '週間?|weeks?'],
+  ['months', 1, '[かヶケカヵ箇]月|months?'],
+  ['months', 12, '年間?|years?'],
+  ['months', 120, 'decades?'],
+];
+const UNIT_PATTERNS = UNITS.map(([measure, size, after, before]) => ({
+  unit: { measure, size },
+  after: new RegExp(`^[ -]?(?:${after})(?![a-z])`, 'i'),
+  before: before ? new RegExp(`(?:${before}) ?$`, 'i') : undefined,
+}));
+
+const BOUNDS: [WrittenQuantity['bound'], before: RegExp, after: RegExp][] = [
+  [
+    'about',
+    /(?:\b(?:about|around|roughly|approximately|approx\.|some|nearly|almost|close to)|[~≈約]|およそ|ほぼ|だいたい) ?\W?$/i,
+    /^\p{L}{0,3}(?:ほど|程度|くらい|ぐらい|前後|近[いく]|頃|ごろ)|^(?:-odd| or so)/u,
+  ],
+  ['over', /\b(?:over|more than|above|at least) \W?$/i, /^\+|^[\p{L}%]{0,3}(?:以上|を?超|余り|あまり|強)/u],
+  ['under', /\b(?:under|less than|fewer than|below) \W?$/i, /^[\p{L}%]{0,3}(?:未満|足らず|弱)/u],
+];
+
+/** Kanji are a figure where a counter follows. Elsewhere they are mostly part of a word or a name: 一緒, 千葉, 四国. */
+const COUNTER =
+  /^(?:[つ人名個件回倍円年日週割歳冊枚台本点位階章社%]|時間|種類|段階|世紀|[かヶケカヵ箇][月所国]|ドル|ページ)/;
+
+function isIdiomatic(written: string, value: number, before: string, after: string): boolean {
+  if (/\d/.test(written)) return value === 1 && /^[つ人]/.test(after);
+  if (/^[a-z]/i.test(written)) return value <= 1 || /^(?:second|third)$/i.test(written);
+  return value <= 1 || !COUNTER.test(after) || /[数何幾]$/.test(before);
+}
+
+const NUMERALS = new RegExp(NUMERAL, 'gi');
+/** The far end of a range, whose scale and unit the near end shares: "3–5 million", 3〜5万円. */
+const RANGE_END = new RegExp(`^(?: ?[-–—~〜] ?| to | and |から)[$¥€£]?(${NUMERAL})`, 'i');
+const CONTEXT = 40;
+
+export function quantitiesIn(text: string): WrittenQuantity[] {
+  return [...text.matchAll(NUMERALS)].map(({ 0: written, index }) => {
+    const end = index + written.length;
+    const [before, after] = [text.slice(Math.max(0, index - CONTEXT), index), text.slice(end, end + CONTEXT)];
+    const numeral = readNumeral(written);
+    const [sign, name] = [
+      UNIT_PATTERNS.find((each) => each.before?.test(before)),
+      UNIT_PATTERNS.find((each) => each.after.test(after)),
+    ];
+    const unit = (sign ?? name)?.unit;
+    const readings: Quantity[] = [{ ...numeral, unit }];
+    if (!sign && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
+    if (/^(?:時間|年|[かヶ]月)半|^ and a half/.test(after))
+      readings.push({ value: numeral.value + 0.5, step: 0.1, unit });
+    const scale = /\D*$/
+      .exec(RANGE_END.exec(after)?.[1] ?? '')?.[0]
+      .replace(/^[〇一二三四五六七八九]+|^[a-z].{2,}/, '');
+    if (scale && /\d$/.test(written)) readings.push({ ...readNumeral(written + scale), unit });
+    return {
+      start: index - (sign?.before?.exec(before)?.[0].length ?? 0),
+      end: end + (name?.after.exec(after)?.[0].length ?? 0),
+      readings,
+      bound: BOUNDS.find(([, first, last]) => first.test(before) || last.test(after))?.[0],
+      idiomatic: isIdiomatic(written, numeral.value, before, after),
+    };
+  });
+}
+
+const exactly = (value: number, measure?: string, size = 1): Quantity => ({
+  value,
+  step: 1,
+  unit: measure ? { measure, size } : undefined,
+});
+
+/** Numbers that a text gives without writing them out. */
+const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
+  [/\b(?:an?|once|single|per|each|every)\b|ひと[つり]|毎/gi, () => [exactly(1)]],
+  [/\b(?:twice|doubl\w+|both|pair|couple|binary|dual)\b|ふた[つり]|[両倍]/gi, () => [exactly(2)]],
+  [/\b(?:thrice|tripl\w+)\b|みっつ/gi, () => [exactly(3)]],
+  [/\bhal(?:f|ved?)\b|半/gi, () => [exactly(50, 'percent'), exactly(0.5)]],
+  [/\bhalf an hour\b/gi, () => [exactly(30, 'time', 60)]],
+  [/\bhalf a year\b|半年/gi, () => [exactly(6, 'months')]],
+  [/\bquarter\b/gi, () => [exactly(25, 'percent'), exactly(4)]],
+  [/\b(?:an hour|hourly)\b/gi, () => [exactly(1, 'time', 3600)]],
+  [/\b(?:a week|weekly)\b/gi, () => [exactly(7, 'time', DAY)]],
+  [/\bfortnight/gi, () => [exactly(14, 'time', DAY), exactly(2)]],
+  [/\bdecade\b/gi, () => [exactly(10, 'months', 12)]],
+  [/\ba century\b/gi, () => [exactly(100, 'months', 12)]],
+  [/\b(\d\d)\d\d ?[-–] ?(\d\d)\b/g, ([century, year]) => [exactly(Number(`${century}${year}`))]],
+  [/['’](\d\d)(?!\d)|(?<!\d)(\d\d)(?=年|s\b)/g, ([a, b]) => [1900, 2000].map((year) => exactly(year + Number(a ?? b)))],
+  [/(?<!\d)(?:19|20)(\d\d)(?!\d)/g, ([year]) => [exactly(Number(year))]],
+  // Thousands as much of Europe groups them.
+  [/\b(\d{1,3}(?:[. ']\d{3}){1,4})\b/g, ([digits = '']) => [exactly(Number(digits.replace(/\D/g, '')))]],
+];
+
+export const impliedQuantities = (text: string): Quantity[] =>
+  IMPLIED.flatMap(([pattern, read]) => [...text.matchAll(pattern)].flatMap((match) => read(match.slice(1))));
+
+/** Whether a claimed quantity is the given one, as it is or rounded as the claim shows. */
+export function agrees(claimed: Quantity, given: Quantity, bound: WrittenQuantity['bound']): boolean {
+  if (claimed.unit && given.unit && claimed.unit.measure !== given.unit.measure) return false;
+  const value = claimed.unit && given.unit ? (given.value * given.unit.size) / claimed.unit.size : given.value;
+  const excess = value - claimed.value;
+  if (Math.abs(excess) <= claimed.value * 1e-12) return true;
+  // Trailing zeros are rounding only where the claim says so, and never in a year.
+  const isYear = /^(?:1[5-9]|20)\d\d$/.test(String(value)) && claimed.unit?.measure !== 'yen' && value % 1 === 0;
+  const zeros = bound && !isYear ? 10 ** (/0*$/.exec(String(claimed.value))?.[0].length ?? 0) : 1;
+  const step = claimed.step < 1 ? claimed.step : Math.max(claimed.step, zeros);
+  if (bound === 'over') return excess > 0 && excess < step;
+  if (bound === 'under') return excess < 0 && -excess < step;
+  const isRounded = bound === 'about' || given.step < step;
+  return isRounded && Math.abs(excess) <= Math.min(step / 2, claimed.value * (bound ? 0.1 : 0.05));
+}
