@@ -58,6 +58,9 @@ type Intents = [weight: number, intend: (aim: Aim) => Intent][];
 const TOOL_CALLS: Intents = [
   [6, ({ path }) => ({ tool: 'read', input: { path } })],
   [4, () => ({ tool: 'search', input: { query: COMMON_WORD } })],
+  [2, ({ path }) => ({ tool: 'search', input: { like: path } })],
+  [1, ({ path }) => ({ tool: 'search', input: { query: 'due', also: [COMMON_WORD], exclude: [path] } })],
+  [2, ({ dice }) => ({ tool: 'graph', input: { report: dice.pick(['duplicates', 'missing_links']) } })],
   [3, () => ({ tool: 'grep', input: { pattern: COMMON_WORD } })],
   [2, () => ({ tool: 'list', input: {} })],
   [4, ({ dice }) => ({ tool: 'history', input: dice.pick([{}, { query: 'Well' }]) })],

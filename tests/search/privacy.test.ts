@@ -12,6 +12,10 @@ async function everythingSaid({ call, search }: Opened) {
   const calls: [string, object][] = [
     ['search', { query: 'lighthouse' }],
     ['search', { query: 'xylophone' }],
+    ['search', { query: 'elsewhere', also: ['xylophon'] }],
+    ['search', { like: 'Open.md' }],
+    ['graph', { report: 'duplicates' }],
+    ['graph', { report: 'missing_links' }],
     ['graph', { entity: 'Open' }],
     ['graph', { entity: 'Other' }],
     ['graph', { entity: 'Open', to: 'Other' }],

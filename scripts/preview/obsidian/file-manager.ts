@@ -11,6 +11,15 @@ export class FileManager {
     return this.app.vault.getRoot();
   }
 
+  /** It is not documented whether a file that is no note gets a link or an embed. */
+  generateMarkdownLink(file: TFile, sourcePath: string): string {
+    const { vault, metadataCache } = this.app;
+    const isWiki = !vault.getConfig('useMarkdownLinks');
+    const name = metadataCache.fileToLinktext(file, sourcePath, isWiki);
+    const link = isWiki ? `[[${name}]]` : `[${file.basename}](${name.replaceAll(' ', '%20')})`;
+    return file.extension === 'md' ? link : `!${link}`;
+  }
+
   /** Follows the user's preference, which can be deletion for good. */
   trashFile(file: TAbstractFile): Promise<void> {
     const { vault } = this.app;
