@@ -25,6 +25,7 @@ export default {
   workerIdleMemoryLimit: '1GB',
   transform: {
     '\\.tsx?$': ['ts-jest', { tsconfig: { module: 'CommonJS', moduleResolution: 'Bundler', rootDir: '.' } }],
+    '\\.wat$': '<rootDir>/tests/support/wat-transform.cjs',
     '\\.m?js$': '<rootDir>/tests/support/esm-transform.cjs',
   },
   transformIgnorePatterns: [`/node_modules/(?!(${esmOnly.join('|')})/)`, '<rootDir>/main\\.js'],

@@ -2,6 +2,7 @@ import { build, buildSync, type BuildOptions, type Plugin, transform } from 'esb
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join, resolve } from 'node:path';
+import loadWabt from 'wabt';
 
 export const projectRoot = resolve(__dirname, '..');
 
@@ -50,6 +51,19 @@ const workersAsText: Plugin = {
       loader: 'text',
     }));
   },
+};
+
+/** WebAssembly's text format, assembled. */
+export async function assemble(path: string): Promise<Uint8Array<ArrayBuffer>> {
+  const module = (await loadWabt()).parseWat(path, readFileSync(path, 'utf8'));
+  module.validate();
+  return new Uint8Array(module.toBinary({}).buffer);
+}
+
+const assembledAsBytes: Plugin = {
+  name: 'assembled-as-bytes',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.wat$/ }, async ({ path }) => ({ contents: await assemble(path), loader: 'binary' })),
 };
 
 /** The SDK's own agent loop and its readers of credential files, which its client imports though ours never calls them. */
@@ -107,7 +121,7 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
   const bundle = await build({
     ...common,
     entryPoints: [entry],
-    plugins: [workersAsText, withoutUnused, ...(system ? [replaceSystem(system)] : [])],
+    plugins: [workersAsText, assembledAsBytes, withoutUnused, ...(system ? [replaceSystem(system)] : [])],
     nodePaths: [join(projectRoot, 'node_modules')],
     minify: false,
     minifySyntax: minify,
