@@ -1,12 +1,19 @@
-/** Reads `{"id","query"}` lines and prints `{"id","paths"}` lines: the search tool's own ranking. It writes no file. */
+/**
+ * Reads `{"id","query"}` lines and prints `{"id","paths"}` lines: the search tool's own ranking. It writes no file but
+ * the model that `--meaning` downloads.
+ */
 import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import type { MeaningStatus } from '../src/search/meaning/meaning';
+import { MODEL_NAME } from '../src/search/meaning/model/files';
 import type { Search } from '../src/search/search';
 import type { ListNotes } from './headless/services';
-import { NO_CACHE, openHeadless } from './headless/vault';
+import { meaningSystem, NO_CACHE, openHeadless } from './headless/vault';
 
 const MIN_PATHS = 5;
+const MAX_THREADS = 8;
 /** With a higher limit, search admits weaker matches. */
 const WIDE_LIMIT = 30;
 
@@ -34,21 +41,40 @@ async function answer(line: string, search: Search, listNotes: ListNotes): Promi
   }
 }
 
+/** Says each tenth of the download and of the indexing. A failure ends the run, whose ranking would be by words alone. */
+function statusReporter(): (status: MeaningStatus) => void {
+  let said = '';
+  return (status) => {
+    if (status.state === 'failed') {
+      console.error(`Search by meaning failed. ${status.detail}`);
+      process.exit(1);
+    }
+    if (status.state !== 'downloading' && status.state !== 'indexing') return;
+    const work = status.state === 'downloading' ? `Downloading ${MODEL_NAME}` : 'Indexing by meaning';
+    const line = `${work}: ${10 * Math.floor((10 * status.indexed) / status.total)}%`;
+    if (line !== said) console.error((said = line));
+  };
+}
+
 async function main(): Promise<void> {
-  const [folder, ...extra] = process.argv.slice(2);
-  if (!folder || extra.length > 0) throw new Error('Usage: npm run -s search -- VAULT < queries.jsonl');
+  const args = process.argv.slice(2);
+  const [folder, ...extra] = args.filter((arg) => arg !== '--meaning');
+  if (!folder || extra.length > 0) throw new Error('Usage: npm run -s search -- VAULT [--meaning] < queries.jsonl');
   // npm runs scripts from the project's root, wherever it was called.
   const root = resolve(process.env.INIT_CWD ?? '.', folder);
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new Error(`${root} is not a folder.`);
   // PDF.js prints its warnings this way, and standard output is for answers alone.
   console.log = console.error;
   const withSearch = await openHeadless(root);
-  await withSearch(NO_CACHE, async (search, listNotes) => {
+  const answerAll = async (search: Search, listNotes: ListNotes): Promise<void> => {
     await search.settled();
     for await (const line of createInterface({ input: process.stdin })) {
       if (line.trim()) process.stdout.write(`${JSON.stringify(await answer(line, search, listNotes))}\n`);
     }
-  });
+  };
+  const maxThreads = Math.min(MAX_THREADS, availableParallelism());
+  const withMeaning = { system: meaningSystem(root), maxThreads, onStatus: statusReporter() };
+  await withSearch(NO_CACHE, answerAll, args.includes('--meaning') ? withMeaning : undefined);
 }
 
 main().catch((error: unknown) => {

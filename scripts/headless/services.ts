@@ -5,10 +5,13 @@ import { createVault } from '../../src/files/obsidian/vault';
 import { createMedia } from '../../src/media/obsidian';
 import type { IndexCache } from '../../src/search/cache';
 import { hasText, type FileMetadata } from '../../src/search/engine/link-graph';
+import type { MeaningStatus } from '../../src/search/meaning/meaning';
+import { MeaningService, type MeaningOptions } from '../../src/search/meaning/service';
 import { IndexSource } from '../../src/search/obsidian/index-source';
 import { createSearch } from '../../src/search/obsidian/service';
 import type { Search } from '../../src/search/search';
 import { ObsidianSettings } from '../../src/settings/obsidian/store';
+import type { Settings } from '../../src/settings/settings';
 import type { Vault } from '../../src/vault/vault';
 
 /** The searchable files that are not private, the most linked to first. */
@@ -37,15 +40,30 @@ export async function notesOf(app: App, root: string): Promise<(FileMetadata & {
   }
 }
 
+/** Turns search by meaning on, with the model on this device unless `settings` say otherwise. */
+export interface WithMeaning extends Pick<MeaningOptions, 'system' | 'maxThreads'> {
+  settings?: Partial<Settings>;
+  onStatus(status: MeaningStatus): void;
+}
+
+function meaningOf(defaults: Settings, { onStatus, ...options }: WithMeaning): MeaningService {
+  const chosen: Settings = { ...defaults, meaning: 'device', ...options.settings };
+  const settings = { get: () => chosen, onChange: () => () => {}, problem: undefined };
+  const meaning = new MeaningService({ ...options, settings, isTyping: () => false });
+  meaning.subscribe(() => onStatus(meaning.status()));
+  return meaning;
+}
+
 export async function withSearch<Result>(
-  { app, root, cache }: { app: App; root: string; cache: IndexCache },
+  { app, root, cache, withMeaning }: { app: App; root: string; cache: IndexCache; withMeaning?: WithMeaning },
   use: (search: Search, listNotes: ListNotes) => Promise<Result>,
 ): Promise<Result> {
   const system = { files: createFiles(root), cache };
   // Never loaded, so they are the defaults.
   const settings = new ObsidianSettings({ app } as Plugin);
   const vault = createVault({ app, system, settings });
-  const search = createSearch({ app, vault, system, settings, media: createMedia() });
+  const meaning = withMeaning && meaningOf(settings.get(), withMeaning);
+  const search = createSearch({ app, vault, system, settings, meaning, media: createMedia() });
   try {
     return await use(search, () => mostLinked(app, vault));
   } finally {

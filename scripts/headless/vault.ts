@@ -4,7 +4,9 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from 'obsidian';
 import type * as PdfJs from 'pdfjs-dist';
+import { createHttp } from '../../src/network/node/http';
 import type { IndexCache } from '../../src/search/cache';
+import { createMeaningDisk } from '../../src/search/meaning/node/disk';
 import type { Search } from '../../src/search/search';
 import { buildPlugin, projectRoot } from '../build';
 import type { Host } from '../preview/obsidian/app';
@@ -19,6 +21,13 @@ import { Thread } from './thread';
 const projectRequire = createRequire(join(projectRoot, 'package.json'));
 
 export const NO_CACHE: IndexCache = { read: () => Promise.resolve(), write: () => Promise.resolve() };
+
+/** It downloads the model if that is missing, and keeps the vectors in memory alone. */
+export function meaningSystem(root: string): Services.WithMeaning['system'] {
+  const [http, nothing] = [createHttp(), (): Promise<void> => Promise.resolve()];
+  const unsaved = { readVectors: nothing, writeVectors: nothing, readNotes: nothing, writeNotes: nothing };
+  return { http, meaning: { ...createMeaningDisk(root, http), ...unsaved } };
+}
 
 async function loadPdfJs(): Promise<Pick<typeof PdfJs, 'getDocument' | 'PDFWorker'>> {
   const pdfJs = (await import('pdfjs-dist/legacy/build/pdf.mjs')) as typeof PdfJs;
@@ -53,6 +62,7 @@ async function loadServices(): Promise<typeof Services> {
 type WithSearch = <Result>(
   cache: IndexCache,
   use: (search: Search, listNotes: Services.ListNotes) => Promise<Result>,
+  withMeaning?: Services.WithMeaning,
 ) => Promise<Result>;
 
 /** Resolves once the metadata is complete. */
@@ -80,5 +90,5 @@ export async function readNotes(root: string): ReturnType<typeof Services.notesO
 
 export async function openHeadless(root: string): Promise<WithSearch> {
   const { app, services } = await openApp(root);
-  return (cache, use) => services.withSearch({ app, root, cache }, use);
+  return (cache, use, withMeaning) => services.withSearch({ app, root, cache, withMeaning }, use);
 }

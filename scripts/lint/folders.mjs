@@ -29,7 +29,7 @@ export const FOLDERS = checkedOrder({
     planted: 'diff vault privacy undo permissions files',
     web: 'markdown network media vault undo permissions tools',
     learnings: 'markdown vault permissions tools files planted',
-    search: 'markdown media settings vault privacy tools files planted learnings',
+    search: 'markdown network media settings vault privacy tools files planted learnings',
     skills: 'i18n markdown settings vault tools planted',
     shell: 'vault privacy undo permissions tools files planted web',
     mcp: 'i18n network media settings vault privacy undo permissions tools files planted web shell',

@@ -5,6 +5,7 @@ import type { Http } from '../network/http';
 import { type PlantedDisk } from '../planted/planted';
 import type { ScreenSystem } from '../screen/screen';
 import type { IndexCache } from '../search/cache';
+import type { MeaningDisk } from '../search/meaning/meaning';
 import type { ShellSystem } from '../shell/shell';
 import type { CheckpointStore } from '../undo/store';
 import type { Files } from '../vault/disk';
@@ -24,6 +25,7 @@ export interface System {
   files: Files;
   http: Http;
   identity: IdentityDisk;
+  meaning: MeaningDisk;
   planted: PlantedDisk;
   web: Web;
   /** These three start programs. A device without one lacks its tools, and nothing else. */

@@ -2,7 +2,7 @@
 export const CACHE_PART_BYTES = 2 ** 20;
 
 /** Some of the index's bytes. */
-interface CachePart {
+export interface CachePart {
   bytes: Uint8Array;
   offset: number;
   /** The size of the whole index. */

@@ -1,7 +1,6 @@
-import { transfer, type Remote } from 'comlink';
+import { transfer } from 'comlink';
 import { createQueue } from '../platform/queue';
 import { CACHE_PART_BYTES, type IndexCache } from './cache';
-import type { Engine } from './engine/engine';
 
 /** Until this share of the vault has changed, indexing it again at the next start costs less than saving. */
 const MIN_CHANGED_SHARE = 0.01;
@@ -9,7 +8,13 @@ const MIN_DELAY_MS = 2000;
 /** The wait is this many times what the last save took, so that saving never takes much of the time. */
 const DELAY_FACTOR = 30;
 
-/** Saves the index to its cache file, and restores it. */
+/** An index in a worker. */
+interface Storable {
+  snapshot(): Promise<Uint8Array>;
+  restore(bytes: Uint8Array): Promise<void>;
+}
+
+/** Saves an index to its cache file, and restores it. */
 export class IndexStore {
   private unsaved = 0;
   private isScheduled = false;
@@ -18,7 +23,7 @@ export class IndexStore {
   private stopped = false;
 
   constructor(
-    private readonly engine: Remote<Engine>,
+    private readonly engine: Storable,
     private readonly cache: IndexCache,
   ) {}
 

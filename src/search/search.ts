@@ -21,7 +21,10 @@ export interface Found {
 }
 
 /** The passage of a note that is closest in meaning to something. */
-export interface NearPassage extends Location {
+export interface NearPassage {
+  path: string;
+  /** The first and the last of the note's blocks that it comes from. */
+  blocks: [number, number];
   /** From 0 for unrelated to 1 for the same, on one scale whatever the model. */
   similarity: number;
 }

@@ -20,6 +20,9 @@ export interface VaultSettings {
 /** Never Full access, which is chosen for one chat at a time. */
 export const START_MODES = ['ask', 'auto-edit', 'plan'] as const;
 
+/** Where search by meaning gets its vectors. Until the user has decided, the pane may offer it. */
+export const MEANING_CHOICES = ['undecided', 'off', 'device', 'endpoint'] as const;
+
 /** Stays on this device, so a synced or cloned vault cannot set it. */
 export interface DeviceSettings {
   /** The mode that new chats start in. */
@@ -38,6 +41,13 @@ export interface DeviceSettings {
   trustedServers: Record<string, string>;
   /** `server/tool` names that the user marked as read-only. */
   readOnlyTools: string[];
+  meaning: (typeof MEANING_CHOICES)[number];
+  /** Holds the embedding model's files, in place of the download. */
+  modelFolder: string;
+  embeddingsUrl: string;
+  embeddingsModel: string;
+  /** Kept in secret storage. */
+  embeddingsKey: string;
 }
 
 export type Settings = VaultSettings & DeviceSettings;

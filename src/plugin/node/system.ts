@@ -5,6 +5,7 @@ import { createMcpProcesses } from '../../mcp/node/processes';
 import { createHttp } from '../../network/node/http';
 import { createPlantedDisk } from '../../planted/node/disk';
 import { createScreen } from '../../screen/node/screen';
+import { createMeaningDisk } from '../../search/meaning/node/disk';
 import { createIndexCache } from '../../search/node/cache';
 import { createShell } from '../../shell/node';
 import { createCheckpointStore } from '../../undo/node';
@@ -26,6 +27,7 @@ export function createSystem(options: VaultLocation): Required<System> {
     http,
     identity: createIdentityDisk(options.vaultRoot),
     mcp,
+    meaning: createMeaningDisk(options.vaultRoot, http),
     planted: createPlantedDisk(options.vaultRoot),
     screen,
     shell,

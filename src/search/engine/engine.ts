@@ -116,6 +116,16 @@ export class Engine {
       .map((path) => ({ path, words: matches.termsIn(path) }));
   }
 
+  /** The paths in a folder, given in folded form. */
+  pathsWithin(folder: string): string[] {
+    return [...this.pathsIn(folder)];
+  }
+
+  /** The present text of files, or their pages. */
+  contents(paths: string[]): Promise<(string | Pages)[]> {
+    return this.corpus().contents(paths);
+  }
+
   private pathsIn(folder: string): ReadonlySet<string> {
     if (this.folder?.name !== folder) {
       const paths = this.graph.all().flatMap(({ path }) => (isWithin(foldPath(path), folder) ? [path] : []));

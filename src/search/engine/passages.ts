@@ -1,4 +1,5 @@
-import type { Location, Passage } from '../../tools/sources';
+import type { Passage } from '../../tools/sources';
+import type { NearPassage } from '../search';
 import { passageOf, type Block } from './blocks';
 import type { Corpus } from './corpus';
 import type { KeywordMatches } from './keyword-matches';
@@ -9,6 +10,7 @@ const MIN_RELATIVE_SCORE = 0.5;
 /** A title and the first heading below it. */
 const MAX_HEADINGS = 2;
 const MAX_BLOCKS_AT = 3;
+const MAX_JOINED_LENGTH = 1200;
 
 function matchingBlocks(path: string, matches: KeywordMatches): Block[] {
   const { query } = matches;
@@ -51,14 +53,15 @@ export function bestPassages(path: string, matches: KeywordMatches, count: numbe
   return passages;
 }
 
-/** The part of a loaded note at a location, or else its opening. */
-export function passageAt({ path, lines, subpath }: Location, corpus: Corpus): Passage[] {
+/** The part of a loaded note that is close in meaning, or its opening if that part holds no text of its own. */
+export function passageAt({ path, blocks: [first, last] }: NearPassage, corpus: Corpus): Passage[] {
   const blocks = corpus.blocksOf(path);
-  const isThere = (block: Block): boolean =>
-    lines && block.lines ? block.lines[1] >= lines[0] && block.lines[0] <= lines[1] : block.subpath === subpath;
-  const body = blocks.filter(({ role }) => role === 'body');
-  const there = body.filter(isThere);
-  return (there.length > 0 ? there.slice(0, MAX_BLOCKS_AT) : body.slice(0, 1)).map(passageOf);
+  const there = blocks.slice(first, last + 1).filter(({ role }) => role !== 'properties');
+  const chosen = there.length > 0 ? there : blocks.filter(({ role }) => role === 'body').slice(0, 1);
+  const isJoinable = chosen.every(({ lines }, at) => lines && lines[0] > (chosen[at - 1]?.lines?.[1] ?? 0));
+  const isShort = chosen.reduce((sum, { text }) => sum + text.length, 0) <= MAX_JOINED_LENGTH;
+  if (chosen.length > 1 && isJoinable && isShort) return [passageOf(chosen.reduce(joined))];
+  return chosen.slice(0, MAX_BLOCKS_AT).map(passageOf);
 }
 
 /** A heading that matches stands for the text below it. */

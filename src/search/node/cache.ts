@@ -5,12 +5,19 @@ import { join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
 import { CACHE_PART_BYTES, type IndexCache } from '../cache';
 
-export function createIndexCache(vaultRoot: string): IndexCache {
+export function indexFolder(vaultRoot: string): string {
   const vaultId = createHash('sha256').update(resolve(vaultRoot)).digest('hex').slice(0, 32);
-  const folder = join(appDataDir(), 'index', vaultId);
+  return join(appDataDir(), 'index', vaultId);
+}
+
+export const createIndexCache = (vaultRoot: string): IndexCache => cacheIn(indexFolder(vaultRoot));
+
+export function cacheIn(folder: string): IndexCache & { file: string } {
   // One name, so that the next save overwrites a draft that a crash left behind.
   const [file, draft] = [join(folder, 'index.bin'), join(folder, 'draft.bin')];
   return {
+    file,
+
     async read(onPart) {
       try {
         const { size: total } = await stat(file);

@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink';
 import { needsExtraction } from '../../media/media';
+import { Listeners } from '../../platform/listeners';
 import type { Engine, FileText } from '../engine/engine';
 import type { IndexStore } from '../index-store';
 import { Debouncer, workLoop } from '../scheduling';
@@ -28,6 +29,8 @@ interface IndexerOptions {
 export class Indexer {
   /** The error that stopped indexing, until indexing is started again. */
   failure: unknown;
+  /** Tells of the files whose text has just been indexed or dropped. */
+  readonly changedTexts = new Listeners<[paths: string[]]>();
   /** Broken links that point into private folders, each with the notes that hold it. */
   private readonly hiddenUnresolved = new Map<string, string[]>();
   private visible = new Set<string>();
@@ -75,6 +78,15 @@ export class Indexer {
     return this.pendingScans + this.unchecked.size + this.metadata.learnings.size + this.texts.learnings.size === 0;
   }
 
+  /** All is indexed but text that must be extracted, which can take long. */
+  get hasNotes(): boolean {
+    return this.hasLearnings && this.metadata.others.size + this.texts.others.size === 0;
+  }
+
+  get shown(): ReadonlySet<string> {
+    return this.visible;
+  }
+
   wake(): void {
     this.failure = undefined;
     for (const wake of this.workLoops) wake();
@@ -113,6 +125,7 @@ export class Indexer {
     const known = paths.filter((path) => this.visible.delete(path));
     if (known.length === 0) return;
     for (const path of known) this.awaitingMetadata.delete(path);
+    this.changedTexts.emit(known);
     await this.options.engine.remove(known);
     this.options.store.changed(1);
     if (known.some((path) => this.options.source.file(path))) void this.options.store.save();
@@ -201,6 +214,7 @@ export class Indexer {
     const texts = await this.options.source.texts(stamped.map(({ path }) => path));
     await this.hide(stamped.filter((_, at) => texts[at] === null).map(({ path }) => path));
     await this.options.engine.putTexts(stamped.map((file, at) => ({ ...file, content: texts[at] ?? '' })));
+    this.changedTexts.emit(paths);
     this.options.store.changed(stamped.length / Math.max(1, this.visible.size));
   }
 
@@ -208,6 +222,7 @@ export class Indexer {
     const { engine, source } = this.options;
     for (const file of this.stamped(paths)) {
       await engine.putTexts([{ ...file, content: await source.pages(file.path) }]);
+      this.changedTexts.emit([file.path]);
       this.options.store.changed(1);
     }
   }

@@ -13,13 +13,15 @@ import { disclosedByAnswer, disclosedByFound, type Disclosed } from '../disclose
 import type { Closest, Engine } from '../engine/engine';
 import type { EngineHost } from '../engine/worker';
 import { IndexStore } from '../index-store';
-import type { GraphAnswer, IndexProgress, Nearest, Search } from '../search';
+import type { MeaningService } from '../meaning/service';
+import type { GraphAnswer, IndexProgress, Search } from '../search';
 import { IndexSource, type IndexSourceOptions } from './index-source';
+import { indexedNotes } from './indexed-notes';
 import { Indexer } from './indexer';
 
 interface Options extends IndexSourceOptions {
   planted?: Planted;
-  nearest?: Nearest;
+  meaning?: Pick<MeaningService, 'start' | 'nearest' | 'considerOffer' | 'settled'>;
   system: IndexSourceOptions['system'] & { cache: IndexCache };
   settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };
 }
@@ -60,8 +62,11 @@ class Service implements Search {
     this.started.catch(() => {});
   }
 
-  readonly find: Search['find'] = (query, signal, options = {}) =>
-    this.answer((engine) => engine.search(query, options), disclosedByFound, signal);
+  readonly find: Search['find'] = async (query, signal, options = {}) => {
+    const found = await this.answer((engine) => engine.search(query, options), disclosedByFound, signal);
+    this.options.meaning?.considerOffer(query, found);
+    return found;
+  };
 
   readonly explore: Search['explore'] = (question, signal) =>
     this.answer<GraphAnswer>(
@@ -102,6 +107,7 @@ class Service implements Search {
     const { indexer, store } = await this.started;
     await this.until(() => indexer.progress === null || indexer.failure !== undefined);
     await store.save();
+    await this.options.meaning?.settled();
   }
 
   dispose(): void {
@@ -116,9 +122,9 @@ class Service implements Search {
     );
     const whenDisposed = (end: () => void): void => (signal.aborted ? end() : signal.addEventListener('abort', end));
     whenDisposed(() => worker.terminate());
-    const { nearest } = this.options;
+    const { meaning } = this.options;
     const readNotes = proxy((paths: string[]) => this.source.texts(paths));
-    const engine = await untilAborted(worker.api.open(readNotes, nearest && proxy(nearest)), signal);
+    const engine = await untilAborted(worker.api.open(readNotes, meaning && proxy(meaning.nearest)), signal);
     const store = new IndexStore(engine, this.options.system.cache);
     const indexer = (this.indexer = new Indexer({
       engine,
@@ -130,6 +136,7 @@ class Service implements Search {
     whenDisposed(() => indexer.stop());
     for (const stop of [this.followSettings(indexer), ...this.followVault(indexer)]) whenDisposed(stop);
     indexer.wake();
+    meaning?.start(indexedNotes(engine, indexer, this.source, (isReady) => this.until(isReady)), signal);
     return { engine, indexer, store };
   }
 

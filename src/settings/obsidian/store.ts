@@ -3,11 +3,12 @@ import { DEFAULT_MODEL } from '../../model/catalogue';
 import { EFFORTS } from '../../model/model';
 import { isRecord } from '../../platform/is-record';
 import { Listeners } from '../../platform/listeners';
-import { type DeviceSettings, type Settings, type SettingsStore, START_MODES, type VaultSettings } from '../settings';
+import { type DeviceSettings, MEANING_CHOICES, type Settings, type SettingsStore, START_MODES, type VaultSettings } from '../settings';
 import { ObsidianConnections } from './connections';
 
 const FORMAT = 1;
 const MCP_SECRET = 'consilience-mcp-servers';
+const EMBEDDINGS_SECRET = 'consilience-embeddings-key';
 const DEVICE_ITEM = 'consilience-device';
 /** The vault's settings while `data.json` is being written, which a full disk or a crash can cut short. */
 const UNSAVED_ITEM = 'consilience-unsaved';
@@ -27,7 +28,7 @@ const VAULT_DEFAULTS: VaultSettings = {
   pauseAfterCost: 5,
 };
 
-const DEVICE_DEFAULTS: Omit<DeviceSettings, 'mcpConfig'> = {
+const DEVICE_DEFAULTS: Omit<DeviceSettings, 'mcpConfig' | 'embeddingsKey'> = {
   startMode: 'ask',
   editRules: [],
   lostFolders: [],
@@ -36,6 +37,10 @@ const DEVICE_DEFAULTS: Omit<DeviceSettings, 'mcpConfig'> = {
   screenControl: false,
   trustedServers: {},
   readOnlyTools: [],
+  meaning: 'undecided',
+  modelFolder: '',
+  embeddingsUrl: '',
+  embeddingsModel: '',
 };
 
 type Stored = Record<string, unknown>;
@@ -45,6 +50,7 @@ const isNewer = (stored: unknown): boolean => isRecord(stored) && Number(stored.
 function fits(key: string, value: unknown, fallback: unknown): boolean {
   if (key === 'effort') return EFFORTS.some((effort) => effort === value);
   if (key === 'startMode') return START_MODES.some((mode) => mode === value);
+  if (key === 'meaning') return MEANING_CHOICES.some((choice) => choice === value);
   if (Array.isArray(fallback)) return Array.isArray(value) && value.every((item) => typeof item === 'string');
   if (isRecord(fallback)) return isRecord(value);
   if (typeof fallback === 'number') return typeof value === 'number' && value > 0;
@@ -80,7 +86,7 @@ const touches = (change: object, group: object): boolean => Object.keys(change).
 
 export class ObsidianSettings implements SettingsStore {
   problem: SettingsStore['problem'];
-  private current: Settings = { ...VAULT_DEFAULTS, ...DEVICE_DEFAULTS, mcpConfig: '' };
+  private current: Settings = { ...VAULT_DEFAULTS, ...DEVICE_DEFAULTS, mcpConfig: '', embeddingsKey: '' };
   private saving = Promise.resolve();
   private readonly listeners = new Listeners();
 
@@ -111,6 +117,7 @@ export class ObsidianSettings implements SettingsStore {
       ...withDefaults(VAULT_DEFAULTS, data),
       ...withDefaults(DEVICE_DEFAULTS, device),
       mcpConfig: app.secretStorage.getSecret(MCP_SECRET) ?? '',
+      embeddingsKey: app.secretStorage.getSecret(EMBEDDINGS_SECRET) ?? '',
     };
     const left = pathsLeft(app.loadLocalStorage(KEPT_ITEM), this.current);
     if (left.length > 0) await this.update({ heldBack: [...new Set([...this.current.heldBack, ...left])] });
@@ -129,11 +136,12 @@ export class ObsidianSettings implements SettingsStore {
     const { app } = this.plugin;
     const next = { ...this.current, ...change };
     const [synced, device] = [withDefaults(VAULT_DEFAULTS, next), withDefaults(DEVICE_DEFAULTS, next)];
-    this.current = { ...synced, ...device, mcpConfig: next.mcpConfig };
+    this.current = { ...synced, ...device, mcpConfig: next.mcpConfig, embeddingsKey: next.embeddingsKey };
     if (this.problem === 'damaged' && change.privateFolders) this.problem = undefined;
     this.listeners.emit();
     if (this.problem === 'newer') return;
     if ('mcpConfig' in change) app.secretStorage.setSecret(MCP_SECRET, next.mcpConfig);
+    if ('embeddingsKey' in change) app.secretStorage.setSecret(EMBEDDINGS_SECRET, next.embeddingsKey);
     if (touches(change, device)) app.saveLocalStorage(DEVICE_ITEM, { format: FORMAT, ...device });
     if (touches(change, synced) && !this.problem) await this.saveSynced();
   }

@@ -1,0 +1,123 @@
+import type { Http } from '../../network/http';
+import { untilAborted } from '../../platform/abort';
+import { messageOf } from '../../platform/errors';
+import { Listeners } from '../../platform/listeners';
+import { createQueue } from '../../platform/queue';
+import type { SettingsStore } from '../../settings/settings';
+import type { Found, Nearest } from '../search';
+import type { Notes } from './indexer';
+import type { Meaning, MeaningDisk, MeaningStatus } from './meaning';
+import { wordsFellShort } from './offer';
+import type { Session, Source } from './session';
+
+export interface MeaningOptions {
+  settings: Pick<SettingsStore, 'get' | 'onChange' | 'problem'>;
+  system: { meaning: MeaningDisk; http: Http };
+  /** The most workers that may run the model at once. */
+  maxThreads: number;
+  isTyping(): boolean;
+}
+
+/** A search goes on with words alone rather than wait longer for a slow endpoint. */
+const QUERY_WAIT_MS = 5000;
+
+/** Runs the session that the settings ask for. While it is off, none of its code is loaded. */
+export class MeaningService implements Meaning {
+  private current: MeaningStatus = { state: 'off' };
+  private notes?: Notes;
+  private source?: Source;
+  private session?: Session;
+  private running = new AbortController();
+  private readonly enqueue = createQueue();
+  private readonly listeners = new Listeners();
+
+  readonly subscribe = this.listeners.subscribe;
+
+  constructor(private readonly options: MeaningOptions) {}
+
+  /** Search calls it once it has started, and aborts the signal when it ends. */
+  start(notes: Notes, disposal: AbortSignal): void {
+    if (disposal.aborted) return;
+    this.notes = notes;
+    const stopFollowing = this.options.settings.onChange(() => this.followSettings());
+    disposal.addEventListener('abort', () => {
+      stopFollowing();
+      this.notes = undefined;
+      this.running.abort();
+    });
+    this.followSettings();
+  }
+
+  status(): MeaningStatus {
+    return this.current;
+  }
+
+  retry(): void {
+    this.restart(false);
+  }
+
+  removeModel(): Promise<void> {
+    return this.enqueue(() => this.options.system.meaning.removeModel());
+  }
+
+  readonly nearest: Nearest = async (...question) => {
+    if (!this.session) return [];
+    const limit = AbortSignal.any([this.running.signal, AbortSignal.timeout(QUERY_WAIT_MS)]);
+    return untilAborted(this.session.nearest(...question), limit).catch(() => []);
+  };
+
+  considerOffer(query: string, found: Found): void {
+    const isUndecided = this.options.settings.get().meaning === 'undecided';
+    if (isUndecided && wordsFellShort(query, found)) this.report({ state: 'offered' });
+  }
+
+  /** Resolves when there is nothing more to do, which after a failure is at once. */
+  async settled(): Promise<void> {
+    while (this.source && this.current.state !== 'failed' && !this.session?.isDone) {
+      let stop = (): void => {};
+      await new Promise<void>((resolve) => (stop = this.subscribe(resolve)));
+      stop();
+    }
+    await this.session?.save();
+  }
+
+  private readonly report = (status: MeaningStatus): void => {
+    this.current = status;
+    this.listeners.emit();
+  };
+
+  private wantedSource(): Source | undefined {
+    const { settings } = this.options;
+    const { meaning, modelFolder, embeddingsUrl: url, embeddingsModel: model, embeddingsKey: key } = settings.get();
+    if (meaning === 'device') return { folder: modelFolder };
+    // Without readable settings it is not known what is private.
+    return meaning === 'endpoint' && url && !settings.problem ? { url, model, key } : undefined;
+  }
+
+  private followSettings(): void {
+    const [before, now] = [this.source, this.wantedSource()];
+    if (this.current.state === 'offered' && this.options.settings.get().meaning !== 'undecided') this.report({ state: 'off' });
+    if (JSON.stringify(before) === JSON.stringify(now)) return;
+    this.source = now;
+    const modelOf = (source: Source): string => ('url' in source ? `${source.url} ${source.model}` : '');
+    // Vectors that nothing keeps up to date could outlast a note's turning private.
+    this.restart(before !== undefined && (!now || modelOf(before) !== modelOf(now)));
+  }
+
+  private restart(clears: boolean): void {
+    const { source, notes, options } = this;
+    const { meaning: disk, http } = options.system;
+    if (!notes) return;
+    this.running.abort();
+    this.session = undefined;
+    const { signal } = (this.running = new AbortController());
+    const onStatus = this.report;
+    onStatus({ state: source ? 'starting' : 'off' });
+    this.enqueue(async () => {
+      if (clears) await disk.clear();
+      if (!source) return;
+      const { Session } = await import('./session');
+      if (!signal.aborted) this.session = new Session({ ...options, source, notes, disk, http, signal, onStatus });
+    }).catch((error: unknown) => onStatus({ state: 'failed', detail: messageOf(error) }));
+  }
+}

@@ -1,0 +1,131 @@
+import { transfer, type Remote } from 'comlink';
+import type { Http } from '../../network/http';
+import { messageOf } from '../../platform/errors';
+import { IndexStore } from '../index-store';
+import type { NearPassage, Nearest } from '../search';
+import { endpointEmbedder, type Endpoint } from './endpoint';
+import { MeaningIndexer, type Notes } from './indexer';
+import type { Embedder, MeaningDisk, MeaningStatus } from './meaning';
+import { MODEL_BYTES, MODEL_REVISION } from './model/files';
+import { OnDevice } from './on-device';
+import type { PassageIndex } from './passage-index';
+import { plainText } from './passages';
+import { kernels, startMeaningWorker } from './start-worker';
+import { cosine } from './vectors';
+
+/** Where the vectors come from. */
+export type Source = { folder: string } | Endpoint;
+
+export interface SessionOptions {
+  source: Source;
+  notes: Notes;
+  disk: MeaningDisk;
+  http: Http;
+  maxThreads: number;
+  isTyping(): boolean;
+  signal: AbortSignal;
+  onStatus(status: MeaningStatus): void;
+}
+
+/** A long query takes long, and its vector says little. */
+const MAX_QUERY_LENGTH = 600;
+/** Their mean cosine is what a model gives to texts with nothing in common. */
+const UNRELATED = ['The train to the airport leaves at six.', 'How to prune an apple tree', '来月の予算案を見直す'];
+
+/** Search by meaning with one source of vectors, until the signal aborts. */
+export class Session {
+  private index?: Remote<PassageIndex>;
+  private indexer?: MeaningIndexer;
+  private store?: IndexStore;
+  private embedder?: Embedder;
+  private unrelated?: number;
+  private hasFailed = false;
+
+  constructor(private readonly options: SessionOptions) {
+    this.start().catch(this.fail);
+  }
+
+  get isDone(): boolean {
+    return this.indexer?.isDone ?? false;
+  }
+
+  readonly nearest: Nearest = async (to, count, among): Promise<NearPassage[]> => {
+    const { index, embedder } = this;
+    if (!index || !embedder) return [];
+    const text = 'text' in to ? plainText(to.text.slice(0, MAX_QUERY_LENGTH)) : '';
+    if ('text' in to && !text) return [];
+    try {
+      const [query, unrelated] = await Promise.all([
+        'path' in to ? to.path : embedder.query(text),
+        this.unrelated ?? this.measureUnrelated(embedder),
+      ]);
+      const near = await index.nearest(query, unrelated, count, among);
+      if (this.hasFailed && 'text' in to) {
+        // The endpoint answers again.
+        this.hasFailed = false;
+        this.indexer?.wake();
+      }
+      return near;
+    } catch (error) {
+      this.fail(error);
+      return [];
+    }
+  };
+
+  async save(): Promise<void> {
+    await this.store?.save();
+  }
+
+  private readonly fail = (error: unknown): void => {
+    this.report({ state: 'failed', detail: messageOf(error) });
+    this.hasFailed = true;
+    if (this.embedder instanceof OnDevice) this.embedder = undefined;
+  };
+
+  private report(status: MeaningStatus): void {
+    if (!this.hasFailed && !this.options.signal.aborted) this.options.onStatus(status);
+  }
+
+  /** The index follows the notes even if the model never comes, so that it never keeps a private one. */
+  private async start(): Promise<void> {
+    const { source, disk, signal } = this.options;
+    const model = 'url' in source ? `${source.url} ${source.model}` : MODEL_REVISION;
+    const index = await startMeaningWorker(signal, this.fail).openIndex(kernels, model);
+    const store = (this.store = new IndexStore(index, {
+      read: (onPart) => disk.readNotes(onPart),
+      write: (part) => (signal.aborted ? Promise.resolve() : disk.writeNotes(part)),
+    }));
+    signal.addEventListener('abort', () => store.stop());
+    await disk.readVectors((part) => void index.loadVectors(transfer(part, [part.bytes.buffer])));
+    await store.restore();
+    this.index = index;
+    this.indexer = new MeaningIndexer({
+      ...this.options,
+      index,
+      store,
+      embedder: () => (this.hasFailed ? undefined : this.embedder),
+      onProgress: (progress) => this.report({ state: progress.indexed < progress.total ? 'indexing' : 'ready', ...progress }),
+      onFailure: this.fail,
+    });
+    this.indexer.start().catch(this.fail);
+    this.embedder = 'url' in source ? endpointEmbedder(source, this.options.http, signal) : await this.load(source.folder);
+    this.indexer.wake();
+  }
+
+  private async load(folder: string): Promise<Embedder> {
+    const { disk, maxThreads, signal } = this.options;
+    const onProgress = (bytes: number): void => this.report({ state: 'downloading', indexed: bytes, total: MODEL_BYTES });
+    await disk.prepareModel(folder, onProgress, signal);
+    this.report({ state: 'starting' });
+    const read = (name: string, ranges: [number, number][]): Promise<Uint8Array> => disk.readModel(folder, name, ranges);
+    const embedder = new OnDevice({ read, maxThreads, signal, onFailure: this.fail });
+    await this.measureUnrelated(embedder);
+    return embedder;
+  }
+
+  private async measureUnrelated(embedder: Embedder): Promise<number> {
+    const vectors = await embedder.passages(UNRELATED);
+    const cosines = vectors.map((vector, at) => cosine(vector, vectors.at(at - 1) ?? vector));
+    return (this.unrelated = cosines.reduce((sum, value) => sum + value) / cosines.length);
+  }
+}
