@@ -1,6 +1,7 @@
 import type { AgentDeps } from '../agent/turn';
 import { TrustedServers } from '../mcp/trusted-servers';
 import type { Planted } from '../planted/planted';
+import type { Meaning } from '../search/meaning/meaning';
 import type { Search } from '../search/search';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { createCheckpoints } from '../undo/create-checkpoints';
@@ -10,6 +11,7 @@ import type { System } from './system';
 export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'describeVault' | 'expandCommand'> {
   checkpoints: ReturnType<typeof createCheckpoints>;
   search: Search;
+  meaning: Meaning;
   mcp: TrustedServers;
   planted: Planted;
   settings: ObsidianSettings;

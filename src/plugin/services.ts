@@ -8,6 +8,7 @@ import { TrustedServers } from '../mcp/trusted-servers';
 import { createMedia } from '../media/obsidian';
 import { connect } from '../model/connect';
 import { PlantedFiles } from '../planted/planted-files';
+import { createMeaning } from '../search/meaning/obsidian/create';
 import { createSearch } from '../search/obsidian/service';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { UserPrompts } from '../skills/obsidian/user-prompts';
@@ -46,7 +47,8 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     return connect(system.http, connection);
   };
   const planted = new PlantedFiles({ system, vault });
-  const search = createSearch({ app, system, settings, vault, media, planted });
+  const meaning = createMeaning(plugin, { settings, system });
+  const search = createSearch({ app, meaning, system, settings, vault, media, planted });
   const checkpoints = createCheckpoints({
     system,
     settings,
@@ -59,7 +61,7 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     onError: reportCheckpoints,
   });
   const mcp = new TrustedServers({ settings, system, vault });
-  return { checkpoints, search, mcp, media, connect: connectTo, planted, settings, system, vault };
+  return { checkpoints, search, meaning, mcp, media, connect: connectTo, planted, settings, system, vault };
 }
 
 async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void> {

@@ -8,6 +8,7 @@ import type { Connection } from '../model/connection';
 import type { Model } from '../model/model';
 import type { Planted } from '../planted/planted';
 import { type ScreenSystem } from '../screen/screen';
+import type { Meaning } from '../search/meaning/meaning';
 import type { Search } from '../search/search';
 import type { SettingsStore } from '../settings/settings';
 import { type ShellSystem } from '../shell/shell';
@@ -22,6 +23,7 @@ export interface Services {
   chats: Chats;
   checkpoints: Checkpoints;
   search: Search;
+  meaning: Meaning;
   mcp: McpServers;
   media: Media;
   connect: (connection: Connection) => Model;

@@ -37,7 +37,8 @@ export function endpointEmbedder({ url, model, key }: Endpoint, http: Http, sign
       signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
     });
     const text = await response.text();
-    if (!response.ok) throw new Error(`${address.host} answered ${response.status}: ${text.slice(0, MAX_DETAIL_LENGTH)}`);
+    if (!response.ok)
+      throw new Error(`${address.host} answered ${response.status}: ${text.slice(0, MAX_DETAIL_LENGTH)}`);
     const data = reply.safeParse(tryOr(null, (): unknown => JSON.parse(text))).data?.data;
     if (data?.length !== input.length) throw new Error(`${address.host} did not answer with a vector for each text.`);
     return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => Float32Array.from(embedding));

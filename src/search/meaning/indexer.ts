@@ -63,7 +63,10 @@ export class MeaningIndexer {
     const { index, notes, signal } = this.options;
     await notes.indexed();
     signal.throwIfAborted();
-    signal.addEventListener('abort', notes.onChange((paths) => this.add(paths)));
+    signal.addEventListener(
+      'abort',
+      notes.onChange((paths) => this.add(paths)),
+    );
     this.add(await index.differences(notes.paths().flatMap((path) => notes.file(path) ?? [])));
   }
 
@@ -121,7 +124,12 @@ export class MeaningIndexer {
         const areShown = await notes.areAllShown([...new Set(batch.map(({ path }) => path))]);
         if (!areShown || this.changes !== changes || signal.aborted) return true;
         const vectors = await embedder.passages(batch.map(({ text }) => text));
-        await disk.writeVectors(await index.store(batch.map(({ key }) => key), vectors));
+        await disk.writeVectors(
+          await index.store(
+            batch.map(({ key }) => key),
+            vectors,
+          ),
+        );
         // One of these notes may have turned private meanwhile.
         if (this.changes !== changes) this.add([]);
         progress.indexed = Math.min(progress.total - 1, progress.indexed + batch.length);

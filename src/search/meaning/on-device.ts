@@ -78,7 +78,11 @@ export class OnDevice implements Embedder {
     };
     const embed = startMeaningWorker(stop.signal, (error) => this.options.onFailure(error))
       .openModel(kernels, proxy(read))
-      .then((model): Embed => (text) => model.embed(text));
+      .then(
+        (model): Embed =>
+          (text) =>
+            model.embed(text),
+      );
     embed.catch((error: unknown) => this.options.onFailure(error));
     return { embed, isBusy: false, stop };
   }

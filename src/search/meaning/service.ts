@@ -96,7 +96,8 @@ export class MeaningService implements Meaning {
 
   private followSettings(): void {
     const [before, now] = [this.source, this.wantedSource()];
-    if (this.current.state === 'offered' && this.options.settings.get().meaning !== 'undecided') this.report({ state: 'off' });
+    if (this.current.state === 'offered' && this.options.settings.get().meaning !== 'undecided')
+      this.report({ state: 'off' });
     if (JSON.stringify(before) === JSON.stringify(now)) return;
     this.source = now;
     const modelOf = (source: Source): string => ('url' in source ? `${source.url} ${source.model}` : '');

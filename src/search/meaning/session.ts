@@ -104,20 +104,24 @@ export class Session {
       index,
       store,
       embedder: () => (this.hasFailed ? undefined : this.embedder),
-      onProgress: (progress) => this.report({ state: progress.indexed < progress.total ? 'indexing' : 'ready', ...progress }),
+      onProgress: (progress) =>
+        this.report({ state: progress.indexed < progress.total ? 'indexing' : 'ready', ...progress }),
       onFailure: this.fail,
     });
     this.indexer.start().catch(this.fail);
-    this.embedder = 'url' in source ? endpointEmbedder(source, this.options.http, signal) : await this.load(source.folder);
+    this.embedder =
+      'url' in source ? endpointEmbedder(source, this.options.http, signal) : await this.load(source.folder);
     this.indexer.wake();
   }
 
   private async load(folder: string): Promise<Embedder> {
     const { disk, maxThreads, signal } = this.options;
-    const onProgress = (bytes: number): void => this.report({ state: 'downloading', indexed: bytes, total: MODEL_BYTES });
+    const onProgress = (bytes: number): void =>
+      this.report({ state: 'downloading', indexed: bytes, total: MODEL_BYTES });
     await disk.prepareModel(folder, onProgress, signal);
     this.report({ state: 'starting' });
-    const read = (name: string, ranges: [number, number][]): Promise<Uint8Array> => disk.readModel(folder, name, ranges);
+    const read = (name: string, ranges: [number, number][]): Promise<Uint8Array> =>
+      disk.readModel(folder, name, ranges);
     const embedder = new OnDevice({ read, maxThreads, signal, onFailure: this.fail });
     await this.measureUnrelated(embedder);
     return embedder;

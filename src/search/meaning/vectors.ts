@@ -89,7 +89,10 @@ export class Vectors {
     const records = keys.flatMap((key) => this.records.get(key) ?? []);
     const { view } = this;
     const sumAt = (at: number): number =>
-      records.reduce((sum, record) => sum + view.getInt8(record + VALUES + at) * view.getFloat32(record + SCALE, true), 0);
+      records.reduce(
+        (sum, record) => sum + view.getInt8(record + VALUES + at) * view.getFloat32(record + SCALE, true),
+        0,
+      );
     return records.length > 0 ? Float32Array.from({ length: this.dimensions }, (_, at) => sumAt(at)) : undefined;
   }
 

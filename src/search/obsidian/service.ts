@@ -136,7 +136,10 @@ class Service implements Search {
     whenDisposed(() => indexer.stop());
     for (const stop of [this.followSettings(indexer), ...this.followVault(indexer)]) whenDisposed(stop);
     indexer.wake();
-    meaning?.start(indexedNotes(engine, indexer, this.source, (isReady) => this.until(isReady)), signal);
+    meaning?.start(
+      indexedNotes(engine, indexer, this.source, (isReady) => this.until(isReady)),
+      signal,
+    );
     return { engine, indexer, store };
   }
 

@@ -3,7 +3,14 @@ import { DEFAULT_MODEL } from '../../model/catalogue';
 import { EFFORTS } from '../../model/model';
 import { isRecord } from '../../platform/is-record';
 import { Listeners } from '../../platform/listeners';
-import { type DeviceSettings, MEANING_CHOICES, type Settings, type SettingsStore, START_MODES, type VaultSettings } from '../settings';
+import {
+  type DeviceSettings,
+  MEANING_CHOICES,
+  type Settings,
+  type SettingsStore,
+  START_MODES,
+  type VaultSettings,
+} from '../settings';
 import { ObsidianConnections } from './connections';
 
 const FORMAT = 1;

@@ -1,3 +1,4 @@
+import { meaningText } from '../../i18n/meaning';
 import { relations, sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 
@@ -7,6 +8,7 @@ export function describeReason({ why }: SourceNode, graph: SourceGraph): string 
     const via = graph.nodes.find(({ id }) => id === why.via)?.label ?? why.via;
     return why.shared ? sources.shares({ name: why.shared, via }) : relations[why.relation]({ via });
   }
+  if (why.meaning) return meaningText.found();
   const terms = why.terms.slice(0, 6).map((term) => sources.term({ term }));
   return terms.length > 0 ? sources.matches({ terms: terms.join(sources.termSeparator()) }) : sources.matchesFilter();
 }

@@ -16,6 +16,7 @@ import { Meter } from '../composer/Meter';
 import { Queue } from '../composer/Queue';
 import { useServices, mount } from '../context';
 import { History } from '../history/History';
+import { MeaningNotice } from '../meaning/MeaningNotice';
 import { ModelBar } from '../models/ModelBar';
 import { SilentServer } from '../models/SilentServer';
 import { PlantedNotice } from '../planted-files/Planted';
@@ -71,6 +72,7 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
       <Thread turns={view.turns} waiting={question !== null} />
       <div class="csl-dock">
         <Indexing />
+        <MeaningNotice busy={running} />
         <PlantedNotice />
         <HeldBack />
         <UnappliedRewordings />

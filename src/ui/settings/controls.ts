@@ -1,4 +1,5 @@
 import type { Setting } from 'obsidian';
+import { searchByMeaning } from '../meaning/settings';
 import type { Services } from '../services';
 import { address, connection, key } from './connection';
 import { mcp } from './mcp';
@@ -26,4 +27,5 @@ export const CONTROLS = {
   commandsFolder: folder('commandsFolder'),
   skillsFolder: folder('skillsFolder'),
   checkpoints,
+  searchByMeaning,
 } satisfies Record<string, (setting: Setting, services: Services) => void | Promise<void>>;

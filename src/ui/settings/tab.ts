@@ -1,6 +1,7 @@
 import { type Plugin, PluginSettingTab, type Setting, type SettingDefinitionGroup, SettingGroup } from 'obsidian';
 import { connectionText } from '../../i18n/connections';
 import { mcpText } from '../../i18n/mcp';
+import { meaningText } from '../../i18n/meaning';
 import { privacyText } from '../../i18n/privacy';
 import { settingsText as text } from '../../i18n/settings';
 import { showErrors } from '../base/show-errors';
@@ -36,6 +37,7 @@ const SECTIONS: { heading?: Text; rows: Row[] }[] = [
       ['mcp', mcpText.heading, mcpText.hint],
     ],
   },
+  { heading: meaningText.heading, rows: [['searchByMeaning', meaningText.name, meaningText.hint]] },
   {
     heading: text.storage,
     rows: [

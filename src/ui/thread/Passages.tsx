@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { meaningText } from '../../i18n/meaning';
 import { threadText } from '../../i18n/thread';
 import { plainExcerpt } from '../../markdown/partial-links';
 import { folderOf, titleOf } from '../../paths';
@@ -10,7 +11,9 @@ import { Remark } from '../base/Remark';
 const EXCERPT_LENGTH = 400;
 
 /** The answer when there is no model: what search found, best first. */
-export function Passages({ found: { hits, partial } }: { found: Found }): JSX.Element {
+export function Passages({ found: { hits, graph, partial } }: { found: Found }): JSX.Element {
+  const isByMeaning = (path: string): boolean =>
+    graph.nodes.some(({ id, why }) => id === path && why.match === 'direct' && why.meaning);
   return (
     <div class="csl-passages">
       <Remark>{threadText.noModel()}</Remark>
@@ -19,7 +22,8 @@ export function Passages({ found: { hits, partial } }: { found: Found }): JSX.El
         {({ path, passages: [best] }) => (
           <div key={path} class="csl-passage">
             <div>
-              <FileLink at={best ?? { path }}>{titleOf(path)}</FileLink> <small>{folderOf(path)}</small>
+              <FileLink at={best ?? { path }}>{titleOf(path)}</FileLink>{' '}
+              <small>{[folderOf(path), isByMeaning(path) && meaningText.found()].filter(Boolean).join(' · ')}</small>
             </div>
             {best && <blockquote dir="auto">{plainExcerpt(best.text.slice(0, EXCERPT_LENGTH))}</blockquote>}
           </div>

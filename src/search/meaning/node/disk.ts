@@ -22,7 +22,10 @@ const modelUrl = (name: string): string =>
   `${process.env.HF_ENDPOINT?.replace(/\/$/, '') ?? 'https://huggingface.co'}/${MODEL_NAME}/resolve/${MODEL_REVISION}/${name}`;
 
 export function createMeaningDisk(vaultRoot: string, http: Http): MeaningDisk {
-  const [vectorsFolder, notesFolder] = [join(indexFolder(vaultRoot), 'vectors'), join(indexFolder(vaultRoot), 'passages')];
+  const [vectorsFolder, notesFolder] = [
+    join(indexFolder(vaultRoot), 'vectors'),
+    join(indexFolder(vaultRoot), 'passages'),
+  ];
   const [vectors, notes] = [cacheIn(vectorsFolder), cacheIn(notesFolder)];
   // A record is erased and used again, so the order of writes matters.
   const enqueue = createQueue();
@@ -46,9 +49,9 @@ export function createMeaningDisk(vaultRoot: string, http: Http): MeaningDisk {
       const bytes = new Uint8Array(ranges.reduce((sum, [, length]) => sum + length, 0));
       const handle = await open(modelPath(folder, name));
       let end = 0;
-      await Promise.all(ranges.map(([start, length]) => handle.read(bytes, (end += length) - length, length, start))).finally(
-        () => handle.close(),
-      );
+      await Promise.all(
+        ranges.map(([start, length]) => handle.read(bytes, (end += length) - length, length, start)),
+      ).finally(() => handle.close());
       return bytes;
     },
 

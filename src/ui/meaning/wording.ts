@@ -1,0 +1,17 @@
+import { meaningText } from '../../i18n/meaning';
+import { nameOf } from '../../paths';
+import type { MeaningStatus } from '../../search/meaning/meaning';
+import { MODEL_BYTES, MODEL_NAME } from '../../search/meaning/model/files';
+import { formatCount } from '../base/format';
+
+const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
+
+export const describeDownload = (): string =>
+  meaningText.download({ model: nameOf(MODEL_NAME), size: megabytes(MODEL_BYTES) });
+
+export function describeStatus(status: MeaningStatus): string {
+  if (status.state === 'failed') return meaningText.failed(status);
+  if (!('total' in status)) return status.state === 'starting' ? meaningText.starting() : '';
+  const format = status.state === 'downloading' ? megabytes : formatCount;
+  return meaningText[status.state]({ indexed: format(status.indexed), total: format(status.total) });
+}
