@@ -5,7 +5,7 @@ import type { AllowedBy, Answer, Card, DenyReason } from '../permissions/approva
 import { type CardPrompt, promptsFor } from '../permissions/cards';
 import { decide, type Decision } from '../permissions/decide';
 import type { Effect } from '../permissions/effects';
-import type { Turn } from './turn';
+import { chatEvents, type Turn } from './turn';
 
 const REFUSALS: Record<DenyReason, string> = {
   private:
@@ -41,7 +41,7 @@ export class NotAllowed extends Error {
 }
 
 export function decideNow(turn: Turn, effects: readonly Effect[]): Decision {
-  const { events } = turn.log;
+  const events = chatEvents(turn);
   const read = (some: typeof events): boolean => webSources(some).length > 0;
   return decide(effects, {
     mode: turn.mode(),
@@ -83,7 +83,7 @@ export async function grant(turn: Turn, { card, always, keys }: CardPrompt): Pro
   await settings.update({ editRules: [...new Set([...settings.get().editRules, ...card.scopes])] });
 }
 
-export const hostsRead = ({ log }: Turn): string[] => webSources(currentTurn(log.events));
+export const hostsRead = (turn: Turn): string[] => webSources(currentTurn(chatEvents(turn)));
 
 /** For a call without edits. Shows the cards that it needs, and throws unless it may run. */
 export async function authorize(turn: Turn, callId: string, effects: readonly Effect[]): Promise<AllowedBy> {

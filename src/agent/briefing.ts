@@ -84,7 +84,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
   const mode = turn.mode();
   const status = [
     ...(drafts.length > 0 || earlier.length === 0 ? [`Now: ${localTime(new Date())}`] : []),
-    ...(mode !== earlier.at(-1)?.mode ? [`Mode: ${MODES[mode]}`] : []),
+    ...(mode !== earlier.at(-1)?.mode && !turn.parent ? [`Mode: ${MODES[mode]}`] : []),
     ...(instruction ? [instruction] : []),
   ];
   const parts = [

@@ -6,7 +6,7 @@ import { changesSince, ranWithoutCard, seenIn, tokensInContext } from '../chat/h
 import type { ChatLog } from '../chat/log';
 import { discardsApproval, isPlanning, wasPlanned } from '../chat/plan-mode';
 import { asOneDraft, withPathTimes } from '../chat/retry';
-import { totalSpending, withLive, type LiveState } from '../chat/thread';
+import { totalSpending, waitingIn, withLive, type LiveState } from '../chat/thread';
 import type { ChatView } from '../chat/view';
 import type { Change, FileVersions } from '../diff/changes';
 import { capabilitiesOf } from '../model/catalogue';
@@ -44,7 +44,7 @@ function titleFor({ text, attachments }: Draft): string {
 
 export class AgentChat implements Chat {
   private readonly listeners = new Listeners();
-  private readonly live: LiveState = { reply: null, progress: new Map() };
+  private readonly live: LiveState = { reply: null, progress: new Map(), subRuns: new Map() };
   private readonly approvals: ApprovalQueue;
   /** A stored chat opens in Ask, or in Plan if it was left there. */
   private mode: Mode = 'ask';
@@ -109,7 +109,7 @@ export class AgentChat implements Chat {
       rewound: (this.cached.rewound ??= rewoundAtStart(log.events)),
       running: this.running !== null,
       question: this.approvals.question,
-      waiting: this.live.waiting,
+      waiting: waitingIn(this.live),
       queued: this.queued,
       context: {
         used: tokensInContext(log.events),

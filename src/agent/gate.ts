@@ -27,7 +27,7 @@ export async function readAttached(turn: Turn, path: string): Promise<ToolOutput
   const { prepared } = await prepare(turn, { type: 'call', id: '', name: 'read', input: { path } });
   const authorize = async (effects: Effect[]): Promise<void> => assertNeedsNoCard(turn, effects);
   await authorize(prepared.effects);
-  return prepared.run({ progress() {}, authorize, stopTurn: turn.stop, leftOut: [], approved: false });
+  return prepared.run({ ...runContext(turn, '', false), progress() {}, authorize });
 }
 
 function logFailure({ log, signal }: Turn, callId: string, error: unknown): void {
@@ -42,6 +42,7 @@ function runContext(turn: Turn, callId: string, approved: boolean): RunContext {
     leftOut: [],
     approved,
     stopTurn: turn.stop,
+    subRun: (question) => turn.subRun(callId, question),
     progress(text) {
       progress.set(callId, ((progress.get(callId) ?? '') + text).slice(-PROGRESS_CHARS));
       turn.redraw();
@@ -57,7 +58,7 @@ async function runWithoutEdits(turn: Turn, call: Call, { callId, prepared }: Ste
   log.append({ type: 'tool-started', callId, allowedBy });
   const run = (): Promise<ToolOutput> => prepared.run(runContext(turn, callId, allowedBy.by !== 'mode'));
   // A call that changes nothing need not be waited for after Stop.
-  const readOnly = toolFor(turn, call)?.parallel;
+  const readOnly = toolFor(turn, call)?.parallel && !prepared.logsAsItRuns;
   const output = await (prepared.scan
     ? runScanned(turn, callId, prepared.scan, run, async (changes) => prepared.inspect?.(changes))
     : readOnly

@@ -9,11 +9,13 @@ import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
 import { hasModel } from '../settings/connections';
 import { brief } from './briefing';
+import { budgetCheck } from './budget';
 import { compact, hasReply, isNearlyFull } from './compaction';
 import { runCalls } from './gate';
 import { withholdFromNewDestination } from './moved-chat';
 import { streamReply, type StreamedReply } from './request';
 import { setupFor, type Setup } from './setup';
+import { runSubRun } from './sub-run';
 import { partsOf } from './transcript';
 import { type AgentDeps, type Turn, type TurnHost } from './turn';
 import { OutdatedPrompt } from './withhold';
@@ -139,31 +141,13 @@ async function nextReply(turn: Turn, setup: Setup, state: LoopState): Promise<St
   }
 }
 
-/** Returns a check that asks whether to go on each time the turn has used up the steps or the cost in settings. */
-function budgetCheck(turn: Turn): () => Promise<boolean> {
-  const spent = (): { steps: number; cost: number | null } => ({
-    steps: eventsOf(currentTurn(turn.log.events), 'tokens-used').length,
-    cost: turn.log.turns.at(-1)?.cost ?? null,
-  });
-  let approved = spent();
-  return async () => {
-    const { pauseAfterSteps, pauseAfterCost } = turn.deps.settings.get();
-    const now = spent();
-    if (now.steps - approved.steps < pauseAfterSteps && (now.cost ?? 0) - (approved.cost ?? 0) < pauseAfterCost)
-      return true;
-    approved = now;
-    return (await turn.ask({ card: { kind: 'budget', ...now }, reasons: [] }, [])).choice !== 'deny';
-  };
-}
-
 async function runLoop(turn: Turn): Promise<TurnEnd> {
   const setup = await setupFor(turn);
-  const mayContinue = budgetCheck(turn);
   for (let state = INITIAL_STATE; ;) {
     const next = await handleReply(turn, await nextReply(turn, setup, state), state);
     if ('kind' in next) return next;
     turn.signal.throwIfAborted();
-    if (!(await mayContinue())) return { kind: 'stopped' };
+    if (!(await turn.mayContinue())) return { kind: 'stopped' };
     state = next;
   }
 }
@@ -182,7 +166,7 @@ export async function runTurn(
   grants = new Set<string>(),
 ): Promise<TurnEnd> {
   try {
-    if (!hasModel(deps.settings)) return await answerFromSearch(host, deps);
+    if (!host.parent && !hasModel(deps.settings)) return await answerFromSearch(host, deps);
     const target = host.chosenTarget();
     if (!target || !isSetUp(target.connection)) throw new ModelError('no-connection', '', false);
     const turn: Turn = {
@@ -193,6 +177,8 @@ export async function runTurn(
       target,
       grants,
       proposed: new Map(),
+      mayContinue: host.parent?.mayContinue ?? budgetCheck(host, deps.settings),
+      subRun: (callId, question) => runSubRun(turn, callId, question, runTurn),
     };
     onToolsLoaded(turn);
     for (const text of turn.warnings) host.log.append({ type: 'notice', notice: { kind: 'warning', text } });

@@ -10,7 +10,7 @@ import { untilAborted } from '../platform/abort';
 import { type Step, stepOf } from '../review/step';
 import type { Tool } from '../tools/tool';
 import { decideNow } from './authorize';
-import type { Turn } from './turn';
+import { chatEvents, type Turn } from './turn';
 
 export const toolFor = ({ tools }: Turn, call: Call): Tool | undefined =>
   tools.find(({ name, toolset }) => (call.toolset ? toolset === call.toolset : !toolset && name === call.name));
@@ -36,9 +36,9 @@ export async function prepare(
     signal,
     versionSeen: (path: string) => versionSeen([...log.events, ...expected], path),
     sawWhole: (path: string) => sawWhole([...log.events, ...expected], path),
-    userWrote: (url: string) => userWrote(log.events, url),
+    userWrote: (url: string) => userWrote(chatEvents(turn), url),
     get webSources() {
-      return webSources(log.events);
+      return webSources(chatEvents(turn));
     },
     get seenPaths() {
       return [...seenIn(log.events).paths];

@@ -1,6 +1,6 @@
 import type { BlockTime } from '../chat/events';
 import type { ReplyView } from '../chat/items';
-import type { ChatLog } from '../chat/log';
+import type { TurnLog } from '../chat/log';
 import type { Waiting } from '../chat/view';
 import { costAt } from '../model/catalogue';
 import { destinationOf, hostOf } from '../model/connection';
@@ -101,7 +101,7 @@ function withNewBlocks(times: readonly BlockTime[], count: number, now: number):
 const withDuration = (time: BlockTime, now: number): BlockTime => ({ durationMs: now - time.startedAt, ...time });
 
 /** Some servers repeat a call's id, within a reply or in each one. Results, chips and changes are found by that id. */
-function uniqueCallIds(log: ChatLog): (blocks: readonly Block[]) => Block[] {
+function uniqueCallIds(log: TurnLog): (blocks: readonly Block[]) => Block[] {
   const chosen = new Map<string, string>();
   return (blocks) =>
     blocks.map((block, index) => {

@@ -1,4 +1,5 @@
-import type { ChatLog } from '../chat/log';
+import type { ChatEvent } from '../chat/events';
+import type { TurnLog } from '../chat/log';
 import type { LiveState } from '../chat/thread';
 import type { FileEdit } from '../diff/changes';
 import type { Media } from '../media/media';
@@ -7,7 +8,7 @@ import type { Model } from '../model/model';
 import type { Answer, Mode, Question } from '../permissions/approval';
 import type { Search } from '../search/search';
 import type { SettingsStore } from '../settings/settings';
-import type { Tool } from '../tools/tool';
+import type { Tool, ToolOutput } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { Vault } from '../vault/vault';
 
@@ -38,7 +39,9 @@ export interface AgentDeps {
 /** What a chat hands to the loop and the gate for one turn. */
 export interface TurnHost {
   id: string;
-  log: ChatLog;
+  log: TurnLog;
+  /** For a sub-run, the turn that started it. */
+  parent?: Turn;
   live: LiveState;
   signal: AbortSignal;
   mode: () => Mode;
@@ -64,4 +67,10 @@ export interface Turn extends TurnHost, TurnTools {
   grants: Set<string>;
   /** Each call's exact edits, for the full diff of a change that has not been applied. */
   proposed: Map<string, readonly FileEdit[]>;
+  /** See `budgetCheck`. */
+  mayContinue: () => Promise<boolean>;
+  subRun: (callId: string, question: string) => Promise<ToolOutput>;
 }
+
+/** What permissions are judged by. A sub-run's own log begins with words that the model wrote, not the user. */
+export const chatEvents = ({ log, parent }: Turn): readonly ChatEvent[] => (parent?.log ?? log).events;

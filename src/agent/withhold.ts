@@ -4,6 +4,7 @@
  */
 import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../chat/events';
 import { ownLines, pathsInInput, sourcesOf } from '../chat/output-sources';
+import { subRunEntries } from '../chat/sub-run-log';
 import { unanswered } from '../chat/unsent';
 import { isAbsolute } from '../paths';
 import { leftSince } from '../privacy/held-back';
@@ -78,6 +79,8 @@ class EventCheck {
     private readonly turn: Turn,
     private readonly event: ChatEvent,
     private readonly privateNow: () => Promise<string[]>,
+    /** For an event of a sub-run: that run's events, and then the chat's after it. */
+    private readonly subRun?: readonly ChatEvent[],
   ) {}
 
   async revised(): Promise<ChatEvent> {
@@ -103,8 +106,12 @@ class EventCheck {
     };
   }
 
+  private get events(): readonly ChatEvent[] {
+    return this.subRun ?? this.turn.log.events;
+  }
+
   private get later(): readonly ChatEvent[] {
-    const { events } = this.turn.log;
+    const { events } = this;
     return events.slice(events.lastIndexOf(this.event));
   }
 
@@ -149,13 +156,28 @@ class EventCheck {
     // An error can quote the file that the call was about, and names no source.
     const quotes = event.outcome.kind === 'failed' ? await this.privateAmong(this.pathsAskedBy(event.callId)) : [];
     this.withholdNames(quotes);
-    const output = quotes.length > 0 ? null : await this.output(event.output);
+    const output =
+      quotes.length > 0 || (await this.subRunSawPrivate(event.callId)) ? null : await this.output(event.output);
     if (output === event.output) return event;
     return { ...event, output: output ?? textOutput(OUTPUT_WITHHELD, { web, failed, exitCode }) };
   }
 
+  /** Findings can quote anything that their sub-run was shown. */
+  private async subRunSawPrivate(callId: string): Promise<boolean> {
+    const own = subRunEntries(this.events, callId).map(({ event }) => event);
+    const shown = own.filter(({ type }) => EVENTS_WITH_CONTENT.includes(type));
+    const verdicts = await Promise.all(
+      shown.map((event) => new EventCheck(this.turn, event, this.privateNow, [...own, ...this.later]).judged()),
+    );
+    for (const { withheld, isPrivate } of verdicts) {
+      this.withheld.push(...withheld);
+      this.withheldUnnamed ||= isPrivate && withheld.length === 0;
+    }
+    return verdicts.some(({ isPrivate }) => isPrivate);
+  }
+
   private pathsAskedBy(callId: string): string[] {
-    const call = eventsOf(this.turn.log.events, 'assistant-message')
+    const call = eventsOf(this.events, 'assistant-message')
       .flatMap(({ content }) => content)
       .findLast((block) => block.type === 'call' && block.id === callId);
     return call?.type === 'call' ? pathsInInput(call.input) : [];

@@ -45,6 +45,8 @@ export type EventBody =
   | { type: 'approval-answered'; callIds: string[]; answer: Answer }
   | { type: 'tool-started'; callId: string; allowedBy: AllowedBy; leftOut?: string[] }
   | { type: 'tool-finished'; callId: string; outcome: CallOutcome; output: ToolOutput }
+  /** An event of the sub-run that answers a call. The chat's model is told only the call's result. */
+  | { type: 'sub-run'; callId: string; event: ChatEvent }
   | { type: 'files-changed'; turnId: string; callId?: string; changes: Change[] }
   | { type: 'files-restored'; restored: Restored[] }
   /** The answer from search alone, when no model is configured. */
@@ -75,6 +77,10 @@ export const since = (events: readonly ChatEvent[], type: ChatEvent['type']): re
 
 export const currentTurn = (events: readonly ChatEvent[]): readonly ChatEvent[] =>
   events.slice(Math.max(0, events.findLastIndex(startsTurn)));
+
+/** The events with those of sub-runs among them, for what counts whoever did it. */
+export const withSubRuns = (events: readonly ChatEvent[]): ChatEvent[] =>
+  events.map((event) => (event.type === 'sub-run' ? event.event : event));
 
 /** These outlast a rewind or Retry, because the changes are still on disk. */
 export const isFileEvent = ({ type }: ChatEvent): boolean => type === 'files-changed' || type === 'files-restored';

@@ -5,9 +5,11 @@ import type { FileSeen, ToolOutput } from '../tools/tool';
 import { type Restored, type UndoState, isStillApplied, undoStates } from '../undo/undo-state';
 import { holdsAddress } from '../web/address';
 import type { Seen } from './chats';
-import { currentTurn, eventsOf, isFileEvent, since, startsTurn, type ChatEvent } from './events';
+import { currentTurn, eventsOf, isFileEvent, since, startsTurn, withSubRuns, type ChatEvent } from './events';
 
+/** A sub-run's too: the model can quote and cite them through its findings. */
 export function outputsOf(event: ChatEvent): ToolOutput[] {
+  if (event.type === 'sub-run') return outputsOf(event.event);
   if (event.type === 'briefed') return event.parts;
   return event.type === 'tool-finished' ? [event.output] : [];
 }
@@ -19,7 +21,7 @@ function hostsIn(block: Block): string[] {
 
 /** Where the web content in these events came from; empty when there is none. */
 export function webSources(events: readonly ChatEvent[]): string[] {
-  const sources = events.flatMap((event) =>
+  const sources = withSubRuns(events).flatMap((event) =>
     event.type === 'assistant-message'
       ? event.content.flatMap(hostsIn)
       : outputsOf(event).flatMap(({ web }) => (web?.length === 0 ? ['web'] : (web ?? []))),
@@ -42,6 +44,8 @@ function readsOf(events: readonly ChatEvent[], path: string): FileSeen[] {
   const reads: FileSeen[] = [];
   let name = path;
   for (const event of events.toReversed()) {
+    // The model that would edit the file has not seen what a sub-run read.
+    if (event.type === 'sub-run') continue;
     const seen = outputsOf(event).flatMap(({ saw = [] }) => saw);
     reads.push(...seen.filter((file) => file.path === name && file.version !== undefined).reverse());
     name = changesIn([event]).find((change) => change.path === name && change.from !== undefined)?.from ?? name;
@@ -61,6 +65,11 @@ export function sawWhole(events: readonly ChatEvent[], path: string): boolean {
   const reached = ranges.reduce((at, { start, end }) => (start <= at ? Math.max(at, end) : at), 0);
   return reached === ranges[0]?.total;
 }
+
+export const holdsCall = (events: readonly ChatEvent[], id: string): boolean =>
+  events.some(
+    (event) => event.type === 'assistant-message' && event.content.some((block) => 'id' in block && block.id === id),
+  );
 
 export const userWrote = (events: readonly ChatEvent[], url: string): boolean =>
   eventsOf(events, 'user-message').some(({ draft }) => holdsAddress(draft.text, url));

@@ -99,7 +99,12 @@ export function updateCall(items: Items, id: string, change: (call: CallView) =>
 export function withWorkStopped(items: Items): Items {
   const unfinished = items.flatMap(callsOf).filter(({ state }) => state !== 'finished');
   return unfinished.reduce(
-    (sofar, { id }) => updateCall(sofar, id, () => ({ state: 'finished', outcome: { kind: 'stopped' } })),
+    (sofar, { id, subRun }) =>
+      updateCall(sofar, id, () => ({
+        state: 'finished',
+        outcome: { kind: 'stopped' },
+        ...(subRun && { subRun: { ...subRun, items: withWorkStopped(subRun.items) } }),
+      })),
     updateSearches(items, ({ results }) => !results, { results: [], error: 'stopped' }),
   );
 }

@@ -2,7 +2,7 @@ import { yieldToUi } from '../platform/yield-to-ui';
 import type { ChatFiles } from './chat-files';
 import { currentTurn, startsTurn, type ChatEvent, type EventBody } from './events';
 import { CHAT_FORMAT, type ChatHeader } from './header';
-import { cutBefore } from './history';
+import { cutBefore, holdsCall } from './history';
 import { LogFile } from './log-file';
 import type { ParsedLog } from './log-format';
 import { mergeLogs, startsWith } from './merge-logs';
@@ -14,6 +14,11 @@ import type { ChatView, TurnView } from './view';
 const EVENTS_PER_STEP = 1000;
 /** The header has to stay short enough for the list of chats. */
 const CUT_TURNS_IN_HEADER = 30;
+
+/** What running a turn needs of a log. */
+export type TurnLog = Readonly<Pick<ChatLog, 'id' | 'events' | 'turns' | 'hasCall' | 'append' | 'revise' | 'saved'>> & {
+  readonly partial: Pick<PartialReply, 'update'>;
+};
 
 /** A chat's events in memory. Appending never waits for the disk. */
 export class ChatLog {
@@ -68,9 +73,7 @@ export class ChatLog {
   }
 
   hasCall(id: string): boolean {
-    return this.all.some(
-      (event) => event.type === 'assistant-message' && event.content.some((block) => 'id' in block && block.id === id),
-    );
+    return holdsCall(this.all, id);
   }
 
   append(body: EventBody, at = Date.now()): void {

@@ -13,7 +13,12 @@ export interface LiveState {
   /** Output so far, by call id. */
   progress: Map<string, string>;
   waiting?: Waiting;
+  /** Those that are running, by call id. */
+  subRuns: Map<string, LiveState>;
 }
+
+export const waitingIn = (live: LiveState): Waiting | undefined =>
+  [live, ...live.subRuns.values()].find(({ waiting }) => waiting)?.waiting;
 
 interface Spending {
   usage: Usage;
@@ -82,6 +87,15 @@ function briefingItems({ parts, learnings }: EventOf<'briefed'>, key: string): T
   return learnings.length > 0 ? [...commands, { kind: 'learnings', key, paths: learnings }] : commands;
 }
 
+/** What a sub-run spends and finds counts as the turn's. */
+function withSubRunEvent(turn: TurnView, { callId, event }: EventOf<'sub-run'>, key: string): TurnView {
+  const items = updateCall(turn.items, callId, ({ subRun }) => ({
+    subRun: startsTurn(event) ? newTurn(event) : subRun && applyEvent(subRun, event, key),
+  }));
+  const graph = mergedGraph(turn.graph, event.type === 'tool-finished' ? event.output.graph : undefined);
+  return { ...(event.type === 'tokens-used' ? applyEvent(turn, event, key) : turn), items, graph };
+}
+
 function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
   const add = (item: ThreadItem): TurnView => ({ ...turn, items: [...turn.items, item] });
   const notify = (notice: Notice): TurnView => add({ kind: 'notice', key, notice });
@@ -119,6 +133,8 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
     }
     case 'tool-finished':
       return withResult(turn, event);
+    case 'sub-run':
+      return withSubRunEvent(turn, event, key);
     case 'passages-found':
       return { ...add({ kind: 'passages', key, found: event.found }), graph: mergedGraph(null, event.found.graph) };
     case 'notice':
@@ -147,10 +163,13 @@ function newTurn({ id, at, draft }: EventOf<'user-message'>): TurnView {
   return { id, draft, startedAt: at, items: [], graph: null, changes: [], workedMs: 0, ...NOTHING_SPENT };
 }
 
-/** Whether a card was waiting just before the event at `index`. Meanwhile the user can only type and switch modes. */
+/**
+ * Whether a card was waiting just before the event at `index`. Meanwhile the user can only type and switch modes, and
+ * sub-runs go on.
+ */
 function isCardWaiting(events: readonly ChatEvent[], index: number): boolean {
   const type = events[index - 1]?.type;
-  return type === 'queue-changed' || type === 'notice'
+  return type === 'queue-changed' || type === 'notice' || type === 'sub-run'
     ? isCardWaiting(events, index - 1)
     : type === 'approval-requested';
 }
@@ -189,10 +208,16 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
   return turns.map((turn) => withUndoStates(turn, states));
 }
 
-export function withLive(turns: readonly TurnView[], { reply, progress }: LiveState): readonly TurnView[] {
-  const turn = turns.at(-1);
-  if (!turn || (!reply && progress.size === 0)) return turns;
+function turnWithLive(turn: TurnView, { reply, progress, subRuns }: LiveState): TurnView {
   let items = reply ? withStreamingReply(turn.items, reply) : turn.items;
   for (const [callId, text] of progress) items = updateCall(items, callId, () => ({ progress: text }));
-  return turns.with(-1, { ...turn, items });
+  for (const [callId, live] of subRuns)
+    items = updateCall(items, callId, ({ subRun }) => ({ subRun: subRun && turnWithLive(subRun, live) }));
+  return items === turn.items ? turn : { ...turn, items };
+}
+
+export function withLive(turns: readonly TurnView[], live: LiveState): readonly TurnView[] {
+  const turn = turns.at(-1);
+  const shown = turn && turnWithLive(turn, live);
+  return !shown || shown === turn ? turns : turns.with(-1, shown);
 }

@@ -33,6 +33,8 @@ export interface CallView {
   leftOut?: string[];
   /** Output so far, while it runs. */
   progress?: string;
+  /** The steps of the sub-run that answers it. */
+  subRun?: TurnView;
   output?: ToolOutput;
 }
 

@@ -20,6 +20,7 @@ export const toolName = messages({
   propose_plan: ['Proposed plan', 'プランの提案'],
   update_checklist: ['Checklist', 'チェックリスト'],
   history: ['History', '履歴'],
+  research: ['Research', '調査'],
   skill: ['Skill', 'スキル'],
   computer: ['Screen', '画面'],
 });
@@ -43,6 +44,7 @@ export const toolRunning = messages({
   propose_plan: ['Proposed plan', 'プランの提案'],
   update_checklist: ['Checklist', 'チェックリスト'],
   history: ['Looking through history', '履歴を確認中'],
+  research: ['Researching', '調査中'],
   skill: ['Loading skill', 'スキルを読み込み中'],
   computer: ['Using the screen', '画面を操作中'],
 });
@@ -66,6 +68,7 @@ export const toolRan = messages({
   propose_plan: ['Plan approved', 'プランが承認されました'],
   update_checklist: ['Updated the checklist', 'チェックリストを更新しました'],
   history: ['Looked through history', '履歴を確認しました'],
+  research: ['Researched', '調査しました'],
   skill: ['Loaded skill', 'スキルを読み込みました'],
   computer: ['Used the screen', '画面を操作しました'],
 });

@@ -1,5 +1,6 @@
 import { planTools } from '../agent/plan-tools';
 import { systemPrompt } from '../agent/prompt';
+import { researchTool } from '../agent/sub-run';
 import type { AgentDeps } from '../agent/turn';
 import { plansEdits } from '../files/edit-tool';
 import type { Chats } from '../chat/chats';
@@ -45,6 +46,7 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts, chats: 
     plansEdits(vault, completeTaskTool),
     fetch,
     historyTool({ ...deps, chats }),
+    researchTool,
     ...planTools,
   ];
   const computer =

@@ -29,6 +29,7 @@ export type ToolName =
   | 'propose_plan'
   | 'update_checklist'
   | 'history'
+  | 'research'
   | 'skill'
   | 'computer';
 
@@ -94,6 +95,8 @@ export interface RunContext {
   authorize(effects: Effect[]): Promise<void>;
   /** Stops the turn as the Stop button does. Stays valid until the turn ends. */
   stopTurn(): void;
+  /** Has a read-only sub-run answer the question, and returns its findings. */
+  subRun: (question: string) => Promise<ToolOutput>;
   /** Paths of the edits that the user left out. */
   leftOut: string[];
   /** True when the user saw a card for this call, or a grant of theirs covers it; false when the mode allowed it. */
@@ -114,6 +117,8 @@ export interface Prepared {
   indivisible?: true;
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
   scan?: ChangeTargets;
+  /** `run` writes to the chat's log, so the turn may not end before it does. */
+  logsAsItRuns?: true;
   /** Called with the changes that the scan found. */
   inspect?(changes: Change[]): Promise<void>;
   /** On Stop, ends its work promptly and returns what it has, or throws. */

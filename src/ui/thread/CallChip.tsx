@@ -20,6 +20,7 @@ import { usePane } from '../pane/pane-context';
 import { QueryTable } from '../query/QueryTable';
 import { describeAllowedBy, describeCall, statusOf } from './call-labels';
 import { Chip } from './Chip';
+import { SubRun, type StepView } from './SubRun';
 
 const LIVE_OUTPUT_LENGTH = 8000;
 const FILES_OPEN_AT_FIRST = 3;
@@ -28,7 +29,13 @@ function Elapsed({ since }: { since: number }): JSX.Element {
   return <>{wholeSeconds(useElapsed(since))}s</>;
 }
 
-export function CallChip({ call }: { call: CallView }): JSX.Element {
+interface CallChipProps {
+  call: CallView;
+  /** Draws a step of the call's sub-run. */
+  Step?: StepView;
+}
+
+export function CallChip({ call, Step }: CallChipProps): JSX.Element {
   const { state, startedAt, durationMs } = call;
   const running = state === 'running';
   const showsImage = call.toolset === 'computer' && call.output?.content.some(({ type }) => type === 'image');
@@ -43,7 +50,7 @@ export function CallChip({ call }: { call: CallView }): JSX.Element {
         running={running}
         expanded={Boolean(call.diffs?.length || showsImage || (running && call.progress))}
       >
-        {() => <CallBody call={call} />}
+        {() => (call.subRun && Step ? <SubRun call={call} run={call.subRun} Step={Step} /> : <CallBody call={call} />)}
       </Chip>
       {call.output?.table && <QueryTable table={call.output.table} />}
     </>

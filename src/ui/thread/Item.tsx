@@ -23,7 +23,7 @@ export const Item = memo(function Item({ item, over }: { item: ThreadItem; over:
         <Thinking text={item.text} startedAt={item.startedAt} durationMs={item.durationMs ?? (over ? 0 : undefined)} />
       );
     case 'call':
-      return <CallChip call={item.call} />;
+      return <CallChip call={item.call} Step={Item} />;
     case 'reads':
       return <Reads calls={item.calls} />;
     case 'web-searches':

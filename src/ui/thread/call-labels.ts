@@ -25,6 +25,7 @@ const ICONS: Record<ToolName, string> = {
   propose_plan: 'list-checks',
   update_checklist: 'list-checks',
   history: 'history',
+  research: 'telescope',
   skill: 'book-open',
   computer: 'monitor',
 };
