@@ -100,6 +100,11 @@ export const undoText = messages({
     'May include your own edits: choose a version',
     'あなた自身の編集が含まれている可能性があります。残す内容を選んでください',
   ],
+  lookalikes: [
+    'The changed file is gone, but a newer one has its text: choose a version',
+    '変更したファイルは見つかりませんが、同じ文章を含む新しいファイルがあります。残す内容を選んでください',
+  ],
+  perhapsRenamed: ['{{path}}, perhaps once {{from}}', '{{path}}（旧 {{from}} の可能性）'],
   optional: ['Possibly not changed by the AI', 'AI 以外による変更の可能性があるファイル'],
   optionalWhy: [
     'These changed while a command or tool ran. They stay as they are unless you tick them.',

@@ -55,6 +55,8 @@ export interface UndoStep {
   trash?: boolean;
   /** For a conflict: the user typed in the file while a command changed it. */
   mixed?: boolean;
+  /** For a conflict: the changed file is gone from this path, and only its text suggests that `path` is that file. */
+  resembles?: string;
   /** For a conflict over the file as a whole. */
   whole?: WholeConflict;
   /** For a conflict in parts of its text. The rest of the file is undone whatever is chosen. */

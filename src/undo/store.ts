@@ -14,6 +14,9 @@ export type PathState =
 
 export const ABSENT: PathState = { kind: 'absent' };
 
+/** Larger files are neither merged nor shown. */
+export const MAX_TEXT_BYTES = 20e6;
+
 /** Scans do not enter folders of these names, nor read such files. */
 export const UNSCANNED = new Set(['.git', 'node_modules', '__pycache__', '.cache', '.DS_Store']);
 
@@ -34,6 +37,11 @@ export interface PathChange {
   path: string;
   before: PathState;
   after: PathState;
+}
+
+/** A file that has vanished from its path, with its last change and the time of that. */
+export interface LostFile extends PathChange {
+  since: number;
 }
 
 /** A change to one file or folder. `before` is the state at `from` if it moved, and otherwise at `path`. */
@@ -136,6 +144,11 @@ export interface CheckpointStore {
   snapshot(paths: string[]): Promise<PathSnapshot[]>;
   /** The current path of each `node`. Null unless it is at exactly one path outside the trash. */
   find(nodes: string[]): Promise<(string | null)[]>;
+  /**
+   * For each, the file made since then that holds most of its text, if that is at least half of it and half of what its
+   * last change added. It looks among the files that `find` last saw.
+   */
+  findLookalikes(lost: LostFile[]): Promise<(string | null)[]>;
   /** Null when the content is missing or damaged. */
   read(hash: string): Promise<Uint8Array | null>;
   /** Whether each content was saved and is not known to be damaged. */

@@ -87,6 +87,7 @@ async function stepOf(deps: UndoDeps, isPrivate: IsPrivate, track: FileTrack): P
   };
   if (step.action !== 'conflict') return step;
   if (track.deltas.some(({ mixed }) => mixed)) step.mixed = true;
+  if (track.resembles) step.resembles = track.resembles;
   const texts = [
     await readText(deps.store, (userVersion?.undone ?? now).state),
     await readText(deps.store, undone.state),

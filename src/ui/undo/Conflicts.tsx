@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { diffTexts } from '../../diff/diff';
 import { undoText } from '../../i18n/undo';
 import { type Choice, clashKey, type ConflictChoices, type UndoStep } from '../../undo/checkpoints';
+import { escapeInvisible } from '../base/escape-invisible';
 import { useId, useLoaded } from '../base/hooks';
 import { Paged } from '../base/Paged';
 import { Diff } from '../diff/Diff';
@@ -49,7 +50,7 @@ function optionsForAll(steps: UndoStep[]): Options {
 }
 
 function shownQuestions(step: UndoStep, choices: ConflictChoices): Question[] {
-  const { path, whole, clashes = [] } = step;
+  const { path, whole, resembles, clashes = [] } = step;
   const name = describeStep(step);
   const questions = clashes.map((versions, at): Question => {
     const label = clashes.length > 1 || whole ? undoText.clash({ path: name, n: at + 1 }) : name;
@@ -59,7 +60,8 @@ function shownQuestions(step: UndoStep, choices: ConflictChoices): Question[] {
     const current = whole.current ?? (whole.keeps === 'absence' ? '' : null);
     const undone = whole.undone ?? (whole.deletes ? '' : null);
     const versions = current === null || undone === null ? null : { current, undone, line: 1 };
-    questions.unshift({ key: path, label: name, options: optionsFor(whole), versions });
+    const label = resembles ? undoText.perhapsRenamed({ path: name, from: escapeInvisible(resembles) }) : name;
+    questions.unshift({ key: path, label, options: optionsFor(whole), versions });
   }
   const asked = new Set(questionsOf(step, choices));
   return questions.filter(({ key }) => asked.has(key));
@@ -70,7 +72,8 @@ export function Conflicts({ steps, choices, choose }: ConflictsProps): JSX.Eleme
   const keys = steps.flatMap((step) => questionsOf(step, choices));
   const allKeys = steps.flatMap((step) => questionsOf(step));
   const groups = [
-    { title: undoText.conflicts(), group: steps.filter(({ mixed }) => !mixed) },
+    { title: undoText.conflicts(), group: steps.filter(({ mixed, resembles }) => !mixed && !resembles) },
+    { title: undoText.lookalikes(), group: steps.filter(({ mixed, resembles }) => !mixed && resembles) },
     { title: undoText.mixed(), group: steps.filter(({ mixed }) => mixed) },
   ].filter(({ group }) => group.length > 0);
   const first = choices[keys[0] ?? ''];

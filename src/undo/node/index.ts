@@ -16,6 +16,7 @@ import type { StoreIndex } from './store-index';
 import { locateStore } from './location';
 import { acquireLock } from './lock';
 import { StoreLog, type LogView, type OpenLog } from './log';
+import { findLookalikes } from './lookalikes';
 import { purge, tidy } from './tidy';
 import { VaultTree } from './tree';
 import { notSavedAhead, watchAddresses } from './unsaved';
@@ -121,6 +122,7 @@ export function createCheckpointStore(
       return paths.map((path) => snapshotOf(store, path));
     },
     find: async (nodes) => find(await open(), nodes),
+    findLookalikes: async (lost) => findLookalikes(await open(), lost),
     read: async (hash) => readBlob((await open()).log, hash),
     hasBlobs: (hashes) => read(({ index }) => hashes.map((hash) => index.blobs.has(hash))),
     verifyBlobs: async (hashes) => checkBlobs((await open()).log, hashes),

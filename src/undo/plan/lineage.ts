@@ -4,8 +4,8 @@ import { type Delta, type Operation, type PathState, sameContent } from '../stor
 export type FileLineage =
   /** The next delta on this file, which is being undone too. */
   | { next: Delta }
-  /** `present` is false when it was deleted, or another file has taken its path. */
-  | { path: string; present: boolean; node?: string };
+  /** `last` left it at its path. `present` is false when it was deleted, or another file has taken that path. */
+  | { last: Delta; present: boolean; node?: string };
 
 interface OperationIndex {
   byUndone: Map<string, Delta>;
@@ -50,12 +50,12 @@ export function traceLineage(delta: Delta, later: OperationIndex[], selected: Re
         next === byUndone.get(undoing ?? '') &&
         next.before.kind !== 'absent' &&
         !sameContent(next.before, next.after);
-      return replaced ? { path: last.path, present } : { next };
+      return replaced ? { last, present } : { next };
     }
     if (next) {
       lineage.push(next.id);
       [last, present] = [next, next.after.kind !== 'absent'];
     } else if (arrivals.has(last.path)) present = false;
   }
-  return { path: last.path, present, node: nodeOf(last.after) };
+  return { last, present, node: nodeOf(last.after) };
 }

@@ -55,7 +55,7 @@ export async function previewUndo(
 ): Promise<UndoPreview> {
   const operations = await store.history(changeIds);
   const selected = withRelinks(operations, selectDeltas(operations, changeIds));
-  const walked = await walkBack(store, operations, selected);
+  const walked = await walkBack(store, vault, operations, selected);
   const pathNow = followRenamedFolders(store, vault, operations);
   for (const track of walked.filter(arrives)) {
     const oldest = track.deltas.at(-1);

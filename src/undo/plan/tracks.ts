@@ -3,11 +3,13 @@ import { folderOf, nameOf } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { bytesOf, textOf } from '../../text/file-text';
+import type { Vault } from '../../vault/vault';
 import {
   ABSENT,
   type CheckpointStore,
   type Delta,
   type FileState,
+  MAX_TEXT_BYTES,
   type Operation,
   type PathState,
   sameContent,
@@ -16,9 +18,13 @@ import {
 import { undoStates } from '../undo-state';
 import { allKept, allUndone, clashesIn, partsBetween } from './clashes';
 import { type FileLineage, traceLineage, indexOperation, isFolderDelta } from './lineage';
+import { locate } from './locate';
 
 /** The store's methods that do not change the vault. */
-export type PlanningStore = Pick<CheckpointStore, 'history' | 'snapshot' | 'find' | 'read' | 'verifyBlobs' | 'save'>;
+export type PlanningStore = Pick<
+  CheckpointStore,
+  'history' | 'snapshot' | 'find' | 'findLookalikes' | 'read' | 'verifyBlobs' | 'save'
+>;
 
 interface FileVersion {
   path: string;
@@ -43,11 +49,10 @@ export interface FileTrack {
   relinked?: boolean;
   /** A conflict over the whole file: its name, its existence, or content that cannot be merged. */
   conflict: boolean;
+  /** See `Located`. It makes a conflict, as only the user can tell. */
+  resembles?: string;
   unavailable: boolean;
 }
-
-/** Larger files are neither merged nor shown. */
-const MAX_TEXT_BYTES = 20e6;
 
 export async function readText(store: Pick<PlanningStore, 'read'>, state: PathState): Promise<string | null> {
   const bytes = state.kind === 'file' && state.hash && state.size <= MAX_TEXT_BYTES && (await store.read(state.hash));
@@ -104,6 +109,7 @@ export const newTrack = (now: FileVersion): FileTrack => ({
 /** Simulates undoing the selected file deltas, newest first. */
 export async function walkBack(
   store: PlanningStore,
+  vault: Pick<Vault, 'follow'>,
   operations: Operation[],
   selected: Set<Delta>,
 ): Promise<FileTrack[]> {
@@ -116,15 +122,16 @@ export async function walkBack(
       lineages.set(delta, traceLineage(delta, later, selected));
     }
   }
-  const places = await locate(store, lineages);
+  const places = await locate({ store, vault }, operations, lineages);
   const [trackOf, trackAt] = [new Map<Delta, FileTrack>(), new Map<string, FileTrack>()];
   for (const { newest: delta, lineage, deltas: run } of runsOf(lineages)) {
     await yieldToUi();
-    const now = places.get(delta) ?? { path: delta.path, state: ABSENT };
+    const { resembles, ...now } = places.get(delta) ?? { path: delta.path, state: ABSENT };
     const known = 'next' in lineage ? trackOf.get(lineage.next) : now.state.kind !== 'absent' && trackAt.get(now.path);
     const track = known || newTrack(now);
     // A file that was taken out of the trash is no longer a trash copy, so it stays.
     if (delta.hidden && track.undone.path !== delta.path) continue;
+    if (resembles) Object.assign(track, { resembles, conflict: true });
     if (now.state.kind !== 'absent') trackAt.set(now.path, track);
     for (const each of run) trackOf.set(each, track);
     const { undone, deltas, conflict, parts } = track;
@@ -171,25 +178,6 @@ const leadsTo = (earlier: Delta, later: Delta): boolean =>
 function netOf(newest: Delta, oldest: Delta): Delta {
   const from = oldest.from ?? oldest.path;
   return { ...newest, before: oldest.before, from: from === newest.path ? undefined : from };
-}
-
-/** Finds each file's current path. Missing ones are looked up by inode, since the user may have renamed them. */
-async function locate(store: PlanningStore, lineages: Map<Delta, FileLineage>): Promise<Map<Delta, FileVersion>> {
-  const ends = [...lineages].flatMap(([delta, lineage]) => ('next' in lineage ? [] : [{ delta, ...lineage }]));
-  const places = new Map<Delta, FileVersion>();
-  const settle = async (leads: typeof ends): Promise<void> => {
-    const snapshots = await store.snapshot(leads.map(({ path }) => path));
-    leads.forEach(({ delta, path, present }, at) => {
-      const state = snapshots[at]?.state ?? ABSENT;
-      places.set(delta, { path, state: present && state.kind !== 'folder' ? state : ABSENT });
-    });
-  };
-  await settle(ends);
-  const lost = ends.filter(({ delta, node }) => node && !delta.hidden && places.get(delta)?.state.kind === 'absent');
-  if (lost.length === 0) return places;
-  const found = await store.find(lost.map(({ node = '' }) => node));
-  await settle(lost.flatMap((end, at) => (found[at] ? [{ ...end, path: found[at], present: true }] : [])));
-  return places;
 }
 
 async function revert(store: PlanningStore, track: FileTrack, delta: Delta): Promise<void> {
