@@ -23,6 +23,13 @@ const VERSION = /(?<![\d.])\d{1,4}(?:\.\d{1,5}){2,4}/g;
 const LIST_ITEM = /^[\s>]*(?:[-*+]|\d+[.)]) /gm;
 const plain = (value: number): Quantity => ({ value, step: 1 });
 
+/** An age, or "five years later", is as good as stated by two years. Among many years, any number would be. */
+function yearsBetween(text: string): Quantity[] {
+  const years = [...new Set(text.match(/(?<![\d.,])(?:1\d|20)\d\d(?!\d)/g))].map(Number);
+  const gaps = years.length > 3 ? [] : years.flatMap((to) => years.map((from) => to - from)).filter((gap) => gap > 0);
+  return gaps.map((value) => ({ value, step: 1, unit: { measure: 'months', size: 12 } }));
+}
+
 function read(sources: readonly string[]): Given {
   const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|\[\[|\]\]|\\(?=\W)/g, '');
   const { dates, rest } = takeDates(text);
@@ -39,7 +46,7 @@ function read(sources: readonly string[]): Given {
   return {
     dates: [...certain, ...possibleDates(text)],
     written,
-    quantities: [...written, ...impliedQuantities(text), ...parts.map(plain)],
+    quantities: [...written, ...impliedQuantities(text), ...parts.map(plain), ...yearsBetween(text)],
     versions,
   };
 }

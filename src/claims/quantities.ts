@@ -61,7 +61,7 @@ const COUNTER =
   /^(?:[つ人名個件回倍円年日週割歳冊枚台本点位階章社%]|時間|種類|段階|世紀|[かヶケカヵ箇][月所国]|ドル|ページ)/;
 
 function isIdiomatic(written: string, value: number, before: string, after: string): boolean {
-  if (/\d/.test(written)) return value === 1 && /^[つ人]/.test(after);
+  if (/\d/.test(written)) return value === 1 && /^[つ人]|^\p{L}{1,8}(?:あたり|当たり|につき)/u.test(after);
   if (/^[a-z]/i.test(written)) return value <= 1 || /^(?:second|third)$/i.test(written);
   return value <= 1 || !COUNTER.test(after) || /[数何幾]$/.test(before);
 }
