@@ -63,6 +63,7 @@ const TOOL_CALLS: Intents = [
   [2, ({ dice }) => ({ tool: 'graph', input: { report: dice.pick(['duplicates', 'missing_links']) } })],
   [3, () => ({ tool: 'grep', input: { pattern: COMMON_WORD } })],
   [2, () => ({ tool: 'list', input: {} })],
+  [4, () => ({ tool: 'research', input: { question: `Where is the ${COMMON_WORD}?` } })],
   [4, ({ dice }) => ({ tool: 'history', input: dice.pick([{}, { query: 'Well' }]) })],
   [2, ({ world, dice }) => ({ tool: 'read', input: { path: dice.pick(world.paths((path) => !isVisible(path))) } })],
   [
@@ -158,6 +159,7 @@ export class Model {
       world.log(`the API answers ${status}`);
       return fake.httpError(status);
     }
+    if (request.system.startsWith('You research')) return this.research(request);
     if (!task) return 'Done.';
     const { dice, chat } = task;
     const calls = task.rounds-- > 0 ? this.someCalls(dice, chat) : [];
@@ -170,6 +172,12 @@ export class Model {
       fake.text('Well, ', ...(dice.chance(0.25) ? [this.pause(request)] : []), calls.map(({ word }) => word).join(' ')),
       calls.map(({ tool, input, word }) => fake.toolUse(tool, input, `toolu_${word}`)),
     ];
+  }
+
+  /** A sub-run, which takes its time over its findings. */
+  private research(request: fake.ReceivedRequest): fake.Script {
+    if (request.toolResults.length > 0) return fake.text('Found ', this.pause(request), 'it.');
+    return [fake.toolUse('grep', { pattern: COMMON_WORD }), fake.toolUse('list', {})];
   }
 
   private pause(request: fake.ReceivedRequest): ReturnType<typeof fake.hold> {

@@ -8,6 +8,22 @@ const paragraphs = (label: string) => Array.from({ length: 40 }, (_, n) => `${la
 const position = () =>
   thread().evaluate((el) => ({ top: el.scrollTop, below: el.scrollHeight - el.scrollTop - el.clientHeight }));
 
+test('a sub-run is a chip that opens to its steps as they come, and to its cost', async () => {
+  const gate = hold();
+  pane.api.reply(toolUse('research', { question: 'Which letter does each note name?' }));
+  pane.api.reply(read('a.md'), read('b.md'));
+  pane.api.reply(text('One names alpha ', gate, '[[a.md#L1]].'));
+  pane.api.reply('Alpha [[a.md#L1]].');
+  await send('Look widely');
+  await button('Researching').click();
+  await button('Read 2 files').waitFor();
+  await thread().getByText('One names alpha').waitFor();
+  gate.release();
+  await pane.idle();
+  await button('Researched').waitFor();
+  expect(await thread().locator('.csl-chip-body .csl-chip-note').last().innerText()).toContain('$');
+});
+
 test('reasoning counts its seconds, reads fold into one chip, and an idle pane animates nothing', async () => {
   const gate = hold();
   pane.api.reply(thinking('Look at both.', gate), read('a.md'), read('b.md'));
