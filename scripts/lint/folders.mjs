@@ -28,6 +28,8 @@ export const FOLDERS = checkedOrder({
     tasks: 'markdown vault tools files',
     planted: 'diff vault privacy undo permissions files',
     web: 'markdown network media vault undo permissions tools',
+    'move-text': 'diff markdown vault permissions tools files web',
+    workspace: 'markdown vault privacy undo permissions tools files planted',
     learnings: 'markdown vault permissions tools files planted',
     search: 'markdown network media settings vault privacy tools files planted learnings',
     skills: 'i18n markdown settings vault tools planted',
@@ -40,7 +42,7 @@ export const FOLDERS = checkedOrder({
       chat`,
     ui: `i18n diff markdown media model settings vault privacy undo permissions tools planted search skills shell mcp
       screen chat history tasks`,
-    plugin: `i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
+    plugin: `move-text workspace i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
       shell mcp screen chat history agent ui query tasks`,
     'main.ts': 'i18n ui plugin',
   }),

@@ -38,6 +38,22 @@ export const anchorsIn = (text: string): Set<string> =>
     ...proseLinesOf(text).flatMap((line) => (blockIdOf(line) ? anchorKey(`^${blockIdOf(line)}`) : [])),
   ]);
 
+/** The line that each part of a subpath leads to, or -1. A heading is looked for under the one before it. */
+export function linesAlong(text: string, parts: readonly string[]): number[] {
+  const headings = headingsIn(text);
+  let above = { line: -1, level: 0 };
+  return parts.map((part) => {
+    const key = anchorKey(part);
+    if (key.startsWith('^'))
+      return proseLinesOf(text).findIndex((line) => blockIdOf(line)?.toLowerCase() === key.slice(1));
+    const found = headings.find(
+      (each) => each.line > above.line && each.level > above.level && anchorKey(each.text) === key,
+    );
+    above = found ?? above;
+    return found?.line ?? -1;
+  });
+}
+
 /** `name` may have its marks, or be a path such as `Setup#Linux`. Throws a message for the model unless one fits. */
 function findHeading(headings: Heading[], name: string): Heading {
   const named = (wanted: string): Heading[] => headings.filter(({ text }) => anchorKey(text) === anchorKey(wanted));

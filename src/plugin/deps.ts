@@ -5,6 +5,7 @@ import type { Meaning } from '../search/meaning/meaning';
 import type { Search } from '../search/search';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { createCheckpoints } from '../undo/create-checkpoints';
+import type { Workspace } from '../workspace/workspace';
 import type { System } from './system';
 
 /** The services that do I/O, created once for the plugin. */
@@ -16,4 +17,5 @@ export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'describeVault
   planted: Planted;
   settings: ObsidianSettings;
   system: System;
+  workspace: Workspace;
 }

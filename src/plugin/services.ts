@@ -12,11 +12,13 @@ import { createMeaning } from '../search/meaning/obsidian/create';
 import { createSearch } from '../search/obsidian/service';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { UserPrompts } from '../skills/obsidian/user-prompts';
+import { placeIn } from '../ui/markdown/open';
 import type { Services } from '../ui/services';
 import type { Checkpoints } from '../undo/checkpoints';
 import { createCheckpoints } from '../undo/create-checkpoints';
 import { watchTyping } from '../undo/obsidian/watch-typing';
 import { VaultMap } from '../vault-map/obsidian/vault-map';
+import { createWorkspace } from '../workspace/obsidian/workspace';
 import type { PluginDeps } from './deps';
 import { createSystem } from './node/system';
 import type { System } from './system';
@@ -61,7 +63,8 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     onError: reportCheckpoints,
   });
   const mcp = new TrustedServers({ settings, system, vault });
-  return { checkpoints, search, meaning, mcp, media, connect: connectTo, planted, settings, system, vault };
+  const workspace = createWorkspace(plugin, placeIn);
+  return { checkpoints, search, meaning, mcp, media, connect: connectTo, planted, settings, system, vault, workspace };
 }
 
 async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void> {

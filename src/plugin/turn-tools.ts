@@ -9,6 +9,7 @@ import { historyTool } from '../history/tool';
 import { pillText, screenActionText } from '../i18n/screen';
 import { learnTool } from '../learnings/tool';
 import { mcpTools } from '../mcp/tools';
+import { moveTextTools } from '../move-text/tools';
 import { queryTool, withBaseResults } from '../query/tool';
 import { computerTool } from '../screen/tool';
 import { graphTool } from '../search/tools/graph';
@@ -21,6 +22,8 @@ import { declared } from '../tools/on-demand';
 import { type Tool } from '../tools/tool';
 import { FetchedPages } from '../web/pages';
 import { fetchTool } from '../web/tool';
+import { openTool } from '../workspace/open';
+import { paletteTool } from '../workspace/palette';
 import type { PluginDeps } from './deps';
 
 async function shellTools(deps: PluginDeps): Promise<Tool[]> {
@@ -44,6 +47,9 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts, chats: 
     ...fileTools(deps).map((tool) => (tool.name === 'read' ? withBaseResults(vault, tool) : tool)),
     queryTool(vault),
     plansEdits(vault, completeTaskTool),
+    ...moveTextTools(vault, pages),
+    openTool(deps),
+    paletteTool(deps),
     fetch,
     historyTool({ ...deps, chats }),
     researchTool,

@@ -6,7 +6,7 @@ import { mapConcurrently } from '../platform/map-concurrently';
 import { bytesOf, sameBytes, textOf } from '../text/file-text';
 import { isSealed } from '../vault/place';
 import { StaleFileError, type Vault } from '../vault/vault';
-import { literal, ownEdits, replanned, type Step } from './step';
+import { literal, ownEdits, relinked, replanned, type Step } from './step';
 import { carried, untouchedPart } from './text-changes';
 
 export interface Refreshed {
@@ -42,7 +42,7 @@ export async function refreshed(vault: Vault, step: Step): Promise<Refreshed> {
   const own = ownEdits(step.prepared);
   if (step.original.indivisible) {
     await assertUnchanged(vault, own);
-    return { ready: step, touched: [], changed: [] };
+    return { ready: await relinked(vault, step), touched: [], changed: [] };
   }
   const writes = own.filter((edit) => edit.kind === 'write').filter(({ before }) => before);
   // After a move or an earlier write of the same call, the disk does not tell. Applying it checks that too.

@@ -6,7 +6,7 @@ import { yieldToUi } from '../platform/yield-to-ui';
 import { bytesOf, sameBytes, textOf } from '../text/file-text';
 import type { Vault } from '../vault/vault';
 import { firstBytes, lastBytes, type NetFile, NetFiles } from './net-files';
-import { checkedWrite, literal, ownEdits, replanned, type Step } from './step';
+import { checkedWrite, literal, ownEdits, relinked, replanned, type Step } from './step';
 import { carried } from './text-changes';
 
 /** By the ids of files. */
@@ -80,8 +80,13 @@ class Replay {
     }
     this.differs ||= fates.size > 0;
     let step = kept.size > 0 ? proposed : null;
-    if (step?.original.indivisible) step = own.every((edit) => kept.get(edit) === edit) ? step : null;
-    else if (step && this.differs) step = await replanned(this.state, step, [...kept.values()]).catch(() => null);
+    if (step?.original.indivisible && own.some((edit) => kept.get(edit) !== edit)) step = null;
+    if (step && this.differs) {
+      const again = step.original.indivisible
+        ? relinked(this.state, step)
+        : replanned(this.state, step, [...kept.values()]);
+      step = await again.catch(() => null);
+    }
     if (!step || this.isRefused(step)) {
       for (const edit of kept.keys()) record(edit, 'blocked');
       this.differs = true;

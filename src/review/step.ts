@@ -32,7 +32,7 @@ export const ownEdits = ({ edits = [] }: Prepared): FileEdit[] => edits.filter((
 export const literal = (path: string): string => (isAbsolute(path) ? path : asVaultPath(path));
 
 export async function stepOf(vault: Vault, callId: string, context: CallContext, original: Prepared): Promise<Step> {
-  const prepared = await withHeadingLinks(vault, original, context.signal);
+  const prepared = original.indivisible ? original : await withHeadingLinks(vault, original, context.signal);
   return { callId, context, original, prepared, keepsHeadings: prepared === original };
 }
 
@@ -72,6 +72,12 @@ async function partsFor(vault: Vault, { original, context }: Step, run: FileEdit
   const paths = run.filter((edit) => edit.kind === 'delete').map(({ path }) => literal(path));
   return mapYielding(paths, (path) => deleteTool(vault).prepare({ path }, context));
 }
+
+/** An indivisible step, with the link rewrites that it needs in that state of the vault. */
+export const relinked = async (vault: Vault, step: Step): Promise<Step> => ({
+  ...step,
+  prepared: (await step.original.indivisible?.relinked(vault)) ?? step.prepared,
+});
 
 /** The step with `edits` in place of its own, its effects and link rewrites being those of the new edits. */
 export async function replanned(vault: Vault, step: Step, edits: readonly FileEdit[]): Promise<Step> {

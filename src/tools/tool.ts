@@ -25,6 +25,13 @@ export type ToolName =
   | 'move'
   | 'delete'
   | 'set_properties'
+  | 'append'
+  | 'create'
+  | 'extract'
+  | 'merge'
+  | 'clip'
+  | 'open'
+  | 'palette'
   | 'learn'
   | 'propose_plan'
   | 'update_checklist'
@@ -113,8 +120,8 @@ export interface Prepared {
   unmended?: string[];
   /** What its output will say that the model has seen, for the later calls of the reply. */
   saw?: FileSeen[];
-  /** Its edits move text between files, so they are made as planned or not at all. */
-  indivisible?: true;
+  /** Its edits move text between files, so they are made as planned or not at all. Only its link rewrites can differ. */
+  indivisible?: { relinked(vault: Vault): Promise<Prepared> };
   /** Set when `run` hands control to another process: the gate scans the vault before and after. */
   scan?: ChangeTargets;
   /** `run` writes to the chat's log, so the turn may not end before it does. */

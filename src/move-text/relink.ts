@@ -1,0 +1,141 @@
+/** Keeps links leading to the same text when part of a note, or all of it, goes into another. */
+import type { FileEdit } from '../diff/changes';
+import { shortList } from '../files/access';
+import { planRewrite } from '../files/link-sources';
+import { anchorKey } from '../markdown/anchors';
+import { headingSubpath } from '../markdown/blocks';
+import { rewriteLinks } from '../markdown/link-rewrites';
+import { LinkSpelling } from '../markdown/link-spelling';
+import { linkKey } from '../markdown/link-syntax';
+import { linesAlong } from '../markdown/sections';
+import { asObsidianSpells, folderOf } from '../paths';
+import type { Effect } from '../permissions/effects';
+import { yieldToUi } from '../platform/yield-to-ui';
+import { decodeText, textOf } from '../text/file-text';
+import type { Span } from '../text/span';
+import { textOutput, type Prepared } from '../tools/tool';
+import type { Vault } from '../vault/vault';
+
+/** Paths are as Obsidian spells them. */
+export interface TextMove {
+  from: string;
+  to: string;
+  /** The text of `from` before the move. */
+  text: string;
+  /** The lines that go. Without it, the whole note does and is deleted. */
+  span?: Span;
+  /** The headings that are renamed on the way, by `anchorKey`. */
+  renamed: ReadonlyMap<string, string>;
+}
+
+export class Relinker {
+  private readonly spelling: LinkSpelling;
+  private readonly isNew: boolean;
+  private readonly subpaths = new Map<string, string | null>();
+
+  constructor(
+    private readonly vault: Vault,
+    private readonly move: TextMove,
+  ) {
+    const targets = vault.links.targets().filter((path) => move.span ?? path !== move.from);
+    this.isNew = !targets.includes(move.to);
+    this.spelling = new LinkSpelling(this.isNew ? [...targets, move.to] : targets, (path) => path);
+  }
+
+  /** What to write in `source` to link to the note that gets the text. */
+  linkFrom(source: string): string {
+    const { to } = this.move;
+    return this.spell('', { from: source, to: source }, { from: to, to });
+  }
+
+  /** A text that stood in the file `source`, for standing in `destination`. */
+  rewrite(text: string, source: string, destination = source, codeLines?: Span[]): string {
+    const { from, to } = this.move;
+    const targetOf = (written: string): string | null =>
+      written === '' ? source : this.vault.links.resolve(written, source);
+    const moved = (target: string | null, subpath: string): string | null =>
+      target === from ? this.movedSubpath(subpath) : null;
+
+    const link = (written: string, subpath: string): string => {
+      const target = targetOf(written);
+      if (target === null || (written === '' && subpath === '')) return written;
+      const now = moved(target, subpath) === null ? target : to;
+      if (now === destination && subpath !== '' && (written === '' || now !== target)) return '';
+      // A new note could capture the links to another of its name.
+      const isAtRisk = folderOf(source) !== folderOf(destination) || (this.isNew && linkKey(written) === linkKey(to));
+      if (now === target && written !== '' && !isAtRisk) return written;
+      return this.spell(written, { from: source, to: destination }, { from: target, to: now });
+    };
+    const file = (path: string, subpath: string): string =>
+      moved(asObsidianSpells(path), subpath) === null ? path : to;
+    const subpath = (anchor: string, written: string): string =>
+      moved(asObsidianSpells(written) === from ? from : targetOf(written), anchor) ?? anchor;
+    return rewriteLinks(source, text, { bySubpath: { link, file }, subpath }, codeLines);
+  }
+
+  private spell(...link: Parameters<LinkSpelling['spell']>): string {
+    const spelled = this.spelling.spell(...link);
+    if (spelled === null) throw new Error('No link could lead to one of these notes, as its name holds # or |.');
+    return spelled;
+  }
+
+  /** A subpath of the old note as one of the new. Null if what it leads to stays. */
+  private movedSubpath(subpath: string): string | null {
+    const { text, span, renamed } = this.move;
+    const known = this.subpaths.get(subpath);
+    if (known !== undefined) return known;
+    const parts = subpath.split('#').filter(Boolean);
+    const lines = span ? linesAlong(text, parts) : [];
+    const goes = (at: number): boolean => !span || ((lines[at] ?? -1) >= span[0] && (lines[at] ?? -1) < span[1]);
+    const spelled = (part: string): string => {
+      const heading = renamed.get(anchorKey(part));
+      return heading ? headingSubpath(heading) : `#${part}`;
+    };
+    const now = goes(parts.length - 1) ? parts.flatMap((part, at) => (goes(at) ? spelled(part) : [])).join('') : null;
+    this.subpaths.set(subpath, now);
+    return now;
+  }
+}
+
+/** A call that moves text: its edits to the two notes, and what the model is told of them. */
+export interface OwnPart {
+  summary: string;
+  effects: Effect[];
+  edits: FileEdit[];
+  result: string;
+}
+
+/** Adds the rewrites of all other files. They are planned anew whenever the vault may have changed. */
+export async function withRelinks(vault: Vault, move: TextMove, own: OwnPart, signal: AbortSignal): Promise<Prepared> {
+  const relinker = new Relinker(vault, move);
+  const ends = [move.from, move.to];
+  const [edits, effects] = [[...own.edits], [...own.effects]];
+  const [updated, unmended, broken]: [string[], string[], string[]] = [[], [], []];
+  for (const source of await vault.links.sources(ends, signal)) {
+    const { path, place, bytes, codeLines } = source;
+    if (ends.includes(path)) continue;
+    await yieldToUi();
+    const before = textOf(bytes) ?? decodeText(bytes);
+    const after = relinker.rewrite(before, path, path, codeLines);
+    if (after === before) continue;
+    const planned = await planRewrite(vault, source, place.path, after);
+    if (planned) edits.push(planned.edit);
+    else unmended.push(path);
+    if (planned?.effect) effects.push(planned.effect);
+    if (place.zone !== 'private') (planned ? updated : broken).push(path);
+  }
+  const text = [
+    own.result,
+    updated.length > 0 && `Rewrote the links to it in:\n${shortList(updated)}`,
+    broken.length > 0 && `Tell the user that the links to it in these could not be rewritten:\n${shortList(broken)}`,
+  ].filter(Boolean);
+  return {
+    summary: own.summary,
+    effects,
+    // A note is deleted last, so that a failure on the way leaves its text.
+    edits: edits.toSorted((a, b) => Number(a.kind === 'delete') - Number(b.kind === 'delete')),
+    unmended,
+    indivisible: { relinked: (now) => withRelinks(now, move, own, signal) },
+    run: () => Promise.resolve(textOutput(text.join('\n'), { sources: move.span ? ends : [move.to] })),
+  };
+}

@@ -1,0 +1,77 @@
+import type { App, Plugin, TFile, WorkspaceLeaf } from 'obsidian';
+import type { Location } from '../../tools/sources';
+import type { PaletteCommand, Workspace } from '../workspace';
+
+/** Obsidian does not say when a command has finished, so it counts as done once nothing has changed for this long. */
+const QUIET_MS = 500;
+const LONGEST_MS = 10_000;
+
+/** Not in the documented API, which has no way to run a command. */
+interface Commands {
+  commands?: Record<string, PaletteCommand>;
+  executeCommandById?(id: string): boolean;
+}
+
+function untilQuiet({ vault, workspace }: App, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const deadline = Date.now() + LONGEST_MS;
+    let timer = 0;
+    const wait = (): void => {
+      window.clearTimeout(timer);
+      timer = window.setTimeout(finish, Math.min(QUIET_MS, deadline - Date.now()));
+    };
+    const files = [
+      vault.on('create', wait),
+      vault.on('modify', wait),
+      vault.on('delete', wait),
+      vault.on('rename', wait),
+    ];
+    const editors = workspace.on('editor-change', wait);
+    function finish(): void {
+      window.clearTimeout(timer);
+      for (const listener of files) vault.offref(listener);
+      workspace.offref(editors);
+      signal.removeEventListener('abort', finish);
+      resolve();
+    }
+    signal.addEventListener('abort', finish);
+    wait();
+  });
+}
+
+/** `placeIn` gives the state that scrolls a view to a location. */
+export function createWorkspace(
+  { app, manifest }: Plugin,
+  placeIn: (app: App, file: TFile, location: Location) => Promise<Record<string, unknown>>,
+): Workspace {
+  const { workspace } = app;
+  const palette = (app as { commands?: Commands }).commands;
+  return {
+    activePath: () => workspace.getActiveFile()?.path,
+    async show(location) {
+      const file = app.vault.getFileByPath(location.path);
+      if (!file) return false;
+      const eState = await placeIn(app, file, location);
+      const showing: WorkspaceLeaf[] = [];
+      workspace.iterateAllLeaves((leaf) => {
+        const { type, state } = leaf.getViewState();
+        // Backlinks and the outline name a file too.
+        if (state?.file === file.path && /^(markdown|canvas|bases|pdf|image)$/.test(type)) showing.push(leaf);
+      });
+      // A tab of its own, so that the note which the user is reading stays open.
+      const leaf = showing[0] ?? workspace.getLeaf('tab');
+      await leaf.openFile(file, { active: false, eState });
+      workspace.setActiveLeaf(leaf, { focus: false });
+      return true;
+    },
+    commands: () =>
+      Object.values(palette?.commands ?? {}).flatMap(({ id, name }) =>
+        id.startsWith(`${manifest.id}:`) ? [] : { id, name },
+      ),
+    async run(id, signal) {
+      if (!palette?.executeCommandById?.(id)) return false;
+      await untilQuiet(app, signal);
+      return true;
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import * as z from 'zod/mini';
+import { locateAgain, maskIfSealed, needsConsent, notFound, refusedCall } from '../files/access';
+import { splitTarget } from '../markdown/link-syntax';
+import { linesAlong } from '../markdown/sections';
+import { asObsidianSpells, extensionOf } from '../paths';
+import type { Planted } from '../planted/planted';
+import { decodeText } from '../text/file-text';
+import { defineTool, described } from '../tools/define';
+import type { Location } from '../tools/sources';
+import { textOutput, type Tool } from '../tools/tool';
+import { isSealed, type Place } from '../vault/place';
+import type { Vault } from '../vault/vault';
+import type { Workspace } from './workspace';
+
+export interface OpenDeps {
+  planted: Pick<Planted, 'among'>;
+  vault: Vault;
+  workspace: Workspace;
+}
+
+export async function assertOpenable({ vault, planted }: OpenDeps, place: Place): Promise<void> {
+  if (needsConsent(place)) throw new Error('Obsidian opens only the files that it shows in the vault.');
+  if (place.kind === 'absent') throw await notFound(vault, place);
+  if (place.kind === 'folder') throw new Error(`${place.path || 'That'} is a folder. Name a file.`);
+  // Opening a note runs its code and loads its embeds.
+  if ((await planted.among([place.path])).length > 0)
+    throw new Error(`${place.path} holds something that the user has yet to accept above the composer.`);
+}
+
+async function locationOf(vault: Vault, { path }: Place, subpath: string): Promise<Location> {
+  const [, first, last = first] = /^#L(\d+)(?:-L?(\d+))?$/.exec(subpath) ?? [];
+  if (first) return { path: asObsidianSpells(path), lines: [Number(first), Number(last)] };
+  const parts = extensionOf(path) === 'md' ? subpath.split('#').filter(Boolean) : [];
+  if (parts.length > 0 && linesAlong(decodeText(await vault.read(path)), parts).includes(-1))
+    throw new Error('The note has no such heading or block.');
+  return { path: asObsidianSpells(path), ...(subpath && { subpath }) };
+}
+
+export const openTool = (deps: OpenDeps): Tool =>
+  defineTool({
+    name: 'open',
+    onDemand: 'Shows the user a file or passage, when they ask: "a.md", "a.md#Heading", "a.md#L3-L9".',
+    description: 'Shows the user a file in a tab, at a heading, block, page or lines. You are not given its text.',
+    input: z.object({ path: described(z.string().check(z.minLength(1)), 'As in a citation, without brackets.') }),
+    async prepare({ path: target }) {
+      const { vault, workspace } = deps;
+      const { path: asked, subpath } = splitTarget(target);
+      const place = maskIfSealed(await vault.locate(asked), asked);
+      if (isSealed(place)) return refusedCall(target, [{ kind: 'read', place }]);
+      await assertOpenable(deps, place);
+      return {
+        summary: place.path + subpath,
+        effects: [{ kind: 'read', place }],
+        async run() {
+          const location = await locationOf(vault, await locateAgain(vault, asked, place), subpath);
+          if (!(await workspace.show(location))) throw new Error('Obsidian does not list that file.');
+          return textOutput(`Opened ${place.path}.`);
+        },
+      };
+    },
+  });

@@ -1,0 +1,78 @@
+import { deny, once, openAgent } from '../support/agent';
+import { toolUse } from '../support/fake-api';
+
+async function open(files: Record<string, string>) {
+  const agent = await openAgent(files);
+  await agent.indexed();
+  agent.api.always(() => 'Done.');
+  agent.chat.setMode('full-access');
+  const { commands, workspace } = agent.app;
+  commands.addCommand({
+    id: 'stamp:add',
+    name: 'Stamp: Add a stamp',
+    editorCallback: (editor) => editor.replaceRange('stamped ', { line: 0, ch: 0 }),
+  });
+  return Object.assign(agent, {
+    active: () => workspace.getActiveFile()?.path,
+    async call(tool: string, input: object, ...answers: any[]) {
+      agent.api.reply(toolUse(tool, input));
+      const turn = await agent.run('Go', ...answers);
+      return { ...turn, result: agent.api.lastToolResults()[0].text };
+    },
+  });
+}
+
+const SECRET = '---\nprivate: true\n---\nsecret\n';
+
+test('opens a note in a tab of its own, once, and never a private or missing one', async () => {
+  const agent = await open({ 'a.md': 'one\n', 'b.md': '# Two\n', 'p.md': SECRET });
+  agent.chat.setMode('plan');
+  for (const path of ['a.md', 'b.md#two', 'a.md#L1-L1']) await agent.call('open', { path });
+  expect([agent.active(), agent.app.workspace.getLeavesOfType('markdown').length]).toEqual(['a.md', 2]);
+  expect((await agent.call('open', { path: 'b.md#Three' })).result).toContain('no such heading');
+  expect((await agent.call('open', { path: 'p.md' })).result).toContain('Refused');
+  expect((await agent.call('open', { path: 'c.md' })).result).toContain('does not exist');
+  expect([agent.active(), agent.exists('c.md')]).toEqual(['a.md', false]);
+});
+
+test('a command asks even in Full access, runs on the file that its card named, and is undone', async () => {
+  const agent = await open({ 'a.md': 'one\n', 'b.md': 'two\n' });
+  const command = 'stamp:add';
+  expect((await agent.call('palette', { command: 'stamp' })).result).toContain('stamp:add\tStamp: Add a stamp');
+  expect((await agent.call('palette', { command }, once)).result).toContain('does not offer');
+  await agent.call('open', { path: 'a.md' });
+  expect((await agent.call('palette', { command }, deny)).changes).toEqual([]);
+
+  const switching = async () => (
+    await agent.app.workspace.getLeaf().openFile(agent.app.vault.getFileByPath('b.md')),
+    once
+  );
+  const { cards, changes } = await agent.call('palette', { command }, switching);
+  expect(cards).toMatchObject([{ card: { kind: 'palette', id: command, path: 'a.md' }, always: undefined }]);
+  expect(['a.md', 'b.md'].map(agent.text)).toEqual(['stamped one\n', 'two\n']);
+  expect(changes.map(({ path, uncertain }) => [path, !!uncertain])).toEqual([['a.md', false]]);
+  await agent.chat.undo(await agent.services.checkpoints.planUndo(changes.map(({ id }) => id)), {});
+  expect(agent.text('a.md')).toBe('one\n');
+
+  agent.chat.setMode('plan');
+  expect((await agent.call('palette', { command })).result).toContain('Plan mode');
+});
+
+test('runs none of our own commands, and lets no private text or name through a command', async () => {
+  const agent = await open({ 'a.md': 'one\n', 'Salary.md': SECRET });
+  const { commands, vault, workspace } = agent.app;
+  const ours = jest.fn();
+  commands.addCommand({ id: 'consilience:allow', name: 'Consilience: Allow', callback: ours });
+  commands.addCommand({ id: 'insert:Salary.md', name: 'Insert Salary', callback() {} });
+  commands.addCommand({ id: 'copy:all', name: 'Copy', callback: () => vault.create('copy.md', 'secret') });
+  expect((await agent.call('palette', { command: 'consilience:allow' })).result).toContain('cannot be run');
+  expect(ours).not.toHaveBeenCalled();
+  expect((await agent.call('palette', { command: '' })).result).toContain('copy:all');
+
+  await agent.call('palette', { command: 'copy:all' }, once);
+  expect(agent.text('copy.md')).toBe('secret');
+  expect((await agent.call('read', { path: 'copy.md' })).result).toContain('Refused');
+  await workspace.getLeaf().openFile(vault.getFileByPath('Salary.md'));
+  expect((await agent.call('palette', { command: 'stamp:add' })).result).toContain('Refused');
+  expect(agent.sent()).not.toMatch(/Salary|secret/);
+});
