@@ -76,6 +76,21 @@ const withoutUnused: Plugin = {
 };
 
 /**
+ * The merge view widens each change to the nearest characters that are no letters, which in Japanese is most of a
+ * clause. It has no option for that, and the changes that we give it are whole words already.
+ */
+const mergeViewForJapanese: Plugin = {
+  name: 'merge-view-for-japanese',
+  setup(bundler) {
+    const letter = String.raw`[\\p{Alphabetic}\\p{Number}]`;
+    const notJapanese = String.raw`(?![\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}])`;
+    bundler.onLoad({ filter: /@codemirror.merge.dist.index\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(letter, notJapanese + letter),
+    }));
+  },
+};
+
+/**
  * Parsing is nearly all of our load time. When esbuild minifies as it bundles, it wraps each module that is loaded
  * later in an arrow function, and V8 parses those in full. Unminified, the wrapper is a method named after the module's
  * path, which V8 only skims. So the bundle is minified afterwards, less those names.
@@ -121,7 +136,13 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
   const bundle = await build({
     ...common,
     entryPoints: [entry],
-    plugins: [workersAsText, assembledAsBytes, withoutUnused, ...(system ? [replaceSystem(system)] : [])],
+    plugins: [
+      workersAsText,
+      assembledAsBytes,
+      withoutUnused,
+      mergeViewForJapanese,
+      ...(system ? [replaceSystem(system)] : []),
+    ],
     nodePaths: [join(projectRoot, 'node_modules')],
     minify: false,
     minifySyntax: minify,
