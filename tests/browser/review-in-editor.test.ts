@@ -4,7 +4,7 @@ import { edit, eventually, sharedPane } from './shared-pane';
 const note = (a: string, b: string, c: string) =>
   `# Launch\n\nWe open the shop on ${a}, if the roaster has come.\n\nKept.\n\n会議は${b}です。\n\nKept too.\n\nA bag costs ${c} euros.\n`;
 const BEFORE = note('Monday', '月曜', '12');
-const NAMES = ['keys', 'ticks', 'Deny', 'Stop', 'one', 'two', 'command'];
+const NAMES = ['keys', 'ticks', 'Deny', 'Stop', 'one', 'two', 'command', 'linking', 'target', 'staying', 'words'];
 const card = (id: string, x: number, rest: object) => ({ id, x, y: x / 5, width: 260, height: 120, ...rest });
 const CANVAS = {
   nodes: [
@@ -85,6 +85,28 @@ test.each(['Deny', 'Stop'])('after %s the rewording is offered back, also after 
   await button('Discard rewording').click();
   await tab().waitFor({ state: 'detached' });
   expect(disk(`${end}.md`)).toBe(BEFORE);
+});
+
+test('a rewording counts as applied when a move rewrote its link, or when its own move was left out', async () => {
+  await review(polish('linking.md'), toolUse('move', { from: 'target.md', to: 'moved.md' }));
+  await pane.page.keyboard.type('See [[target#Launch|it]]. ');
+  await finish(() => button('Apply all 2 files').click());
+  expect(disk('linking.md')).toContain('See [[moved#Launch|it]]. We open');
+  await tab().waitFor({ state: 'detached' });
+
+  await review(polish('staying.md'), toolUse('move', { from: 'staying.md', to: 'gone.md' }));
+  await pane.page.keyboard.type('Mine. ');
+  await pane.card().getByRole('checkbox', { name: 'Move it' }).click();
+  await finish(() => button('Apply').click());
+  expect(disk('staying.md')).toContain('Mine. We open');
+  await tab().waitFor({ state: 'detached' });
+  expect(await pane.page.locator('.csl-rewording').count()).toBe(0);
+});
+
+test('only the words that differ are marked, in Japanese too', async () => {
+  await review(polish('words.md'));
+  expect(await tab().locator('.cm-changedText').allTextContents()).toEqual(['Friday', '金曜', '14']);
+  await finish(() => button('Deny').click());
 });
 
 test('each file of a card is reviewed in the same tab', async () => {

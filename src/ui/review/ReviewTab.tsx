@@ -16,7 +16,7 @@ import type { Services } from '../services';
 import { FileReview } from './file-review';
 import { KEYS } from './merge-editor';
 import type { ReviewSource } from './open-review';
-import { Rewordings, typedLines } from './rewordings';
+import { Rewordings, typedIn } from './rewordings';
 import { filesWithText } from './waiting-card';
 
 const keyName = (key: string): string =>
@@ -52,13 +52,13 @@ function ReviewTab({ source, close }: { source: ReviewSource; close: () => void 
   useLayoutEffect(() => {
     const texts = file && question?.review?.texts(file.id);
     if (!texts || !parent.current) return;
-    const rewording = { chatId, questionId, fileId: file.id, path: file.path };
+    const rewording = { chatId, questionId, fileId: file.id, path: file.path, from: file.from };
     const opened = (shown.current = new FileReview({
       parent: parent.current,
       file,
       texts,
       review: () => waiting()?.question?.review,
-      onEdited: (edited) => rewordings.keep({ ...rewording, lines: typedLines(edited) }),
+      onEdited: (edited) => rewordings.keep({ ...rewording, ...typedIn(edited) }),
       onCount: setCount,
     }));
     if (!parent.current.parentElement?.matches(':focus-within')) opened.editor.focus();

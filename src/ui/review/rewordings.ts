@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
 import { asInEditor } from '../../diff/passages';
+import { applySplices } from '../../diff/splice';
+import { allLinksIn } from '../../markdown/link-syntax';
 import { asObsidianSpells } from '../../paths';
 import type { ReviewTexts } from '../../permissions/review';
 import { Listeners } from '../../platform/listeners';
@@ -13,17 +15,34 @@ const rewording = z.object({
   questionId: z.string(),
   fileId: z.string(),
   path: z.string(),
+  /** Where the file stays if its move is not made. */
+  from: z.optional(z.string()),
   lines: z.array(z.string()),
+  /** Some line differs from the file's only in where its links lead. */
+  retargets: z.optional(z.boolean()),
   /** Its card has gone, and the file lacks these lines. */
   unapplied: z.optional(z.boolean()),
 });
 
 export type Rewording = z.infer<typeof rewording>;
 
+const withoutTargets = (line: string): string =>
+  applySplices(
+    line,
+    allLinksIn(line).map(({ start, subpath }) => ({ start, end: subpath.end, text: '' })),
+  );
+
+/** A move or a renamed heading on the same card rewrites the targets of links, also in what the user typed. */
+function hasButForTargets(text: string, line: string): boolean {
+  const bare = withoutTargets(line);
+  return bare !== line && text.split('\n').some((other) => withoutTargets(other) === bare);
+}
+
 /** The lines that are the user's own work. */
-export function typedLines({ before, proposed, accepted }: ReviewTexts): string[] {
+export function typedIn({ before, proposed, accepted }: ReviewTexts): Pick<Rewording, 'lines' | 'retargets'> {
   const given = new Set([...before.split('\n'), ...proposed.split('\n')]);
-  return accepted.split('\n').filter((line) => line.trim() !== '' && !given.has(line));
+  const lines = accepted.split('\n').filter((line) => line.trim() !== '' && !given.has(line));
+  return { lines, retargets: lines.some((line) => hasButForTargets(before, line)) };
 }
 
 /**
@@ -71,8 +90,11 @@ export class Rewordings {
   private async check(): Promise<void> {
     const { vault } = this.services.app;
     for (const one of this.all.filter((each) => !this.isPending(each))) {
-      const text = asInEditor(await vault.adapter.read(asObsidianSpells(one.path)).catch(() => ''));
-      const lines = one.lines.filter((line) => !text.includes(line));
+      const read = (path: string): Promise<string> => vault.adapter.read(asObsidianSpells(path)).catch(() => '');
+      const text = (await Promise.all([one.path, one.from ?? []].flat().map(read))).map(asInEditor).join('\n');
+      const lines = one.lines.filter(
+        (line) => !text.includes(line) && (one.retargets || !hasButForTargets(text, line)),
+      );
       if (this.all.includes(one) && (!one.unapplied || lines.length < one.lines.length))
         this.keep({ ...one, lines, unapplied: true });
     }
