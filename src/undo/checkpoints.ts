@@ -159,7 +159,7 @@ export interface Checkpoints {
   busyChat(): Promise<string | null>;
   /**
    * Takes back one of a change's `passageReverts`, as an undo of its own. Null, with nothing touched, where later edits
-   * overlap the passage or its versions are gone.
+   * overlap the passage or its versions are gone. A new file is one passage, and is removed.
    */
   revertPassage(chatId: string, changeId: string, index: number): Promise<Restored[] | null>;
   /** How many notes the agent added this address to, minus those it removed it from. The count never expires. */

@@ -5,12 +5,32 @@ import { messageOf } from '../platform/errors';
 import { toChanges } from './describe';
 import { allUndone, clashesIn } from './plan/clashes';
 import { planDeltas } from './plan/decide';
-import { previewUndo } from './plan/preview';
-import { newTrack, readText, withText } from './plan/tracks';
+import { isNoOp, previewUndo } from './plan/preview';
+import { type FileTrack, newTrack, type PlanningStore, readText, withText } from './plan/tracks';
 import { endOperation, newId } from './recover';
 import { restore, type UndoDeps } from './restore';
-import type { UndoIntent } from './store';
+import type { Delta, UndoIntent } from './store';
 import type { Restored } from './undo-state';
+
+/** Null where later edits overlap the passage. */
+async function withoutPassage(
+  store: PlanningStore,
+  { now }: FileTrack,
+  delta: Delta,
+  index: number,
+): Promise<FileTrack | null> {
+  const [before, after, current] = await Promise.all(
+    [delta.before, delta.after, now.state].map((state) => readText(store, state)),
+  );
+  if (typeof before !== 'string' || typeof after !== 'string' || typeof current !== 'string') return null;
+  const revert = passageReverts(before, after)[index];
+  const parts = revert && (await undoParts(now.path, applySplices(after, [revert]), after, current));
+  if (!parts || clashesIn(parts).length > 0) return null;
+  const text = allUndone(parts);
+  const isLast = delta.from === undefined && allUndone(await undoParts(now.path, before, after, text)) === text;
+  const undone = text === current ? now : await withText(store, now, text);
+  return { ...newTrack(now), undone, deltas: [delta], merged: true, ...(!isLast && { partly: [delta] }) };
+}
 
 /** See `Checkpoints.revertPassage`. Needs the lock. */
 export async function revertPassage(
@@ -25,22 +45,14 @@ export async function revertPassage(
   const track = preview.files.find(({ deltas }) => deltas.some(({ id }) => id === changeId));
   const delta = track?.deltas.find(({ id }) => id === changeId);
   if (!track || !delta) return null;
-  const { now } = track;
-  const [before, after, current] = await Promise.all(
-    [delta.before, delta.after, now.state].map((state) => readText(store, state)),
-  );
-  if (typeof before !== 'string' || typeof after !== 'string' || typeof current !== 'string') return null;
-  const revert = passageReverts(before, after)[index];
-  const parts = revert && (await undoParts(now.path, applySplices(after, [revert]), after, current));
-  if (!parts || clashesIn(parts).length > 0) return null;
-  const text = allUndone(parts);
-  if (text === current) return [];
+  const isNew = delta.before.kind === 'absent';
+  const only = isNew ? track : await withoutPassage(store, track, delta, index);
+  if (!only || only.conflict) return null;
+  if (isNoOp(only)) return [];
 
-  const isLast = delta.from === undefined && allUndone(await undoParts(now.path, before, after, text)) === text;
-  const undone = await withText(store, now, text);
-  const only = { ...newTrack(now), undone, deltas: [delta], merged: true, ...(!isLast && { partly: [delta] }) };
   const id = newId();
-  const planned = await planDeltas({ store, links: vault.links }, { ...preview, files: [only], folders: [] }, {}, id);
+  const narrowed = isNew ? preview : { ...preview, files: [only], folders: [] };
+  const planned = await planDeltas({ store, links: vault.links }, narrowed, {}, id);
   const intent: UndoIntent = { work: 'undo', id, chatId, deltas: planned.deltas };
   await store.begin(intent);
   const { deltas, error } = await restore(deps, intent, false);

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { once, openAgent } from '../support/agent';
 import { toolUse } from '../support/fake-api';
@@ -63,4 +63,15 @@ test('only changes that no card showed are announced for marking', async () => {
   agent.chat.setMode('auto-edit');
   await agent.run('Write b');
   expect(announced).toEqual(['b.md']);
+});
+
+test('a new note is removed with the folder made for it, unless it has been edited', async () => {
+  const agent = await openAgent({});
+  agent.chat.setMode('auto-edit');
+  agent.api.reply(['New/a.md', 'b.md'].map((path) => toolUse('write', { path, content: 'Text\n' })));
+  agent.api.reply('Done.');
+  const [a, b] = (await agent.run('Write them')).changes;
+  writeFileSync(join(agent.root, 'b.md'), 'Text\nMine\n');
+  expect([await agent.chat.revertPassage(a.id, 0), await agent.chat.revertPassage(b.id, 0)]).toEqual([true, false]);
+  expect([existsSync(join(agent.root, 'New')), agent.text('b.md')]).toEqual([false, 'Text\nMine\n']);
 });

@@ -57,3 +57,17 @@ test('marks wait for a closed note, outlast a rename and a reload, and go when d
   await eventually(async () => expect(await reverts().count()).toBe(0));
   expect(disk('c.md')).toBe(note('Friday', '月曜', '14'));
 });
+
+test('a new note has one mark, which removes it', async () => {
+  const content = `---\ntags: [a]\n---\n${BEFORE}`;
+  await pane.setMode('Auto-edit');
+  await pane.turn('Write it', toolUse('write', { path: 'New.md', content }), 'Done.');
+  await pane.open('New.md');
+  await button('Remove note').waitFor();
+  expect([await written(), await reverts().count()]).toEqual([[], 0]);
+  await button('Remove note').click();
+  await button('Undone').waitFor();
+  expect(disk('New.md')).toBeNull();
+  await button('Redo').click();
+  await eventually(() => expect(disk('New.md')).toBe(content));
+});

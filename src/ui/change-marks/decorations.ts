@@ -51,7 +51,10 @@ class Buttons extends WidgetType {
 
   toDOM(): HTMLElement {
     const { mark, actions } = this;
-    const bar = createDiv({ cls: 'csl-mark-bar', attr: { role: 'group', 'data-text': markText.changed() } });
+    const [title, revert] = mark.change.created
+      ? [markText.created, markText.remove]
+      : [markText.changed, markText.revert];
+    const bar = createDiv({ cls: 'csl-mark-bar', attr: { role: 'group', 'data-text': title() } });
     if (mark.quoted)
       bar.createSpan('csl-mark-words').append(quote('del', mark.quoted.old), quote('ins', mark.quoted.next));
     const add = (label: string, run: () => Promise<void> | void): void => {
@@ -66,7 +69,7 @@ class Buttons extends WidgetType {
         void Promise.resolve(run()).finally(() => (button.disabled = false));
       });
     };
-    add(markText.revert(), () => actions.revert(mark));
+    add(revert(), () => actions.revert(mark));
     add(markText.dismiss(), () => actions.dismiss(mark));
     if (this.offersAll) add(markText.dismissAll(), () => actions.dismissAll());
     return bar;

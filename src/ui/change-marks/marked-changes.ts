@@ -15,19 +15,16 @@ const markedChange = z.object({
   changedPath: z.string(),
   /** Where the note is now. */
   path: z.string(),
-  /** Indexes of passages. */
+  created: z.optional(z.boolean()),
+  /** Indexes of passages. A new note is one passage. */
   dismissed: z.array(z.number()),
 });
 
 export type MarkedChange = z.infer<typeof markedChange>;
 
-/** A new note has no earlier text to go back to, and an uncertain change may be the user's own. */
+/** An uncertain change may be the user's own. */
 const isMarkable = ({ path, kind, added, removed, uncertain, uncaptured }: Change): boolean =>
-  extensionOf(path) === 'md' &&
-  (kind === 'modified' || kind === 'moved') &&
-  added + removed > 0 &&
-  !uncertain &&
-  !uncaptured;
+  extensionOf(path) === 'md' && kind !== 'deleted' && added + removed > 0 && !uncertain && !uncaptured;
 
 /** The changes that no card showed and that the user has not dismissed. Their text stays in the checkpoints. */
 export class MarkedChanges {
@@ -43,15 +40,14 @@ export class MarkedChanges {
   }
 
   add(chatId: string, changes: Change[]): void {
-    const added = changes
-      .filter(isMarkable)
-      .map(({ id, path }) => ({
-        chatId,
-        changeId: id,
-        changedPath: path,
-        path: asObsidianSpells(path),
-        dismissed: [],
-      }));
+    const added = changes.filter(isMarkable).map(({ id, path, kind }) => ({
+      chatId,
+      changeId: id,
+      changedPath: path,
+      path: asObsidianSpells(path),
+      ...(kind === 'created' && { created: true }),
+      dismissed: [],
+    }));
     if (added.length > 0) this.set([...this.all, ...added].slice(-MAX_CHANGES));
   }
 

@@ -33,6 +33,14 @@ function blockFinder(text: string): (position: number) => number | undefined {
   };
 }
 
+/** A new note gets one mark at its top, for as long as a line of it is left. Colouring all of it would tell nothing. */
+function newNoteMarks(change: MarkedChange, written: string, text: string): Mark[] {
+  const lines = new Set(text.split('\n'));
+  const isLeft = written.split('\n').some((line) => /[\p{L}\p{N}]/u.test(line) && lines.has(line));
+  const anchor = frontMatterOf(text)?.body ?? 0;
+  return isLeft && change.dismissed.length === 0 ? [{ index: 0, words: [], change, anchor }] : [];
+}
+
 /** What is to be marked in a note that now has this text, from top to bottom. */
 export async function marksIn(
   checkpoints: Pick<Checkpoints, 'versions'>,
@@ -42,8 +50,9 @@ export async function marksIn(
   const blockAt = blockFinder(text);
   const marks = await mapYielding(changes, async (change) => {
     const versions = await checkpoints.versions([change.changeId], change.changedPath);
-    const passages = versions ? passagesLeft(asInEditor(versions.before), asInEditor(versions.after), text) : [];
-    return passages
+    if (!versions) return [];
+    if (change.created) return newNoteMarks(change, asInEditor(versions.after), text);
+    return passagesLeft(asInEditor(versions.before), asInEditor(versions.after), text)
       .filter(({ index }) => !change.dismissed.includes(index))
       .map((passage): Mark => {
         const { words } = passage;

@@ -49,7 +49,7 @@ class EditorMarks implements PluginValue, MarkActions {
     const { chats } = this.services;
     const reverting = chats.open(change.chatId).then(async (chat) => {
       const isDone = await chat.revertPassage(change.changeId, index).finally(() => chats.release(chat));
-      if (!isDone) new Notice(markText.cannotRevert());
+      if (!isDone) new Notice(change.created ? markText.cannotRemove() : markText.cannotRevert());
     });
     showErrors(reverting);
     await Promise.allSettled([reverting]);
