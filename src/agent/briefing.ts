@@ -2,6 +2,7 @@
  * What changes during a chat (date, mode, open note, learnings, undone changes, the map of the vault) is said in the
  * newest message and not in the system prompt, which keeps the cache warm and earlier thinking valid.
  */
+import type { Draft } from '../chat/draft';
 import { eventsOf, since, type EventOf } from '../chat/events';
 import { changesIn, inContext } from '../chat/history';
 import { withPathTimes } from '../chat/retry';
@@ -9,6 +10,7 @@ import type { Learning } from '../learnings/recall';
 import type { ModelCapabilities } from '../model/catalogue';
 import type { Mode } from '../permissions/approval';
 import { untilAborted } from '../platform/abort';
+import { withoutPrivateNames } from '../privacy/mentions';
 import { sendable } from '../privacy/sendable';
 import { commandWordIn } from '../skills/arguments';
 import { textOutput, type ToolOutput } from '../tools/tool';
@@ -58,6 +60,12 @@ async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]
   return [note(text)];
 }
 
+/** Search by meaning may send the text to a server, so private names are taken out first. */
+async function recallFor({ deps }: Turn, drafts: Draft[], known: string[]): Promise<Learning[]> {
+  const texts = await Promise.all(drafts.map((draft) => withoutPrivateNames(deps.vault, draft)));
+  return texts.length > 0 ? deps.search.recall(texts.join('\n'), known) : [];
+}
+
 /** Logs whatever the model has yet to be told, if anything. */
 export async function brief(turn: Turn, capabilities: ModelCapabilities, instruction?: string): Promise<void> {
   const { log, deps, signal } = turn;
@@ -71,7 +79,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
   const loading = Promise.all([
     hasMap ? null : mapPart(turn),
     undoNotes(turn, eventsOf(unbriefed, 'files-restored')),
-    drafts.length > 0 ? deps.search.recall(drafts.map(({ text }) => text).join('\n'), known) : [],
+    recallFor(turn, drafts, known),
     describeAttachments(
       turn,
       drafts.flatMap(({ attachments }) => attachments),

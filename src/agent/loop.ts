@@ -7,6 +7,7 @@ import { isSubstantial, type Message } from '../model/message';
 import { ModelError } from '../model/model';
 import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
+import { withoutPrivateNames } from '../privacy/mentions';
 import { hasModel } from '../settings/connections';
 import { brief } from './briefing';
 import { budgetCheck } from './budget';
@@ -152,8 +153,9 @@ async function runLoop(turn: Turn): Promise<TurnEnd> {
   }
 }
 
-async function answerFromSearch({ log, signal }: TurnHost, { search }: AgentDeps): Promise<TurnEnd> {
-  const query = log.turns.at(-1)?.draft.text ?? '';
+async function answerFromSearch({ log, signal }: TurnHost, { search, vault }: AgentDeps): Promise<TurnEnd> {
+  // Search by meaning may send it to a server.
+  const query = await withoutPrivateNames(vault, log.turns.at(-1)?.draft ?? { text: '' });
   log.append({ type: 'passages-found', found: await untilAborted(search.find(query, signal), signal) });
   return { kind: 'done' };
 }
