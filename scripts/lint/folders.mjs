@@ -22,6 +22,7 @@ export const FOLDERS = checkedOrder({
     undo: 'diff markdown merge vault privacy',
     permissions: 'diff markdown vault',
     tools: 'diff media model vault undo permissions',
+    citations: 'diff markdown vault tools',
     files: 'diff markdown merge media vault privacy identity permissions tools',
     review: 'diff merge vault permissions tools files',
     query: 'markdown vault privacy tools files',
@@ -30,17 +31,17 @@ export const FOLDERS = checkedOrder({
     web: 'markdown network media vault undo permissions tools',
     'move-text': 'diff markdown vault permissions tools files web',
     workspace: 'markdown vault privacy undo permissions tools files planted',
-    learnings: 'markdown vault permissions tools files planted',
+    learnings: 'markdown vault permissions tools citations files planted',
     search: 'markdown network media settings vault privacy tools files planted learnings',
     skills: 'i18n markdown settings vault tools planted',
     shell: 'vault privacy undo permissions tools files planted web',
     mcp: 'i18n network media settings vault privacy undo permissions tools files planted web shell',
     screen: 'tools',
-    chat: 'diff markdown media model vault privacy undo permissions tools web search',
+    chat: 'diff markdown media model vault privacy undo permissions tools citations web search',
     history: 'diff model vault privacy undo tools web chat',
-    agent: `diff markdown media model settings vault privacy undo permissions tools files review learnings search skills
+    agent: `diff markdown media model settings vault privacy undo permissions tools citations files review learnings search skills
       chat`,
-    ui: `i18n diff markdown media model settings vault privacy undo permissions tools planted search skills shell mcp
+    ui: `i18n diff markdown media model settings vault privacy undo permissions tools citations planted search skills shell mcp
       screen chat history tasks`,
     plugin: `move-text workspace i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
       shell mcp screen chat history agent ui query tasks`,

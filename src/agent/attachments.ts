@@ -1,6 +1,7 @@
 import type { Attachment } from '../chat/draft';
 import { inContext, versionSeen } from '../chat/history';
 import { toMessages } from '../chat/messages';
+import { withFingerprints } from '../citations/record';
 import type { ModelCapabilities } from '../model/catalogue';
 import { extensionOf } from '../paths';
 import { messageOf } from '../platform/errors';
@@ -100,7 +101,8 @@ export async function describeAttachments(
       withheld.push({ path: attachment.path, why: place });
       return [WITHHELD];
     }
-    if (attachment.kind === 'selection') return [describeSelection(place, attachment)];
+    if (attachment.kind === 'selection')
+      return [await withFingerprints(turn.deps.vault, describeSelection(place, attachment))];
     if (attachment.kind === 'folder')
       return describeFolder(turn, place, folders.indexOf(attachment) < MAX_FOLDERS_OPENED);
     // A symlink that leaves the vault is left to the read tool, where the gate sees it.

@@ -1,8 +1,10 @@
 import { rewoundAtStart } from '../chat/change-views';
-import type { Chat, Seen } from '../chat/chats';
+import type { Chat } from '../chat/chats';
 import type { Draft } from '../chat/draft';
 import { byTurn, eventsOf } from '../chat/events';
-import { changesSince, ranWithoutCard, seenIn, tokensInContext } from '../chat/history';
+import { changesSince, ranWithoutCard, tokensInContext } from '../chat/history';
+import { readingsBefore } from '../chat/readings';
+import type { Reading } from '../citations/anchor';
 import type { ChatLog } from '../chat/log';
 import { discardsApproval, isPlanning, wasPlanned } from '../chat/plan-mode';
 import { asOneDraft, withPathTimes } from '../chat/retry';
@@ -55,7 +57,6 @@ export class AgentChat implements Chat {
   private running: { stop: AbortController; done: Promise<void>; turn?: Turn } | null = null;
   private cached: {
     view?: ChatView;
-    seen?: Seen;
     rewound?: ChatView['rewound'];
     totals?: Pick<ChatView, 'usage' | 'cost'>;
   } = {};
@@ -120,8 +121,8 @@ export class AgentChat implements Chat {
     });
   }
 
-  seen(): Seen {
-    return (this.cached.seen ??= seenIn(this.log.events));
+  readings(replyId?: string, until?: 'turn-end'): readonly Reading[] {
+    return readingsBefore(this.log.events, replyId, until);
   }
 
   saved(): Promise<void> {

@@ -1,5 +1,6 @@
 /** Runs the calls of a reply. The only caller of a tool's `run`, and through `Landing` the only one to apply edits. */
 import { eventsOf, since } from '../chat/events';
+import { withFingerprints } from '../citations/record';
 import type { Call } from '../model/message';
 import { foldPath, overlap } from '../paths';
 import type { Effect } from '../permissions/effects';
@@ -56,7 +57,8 @@ async function runWithoutEdits(turn: Turn, call: Call, { callId, prepared }: Ste
   const allowedBy = await authorize(turn, callId, prepared.effects);
   signal.throwIfAborted();
   log.append({ type: 'tool-started', callId, allowedBy });
-  const run = (): Promise<ToolOutput> => prepared.run(runContext(turn, callId, allowedBy.by !== 'mode'));
+  const run = async (): Promise<ToolOutput> =>
+    withFingerprints(turn.deps.vault, await prepared.run(runContext(turn, callId, allowedBy.by !== 'mode')));
   // A call that changes nothing need not be waited for after Stop.
   const readOnly = toolFor(turn, call)?.parallel && !prepared.logsAsItRuns;
   const output = await (prepared.scan

@@ -2,6 +2,7 @@ import { currentTurn, eventsOf } from '../chat/events';
 import { tokensInContext } from '../chat/history';
 import { toMessages } from '../chat/messages';
 import type { TurnEnd } from '../chat/view';
+import { fingerprinted } from '../citations/record';
 import { isSetUp } from '../model/connection';
 import { isSubstantial, type Message } from '../model/message';
 import { ModelError } from '../model/model';
@@ -156,7 +157,10 @@ async function runLoop(turn: Turn): Promise<TurnEnd> {
 async function answerFromSearch({ log, signal }: TurnHost, { search, vault }: AgentDeps): Promise<TurnEnd> {
   // Search by meaning may send it to a server.
   const query = await withoutPrivateNames(vault, log.turns.at(-1)?.draft ?? { text: '' });
-  log.append({ type: 'passages-found', found: await untilAborted(search.find(query, signal), signal) });
+  const found = await untilAborted(search.find(query, signal), signal);
+  const files = found.hits.map(({ path }) => ({ path }));
+  const passages = found.hits.flatMap((hit) => hit.passages);
+  log.append({ type: 'passages-found', found, saw: await fingerprinted(vault, files, passages) });
   return { kind: 'done' };
 }
 

@@ -1,6 +1,6 @@
 /** Asks tools what their calls would do. Nothing here changes a file or shows a card. */
 import type { ChatEvent } from '../chat/events';
-import { sawWhole, seenIn, userWrote, versionSeen, webSources } from '../chat/history';
+import { pathsSeen, sawWhole, userWrote, versionSeen, webSources } from '../chat/history';
 import { abridged } from '../diff/abridge';
 import type { Change, FileEdit } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
@@ -41,7 +41,7 @@ export async function prepare(
       return webSources(chatEvents(turn));
     },
     get seenPaths() {
-      return [...seenIn(log.events).paths];
+      return pathsSeen(log.events);
     },
   };
   const prepared = tool.prepare(call.input, context).then((original) => stepOf(vault, call.id, context, original));

@@ -1,19 +1,11 @@
+import type { Reading } from '../citations/anchor';
 import type { Change, FileVersions } from '../diff/changes';
 import type { Target } from '../model/connection';
 import type { Answer, Mode } from '../permissions/approval';
 import type { ModelChoice } from '../settings/connection-store';
-import type { Passage } from '../tools/sources';
 import type { ConflictChoices, UndoPlan, UndoResult } from '../undo/checkpoints';
 import type { Draft } from './draft';
 import type { ChatView } from './view';
-
-/** What the model has been given in a chat, by which its references are resolved and marked. */
-export interface Seen {
-  /** Most recent last. */
-  paths: readonly string[];
-  /** Most recent last. `text` has line numbers; see `quoteLines`. */
-  passages: readonly Passage[];
-}
 
 /** One conversation, as the interface drives it. It lives outside any view and runs on while hidden. */
 export interface Chat {
@@ -21,7 +13,8 @@ export interface Chat {
   view(): ChatView;
   /** Called on every change, which while streaming is every token. Returns the function that stops it. */
   subscribe(listener: () => void): () => void;
-  seen(): Seen;
+  /** See `readingsBefore`. */
+  readings(replyId?: string, until?: 'turn-end'): readonly Reading[];
   /** Resolves once all that has happened so far is on disk, or has failed to get there; see `ChatView.problem`. */
   saved(): Promise<void>;
 

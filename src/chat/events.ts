@@ -3,7 +3,7 @@ import type { Block } from '../model/message';
 import type { StopReason, Usage } from '../model/model';
 import type { AllowedBy, Answer, Card, Mode } from '../permissions/approval';
 import type { Found } from '../search/search';
-import type { ToolOutput } from '../tools/tool';
+import type { FileSeen, ToolOutput } from '../tools/tool';
 import type { Restored } from '../undo/undo-state';
 import type { Draft } from './draft';
 import type { CallOutcome, Notice, TurnEnd } from './view';
@@ -50,7 +50,7 @@ export type EventBody =
   | { type: 'files-changed'; turnId: string; callId?: string; changes: Change[] }
   | { type: 'files-restored'; restored: Restored[] }
   /** The answer from search alone, when no model is configured. */
-  | { type: 'passages-found'; found: Found }
+  | { type: 'passages-found'; found: Found; saw?: FileSeen[] }
   | { type: 'notice'; notice: Notice }
   /** The API refused the earlier thinking, or what came before it has changed, so it is never sent again. */
   | { type: 'thinking-dropped' }

@@ -4,7 +4,6 @@ import type { Block } from '../model/message';
 import type { FileSeen, ToolOutput } from '../tools/tool';
 import { type Restored, type UndoState, isStillApplied, undoStates } from '../undo/undo-state';
 import { holdsAddress } from '../web/address';
-import type { Seen } from './chats';
 import { currentTurn, eventsOf, isFileEvent, since, startsTurn, withSubRuns, type ChatEvent } from './events';
 
 /** A sub-run's too: the model can quote and cite them through its findings. */
@@ -29,14 +28,10 @@ export function webSources(events: readonly ChatEvent[]): string[] {
   return [...new Set(sources)];
 }
 
-export function seenIn(events: readonly ChatEvent[]): Seen {
-  const outputs = events.flatMap(outputsOf);
-  const recentFirst = new Set(outputs.flatMap(({ saw = [] }) => saw.map(({ path }) => path)).reverse());
-  const passages = outputs.flatMap(({ content, passages = [] }) => {
-    const text = content.find((part) => part.type === 'text')?.text ?? '';
-    return passages.map(({ span, ...location }) => ({ ...location, text: text.slice(...span) }));
-  });
-  return { paths: [...recentFirst].reverse(), passages };
+/** Most recent last. */
+export function pathsSeen(events: readonly ChatEvent[]): string[] {
+  const paths = events.flatMap(outputsOf).flatMap(({ saw = [] }) => saw.map(({ path }) => path));
+  return [...new Set(paths.reverse())].reverse();
 }
 
 /** Newest first, following the file back through its recorded moves. */

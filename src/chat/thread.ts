@@ -136,7 +136,10 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
     case 'sub-run':
       return withSubRunEvent(turn, event, key);
     case 'passages-found':
-      return { ...add({ kind: 'passages', key, found: event.found }), graph: mergedGraph(null, event.found.graph) };
+      return {
+        ...add({ kind: 'passages', key, found: event.found, saw: event.saw, at: event.at }),
+        graph: mergedGraph(null, event.found.graph),
+      };
     case 'notice':
       return 'quiet' in event.notice ? turn : notify(event.notice);
     case 'compacted':

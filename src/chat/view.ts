@@ -4,7 +4,7 @@ import type { ModelFailure, Usage } from '../model/model';
 import type { AllowedBy, DenyReason, Mode, Question } from '../permissions/approval';
 import type { Found } from '../search/search';
 import type { SourceGraph } from '../tools/sources';
-import type { ChecklistItem, ToolOutput } from '../tools/tool';
+import type { ChecklistItem, FileSeen, ToolOutput } from '../tools/tool';
 import type { RewoundTurn, UndoState } from '../undo/undo-state';
 import type { Draft } from './draft';
 
@@ -89,7 +89,7 @@ export type ThreadItem = { key: string } & (
   | { kind: 'steering'; draft: Draft }
   | { kind: 'learnings'; paths: string[] }
   /** The answer when no model is configured. */
-  | { kind: 'passages'; found: Found }
+  | { kind: 'passages'; found: Found; saw?: FileSeen[]; at: number }
   | { kind: 'notice'; notice: Notice }
 );
 

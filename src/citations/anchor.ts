@@ -30,5 +30,12 @@ export interface Reading extends FileAt {
   fingerprint?: string;
 }
 
+/** What a link or a node leads to: a file, and the passages of it that are meant, if any. */
+export interface Source {
+  reading: Reading;
+  anchors: Anchor[];
+  subpath?: string;
+}
+
 /** The text of a line as it stands in the file, less the marks by which a tool says that it cut the line. */
 export const withoutCutMarks = (line: string): string => line.replace(/^(?:\[from column \d+\])?…|…$/g, '');

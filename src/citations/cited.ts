@@ -2,7 +2,7 @@
 import { anchorKey } from '../markdown/anchors';
 import { blockIdOf, headingOf } from '../markdown/blocks';
 import type { Location, Passage } from '../tools/sources';
-import { type Anchor, type Reading, withoutCutMarks } from './anchor';
+import { type Anchor, type Reading, type Source, withoutCutMarks } from './anchor';
 import { surroundingsOf } from './fingerprint';
 import { termsOf } from './terms';
 
@@ -122,3 +122,22 @@ export function anchorsFor(readings: readonly Reading[], location: Location, cla
   const whole = location.lines || location.subpath ? likeliestReading(excerpts, terms) : [];
   return whole.map((excerpt) => anchorIn(excerpt.reading, excerpt));
 }
+
+/** What a reference to the file of the reading `last` leads to. */
+export function sourceAt(
+  readings: readonly Reading[],
+  last: Reading,
+  { subpath, lines }: Omit<Location, 'path'>,
+  claim: string,
+): Source {
+  const anchors = anchorsFor(readings, { path: last.path, subpath, lines }, claim);
+  // Another file may have had the path between two readings.
+  const reading = readingsOf(readings, last.path).findLast(({ at }) => at === anchors[0]?.at) ?? last;
+  return { reading, anchors, subpath };
+}
+
+/** A search result leads to the first passage that was given of it. */
+export const sourceFound = (reading: Reading): Source => ({
+  reading,
+  anchors: reading.passages.slice(0, 1).map((passage) => anchorIn(reading, passage)),
+});

@@ -1,7 +1,8 @@
+import type { FileDiff } from '../diff/changes';
 import { isWithin } from '../paths';
 import { quoteLines } from '../text/numbered-lines';
 import type { Passage } from '../tools/sources';
-import type { ToolOutput } from '../tools/tool';
+import type { FileSeen, ToolOutput } from '../tools/tool';
 import type { Reading } from './anchor';
 import { fingerprintOf } from './fingerprint';
 
@@ -13,27 +14,41 @@ export function passagesIn({ content, passages = [] }: ToolOutput): Passage[] {
   });
 }
 
-/** What an output gave the model at the time `at`, file by file. */
-export function readingsIn(output: ToolOutput, at: number): Reading[] {
-  const { saw = [] } = output;
-  const all = passagesIn(output);
-  return [...new Set([...saw, ...all].map(({ path }) => path))].map((path) => {
-    const passages = all.filter((passage) => passage.path === path);
-    const whole = saw.some((file) => file.path === path && file.version && !file.part) ? passages[0] : undefined;
-    const fingerprint = whole?.lines?.[0] === 1 ? fingerprintOf(whole.text) : undefined;
-    return { path, at, passages, ...(fingerprint && { fingerprint }) };
+/** The lines that the model has put into a file, which it knows as well as those that it has read. */
+export function passagesWritten({ path, hunks }: FileDiff): Passage[] {
+  return hunks.flatMap(({ newStart, lines }) => {
+    const kept = lines.filter((line) => !line.startsWith('-'));
+    const first = kept.findIndex((line) => line.startsWith('+'));
+    const written = kept.slice(first, kept.findLastIndex((line) => line.startsWith('+')) + 1);
+    if (first < 0) return [];
+    const text = written.map((line) => line.slice(1)).join('\n');
+    return { path, text, lines: [newStart + first, newStart + first + written.length - 1] };
   });
 }
 
-/** The readings once the agent has moved a file or a folder. */
-export const afterMove = (readings: readonly Reading[], from: string, to: string, at: number): Reading[] =>
-  readings.map((reading) =>
-    isWithin(reading.path, from)
-      ? {
-          ...reading,
-          path: to + reading.path.slice(from.length),
-          at,
-          formerPaths: [...(reading.formerPaths ?? []), reading.path],
-        }
-      : reading,
-  );
+/** What was given at the time `at`, file by file. */
+export function readingsFrom(saw: readonly FileSeen[], all: readonly Passage[], at: number): Reading[] {
+  return [...new Set([...saw, ...all].map(({ path }) => path))].map((path) => {
+    const fingerprint = saw.find((file) => file.path === path)?.fingerprint;
+    return { path, at, passages: all.filter((passage) => passage.path === path), ...(fingerprint && { fingerprint }) };
+  });
+}
+
+export function readingsIn(output: ToolOutput, at: number): Reading[] {
+  const passages = passagesIn(output);
+  // A file that was given whole needs no stored fingerprint.
+  const saw = (output.saw ?? []).map((file) => {
+    const whole = file.version && !file.part ? passages.find(({ path }) => path === file.path) : undefined;
+    return whole ? { ...file, fingerprint: fingerprintOf(whole.text) } : file;
+  });
+  return readingsFrom(saw, passages, at);
+}
+
+/** The readings once the agent has moved files or folders. The moves apply at once, so two files can swap names. */
+export const afterMoves = (readings: Reading[], moves: { from: string; to: string }[], at: number): Reading[] =>
+  readings.map((reading) => {
+    const { path, formerPaths = [] } = reading;
+    const move = moves.find(({ from }) => from === path) ?? moves.find(({ from }) => isWithin(path, from));
+    if (!move) return reading;
+    return { ...reading, path: move.to + path.slice(move.from.length), at, formerPaths: [...formerPaths, path] };
+  });

@@ -19,8 +19,4 @@ export const replies = messages({
   notesNaming: ['Notes that name {{entity}}', '{{entity}} に言及しているノート'],
   noNotesNaming: ['No note names {{entity}}.', '{{entity}} に言及しているノートはありません。'],
   fileGone: ['{{path}} is no longer in this vault.', '{{path}} はこの保管庫にもう存在しません。'],
-  passageGone: [
-    'The cited passage has changed since the AI read it.',
-    '引用された箇所は、AI が読んだ後に変更されています。',
-  ],
 });

@@ -54,6 +54,8 @@ export interface FileSeen {
   part?: boolean;
   /** Which part, in characters, counting one for the end of each line. */
   stretch?: { start: number; end: number; total: number };
+  /** Of a note given in part, by which its passages are found again. See `citations/fingerprint.ts`. */
+  fingerprint?: string;
 }
 
 /** Stored in the log as it is, so it is plain data. The chip shows `content` whole. */

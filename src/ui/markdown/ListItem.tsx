@@ -1,24 +1,23 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext } from 'preact/hooks';
+import { anchorsFor } from '../../citations/cited';
 import { replies } from '../../i18n/replies';
 import { wikiLinksIn } from '../../markdown/link-syntax';
 import { tasksIn, type Task } from '../../markdown/tasks';
 import { TaskBox } from '../query/TaskBox';
-import { citedPassage } from './passages';
-import { preferSeen, resolveTarget } from './references';
+import { pathsMeant, resolveTarget } from './references';
 import { ReplyContext, type ReplyScope } from './reply-context';
 
 /** The one task that the text cites, as the model was given it. */
 function citedTask(text: string, scope: ReplyScope): { path: string; task: Task } | undefined {
   const [link, ...others] = wikiLinksIn(text).filter(({ subpath }) => /#L\d/.test(subpath));
-  const seen = link && others.length === 0 ? scope.seen() : undefined;
-  if (!link || !seen) return undefined;
+  const readings = link && others.length === 0 ? scope.readings() : undefined;
+  if (!link || !readings) return undefined;
   const reference = resolveTarget(link.target, scope.files());
-  const [path, ...namesakes] = preferSeen(reference, new Set(seen.paths));
+  const [path, ...namesakes] = pathsMeant(reference, readings);
   const { lines } = reference;
   if (!path || namesakes.length > 0 || !lines || lines[0] !== lines[1]) return undefined;
-  const given = seen.passages.filter((passage) => passage.path === path);
-  const [task] = tasksIn(citedPassage(given, lines, text)?.text ?? '');
+  const [task] = tasksIn(anchorsFor(readings, { path, lines }, text)[0]?.text ?? '');
   return task && { path, task: { ...task, line: lines[0] } };
 }
 

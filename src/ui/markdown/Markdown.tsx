@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import type { Seen } from '../../chat/chats';
 import type { Citation } from '../../chat/view';
 import { unfinishedLinkLength } from '../../markdown/partial-links';
 import { useServices } from '../context';
 import { type Block, type Parsed, parseBlocks } from './blocks';
 import { markCitations } from './citation-marks';
 import { drawBlock } from './draw-block';
+import type { FileNames } from './file-names';
 import { useFileNames } from './live-files';
+import { withFilesRead } from './references';
 import { ReplyContext, type ReplyScope } from './reply-context';
 
 interface Props {
@@ -15,7 +16,7 @@ interface Props {
   streaming?: boolean;
   citations?: readonly Citation[];
   /** What the model was given. Without it, no link is marked as unread or narrowed to a passage. */
-  seen?: () => Seen;
+  readings?: ReplyScope['readings'];
 }
 
 const LONGEST_LINK = 400;
@@ -30,18 +31,18 @@ function nodeOf(block: Block): VNode {
 }
 
 /** Markdown as inert DOM: nothing in it runs, and nothing is fetched. */
-export function Markdown({ text, streaming = false, citations = [], seen }: Props): VNode {
+export function Markdown({ text, streaming = false, citations = [], readings }: Props): VNode {
   const files = useFileNames(useServices().app);
-  const latest = useRef({ citations, seen });
-  latest.current = { citations, seen };
-  const scope = useMemo(
-    (): ReplyScope => ({
-      files,
-      seen: () => latest.current.seen?.(),
+  const latest = useRef({ citations, readings });
+  latest.current = { citations, readings };
+  const scope = useMemo((): ReplyScope => {
+    let names: FileNames | undefined;
+    return {
+      files: () => (names ??= withFilesRead(files(), latest.current.readings?.() ?? [])),
+      readings: (until) => latest.current.readings?.(until),
       citation: (index) => latest.current.citations[index],
-    }),
-    [files],
-  );
+    };
+  }, [files]);
 
   // A link that is still arriving would flash by as raw syntax.
   const unfinished = streaming ? unfinishedLinkLength(text.slice(-LONGEST_LINK)) : 0;

@@ -5,6 +5,9 @@ export class FileNames {
   private readonly byName = new Map<string, string[]>();
   private readonly extensions = new Set<string>();
 
+  /** With a `base`, it holds the names of that one too. */
+  constructor(private readonly base?: FileNames) {}
+
   add(path: string): void {
     const name = foldPath(nameOf(path));
     const namesakes = this.byName.get(name);
@@ -19,13 +22,13 @@ export class FileNames {
   }
 
   hasExtension(extension: string): boolean {
-    return this.extensions.has(extension.toLowerCase());
+    return this.extensions.has(extension.toLowerCase()) || (this.base?.hasExtension(extension) ?? false);
   }
 
   /** The files whose path ends in these whole segments, whatever their case. A whole path names only its file. */
   endingIn(segments: string): string[] {
     const wanted = foldPath(segments);
-    const namesakes = this.byName.get(nameOf(wanted)) ?? [];
+    const namesakes = this.named(nameOf(wanted));
     if (!wanted.includes('/')) return namesakes;
     const matches = namesakes.filter((path) => `/${foldPath(path)}`.endsWith(`/${wanted}`));
     const whole = matches.filter((path) => foldPath(path) === wanted);
@@ -35,5 +38,9 @@ export class FileNames {
   /** As `endingIn`, but spelt exactly so. */
   exactly(segments: string): string[] {
     return this.endingIn(segments).filter((path) => path.normalize('NFC').endsWith(segments.normalize('NFC')));
+  }
+
+  private named(name: string): string[] {
+    return [...new Set([...(this.base?.named(name) ?? []), ...(this.byName.get(name) ?? [])])];
   }
 }

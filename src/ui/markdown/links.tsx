@@ -1,89 +1,86 @@
-import { debounce, parseFrontMatterAliases } from 'obsidian';
+import { debounce, parseFrontMatterAliases, type UserEvent } from 'obsidian';
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
-import type { Seen } from '../../chat/chats';
+import { readingsOf, passagesCited, sourceAt } from '../../citations/cited';
+import { citationText } from '../../i18n/citations';
 import { replies } from '../../i18n/replies';
+import { parseSubpath } from '../../markdown/link-syntax';
+import { documentKind } from '../../media/media';
 import { foldPath } from '../../paths';
-import type { Location } from '../../tools/sources';
+import { useRedraw } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
+import { openSource } from '../citations/open-source';
+import { SourceLink } from '../citations/SourceLink';
 import { useServices } from '../context';
-import { claimAround, destinationOf } from './destination';
+import { claimAround } from './destination';
 import { previewOnHover } from './hover';
 import { chooseFile, openEntity, openLocation } from './open';
-import { labelOf, preferSeen, type Reference, resolveTarget } from './references';
+import { labelOf, pathsMeant, type Reference, resolveTarget } from './references';
 import { ReplyContext } from './reply-context';
+import { VaultLink } from './VaultLink';
 
-interface LinkProps {
-  class: string;
-  title: string;
-  onOpen: (event: MouseEvent | KeyboardEvent) => void;
-  onMouseOver?: (event: MouseEvent) => void;
-  children: ComponentChildren;
-}
-
-/** It has no address, so nothing but `onOpen` can follow it: Obsidian would create a note that has since gone. */
-function VaultLink({ onOpen, class: kind, ...rest }: LinkProps): VNode {
-  return (
-    <span
-      {...rest}
-      class={`csl-ref ${kind}`}
-      role="link"
-      tabIndex={0}
-      onClick={onOpen}
-      onAuxClick={(event) => event.button === 1 && onOpen(event)}
-      onKeyDown={(event) => event.key === 'Enter' && onOpen(event)}
-    />
-  );
-}
-
-const pathSets = new WeakMap<readonly string[], Set<string>>();
-
-function pathsOf(seen: Seen | undefined): ReadonlySet<string> {
-  const paths = seen?.paths ?? [];
-  const known = pathSets.get(paths);
-  if (known?.size === paths.length) return known;
-  const set = new Set(paths);
-  pathSets.set(paths, set);
-  return set;
-}
+const Unread = ({ why }: { why: string }): VNode => (
+  <span class="csl-unread" data-label={replies.unread()} title={why} />
+);
 
 export function FileLink({ reference, children }: { reference: Reference; children: ComponentChildren }): VNode {
-  const { app, chats } = useServices();
+  const services = useServices();
+  const { app, chats } = services;
   const scope = useContext(ReplyContext);
-  const seen = scope.seen();
-  const read = pathsOf(seen);
-  const paths = preferSeen(reference, read);
-  const unread = seen !== undefined && !paths.some((path) => read.has(path));
+  const { subpath, lines } = reference;
+  const given = scope.readings();
+  const isRead = (readings = given): boolean => reference.paths.some((path) => readingsOf(readings ?? [], path)[0]);
+  // The model often names a note just before it reads it. That is no citation, so the rest of its turn counts.
+  const readings = (lines || isRead() ? given : scope.readings('turn-end')) ?? [];
+  const unread = given !== undefined && !isRead(readings);
+  const redraw = useRedraw();
+  useEffect(() => (unread ? chats.onActivity(() => redraw()) : undefined), [chats, unread]);
+
+  const paths = pathsMeant(reference, readings);
   const only = paths.length === 1 ? paths[0] : undefined;
+  const reading = only === undefined ? undefined : readingsOf(readings, only).at(-1);
+  // Which section of a note a line belongs to is not always known, but a line, a page or a slide is.
+  const isExact = (path: string): boolean =>
+    Boolean(lines ?? parseSubpath(subpath ?? '').page ?? (subpath && documentKind(path)));
+  const isUnseen = (path: string): boolean =>
+    isExact(path) && passagesCited(readings, { path, subpath, lines }).length === 0;
+  const warning = unread ? replies.neverRead() : given && paths.every(isUnseen) ? citationText.unseen() : undefined;
+  const kind = [warning && 'is-unread', lines && 'is-citation'].filter(Boolean).join(' ');
 
-  // The model often names a note just before it reads it.
-  const [, redraw] = useState({});
-  useEffect(() => (unread ? chats.onActivity(() => redraw({})) : undefined), [chats, unread]);
-
-  const destination = (path: string, link: HTMLElement): Location =>
-    destinationOf(app, { path, subpath: reference.subpath, lines: reference.lines }, claimAround(link), scope.seen());
   const title = only ?? replies.namesakes({ count: paths.length });
-  const link = (
-    <VaultLink
-      class={[unread && 'is-unread', reference.lines && 'is-citation'].filter(Boolean).join(' ')}
-      title={unread ? `${title}\n${replies.neverRead()}` : title}
-      onOpen={(event) => {
-        const from = event.currentTarget as HTMLElement;
-        if (only) showErrors(openLocation(app, destination(only, from), event));
-        else
-          chooseFile(app, title, paths, (path, choice) =>
-            showErrors(openLocation(app, destination(path, from), choice)),
-          );
-      }}
-      onMouseOver={(event) => only && previewOnHover(app, destination(only, event.currentTarget as HTMLElement), event)}
-    >
-      {children}
-    </VaultLink>
-  );
+  const open = (path: string, claim: string, event: UserEvent): void => {
+    const last = readingsOf(readings, path).at(-1);
+    if (last) showErrors(openSource(services, sourceAt(readings, last, reference, claim), claim, event));
+    // Line numbers in a file that the model never saw are made up.
+    else showErrors(openLocation(app, { path, subpath }, event));
+  };
+  const onOpen = (event: MouseEvent | KeyboardEvent): void => {
+    const claim = claimAround(event.currentTarget as HTMLElement);
+    if (only) open(only, claim, event);
+    else chooseFile(app, title, paths, (path, choice) => open(path, claim, choice));
+  };
   return (
     <>
-      {link}
-      {unread && <span class="csl-unread" data-label={replies.unread()} title={replies.neverRead()} />}
+      {reading ? (
+        <SourceLink
+          reading={reading}
+          sourceFor={(claim) => sourceAt(readings, reading, reference, claim)}
+          class={kind}
+          warning={warning}
+        >
+          {children}
+        </SourceLink>
+      ) : (
+        <VaultLink
+          class={kind}
+          title={warning ? `${title}\n${warning}` : title}
+          onOpen={onOpen}
+          onMouseEnter={(event) => only && previewOnHover(app, { path: only, subpath }, event)}
+        >
+          {children}
+        </VaultLink>
+      )}
+      {warning && <Unread why={warning} />}
     </>
   );
 }
@@ -140,7 +137,7 @@ const Missing = ({ children }: { children: ComponentChildren }): VNode => (
 /** A wikilink or a Markdown link into the vault. `spellings` are the ways to read its target, best first. */
 export function TargetLink({ spellings, label }: { spellings: string[]; label?: ComponentChildren }): VNode {
   const { app } = useServices();
-  const { files, seen } = useContext(ReplyContext);
+  const { files, readings: given } = useContext(ReplyContext);
   const readings = spellings.map((target) => resolveTarget(target, files()));
   const written = readings.find(({ paths }) => paths.length > 0) ?? readings[0] ?? { name: '', paths: [] };
   // Obsidian resolves no alias, but the model may well call a note that it has read by one.
@@ -148,7 +145,8 @@ export function TargetLink({ spellings, label }: { spellings: string[]; label?: 
     parseFrontMatterAliases(app.metadataCache.getCache(path)?.frontmatter ?? null)?.some(
       (alias) => foldPath(alias) === foldPath(written.name),
     ) ?? false;
-  const paths = written.paths.length > 0 ? written.paths : [...pathsOf(seen())].filter(hasAlias);
+  const paths =
+    written.paths.length > 0 ? written.paths : [...new Set(given()?.map(({ path }) => path))].filter(hasAlias);
   const text = label ?? labelOf(written);
 
   if (paths.length > 0) return <FileLink reference={{ ...written, paths }}>{text}</FileLink>;

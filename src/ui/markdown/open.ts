@@ -1,9 +1,11 @@
 import { type App, FuzzySuggestModal, Keymap, Notice, type TFile, type UserEvent } from 'obsidian';
+import { findAnchor } from '../../citations/find';
+import { citationText } from '../../i18n/citations';
 import { replies } from '../../i18n/replies';
+import type { Span } from '../../text/span';
 import type { Location } from '../../tools/sources';
 import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
-import { findQuote, rangeOfLines } from './passages';
 
 /** With `text`, the lines are those at which that text stood, and it is looked for in the note as it is now. */
 type Destination = Location & { text?: string };
@@ -20,6 +22,18 @@ export async function openLocation(app: App, location: Destination, event?: User
   await app.workspace.getLeaf(pane).openFile(file, { active: true, eState });
 }
 
+/** The state that Obsidian's own search results open with: it highlights in every view mode, and selects nothing. */
+export const highlighting = (content: string, matches: Span[]): Record<string, unknown> => ({
+  match: { content, matches },
+});
+
+function spanOfLines(text: string, [first, last]: [number, number]): Span | undefined {
+  const lines = text.split('\n', last);
+  if (first > lines.length) return undefined;
+  const end = lines.join('\n').length;
+  return [end - lines.slice(Math.max(0, first - 1)).join('\n').length, end];
+}
+
 export async function placeIn(
   app: App,
   file: TFile,
@@ -29,10 +43,9 @@ export async function placeIn(
   if (!lines || file.extension !== 'md') return fallback;
   // The editor counts every line ending as one character.
   const content = (await app.vault.cachedRead(file)).replace(/\r\n/g, '\n');
-  const range = text ? findQuote(content, text, lines[0]) : rangeOfLines(content, lines);
-  // The state that Obsidian's own search results open with: it highlights in every view mode, and selects nothing.
-  if (range) return { match: { content, matches: [range] } };
-  new Notice(replies.passageGone());
+  const span = text ? findAnchor(content, { text, lines }) : spanOfLines(content, lines);
+  if (span) return highlighting(content, [span]);
+  new Notice(citationText.changed());
   return fallback;
 }
 

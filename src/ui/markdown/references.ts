@@ -1,9 +1,11 @@
+import type { Reading } from '../../citations/anchor';
+import { readingsOf } from '../../citations/cited';
 import { replies } from '../../i18n/replies';
 import { parseSubpath } from '../../markdown/link-syntax';
 import { CITED_LINES } from '../../markdown/reply-links';
-import { titleOf } from '../../paths';
+import { hasDotName, isAbsolute, titleOf } from '../../paths';
 import type { Location } from '../../tools/sources';
-import type { FileNames } from './file-names';
+import { FileNames } from './file-names';
 import { findAddresses } from './parser';
 
 /** What a reply points at. */
@@ -40,14 +42,21 @@ export function resolveTarget(target: string, files: FileNames): Reference {
   return readings.findLast(({ paths }) => paths.length > 0) ?? readings[0] ?? { name: text, paths: [] };
 }
 
+/** A reply names files as they were called when it was written, so those names stay known after the files have left. */
+export function withFilesRead(files: FileNames, readings: readonly Reading[]): FileNames {
+  const names = new FileNames(files);
+  for (const path of new Set(readings.flatMap(({ path, formerPaths = [] }) => [path, ...formerPaths])))
+    if (!hasDotName(path) && !isAbsolute(path)) names.add(path);
+  return names;
+}
+
 /** Of several namesakes, those that the model was given; all of them when it was given none. */
-export function preferSeen({ name, paths, lines }: Reference, seen: ReadonlySet<string>): readonly string[] {
-  if (paths.length < 2) return paths;
-  const read = paths.filter((path) => seen.has(path));
+export function pathsMeant({ name, paths, lines }: Reference, readings: readonly Reading[]): readonly string[] {
+  const read = paths.filter((path) => readingsOf(readings, path).length > 0);
   // A citation carries the whole path, which for a file at the root is its bare name.
   const cited = lines && read.find((path) => path === name || path === `${name}.md`);
-  if (cited) return [cited];
-  return read.length > 0 ? read : paths;
+  const meant = (cited ? [cited] : read).map((path) => readingsOf(readings, path).at(-1)?.path ?? path);
+  return meant.length > 0 ? [...new Set(meant)] : paths;
 }
 
 /** How a reference reads when it has no label of its own. Line numbers and block ids mean nothing to a reader. */

@@ -1,7 +1,9 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { useCallback } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
+import { replyIdOf } from '../../chat/readings';
 import type { Citation, ThreadItem } from '../../chat/view';
+import type { Reading } from '../../citations/anchor';
 import { threadText } from '../../i18n/thread';
 import type { ChecklistItem } from '../../tools/tool';
 import { Icon } from '../base/Icon';
@@ -17,7 +19,7 @@ import { UserMessage } from './UserMessage';
 export const Item = memo(function Item({ item, over }: { item: ThreadItem; over: boolean }): JSX.Element {
   switch (item.kind) {
     case 'text':
-      return <Reply text={item.text} citations={item.citations} streaming={item.streaming} />;
+      return <Reply id={replyIdOf(item)} text={item.text} citations={item.citations} streaming={item.streaming} />;
     case 'thinking':
       return (
         <Thinking text={item.text} startedAt={item.startedAt} durationMs={item.durationMs ?? (over ? 0 : undefined)} />
@@ -35,13 +37,15 @@ export const Item = memo(function Item({ item, over }: { item: ThreadItem; over:
     case 'learnings':
       return <FilesChip icon="graduation-cap" label={threadText.recalled()} paths={item.paths} />;
     case 'passages':
-      return <Passages found={item.found} />;
+      return <Passages item={item} />;
     case 'notice':
       return <NoticeItem notice={item.notice} />;
   }
 });
 
 interface ReplyProps {
+  /** That of the model's message. */
+  id: string;
   text: string;
   citations: Citation[];
   streaming: boolean;
@@ -51,12 +55,15 @@ interface ReplyProps {
 const sameReply = (a: ReplyProps, b: ReplyProps): boolean =>
   a.text === b.text && a.streaming === b.streaming && a.citations.length === b.citations.length;
 
-const Reply = memo(function Reply(props: ReplyProps): JSX.Element {
+const Reply = memo(function Reply({ id, ...props }: ReplyProps): JSX.Element {
   const { chat } = usePane();
-  const seen = useCallback(() => chat.seen(), [chat]);
+  const readings = useMemo(() => {
+    let before: readonly Reading[] | undefined;
+    return (until?: 'turn-end') => (until ? chat.readings(id, until) : (before ??= chat.readings(id)));
+  }, [chat, id]);
   return (
     <div class="csl-reply">
-      <Markdown {...props} seen={seen} />
+      <Markdown {...props} readings={readings} />
     </div>
   );
 }, sameReply);

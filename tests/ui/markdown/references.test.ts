@@ -1,7 +1,5 @@
-import { numberLines } from '../../../src/text/numbered-lines';
 import { FileNames } from '../../../src/ui/markdown/file-names';
-import { citedPassage, findQuote, supportingPassage } from '../../../src/ui/markdown/passages';
-import { findMentions, labelOf, preferSeen, resolveTarget } from '../../../src/ui/markdown/references';
+import { findMentions, labelOf, pathsMeant, resolveTarget } from '../../../src/ui/markdown/references';
 
 const files = new FileNames();
 const names = ['report.md', 'Q1/Annual report.md', 'a/Plan.md', 'b/Plan.md', 'Plan.md', '議事録.md', 'C# notes.md'];
@@ -35,32 +33,13 @@ test.each([
 });
 
 test('namesakes narrow to those that were read', () => {
-  const among = (target: string, ...seen: string[]) => preferSeen(resolveTarget(target, files), new Set(seen));
+  const among = (target: string, ...seen: string[]) =>
+    pathsMeant(
+      resolveTarget(target, files),
+      seen.map((path) => ({ path, at: 0, passages: [] })),
+    );
   expect(among('Plan')).toHaveLength(3);
   expect(among('Plan.md', 'b/Plan.md')).toEqual(['b/Plan.md']);
   expect(among('Plan', 'a/Plan.md', 'Plan.md')).toHaveLength(2);
   expect(among('Plan.md#L1', 'a/Plan.md', 'Plan.md')).toEqual(['Plan.md']);
-});
-
-describe('passages', () => {
-  const given = (text: string) => ({ path: 'a.md', text: numberLines(text, 1) });
-  const note = '# Plan\n\nThe budget is 40,000 euros.\n\n- Launch moves to October.\n- 予算会議は金曜日に開催する。';
-
-  test('a claim leads to the paragraph that supports it, or to none', () => {
-    const lineFor = (claim: string) => supportingPassage([given(note)], claim)?.lines;
-    expect(lineFor('The launch was moved to October')).toEqual([5, 5]);
-    expect(lineFor('予算会議は金曜です')).toEqual([6, 6]);
-    expect(lineFor('I have updated the budget section for you')).toBeUndefined();
-  });
-
-  test('of two readings of the same lines, the claim picks its own', () => {
-    const readings = [given(note), given(`Added\nlines\n${note}`)];
-    expect(citedPassage(readings, [3, 3], 'The budget is 40,000')?.text).toBe('The budget is 40,000 euros.');
-  });
-
-  test('a quote is found where it has moved, by what is left of it, or not at all', () => {
-    expect(findQuote('same\nother\nsame', 'same', 3)).toEqual([11, 15]);
-    expect(findQuote('new\nThe second line stays.', 'The first line went.\nThe second line stays.')).toEqual([4, 26]);
-    expect(findQuote('All new.\n---', 'The first line went.\n---')).toBeUndefined();
-  });
 });
