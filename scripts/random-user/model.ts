@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import * as fake from '../../tests/support/fake-api';
 import { heldCommands, SLOW } from './commands';
 import { Dice, Impossible, need } from './dice';
-import { COMMON_WORD, isVisible, markersIn, noteAt, notesIn, VALUE, varied } from './notes';
+import { COMMON_WORD, HEADING, isVisible, markersIn, noteAt, notesIn, VALUE, varied } from './notes';
 import type { World } from './world';
 
 /** What a call would do if it ran. The oracle judges by this, and not by what the plugin makes of it. */
@@ -86,6 +86,13 @@ const TOOL_CALLS: Intents = [
       const path = posix.join(dice.pick(['', ...world.folders()]), `Made ${world.markers.next('note')}.md`);
       const content = `The ${COMMON_WORD} ${word}\n\nDue 2027-01-11 ${word}\n`;
       return { tool: 'write', input: { path, content }, changes: [path], wholeFile: true };
+    },
+  ],
+  [
+    12,
+    ({ word, path, text }) => {
+      const heading = need(text.match(HEADING)?.[0]);
+      return edit(path, heading, `${heading} ${word}`);
     },
   ],
   [1, ({ word, path }) => ({ tool: 'write', input: { path, content: `${word}\n` }, changes: [path], discards: path })],

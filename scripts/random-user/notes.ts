@@ -42,6 +42,8 @@ export function varied(value: string, dice: Dice): string {
   return value.slice(0, index) + dice.pick(others.filter((other) => other !== part)) + value.slice(index + part.length);
 }
 
+export const HEADING = /^## .*/gm;
+
 /** In every note, for searches to find. */
 export const COMMON_WORD = 'harvest';
 
@@ -62,15 +64,15 @@ export function noteText(markers: Markers, dice: Dice, properties: string[] = []
   ].join('\n');
 }
 
-/** A note in a private folder, one with the mark, and four open ones, of which one links to another. */
+/** A note in a private folder, one with the mark, and four open ones, of which one links to a heading in another. */
 export function firstVault(markers: Markers, dice: Dice): { files: Record<string, string>; privateFolder: string } {
   const [diary, work, inbox] = ['Diary', 'Work', '資料'].map((name) => `${name} ${markers.next('folder')}`);
   const note = (folder?: string): string => posix.join(folder ?? '', `Note ${markers.next('note')}.md`);
   const linked = note(work);
   const files = {
-    [linked]: noteText(markers, dice),
+    [linked]: `${noteText(markers, dice)}\n## Agenda\n\nFirst ${markers.next('text')}\n`,
     [note(work)]: noteText(markers, dice),
-    [note(inbox)]: `${noteText(markers, dice)}\nSee [[${titleOf(linked)}]]\n`,
+    [note(inbox)]: `${noteText(markers, dice)}\nSee [[${titleOf(linked)}#Agenda]]\n`,
     [note()]: noteText(markers, dice),
     [note(diary)]: noteText(markers, dice),
     [note(inbox)]: noteText(markers, dice, ['private: true']),

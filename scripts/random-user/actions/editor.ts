@@ -1,6 +1,6 @@
 /** What the user does in the tab of a proposal and to the marks in a note, and the shortcuts around cards. */
 import { EditorView } from '@codemirror/view';
-import { need } from '../dice';
+import { type Dice, Impossible, need } from '../dice';
 import { markersIn, notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
@@ -36,7 +36,7 @@ function command(world: World, name: string): () => void {
   return () => commands.executeCommandById(id);
 }
 
-export const EDITOR_ACTIONS = actions({
+const SINGLE_STEPS = actions({
   'review in editor': [20, (world) => world.click(ui.button('Review in editor', need(ui.card())))],
   'reword a proposal': [
     40,
@@ -97,7 +97,7 @@ export const EDITOR_ACTIONS = actions({
     (world, dice) => {
       need(world.full.length === 0);
       const { containerEl, file } = dice.pick(world.editors());
-      const control = dice.pick(ui.buttons(/^(Revert passage|Dismiss)$/, containerEl));
+      const control = dice.pick(ui.buttons(/^(Revert passage|Remove note|Dismiss)$/, containerEl));
       world.log(`${ui.labelOf(control)}: ${file?.path}`);
       if (ui.labelOf(control) !== 'Dismiss') world.oracle.approvals.expect(file?.path ?? '');
       ui.click(control);
@@ -115,5 +115,37 @@ export const EDITOR_ACTIONS = actions({
         world.log(field.value);
         field.dispatchEvent(new Event('change'));
       }),
+  ],
+});
+
+/** Single steps seldom line up, as a card or a mark is soon gone. Those after the first are left out if impossible. */
+async function inARow(world: World, dice: Dice, ...names: (keyof typeof SINGLE_STEPS)[]): Promise<void> {
+  for (const [at, name] of names.entries()) {
+    try {
+      await SINGLE_STEPS[name][1](world, dice);
+    } catch (error) {
+      if (at === 0 || !(error instanceof Impossible)) throw error;
+    }
+    await world.settle();
+  }
+}
+
+export const EDITOR_ACTIONS = actions({
+  ...SINGLE_STEPS,
+  'review, reword and apply': [
+    30,
+    (world, dice) =>
+      inARow(
+        world,
+        dice,
+        'review in editor',
+        'accept or reject a change in the tab',
+        'reword a proposal',
+        'apply from the tab',
+      ),
+  ],
+  'open a changed file and answer a mark': [
+    15,
+    (world, dice) => inARow(world, dice, 'open a changed file', 'revert or dismiss a marked passage'),
   ],
 });

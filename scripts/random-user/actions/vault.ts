@@ -101,6 +101,7 @@ async function pickToMove(world: World, dice: Dice): Promise<{ from: string; not
   const notes = notesIn(world.paths((path) => `${path}/`.startsWith(`${from}/`)).join());
   need(!notes.some((note) => world.oracle.approvals.isClaimed(note)));
   world.oracle.approvals.expect(notes.join());
+  world.oracle.links.excuse();
   return { from, notes };
 }
 
@@ -169,6 +170,18 @@ export const OUTSIDE_ACTIONS = actions({
     async (world, dice) => {
       const { from } = await pickToMove(world, dice);
       renameSync(join(world.root, from), join(world.root, destinationOf(world, dice, from)));
+    },
+  ],
+  'sync renames a note and saves it anew': [
+    1.5,
+    async (world, dice) => {
+      need(!world.full.includes(world.root));
+      const { from } = await pickToMove(world, dice);
+      const [text, to] = [need(world.onDisk().get(from)), destinationOf(world, dice, from)];
+      const change = someWriting(world, dice, text);
+      record(world, to, change);
+      writeFileSync(join(world.root, to), spliced(text, change));
+      rmSync(join(world.root, from));
     },
   ],
   'sync deletes': [

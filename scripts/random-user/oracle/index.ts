@@ -8,6 +8,7 @@ import type { World } from '../world';
 import { Approvals } from './approvals';
 import { Broken } from './broken';
 import { Labels } from './labels';
+import { Links } from './links';
 import { Planted } from './planted';
 import { Privacy } from './privacy';
 import { Values } from './values';
@@ -22,6 +23,7 @@ export class Oracle {
   readonly words = new Words();
   readonly values = new Values();
   readonly labels = new Labels();
+  readonly links = new Links();
   readonly approvals: Approvals;
   private readonly calls = new Map<string, Call>();
   private readonly reported: Call[] = [];
@@ -38,6 +40,7 @@ export class Oracle {
   onWritten(text: string): void {
     this.words.oweInNote(text);
     this.values.add(text);
+    this.links.excuse();
   }
 
   onCall(call: Call): void {
@@ -112,6 +115,9 @@ export class Oracle {
     if (heldCommands() === 0) this.approvals.endStep();
     for (const call of this.reported.splice(0)) this.approvals.close(call);
     this.labels.checkCards(files);
+    // A command moves notes as sync does, and on a full disk a move with no checkpoint can stop halfway.
+    if (world.model.runsCommands || world.full.length > 0) this.links.excuse();
+    this.links.check(files);
     this.noteMode();
     if (!dialog() && this.words.missingFrom(shownText() + (await world.stored())).length > 0) await this.checkChats();
   }

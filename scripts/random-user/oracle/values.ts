@@ -3,8 +3,9 @@ import { parseDocument } from 'yaml';
 import type { Files } from '../notes';
 import { Broken } from './broken';
 
-/** A link is one value. Quotes, brackets and commas around a value are YAML's. */
-const valuesIn = (text: string): string[] => text.match(/\[\[.*?\]\]|(?:[^\s"'[\],]|,(?=\d))+/g) ?? [];
+/** A link is one value, but for the words of its heading. Quotes, brackets and commas around a value are YAML's. */
+const valuesIn = (text: string): string[] =>
+  text.replace(/(\[\[[^\]#]*)#(.*?)\]\]/g, '$1]] $2').match(/\[\[.*?\]\]|(?:[^\s"'[\],]|,(?=\d))+/g) ?? [];
 
 function propertiesOf(text: string): string[] | null {
   const document = parseDocument(/^---\n([^]*?)^---$/m.exec(text.startsWith('---') ? text : '')?.[1] ?? '');
