@@ -12,7 +12,8 @@ const USAGE = `Usage:
       CONSILIENCE_MODEL names it, and CONSILIENCE_API is messages (the default), chat or responses.
 
   consilience smoke VAULT
-      Checks that the installed plugin loads in the running Obsidian, through Obsidian's command line.`;
+      Runs one whole turn in the running Obsidian, through its command line, against a scripted model.
+      It makes a note of its own, restarts Obsidian once, and then moves that note to the trash.`;
 
 async function main(args: string[]): Promise<void> {
   const [command, ...rest] = args;
@@ -20,7 +21,7 @@ async function main(args: string[]): Promise<void> {
   if (command === '--version') return console.log(version);
   if (command === 'install') return (await import('./install')).install(rest);
   if (command === 'preview') return (await import('./preview')).preview(rest);
-  if (command === 'smoke') return (await import('./smoke')).smoke(rest);
+  if (command === 'smoke') return (await import('./smoke/command')).smoke(rest);
   throw new Error(command ? `There is no command "${command}".\n\n${USAGE}` : USAGE);
 }
 

@@ -5,9 +5,10 @@ import { appDataDir } from '../../src/platform/node/app-data';
 import { createScratchVault, sampleVault } from '../preview/scratch-vault';
 import { type DeviceOptions, modelSettings } from '../preview/server/device';
 import { buildPreviewPlugin, startServer } from '../preview/server/server';
+import { startTour } from '../preview/tour/server';
 import { vaultArgument } from './vault-argument';
 
-function readOptions(args: string[]): { vault?: string; port: number; language: string; opens: boolean } {
+function readOptions(args: string[]): { vault?: string; port: number; language: 'en' | 'ja'; opens: boolean } {
   const options = { 'no-open': { type: 'boolean' }, port: { type: 'string' }, lang: { type: 'string' } } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const { port = '0', lang = Intl.DateTimeFormat().resolvedOptions().locale.startsWith('ja') ? 'ja' : 'en' } = values;
@@ -41,7 +42,9 @@ export async function preview(args: string[]): Promise<void> {
   const storageFile =
     vault && join(appDataDir(), 'preview', `${createHash('sha256').update(vault).digest('hex').slice(0, 16)}.json`);
   const plugin = await buildPreviewPlugin();
-  const server = await startServer({ ...model, vaultRoot, port, language, storageFile, plugin }).catch(
+  const hasModel = Boolean(model.apiKey || model.baseUrl);
+  const tour = vault || hasModel ? {} : { startTour: () => startTour(language, plugin) };
+  const server = await startServer({ ...model, ...tour, vaultRoot, port, language, storageFile, plugin }).catch(
     (error: unknown) => {
       const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
       throw isTaken ? new Error(`Port ${port} is in use. Give another, or leave --port out.`) : error;
@@ -57,7 +60,7 @@ export async function preview(args: string[]): Promise<void> {
   console.error(
     vault ? `Previewing ${vault}. Changes are made to these files.` : 'Previewing a scratch copy of the sample vault.',
   );
-  if (!model.apiKey && !model.baseUrl) console.error('Without CONSILIENCE_API_KEY the pane answers from search alone.');
+  if (!hasModel) console.error('Without CONSILIENCE_API_KEY the pane answers from search alone.');
   console.error('Open this address, and press Ctrl+C here to stop:');
   console.log(server.url);
   if (opens)

@@ -46,10 +46,13 @@ export interface Launch {
   /** How long after a change its metadata arrives. */
   metadataDelayMs: number;
   plugin?: PluginFiles;
+  tour?: 'offered' | 'running';
 }
 
 export interface Backend {
   disk: Disk;
   device: Device;
   launch(): Promise<Launch>;
+  /** Starts the tour that is offered, and gives its address. */
+  tour(): Promise<string>;
 }

@@ -5,9 +5,10 @@ import { findChromium } from './chromium';
 import type { App } from './obsidian/app';
 import { createScratchVault, sampleVault, type VaultFiles } from './scratch-vault';
 import type { DeviceOptions } from './server/device';
-import { buildPreviewPlugin, startServer } from './server/server';
+import { buildPreviewPlugin, type ServerOptions, startServer } from './server/server';
 
-export interface PreviewOptions extends Pick<PluginBuild, 'entry' | 'minify'>, Omit<DeviceOptions, 'storageFile'> {
+export interface PreviewOptions
+  extends Pick<PluginBuild, 'entry' | 'minify'>, Omit<DeviceOptions, 'storageFile'>, Pick<ServerOptions, 'startTour'> {
   /** The vault's files, written over `copyOf`. With neither these, `copyOf` nor `folder`: the sample vault. */
   files?: VaultFiles;
   /** A folder to copy as the vault. */

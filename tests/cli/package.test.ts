@@ -9,6 +9,7 @@ test('the package holds every file, and depends on every package, that its comma
     absWorkingDir: projectRoot,
     entryPoints: ['scripts/cli/main.ts', 'scripts/preview/page/*.ts', 'src/**/*.ts', 'src/**/*.tsx'],
     bundle: true,
+    loader: { '.wat': 'text' },
     packages: 'external',
     platform: 'node',
     metafile: true,

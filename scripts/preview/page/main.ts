@@ -4,6 +4,7 @@ import { Notice } from '../obsidian/notice';
 import { connect } from '../rpc';
 import { evaluatePlugin } from '../shell/plugin-loader';
 import { buildShell } from '../shell/shell';
+import { showTour } from '../tour/panel';
 import { openSocket, serverUrl } from './address';
 
 const PDFJS = '/lib/pdfjs/build/';
@@ -32,6 +33,7 @@ async function main(): Promise<void> {
   buildShell(app);
   await app.start(launch.plugin && evaluatePlugin(launch.plugin));
   await app.commands.run('consilience:open-chat');
+  showTour(app, launch, backend);
 }
 
 main().then(

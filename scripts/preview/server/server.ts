@@ -15,6 +15,8 @@ import { openDisk } from './disk';
 export interface ServerOptions extends DeviceOptions, Partial<Launch> {
   vaultRoot: string;
   port?: number;
+  /** With it, the page offers the tour. */
+  startTour?: () => Promise<PreviewServer>;
 }
 
 export interface PreviewServer {
@@ -66,11 +68,14 @@ function respond(response: ServerResponse, status: number, { type, body }: Asset
 }
 
 export async function startServer(options: ServerOptions): Promise<PreviewServer> {
-  const { vaultRoot, plugin, language = 'en', metadataDelayMs = 20, port = 0 } = options;
+  const { vaultRoot, plugin, language = 'en', metadataDelayMs = 20, port = 0, startTour } = options;
   const token = randomBytes(24).toString('hex');
   const assets = await pageAssets(token);
   const device = openDevice(options);
-  const launch = (): Promise<Launch> => Promise.resolve({ vaultRoot, language, metadataDelayMs, plugin });
+  const launch = (): Promise<Launch> =>
+    Promise.resolve({ vaultRoot, language, metadataDelayMs, plugin, tour: startTour ? 'offered' : options.tour });
+  let started: Promise<PreviewServer> | undefined;
+  const tour = async (): Promise<string> => (await (started ??= startTour?.()))?.url ?? '';
   const systems = new Set<Promise<void>>();
 
   async function find(request: IncomingMessage): Promise<Asset | undefined> {
@@ -100,7 +105,7 @@ export async function startServer(options: ServerOptions): Promise<PreviewServer
     sockets.handleUpgrade(request, stream, head, (socket) => {
       socket.on('error', () => socket.terminate());
       if (pathOf(request) !== '/system')
-        return serve(socket, { disk: openDisk(vaultRoot), device, launch } satisfies Backend);
+        return serve(socket, { disk: openDisk(vaultRoot), device, launch, tour } satisfies Backend);
       const ended: Promise<void> = serveSystem(socket)
         .catch(console.error)
         .finally(() => systems.delete(ended));
@@ -114,7 +119,7 @@ export async function startServer(options: ServerOptions): Promise<PreviewServer
     async close() {
       for (const socket of sockets.clients) socket.terminate();
       server.close().closeAllConnections();
-      await Promise.all([once(server, 'close'), ...systems]);
+      await Promise.all([once(server, 'close'), ...systems, started?.then((each) => each.close())]);
     },
   };
 }
