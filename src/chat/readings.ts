@@ -1,5 +1,6 @@
 /** What a chat has read, for its citations and its source graphs. */
-import type { Reading } from '../citations/anchor';
+import type { Reading, Source } from '../citations/anchor';
+import { sourceFound } from '../citations/cited';
 import { afterMoves, passagesWritten, readingsFrom, readingsIn } from '../citations/readings';
 import type { FileDiff } from '../diff/changes';
 import type { Found } from '../search/search';
@@ -57,7 +58,7 @@ export const readingsFound = ({ found, saw, at }: { found: Found; saw?: FileSeen
   );
 
 /** What the searches of a turn's graph gave, oldest first. */
-export const readingsSearched = ({ items }: TurnView): Reading[] =>
+const readingsSearched = ({ items }: TurnView): Reading[] =>
   items.flatMap((item) =>
     item.kind === 'passages'
       ? readingsFound(item)
@@ -66,3 +67,10 @@ export const readingsSearched = ({ items }: TurnView): Reading[] =>
           ...(output?.graph ? readingsIn(output, startedAt + durationMs) : []),
         ]),
   );
+
+/** What a file's node in the graph of a turn leads to. */
+export function sourceSearched(turn: TurnView | undefined, path: string): Source {
+  const readings = turn ? readingsSearched(turn) : [];
+  const at = readings.at(-1)?.at ?? turn?.startedAt ?? Date.now();
+  return sourceFound(readings.find((each) => each.path === path && each.passages[0]) ?? { path, at, passages: [] });
+}

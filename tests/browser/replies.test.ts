@@ -120,7 +120,7 @@ test('a citation opens the passage that was read, wherever it has moved', async 
   await highlighted('Two roasters join in May. ^staff');
 });
 
-test('namesakes offer a choice and are marked as unread, until one has been read', async () => {
+test('namesakes offer a choice and are marked as unread, in the answers before one has been read', async () => {
   await turn('Go', 'See Plan.md');
   const first = pane.page.locator('.csl-reply').first();
   await first.locator('.csl-unread').waitFor();
@@ -130,7 +130,7 @@ test('namesakes offer a choice and are marked as unread, until one has been read
   // The active note goes along with the message, which counts as reading it.
   await pane.open('議事録.md');
   await turn('Read', [read('b/Plan.md')], 'Now Plan.md');
-  await first.locator('.csl-unread').waitFor({ state: 'detached' });
+  expect([await first.locator('.csl-unread').count(), await reply().locator('.csl-unread').count()]).toEqual([1, 0]);
   await link('Plan.md').click();
   await opened('b/Plan.md');
 });

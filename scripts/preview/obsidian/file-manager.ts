@@ -7,8 +7,13 @@ import { getLinkpath } from './paths';
 export class FileManager {
   constructor(private readonly app: App) {}
 
-  getNewFileParent(): TFolder {
-    return this.app.vault.getRoot();
+  /** Follows "Default location for new notes". */
+  getNewFileParent(sourcePath: string): TFolder {
+    const { vault } = this.app;
+    const location = vault.getConfig('newFileLocation');
+    const chosen = vault.getConfig('newFileFolderPath');
+    if (location === 'current') return vault.getFileByPath(sourcePath)?.parent ?? vault.getRoot();
+    return (location === 'folder' && typeof chosen === 'string' && vault.getFolderByPath(chosen)) || vault.getRoot();
   }
 
   /** It is not documented whether a file that is no note gets a link or an embed. */

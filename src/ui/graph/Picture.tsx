@@ -3,19 +3,19 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { useServices } from '../context';
-import type { ProjectedNode } from './projection';
+import type { Emphasis, ProjectedNode } from './projection';
 import type { GraphCanvas } from './graph-canvas';
 import { describeReason } from './why';
 
 interface Props {
   graph: SourceGraph;
-  /** Id of the node that is pointed at in the list. */
-  highlighted?: string;
+  /** A node under the pointer takes the focus. */
+  emphasis: Emphasis;
   onOpen: (node: SourceNode, event: MouseEvent) => void;
   onFail: () => void;
 }
 
-export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
+export function Picture({ graph, emphasis, onOpen, onFail }: Props): VNode {
   const { app } = useServices();
   const canvas = useRef<HTMLCanvasElement>(null);
   const [graphCanvas, setGraphCanvas] = useState<GraphCanvas>();
@@ -39,7 +39,7 @@ export function Picture({ graph, highlighted, onOpen, onFail }: Props): VNode {
     const listener = app.workspace.on('css-change', () => graphCanvas?.restyle());
     return () => app.workspace.offref(listener);
   }, [app, graphCanvas]);
-  useEffect(() => graphCanvas?.highlight(pointed?.node.id ?? highlighted), [graphCanvas, pointed, highlighted]);
+  useEffect(() => graphCanvas?.emphasise(pointed ? { cited: emphasis.cited, focus: pointed.node.id } : emphasis));
 
   return (
     <div class={pointed ? 'csl-graph is-pointing' : 'csl-graph'}>

@@ -1,94 +1,137 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
+import { sourceSearched } from '../../chat/readings';
+import type { TurnView } from '../../chat/view';
+import type { Source } from '../../citations/anchor';
+import { citationText } from '../../i18n/citations';
 import { sources } from '../../i18n/sources';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
-import { showErrors } from '../base/show-errors';
+import { useChanges } from '../base/hooks';
 import { IconButton } from '../base/Icon';
+import { showErrors } from '../base/show-errors';
+import { openSource } from '../citations/open-source';
+import type { TurnLinks } from '../citations/turn-links';
 import { useServices, mount } from '../context';
-import { previewOnHover } from '../markdown/hover';
-import { openEntity, openLocation } from '../markdown/open';
+import { openEntity } from '../markdown/open';
+import { usePane } from '../pane/pane-context';
 import type { Services } from '../services';
+import { NodeList } from './NodeList';
+import { pathTo, withDistinctLabels } from './nodes';
 import { Picture } from './Picture';
-import { GRAPH_VIEW } from './view-type';
-import { describeReason } from './why';
+import { GRAPH_VIEW, type GraphState } from './view-type';
+
+const FOLDED_ITEM = 'consilience-sources-folded';
 
 const isEntity = ({ kind }: SourceNode): boolean => kind === 'tag' || kind === 'unresolved';
 
+interface Props {
+  graph: SourceGraph;
+  /** Undefined in a tab whose chat is gone. Its nodes then open their files with no highlight. */
+  turn: TurnView | undefined;
+  cited: readonly string[];
+  /** The paths of the file whose citation is pointed at. */
+  pointed?: readonly string[];
+  /** Undefined in a tab. */
+  onExpand?: () => void;
+}
+
 /** What a turn's searches gave the model: as a 3D graph, and as a list for the keyboard and where there is no WebGL. */
-export function Sources({ graph, inTab = false }: { graph: SourceGraph; inTab?: boolean }): VNode {
+function Sources({ graph: found, turn, cited, pointed = [], onExpand }: Props): VNode {
   const services = useServices();
+  const { app } = services;
+  const inTab = !onExpand;
+  const graph = useMemo(() => withDistinctLabels(found), [found]);
   const [drawable, setDrawable] = useState(true);
   const [listed, setListed] = useState(inTab);
+  const [folded, setFolded] = useState(() => !inTab && app.loadLocalStorage(FOLDED_ITEM) === true);
   const [highlighted, setHighlighted] = useState<string>();
+  const citedIds = graph.nodes.flatMap(({ id }) => (cited.includes(id) ? id : []));
+  const citation = graph.nodes.find(({ id }) => pointed.includes(id))?.id;
 
-  const open = (node: SourceNode, event: MouseEvent | KeyboardEvent): void => {
-    if (isEntity(node)) showErrors(openEntity(services, node.id));
-    else showErrors(openLocation(services.app, node.at ?? { path: node.id }, event));
-  };
-  const expand = (): void => {
-    showErrors(
-      services.app.workspace.getLeaf('tab').setViewState({ type: GRAPH_VIEW, active: true, state: { graph } }),
-    );
+  const sourceOf = (id: string): Source => sourceSearched(turn, id);
+  const open = (node: SourceNode, event: MouseEvent | KeyboardEvent): void =>
+    showErrors(isEntity(node) ? openEntity(services, node.id) : openSource(services, sourceOf(node.id), '', event));
+  // The other graphs on screen stay as they are, or the thread would move under the pointer.
+  const fold = (): void => {
+    app.saveLocalStorage(FOLDED_ITEM, folded ? null : true);
+    setFolded(!folded);
   };
 
+  const hasPicture = drawable && !folded;
   return (
-    <section class={inTab ? 'csl-sources is-tab' : 'csl-sources'}>
+    <section class={['csl-sources', inTab && 'is-tab', folded && 'is-folded'].filter(Boolean).join(' ')}>
       <header class="csl-sources-head">
         <div>
           <div class="csl-sources-title">{sources.title()}</div>
           <div>{sources.counts({ entities: graph.nodes.length, edges: graph.edges.length })}</div>
         </div>
-        {drawable && (
+        {hasPicture && (
           <IconButton icon="list" label={sources.list()} expanded={listed} onClick={() => setListed(!listed)} />
         )}
-        {drawable && !inTab && <IconButton icon="maximize-2" label={sources.expand()} onClick={expand} />}
+        {hasPicture && onExpand && <IconButton icon="maximize-2" label={sources.expand()} onClick={onExpand} />}
+        {!inTab && (
+          <IconButton
+            key="fold"
+            icon={folded ? 'chevron-down' : 'chevron-up'}
+            label={folded ? citationText.unfold() : citationText.fold()}
+            onClick={fold}
+          />
+        )}
       </header>
-      {drawable && <Picture graph={graph} highlighted={highlighted} onOpen={open} onFail={() => setDrawable(false)} />}
-      <div class="csl-sources-legend">
-        <span data-match="direct">{sources.direct()}</span>
-        <span data-match="related">{sources.related()}</span>
-      </div>
-      {(listed || !drawable) && <NodeList graph={graph} onOpen={open} onPoint={setHighlighted} />}
+      {hasPicture && (
+        <Picture
+          graph={graph}
+          emphasis={{ cited: citedIds, focus: citation ?? highlighted, pathOnly: citation !== undefined }}
+          onOpen={open}
+          onFail={() => setDrawable(false)}
+        />
+      )}
+      {!folded && (
+        <div class="csl-sources-legend">
+          <span data-match="direct">{sources.direct()}</span>
+          <span data-match="related">{sources.related()}</span>
+          {citedIds.length > 0 && (
+            <span data-match="none" class="is-cited">
+              {citationText.cited()}
+            </span>
+          )}
+        </div>
+      )}
+      {!folded && (listed || !drawable) && (
+        <NodeList
+          graph={graph}
+          cited={citedIds}
+          lit={pathTo(graph.nodes, citation)}
+          sourceOf={sourceOf}
+          onOpen={open}
+          onPoint={setHighlighted}
+        />
+      )}
     </section>
   );
 }
 
-/** Returns the unmount function. */
-export const mountGraph = (parent: HTMLElement, services: Services, graph: SourceGraph): (() => void) =>
-  mount(parent, services, <Sources graph={graph} inTab />);
-
-interface ListProps {
-  graph: SourceGraph;
-  onOpen: (node: SourceNode, event: MouseEvent | KeyboardEvent) => void;
-  onPoint: (id: string | undefined) => void;
-}
-
-function NodeList({ graph, onOpen, onPoint }: ListProps): VNode {
+/** The graph under a turn's answer, which answers to the links in it. */
+export function TurnSources({ graph, turn, links }: { graph: SourceGraph; turn: TurnView; links: TurnLinks }): VNode {
   const { app } = useServices();
-  const nodes = graph.nodes.toSorted((a, b) => a.why.match.localeCompare(b.why.match));
-  return (
-    <ul class="csl-sources-list" onMouseLeave={() => onPoint(undefined)}>
-      {nodes.map((node) => (
-        <li key={node.id}>
-          <div
-            role="link"
-            tabIndex={0}
-            title={node.id}
-            data-match={node.why.match}
-            onClick={(event) => onOpen(node, event)}
-            onKeyDown={(event) => event.key === 'Enter' && onOpen(node, event)}
-            onFocus={() => onPoint(node.id)}
-            onBlur={() => onPoint(undefined)}
-            onMouseEnter={(event) => {
-              onPoint(node.id);
-              if (app.vault.getFileByPath(node.id)) previewOnHover(app, node.at ?? { path: node.id }, event);
-            }}
-          >
-            <span>{node.label}</span>
-            <small>{describeReason(node, graph)}</small>
-          </div>
-        </li>
-      ))}
-    </ul>
-  );
+  const { chat } = usePane();
+  useChanges(links);
+  const { cited, pointed } = links;
+  const expand = (): void => {
+    const state = { graph, cited, chatId: chat.id, turnId: turn.id } satisfies GraphState;
+    showErrors(app.workspace.getLeaf('tab').setViewState({ type: GRAPH_VIEW, active: true, state }));
+  };
+  return <Sources graph={graph} turn={turn} cited={cited} pointed={pointed} onExpand={expand} />;
 }
+
+/** The passages are looked up in the chat, so that no text of a note is stored with the workspace. */
+export async function turnOf({ chats }: Services, { chatId, turnId }: GraphState): Promise<TurnView | undefined> {
+  const chat = chatId === undefined ? undefined : await chats.open(chatId).catch(() => undefined);
+  const turn = chat?.view().turns.find(({ id }) => id === turnId);
+  if (chat) chats.release(chat);
+  return turn;
+}
+
+/** Returns the unmount function. */
+export const mountGraph = (parent: HTMLElement, services: Services, state: GraphState, turn?: TurnView): (() => void) =>
+  mount(parent, services, <Sources graph={state.graph} turn={turn} cited={state.cited ?? []} />);

@@ -1,9 +1,10 @@
+import equal from 'fast-deep-equal';
 import { Euler, Quaternion } from 'three';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { type Layout, layOut } from './layout';
 import { type Label, paint } from './paint';
 import { type Palette, paletteOf } from './palette';
-import { project, type ProjectedNode } from './projection';
+import { type Emphasis, project, type ProjectedNode } from './projection';
 
 interface GraphCanvasEvents {
   onPoint(spot: ProjectedNode | undefined): void;
@@ -28,7 +29,7 @@ export class GraphCanvas {
   private palette?: Palette;
   private view = new Quaternion();
   private enteredAt = -Infinity;
-  private focus?: string;
+  private emphasis: Emphasis = { cited: [] };
   private spots: ProjectedNode[] = [];
   private labels: Label[] = [];
   private drag?: { x: number; y: number; distance: number };
@@ -60,9 +61,9 @@ export class GraphCanvas {
     this.stopped.abort();
   }
 
-  highlight(id: string | undefined): void {
-    if (id === this.focus) return;
-    this.focus = id;
+  emphasise(emphasis: Emphasis): void {
+    if (equal(emphasis, this.emphasis)) return;
+    this.emphasis = emphasis;
     this.invalidate();
   }
 
@@ -98,7 +99,8 @@ export class GraphCanvas {
   }
 
   private draw(layout: Layout): void {
-    const { canvas, focus } = this;
+    const { canvas, emphasis } = this;
+    const { focus } = emphasis;
     const size = { width: canvas.clientWidth, height: canvas.clientHeight };
     // It swings into place once, which shows that it has depth and can be turned.
     const remaining = Math.max(0, 1 - (performance.now() - this.enteredAt) / ENTRANCE_MS);
@@ -107,7 +109,7 @@ export class GraphCanvas {
     if (!context || size.width === 0 || size.height === 0) return;
     const view = turn(0, -0.7 * remaining ** 3).multiply(this.view);
     this.palette ??= paletteOf(canvas);
-    this.spots = project(layout, view, size, focus);
+    this.spots = project(layout, view, size, emphasis);
     const { spots, palette } = this;
     const pixelRatio = Math.min(2, canvas.win.devicePixelRatio);
     try {

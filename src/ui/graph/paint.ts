@@ -20,6 +20,7 @@ export function paint(context: Context, frame: Frame): Label[] {
   context.scale(frame.pixelRatio, frame.pixelRatio);
   for (const spot of frame.spots) if (spot.node.why.match === 'direct' && !spot.dimmed) paintGlow(context, spot, frame);
   context.drawImage(scene, 0, 0, frame.width, frame.height);
+  for (const spot of frame.spots) if (spot.cited && !spot.dimmed) paintOutline(context, spot, frame);
   return paintLabels(context, frame);
 }
 
@@ -37,11 +38,23 @@ function paintGlow(context: Context, { x, y, radius }: ProjectedNode, { palette 
   context.fillRect(x - reach, y - reach, reach * 2, reach * 2);
 }
 
-/** The node pointed at comes first, then direct matches; a label that finds no free place is left to the tooltip. */
+const OUTLINE_GAP = 3;
+
+function paintOutline(context: Context, { x, y, radius }: ProjectedNode, { palette }: Frame): void {
+  context.beginPath();
+  context.arc(x, y, radius + OUTLINE_GAP, 0, 2 * Math.PI);
+  context.lineWidth = 1.5;
+  context.strokeStyle = palette.text;
+  context.stroke();
+}
+
+/** The node pointed at comes first, then cited ones, then direct matches; a label that finds no free place is left to the tooltip. */
 function paintLabels(context: Context, frame: Frame): Label[] {
   const { palette, focus } = frame;
   const size = Math.min(frame.width, frame.height) > 420 ? 13 : 11.5;
-  const rank = ({ node }: ProjectedNode): number => (node.id === focus ? 0 : node.why.match === 'direct' ? 1 : 2);
+  const rank = ({ node, cited }: ProjectedNode): number =>
+    node.id === focus ? -1 : cited ? 0 : node.why.match === 'direct' ? 1 : 2;
+  const anyCited = frame.spots.some(({ cited }) => cited);
   const labels: Label[] = [];
   context.textBaseline = 'middle';
   context.lineJoin = 'round';
@@ -51,8 +64,9 @@ function paintLabels(context: Context, frame: Frame): Label[] {
   const shown = frame.spots.filter(({ dimmed }) => !dimmed).sort((a, b) => rank(a) - rank(b));
   for (const spot of shown) {
     const strong = rank(spot) < 2;
-    context.font = `${strong ? 500 : 400} ${size}px ${palette.font}`;
-    context.fillStyle = strong ? palette.text : palette.muted;
+    const bold = anyCited ? rank(spot) < 1 : strong;
+    context.font = `${bold ? 600 : 400} ${size}px ${palette.font}`;
+    context.fillStyle = bold ? palette.text : palette.muted;
     const longest = Math.min(240, frame.width * 0.44);
     // A direct match's label may cover a related node if there is no other room.
     const lastResort = strong ? [{ room: longest * 0.6, spots: shown.filter((other) => rank(other) < 2) }] : [];
@@ -89,7 +103,7 @@ const MARGIN = 4;
 
 /** Below, above, right and left of the node, then at its corners. */
 function placesFor(spot: ProjectedNode, width: number, height: number, frame: Frame): Label[] {
-  const gap = spot.radius + 3;
+  const gap = spot.radius + 3 + (spot.cited ? OUTLINE_GAP : 0);
   const centred = Math.max(MARGIN, Math.min(spot.x - width / 2, frame.width - width - MARGIN));
   return [
     { left: centred, top: spot.y + gap },

@@ -1,6 +1,7 @@
 import { Box3, type Quaternion, Vector3 } from 'three';
 import type { SourceNode } from '../../tools/sources';
 import type { Layout } from './layout';
+import { pathTo } from './nodes';
 
 /** A node as it appears, in CSS pixels from the top left corner. */
 export interface ProjectedNode {
@@ -12,6 +13,18 @@ export interface ProjectedNode {
   radius: number;
   /** Pushed into the background while another node is pointed at. */
   dimmed: boolean;
+  cited: boolean;
+  /** It is the node that is pointed at, or leads from there to a direct match. */
+  onPath: boolean;
+}
+
+export interface Emphasis {
+  /** Ids of the nodes that the answer cites. */
+  cited: readonly string[];
+  /** Id of the node that is pointed at. */
+  focus?: string;
+  /** Only the way by which it was found is lit, and not its other neighbours. */
+  pathOnly?: boolean;
 }
 
 export interface Size {
@@ -25,7 +38,12 @@ const EYE = 2.2;
 const MAX_ZOOM = 5;
 
 /** Turns the graph, applies perspective, and stretches the result to fill a frame of any shape. */
-export function project(layout: Layout, view: Quaternion, { width, height }: Size, focus?: string): ProjectedNode[] {
+export function project(
+  layout: Layout,
+  view: Quaternion,
+  { width, height }: Size,
+  { cited, focus, pathOnly }: Emphasis,
+): ProjectedNode[] {
   const points = layout.bodies.map(({ position }) => position.clone().applyQuaternion(view));
   const reach = Math.max(1, ...points.map((point) => point.length()));
   for (const point of points) {
@@ -37,18 +55,26 @@ export function project(layout: Layout, view: Quaternion, { width, height }: Siz
   const zoomX = Math.min(MAX_ZOOM, (width * 0.76) / extent.x);
   const zoomY = Math.min(MAX_ZOOM, (height * 0.88 - 36) / extent.y);
   const unit = Math.min(14, Math.max(4.5, Math.sqrt((width * height) / points.length) / 9));
-  const near = neighbours(layout, focus);
+  const path = pathTo(
+    layout.bodies.map(({ node }) => node),
+    focus,
+  );
+  const near = neighbours(layout, pathOnly ? undefined : focus);
 
   return layout.bodies.map(({ node }, index) => {
     const { x, y, z } = points[index] ?? centre;
     const depth = (z / reach + 1) / 2;
+    const [isCited, onPath] = [cited.includes(node.id), path.includes(node.id)];
+    const weight = isCited ? 1.1 : node.why.match === 'direct' ? 1 : 0.68;
     return {
       node,
       x: width / 2 + (x - centre.x) * zoomX,
       y: height / 2 - 4 - (y - centre.y) * zoomY,
       depth,
-      radius: unit * (node.why.match === 'direct' ? 1 : 0.68) * (0.75 + depth / 2) * (node.id === focus ? 1.2 : 1),
-      dimmed: near.size > 0 && !near.has(index),
+      radius: unit * weight * (0.75 + depth / 2) * (node.id === focus ? 1.2 : 1),
+      dimmed: path.length > 0 && !onPath && !near.has(index),
+      cited: isCited,
+      onPath,
     };
   });
 }

@@ -1,10 +1,9 @@
 import { ItemView, type Plugin, type ViewStateResult, type WorkspaceLeaf } from 'obsidian';
 import { sources } from '../../i18n/sources';
-import type { SourceGraph } from '../../tools/sources';
 import { HOVER_SOURCE } from '../markdown/hover';
 import type { LazyServices } from '../services';
 import { unloading } from './unloading';
-import { GRAPH_VIEW } from './view-type';
+import { GRAPH_VIEW, type GraphState } from './view-type';
 
 export function registerGraph(plugin: Plugin, services: LazyServices): void {
   plugin.register(() => unloading.emit());
@@ -14,7 +13,7 @@ export function registerGraph(plugin: Plugin, services: LazyServices): void {
 
 /** A source graph in a tab. The graph is the tab's state, so it is still there after a restart. */
 class GraphView extends ItemView {
-  private graph: SourceGraph | null = null;
+  private state: GraphState | null = null;
   private unmount: (() => void) | null = null;
 
   constructor(
@@ -37,23 +36,23 @@ class GraphView extends ItemView {
   }
 
   override getState(): Record<string, unknown> {
-    return { graph: this.graph };
+    return { ...this.state };
   }
 
-  override async setState(state: { graph?: SourceGraph } | null, result: ViewStateResult): Promise<void> {
+  override async setState(state: GraphState | null, result: ViewStateResult): Promise<void> {
     await super.setState(state, result);
-    const graph = state?.graph;
-    if (!graph || !Array.isArray(graph.nodes) || !Array.isArray(graph.edges)) return;
-    this.graph = graph;
+    if (!Array.isArray(state?.graph?.nodes) || !Array.isArray(state.graph.edges)) return;
+    this.state = state;
     this.contentEl.addClass('csl-sources-view');
     this.app.workspace.onLayoutReady(async () => {
-      const [{ mountGraph }, services] = await Promise.all([import('./Sources'), this.services()]);
-      if (this.graph === graph) this.unmount = mountGraph(this.contentEl, services, graph);
+      const [{ mountGraph, turnOf }, services] = await Promise.all([import('./Sources'), this.services()]);
+      const turn = await turnOf(services, state);
+      if (this.state === state) this.unmount = mountGraph(this.contentEl, services, state, turn);
     });
   }
 
   override async onClose(): Promise<void> {
-    this.graph = null;
+    this.state = null;
     this.unmount?.();
     await super.onClose();
   }

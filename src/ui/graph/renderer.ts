@@ -110,9 +110,10 @@ class SceneRenderer {
     return canvas;
   }
 
-  private addNode(spot: ProjectedNode, { palette, view }: Frame): void {
+  private addNode(spot: ProjectedNode, { palette, view, spots }: Frame): void {
     const { node, depth, dimmed, radius } = spot;
-    const haze = dimmed ? 0.85 : 0.4 * (1 - depth) ** 2;
+    const merelyFound = !spot.cited && !spot.onPath && spots.some(({ cited }) => cited);
+    const haze = dimmed ? 0.85 : (merelyFound ? 0.35 : 0) + 0.4 * (1 - depth) ** 2;
     const shape = node.kind === 'note' && radius < SMALL_SPHERE_RADIUS ? this.smallSphere : this.shapes[node.kind];
     const mesh = this.take(shape, palette[node.why.match], haze, palette);
     mesh.position.copy(positionOf(spot));
@@ -123,7 +124,8 @@ class SceneRenderer {
   }
 
   private addEdge(from: ProjectedNode, to: ProjectedNode, { palette, focus }: Frame): void {
-    const lit = [from, to].find(({ node }) => node.id === focus);
+    const touching = from.dimmed || to.dimmed ? undefined : [from, to].find(({ node }) => node.id === focus);
+    const lit = touching ?? (from.onPath && to.onPath ? from : undefined);
     const haze = lit ? 0 : from.dimmed || to.dimmed ? 0.9 : 0.65 - 0.3 * (from.depth + to.depth);
     const mesh = this.take(this.cylinder, lit ? palette[lit.node.why.match] : palette.line, haze, palette);
     const direction = positionOf(to).sub(positionOf(from));

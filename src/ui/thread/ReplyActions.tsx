@@ -1,27 +1,25 @@
 import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { TurnView } from '../../chat/view';
+import { replyIdOf } from '../../chat/readings';
+import type { ThreadItem, TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { withoutPrivateNames } from '../../privacy/mentions';
 import { showErrors } from '../base/show-errors';
 import { describeUsage, formatCost, formatTokens, totalTokens } from '../base/format';
 import { IconButton } from '../base/Icon';
 import { createNote, currentEditor } from '../base/notes';
+import { savedReply } from '../citations/saved-reply';
 import { useServices } from '../context';
 import { inertMarkdown } from '../markdown/export';
 import { usePane } from '../pane/pane-context';
 import { toUndo } from '../undo/changed-files';
 
 /** The model's text after its last tool call, or else all its text. */
-function answerOf({ items }: TurnView): string {
+function answerOf({ items }: TurnView): Extract<ThreadItem, { kind: 'text' }>[] {
   const lastStep = items.findLastIndex(({ kind }) => kind === 'call' || kind === 'reads');
-  const textFrom = (start: number): string =>
-    items
-      .slice(start)
-      .flatMap((item) => (item.kind === 'text' ? item.text : []))
-      .join('\n\n');
-  return textFrom(lastStep + 1) || textFrom(0);
+  const closing = items.slice(lastStep + 1).filter((item) => item.kind === 'text');
+  return closing.length > 0 ? closing : items.filter((item) => item.kind === 'text');
 }
 
 export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }): JSX.Element | null {
@@ -29,7 +27,8 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
   const { app, vault } = services;
   const { chat } = usePane();
   const [copied, setCopied] = useState(false);
-  const answer = answerOf(turn);
+  const parts = answerOf(turn);
+  const answer = parts.map(({ text }) => text).join('\n\n');
   const tokens = totalTokens(turn.usage);
   // Asking again discards the replies, and with them the card that can undo their changes.
   const canRetry =
@@ -46,9 +45,12 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
     if (editor) editor.replaceRange(inertMarkdown(answer), editor.getCursor('to'));
     else new Notice(threadText.noEditor());
   };
-  // The model can read the note, so its name must not hold what the message withheld.
-  const save = async (): Promise<void> =>
-    createNote(services, await withoutPrivateNames(vault, turn.draft), `${inertMarkdown(answer)}\n`);
+  const save = async (): Promise<void> => {
+    const cited = parts.map((part) => ({ ...part, readings: chat.readings(replyIdOf(part)) }));
+    const { title, text } = await savedReply(services, cited);
+    // The model can read the note, so its name must not hold what the message withheld.
+    await createNote(services, title ?? (await withoutPrivateNames(vault, turn.draft)), text);
+  };
   return (
     <div
       class={last ? 'csl-actions is-last' : 'csl-actions'}

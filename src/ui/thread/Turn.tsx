@@ -5,7 +5,8 @@ import type { ThreadItem, TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { undoText } from '../../i18n/undo';
 import { formatCount, wholeSeconds } from '../base/format';
-import { Sources } from '../graph/Sources';
+import { TurnLinks, TurnLinksContext } from '../citations/turn-links';
+import { TurnSources } from '../graph/Sources';
 import { ChangeCard } from '../undo/ChangeCard';
 import { RewindMenu } from '../undo/RewindMenu';
 import { RewoundCards } from '../undo/RewoundCards';
@@ -44,6 +45,7 @@ interface TurnProps {
 
 export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.Element {
   const { items, end, graph } = turn;
+  const [links] = useState(() => new TurnLinks());
   const [wanted, setWanted] = useState(items.length - ITEMS_PER_PAGE);
   const first = Math.max(0, Math.min(wanted, items.length - ITEMS_PER_PAGE));
   return (
@@ -56,11 +58,13 @@ export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.
           {threadText.earlierSteps({ count: formatCount(first) })}
         </button>
       )}
-      {items.slice(first).map((item) => (
-        <Item key={item.key} item={item} over={end !== undefined} />
-      ))}
+      <TurnLinksContext.Provider value={links}>
+        {items.slice(first).map((item) => (
+          <Item key={item.key} item={item} over={end !== undefined} />
+        ))}
+      </TurnLinksContext.Provider>
       {!end && !waiting && !items.some(isLive) && <div class="csl-working csl-shimmer">{threadText.working()}</div>}
-      {end && graph && <Sources graph={graph} />}
+      {end && graph && <TurnSources graph={graph} turn={turn} links={links} />}
       {end && <TurnEndNotice end={end} canRetry={last && (end.kind !== 'refused' || turn.changes.length === 0)} />}
       {end && turn.changes.length > 0 && (
         <ChangeCard title={undoText.worked({ n: wholeSeconds(turn.workedMs) })} changes={turn.changes} />

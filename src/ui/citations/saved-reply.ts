@@ -1,0 +1,166 @@
+/** A reply as a note that holds its evidence by itself: ordinary links, and the quotes in footnotes. */
+import type { Citation } from '../../chat/view';
+import type { Reading, Source } from '../../citations/anchor';
+import { readingsOf, sourceAt } from '../../citations/cited';
+import { subpathNear } from '../../citations/place';
+import { citationText } from '../../i18n/citations';
+import { CHAT_WIKI_LINK, linksIn, MARKDOWN_LINK, splitLink, WIKI_LINK } from '../../markdown/link-syntax';
+import { plainExcerpt } from '../../markdown/partial-links';
+import { headingsIn } from '../../markdown/sections';
+import { documentKind } from '../../media/media';
+import { sendable } from '../../privacy/sendable';
+import { CITATION_MARK, markCitations, withoutMarks } from '../markdown/citation-marks';
+import { claimBetween } from '../markdown/destination';
+import { inertNote } from '../markdown/export';
+import { FileNames } from '../markdown/file-names';
+import { parseStructure } from '../markdown/parser';
+import { findFiles, labelOf, pathsMeant, type Reference, resolveTarget, withFilesRead } from '../markdown/references';
+import type { Services } from '../services';
+import { excerptOf } from './excerpt';
+import { standingOf } from './standing';
+
+export interface ReplyPart {
+  text: string;
+  citations: readonly Citation[];
+  readings: readonly Reading[];
+}
+
+/** A reference as it stands in a line. */
+interface Written {
+  start: number;
+  end: number;
+  reference: Reference;
+  label?: string;
+}
+
+const QUOTE_LENGTH = 1000;
+const CODE_OR_LINK = new RegExp(String.raw`(\x60+).*?\1|!?${CHAT_WIKI_LINK}|!?${MARKDOWN_LINK}|https?://\S+`, 'g');
+const ANY_LINK = new RegExp(`${WIKI_LINK}|${MARKDOWN_LINK}`, 'g');
+
+/** Its links, and the bare file names that cite lines. Code, embeds and web addresses are left as they are. */
+function referencesIn(line: string, files: FileNames): Written[] {
+  const links = [...line.matchAll(CODE_OR_LINK)].flatMap(({ 0: whole, 2: wiki, index: start }): Written | [] => {
+    const end = start + whole.length;
+    if (!whole.startsWith('[')) return [];
+    if (wiki)
+      return { start, end, reference: resolveTarget(splitLink(wiki).target, files), label: splitLink(wiki).alias };
+    const [link] = linksIn(whole);
+    const label = whole.slice(1, whole.indexOf(']('));
+    return link ? { start, end, reference: resolveTarget(link.target + link.subpath.text, files), label } : [];
+  });
+  const prose = line.replace(CODE_OR_LINK, (whole) => ' '.repeat(whole.length));
+  return [...links, ...findFiles(prose, files).filter(({ reference }) => reference.lines)].sort(
+    (a, b) => a.start - b.start,
+  );
+}
+
+/** On one line, and with nothing that Obsidian would take for a link, a tag, code, maths or a comment. */
+const literal = (text: string): string =>
+  text
+    .replace(/(?:^|\s)\^[a-z\d-]+ *$/gim, '')
+    .replace(/\s*\n\s*/g, ' ')
+    .replace(/[\\`[\]$]|(?<!\S)#(?=\S)|%(?=%)|(?<=%)%/g, '\\$&');
+
+/** The model can read the saved note, so it gets neither the text nor the new name of a note that has turned private. */
+async function isPrivate({ vault }: Services, { path, at }: Reading): Promise<boolean> {
+  const place = await sendable(vault, path, at);
+  return place === 'private' || (place === 'lost' && (await vault.formerlyPrivate(at)).includes(path));
+}
+
+/** `target` is undefined once the file is gone: a link would lead to a namesake, or create a note. */
+async function placeOf(services: Services, source: Source): Promise<{ target?: string; remark?: string }> {
+  const standing = await standingOf(services, source);
+  if (standing.kind === 'gone') return { remark: citationText.sinceRemoved() };
+  const { path, extension } = standing.file;
+  const name = path.replace(/\.md$/, '');
+  const [span] = standing.kind === 'found' && extension === 'md' ? standing.spans : [];
+  const given = source.subpath ?? source.anchors[0]?.subpath ?? '';
+  if (standing.kind === 'changed')
+    return { target: documentKind(path) ? name + given : name, remark: citationText.sinceChanged() };
+  return { target: name + (span ? subpathNear(standing.text, span) : given) };
+}
+
+class Footnotes {
+  private readonly texts: string[] = [];
+
+  /** A `prefix` keeps them apart from the reply's own. */
+  constructor(private readonly prefix: string) {}
+
+  /** Returns its mark. */
+  add(text: string): string {
+    if (!this.texts.includes(text)) this.texts.push(text);
+    return `[^${this.prefix}${this.texts.indexOf(text) + 1}]`;
+  }
+
+  get definitions(): string[] {
+    return this.texts.map((text) => `${this.add(text)}: ${text}`);
+  }
+}
+
+async function savedPart(
+  services: Services,
+  part: ReplyPart,
+  vaultFiles: FileNames,
+  notes: Footnotes,
+): Promise<string> {
+  const { citations, readings } = part;
+  const files = withFilesRead(vaultFiles, readings);
+
+  async function saved(line: string, { start, end, reference, label }: Written): Promise<string> {
+    const [path, ...namesakes] = pathsMeant(reference, readings);
+    const last = path === undefined || namesakes.length > 0 ? undefined : readingsOf(readings, path).at(-1);
+    if (!last) return line.slice(start, end);
+    const prose = (text: string): string => withoutMarks(text).replace(ANY_LINK, '');
+    const claim = claimBetween(prose(line.slice(0, start)), prose(line.slice(end)));
+    const source = sourceAt(readings, last, reference, claim);
+    if (await isPrivate(services, source.reading)) return line.slice(start, end);
+
+    const { target, remark } = await placeOf(services, source);
+    const bar = /^[\s>]*\|/.test(line) || line.slice(start, end).includes('\\|') ? '\\|' : '|';
+    const link = target ? `[[${target}${label ? bar + label : ''}]]` : (label ?? literal(labelOf(reference)));
+    if (source.anchors.length === 0) return link;
+    const quote = literal(excerptOf(source.anchors, claim, QUOTE_LENGTH).join(''));
+    return (
+      link + notes.add(`“${quote}” — ${target ? `[[${target}]]` : literal(last.path)}${remark ? ` (${remark})` : ''}`)
+    );
+  }
+
+  function webNote(index: string): string {
+    const { title, quote, url } = citations[Number(index)] ?? {};
+    const address = url && URL.canParse(url) ? `<${new URL(url).href}>` : '';
+    return notes.add(
+      [quote && `“${literal(quote.trim())}” —`, literal(title ?? ''), address].filter(Boolean).join(' '),
+    );
+  }
+
+  const text = markCitations(part.text, citations).replace(/\r\n?/g, '\n');
+  const code = parseStructure(text).flatMap(({ tag, map }) => (tag === 'code' && map ? [map] : []));
+  const lines: string[] = [];
+  for (const [number, line] of text.split('\n').entries()) {
+    const isCode = code.some(([first, end]) => first <= number && number < end);
+    const between = (start: number, end?: number): string =>
+      line.slice(start, end).replace(CITATION_MARK, (_, index: string) => (isCode ? '' : webNote(index)));
+    let [done, from] = ['', 0];
+    for (const written of isCode ? [] : referencesIn(line, files)) {
+      done += between(from, written.start) + (await saved(line, written));
+      from = written.end;
+    }
+    lines.push(done + between(from));
+  }
+  return lines.join('\n');
+}
+
+/** The note's text, and the reply's first heading if it has one. No source is changed for it. */
+export async function savedReply(services: Services, parts: ReplyPart[]): Promise<{ title?: string; text: string }> {
+  const whole = parts.map(({ text }) => text).join('\n\n');
+  const notes = new Footnotes(whole.includes('[^') ? 'source-' : '');
+  const files = new FileNames();
+  for (const { path } of services.app.vault.getFiles()) files.add(path);
+  const sections: string[] = [];
+  for (const part of parts) sections.push(await savedPart(services, part, files, notes));
+  const heading = headingsIn(whole)[0]?.text.replace(/\[\[[^[\]]*#L\d[^[\]]*\]\]|\]\([^)]*\)|`/g, '') ?? '';
+  return {
+    title: plainExcerpt(heading) || undefined,
+    text: await inertNote([...sections, notes.definitions.join('\n')].filter(Boolean)),
+  };
+}
