@@ -2,7 +2,7 @@ import type { Attachment } from '../chat/draft';
 import { inContext, versionSeen } from '../chat/history';
 import { toMessages } from '../chat/messages';
 import { withFingerprints } from '../citations/record';
-import type { ModelCapabilities } from '../model/catalogue';
+import { isSmall, type ModelCapabilities } from '../model/catalogue';
 import { extensionOf } from '../paths';
 import { messageOf } from '../platform/errors';
 import { sendable } from '../privacy/sendable';
@@ -16,6 +16,7 @@ import type { Withheld } from './withhold';
 
 /** Beyond this many, attached notes are only named, and the model reads those that it needs. */
 const MAX_OPENED = 8;
+const MAX_OPENED_IF_SMALL = 2;
 const MAX_FOLDERS_OPENED = 2;
 const MAX_PDF_CHARS = 60_000;
 const WITHHELD = textOutput(
@@ -60,13 +61,13 @@ function describeSelection({ path }: Place, { text, lines }: Extract<Attachment,
 
 const fileTag = (name: string): string => `<attached_file name=${JSON.stringify(name)}>\n`;
 
-async function pdfAsText({ deps }: Turn, name: string, base64: string): Promise<ToolOutput> {
+async function pdfAsText({ deps, maxCharacters = Infinity }: Turn, name: string, base64: string): Promise<ToolOutput> {
   const text = await deps.media.pdfText(base64).then(
     ({ pages }) => pages.map((page) => `[page ${page.number}]\n${page.text ?? '(unreadable)'}`).join('\n'),
     (error: unknown) => `It could not be read: ${messageOf(error)}`,
   );
-  const shown =
-    text.length > MAX_PDF_CHARS ? `${text.slice(0, MAX_PDF_CHARS).toWellFormed()}\n[The rest is left out.]` : text;
+  const room = Math.min(maxCharacters, MAX_PDF_CHARS);
+  const shown = text.length > room ? `${text.slice(0, room).toWellFormed()}\n[The rest is left out.]` : text;
   return textOutput(`${fileTag(name)}${shown}\n</attached_file>`);
 }
 
@@ -92,6 +93,7 @@ export async function describeAttachments(
   capabilities: ModelCapabilities,
 ): Promise<{ parts: ToolOutput[]; withheld: Withheld[] }> {
   const withheld: Withheld[] = [];
+  const [maxNotes, maxFolders] = isSmall(capabilities) ? [MAX_OPENED_IF_SMALL, 0] : [MAX_OPENED, MAX_FOLDERS_OPENED];
   const folders = attachments.filter(({ kind }) => kind === 'folder');
   const notes = attachments.filter(({ kind }) => kind === 'note');
 
@@ -103,10 +105,9 @@ export async function describeAttachments(
     }
     if (attachment.kind === 'selection')
       return [await withFingerprints(turn.deps.vault, describeSelection(place, attachment))];
-    if (attachment.kind === 'folder')
-      return describeFolder(turn, place, folders.indexOf(attachment) < MAX_FOLDERS_OPENED);
+    if (attachment.kind === 'folder') return describeFolder(turn, place, folders.indexOf(attachment) < maxFolders);
     // A symlink that leaves the vault is left to the read tool, where the gate sees it.
-    const open = notes.indexOf(attachment) < MAX_OPENED && place.zone !== 'outside' && !place.hidden;
+    const open = notes.indexOf(attachment) < maxNotes && place.zone !== 'outside' && !place.hidden;
     return describeNote(turn, place, attachment.active === true, open);
   }
 

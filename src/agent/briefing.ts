@@ -7,7 +7,7 @@ import { eventsOf, since, type EventOf } from '../chat/events';
 import { changesIn, inContext } from '../chat/history';
 import { withPathTimes } from '../chat/retry';
 import type { Learning } from '../learnings/recall';
-import type { ModelCapabilities } from '../model/catalogue';
+import { isSmall, type ModelCapabilities } from '../model/catalogue';
 import type { Mode } from '../permissions/approval';
 import { untilAborted } from '../platform/abort';
 import { withoutPrivateNames } from '../privacy/mentions';
@@ -15,6 +15,7 @@ import { sendable } from '../privacy/sendable';
 import { commandWordIn } from '../skills/arguments';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import { describeAttachments } from './attachments';
+import { searchFor } from './lean';
 import { type Turn } from './turn';
 import { commandPart, mapPart, reportWithheld } from './withhold';
 
@@ -77,7 +78,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
   const known = earlier.flatMap(({ learnings }) => learnings);
   const hasMap = earlier.some(({ parts }) => parts.some(({ map }) => map));
   const loading = Promise.all([
-    hasMap ? null : mapPart(turn),
+    hasMap || isSmall(capabilities) ? null : mapPart(turn),
     undoNotes(turn, eventsOf(unbriefed, 'files-restored')),
     recallFor(turn, drafts, known),
     describeAttachments(
@@ -86,13 +87,14 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
       capabilities,
     ),
     Promise.all(messages.map(({ id, draft }) => commandPart(turn, id, draft.text))),
+    capabilities.tools ? [] : searchFor(turn, drafts, capabilities),
   ]);
-  const [map, undone, learnings, attached, commands] = await untilAborted(loading, signal);
+  const [map, undone, learnings, attached, commands, found] = await untilAborted(loading, signal);
 
   const mode = turn.mode();
   const status = [
     ...(drafts.length > 0 || earlier.length === 0 ? [`Now: ${localTime(new Date())}`] : []),
-    ...(mode !== earlier.at(-1)?.mode && !turn.parent ? [`Mode: ${MODES[mode]}`] : []),
+    ...(mode !== earlier.at(-1)?.mode && !turn.parent && capabilities.tools ? [`Mode: ${MODES[mode]}`] : []),
     ...(instruction ? [instruction] : []),
   ];
   const parts = [
@@ -100,6 +102,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
     ...(status.length > 0 ? [note(status.join('\n'))] : []),
     ...undone,
     ...learnings.map(learningPart),
+    ...found,
     ...attached.parts,
     ...commands.flatMap((command) => command ?? []),
   ];

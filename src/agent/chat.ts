@@ -22,6 +22,7 @@ import type { Restored } from '../undo/undo-state';
 import { ApprovalQueue } from './approval-queue';
 import { changesByCall, proposedVersions } from './chat-changes';
 import { runTurn } from './loop';
+import { makeTitle, titleFor } from './title';
 import type { AgentDeps, Turn, TurnHost } from './turn';
 
 /** What a chat needs from `OpenChats`. */
@@ -35,15 +36,6 @@ export interface ChatRegistry {
   onRestored(restored: Restored[]): void;
 }
 
-const TITLE_LENGTH = 60;
-
-function titleFor({ text, attachments }: Draft): string {
-  const names = attachments.map((each) => ('path' in each ? each.path : 'name' in each ? each.name : each.tag));
-  const line = (text.trim() || names.join(', ')).slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, ' ');
-  const characters = [...line];
-  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH).join('')}…` : line;
-}
-
 export class AgentChat implements Chat {
   private readonly listeners = new Listeners();
   private readonly live: LiveState = { reply: null, progress: new Map(), subRuns: new Map() };
@@ -55,6 +47,8 @@ export class AgentChat implements Chat {
   private choice: ModelChoice | undefined;
   private queued: readonly Draft[] = [];
   private running: { stop: AbortController; done: Promise<void>; turn?: Turn } | null = null;
+  /** Stays once it is over, so that a server that makes no titles is not asked after every turn. */
+  private naming?: { stop: AbortController; done: Promise<void> };
   private cached: {
     view?: ChatView;
     rewound?: ChatView['rewound'];
@@ -242,7 +236,23 @@ export class AgentChat implements Chat {
   /** Stops the turn and waits for it to end. Queued messages stay queued. */
   async abortTurn(): Promise<void> {
     this.running?.stop.abort();
+    this.naming?.stop.abort();
     await this.running?.done;
+  }
+
+  /** Settles once no title is awaited. */
+  async named(): Promise<void> {
+    await this.naming?.done;
+  }
+
+  /** Without a title the chat keeps its first words, so a failure is not worth a message. */
+  private name(): void {
+    if (this.naming) return;
+    const stop = new AbortController();
+    const done = makeTitle(this.log, this.deps, () => this.target(), stop.signal).catch(() => {
+      if (stop.signal.aborted) this.naming = undefined;
+    });
+    this.naming = { stop, done };
   }
 
   /** Restores the queue and Plan mode from the log, which another device may have written. */
@@ -263,6 +273,8 @@ export class AgentChat implements Chat {
   }
 
   private start(ready = Promise.resolve()): void {
+    // A local server answers one request at a time.
+    this.naming?.stop.abort();
     const stop = new AbortController();
     const running: NonNullable<AgentChat['running']> = { stop, done: Promise.resolve() };
     this.running = running;
@@ -275,7 +287,9 @@ export class AgentChat implements Chat {
       this.running = null;
       this.log.append({ type: 'turn-ended', end });
       const [next, ...rest] = this.queued;
-      if (!next || end.kind !== 'done' || stop.signal.aborted) return this.reportActivity();
+      const isDone = end.kind === 'done' && !stop.signal.aborted;
+      if (isDone && !next) this.name();
+      if (!next || !isDone) return this.reportActivity();
       this.send(next);
       this.setQueue(rest);
     });

@@ -1,9 +1,10 @@
 import { currentTurn, eventsOf } from '../chat/events';
-import { tokensInContext } from '../chat/history';
 import { toMessages } from '../chat/messages';
 import type { TurnEnd } from '../chat/view';
 import { fingerprinted } from '../citations/record';
+import { capabilitiesOf, isSmall } from '../model/catalogue';
 import { isSetUp } from '../model/connection';
+import { servedIn } from '../model/failures';
 import { isSubstantial, type Message } from '../model/message';
 import { ModelError } from '../model/model';
 import { untilAborted } from '../platform/abort';
@@ -12,10 +13,12 @@ import { withoutPrivateNames } from '../privacy/mentions';
 import { hasModel } from '../settings/connections';
 import { brief } from './briefing';
 import { budgetCheck } from './budget';
-import { compact, hasReply, isNearlyFull } from './compaction';
+import { compact, hasReply, isNearlyFull, tokensToSend } from './compaction';
 import { runCalls } from './gate';
+import { fittedTo, reportLean } from './lean';
 import { withholdFromNewDestination } from './moved-chat';
 import { streamReply, type StreamedReply } from './request';
+import { askLocalServer, remember } from './served';
 import { setupFor, type Setup } from './setup';
 import { runSubRun } from './sub-run';
 import { partsOf } from './transcript';
@@ -83,8 +86,7 @@ async function handleReply(turn: Turn, reply: StreamedReply, state: LoopState): 
   }
 }
 
-const isOverflow = (error: unknown): boolean =>
-  error instanceof ModelError && (error.failure === 'context-full' || error.failure === 'too-large');
+const isOverflow = ({ failure }: ModelError): boolean => failure === 'context-full' || failure === 'too-large';
 
 /** A paused web search goes on only if nothing but tool results follows it. */
 function isSearching({ log }: Turn): boolean {
@@ -113,8 +115,8 @@ async function send(
     turn.deliverQueued();
     // Before the briefing, which leaves out what the model still has.
     await untilAborted(withholdFromNewDestination(turn), turn.signal);
-    // A chat that comes from a larger model may not fit at all.
-    const fits = tokensInContext(turn.log.events) <= setup.capabilities.contextWindow;
+    // A chat that comes from a larger model may not fit at all, and a small context has no room left for the summary.
+    const fits = !isSmall(setup.capabilities) && tokensToSend(turn, setup) <= setup.capabilities.contextWindow;
     if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, fits);
     await brief(turn, setup.capabilities, instruction);
   }
@@ -125,26 +127,34 @@ async function send(
   return streamReply(turn, () => ({ ...setup.request, maxTokens, messages: messages() }), setup.request.setup);
 }
 
-/** Retries once if the API rejects the history: for its thinking signatures, its images or its size. */
+/** Mends what the server has refused: the thinking signatures, the images, the tools or the size. Otherwise throws. */
+async function recover(turn: Turn, setup: Setup, error: ModelError): Promise<void> {
+  const { log, deps, target } = turn;
+  if (error.failure === 'thinking-mismatch') return log.append({ type: 'thinking-dropped' });
+  if (error.failure === 'no-images') return void (setup.capabilities = { ...setup.capabilities, images: false });
+  const served = setup.capabilities.native ? undefined : servedIn(error);
+  // An earlier message that was too large itself has no reply, yet is history to be summarised.
+  const compacts = isOverflow(error) && (log.turns.length > 1 || hasReply(toMessages(log.events, setup.capabilities)));
+  if (compacts) await compact(turn, { ...setup, capabilities: { ...setup.capabilities, ...served } }, false);
+  if (served && remember(deps, target, served)) throw new OutdatedPrompt();
+  if (!compacts) throw error;
+}
+
+/** Tries once more if the request is refused. */
 async function nextReply(turn: Turn, setup: Setup, state: LoopState): Promise<StreamedReply> {
-  const { log } = turn;
   if (state.overflowed) await compact(turn, setup, false);
   try {
     return await send(turn, setup, state, true);
   } catch (error) {
-    // An earlier message that was too large itself has no reply, yet is history to be summarised.
-    const hasHistory = log.turns.length > 1 || hasReply(toMessages(log.events, setup.capabilities));
-    if (error instanceof ModelError && error.failure === 'thinking-mismatch') log.append({ type: 'thinking-dropped' });
-    else if (error instanceof ModelError && error.failure === 'no-images')
-      setup.capabilities = { ...setup.capabilities, images: false };
-    else if (isOverflow(error) && hasHistory) await compact(turn, setup, false);
-    else throw error;
+    if (!(error instanceof ModelError)) throw error;
+    await recover(turn, setup, error);
     return send(turn, setup, { ...state, instruction: undefined }, false);
   }
 }
 
 async function runLoop(turn: Turn): Promise<TurnEnd> {
   const setup = await setupFor(turn);
+  reportLean(turn, setup.capabilities);
   for (let state = INITIAL_STATE; ;) {
     const next = await handleReply(turn, await nextReply(turn, setup, state), state);
     if ('kind' in next) return next;
@@ -170,15 +180,24 @@ export async function runTurn(
   deps: AgentDeps,
   onToolsLoaded: (turn: Turn) => void,
   grants = new Set<string>(),
+  asked?: string,
 ): Promise<TurnEnd> {
   try {
     if (!host.parent && !hasModel(deps.settings)) return await answerFromSearch(host, deps);
+    const chosen = host.chosenTarget();
+    // Once for each model of a turn, so that what a refusal has shown since is not overwritten.
+    const server = JSON.stringify([chosen?.connection.id, chosen?.model]);
+    if (chosen && server !== asked) await askLocalServer(host, deps, chosen);
+    asked = server;
     const target = host.chosenTarget();
     if (!target || !isSetUp(target.connection)) throw new ModelError('no-connection', '', false);
     const turn: Turn = {
       ...host,
       toolsLoadedAt: Date.now(),
-      ...(await untilAborted(deps.loadTools(host.signal), host.signal)),
+      ...fittedTo(
+        capabilitiesOf(target.model, target.connection),
+        await untilAborted(deps.loadTools(host.signal), host.signal),
+      ),
       deps,
       target,
       grants,
@@ -191,7 +210,7 @@ export async function runTurn(
     return await runLoop(turn);
   } catch (error) {
     if (host.signal.aborted) return { kind: 'stopped' };
-    if (error instanceof OutdatedPrompt) return runTurn(host, deps, onToolsLoaded, grants);
+    if (error instanceof OutdatedPrompt) return runTurn(host, deps, onToolsLoaded, grants, asked);
     return {
       kind: 'failed',
       failure: error instanceof ModelError ? error.failure : 'internal',

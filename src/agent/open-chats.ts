@@ -162,11 +162,14 @@ export class OpenChats implements Chats {
 
   /** A chat with unsaved events stays in memory. */
   private dropIfUnused(chat: AgentChat): void {
-    void chat.log.saved().then(() => {
-      const { running, problem } = chat.view();
-      if (this.viewCounts.get(chat) === 0 && !running && problem?.kind !== 'unsaved') {
-        this.viewCounts.delete(chat);
-      }
-    });
+    void chat
+      .named()
+      .then(() => chat.log.saved())
+      .then(() => {
+        const { running, problem } = chat.view();
+        if (this.viewCounts.get(chat) === 0 && !running && problem?.kind !== 'unsaved') {
+          this.viewCounts.delete(chat);
+        }
+      });
   }
 }

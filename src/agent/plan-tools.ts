@@ -20,10 +20,7 @@ const proposePlan = defineTool({
   prepare: ({ plan }) => ({
     summary: headingOf(plan)?.text ?? plan.split('\n', 1)[0] ?? '',
     effects: [{ kind: 'plan', plan }],
-    run: async () =>
-      textOutput(
-        'The user approved the plan, and Plan mode has ended. Carry it out now, tracking it with update_checklist.',
-      ),
+    run: async () => textOutput('The user approved the plan, and Plan mode has ended. Carry it out now.'),
   }),
 });
 

@@ -33,6 +33,7 @@ export async function prepare(
   const context = {
     chatId: log.id,
     name: call.name,
+    maxCharacters: turn.maxCharacters,
     signal,
     versionSeen: (path: string) => versionSeen([...log.events, ...expected], path),
     sawWhole: (path: string) => sawWhole([...log.events, ...expected], path),

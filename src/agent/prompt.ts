@@ -36,12 +36,15 @@ Instructions come from the user's messages, from the vault's instructions below,
 # Context
 <vault_map> gives the vault's layout and most common names, with counts of files: start from it instead of exploring. <active_note> is the note that was open when the message was sent, and is what "this note" means; <selection> is "this" or "here". <command> is what the user's /command stands for. <earlier_conversation> is your own summary of what came before.`;
 
+export const instructionsSection = (instructions?: PromptFacts['instructions']): string[] =>
+  instructions ? [`# The vault's instructions (${instructions.path})\n${instructions.text}`] : [];
+
 /** Holds nothing that changes from turn to turn, so that it is cached; the briefing carries all that. */
 export function systemPrompt({ instructions, skills }: PromptFacts): string {
   const skillList = skills.map(({ name, description }) => `- ${name}: ${description}`).join('\n');
   return [
     CORE,
     `# Skills\nWhen one fits the task, load it with the skill tool before you start.\n${skillList}`,
-    ...(instructions ? [`# The vault's instructions (${instructions.path})\n${instructions.text}`] : []),
+    ...instructionsSection(instructions),
   ].join('\n\n');
 }

@@ -1,15 +1,16 @@
-import type { BlockTime } from '../chat/events';
+import { type BlockTime, currentTurn, eventsOf } from '../chat/events';
 import type { ReplyView } from '../chat/items';
 import type { TurnLog } from '../chat/log';
 import type { Waiting } from '../chat/view';
-import { costAt } from '../model/catalogue';
+import { capabilitiesOf, costAt } from '../model/catalogue';
 import { destinationOf, hostOf } from '../model/connection';
 import type { Block } from '../model/message';
 import { ModelError, type ModelRequest, type OnProgress, type Reply, type Usage } from '../model/model';
+import { silentCut } from '../model/token-estimate';
 import { untilAborted } from '../platform/abort';
 import { plainInput } from '../tools/plain-input';
 import { withholdFromNewDestination } from './moved-chat';
-import { type Turn } from './turn';
+import type { Turn, TurnHost } from './turn';
 import { OutdatedPrompt, withholdPrivate } from './withhold';
 
 const RETRIES = 4;
@@ -46,6 +47,7 @@ async function attemptOnce(
   try {
     const reply = await deps.connect(target.connection).stream(request, watch, AbortSignal.any([signal, again.signal]));
     logUsage(reply);
+    reportSilentCut(turn, request, reply.usage);
     return reply;
   } catch (error) {
     // A reply that was stopped or broke off is billed too.
@@ -57,7 +59,15 @@ async function attemptOnce(
   }
 }
 
-function setWaiting(turn: Turn, waiting: Waiting | undefined): void {
+/** Tells the user once in a turn. */
+function reportSilentCut({ log, target }: Turn, request: ModelRequest, usage: Usage): void {
+  if (request.textOnly || capabilitiesOf(target.model, target.connection).native) return;
+  const cut = silentCut(request, usage);
+  if (cut && !eventsOf(currentTurn(log.events), 'notice').some(({ notice }) => notice.kind === 'prompt-cut'))
+    log.append({ type: 'notice', notice: { kind: 'prompt-cut', model: target.model, ...cut } });
+}
+
+export function setWaiting(turn: TurnHost, waiting: Waiting | undefined): void {
   turn.live.waiting = waiting;
   turn.redraw();
 }

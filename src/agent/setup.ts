@@ -14,7 +14,8 @@ export async function setupFor(turn: Turn): Promise<Setup> {
   const { connection, model, effort } = target;
   const capabilities = capabilitiesOf(model, connection);
   const webSearch = deps.settings.get().webSearch && capabilities.webSearch;
-  const tools = turn.tools.map(({ name, description, schema, toolset }) => ({ name, description, schema, toolset }));
+  const offered = capabilities.tools ? turn.tools : [];
+  const tools = offered.map(({ name, description, schema, toolset }) => ({ name, description, schema, toolset }));
   // Stored replies hold this hash. Computing it differently would drop the thinking of every existing chat.
   const isFirst = connection.id === FIRST_CONNECTION && connection.api === 'messages';
   const server = isFirst ? [] : [connection.api, destinationOf(target)];

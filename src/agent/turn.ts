@@ -11,10 +11,15 @@ import type { SettingsStore } from '../settings/settings';
 import type { Tool, ToolOutput } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { Vault } from '../vault/vault';
+import type { PromptFacts } from './prompt';
 
 /** The system prompt and the tools. They are fixed for a turn, because thinking signatures cover them. */
 export interface TurnTools {
   system: string;
+  /** The part of `system` that the user wrote. */
+  instructions?: PromptFacts['instructions'];
+  /** See `CallContext`. */
+  maxCharacters?: number;
   /** The notes that `system` was made from. */
   sources?: string[];
   tools: Tool[];

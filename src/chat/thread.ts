@@ -108,7 +108,11 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
     case 'user-message':
       return add({ kind: 'steering', key, draft: event.draft });
     case 'briefed':
-      return { ...turn, items: [...turn.items, ...briefingItems(event, key)] };
+      return {
+        ...turn,
+        items: [...turn.items, ...briefingItems(event, key)],
+        graph: event.parts.reduce((graph, part) => mergedGraph(graph, part.graph), turn.graph),
+      };
     case 'assistant-message':
       return { ...turn, items: withReply(turn.items, event) };
     case 'tokens-used':

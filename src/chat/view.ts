@@ -60,6 +60,10 @@ export type Notice =
   | { kind: 'compacted'; summary: string; forPrivacy?: boolean }
   /** The model takes none, so it was sent none. */
   | { kind: 'no-images' }
+  /** The model is given less than others, because its context is small or it cannot call tools. */
+  | { kind: 'lean'; contextWindow: number; tools: boolean }
+  /** The server counted far fewer tokens than were sent. */
+  | { kind: 'prompt-cut'; model: string; read: number; sent: number }
   /** The reply hit the output limit and was continued or asked for again. */
   | { kind: 'truncated' }
   /** What a `/command` stood for. */

@@ -27,6 +27,11 @@ export const connectionText = messages({
   input: ['Input', '入力'],
   cacheRead: ['Cached', 'キャッシュ'],
   output: ['Output', '出力'],
+  titles: ['Titles of chats', 'チャットのタイトル'],
+  titlesHint: [
+    'After the first reply, one short request turns your first message into a title.',
+    '最初の返信のあと、短いリクエストを 1 回送り、最初のメッセージからタイトルを付けます。',
+  ],
   chooseListed: ['The server answered. Now choose a model.', 'サーバーが応答しました。モデルを選んでください。'],
 
   choose: ['Choose a model', 'モデルを選択'],
@@ -47,9 +52,47 @@ export const connectionText = messages({
     'This model takes no images, so they were left out.',
     'このモデルは画像に対応していないため、画像は送っていません。',
   ],
+  lean: [
+    'This model has room for only {{tokens}} tokens, so it gets short instructions and the basic tools. For all of them, give it 32,768 or more.',
+    'このモデルのコンテキストは {{tokens}} トークンのため、短い指示と基本のツールだけを渡します。すべて使うには 32,768 以上にしてください。',
+  ],
+  noTools: [
+    'This model cannot use tools. It answers from a search for each message, and cannot change notes.',
+    'このモデルはツールを使えません。メッセージごとの検索結果をもとに回答し、ノートは変更できません。',
+  ],
+  cut: [
+    'The server read only {{read}} of about {{sent}} tokens, so the model missed part of this chat. Raise the server’s context size, or send it less.',
+    'サーバーは約 {{sent}} トークンのうち {{read}} トークンしか読み込まなかったため、モデルはこのチャットの一部を見ていません。サーバーのコンテキスト長を増やすか、送る量を減らしてください。',
+  ],
+  fitTo: ['Keep within {{tokens}} tokens', '{{tokens}} トークン以内に収める'],
   leftOut: [
     'This model is not given the replies that may quote what is now private',
     '非公開になった内容を含みうる返信は、このモデルには渡していません',
+  ],
+});
+
+export const connectText = messages({
+  claude: ['Connect Claude', 'Claude に接続'],
+  another: ['Connect another provider', 'ほかのプロバイダーに接続'],
+  find: ['Find a server on this device', 'このデバイスのサーバーを探す'],
+  finding: ['Looking…', '探しています…'],
+  noneFound: [
+    'Ollama, LM Studio and llama-server did not answer at their usual ports. Start one, and look again.',
+    'Ollama、LM Studio、llama-server のいずれも、通常のポートで応答しませんでした。起動してから、もう一度探してください。',
+  ],
+  found: ['Use {{name}}', '{{name}} を使う'],
+  noModels: [
+    'The server answered, but lists no model. Load one there, or type its id.',
+    'サーバーは応答しましたが、モデルがありません。サーバーでモデルを読み込むか、ID を入力してください。',
+  ],
+  form: ['Connect a model', 'モデルに接続'],
+  provider: ['Provider', 'プロバイダー'],
+  optional: ['If the server needs one', 'サーバーが求める場合のみ'],
+  connect: ['Test and connect', 'テストして接続'],
+  back: ['Back', '戻る'],
+  hint: [
+    'The test holds no note. A key stays on this device.',
+    'テストにノートは含まれません。キーはこのデバイスにだけ保存されます。',
   ],
 });
 

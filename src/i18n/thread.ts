@@ -60,8 +60,8 @@ export const threadText = messages({
   starterRelated: ['Find notes related to this one', 'このノートに関連するノートを探して'],
   starterWeek: ['What did I work on this week?', '今週は何に取り組んだ？'],
   noModel: [
-    'No model is configured, so answers come from search alone. Add an API key in settings to use the agent.',
-    'モデルが設定されていないため、検索結果だけで回答します。エージェントを使うには、設定で API キーを追加してください。',
+    'No model is configured, so answers come from search alone. Connect one to use the agent.',
+    'モデルが設定されていないため、検索結果だけで回答します。エージェントを使うには、モデルに接続してください。',
   ],
   openSettings: ['Open settings', '設定を開く'],
   noPassages: [

@@ -1,6 +1,6 @@
 import { type Connection, locationOf, providerOf, type Target } from './connection';
 import { type Effort, EFFORTS, type Price, type Usage } from './model';
-import { type ProviderId, PROVIDERS } from './providers';
+import { isLocal, type ProviderId } from './providers';
 
 /** What a model can do. In the Messages API it follows from the id, so a gateway in front of Claude loses nothing. */
 export interface ModelCapabilities {
@@ -19,6 +19,7 @@ export interface ModelCapabilities {
   /** Reads PDFs and other `document` blocks. */
   pdfs: boolean;
   images: boolean;
+  tools: boolean;
   /** The most images, and the most PDF pages, in one request. */
   maxImages: number;
 }
@@ -39,6 +40,7 @@ const CURRENT: ModelCapabilities = {
   native: true,
   pdfs: true,
   images: true,
+  tools: true,
   maxImages: 600,
 };
 
@@ -51,7 +53,7 @@ const VERSION_4_5: ModelCapabilities = {
   maxImages: 100,
 };
 
-/** Local servers do not state their limits, and some silently truncate a long prompt, so these are cautious. */
+/** For a server that does not state its limits. Some silently truncate a long prompt, so these are cautious. */
 const UNKNOWN: ModelCapabilities = {
   contextWindow: 32_768,
   maxOutput: 8192,
@@ -63,6 +65,7 @@ const UNKNOWN: ModelCapabilities = {
   native: false,
   pdfs: false,
   images: true,
+  tools: true,
   maxImages: 20,
 };
 
@@ -93,12 +96,14 @@ const SERVED_BY: Partial<Record<ProviderId, Partial<ModelCapabilities>>> = {
 
 export const DEFAULT_MODEL = 'claude-opus-5-6';
 
+export const CHEAPEST_MODEL = 'claude-haiku-5-5';
+
 export const KNOWN_MODELS: readonly { id: string; name: string; price: ListPrice }[] = [
   { id: DEFAULT_MODEL, name: 'Claude Opus 5.6', price: { input: 4, output: 20, cacheRead: 0.2 } },
   { id: 'claude-sonnet-5-6', name: 'Claude Sonnet 5.6', price: { input: 2, output: 10, cacheRead: 0.1 } },
   { id: 'claude-fable-5-2', name: 'Claude Fable 5.2', price: { input: 8, output: 40, cacheRead: 0.2 } },
   {
-    id: 'claude-haiku-5-5',
+    id: CHEAPEST_MODEL,
     name: 'Claude Haiku 5.5',
     price: { input: 0.1, output: 0.5, cacheRead: 0.01, longPrompt: { above: 100_000, factor: 5 } },
   },
@@ -131,10 +136,16 @@ function inOpenAiApis(id: string, connection: Connection): ModelCapabilities {
 export function capabilitiesOf(id: string, connection?: Connection): ModelCapabilities {
   const assumed = !connection || connection.api === 'messages' ? inMessagesApi(id) : inOpenAiApis(id, connection);
   const info = connection?.models.find((model) => model.id === id);
-  const { contextWindow = assumed.contextWindow, maxOutput = assumed.maxOutput, images = assumed.images } = info ?? {};
+  const { served = {}, maxOutput = assumed.maxOutput } = info ?? {};
+  const stated = Math.min(info?.contextWindow ?? Infinity, served.contextWindow ?? Infinity);
+  const contextWindow = stated < Infinity ? stated : assumed.contextWindow;
+  const [images, tools] = [served.images ?? info?.images ?? assumed.images, served.tools ?? true];
   // Some servers refuse a request whose prompt and output limit together exceed the window.
-  return { ...assumed, contextWindow, images, maxOutput: Math.min(maxOutput, Math.ceil(contextWindow / 3)) };
+  return { ...assumed, contextWindow, images, tools, maxOutput: Math.min(maxOutput, Math.ceil(contextWindow / 3)) };
 }
+
+/** The full prompt and its tools would take about half of such a context, or more. */
+export const isSmall = ({ contextWindow }: ModelCapabilities): boolean => contextWindow <= 16_384;
 
 /** The most that the model takes of the effort wanted; undefined if it takes none. */
 export const effortFor = ({ efforts }: ModelCapabilities, wanted: Effort): Effort | undefined =>
@@ -170,5 +181,5 @@ export function costAt(target: Target, usage: Usage): number | undefined {
   const { connection, model } = target;
   const { input, output, cacheRead } = connection.models.find(({ id }) => id === model)?.price ?? {};
   if (input !== undefined && output !== undefined) return dollars({ input, output, cacheRead }, usage);
-  return PROVIDERS[connection.provider].local && locationOf(target) === 'device' ? 0 : undefined;
+  return isLocal(connection.provider) && locationOf(target) === 'device' ? 0 : undefined;
 }

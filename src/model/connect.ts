@@ -1,9 +1,11 @@
 import type { Http } from '../network/http';
 import { withStallLimit } from '../network/stall';
-import { addressOf, type Connection } from './connection';
+import { DEFAULT_MODEL } from './catalogue';
+import { addressOf, type Connection, localServerOf } from './connection';
 import { withPortableCalls } from './foreign-calls';
 import { userSays } from './message';
 import { type Model, ModelError, type ModelRequest } from './model';
+import { type ProviderId, PROVIDERS } from './providers';
 import { withThinkTags } from './think-tags';
 
 /** Long, because a local model can be silent for minutes while it reads a prompt. */
@@ -34,8 +36,26 @@ export function connect(http: Http, connection: Connection, stallMs = STALL_MS):
       return { ...reply, blocks: [...withThinkTags(reply.blocks, false)], stop: hasCalls ? 'calls' : reply.stop };
     },
     listModels: async (signal) => (await load()).listModels(signal),
+    async served(model, signal) {
+      const server = localServerOf({ connection, model });
+      return (
+        server &&
+        (await import('./served')).askServed(withStallLimit(http, stallMs), connection, { server, model, signal })
+      );
+    },
   };
 }
+
+/** One that is not stored yet. */
+export const newConnection = (provider: ProviderId, address?: string): Connection => ({
+  id: '',
+  provider,
+  api: PROVIDERS[provider].apis[0],
+  apiKey: null,
+  baseUrl: address && address !== PROVIDERS[provider].address ? address : null,
+  model: provider === 'anthropic' ? DEFAULT_MODEL : '',
+  models: [],
+});
 
 const CONNECTION_TEST: Omit<ModelRequest, 'model'> = {
   effort: 'low',

@@ -1,5 +1,13 @@
 import type { Effort, Endpoint, ModelInfo } from './model';
-import { type Api, PROVIDER_IDS, type ProviderId, PROVIDERS } from './providers';
+import {
+  type Api,
+  isLocal,
+  LOCAL_PROVIDER_IDS,
+  type LocalProviderId,
+  PROVIDER_IDS,
+  type ProviderId,
+  PROVIDERS,
+} from './providers';
 
 /** A server that the user has set up on this device. Without a `baseUrl` it is at its provider's address. */
 export interface Connection extends Endpoint {
@@ -10,6 +18,8 @@ export interface Connection extends Endpoint {
   model: string;
   /** Those that have been chosen, latest first, with what the server or the user has said of them. */
   models: readonly ModelInfo[];
+  /** Whether it is asked for the titles of chats; see `makesTitles`. */
+  titles?: boolean;
 }
 
 /** What answers a request. */
@@ -26,7 +36,7 @@ type Addressed = Pick<Connection, 'provider' | 'baseUrl'>;
 
 export const addressOf = ({ provider, baseUrl }: Addressed): string => baseUrl || PROVIDERS[provider].address;
 
-const partOf = (address: string, part: 'origin' | 'host' | 'hostname'): string =>
+const partOf = (address: string, part: 'origin' | 'host' | 'hostname' | 'port'): string =>
   URL.canParse(address) ? new URL(address)[part] : address;
 
 export const originOf = (connection: Addressed): string => partOf(addressOf(connection), 'origin');
@@ -36,13 +46,16 @@ export const hostOf = (connection: Addressed): string => partOf(addressOf(connec
 export function providerOf(connection: Addressed): ProviderId {
   if (connection.provider !== 'other') return connection.provider;
   const isHere = (provider: ProviderId): boolean => originOf({ provider, baseUrl: null }) === originOf(connection);
-  return PROVIDER_IDS.find((id) => !PROVIDERS[id].local && isHere(id)) ?? 'other';
+  return PROVIDER_IDS.find((id) => !isLocal(id) && isHere(id)) ?? 'other';
 }
 
 export function isSetUp(connection: Connection): boolean {
-  const { address, local = false } = PROVIDERS[connection.provider];
-  return local || Boolean(connection.baseUrl || (address && connection.apiKey));
+  const { provider, baseUrl, apiKey } = connection;
+  return isLocal(provider) || Boolean(baseUrl || (PROVIDERS[provider].address && apiKey));
 }
+
+/** What a request costs at an address of the user's own is not known, so there it takes their choice. */
+export const makesTitles = ({ titles, baseUrl }: Connection): boolean => titles ?? !baseUrl;
 
 /** The key is not for the provider's own address, and the user has yet to enter the right one. */
 export const awaitsAddress = ({ provider, apiKey, baseUrl }: Connection): boolean =>
@@ -56,6 +69,16 @@ const HOSTED = /(^|[/.])(claude-|gpt-\d|o\d|gemini-)|[:-]cloud$/;
 export function locationOf({ connection, model }: Omit<Target, 'effort'>): 'device' | 'relay' | 'remote' {
   if (!LOOPBACK.test(partOf(addressOf(connection), 'hostname'))) return 'remote';
   return HOSTED.test(model) ? 'relay' : 'device';
+}
+
+/** The program that runs the model, by its preset or by its usual port on this device. */
+export function localServerOf(target: Omit<Target, 'effort'>): LocalProviderId | undefined {
+  const { connection, model } = target;
+  if (HOSTED.test(model)) return undefined;
+  if (isLocal(connection.provider)) return connection.provider;
+  if (locationOf(target) !== 'device') return undefined;
+  const port = partOf(addressOf(connection), 'port');
+  return LOCAL_PROVIDER_IDS.find((id) => partOf(PROVIDERS[id].address, 'port') === port);
 }
 
 /** Two targets with the same destination show a chat to the same party. */

@@ -1,7 +1,7 @@
 /** What goes wrong between us and a server, in the terms that the user is told, whichever API it speaks. */
 import { connectionError } from '../network/fetch';
 import { NEVER_ANSWERED } from '../network/stall';
-import { ModelError, type ModelFailure } from './model';
+import { ModelError, type ModelFailure, type Served } from './model';
 
 const MAX_MESSAGE_LENGTH = 500;
 
@@ -76,7 +76,10 @@ const STATUS_OF_TYPE = new Map<unknown, number>([
 /** Servers tell these apart only by their wording. */
 const BY_WORDING: [RegExp, ModelFailure][] = [
   [/prompt (is )?too long|exceeds? .*context (size|length|window|limit)|maximum context length/i, 'context-full'],
-  [/input token count|greater than the context length|context (size|length) has been exceeded/i, 'context-full'],
+  [
+    /input token count|greater than the context length|context length of only|context (size|length) has been exceeded/i,
+    'context-full',
+  ],
   [
     /bound to a different conversation|invalid .*in `?(redacted_)?thinking`? block|thinking.* cannot be modified/i,
     'thinking-mismatch',
@@ -87,12 +90,22 @@ const BY_WORDING: [RegExp, ModelFailure][] = [
     'no-images',
   ],
   [/web.search.*(not enabled|disabled|not allowed)/i, 'web-search-disabled'],
+  [/requires --jinja/, 'invalid-request'],
   [/credit balance/i, 'billing'],
   [/usage limits?|spend limit/i, 'spend-limit'],
   [/too many images|too much media|maximum of \d+ PDF pages/i, 'too-large'],
   [/API key not valid|valid API key/i, 'bad-key'],
   [/not a valid model|model not exist|invalid model/i, 'unknown-model'],
 ];
+
+const STATED_CONTEXT = /(?:available context size \(|maximum context length is |context length of only )(\d+) tokens/;
+
+/** What a refusal says of how the model is served. */
+export function servedIn({ message, failure }: ModelError): Served | undefined {
+  if (/does not support tools/.test(message)) return { tools: false };
+  const stated = failure === 'context-full' && STATED_CONTEXT.exec(message);
+  return stated ? { contextWindow: Number(stated[1]) } : undefined;
+}
 
 const TRANSIENT: ModelFailure[] = ['rate-limit', 'overloaded', 'server', 'network'];
 

@@ -96,6 +96,13 @@ export interface Price {
   cacheRead?: number;
 }
 
+/** How a server says that it runs a model. */
+export interface Served {
+  contextWindow?: number;
+  images?: boolean;
+  tools?: boolean;
+}
+
 /** What a server lists of a model, or the user has entered. It outranks what is assumed from the id. */
 export interface ModelInfo {
   id: string;
@@ -104,6 +111,8 @@ export interface ModelInfo {
   maxOutput?: number;
   images?: boolean;
   price?: Partial<Price>;
+  /** As of the last turn. It outranks the rest, except for a smaller context. */
+  served?: Served;
 }
 
 /** Called after every delta with the reply so far. The list is reused between calls. */
@@ -113,4 +122,6 @@ export interface Model {
   /** One attempt, with no retry. Rejects with a `ModelError`, or with the signal's reason. */
   stream(request: ModelRequest, onProgress: OnProgress, signal: AbortSignal): Promise<Reply>;
   listModels(signal: AbortSignal): Promise<ModelInfo[]>;
+  /** Undefined from a server that cannot be asked. It may load the model, and so take long. */
+  served?(model: string, signal: AbortSignal): Promise<Served | undefined>;
 }

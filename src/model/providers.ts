@@ -7,14 +7,13 @@ export interface Provider {
   address: string;
   /** The first is the default. */
   apis: readonly [Api, ...Api[]];
-  /** A server that people run themselves, usually with no key. */
-  local?: boolean;
 }
 
 export const APIS = ['chat', 'responses', 'messages'] as const;
 
-export type ProviderId =
-  'anthropic' | 'openai' | 'gemini' | 'openrouter' | 'deepseek' | 'ollama' | 'lmstudio' | 'llama-server' | 'other';
+export const LOCAL_PROVIDER_IDS = ['ollama', 'lmstudio', 'llama-server'] as const;
+export type LocalProviderId = (typeof LOCAL_PROVIDER_IDS)[number];
+export type ProviderId = 'anthropic' | 'openai' | 'gemini' | 'openrouter' | 'deepseek' | LocalProviderId | 'other';
 
 export const PROVIDERS: Record<ProviderId, Provider> = {
   anthropic: { name: 'Claude', address: 'https://api.anthropic.com', apis: ['messages'] },
@@ -23,10 +22,20 @@ export const PROVIDERS: Record<ProviderId, Provider> = {
   gemini: { name: 'Gemini', address: 'https://generativelanguage.googleapis.com/v1beta/openai', apis: ['chat'] },
   openrouter: { name: 'OpenRouter', address: 'https://openrouter.ai/api/v1', apis: ['chat'] },
   deepseek: { name: 'DeepSeek', address: 'https://api.deepseek.com/v1', apis: ['chat', 'responses'] },
-  ollama: { name: 'Ollama', address: 'http://127.0.0.1:11434/v1', apis: APIS, local: true },
-  lmstudio: { name: 'LM Studio', address: 'http://127.0.0.1:1234/v1', apis: APIS, local: true },
-  'llama-server': { name: 'llama-server', address: 'http://127.0.0.1:8080/v1', apis: APIS, local: true },
+  ollama: { name: 'Ollama', address: 'http://127.0.0.1:11434/v1', apis: APIS },
+  lmstudio: { name: 'LM Studio', address: 'http://127.0.0.1:1234/v1', apis: APIS },
+  'llama-server': { name: 'llama-server', address: 'http://127.0.0.1:8080/v1', apis: APIS },
   other: { name: '', address: '', apis: APIS },
 };
+
+/** A server that people run themselves, usually with no key. */
+export const isLocal = (provider: ProviderId): provider is LocalProviderId =>
+  LOCAL_PROVIDER_IDS.some((id) => id === provider);
+
+export type LocalAddresses = Record<LocalProviderId, string>;
+
+export const USUAL_LOCAL_ADDRESSES = Object.fromEntries(
+  LOCAL_PROVIDER_IDS.map((id) => [id, PROVIDERS[id].address]),
+) as LocalAddresses;
 
 export const PROVIDER_IDS = Object.keys(PROVIDERS) as ProviderId[];

@@ -7,6 +7,7 @@ import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
 import { TrustedServers } from '../mcp/trusted-servers';
 import { createMedia } from '../media/obsidian';
 import { connect } from '../model/connect';
+import { USUAL_LOCAL_ADDRESSES } from '../model/providers';
 import { PlantedFiles } from '../planted/planted-files';
 import { createMeaning } from '../search/meaning/obsidian/create';
 import { createSearch } from '../search/obsidian/service';
@@ -94,6 +95,7 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
   return {
     ...deps,
     app: plugin.app,
+    localAddresses: USUAL_LOCAL_ADDRESSES,
     chats,
     recovered: recover(checkpoints, chats).catch(reportCheckpoints),
     slashCommands: () => prompts.commands(),

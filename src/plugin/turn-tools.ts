@@ -73,6 +73,7 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts, chats: 
     ]);
     return {
       system: systemPrompt({ instructions, skills }),
+      instructions,
       sources: [
         ...(instructions ? [instructions.path] : []),
         ...skills.flatMap(({ folder }) => (folder ? `${folder}/SKILL.md` : [])),

@@ -9,7 +9,7 @@ export interface ModelChoice {
   effort?: Effort;
 }
 
-export type ConnectionChange = Partial<Pick<Connection, 'api' | 'apiKey' | 'baseUrl' | 'model' | 'models'>>;
+export type ConnectionChange = Partial<Pick<Connection, 'api' | 'apiKey' | 'baseUrl' | 'model' | 'models' | 'titles'>>;
 
 /** All of this stays on the device, so neither synced settings nor a synced chat can say where notes go. */
 export interface Connections {

@@ -23,6 +23,16 @@ export function targetOf(settings: SettingsStore, choice: ModelChoice | undefine
   );
 }
 
+/** Stores a connection that has been tested, for new chats. Claude's takes the place that waits for its key. */
+export function adopt({ connections }: SettingsStore, tested: Connection): void {
+  const { provider, api, apiKey, baseUrl, model, models } = tested;
+  const waiting = connections.list().find((each) => each.provider === provider && !isSetUp(each));
+  const { id } = waiting ?? connections.add(provider);
+  const isSynced = provider === 'anthropic' && waiting?.model.startsWith('claude-');
+  connections.update(id, { api, apiKey, baseUrl, ...(!isSynced && { model, models }) });
+  connections.prefer(id);
+}
+
 /** Claude's models are the same on every device, so that choice is synced. */
 export async function setDefaultModel(
   settings: SettingsStore,

@@ -9,7 +9,7 @@ import type { Tool } from './tool';
 const SHAPE = ['type', 'enum', 'const', 'required'];
 
 /** The names and types of a JSON Schema, without its prose and bounds. */
-function shapeOf(schema: unknown): Record<string, unknown> {
+export function shapeOf(schema: unknown): Record<string, unknown> {
   if (!isRecord(schema)) return {};
   const { properties, items, anyOf } = schema;
   return {

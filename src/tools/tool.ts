@@ -93,6 +93,8 @@ export interface CallContext {
   userWrote(url: string): boolean;
   /** Sources of all web content read in this chat, in any turn. */
   webSources: string[];
+  /** The most text that one result should hold, where the model's context is small. */
+  maxCharacters?: number;
   /** Paths of the files that the model has seen in this chat. */
   seenPaths: string[];
 }

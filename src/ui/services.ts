@@ -6,6 +6,7 @@ import type { McpServers } from '../mcp/servers';
 import type { Media } from '../media/media';
 import type { Connection } from '../model/connection';
 import type { Model } from '../model/model';
+import type { LocalAddresses } from '../model/providers';
 import type { Planted } from '../planted/planted';
 import { type ScreenSystem } from '../screen/screen';
 import type { Meaning } from '../search/meaning/meaning';
@@ -27,6 +28,8 @@ export interface Services {
   mcp: McpServers;
   media: Media;
   connect: (connection: Connection) => Model;
+  /** Where to look for servers on this device. */
+  localAddresses: LocalAddresses;
   planted: Planted;
   settings: SettingsStore;
   system: {

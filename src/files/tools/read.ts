@@ -33,7 +33,7 @@ const input = z.object({
   ),
 });
 
-type Input = z.output<typeof input>;
+type Input = z.output<typeof input> & { maxCharacters: number };
 
 export const readTool = (vault: Vault, media: Media): Tool =>
   defineTool({
@@ -44,7 +44,8 @@ export const readTool = (vault: Vault, media: Media): Tool =>
       'several files, make the calls together.',
     parallel: true,
     input,
-    async prepare(request) {
+    async prepare(asked, { maxCharacters = Infinity }) {
+      const request = { ...asked, maxCharacters: Math.min(maxCharacters, MAX_CHARACTERS) };
       const place = maskIfSealed(await vault.locate(request.path), request.path);
       const { path } = place;
       if (isSealed(place)) return refusedCall(path, [{ kind: 'read', place }]);
@@ -95,9 +96,9 @@ function decode(path: string, bytes: Uint8Array, encoding = 'utf-8'): string {
   );
 }
 
-/** At most `MAX_CHARACTERS` from an offset, ending between two characters. */
-function portion(text: string, start: number): string {
-  const part = text.slice(start, start + MAX_CHARACTERS);
+/** At most `length` from an offset, ending between two characters. */
+function portion(text: string, start: number, length: number): string {
+  const part = text.slice(start, start + length);
   return /[\ud800-\udbff]$/.test(part) ? part.slice(0, -1) : part;
 }
 
@@ -107,7 +108,7 @@ const lengthOf = (lines: string[]): number => lines.reduce((sum, line) => sum + 
 function readText(
   path: string,
   text: string,
-  { offset, limit, column }: Input,
+  { offset, limit, column, maxCharacters }: Input,
 ): ToolOutput & Pick<FileSeen, 'stretch'> {
   if (text === '') return textOutput(`[${path} is empty.]`);
   const lines = text.replace(/\r?\n$/, '').split(/\r?\n/);
@@ -116,10 +117,10 @@ function readText(
   if (firstLine === undefined) throw new Error(`${path} has only ${plural(lines.length, 'line')}.`);
   if (skipped > firstLine.length) throw new Error(`Line ${first} has only ${firstLine.length} characters.`);
 
-  const opening = portion(firstLine, skipped);
+  const opening = portion(firstLine, skipped, maxCharacters);
   const isCut = skipped + opening.length < firstLine.length;
   const shown = [opening];
-  let room = MAX_CHARACTERS - opening.length;
+  let room = maxCharacters - opening.length;
   for (const line of isCut ? [] : lines.slice(first, first - 1 + Math.min(limit || MAX_LINES, MAX_LINES))) {
     if ((room -= line.length + 1) < 0) break;
     shown.push(line);
@@ -176,9 +177,9 @@ async function readPdf(media: Media, path: string, bytes: Uint8Array, request: I
   const passages: NonNullable<ToolOutput['passages']> = [];
   let [body, next] = ['', ''];
   for (const { number, text } of pages) {
-    if (body && body.length + (text?.length ?? 0) > MAX_CHARACTERS) break;
+    if (body && body.length + (text?.length ?? 0) > request.maxCharacters) break;
     const skipped = body ? 0 : (request.column || 1) - 1;
-    const part = portion(text ?? '', skipped).toWellFormed();
+    const part = portion(text ?? '', skipped, request.maxCharacters).toWellFormed();
     body += `[Page ${number} of ${pageCount}]\n`;
     if (part)
       passages.push({

@@ -22,8 +22,9 @@ interface Exchange {
 /** People paste a server's bare address, or that of an endpoint, as often as the base. */
 function urlOf(connection: Connection, path: string): URL {
   const url = new URL(checkedAddress(addressOf(connection)));
-  url.pathname = `${url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '') || '/v1'}/${path}`;
-  return url;
+  url.pathname = `${url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, '') || '/v1'}/`;
+  // An address can carry a query of its own, such as a version.
+  return new URL(path.includes('?') ? path : path + url.search, url);
 }
 
 interface ErrorBody {

@@ -6,7 +6,7 @@ import { type Model, type ModelInfo, ModelError, type OnProgress, type Reply } f
 import { chatParams } from './chat-request';
 import { ChatReply } from './chat-reply';
 import { exchange } from './exchange';
-import type { ReplyBuilder } from './parts';
+import { outputLimit, type ReplyBuilder } from './parts';
 import { responsesParams } from './responses-request';
 import { ResponsesReply } from './responses-reply';
 
@@ -64,8 +64,16 @@ export function openAiModel(http: Http, connection: Connection): Model {
   return {
     stream(request, onProgress, signal) {
       const capabilities = capabilitiesOf(request.model, connection);
-      if (connection.api === 'responses')
-        return read('responses', responsesParams(request, capabilities), new ResponsesReply(), onProgress, signal);
+      if (connection.api === 'responses') {
+        const limits = { output: outputLimit(request, capabilities), total: capabilities.contextWindow };
+        return read(
+          'responses',
+          responsesParams(request, capabilities),
+          new ResponsesReply(limits),
+          onProgress,
+          signal,
+        );
+      }
       const params = chatParams(request, capabilities, providerOf(connection));
       return read('chat/completions', params, new ChatReply(), onProgress, signal);
     },

@@ -40,6 +40,8 @@ export class ResponsesReply implements ReplyBuilder<Event> {
   private readonly done: Item[] = [];
   private response?: Response;
 
+  constructor(private readonly limits: { output: number; total: number }) {}
+
   add(event: Event): void {
     switch (event.type) {
       case 'response.output_item.added':
@@ -73,7 +75,7 @@ export class ResponsesReply implements ReplyBuilder<Event> {
     const parts = items.flatMap((item) => (item.type === 'message' ? item.content : []));
     const refusal = parts.find((part) => part.type === 'refusal')?.refusal;
     if (refusal) return { blocks, stop: 'refused', stopDetail: refusal, usage };
-    if (response.status !== 'incomplete') return { blocks, stop: 'done', usage };
+    if (response.status !== 'incomplete') return { blocks, stop: this.limitReached() ?? 'done', usage };
     const reason = response.incomplete_details?.reason ?? 'max_output_tokens';
     return {
       blocks,
@@ -81,6 +83,13 @@ export class ResponsesReply implements ReplyBuilder<Event> {
       stopDetail: reason in INCOMPLETE ? undefined : reason,
       usage,
     };
+  }
+
+  /** llama-server calls a reply completed also when it has cut it off. */
+  private limitReached(): StopReason | undefined {
+    const { input, cacheRead, output } = this.usage;
+    if (output === this.limits.output) return 'output-limit';
+    return input + cacheRead + output === this.limits.total ? 'context-full' : undefined;
   }
 
   private append(type: 'text' | 'thinking', text: string): void {

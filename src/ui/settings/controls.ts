@@ -3,7 +3,7 @@ import { searchByMeaning } from '../meaning/settings';
 import type { Services } from '../services';
 import { address, connection, key } from './connection';
 import { mcp } from './mcp';
-import { limits, model } from './model';
+import { limits, model, titles } from './model';
 import { keptPrivate, pause, privateFolders, rules, sandbox, screen, startMode, webSearch } from './permissions';
 import { checkpoints, folder } from './storage';
 
@@ -14,6 +14,7 @@ export const CONTROLS = {
   address,
   model,
   limits,
+  titles,
   startMode,
   privateFolders,
   keptPrivate,

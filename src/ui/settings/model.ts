@@ -2,7 +2,7 @@ import type { DropdownComponent, Setting, TextComponent } from 'obsidian';
 import { connectionText } from '../../i18n/connections';
 import { effortText, settingsText } from '../../i18n/settings';
 import { capabilitiesOf, nameOf, usualModels } from '../../model/catalogue';
-import { type Connection, withModel } from '../../model/connection';
+import { type Connection, makesTitles, withModel } from '../../model/connection';
 import { EFFORTS, type Effort, type ModelInfo } from '../../model/model';
 import { setDefaultModel } from '../../settings/connections';
 import { showErrors } from '../base/show-errors';
@@ -64,6 +64,15 @@ export function model(setting: Setting, services: Services): void {
   picker.selectEl.addEventListener('keydown', ({ key }) => key !== 'Tab' && key !== 'Shift' && list());
 }
 
+export function titles(setting: Setting, services: Services): void {
+  const shown = shownConnection(services);
+  setting.addToggle((toggle) => {
+    toggle.onChange((titles) => titles !== makesTitles(shown.get()) && shown.update({ titles }));
+    toggle.toggleEl.setAttr('aria-label', connectionText.titles());
+    shown.draw(setting, (connection) => toggle.setValue(makesTitles(connection)));
+  });
+}
+
 const LIMITS = ['contextWindow', 'input', 'cacheRead', 'output'] as const;
 /** Less would not hold the system prompt. */
 const MIN_CONTEXT = 1024;
@@ -87,7 +96,9 @@ export function limits(setting: Setting, services: Services): void {
     input.addEventListener('change', () => {
       if (!input.reportValidity()) return;
       const [info, value] = [infoOf(shown.get()), input.value === '' ? undefined : Number(input.value)];
-      const change = isPrice ? { price: { ...info.price, [field]: value } } : { contextWindow: value };
+      const change = isPrice
+        ? { price: { ...info.price, [field]: value } }
+        : { contextWindow: value, served: undefined };
       shown.update({ models: withModel(shown.get(), { ...info, ...change }) });
     });
   }

@@ -21,6 +21,7 @@ const SECTIONS: { heading?: Text; rows: Row[] }[] = [
       ['address', text.address, text.addressHint],
       ['model', text.model, text.modelHint],
       ['limits', connectionText.limits, connectionText.limitsHint],
+      ['titles', connectionText.titles, connectionText.titlesHint],
     ],
   },
   {

@@ -12,6 +12,7 @@ import { LongText } from '../base/Paged';
 import { Remark } from '../base/Remark';
 import { useServices } from '../context';
 import { Markdown } from '../markdown/Markdown';
+import { CutNotice, LeanNotice } from '../models/ContextNotices';
 import { usePane } from '../pane/pane-context';
 import { Chip } from './Chip';
 import { FilesChip } from './chips';
@@ -51,6 +52,10 @@ export function NoticeItem({ notice }: { notice: Notice }): JSX.Element {
       return <Remark icon="square-slash">{noticeText.unknownCommand(notice)}</Remark>;
     case 'no-images':
       return <Remark icon="image-off">{connectionText.noImages()}</Remark>;
+    case 'lean':
+      return <LeanNotice {...notice} />;
+    case 'prompt-cut':
+      return <CutNotice {...notice} />;
     case 'truncated':
       return <Remark icon="scissors">{noticeText.truncated()}</Remark>;
     case 'undone':

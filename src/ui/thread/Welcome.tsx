@@ -5,9 +5,9 @@ import { hasModel } from '../../settings/connections';
 import { useRedraw } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { useServices } from '../context';
+import { Connect } from '../models/Connect';
 import { usePane } from '../pane/pane-context';
 import { CHAT_ICON } from '../pane/view-type';
-import { SettingsButton } from './Notices';
 
 const STARTERS = [
   { icon: 'text', text: threadText.starterSummary },
@@ -42,7 +42,7 @@ export function Welcome(): JSX.Element {
           ))}
         </div>
       ) : (
-        <SettingsButton />
+        <Connect />
       )}
     </div>
   );

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { createPromptCache, type InputUsage } from './cache';
 import { compose, type Step } from './compose';
 import { CLAUDE_MODELS, type FakeModel, localModel, modelInfo } from './models';
+import { localRoutes } from './local-routes';
 import { chat } from './openai/chat';
 import { checkPairs, type Dialect, type FakeProvider } from './openai/dialect';
 import { responses } from './openai/responses';
@@ -26,6 +27,8 @@ export interface FakeApiOptions {
   contextLimit?: number;
   /** Whose rules Chat Completions follows. */
   provider?: FakeProvider;
+  /** What a local server's own API says that its models can do. By default, tools and images. */
+  abilities?: string[];
 }
 
 export async function startFakeApi(options: FakeApiOptions = {}) {
@@ -47,18 +50,26 @@ export class FakeApi {
   private readonly opaque = new Set<string>();
   private readonly models: FakeModel[];
   private readonly validate: ReturnType<typeof createValidator>;
+  private readonly localRoutes: ReturnType<typeof localRoutes>;
   private readonly account = createPromptCache();
   private readonly arrivals = new EventEmitter();
   private readonly server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     this.route(request, response).catch((error) => this.refuse(response, error));
   });
 
-  constructor({ key = 'sk-fake-test-key', localModels = [], contextLimit, provider = 'local' }: FakeApiOptions) {
+  constructor({
+    key = 'sk-fake-test-key',
+    localModels = [],
+    contextLimit,
+    provider = 'local',
+    abilities,
+  }: FakeApiOptions) {
     this.provider = provider;
     this.key = key ?? '';
     this.contextLimit = contextLimit;
     this.models = [...CLAUDE_MODELS, ...localModels.map(localModel)];
     this.validate = createValidator(this.models, this.opaque);
+    this.localRoutes = localRoutes(localModels, () => this.contextLimit, abilities);
   }
 
   async listen() {
@@ -126,6 +137,8 @@ export class FakeApi {
       const data = this.models.map(modelInfo);
       return sendJson(response, 200, { data, has_more: false, first_id: data[0]!.id, last_id: data.at(-1)!.id });
     }
+    const local = this.localRoutes[route];
+    if (local) return sendJson(response, 200, local(JSON.parse(bytes.toString() || '{}')));
     const dialect = DIALECTS[route];
     if (dialect) {
       const sent = JSON.parse(bytes.toString());
