@@ -38,20 +38,19 @@ export const anchorsIn = (text: string): Set<string> =>
     ...proseLinesOf(text).flatMap((line) => (blockIdOf(line) ? anchorKey(`^${blockIdOf(line)}`) : [])),
   ]);
 
-/** The line that each part of a subpath leads to, or -1. A heading is looked for under the one before it. */
-export function linesAlong(text: string, parts: readonly string[]): number[] {
-  const headings = headingsIn(text);
-  let above = { line: -1, level: 0 };
-  return parts.map((part) => {
-    const key = anchorKey(part);
-    if (key.startsWith('^'))
-      return proseLinesOf(text).findIndex((line) => blockIdOf(line)?.toLowerCase() === key.slice(1));
-    const found = headings.find(
-      (each) => each.line > above.line && each.level > above.level && anchorKey(each.text) === key,
-    );
-    above = found ?? above;
-    return found?.line ?? -1;
-  });
+/** Gives the line that each part of a subpath leads to, or -1. A heading is looked for under the one before it. */
+export function subpathFinder(text: string): (parts: readonly string[]) => number[] {
+  const headings = headingsIn(text).map((heading) => ({ ...heading, key: anchorKey(heading.text) }));
+  const blocks = proseLinesOf(text).map((line) => blockIdOf(line)?.toLowerCase());
+  return (parts) => {
+    let above = { line: -1, level: 0 };
+    return parts.map(anchorKey).map((key) => {
+      if (key.startsWith('^')) return blocks.indexOf(key.slice(1));
+      const found = headings.find((each) => each.key === key && each.line > above.line && each.level > above.level);
+      above = found ?? above;
+      return found?.line ?? -1;
+    });
+  };
 }
 
 /** `name` may have its marks, or be a path such as `Setup#Linux`. Throws a message for the model unless one fits. */

@@ -7,7 +7,7 @@ import { headingSubpath } from '../markdown/blocks';
 import { rewriteLinks } from '../markdown/link-rewrites';
 import { LinkSpelling } from '../markdown/link-spelling';
 import { linkKey } from '../markdown/link-syntax';
-import { linesAlong } from '../markdown/sections';
+import { subpathFinder } from '../markdown/sections';
 import { asObsidianSpells, folderOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
@@ -31,13 +31,14 @@ export interface TextMove {
 export class Relinker {
   private readonly spelling: LinkSpelling;
   private readonly isNew: boolean;
-  private readonly subpaths = new Map<string, string | null>();
+  private readonly linesAlong: (parts: string[]) => number[];
 
   constructor(
     private readonly vault: Vault,
     private readonly move: TextMove,
   ) {
     const targets = vault.links.targets().filter((path) => move.span ?? path !== move.from);
+    this.linesAlong = subpathFinder(move.text);
     this.isNew = !targets.includes(move.to);
     this.spelling = new LinkSpelling(this.isNew ? [...targets, move.to] : targets, (path) => path);
   }
@@ -81,19 +82,15 @@ export class Relinker {
 
   /** A subpath of the old note as one of the new. Null if what it leads to stays. */
   private movedSubpath(subpath: string): string | null {
-    const { text, span, renamed } = this.move;
-    const known = this.subpaths.get(subpath);
-    if (known !== undefined) return known;
+    const { span, renamed } = this.move;
     const parts = subpath.split('#').filter(Boolean);
-    const lines = span ? linesAlong(text, parts) : [];
+    const lines = this.linesAlong(parts);
     const goes = (at: number): boolean => !span || ((lines[at] ?? -1) >= span[0] && (lines[at] ?? -1) < span[1]);
     const spelled = (part: string): string => {
       const heading = renamed.get(anchorKey(part));
       return heading ? headingSubpath(heading) : `#${part}`;
     };
-    const now = goes(parts.length - 1) ? parts.flatMap((part, at) => (goes(at) ? spelled(part) : [])).join('') : null;
-    this.subpaths.set(subpath, now);
-    return now;
+    return goes(parts.length - 1) ? parts.flatMap((part, at) => (goes(at) ? spelled(part) : [])).join('') : null;
   }
 }
 

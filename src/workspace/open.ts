@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { locateAgain, maskIfSealed, needsConsent, notFound, refusedCall } from '../files/access';
 import { splitTarget } from '../markdown/link-syntax';
-import { linesAlong } from '../markdown/sections';
+import { subpathFinder } from '../markdown/sections';
 import { asObsidianSpells, extensionOf } from '../paths';
 import type { Planted } from '../planted/planted';
 import { decodeText } from '../text/file-text';
@@ -31,7 +31,7 @@ async function locationOf(vault: Vault, { path }: Place, subpath: string): Promi
   const [, first, last = first] = /^#L(\d+)(?:-L?(\d+))?$/.exec(subpath) ?? [];
   if (first) return { path: asObsidianSpells(path), lines: [Number(first), Number(last)] };
   const parts = extensionOf(path) === 'md' ? subpath.split('#').filter(Boolean) : [];
-  if (parts.length > 0 && linesAlong(decodeText(await vault.read(path)), parts).includes(-1))
+  if (parts.length > 0 && subpathFinder(decodeText(await vault.read(path)))(parts).includes(-1))
     throw new Error('The note has no such heading or block.');
   return { path: asObsidianSpells(path), ...(subpath && { subpath }) };
 }
@@ -44,7 +44,8 @@ export const openTool = (deps: OpenDeps): Tool =>
     input: z.object({ path: described(z.string().check(z.minLength(1)), 'As in a citation, without brackets.') }),
     async prepare({ path: target }) {
       const { vault, workspace } = deps;
-      const { path: asked, subpath } = splitTarget(target);
+      const { path, subpath } = splitTarget(target);
+      const asked = extensionOf(path) ? path : `${path}.md`;
       const place = maskIfSealed(await vault.locate(asked), asked);
       if (isSealed(place)) return refusedCall(target, [{ kind: 'read', place }]);
       await assertOpenable(deps, place);

@@ -1,14 +1,11 @@
 import { openQuery } from './open-query';
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { readBase, viewNames } from '../../src/query/base';
 import { OpenFiles } from '../../src/query/catalog';
 import { Compiler } from '../../src/query/expression/compile';
 import { Patterns, runPatterns } from '../../src/query/expression/patterns';
 import { bareText, type Value } from '../../src/query/expression/values';
-import { describeWithData, sharedPath } from '../support/shared-data';
+import { describeWithData, sharedPath, sharedVault } from '../support/shared-data';
 
 describeWithData('data/bases', 'expressions captured from Obsidian', () => {
   test('each gives what the app gave', async () => {
@@ -73,15 +70,9 @@ describeWithData('data/bases', 'expressions captured from Obsidian', () => {
 
 describeWithData('data/vaults/kepano.tar.gz', 'the kepano vault', () => {
   test('every view of every base runs, with no row failing', async () => {
-    const root = mkdtempSync(join(tmpdir(), 'kepano-'));
-    execFileSync('tar', ['xzf', sharedPath('data/vaults/kepano.tar.gz'), '-C', root, '--strip-components=1']);
-    const paths = readdirSync(root, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => join(entry.parentPath, entry.name).slice(root.length + 1));
-    const files = Object.fromEntries(paths.map((path) => [path, readFileSync(join(root, path))]));
-    rmSync(root, { recursive: true });
+    const files = sharedVault('kepano');
     const { query } = await openQuery(files);
-    const bases = paths.filter((path) => path.endsWith('.base'));
+    const bases = Object.keys(files).filter((path) => path.endsWith('.base'));
     const problems: string[] = [];
     for (const path of bases) {
       for (const view of viewNames(readBase(files[path].toString(), 'saved'))) {

@@ -27,7 +27,7 @@ const SECRET = '---\nprivate: true\n---\nsecret\n';
 test('opens a note in a tab of its own, once, and never a private or missing one', async () => {
   const agent = await open({ 'a.md': 'one\n', 'b.md': '# Two\n', 'p.md': SECRET });
   agent.chat.setMode('plan');
-  for (const path of ['a.md', 'b.md#two', 'a.md#L1-L1']) await agent.call('open', { path });
+  for (const path of ['a.md', 'b#two', 'a.md#L1-L1']) await agent.call('open', { path });
   expect([agent.active(), agent.app.workspace.getLeavesOfType('markdown').length]).toEqual(['a.md', 2]);
   expect((await agent.call('open', { path: 'b.md#Three' })).result).toContain('no such heading');
   expect((await agent.call('open', { path: 'p.md' })).result).toContain('Refused');
