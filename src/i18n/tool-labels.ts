@@ -22,7 +22,7 @@ export const toolName = messages({
   merge: ['Merge', '統合'],
   clip: ['Clip', 'クリップ'],
   open: ['Open', '表示'],
-  palette: ['Obsidian command', 'Obsidian のコマンド'],
+  palette: ['Palette', 'コマンドパレット'],
   learn: ['Learn', '学習'],
   propose_plan: ['Proposed plan', 'プランの提案'],
   update_checklist: ['Checklist', 'チェックリスト'],
