@@ -4,6 +4,7 @@ import { setLanguage } from './i18n/messages';
 import { registerGraph } from './ui/graph/register';
 import { registerInlineEdit } from './ui/inline-edit/register';
 import { registerPane } from './ui/register';
+import { registerLearnings } from './ui/learnings/register';
 import { registerRelatedNotes } from './ui/related/register';
 import { SettingsTab } from './ui/settings/tab';
 import type { RunningServices } from './plugin/services';
@@ -19,6 +20,7 @@ export default class Consilience extends Plugin {
     registerInlineEdit(this, services);
     registerGraph(this, services);
     registerRelatedNotes(this, services);
+    registerLearnings(this, services);
     this.addSettingTab(new SettingsTab(this, services));
     this.running = this.start();
   }

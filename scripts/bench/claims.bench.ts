@@ -22,15 +22,23 @@ function* accuracy(part: (typeof PARTS)[number]): Iterable<Result> {
 /** A reply of cited sentences, each against a passage of its own. */
 async function cost(name: string, sentences: number, lines: number): Promise<Result> {
   const passage = (n: number): string =>
-    times(lines, (line) => `- On 3 March ${1900 + line} we paid ${n}万${line}円 for "room ${line} of the annex".`).join('\n');
+    times(lines, (line) => `- On 3 March ${1900 + line} we paid ${n}万${line}円 for "room ${line} of the annex".`).join(
+      '\n',
+    );
   const reply = times(sentences, (n) => `You paid ¥${n}0,001 on 3 March for "room 1 of the annex" [[A#L1]].`).join(' ');
   const passages = times(sentences, passage);
-  const ours = await typicalMs(() => citedSentences(reply).map(({ claim }, n) => missingFrom(claim, [passages[n] ?? ''])));
+  const ours = await typicalMs(() =>
+    citedSentences(reply).map(({ claim }, n) => missingFrom(claim, [passages[n] ?? ''])),
+  );
   return { name, ours, baseline: TASK_BUDGET_MS, unit: 'ms', note: `${sentences} sentences, ${lines} lines each` };
 }
 
 export default {
-  names: [...PARTS.flatMap((part) => [`claims-${part}-missed`, `claims-${part}-marked`]), 'claims-short', 'claims-long'],
+  names: [
+    ...PARTS.flatMap((part) => [`claims-${part}-missed`, `claims-${part}-marked`]),
+    'claims-short',
+    'claims-long',
+  ],
   async *run() {
     if (hasVaults()) for (const part of PARTS) yield* accuracy(part);
     else console.error('Skipped the labelled sentences: set RECALL_VAULTS to the folder that holds the data.');

@@ -11,6 +11,7 @@ export const FOLDERS = checkedOrder({
     diff: '',
     markdown: 'diff',
     merge: 'diff markdown',
+    claims: 'markdown',
     network: '',
     media: '',
     model: 'network media',
@@ -22,7 +23,7 @@ export const FOLDERS = checkedOrder({
     undo: 'diff markdown merge vault privacy',
     permissions: 'diff markdown vault',
     tools: 'diff media model vault undo permissions',
-    citations: 'diff markdown vault tools',
+    citations: 'diff markdown claims vault tools',
     files: 'diff markdown merge media vault privacy identity permissions tools',
     review: 'diff merge vault permissions tools files',
     query: 'markdown vault privacy tools files',
@@ -31,7 +32,7 @@ export const FOLDERS = checkedOrder({
     web: 'markdown network media vault undo permissions tools',
     'move-text': 'diff markdown vault permissions tools files web',
     workspace: 'markdown vault privacy undo permissions tools files planted',
-    learnings: 'markdown vault permissions tools citations files planted',
+    learnings: 'diff markdown claims vault permissions tools files planted',
     search: 'markdown network media settings vault privacy tools files planted learnings',
     skills: 'i18n markdown settings vault tools planted',
     shell: 'vault privacy undo permissions tools files planted web',
@@ -39,9 +40,9 @@ export const FOLDERS = checkedOrder({
     screen: 'tools',
     chat: 'diff markdown media model vault privacy undo permissions tools citations web search',
     history: 'diff model vault privacy undo tools web chat',
-    agent: `diff markdown media model settings vault privacy undo permissions tools citations files review learnings search skills
+    agent: `planted diff markdown media model settings vault privacy undo permissions tools citations files review learnings search skills
       chat`,
-    ui: `i18n diff markdown media model settings vault privacy undo permissions tools citations planted search skills shell mcp
+    ui: `claims learnings i18n diff markdown media model settings vault privacy undo permissions tools citations planted search skills shell mcp
       screen chat history tasks`,
     plugin: `move-text workspace i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
       shell mcp screen chat history agent ui query tasks`,

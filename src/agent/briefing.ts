@@ -5,8 +5,8 @@
 import type { Draft } from '../chat/draft';
 import { eventsOf, since, type EventOf } from '../chat/events';
 import { changesIn, inContext } from '../chat/history';
+import { sourcesOf } from '../chat/output-sources';
 import { withPathTimes } from '../chat/retry';
-import type { Learning } from '../learnings/recall';
 import { isSmall, type ModelCapabilities } from '../model/catalogue';
 import type { Mode } from '../permissions/approval';
 import { untilAborted } from '../platform/abort';
@@ -16,6 +16,7 @@ import { commandWordIn } from '../skills/arguments';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import { describeAttachments } from './attachments';
 import { searchFor } from './lean';
+import { learningParts } from './learnings';
 import { type Turn } from './turn';
 import { commandPart, mapPart, reportWithheld } from './withhold';
 
@@ -31,12 +32,6 @@ const note = (text: string): ToolOutput => textOutput(`<app_note>\n${text}\n</ap
 /** As in "Saturday 2027-01-02 09:30". Swedish is the locale that writes dates as ISO 8601 does. */
 const localTime = (now: Date): string =>
   `${now.toLocaleDateString('en', { weekday: 'long' })} ${now.toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' })}`;
-
-function learningPart({ path, text, unverifiedHosts }: Learning): ToolOutput {
-  const unverified =
-    unverifiedHosts.length > 0 ? ` unverified="saved after reading ${unverifiedHosts.join(', ')}"` : '';
-  return textOutput(`<learning path=${JSON.stringify(path)}${unverified}>\n${text}\n</learning>`, { saw: [{ path }] });
-}
 
 async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]): Promise<ToolOutput[]> {
   const restored = undos.flatMap(({ restored, at }) => restored.map((change) => ({ ...change, at })));
@@ -62,25 +57,24 @@ async function undoNotes({ log, deps }: Turn, undos: EventOf<'files-restored'>[]
 }
 
 /** Search by meaning may send the text to a server, so private names are taken out first. */
-async function recallFor({ deps }: Turn, drafts: Draft[], known: string[]): Promise<Learning[]> {
-  const texts = await Promise.all(drafts.map((draft) => withoutPrivateNames(deps.vault, draft)));
-  return texts.length > 0 ? deps.search.recall(texts.join('\n'), known) : [];
+async function recallFor(turn: Turn, drafts: Draft[]): Promise<ToolOutput[]> {
+  const texts = await Promise.all(drafts.map((draft) => withoutPrivateNames(turn.deps.vault, draft)));
+  return texts.length > 0 ? learningParts(turn, texts.join('\n')) : [];
 }
 
 /** Logs whatever the model has yet to be told, if anything. */
 export async function brief(turn: Turn, capabilities: ModelCapabilities, instruction?: string): Promise<void> {
-  const { log, deps, signal } = turn;
+  const { log, signal } = turn;
   const unbriefed = since(log.events, 'briefed');
   const earlier = eventsOf(inContext(log.events), 'briefed');
   // A message that search alone has answered never reaches the model.
   const messages = eventsOf(since(unbriefed, 'passages-found'), 'user-message');
   const drafts = messages.map(({ draft, at }) => withPathTimes(draft, at));
-  const known = earlier.flatMap(({ learnings }) => learnings);
   const hasMap = earlier.some(({ parts }) => parts.some(({ map }) => map));
   const loading = Promise.all([
     hasMap || isSmall(capabilities) ? null : mapPart(turn),
     undoNotes(turn, eventsOf(unbriefed, 'files-restored')),
-    recallFor(turn, drafts, known),
+    recallFor(turn, drafts),
     describeAttachments(
       turn,
       drafts.flatMap(({ attachments }) => attachments),
@@ -101,7 +95,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
     ...(map ? [map] : []),
     ...(status.length > 0 ? [note(status.join('\n'))] : []),
     ...undone,
-    ...learnings.map(learningPart),
+    ...learnings,
     ...found,
     ...attached.parts,
     ...commands.flatMap((command) => command ?? []),
@@ -109,5 +103,5 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
   reportWithheld(turn, attached.withheld);
   for (const name of drafts.flatMap(({ text }, at) => (commands[at] ? [] : (commandWordIn(text) ?? []))))
     log.append({ type: 'notice', notice: { kind: 'unknown-command', name } });
-  if (parts.length > 0) log.append({ type: 'briefed', parts, mode, learnings: learnings.map(({ path }) => path) });
+  if (parts.length > 0) log.append({ type: 'briefed', parts, mode, learnings: learnings.flatMap(sourcesOf) });
 }

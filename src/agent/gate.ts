@@ -12,6 +12,7 @@ import { type Approved, approveEdits } from './approve-edits';
 import { assertNeedsNoCard, authorize, NotAllowed } from './authorize';
 import { pathsOf, runScanned } from './checkpointed';
 import { Landing } from './land-edits';
+import { markLearnings } from './learnings';
 import { deletes, logPrepared, planTogether, prepare, toolFor } from './prepare';
 import type { Turn } from './turn';
 
@@ -179,5 +180,7 @@ export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void
       ),
     );
     rest = rest.slice(next.length);
+    // Not amid changes that were planned together, which expect the files as they planned them.
+    if (!rest.some((call) => planned.includes(call))) await markLearnings(turn, calls);
   }
 }

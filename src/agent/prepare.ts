@@ -41,6 +41,8 @@ export async function prepare(
     get webSources() {
       return webSources(chatEvents(turn));
     },
+    followSeen: (path: string) =>
+      vault.follow(path, log.events.findLast((event) => pathsSeen([event]).includes(path))?.at ?? Date.now()),
     get seenPaths() {
       return pathsSeen(log.events);
     },

@@ -6,6 +6,7 @@ import type { Media } from '../media/media';
 import type { Connection, Target } from '../model/connection';
 import type { Model } from '../model/model';
 import type { Answer, Mode, Question } from '../permissions/approval';
+import type { Planted } from '../planted/planted';
 import type { Search } from '../search/search';
 import type { SettingsStore } from '../settings/settings';
 import type { Tool, ToolOutput } from '../tools/tool';
@@ -29,6 +30,7 @@ export interface TurnTools {
 
 export interface AgentDeps {
   checkpoints: Checkpoints;
+  planted: Pick<Planted, 'among'>;
   search: Search;
   media: Media;
   connect: (connection: Connection) => Model;

@@ -1,3 +1,4 @@
+import { headingOf } from '../markdown/blocks';
 import { splitNote } from '../markdown/front-matter';
 import { wordsOf } from '../text/words';
 
@@ -9,21 +10,60 @@ export interface LearningNote {
   unverified: string[];
   /** Of the body, when the agent last wrote all of it. */
   fingerprint?: string;
+  sources: string[];
+  /** See `evidence.ts`. */
+  evidence?: string;
+  /** The day on which the agent last saved it, and the one on which the user confirmed it. */
+  saved?: string;
+  confirmed?: string;
 }
 
 const textsIn = (value: unknown): string[] =>
   [value].flat().flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [String(item)] : []));
+
+/** Obsidian ignores the case of names. */
+const textsAt = (properties: object, name: string): string[] =>
+  Object.entries(properties).flatMap(([key, value]) => (key.toLowerCase() === name ? textsIn(value) : []));
+
+export const titleIn = (properties: object): string | undefined => textsAt(properties, 'title')[0];
 
 export async function parseLearning(text: string): Promise<LearningNote> {
   const { parseProperties } = await import('../markdown/yaml');
   const note = splitNote(text);
   const [properties, body] = [parseProperties(note.yaml), note.body.trim()];
   // Broken properties must not make a claim from the web pass for a verified one.
-  if (!properties) return { body, unverified: /^unverified\b/im.test(text) ? ['the web'] : [] };
-  // Obsidian ignores the case of names.
-  const texts = (name: string): string[] =>
-    Object.entries(properties).flatMap(([key, value]) => (key.toLowerCase() === name ? textsIn(value) : []));
-  return { title: texts('title')[0], body, unverified: texts('unverified'), fingerprint: texts('fingerprint')[0] };
+  if (!properties) return { body, sources: [], unverified: /^unverified\b/im.test(text) ? ['the web'] : [] };
+  const texts = (name: string): string[] => textsAt(properties, name);
+  return {
+    title: titleIn(properties),
+    body,
+    unverified: texts('unverified'),
+    fingerprint: texts('fingerprint')[0],
+    sources: texts('sources'),
+    evidence: texts('evidence')[0],
+    saved: texts('updated')[0] ?? texts('created')[0],
+    confirmed: texts('confirmed')[0],
+  };
+}
+
+/** Stored in notes, so it can never change. */
+export function fingerprint(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const character of text.replaceAll('\r', '').trim())
+    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
+  return `v1-${(hash >>> 0).toString(16)}`;
+}
+
+/** Differs whenever the model would have to be told of it again. */
+export const versionOfLearning = ({ body, unverified }: LearningNote): string =>
+  fingerprint([body, ...unverified].join('\n'));
+
+/** The end of a body. Appended entries stand under a heading that is their date. */
+export function latestEntry(body: string): string {
+  const lines = body.split('\n');
+  const headings = lines.map((line) => headingOf(line.trimEnd()));
+  const start = headings.findLastIndex((heading) => heading?.level === 2 && /^\d{4}-\d\d-\d\d$/.test(heading.text));
+  return lines.slice(start + 1).join('\n');
 }
 
 /** Alike but for case, width, spacing and a final stop. Signs count: "+5" is not "-5". */

@@ -1,5 +1,6 @@
 import { titleOf } from '../paths';
 import type { Planted } from '../planted/planted';
+import { excerptOf, tokensIn } from './excerpt';
 import { parseLearning, sharesWords } from './learning-note';
 
 export interface Learning {
@@ -16,21 +17,13 @@ interface NoteSource {
 
 export const MAX_LEARNINGS = 8;
 const TOKEN_BUDGET = 1500;
-const MAX_TOKENS_EACH = 600;
 
-/** On the high side: a token is about four Latin letters, or one Japanese character. */
-const tokensIn = (text: string): number =>
-  [...text].reduce((sum, character) => sum + (character < '\u0080' ? 1 / 3 : 1.2), 0);
-
-function truncate(text: string): string {
-  let kept = text.slice(0, MAX_TOKENS_EACH * 3);
-  while (tokensIn(kept) > MAX_TOKENS_EACH) kept = kept.slice(0, -50);
-  return kept === text ? text : `${kept.toWellFormed()}… (cut short: read the note for the rest)`;
-}
+/** Nearly every learning speaks of "the user", so that word ties a message to none of them. */
+export const subjectOf = (message: string): string => message.replace(/\buser(?:s|['’]s)?\b|ユーザー?/gi, ' ');
 
 /** The best of the candidates that fit the budget, as their notes read now. */
 export async function learningsAmong(
-  candidates: readonly { path: string; words: string[] }[],
+  candidates: readonly { path: string; words: string[]; isNear?: true }[],
   source: NoteSource,
   planted?: Planted,
 ): Promise<Learning[]> {
@@ -39,11 +32,12 @@ export async function learningsAmong(
   const hidden = [...sealed, ...((await planted?.among(paths)) ?? [])];
   const learnings: Learning[] = [];
   let budget = TOKEN_BUDGET;
-  for (const [at, { path, words }] of candidates.entries()) {
-    const { body, unverified } = await parseLearning(texts[at] ?? '');
+  for (const [at, { path, words, isNear }] of candidates.entries()) {
+    const { title = '', body, unverified } = await parseLearning(texts[at] ?? '');
     // The names of properties stand in every learning, and are no reason to recall one.
-    if (hidden.includes(path) || !body || !sharesWords(`${titleOf(path)}\n${body}`, words)) continue;
-    const text = truncate(body);
+    const isRelevant = isNear ?? sharesWords(`${titleOf(path)}\n${title}\n${body}`, words);
+    if (hidden.includes(path) || !body || !isRelevant) continue;
+    const text = excerptOf(body);
     const cost = tokensIn(path + text + unverified.join(', '));
     if (cost > budget) continue;
     budget -= cost;

@@ -1,7 +1,6 @@
-import { headingOf } from '../markdown/blocks';
 import { frontMatterOf } from '../markdown/front-matter';
 import type { PropertyChanges } from '../markdown/properties';
-import { parseLearning, saysTheSame } from './learning-note';
+import { fingerprint, latestEntry, parseLearning, saysTheSame } from './learning-note';
 
 interface LearningInput {
   title: string;
@@ -9,6 +8,7 @@ interface LearningInput {
   /** Links to notes, and addresses. */
   sources: string[];
   hosts: string[];
+  evidence?: string;
   /** As `YYYY-MM-DD`. */
   today: string;
 }
@@ -16,23 +16,6 @@ interface LearningInput {
 export interface Revision {
   text: string;
   outcome: 'created' | 'confirmed' | 'replaced' | 'appended';
-}
-
-const DATE = /^\d{4}-\d\d-\d\d$/;
-
-/** Tells a body that the agent wrote from one that the user has since changed. */
-function fingerprint(body: string): string {
-  let hash = 0x811c9dc5;
-  for (const character of body.replaceAll('\r', '').trim())
-    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
-  return `v1-${(hash >>> 0).toString(16)}`;
-}
-
-/** Appended entries stand under a heading that is their date. */
-function latestEntry(body: string): string {
-  const lines = body.split(/\r?\n/);
-  const start = lines.map(headingOf).findLastIndex((heading) => heading?.level === 2 && DATE.test(heading.text));
-  return lines.slice(start + 1).join('\n');
 }
 
 /** The note with the learning saved in it. What the user wrote in it, in the text or the properties, is kept. */
@@ -43,7 +26,8 @@ export async function revise(existing: string | null, learning: LearningInput): 
   const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
   const withLineBreaks = (lines: string): string => lines.replace(/\r?\n/g, lineBreak);
   const content = learning.content.replaceAll('\r\n', '\n').trim();
-  const isUnedited = body.trim() === '' || (await parseLearning(text)).fingerprint === fingerprint(body);
+  const note = await parseLearning(text);
+  const isUnedited = body.trim() === '' || note.fingerprint === fingerprint(body);
   const outcome =
     existing === null
       ? 'created'
@@ -55,6 +39,10 @@ export async function revise(existing: string | null, learning: LearningInput): 
   const added = body.trimEnd() + withLineBreaks(`\n\n## ${learning.today}\n\n${content}\n`);
   const revised = outcome === 'confirmed' ? body : outcome === 'appended' ? added : withLineBreaks(`${content}\n`);
 
+  const outdated = [
+    ...(note.confirmed ? ['confirmed'] : []),
+    ...(note.evidence && !learning.evidence ? ['evidence'] : []),
+  ];
   const steps: PropertyChanges[] = [
     {
       set: existing === null ? { title: learning.title, created: learning.today } : { updated: learning.today },
@@ -62,6 +50,9 @@ export async function revise(existing: string | null, learning: LearningInput): 
       add_items: { sources: learning.sources, unverified: outcome === 'confirmed' ? [] : learning.hosts },
     },
     { set: outcome === 'created' || outcome === 'replaced' ? { fingerprint: fingerprint(revised) } : {} },
+    { set: learning.evidence ? { evidence: learning.evidence } : {} },
+    // What vouched for the earlier fact does not vouch for the new one.
+    { remove: outcome === 'confirmed' ? [] : outdated },
   ];
   const { changeProperties } = await import('../markdown/properties');
   const block = frontMatterOf(head) ? head.replace(/(?<!\n)$/, lineBreak) : head + withLineBreaks('---\n---\n');

@@ -1,16 +1,19 @@
 import * as z from 'zod/mini';
-import { planWrite, type TextFile } from '../files/plan-write';
+import { planWrite } from '../files/plan-write';
 import { parseWikiLink, splitLink } from '../markdown/link-syntax';
-import { asObsidianSpells, titleOf } from '../paths';
+import { CITED_LINES } from '../markdown/reply-links';
+import { asObsidianSpells } from '../paths';
 import type { Effect } from '../permissions/effects';
-import { textOf } from '../text/file-text';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type CallContext, type Tool } from '../tools/tool';
 import { localDate } from '../vault/note-filter';
 import { isSealed, type Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
-import { parseLearning, saysTheSame, type LearningNote } from './learning-note';
+import { evidenceFor, type SourceText } from './evidence';
+import { parseLearning, versionOfLearning } from './learning-note';
 import { revise, type Revision } from './revise';
+import { readSource, textsOf } from './sources';
+import { findTarget, type Target } from './target';
 
 interface LearnDeps {
   search: {
@@ -25,9 +28,6 @@ const MAX_TITLE_LENGTH = 300;
 const MAX_CONTENT_LENGTH = 20_000;
 const MAX_SOURCES = 20;
 const MAX_ASSUMED_SOURCES = 5;
-/** In Japanese this makes 180 bytes, of the 255 that disks allow a name. */
-const MAX_NAME_LENGTH = 60;
-const MAX_NAMESAKES = 100;
 
 const text = (limit: number, description: string): z.ZodMiniString<string> =>
   described(z.string().check(z.trim(), z.minLength(1), z.maxLength(limit)), description);
@@ -35,68 +35,17 @@ const text = (limit: number, description: string): z.ZodMiniString<string> =>
 const input = z.object({
   title: text(
     MAX_TITLE_LENGTH,
-    'Names the subject exactly. Saving under the title of an earlier learning updates that one.',
+    'Names the subject exactly. Saving under the title or path of an earlier learning updates that one.',
   ),
   content: text(MAX_CONTENT_LENGTH, 'One fact or preference in a few sentences that make sense without this chat.'),
   sources: z.optional(
     described(
       z.array(z.string()).check(z.maxLength(MAX_SOURCES)),
-      'Paths of the notes, and addresses of the pages, that it comes from. Give [] when the user told you.',
+      'Paths of the notes (Plan.md#L3-L4), and addresses of the pages, that it comes from. Give [] when the user told you.',
     ),
   ),
 });
 type Input = z.output<typeof input>;
-
-interface Target {
-  place: Place;
-  existing?: TextFile & { note: LearningNote };
-}
-
-/** A name that every system takes, and that a link can lead to. */
-function fileNameOf(title: string): string {
-  const plain = title.normalize('NFC').replace(/[\\/:*?"<>|#^[\]\p{C}\s]+/gu, ' ');
-  const name = [...plain]
-    .slice(0, MAX_NAME_LENGTH)
-    .join('')
-    .replace(/^[. ]+|[. ]+$/g, '');
-  return /^(con|prn|aux|nul|com\d|lpt\d|agents|claude)(\.|$)|^$/i.test(name) ? `Learning ${name}`.trim() : name;
-}
-
-async function targetAt(place: Place, vault: Vault): Promise<Required<Target> | undefined> {
-  if (place.kind !== 'file' || isSealed(place)) return undefined;
-  const bytes = await vault.read(place.path);
-  const content = textOf(bytes);
-  return content === null
-    ? undefined
-    : { place, existing: { bytes, text: content, note: await parseLearning(content) } };
-}
-
-/** The learning with this title, else the one that already says this, else a new note. A merely similar one is not reused. */
-async function findTarget(
-  { title, content }: Input,
-  similar: string[],
-  { vault, settings }: LearnDeps,
-): Promise<Target> {
-  const hasTitle = ({ place, existing }: Required<Target>): boolean =>
-    saysTheSame(existing.note.title ?? titleOf(place.path), title);
-  const found = await Promise.all(similar.map(async (path) => targetAt(await vault.locate(`./${path}`), vault)));
-  const known = found.filter((target) => target !== undefined);
-  const folder = await vault.locate(settings.get().learningsFolder);
-  if (isSealed(folder) || folder.kind === 'file') {
-    throw new Error('The learnings folder is private or is not a folder, so nothing can be saved. Tell the user.');
-  }
-  for (let number = 1; number <= MAX_NAMESAKES; number++) {
-    const place = await vault.locate(`${folder.path || '.'}/${fileNameOf(title)}${number > 1 ? ` ${number}` : ''}.md`);
-    if (place.kind === 'absent' && !isSealed(place)) {
-      return (
-        known.find(hasTitle) ?? known.find(({ existing }) => saysTheSame(existing.note.body, content)) ?? { place }
-      );
-    }
-    const target = await targetAt(place, vault);
-    if (target && hasTitle(target)) return target;
-  }
-  throw new Error('Too many learnings have a title like this one. Choose a more exact title.');
-}
 
 /** Where the model names none, the notes that it read in this chat, or those of them that bear on the fact. */
 async function assumedSources(
@@ -128,6 +77,21 @@ async function sourcesOf(given: Input, own: Place, context: CallContext, deps: L
   return sources.length > 0 ? sources : ['chat'];
 }
 
+/** The texts of the linked notes. `cited` holds the same sources as the model named them, perhaps with lines. */
+async function sourceTexts(links: string[], cited: string[], own: Place, vault: Vault): Promise<SourceText[]> {
+  const texts = links.map(async (link, at) => {
+    const [, first, last = first] = CITED_LINES.exec(cited[at] ?? '') ?? [];
+    const linesOf = (text: string): string =>
+      text
+        .split('\n')
+        .slice(Number(first) - 1, Number(last))
+        .join('\n');
+    const source = links.indexOf(link) === at ? [await readSource(vault, link, own.path)] : [];
+    return textsOf(source).map(({ text }) => ({ text, cited: (first && linesOf(text).trim()) || undefined }));
+  });
+  return (await Promise.all(texts)).flat();
+}
+
 function report(outcome: Revision['outcome'], { place, existing }: Target): string {
   const link = `[[${place.path}]]`;
   switch (outcome) {
@@ -153,13 +117,14 @@ export const learnTool = (deps: LearnDeps): Tool =>
     async prepare(given, context) {
       const { title, content } = given;
       const similar = await deps.search.similarLearnings(`${title}\n${content}`);
-      const target = await findTarget(given, similar, deps);
+      const target = await findTarget(given, similar, deps.settings.get().learningsFolder, deps.vault, context);
       const { place, existing = null } = target;
       const sources = await sourcesOf(given, place, context, deps);
       const revision = await revise(existing?.text ?? null, {
         title,
         content,
         sources,
+        evidence: evidenceFor(content, await sourceTexts(sources, given.sources ?? [], place, deps.vault)),
         hosts: context.webSources,
         today: localDate(Date.now()),
       });
@@ -173,6 +138,10 @@ export const learnTool = (deps: LearnDeps): Tool =>
           : '';
       const mark =
         context.webSources.length > 0 ? ' It is marked as unverified, since this chat has read the web.' : '';
+      const learning = {
+        path: asObsidianSpells(place.path),
+        version: versionOfLearning(await parseLearning(revision.text)),
+      };
       return {
         summary: title,
         effects,
@@ -182,7 +151,8 @@ export const learnTool = (deps: LearnDeps): Tool =>
             leftOut.length > 0
               ? textOutput('The user left this out, so nothing was saved.', { failed: true })
               : textOutput(report(revision.outcome, target) + mark + hint, {
-                  saw: [{ path: asObsidianSpells(place.path) }],
+                  saw: [{ path: learning.path }],
+                  learning,
                 }),
           ),
       };

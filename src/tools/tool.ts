@@ -77,6 +77,8 @@ export interface ToolOutput {
   web?: string[];
   exitCode?: number | null;
   checklist?: ChecklistItem[];
+  /** The learning that the model was told of, and as what, so that it is told again once that changes. */
+  learning?: { path: string; version: string };
 }
 
 /** What a tool may know about the chat that calls it. */
@@ -97,6 +99,8 @@ export interface CallContext {
   maxCharacters?: number;
   /** Paths of the files that the model has seen in this chat. */
   seenPaths: string[];
+  /** Where the file that the model saw under this path is now. */
+  followSeen?(path: string): Promise<string | null>;
 }
 
 export interface RunContext {

@@ -1,6 +1,6 @@
 import { proxy, type Remote } from 'comlink';
 import type { App, EventRef } from 'obsidian';
-import { learningsAmong, MAX_LEARNINGS } from '../../learnings/recall';
+import { learningsAmong, MAX_LEARNINGS, subjectOf } from '../../learnings/recall';
 import { foldPath, isWithin, tidyFolder } from '../../paths';
 import type { Planted } from '../../planted/planted';
 import { untilAborted } from '../../platform/abort';
@@ -77,7 +77,7 @@ class Service implements Search {
     );
 
   readonly recall: Search['recall'] = async (message, except) => {
-    const candidates = await this.closestLearnings(message);
+    const candidates = await this.closestLearnings(subjectOf(message));
     return learningsAmong(
       candidates.filter(({ path }) => !except.includes(path)),
       this.source,

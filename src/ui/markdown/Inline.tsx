@@ -3,6 +3,7 @@ import { useContext, useMemo } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
 import { splitLink } from '../../markdown/link-syntax';
 import { tryOr } from '../../platform/errors';
+import { UnsourcedMark } from '../claims/UnsourcedMark';
 import { CITATION_MARK, withoutMarks } from './citation-marks';
 import { Formula } from './Formula';
 import { EntityLink, FileLink, TargetLink } from './links';
@@ -91,7 +92,12 @@ function decoded(address: string): string {
 
 function drawText(text: string): ComponentChildren {
   return text.split(CITATION_MARK).map((part, index) => {
-    if (index % 2 === 1) return <CitationPill index={Number(part)} />;
+    if (index % 2 === 1)
+      return part.startsWith('?') ? (
+        <UnsourcedMark index={Number(part.slice(1))} />
+      ) : (
+        <CitationPill index={Number(part)} />
+      );
     return MAY_MENTION.test(part) ? <Prose text={part} /> : part;
   });
 }

@@ -1,7 +1,9 @@
 import type { VNode } from 'preact';
-import { useMemo, useRef } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Citation } from '../../chat/view';
 import { unfinishedLinkLength } from '../../markdown/partial-links';
+import { showErrors } from '../base/show-errors';
+import { findUnsourced, type Unsourced } from '../claims/unsourced';
 import { useServices } from '../context';
 import { type Block, type Parsed, parseBlocks } from './blocks';
 import { markCitations } from './citation-marks';
@@ -33,20 +35,32 @@ function nodeOf(block: Block): VNode {
 /** Markdown as inert DOM: nothing in it runs, and nothing is fetched. */
 export function Markdown({ text, streaming = false, citations = [], readings }: Props): VNode {
   const files = useFileNames(useServices().app);
-  const latest = useRef({ citations, readings });
-  latest.current = { citations, readings };
+  const [unsourced, setUnsourced] = useState<Unsourced[]>([]);
+  const latest = useRef({ citations, readings, unsourced });
+  latest.current = { citations, readings, unsourced };
   const scope = useMemo((): ReplyScope => {
     let names: FileNames | undefined;
     return {
       files: () => (names ??= withFilesRead(files(), latest.current.readings?.() ?? [])),
       readings: (until) => latest.current.readings?.(until),
       citation: (index) => latest.current.citations[index],
+      unsourced: (index) => latest.current.unsourced[index],
     };
   }, [files]);
+  // Only once the reply is whole, as a sentence may still get another citation.
+  useEffect(() => {
+    if (streaming || !readings) return;
+    let wanted = true;
+    const show = (found: Unsourced[]): void => {
+      if (wanted && found.length + latest.current.unsourced.length > 0) setUnsourced(found);
+    };
+    showErrors(findUnsourced(text, scope).then(show));
+    return () => void (wanted = false);
+  }, [text, streaming, scope]);
 
   // A link that is still arriving would flash by as raw syntax.
   const unfinished = streaming ? unfinishedLinkLength(text.slice(-LONGEST_LINK)) : 0;
-  const source = markCitations(text.slice(0, text.length - unfinished), citations).replace(/\r\n?/g, '\n');
+  const source = markCitations(text.slice(0, text.length - unfinished), citations, unsourced).replace(/\r\n?/g, '\n');
   const parsed = useRef<Parsed | undefined>(undefined);
   parsed.current = parseBlocks(source, parsed.current);
 

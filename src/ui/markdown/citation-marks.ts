@@ -1,23 +1,32 @@
 import type { Citation } from '../../chat/view';
 
-/** Written into the text after a cited claim, so that its place survives parsing. Holds the citation's index. */
-export const CITATION_MARK = / ?\uFDD1(\d+)\uFDD2/g;
+/** Written into the text after a cited claim, so that its place survives parsing. Holds the citation's index or, after a `?`, that of an `Unsourced` sentence. */
+export const CITATION_MARK = / ?\uFDD1(\??\d+)\uFDD2/g;
 
 export const withoutMarks = (text: string): string => text.replace(CITATION_MARK, '');
 
-export function markCitations(text: string, citations: readonly Citation[]): string {
-  const places = citations
-    .map((citation, index) => ({ index, citation, at: placeFor(text, citation.end) }))
-    .sort((a, b) => a.at - b.at);
+export function markCitations(
+  text: string,
+  citations: readonly Citation[],
+  unsourced: readonly { end: number }[] = [],
+): string {
+  const places = [
+    ...citations.map(({ end, url, title }, index) => ({
+      id: `${index}`,
+      source: url ?? title,
+      at: placeFor(text, end),
+    })),
+    ...unsourced.map(({ end }, index) => ({ id: `?${index}`, source: undefined, at: placeFor(text, end) })),
+  ].sort((a, b) => a.at - b.at);
   const shown = new Set<string>();
   let marked = '';
   let from = 0;
-  for (const { index, citation, at } of places) {
+  for (const { id, source, at } of places) {
     // Several quotes from one page often back a single claim.
-    const key = `${at} ${citation.url ?? citation.title}`;
+    const key = `${at} ${source}`;
     if (shown.has(key)) continue;
     shown.add(key);
-    marked += `${text.slice(from, at)} \uFDD1${index}\uFDD2`;
+    marked += `${text.slice(from, at)} \uFDD1${id}\uFDD2`;
     from = at;
   }
   return marked + text.slice(from);

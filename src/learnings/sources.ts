@@ -1,0 +1,40 @@
+import { parseWikiLink } from '../markdown/link-syntax';
+import { textOf } from '../text/file-text';
+import { isSealed } from '../vault/place';
+import type { Vault } from '../vault/vault';
+import { evidenceStands, type SourceText } from './evidence';
+import type { LearningNote } from './learning-note';
+
+/** An entry of a learning's `sources`. `other` is an address, `chat`, or whatever the user wrote. */
+export type Source =
+  | { kind: 'other'; name: string }
+  | { kind: 'gone'; name: string }
+  | { kind: 'file'; name: string; path: string; isPrivate: boolean; text?: string };
+
+const MAX_SOURCE_BYTES = 500_000;
+
+export async function readSource(vault: Vault, entry: string, from: string): Promise<Source> {
+  const name = parseWikiLink(entry)?.path;
+  if (name === undefined) return { kind: 'other', name: entry };
+  const path = vault.links.resolve(name, from);
+  const place = path === null ? undefined : await vault.locate(`./${path}`);
+  if (path === null || place?.kind === 'folder' || (place?.kind === 'absent' && !isSealed(place)) || !place)
+    return { kind: 'gone', name };
+  const isPrivate = isSealed(place) || place.zone === 'outside';
+  const bytes = isPrivate || !/\.(md|txt)$/i.test(path) ? undefined : await vault.read(place.path);
+  const text = bytes && bytes.length <= MAX_SOURCE_BYTES ? textOf(bytes) : null;
+  return { kind: 'file', name, path, isPrivate, text: text ?? undefined };
+}
+
+export const readSources = (vault: Vault, { sources }: LearningNote, from: string): Promise<Source[]> =>
+  Promise.all(sources.map((entry) => readSource(vault, entry, from)));
+
+export const textsOf = (sources: readonly Source[]): SourceText[] =>
+  sources.flatMap((source) => (source.kind === 'file' && source.text !== undefined ? { text: source.text } : []));
+
+/** Nothing is said where a source is private, since the answer would tell something of its text. */
+export function hasChangedSource({ evidence }: LearningNote, sources: readonly Source[]): boolean {
+  if (!evidence || sources.some((source) => source.kind === 'file' && source.isPrivate)) return false;
+  const texts = textsOf(sources).map(({ text }) => text);
+  return !evidenceStands(evidence, texts);
+}
