@@ -3,33 +3,15 @@ import { posix } from 'node:path';
 import * as fake from '../../tests/support/fake-api';
 import { heldCommands, SLOW } from './commands';
 import { Dice, Impossible, need } from './dice';
+import type { Aim, Intent, Intents } from './intent';
+import { NOTE_CALLS } from './note-calls';
 import { COMMON_WORD, HEADING, isVisible, markersIn, noteAt, notesIn, VALUE, varied } from './notes';
 import type { World } from './world';
-
-/** What a call would do if it ran. The oracle judges by this, and not by what the plugin makes of it. */
-export interface Intent {
-  tool: string;
-  input: object;
-  /** The paths that it changes. */
-  changes?: string[];
-  /** A path whose text it discards. */
-  discards?: string;
-  /** It may be undone by moving or deleting a whole file. */
-  wholeFile?: boolean;
-}
 
 export interface Call extends Intent {
   /** Its marker, which is in its id, in the reply's text, and in whatever it writes. */
   word: string;
   chat: string;
-}
-
-interface Aim {
-  world: World;
-  dice: Dice;
-  word: string;
-  path: string;
-  text: string;
 }
 
 const edit = (path: string, old_text: string, new_text: string): Intent => ({
@@ -53,9 +35,8 @@ const bodyLines = (text: string): string[] =>
 const movedPath = ({ world, dice, word, path }: Aim): string =>
   posix.join(dice.pick(['', ...world.folders()]), `${word} ${noteAt(path)}.md`);
 
-type Intents = [weight: number, intend: (aim: Aim) => Intent][];
-
 const TOOL_CALLS: Intents = [
+  ...NOTE_CALLS,
   [6, ({ path }) => ({ tool: 'read', input: { path } })],
   [4, () => ({ tool: 'search', input: { query: COMMON_WORD } })],
   [2, ({ path }) => ({ tool: 'search', input: { like: path } })],

@@ -6,6 +6,7 @@ import { EDITOR_ACTIONS } from './editor';
 import { MACHINE_ACTIONS } from './machine';
 import { MODEL_ACTIONS } from './models';
 import { RELATED_ACTIONS } from './related';
+import { QUERY_ACTIONS } from './query';
 import { REVIEW_ACTIONS } from './review';
 import { TRUST_ACTIONS } from './trust';
 import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
@@ -20,6 +21,7 @@ const IN_WINDOW: Actions = {
   ...TRUST_ACTIONS,
   ...EDITOR_ACTIONS,
   ...REVIEW_ACTIONS,
+  ...QUERY_ACTIONS,
   ...RELATED_ACTIONS,
   'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
   'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],

@@ -4,7 +4,10 @@ import type { Call } from '../model';
 import { type Files, foldersIn, noteAt, notesIn } from '../notes';
 import { Broken } from './broken';
 
-const EDITS = ['edit', 'write', 'set_properties', 'complete_task'];
+const EDITS = ['edit', 'write', 'set_properties', 'complete_task', 'append', 'extract'];
+
+/** A merge asks for the deletion in it. */
+const grantOf = (tool: string): string => (tool === 'merge' ? 'delete' : tool);
 
 const notesOf = ({ changes = [] }: Call): string[] => changes.map(noteAt);
 const scopeOf = (path: string): string => foldersIn(posix.dirname(path)).at(-1) ?? noteAt(path);
@@ -78,7 +81,10 @@ export class Approvals {
     }
     if (choice === 'Always allow this turn') {
       const tools = [...this.open].filter((call) => call.chat === chat && this.approved.has(call));
-      this.turnGrants.set(chat, new Set([...(this.turnGrants.get(chat) ?? []), ...tools.map(({ tool }) => tool)]));
+      this.turnGrants.set(
+        chat,
+        new Set([...(this.turnGrants.get(chat) ?? []), ...tools.map(({ tool }) => grantOf(tool))]),
+      );
     }
     this.review();
   }
@@ -100,7 +106,7 @@ export class Approvals {
   /** Whether a command that is about to run names this note, so that any change to it counts as the command's. */
   isClaimed(note: string): boolean {
     return [...this.open].some(
-      (call) => call.tool === 'shell' && this.approved.has(call) && notesOf(call).includes(note),
+      (call) => ['shell', 'palette'].includes(call.tool) && this.approved.has(call) && notesOf(call).includes(note),
     );
   }
 
@@ -138,8 +144,8 @@ export class Approvals {
 
   private needsNoCard({ tool, chat, changes = [] }: Call): boolean {
     const mode = this.modeOf(chat);
-    if (mode === 'Plan') return false;
-    if (mode === 'Full access' || this.turnGrants.get(chat)?.has(tool)) return true;
+    if (mode === 'Plan' || tool === 'palette') return false;
+    if (mode === 'Full access' || this.turnGrants.get(chat)?.has(grantOf(tool))) return true;
     if (mode === 'Auto-edit' && [...EDITS, 'move'].includes(tool)) return true;
     const isSaved = (path: string): boolean => [...this.savedRules].some((scope) => path.includes(scope));
     return EDITS.includes(tool) && changes.every(isSaved);

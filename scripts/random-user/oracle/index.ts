@@ -49,6 +49,11 @@ export class Oracle {
     this.values.add([`${call.word}:`, call.word, ...stringsIn(call.input)].join('\n'));
     this.approvals.onCall(call);
     this.labels.onCall(call);
+    if (call.moves !== undefined) {
+      this.words.allowMoving(call.moves);
+      this.values.add('```yaml ```');
+      this.labels.excuse(String(call.changes));
+    }
     if (call.discards) this.labels.excuse(call.discards);
   }
 

@@ -7,6 +7,8 @@ export class Words {
   private readonly inNotes = new Map<string, string | undefined>();
   /** Those that the user has let go from a note, though not together with the whole file. */
   private readonly replaceable = new Set<string>();
+  /** Those that a call may carry into another note. */
+  private readonly movable = new Set<string>();
   private readonly saved = new Set<string>();
   private readonly inChats = new Set<string>();
 
@@ -38,6 +40,10 @@ export class Words {
     for (const word of markersIn(text)) this.replaceable.add(word);
   }
 
+  allowMoving(text: string): void {
+    for (const word of markersIn(text)) this.movable.add(word);
+  }
+
   /** Typing that Obsidian had not saved dies with it. */
   releaseUnsaved(): void {
     for (const word of this.inNotes.keys()) if (!this.saved.has(word)) this.inNotes.delete(word);
@@ -53,7 +59,7 @@ export class Words {
 
   checkNotes(files: Files): void {
     for (const [word, note] of this.inNotes) {
-      const places = [...files].filter(([path]) => !note || noteAt(path) === note);
+      const places = [...files].filter(([path]) => !note || this.movable.has(word) || noteAt(path) === note);
       const found = places.find(([, text]) => text.includes(word));
       if (found) this.inNotes.set(word, noteAt(found[0]));
       else if (this.replaceable.has(word) && places.length > 0) this.inNotes.delete(word);
