@@ -90,6 +90,15 @@ const mergeViewForJapanese: Plugin = {
   },
 };
 
+/** Where it finds a window, the MCP library leaves out the headers that CORS would block. Our requests meet no CORS. */
+const mcpWithoutCors: Plugin = {
+  name: 'mcp-without-cors',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /@modelcontextprotocol.client.dist.public-.*\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace('function detectProbeEnvironment() {', '$& return "node";'),
+    })),
+};
+
 /**
  * Parsing is nearly all of our load time. When esbuild minifies as it bundles, it wraps each module that is loaded
  * later in an arrow function, and V8 parses those in full. Unminified, the wrapper is a method named after the module's
@@ -140,6 +149,7 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
       workersAsText,
       assembledAsBytes,
       withoutUnused,
+      mcpWithoutCors,
       mergeViewForJapanese,
       ...(system ? [replaceSystem(system)] : []),
     ],

@@ -36,13 +36,13 @@ export const FOLDERS = checkedOrder({
     search: 'markdown network media settings vault privacy tools files planted learnings',
     skills: 'i18n markdown settings vault tools planted',
     shell: 'vault privacy undo permissions tools files planted web',
-    mcp: 'i18n network media settings vault privacy undo permissions tools files planted web shell',
+    mcp: 'i18n network media settings vault privacy undo permissions tools files planted web skills shell',
     screen: 'tools',
     chat: 'diff markdown media model vault privacy undo permissions tools citations web search',
     history: 'diff model vault privacy undo tools web chat',
     agent: `planted diff markdown media model settings vault privacy undo permissions tools citations files review learnings search skills
       chat`,
-    ui: `claims learnings i18n diff markdown media model settings vault privacy undo permissions tools citations planted search skills shell mcp
+    ui: `claims learnings i18n diff markdown media model settings vault privacy undo permissions tools citations planted web search skills shell mcp
       screen chat history tasks`,
     plugin: `move-text workspace i18n vault-map network media model settings vault identity undo tools files planted web learnings search skills
       shell mcp screen chat history agent ui query tasks`,

@@ -17,6 +17,7 @@ import { textOutput, type ToolOutput } from '../tools/tool';
 import { describeAttachments } from './attachments';
 import { searchFor } from './lean';
 import { learningParts } from './learnings';
+import { serverMaterial } from './server-material';
 import { type Turn } from './turn';
 import { commandPart, mapPart, reportWithheld } from './withhold';
 
@@ -81,9 +82,10 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
       capabilities,
     ),
     Promise.all(messages.map(({ id, draft }) => commandPart(turn, id, draft.text))),
+    Promise.all(drafts.map((draft) => serverMaterial(turn, draft))),
     capabilities.tools ? [] : searchFor(turn, drafts, capabilities),
   ]);
-  const [map, undone, learnings, attached, commands, found] = await untilAborted(loading, signal);
+  const [map, undone, learnings, attached, commands, fetched, found] = await untilAborted(loading, signal);
 
   const mode = turn.mode();
   const status = [
@@ -98,6 +100,7 @@ export async function brief(turn: Turn, capabilities: ModelCapabilities, instruc
     ...learnings,
     ...found,
     ...attached.parts,
+    ...fetched.flat(),
     ...commands.flatMap((command) => command ?? []),
   ];
   reportWithheld(turn, attached.withheld);

@@ -23,6 +23,7 @@ import { setupFor, type Setup } from './setup';
 import { runSubRun } from './sub-run';
 import { partsOf } from './transcript';
 import { type AgentDeps, type Turn, type TurnHost } from './turn';
+import { warnOnce } from './warnings';
 import { OutdatedPrompt } from './withhold';
 
 /** Reserved output counts against rate limits, so a request asks for the model's full limit only when it needs to. */
@@ -206,7 +207,7 @@ export async function runTurn(
       subRun: (callId, question) => runSubRun(turn, callId, question, runTurn),
     };
     onToolsLoaded(turn);
-    for (const text of turn.warnings) host.log.append({ type: 'notice', notice: { kind: 'warning', text } });
+    warnOnce(turn);
     return await runLoop(turn);
   } catch (error) {
     if (host.signal.aborted) return { kind: 'stopped' };

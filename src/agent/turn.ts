@@ -9,7 +9,7 @@ import type { Answer, Mode, Question } from '../permissions/approval';
 import type { Planted } from '../planted/planted';
 import type { Search } from '../search/search';
 import type { SettingsStore } from '../settings/settings';
-import type { Tool, ToolOutput } from '../tools/tool';
+import type { Tool, ToolOutput, FetchedOutput } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { Vault } from '../vault/vault';
 import type { PromptFacts } from './prompt';
@@ -41,6 +41,9 @@ export interface AgentDeps {
   describeVault(): Promise<string | null>;
   /** The prompt that a `/command` stands for; null when the text is not one. */
   expandCommand(text: string): Promise<string | null>;
+  /** The MCP prompt that a `/server:prompt` stands for; null when the text names no server. */
+  readPrompt(text: string, signal: AbortSignal): Promise<FetchedOutput | null>;
+  readResource(resource: { server: string; uri: string; name: string }, signal: AbortSignal): Promise<FetchedOutput>;
 }
 
 /** What a chat hands to the loop and the gate for one turn. */

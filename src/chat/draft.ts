@@ -14,6 +14,8 @@ export type Attachment =
   | ({ kind: 'folder' } & InVault)
   /** With its `#`. */
   | { kind: 'tag'; tag: string }
+  /** On an MCP server. It is read when the message is sent. */
+  | { kind: 'resource'; server: string; uri: string; name: string }
   | { kind: 'image'; name: string; mediaType: ImageType; base64: string }
   | { kind: 'pdf'; name: string; base64: string }
   | { kind: 'text'; name: string; text: string };

@@ -1,3 +1,4 @@
+import type { FetchedOutput, ToolOutput } from '../tools/tool';
 import { costOf } from '../model/catalogue';
 import type { Usage } from '../model/model';
 import type { SourceGraph } from '../tools/sources';
@@ -78,8 +79,12 @@ function withResult(turn: TurnView, { callId, outcome, output, at }: EventOf<'to
 
 const withEnd = (turn: TurnView, end: TurnEnd): TurnView => ({ ...turn, end, items: withWorkStopped(turn.items) });
 
+const isFetched = (output: ToolOutput): output is FetchedOutput => 'fetched' in output;
+
 function briefingItems({ parts, learnings }: EventOf<'briefed'>, key: string): ThreadItem[] {
-  const commands = parts.flatMap(({ command, content: [first] }): ThreadItem[] => {
+  const commands = parts.flatMap((part, at): ThreadItem[] => {
+    if (isFetched(part)) return [{ kind: 'fetched', key: `${key}-${at}`, output: part }];
+    const [command, first] = [part.command, part.content[0]];
     if (!command || first?.type !== 'text') return [];
     const prompt = first.text.replace(/^<command>\n|\n<\/command>$/g, '');
     return [{ kind: 'notice', key: `${key}-${command}`, notice: { kind: 'command', prompt } }];

@@ -4,7 +4,7 @@ import type { ModelFailure, Usage } from '../model/model';
 import type { AllowedBy, DenyReason, Mode, Question } from '../permissions/approval';
 import type { Found } from '../search/search';
 import type { SourceGraph } from '../tools/sources';
-import type { ChecklistItem, FileSeen, ToolOutput } from '../tools/tool';
+import type { ChecklistItem, FetchedOutput, FileSeen, ToolOutput } from '../tools/tool';
 import type { RewoundTurn, UndoState } from '../undo/undo-state';
 import type { Draft } from './draft';
 
@@ -91,6 +91,7 @@ export type ThreadItem = { key: string } & (
   | { kind: 'checklist'; items: ChecklistItem[] }
   /** A message typed while the agent worked, at the point where it reached the agent. */
   | { kind: 'steering'; draft: Draft }
+  | { kind: 'fetched'; output: FetchedOutput }
   | { kind: 'learnings'; paths: string[] }
   /** The answer when no model is configured. */
   | { kind: 'passages'; found: Found; saw?: FileSeen[]; at: number }

@@ -34,7 +34,7 @@ function pathIn(text: string): string {
   return /^file:/i.test(bare) ? decodeURIComponent(new URL(bare).pathname).replace(/^\/(?=[a-z]:)/i, '') : bare;
 }
 
-async function placesIn(vault: Vault, { key, text }: Field): Promise<Place[]> {
+export async function placesIn(vault: Vault, { key, text }: Field): Promise<Place[]> {
   if (text.length > 4096 || /[\n\0]|^https?:/i.test(text.trim())) return [];
   const path = pathIn(text);
   const place = await vault.locate(path);

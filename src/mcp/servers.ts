@@ -1,6 +1,13 @@
 import type { McpProgram } from './processes';
 
-export type McpConfig = (McpProgram & { sandbox: boolean }) | { url: string; headers: Record<string, string> };
+export interface RemoteConfig {
+  url: string;
+  headers: Record<string, string>;
+  /** For an issuer that wants its clients registered by hand. */
+  oauth?: { clientId?: string; clientSecret?: string; callbackPort?: number; scope?: string };
+}
+
+export type McpConfig = (McpProgram & { sandbox: boolean }) | RemoteConfig;
 
 export interface McpServer {
   name: string;
@@ -14,6 +21,28 @@ export interface McpToolInfo {
   name: string;
   description?: string;
   inputSchema: Record<string, unknown>;
+}
+
+export interface McpPromptInfo {
+  name: string;
+  description?: string;
+  arguments?: { name: string; description?: string; required?: boolean }[];
+}
+
+export interface McpResourceInfo {
+  uri: string;
+  name: string;
+  title?: string;
+}
+
+/** A failure that the model may be told of. `detail` is for the user alone, in their language. */
+export class McpFailure extends Error {
+  constructor(
+    message: string,
+    readonly detail: string,
+  ) {
+    super(message);
+  }
 }
 
 /** The parts of a result that the model can be given. */
@@ -30,8 +59,8 @@ export interface McpResult {
 
 /** Problems and warnings are in the user's language. */
 export interface McpServers {
-  /** What the settings describe, by name. Starts nothing. */
-  configured(): Promise<{ servers: McpServer[]; problems: string[] }>;
+  /** What the settings describe, or else `json`, by name. Starts nothing. */
+  configured(json?: string): Promise<{ servers: McpServer[]; problems: string[] }>;
   /** Trusts the server exactly as given, or stops it and forgets its read-only marks. */
   setTrust(server: McpServer, trusted: boolean): Promise<void>;
   /** Starts a trusted server if need be. */
@@ -45,6 +74,16 @@ export interface McpServers {
     progress: (text: string) => void,
     signal: AbortSignal,
   ): Promise<McpResult>;
+  prompts(server: McpServer): Promise<McpPromptInfo[]>;
+  resources(server: McpServer): Promise<McpResourceInfo[]>;
+  /** The contents of the prompt's messages, in order. */
+  prompt(server: McpServer, name: string, values: Record<string, string>, signal: AbortSignal): Promise<McpResult>;
+  resource(server: McpServer, uri: string, signal: AbortSignal): Promise<McpResult>;
+  isSignedIn(server: McpServer): boolean;
+  /** `open` is given the page on which the user signs in. */
+  signIn(server: McpServer, open: (address: string) => void, signal: AbortSignal): Promise<void>;
+  /** Forgets the tokens. Rejects if their issuer could not be told. */
+  signOut(server: McpServer): Promise<void>;
 }
 
 /** How `readOnlyTools` names a tool. Server names hold no slash. */

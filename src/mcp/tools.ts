@@ -5,17 +5,14 @@ import { HELD_BACK, watchHidden } from '../privacy/held-back';
 import { allPrivatePaths } from '../privacy/private-copies';
 import { PrivateNames } from '../privacy/private-names';
 import { privacyStamp } from '../privacy/stamp';
-import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
+import { textOutput, type Tool, type ToolOutput } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { AddressDeps } from '../web/fetch-effect';
-import { wrapUntrusted } from '../web/untrusted-text';
 import { inputEffects } from './effects';
-import { toolKey, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
+import { outputOf } from './output';
+import { McpFailure, toolKey, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
 import { type McpSystem } from './system';
 import { apiName, apiSpec } from './tool-spec';
-
-const MAX_CHARACTERS = 40_000;
-const MAX_IMAGES = 5;
 
 type McpDeps = AddressDeps &
   WatchDeps & {
@@ -32,6 +29,9 @@ export async function mcpTools(deps: McpDeps, signal: AbortSignal): Promise<{ to
   const distinct = [...new Map(all.map((tool) => [tool.name, tool])).values()];
   return { tools: distinct.sort((a, b) => (a.name < b.name ? -1 : 1)), warnings };
 }
+
+const valuesIn = (value: unknown): unknown[] =>
+  typeof value === 'object' ? Object.values(value ?? {}).flatMap(valuesIn) : [value];
 
 const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => ({
   name: apiName(server.name, tool.name),
@@ -50,12 +50,7 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
     const unsaved = readOnly || isRemote ? [] : await unsavedBeside(deps, named);
     let exposed: string[] = [];
     return {
-      summary: Object.values(input)
-        .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)))
-        .join(' · ')
-        .replace(/\s+/g, ' ')
-        .slice(0, 200)
-        .toWellFormed(),
+      summary: valuesIn(input).join(' · ').replace(/\s+/g, ' ').slice(0, 200).toWellFormed(),
       effects: [
         { kind: 'mcp', server: server.name, tool: tool.name, readOnly, input, ...(unsaved.length > 0 && { unsaved }) },
         ...effects,
@@ -65,15 +60,18 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
         inspect: (changes) => inspectChanges(deps, changes, effects, { texts: exposed, names: exposed }),
       }),
       async run(running) {
+        let remark: string | undefined;
         const call = (): Promise<McpResult> =>
           deps.mcp
             .call(server, tool.name, input, (text) => running.progress(text), context.signal)
-            .catch(({ message }: Error): McpResult => {
+            .catch((error: Error): McpResult => {
               context.signal.throwIfAborted();
+              const { message } = error;
+              if (error instanceof McpFailure && error.detail !== message) remark = error.detail;
               return { content: [{ type: 'text', text: `The call failed: ${message}` }], isError: true };
             });
         const web = [`MCP: ${server.name}`];
-        if (isRemote) return { ...(await outputOf(deps.media, await call())), web };
+        if (isRemote) return { ...(await outputOf(deps.media, await call())), web, remark };
         const unhidden = confined && (await watchHidden(deps, await allPrivatePaths(deps)));
         const { result, note } = await runWatched(deps, { except: approved, dotNames: true }, call);
         exposed = unhidden ? await unhidden(await allPrivatePaths(deps)) : [];
@@ -87,7 +85,7 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
           (text) => names.hide(text, readsHidden ? 'all' : 'none'),
           note,
         );
-        return { ...output, web, privacy: await privacyStamp(privatePaths) };
+        return { ...output, web, remark, privacy: await privacyStamp(privatePaths) };
       },
     };
   },
@@ -101,56 +99,3 @@ async function unsavedBeside({ checkpoints }: McpDeps, named: string[]): Promise
 
 const isConfined = async ({ system }: McpDeps, { config }: McpServer): Promise<boolean> =>
   'command' in config && config.sandbox && (await system.mcp?.hasSandbox()) === true;
-
-type Part = McpResult['content'][number];
-
-function imageIn(part: Part): string | undefined {
-  if (part.type === 'image') return part.data;
-  return part.type === 'resource' && part.resource.mimeType?.startsWith('image/') ? part.resource.blob : undefined;
-}
-
-function textOf(part: Part): string {
-  switch (part.type) {
-    case 'text':
-      return part.text;
-    case 'resource_link':
-      return `${part.name}: ${part.uri}`;
-    case 'resource':
-      return `${part.resource.uri}\n${part.resource.text ?? '[Binary content, which cannot be shown.]'}`;
-    default:
-      return `[Content of type ${part.mimeType}, which cannot be shown.]`;
-  }
-}
-
-async function outputOf(
-  media: Media,
-  { content, structuredContent, isError }: McpResult,
-  hide = (text: string): string => text,
-  note = '',
-): Promise<ToolOutput> {
-  const texts: string[] = [];
-  const images: Content[] = [];
-  for (const part of content) {
-    const image = imageIn(part);
-    if (image === undefined) texts.push(textOf(part));
-    else if (images.length === MAX_IMAGES) texts.push(`[An image is left out: at most ${MAX_IMAGES} are shown.]`);
-    else {
-      try {
-        images.push({ type: 'image', ...(await media.fitImage(image)) });
-      } catch {
-        texts.push('[An image that could not be read.]');
-      }
-    }
-  }
-  // Servers are meant to repeat structured content as text.
-  if (texts.length === 0 && structuredContent !== undefined) texts.push(JSON.stringify(structuredContent));
-  const whole = hide(texts.join('\n\n')) || '[No text.]';
-  const footer =
-    whole.length > MAX_CHARACTERS
-      ? `\n[Incomplete: the first ${MAX_CHARACTERS} of ${whole.length} characters. Ask for less at a time.]`
-      : '';
-  return {
-    content: [{ type: 'text', text: wrapUntrusted(whole.slice(0, MAX_CHARACTERS)) + footer + note }, ...images],
-    failed: isError,
-  };
-}

@@ -1,21 +1,26 @@
 import { mcpText } from '../i18n/mcp';
-import { allPrivatePaths } from '../privacy/private-copies';
+import { untilAborted } from '../platform/abort';
+import { messageOf } from '../platform/errors';
 import type { SettingsStore } from '../settings/settings';
 import { versionOf } from '../text/file-text';
-import { OWN_FOLDER } from '../vault/place';
-import type { Vault } from '../vault/vault';
-import { parseMcpConfig } from './config';
 import type { Connection } from './connection';
-import { toolKey, type McpResult, type McpServer, type McpServers, type McpToolInfo } from './servers';
-import { type McpSystem } from './system';
+import { ServerLink, type LinkDeps } from './link';
+import {
+  McpFailure,
+  toolKey,
+  type McpPromptInfo,
+  type McpResourceInfo,
+  type McpResult,
+  type McpServer,
+  type McpServers,
+  type McpToolInfo,
+} from './servers';
 
 /** How long a turn waits for a server: the first time, and when it has been tried before. */
 const STARTUP_WAIT_MS = { first: 10_000, later: 1000 };
 
-interface Deps {
+interface Deps extends LinkDeps {
   settings: SettingsStore;
-  system: McpSystem;
-  vault: Vault;
 }
 
 const isSame = (a: McpServer, b: McpServer): boolean => a.name === b.name && a.fingerprint === b.fingerprint;
@@ -35,78 +40,21 @@ function waitFor(work: Promise<unknown>, signal: AbortSignal, ms?: number): Prom
   });
 }
 
-/** The connection to one trusted server. It reconnects after an exit, or when the set of private notes changes. */
-class ServerLink {
-  /** The result of the last listing. */
-  last?: McpToolInfo[] | Error;
-  private listing?: Promise<McpToolInfo[]>;
-  private opening?: Promise<Connection>;
-  private current?: { connection: Connection; hiding: string };
-  private lifetime = new AbortController();
-  private ended = false;
-
-  constructor(
-    readonly server: McpServer,
-    private readonly deps: Deps,
-  ) {}
-
-  get isNew(): boolean {
-    return !this.last && !this.listing;
-  }
-
-  open(): Promise<Connection> {
-    return (this.opening ??= this.reconnect().finally(() => (this.opening = undefined)));
-  }
-
-  tools(): Promise<McpToolInfo[]> {
-    return (this.listing ??= this.open()
-      .then((connection) => connection.tools())
-      .then(
-        (tools) => (this.last = tools),
-        (cause: Error) => {
-          throw (this.last = new Error(
-            mcpText.failed({ name: this.server.name, detail: cause.message.slice(0, 1000) }),
-            { cause },
-          ));
-        },
-      )
-      .finally(() => (this.listing = undefined)));
-  }
-
-  end(): void {
-    this.ended = true;
-    this.lifetime.abort();
-  }
-
-  private async reconnect(): Promise<Connection> {
-    const { system } = this.deps;
-    const { config } = this.server;
-    const secrets = 'command' in config && config.sandbox ? await allPrivatePaths(this.deps) : [];
-    // The sandbox breaks servers that need Docker or the desktop, so it is used only where there are private notes.
-    const hidden = secrets.length > 0 ? [OWN_FOLDER, ...secrets] : [];
-    const [identities, { connect }] = await Promise.all([system.files.identify(hidden), import('./connection')]);
-    const hiding = JSON.stringify([hidden, identities]);
-    if (this.ended) throw new Error('It was stopped.');
-    if (this.current?.hiding === hiding && !this.current.connection.closed) return this.current.connection;
-    this.lifetime.abort();
-    this.lifetime = new AbortController();
-    this.current = { connection: await connect(system, config, hidden, this.lifetime.signal), hiding };
-    return this.current.connection;
-  }
-}
-
 export class TrustedServers implements McpServers {
   private readonly links = new Set<ServerLink>();
   private readonly unwatch: () => void;
+  private json: string;
   private disposed = false;
 
   constructor(private readonly deps: Deps) {
-    this.unwatch = deps.settings.onChange(() => void this.endUntrusted());
+    this.json = deps.settings.get().mcpConfig;
+    this.unwatch = deps.settings.onChange(() => void Promise.all([this.endUntrusted(), this.signOutOfRemoved()]));
   }
 
-  async configured(): ReturnType<McpServers['configured']> {
-    const { mcpConfig, trustedServers } = this.deps.settings.get();
-    const { servers, problems } = parseMcpConfig(mcpConfig);
+  async configured(json = this.deps.settings.get().mcpConfig): ReturnType<McpServers['configured']> {
+    if (json === '') return { servers: [], problems: [] };
+    const { trustedServers } = this.deps.settings.get();
+    const { servers, problems } = (await import('./config')).parseMcpConfig(json);
     const judged = servers.map(async ({ name, config }) => {
       const fingerprint = await versionOf(new TextEncoder().encode(JSON.stringify(config)));
       return { name, config, fingerprint, trusted: trustedServers[name] === fingerprint };
@@ -154,19 +102,83 @@ export class TrustedServers implements McpServers {
     progress: (text: string) => void,
     signal: AbortSignal,
   ): Promise<McpResult> {
-    const opening = (await this.linkTo(server)).open();
-    await waitFor(opening, signal);
-    signal.throwIfAborted();
-    const connection = await opening.catch((cause: unknown) => {
-      throw new Error('The server could not be started.', { cause });
-    });
-    return connection.call(tool, input, progress, signal);
+    return (await this.connectionTo(server, signal)).call(tool, input, progress, signal);
+  }
+
+  async prompts(server: McpServer): Promise<McpPromptInfo[]> {
+    return (await this.working(server)).prompts();
+  }
+
+  async resources(server: McpServer): Promise<McpResourceInfo[]> {
+    return (await this.working(server)).resources();
+  }
+
+  async prompt(
+    server: McpServer,
+    name: string,
+    values: Record<string, string>,
+    signal: AbortSignal,
+  ): Promise<McpResult> {
+    return (await this.connectionTo(server, signal)).prompt(name, values, signal);
+  }
+
+  async resource(server: McpServer, uri: string, signal: AbortSignal): Promise<McpResult> {
+    return (await this.connectionTo(server, signal)).resource(uri, signal);
+  }
+
+  isSignedIn({ config }: McpServer): boolean {
+    return 'url' in config && this.deps.signIns.get(config.url) !== undefined;
+  }
+
+  async signIn(server: McpServer, open: (address: string) => void, signal: AbortSignal): Promise<void> {
+    const link = await this.linkTo(server);
+    // In turning this away, the server says where to sign in and for what.
+    await waitFor(link.tools(), signal);
+    await (await link.authorization())?.signIn(open, AbortSignal.any([signal, link.signal]));
+    link.disconnect();
+  }
+
+  async signOut({ config }: McpServer): Promise<void> {
+    if ('url' in config) await this.endSignIn(config.url);
   }
 
   dispose(): void {
     this.disposed = true;
     this.unwatch();
     for (const link of this.links) link.end();
+  }
+
+  private async connectionTo(server: McpServer, signal: AbortSignal): Promise<Connection> {
+    const opening = (await this.linkTo(server)).open().catch((error: unknown) => {
+      throw new McpFailure('The server could not be started.', messageOf(error));
+    });
+    return untilAborted(opening, signal);
+  }
+
+  /** A server that has failed is tried again by the next message, not by every `@` that is typed. */
+  private async working(server: McpServer): Promise<Connection> {
+    const link = await this.linkTo(server);
+    if (link.last instanceof Error) throw link.last;
+    if (!link.last) await link.tools();
+    return link.open();
+  }
+
+  private async endSignIn(url: string): Promise<void> {
+    const { signIns, system } = this.deps;
+    const held = signIns.get(url);
+    if (!held) return;
+    signIns.set(url, undefined);
+    for (const link of this.links) if ('url' in link.server.config && link.server.config.url === url) link.disconnect();
+    await (await import('./oauth')).revoke(system, url, held);
+  }
+
+  /** Or tokens would stay behind with no button to end them. A disabled or mistyped entry is still in the text. */
+  private async signOutOfRemoved(): Promise<void> {
+    const [before, now] = [this.json, (this.json = this.deps.settings.get().mcpConfig)];
+    if (before === now) return;
+    const names = (json: string, url: string): boolean => json.includes(JSON.stringify(url));
+    const removed = Object.keys(this.deps.signIns.all()).filter((url) => names(before, url) && !names(now, url));
+    await Promise.allSettled(removed.map((url) => this.endSignIn(url)));
   }
 
   /** Every use goes through here and checks trust, which can be withdrawn while a card waits. */

@@ -9,7 +9,10 @@ import type { Workspace } from '../workspace/workspace';
 import type { System } from './system';
 
 /** The services that do I/O, created once for the plugin. */
-export interface PluginDeps extends Omit<AgentDeps, 'loadTools' | 'describeVault' | 'expandCommand'> {
+export interface PluginDeps extends Omit<
+  AgentDeps,
+  'loadTools' | 'describeVault' | 'expandCommand' | 'readPrompt' | 'readResource'
+> {
   checkpoints: ReturnType<typeof createCheckpoints>;
   search: Search;
   meaning: Meaning;

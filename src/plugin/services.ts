@@ -4,6 +4,7 @@ import { type AgentDeps } from '../agent/turn';
 import { createVault } from '../files/obsidian/vault';
 import { describeError } from '../i18n/errors';
 import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
+import { SignIns } from '../mcp/sign-ins';
 import { TrustedServers } from '../mcp/trusted-servers';
 import { createMedia } from '../media/obsidian';
 import { connect } from '../model/connect';
@@ -63,7 +64,7 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
     watchTyping: watchTyping(plugin),
     onError: reportCheckpoints,
   });
-  const mcp = new TrustedServers({ settings, system, vault });
+  const mcp = new TrustedServers({ settings, signIns: new SignIns(app.secretStorage), system, vault });
   const workspace = createWorkspace(plugin, placeIn);
   return { checkpoints, search, meaning, mcp, media, connect: connectTo, planted, settings, system, vault, workspace };
 }
@@ -89,6 +90,8 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
     // A chat can do without the map.
     describeVault: () => map.describe().catch(() => null),
     expandCommand: (text) => prompts.expandCommand(text),
+    readPrompt: async (text, signal) => (await import('../mcp/material')).readPrompt(deps, text, signal),
+    readResource: async (resource, signal) => (await import('../mcp/material')).readResource(deps, resource, signal),
   });
   if (settings.problem) new Notice(settingsProblemText[settings.problem](), 0);
 

@@ -1,6 +1,7 @@
 import type { ChatFiles } from '../chat/chat-files';
 import type { IdentityDisk } from '../identity/disk';
 import type { McpProcesses } from '../mcp/processes';
+import type { Redirects } from '../mcp/redirects';
 import type { Http } from '../network/http';
 import { type PlantedDisk } from '../planted/planted';
 import type { ScreenSystem } from '../screen/screen';
@@ -27,6 +28,7 @@ export interface System {
   identity: IdentityDisk;
   meaning: MeaningDisk;
   planted: PlantedDisk;
+  redirects: Redirects;
   web: Web;
   /** These three start programs. A device without one lacks its tools, and nothing else. */
   mcp?: McpProcesses;

@@ -1,7 +1,7 @@
 /** What follows the `/` of a message, and how it fills a command's text. */
 
 const SLASH = /^[/／]/;
-const WORD = /"([^"]*)"|“([^”]*)”|「([^」]*)」|『([^』]*)』|\S+/g;
+export const WORD = /"([^"]*)"|“([^”]*)”|「([^」]*)」|『([^』]*)』|\S+/g;
 const PLACEHOLDER = /(\\?)\$(ARGUMENTS|[1-9](?![.,]?\d))/g;
 /** No file's name is longer. */
 const MAX_NAME_LENGTH = 255;

@@ -75,10 +75,17 @@ export interface ToolOutput {
   privacy?: string;
   /** Set when the output can carry a web page: its hosts, or another name for its source such as "screen". */
   web?: string[];
+  /** For the user alone, in their language, such as why a server failed. */
+  remark?: string;
   exitCode?: number | null;
   checklist?: ChecklistItem[];
   /** The learning that the model was told of, and as what, so that it is told again once that changes. */
   learning?: { path: string; version: string };
+}
+
+/** What the user's message asked of an MCP server. */
+export interface FetchedOutput extends ToolOutput {
+  fetched: { kind: 'prompt' | 'resource'; server: string; name: string };
 }
 
 /** What a tool may know about the chat that calls it. */

@@ -276,7 +276,7 @@ test('servers that cannot start give warnings, and the turn goes on with the oth
   });
   const turn = await agent.run('Hello');
   expect(noticesIn(turn).map((notice: any) => notice.text)).toEqual(
-    [/faulty: "args"/, /absent.*ENOENT/, /dying.*No token given/, /remote.*(500|Out of order)/].map((text) =>
+    [/faulty: "args"/, /absent.*was not found/, /dying.*\nNo token given/, /remote.*(500|Out of order)/].map((text) =>
       expect.stringMatching(text),
     ),
   );

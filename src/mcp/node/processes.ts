@@ -10,7 +10,7 @@ import { policyFor, type SandboxInvocation } from '../../shell/node/sandbox';
 import type { SandboxRule } from '../../shell/shell';
 import { MAX_MCP_MESSAGE, type McpExit, type McpLaunch, type McpProcesses } from '../processes';
 
-const DETAIL_CHARACTERS = 600;
+const DETAIL_CHARACTERS = 8000;
 
 export function createMcpProcesses(vaultRoot: string): McpProcesses & { dispose(): void } {
   const root = canonicalPath(resolve(vaultRoot));

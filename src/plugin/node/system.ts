@@ -2,6 +2,7 @@ import { createChatFiles } from '../../chat/node/chat-files';
 import { createFiles } from '../../files/node/disk';
 import { createIdentityDisk } from '../../identity/node/disk';
 import { createMcpProcesses } from '../../mcp/node/processes';
+import { redirects } from '../../mcp/node/redirects';
 import { createHttp } from '../../network/node/http';
 import { createPlantedDisk } from '../../planted/node/disk';
 import { createScreen } from '../../screen/node/screen';
@@ -29,6 +30,7 @@ export function createSystem(options: VaultLocation): Required<System> {
     mcp,
     meaning: createMeaningDisk(options.vaultRoot, http),
     planted: createPlantedDisk(options.vaultRoot),
+    redirects,
     screen,
     shell,
     web: createWeb(),

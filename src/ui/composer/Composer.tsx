@@ -1,7 +1,11 @@
+import { Notice } from 'obsidian';
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { composerText, modeHint, modeText } from '../../i18n/composer';
+import { mcpMaterialText } from '../../i18n/mcp';
+import { promptCommands, promptUsedIn } from '../../mcp/prompts';
 import { type Mode, MODES } from '../../permissions/approval';
+import { startsWithSlash } from '../../skills/arguments';
 import { showErrors } from '../base/show-errors';
 import { useChanges } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
@@ -12,8 +16,10 @@ import { isEmpty } from './drafts';
 import { useAttachFiles } from './file-drop';
 import { MessageBox } from './MessageBox';
 import { DraftPill } from './Pill';
+import { PromptArguments } from './PromptArguments';
 import { useOpenNote } from './use-open-note';
 import { usePrivatePaths } from './use-private-paths';
+import { useServerOffers } from './use-server-offers';
 
 interface ComposerProps {
   mode: Mode;
@@ -35,9 +41,13 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   const pathsNow = pills.map((pill) => ('path' in pill ? paths.of(pill) : undefined));
   const privatePaths = usePrivatePaths(pathsNow.flatMap((path) => path ?? []));
   const empty = isEmpty(input.draft);
+  const prompts = useServerOffers(startsWithSlash(input.draft.text), (server) => promptCommands(services.mcp, server));
+  const promptUse = promptUsedIn(input.draft.text, prompts);
   // Sends the attachments as displayed, without looking them up again.
   const send = (drawn = pills): void => {
-    if (input.reading) showErrors(input.reading.then(sendWithFiles));
+    const missing = promptUsedIn(input.draft.text, prompts)?.missing ?? [];
+    if (missing.length > 0) new Notice(mcpMaterialText.missing({ names: missing.join(', ') }));
+    else if (input.reading) showErrors(input.reading.then(sendWithFiles));
     else if (!isEmpty(input.draft)) pane.send(input.toMessage(drawn), open);
   };
   // If a file was refused or the chat was left, the message stays a draft.
@@ -67,7 +77,15 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
           ))}
         </div>
       )}
-      <MessageBox text={input.draft.text} running={running} readOnly={readOnly} send={send} onFocus={onFocus} />
+      <MessageBox
+        text={input.draft.text}
+        prompts={prompts}
+        running={running}
+        readOnly={readOnly}
+        send={send}
+        onFocus={onFocus}
+      />
+      {promptUse && <PromptArguments use={promptUse} />}
       <div class="csl-toolbar">
         <ModeBadge mode={mode} />
         <AttachButton />

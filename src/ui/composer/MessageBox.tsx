@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { composerText } from '../../i18n/composer';
+import type { PromptCommand } from '../../mcp/prompts';
 import { showErrors } from '../base/show-errors';
 import { useId } from '../base/hooks';
 import { Icon } from '../base/Icon';
@@ -9,10 +10,12 @@ import { usePane } from '../pane/pane-context';
 import { pastedFiles } from './attach-files';
 import { type Trigger, triggerAt } from './completion';
 import { useAttachFiles } from './file-drop';
-import { type Suggestion, useSuggestions } from './use-suggestions';
+import type { Suggestion } from './suggestion';
+import { useSuggestions } from './use-suggestions';
 
 interface MessageBoxProps {
   text: string;
+  prompts: PromptCommand[];
   running: boolean;
   readOnly: boolean;
   send: () => void;
@@ -20,14 +23,14 @@ interface MessageBoxProps {
 }
 
 /** The pane's one multi-line field, with its completions. */
-export function MessageBox({ text, running, readOnly, send, onFocus }: MessageBoxProps): JSX.Element {
+export function MessageBox({ text, prompts, running, readOnly, send, onFocus }: MessageBoxProps): JSX.Element {
   const id = useId();
   const pane = usePane();
   const attachFiles = useAttachFiles();
   const box = useRef<HTMLTextAreaElement>(null);
   const [trigger, setTrigger] = useState<Trigger | null>(null);
   const [selected, setSelected] = useState(0);
-  const { suggestions, prepare } = useSuggestions(trigger);
+  const { suggestions, prepare } = useSuggestions(trigger, prompts);
   const choice = suggestions[selected];
   useLayoutEffect(() => {
     if (pane.wantsFocus) box.current?.focus();
@@ -39,10 +42,10 @@ export function MessageBox({ text, running, readOnly, send, onFocus }: MessageBo
     setTrigger(triggerAt(value, selectionStart));
     setSelected(0);
   };
-  const accept = ({ text: inserted, attachment }: Suggestion): void => {
+  const accept = ({ text: inserted, attachment, names }: Suggestion): void => {
     if (!box.current || !trigger) return;
     box.current.setRangeText(`${inserted} `, trigger.start, trigger.end, 'end');
-    const picked = attachment && 'path' in attachment ? attachment : undefined;
+    const picked = attachment && 'path' in attachment ? attachment : names;
     pane.input.type(box.current.value, picked && { text: inserted, path: picked.path, at: picked.at ?? Date.now() });
     if (attachment) pane.attach([attachment]);
     setTrigger(null);

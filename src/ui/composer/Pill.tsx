@@ -15,6 +15,7 @@ const ICONS: Record<Attachment['kind'], string> = {
   selection: 'text-quote',
   folder: 'folder',
   tag: 'tag',
+  resource: 'plug',
   image: 'image',
   pdf: 'file',
   text: 'file',

@@ -3,7 +3,13 @@ import type { Attachment, Draft } from '../../chat/draft';
 export const EMPTY_DRAFT: Draft = { text: '', attachments: [] };
 
 export const bodyOf = (attachment: Attachment): string =>
-  'base64' in attachment ? attachment.base64 : 'text' in attachment ? attachment.text : '';
+  'base64' in attachment
+    ? attachment.base64
+    : 'text' in attachment
+      ? attachment.text
+      : 'uri' in attachment
+        ? `${attachment.server} ${attachment.uri}`
+        : '';
 
 export const sourceOf = (attachment: Attachment): string =>
   'path' in attachment ? attachment.path : 'tag' in attachment ? attachment.tag : attachment.name;

@@ -1,6 +1,6 @@
 import { type App, TFile } from 'obsidian';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Attachment } from '../../chat/draft';
+import type { PromptCommand } from '../../mcp/prompts';
 import { folderOf, titleOf } from '../../paths';
 import type { SlashCommand } from '../../skills/skill';
 import { showErrors } from '../base/show-errors';
@@ -8,15 +8,9 @@ import { useServices } from '../context';
 import { bestMatches, fold, type Trigger } from './completion';
 import { listMentions, type Mention } from './mentions';
 import { attachmentFor } from './open-note';
-
-export interface Suggestion {
-  icon: string;
-  label: string;
-  detail: string;
-  /** Replaces what was typed. */
-  text: string;
-  attachment?: Attachment;
-}
+import { listResources, suggestResource, typedResources } from './server-resources';
+import type { Suggestion } from './suggestion';
+import { useServerOffers } from './use-server-offers';
 
 const COUNT = 8;
 
@@ -41,11 +35,15 @@ function suggestCommands(commands: SlashCommand[], query: string): Suggestion[] 
 }
 
 /** `prepare` lists the vault ahead of the first `@`, if it has changed; call it when typing is about to begin. */
-export function useSuggestions(trigger: Trigger | null): { suggestions: Suggestion[]; prepare: () => void } {
+export function useSuggestions(
+  trigger: Trigger | null,
+  prompts: PromptCommand[],
+): { suggestions: Suggestion[]; prepare: () => void } {
   const services = useServices();
   const { app } = services;
   const [mentions, setMentions] = useState<Mention[]>([]);
   const [commands, setCommands] = useState<SlashCommand[]>([]);
+  const resources = useServerOffers(trigger?.kind === 'mention', (server) => listResources(services.mcp, server));
   const stale = useRef(true);
   const prepare = (): void => {
     if (stale.current) showErrors(listMentions(app).then(setMentions));
@@ -67,8 +65,23 @@ export function useSuggestions(trigger: Trigger | null): { suggestions: Suggesti
 
   const suggestions = useMemo(() => {
     if (!trigger) return [];
-    if (trigger.kind === 'command') return suggestCommands(commands, trigger.query);
-    return bestMatches(mentions, trigger.query, COUNT).map((mention) => suggestMention(app, mention));
-  }, [trigger?.kind, trigger?.query, mentions, commands]);
+    if (trigger.kind === 'command') {
+      const ofServers = prompts.map(({ name, prompt }) => ({ name, description: prompt.description ?? '' }));
+      return suggestCommands([...commands, ...ofServers], trigger.query);
+    }
+    // After the vault's own, so that a server's late answer does not change what Enter picks.
+    const ofServers = [
+      ...typedResources(resources, trigger.query),
+      ...bestMatches(
+        resources.filter(({ uri }) => uri),
+        trigger.query,
+        COUNT,
+      ),
+    ];
+    return [
+      ...bestMatches(mentions, trigger.query, COUNT).map((mention) => suggestMention(app, mention)),
+      ...ofServers.map((resource) => suggestResource(app, resource)),
+    ];
+  }, [trigger?.kind, trigger?.query, mentions, commands, prompts, resources]);
   return { suggestions, prepare };
 }

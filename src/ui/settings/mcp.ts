@@ -1,10 +1,14 @@
 import { Setting } from 'obsidian';
+import { h } from 'preact';
 import { mcpText } from '../../i18n/mcp';
+import { isSecretName } from '../../mcp/secrets';
 import { toolKey, type McpConfig, type McpServer } from '../../mcp/servers';
 import { messageOf } from '../../platform/errors';
 import { showErrors } from '../base/show-errors';
 import { escapeInvisible } from '../base/escape-invisible';
 import type { Services } from '../services';
+import { mount } from '../context';
+import { McpSignIn } from './McpSignIn';
 import { statusLine } from './status';
 
 const EXAMPLE = '{"mcpServers": {"name": {"command": "npx", "args": ["-y", "package"]}}}';
@@ -15,7 +19,7 @@ const quoted = (word: string): string => (/^[\w@%+=:,./\\-]+$/.test(word) ? word
 function whatRuns(config: McpConfig): string {
   if ('url' in config) return [config.url, ...Object.keys(config.headers).map((name) => `${name}: …`)].join('\n');
   const variables = Object.entries(config.env).map(
-    ([name, value]) => `${name}=${/key|token|secret|pass/i.test(name) ? '…' : quoted(value)}`,
+    ([name, value]) => `${name}=${isSecretName(name) ? '…' : quoted(value)}`,
   );
   const line = [...variables, ...[config.command, ...config.args].map(quoted)].join(' ');
   return config.cwd === undefined ? line : `cd ${quoted(config.cwd)}\n${line}`;
@@ -53,19 +57,24 @@ function addServer(container: HTMLElement, server: McpServer, services: Services
   const risk = setting.descEl.createDiv();
   showErrors(riskOf(server.config, services).then((text) => risk.setText(text)));
 
+  const account = setting.descEl.createDiv();
   const marks = setting.descEl.createEl('details');
   marks.createEl('summary', { text: mcpText.readOnly() });
   const list = marks.createDiv({ cls: 'csl-mcp-tools' });
   marks.addEventListener('toggle', () => {
     if (marks.open) showErrors(listMarks(list, server, services));
   });
-  marks.toggle(server.trusted);
+  const showTrusted = (trusted: boolean): void => {
+    marks.open = false;
+    marks.toggle(trusted);
+    if ('url' in server.config) mount(account, services, h(McpSignIn, { server, trusted }));
+  };
+  showTrusted(server.trusted);
 
   setting.addToggle((toggle) => {
     toggle.setValue(server.trusted).onChange((trusted) => {
       showErrors(services.mcp.setTrust(server, trusted));
-      marks.open = false;
-      marks.toggle(trusted);
+      showTrusted(trusted);
     });
     toggle.toggleEl.setAttr('aria-label', mcpText.trust({ name: server.name }));
   });
@@ -76,19 +85,23 @@ export function mcp(setting: Setting, services: Services): void {
   const show = statusLine(setting.setClass('csl-mcp-config'));
   // Inside the row, since the list around it is Obsidian's to arrange.
   const rows = setting.settingEl.createDiv('csl-mcp-servers');
-  const draw = async (): Promise<void> => {
-    const { servers, problems } = await services.mcp.configured();
-    show(problems.join('\n'), 'bad');
-    rows.empty();
-    for (const server of servers) addServer(rows, server, services);
-  };
   setting.addTextArea((area) => {
-    area.setValue(settings.get().mcpConfig).setPlaceholder(EXAMPLE);
+    const draw = async (): Promise<void> => {
+      const json = area.getValue();
+      const { servers, problems } = await services.mcp.configured(json);
+      if (json !== area.getValue()) return;
+      show(problems.join('\n'), 'bad');
+      rows.empty();
+      for (const server of servers) addServer(rows, server, services);
+    };
+    // The rows follow the typing. Redrawn on leaving the field, they would lose the click that left it.
+    area
+      .setValue(settings.get().mcpConfig)
+      .setPlaceholder(EXAMPLE)
+      .onChange(() => showErrors(draw()));
     area.inputEl.setAttrs({ 'aria-label': mcpText.heading(), spellcheck: 'false', rows: 4 });
-    // Only once typing has ended, since a changed entry stops its server.
-    area.inputEl.addEventListener('change', () =>
-      showErrors(settings.update({ mcpConfig: area.getValue() }).then(draw)),
-    );
+    // Saved only once typing has ended, since a changed entry stops its server.
+    area.inputEl.addEventListener('change', () => showErrors(settings.update({ mcpConfig: area.getValue() })));
+    showErrors(draw());
   });
-  showErrors(draw());
 }

@@ -5,6 +5,7 @@ import { describeError } from '../../i18n/errors';
 import { refusalText, threadText } from '../../i18n/thread';
 import { diffText } from '../../i18n/undo';
 import { isDiskFull } from '../../platform/errors';
+import { withoutWrapper } from '../../web/untrusted-text';
 import { showErrors } from '../base/show-errors';
 import { formatDuration, wholeSeconds } from '../base/format';
 import { useElapsed } from '../base/hooks';
@@ -20,10 +21,13 @@ import { usePane } from '../pane/pane-context';
 import { QueryTable } from '../query/QueryTable';
 import { describeAllowedBy, describeCall, statusOf } from './call-labels';
 import { Chip } from './Chip';
+import { ServerOutput, ServerText } from './ServerOutput';
 import { SubRun, type StepView } from './SubRun';
 
 const LIVE_OUTPUT_LENGTH = 8000;
 const FILES_OPEN_AT_FIRST = 3;
+
+const isMcp = (name: string): boolean => name.startsWith('mcp__');
 
 function Elapsed({ since }: { since: number }): JSX.Element {
   return <>{wholeSeconds(useElapsed(since))}s</>;
@@ -48,7 +52,7 @@ export function CallChip({ call, Step }: CallChipProps): JSX.Element {
         status={statusOf(call)}
         duration={running && startedAt ? <Elapsed since={startedAt} /> : finishedIn}
         running={running}
-        expanded={Boolean(call.diffs?.length || showsImage || (running && call.progress))}
+        expanded={Boolean(call.diffs?.length || showsImage || (running && call.progress && !isMcp(call.name)))}
       >
         {() => (call.subRun && Step ? <SubRun call={call} run={call.subRun} Step={Step} /> : <CallBody call={call} />)}
       </Chip>
@@ -78,7 +82,11 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
           <div>{progress.slice(-LIVE_OUTPUT_LENGTH)}</div>
         </div>
       )}
+      {isMcp(call.name) &&
+        output &&
+        (output.remark ? <div class="csl-output">{output.remark}</div> : <ServerOutput content={output.content} />)}
       {showsOutput &&
+        !isMcp(call.name) &&
         output?.content.map((part, index) =>
           part.type === 'image' ? (
             <img
@@ -90,7 +98,7 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
           ) : (
             part.text && (
               <div key={index} class="csl-output">
-                <LongText text={part.text} />
+                <LongText text={output.web ? withoutWrapper(part.text) : part.text} />
               </div>
             )
           ),
@@ -105,6 +113,12 @@ function Request({ call: { name, input } }: { call: CallView }): JSX.Element | n
   const fields = Object.entries(typeof input === 'object' && input ? input : {}) as [string, unknown][];
   const only = fields.length === 1 ? fields[0]?.[1] : undefined;
   if (fields.length === 0) return null;
+  if (isMcp(name))
+    return (
+      <div class="csl-request">
+        <ServerText text={JSON.stringify(input)} exact />
+      </div>
+    );
   if (typeof only === 'string' && name === 'propose_plan') return <Markdown text={only} />;
   const asText = ([key, value]: [string, unknown]): string =>
     `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`;

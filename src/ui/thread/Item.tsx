@@ -13,6 +13,7 @@ import { CallChip } from './CallChip';
 import { FilesChip, Reads, Thinking, WebSearches } from './chips';
 import { NoticeItem } from './Notices';
 import { Passages } from './Passages';
+import { FetchedChip } from './ServerOutput';
 import { UserMessage } from './UserMessage';
 
 /** `over` is set once the turn has ended, after which nothing in it may look as if it were running. */
@@ -34,6 +35,8 @@ export const Item = memo(function Item({ item, over }: { item: ThreadItem; over:
       return <Checklist items={item.items} />;
     case 'steering':
       return <UserMessage draft={item.draft} />;
+    case 'fetched':
+      return <FetchedChip output={item.output} />;
     case 'learnings':
       return <FilesChip icon="graduation-cap" label={threadText.recalled()} paths={item.paths} />;
     case 'passages':
