@@ -17,10 +17,12 @@ import { projectRoot } from '../build';
 import { NO_METADATA, type Note } from './engine-of';
 import { FOLD_WEIGHTS, readSet, readVault, SETS, VAULTS, type Question } from './recall-data';
 
-/** So that the largest set does not outweigh the others. */
+/** More would only take longer. */
 const MAX_QUESTIONS_PER_FOLD = 150;
+/** Whatever its size, each set counts as this many questions of a fold, so that none outweighs the others. */
+const SET_WEIGHT = 100;
 const SHIPPED_WEIGHTS = join(projectRoot, 'src/search/engine/weights.json');
-const ROUNDS = 300;
+const ROUNDS = 120;
 const LEARNING_RATE = 1;
 const L2_PENALTY = 0.01;
 /** These keep their values. */
@@ -39,6 +41,14 @@ type Vector = { at: number; feature: number }[];
 
 /** The options at one step of a chain. Any gold one is right. */
 type Choice = { vector: Vector; isGold: boolean }[];
+
+interface Example {
+  choice: Choice;
+  weight: number;
+}
+
+const weighted = (choices: readonly Choice[], weight: number): Example[] =>
+  choices.map((choice) => ({ choice, weight }));
 
 const vectorOf = (of: Table, features: Record<string, number>): Vector =>
   PARAMETERS.flatMap(({ table, name }, at) =>
@@ -65,7 +75,7 @@ function eachGold(options: Choice): Choice[] {
 async function subjectChoices({ query, gold }: Question, corpus: Corpus): Promise<Choice[]> {
   const matches = new KeywordMatches(await parseQuery(query, corpus), corpus);
   const features = await Features.load(matches, candidatesOf(matches));
-  const options = [...features.subject()].map(([path, values]) => ({
+  const options = [...(await features.subject())].map(([path, values]) => ({
     vector: vectorOf('subject', values),
     isGold: gold.includes(path),
   }));
@@ -97,15 +107,15 @@ async function chainChoices({ query, gold }: Question, corpus: Corpus): Promise<
 }
 
 /** Of the penalised log-likelihood. */
-function gradientAt(values: readonly number[], choices: readonly Choice[]): number[] {
+function gradientAt(values: readonly number[], examples: readonly Example[]): number[] {
   const gradient = values.map((value) => -L2_PENALTY * value);
-  for (const choice of choices) {
+  for (const { choice, weight } of examples) {
     const shares = softmax(
       choice.map(({ vector }) => vector.reduce((sum, { at, feature }) => sum + feature * (values[at] ?? 0), 0)),
     );
     const goldShare = choice.reduce((sum, { isGold }, at) => (isGold ? sum + (shares[at] ?? 0) : sum), 0);
     choice.forEach(({ vector, isGold }, option) => {
-      const error = (shares[option] ?? 0) * (Number(isGold) / goldShare - 1);
+      const error = weight * (shares[option] ?? 0) * (Number(isGold) / goldShare - 1);
       for (const { at, feature } of vector) gradient[at] = (gradient[at] ?? 0) + error * feature;
     });
   }
@@ -113,11 +123,11 @@ function gradientAt(values: readonly number[], choices: readonly Choice[]): numb
 }
 
 /** Gradient ascent with Adam's step sizes. Every fitted feature speaks for a note, so no weight may turn negative. */
-function fit(choices: readonly Choice[]): Weights {
+function fit(examples: readonly Example[]): Weights {
   const state = PARAMETERS.map((parameter) => ({ ...parameter, value: 0, mean: 0, square: 0 }));
   for (let round = 1; round <= ROUNDS; round++) {
     const values = state.map(({ value }) => value);
-    const gradient = gradientAt(values, choices);
+    const gradient = gradientAt(values, examples);
     state.forEach((entry, at) => {
       const slope = gradient[at] ?? 0;
       entry.mean = 0.9 * entry.mean + 0.1 * slope;
@@ -132,13 +142,14 @@ function fit(choices: readonly Choice[]): Weights {
 }
 
 async function main(): Promise<void> {
-  const choicesByFold: Choice[][] = [[], []];
+  const examplesByFold: Example[][] = [[], []];
   for (const { notes, folds } of SETS.map(readSet)) {
     const newCorpus = corpusOf(notes);
     for (const [fold, questions] of folds.entries()) {
       const stride = Math.ceil(questions.length / MAX_QUESTIONS_PER_FOLD);
-      for (const question of questions.filter((_, at) => at % stride === 0))
-        choicesByFold[fold]?.push(...(await chainChoices(question, newCorpus())));
+      const sample = questions.filter((_, at) => at % stride === 0);
+      for (const question of sample)
+        examplesByFold[fold]?.push(...weighted(await chainChoices(question, newCorpus()), SET_WEIGHT / sample.length));
     }
   }
   // Each personal vault is a fold.
@@ -148,11 +159,11 @@ async function main(): Promise<void> {
     for (const question of questions) {
       // Their questions want one note, or one subject, and so say nothing of how to continue a chain.
       const choices = await (question.kind === 'topic' ? subjectChoices : chainChoices)(question, newCorpus());
-      choicesByFold[fold]?.push(...(question.kind === 'topic' ? choices : choices.slice(0, 1)));
+      examplesByFold[fold]?.push(...weighted(question.kind === 'topic' ? choices : choices.slice(0, 1), 1));
     }
   }
-  writeFileSync(FOLD_WEIGHTS, `${JSON.stringify(choicesByFold.map(fit), null, 2)}\n`);
-  writeFileSync(SHIPPED_WEIGHTS, `${JSON.stringify(fit(choicesByFold.flat()), null, 2)}\n`);
+  writeFileSync(FOLD_WEIGHTS, `${JSON.stringify(examplesByFold.map(fit), null, 2)}\n`);
+  writeFileSync(SHIPPED_WEIGHTS, `${JSON.stringify(fit(examplesByFold.flat()), null, 2)}\n`);
 }
 
 main().catch((error: unknown) => {

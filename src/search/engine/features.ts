@@ -88,8 +88,8 @@ export class Features {
     return { base: 1, answered: Math.max(...chain.map((path) => this.start(path).sentence)) };
   }
 
-  subject(): Map<string, Weights['subject']> {
-    const features = [...subjectFeatures(this.keywords, this.candidates.pool)];
+  async subject(): Promise<Map<string, Weights['subject']>> {
+    const features = [...(await subjectFeatures(this.keywords, this.candidates.pool))];
     return new Map(features.map(([path, values]) => [path, { ...values, ...this.penalties(path) }]));
   }
 

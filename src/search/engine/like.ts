@@ -13,8 +13,8 @@ const KEY_WORDS = 20;
 const MAX_LENGTH = 50_000;
 /** A word that more notes hold says nothing of a subject. */
 const MIN_RARITY = 0.2;
-/** A note is alike if it scores this much of the best one's score. */
-const MIN_RELEVANCE = 0.35;
+/** A note is alike if it scores this much of the second-best one's score: the best may be nearly a copy. */
+const MIN_RELEVANCE = 0.45;
 
 /**
  * A loaded note's title, tags, prose and the titles that it links to. The links are not taken as written, since they
@@ -67,9 +67,10 @@ export function alike(text: string, source: string, count: number, corpus: Corpu
   const matches = new KeywordMatches(plainQuery(words.join('|'), corpus), corpus, {
     has: (path) => path !== source && !isTemplate(path) && (scope?.has(path) ?? true),
   });
+  const least = MIN_RELEVANCE * matches.relevance(matches.ranked[1] ?? '');
   const notes = matches.ranked
     .slice(0, count)
-    .filter((path) => matches.relevance(path) >= MIN_RELEVANCE)
+    .filter((path) => matches.relevance(path) >= least)
     .map((path) => ({ path, words: matches.termsIn(path).filter((word) => words.includes(word)) }))
     .filter((note) => note.words.length > 0);
   return { matches, notes };

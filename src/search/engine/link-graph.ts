@@ -1,5 +1,5 @@
 import { needsExtraction } from '../../media/media';
-import { extensionOf, foldPath, nameOf, titleOf } from '../../paths';
+import { extensionOf, foldPath, nameOf, folderOf, titleOf } from '../../paths';
 import type { SourceNode } from '../../tools/sources';
 import type { NoteFacts } from '../../vault/note-filter';
 import { NameIndex } from './name-index';
@@ -55,10 +55,12 @@ export class LinkGraph {
   private readonly inbound = new Map<Entity, Set<string>>();
   /** A tag or an unresolved target is spelled as the first note that named it spells it. */
   private readonly spellings = new Map<Entity, string>();
+  private readonly folderSizes = new Map<string, number>();
 
   put(metadata: FileMetadata): void {
     this.delete(metadata.path);
     this.files.set(metadata.path, metadata);
+    this.count(metadata.path, 1);
     if (hasText(metadata.path)) this.names.add(metadata.path, namesOf(metadata));
     for (const [target, written] of targetsOf(metadata)) {
       const sources = this.inbound.get(target);
@@ -72,6 +74,7 @@ export class LinkGraph {
     const metadata = this.files.get(path);
     if (!metadata) return;
     this.files.delete(path);
+    this.count(path, -1);
     this.names.remove(path, namesOf(metadata));
     for (const [target] of targetsOf(metadata)) {
       const sources = this.inbound.get(target);
@@ -87,6 +90,11 @@ export class LinkGraph {
 
   all(): FileMetadata[] {
     return [...this.files.values()];
+  }
+
+  /** How many files lie directly in a folder. */
+  countIn(folder: string): number {
+    return this.folderSizes.get(folder) ?? 0;
   }
 
   has(entity: Entity): boolean {
@@ -131,5 +139,9 @@ export class LinkGraph {
     }
     const id = this.spellings.get(entity) ?? entity.slice(isTag(entity) ? 1 : 2);
     return { id, label: id, kind: isTag(entity) ? 'tag' : 'unresolved' };
+  }
+
+  private count(path: string, change: number): void {
+    this.folderSizes.set(folderOf(path), this.countIn(folderOf(path)) + change);
   }
 }

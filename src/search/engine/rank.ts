@@ -20,7 +20,7 @@ const BEAM_WIDTH = 5;
 /** A chain this much less likely than the best is not worth reading on for. */
 const MIN_RELATIVE_PROBABILITY = 0.02;
 /** How sure it can be that a query wants a subject, and how many notes it then wants. */
-const SUBJECT = { certainty: 0.9, notes: 4 };
+const SUBJECT = { certainty: 0.98, notes: 4 };
 /** A query was copied from a note that holds this share of its n-grams. */
 const COPIED = 0.9;
 
@@ -76,7 +76,7 @@ async function rankChains(
  */
 export async function rank(candidates: Candidates, features: Features, weights: Weights): Promise<Ranked[]> {
   const inChains = await rankChains(candidates, features, weights);
-  const subjects = [...features.subject()];
+  const subjects = [...(await features.subject())];
   const shares = softmax(subjects.map(([, values]) => dot(weights.subject, values)));
   const onSubject = new Map(subjects.map(([path], at) => [path, shares[at] ?? 0]));
   const brevity = SUBJECT.certainty * features.brevity;

@@ -1,6 +1,8 @@
 /** For a query that names a subject, such as "window managers", and so wants every note about it. */
+import { folderOf } from '../../paths';
 import { isUnspaced, termsOf, withoutBreaks, wordsOf } from '../../text/words';
 import type { KeywordMatches } from './keyword-matches';
+import { alike, textOfNote } from './like';
 import { hasText, namesOf, type LinkGraph } from './link-graph';
 import type { Query } from './query';
 import { shareOf } from './sentences';
@@ -12,12 +14,18 @@ export interface SubjectFeatures {
   inName: number;
   /** How much it links to the best matches, or they to it. */
   linked: number;
+  /** How well it matches the key words of the notes likeliest to be on the subject: pseudo-relevance feedback. */
+  feedback: number;
+  /** How surely it shares a small folder with those notes. */
+  sibling: number;
 }
 
 const LEADERS = 5;
 /** Of the matches, and again of the notes linked with the leaders. */
 const MAX_CANDIDATES = 40;
 const FOLDERS = 2;
+/** Feedback comes from the start of the first few leaders. */
+const FEEDBACK = { notes: 3, length: 1500 };
 /** Links beyond this many say less each. */
 export const ORDINARY_LINK_COUNT = 8;
 /** A query of up to the first number of words is a subject, and one of the second is a sentence. */
@@ -60,22 +68,55 @@ function shareInName(path: string, { corpus, query }: KeywordMatches): number {
   return shareOf(query, (at) => counts[at] && held[at]) / (shareOf(query, (at) => counts[at]) || 1);
 }
 
-/** Each note of the pool, or linked with its best, that could be about the subject. It needs no note's text. */
-export function subjectFeatures(matches: KeywordMatches, pool: readonly string[]): Map<string, SubjectFeatures> {
+/** Null for a longer query, which has words enough of its own. */
+async function feedbackFrom(
+  leaders: readonly string[],
+  { corpus, query }: KeywordMatches,
+): Promise<KeywordMatches | null> {
+  if (brevityOf(query) === 0) return null;
+  const first = leaders.slice(0, FEEDBACK.notes);
+  await corpus.load(first);
+  const text = first.map((path) => textOfNote(path, corpus).slice(0, FEEDBACK.length)).join('\n');
+  return alike(text, '', 0, corpus).matches;
+}
+
+/** Each note of the pool, or linked with its best, that could be about the subject. */
+export async function subjectFeatures(
+  matches: KeywordMatches,
+  pool: readonly string[],
+): Promise<Map<string, SubjectFeatures>> {
+  const { corpus } = matches;
   const linked = linksWithLeaders(matches);
   const neighbours = [...linked]
     .filter(([path]) => hasText(path) && matches.allows(path))
     .sort(([, a], [, b]) => b - a)
     .map(([path]) => path);
   const runnerUp = matches.relevance(matches.ranked[1] ?? '') || 1;
+  const notes = [...new Set([...pool.slice(0, MAX_CANDIDATES), ...neighbours.slice(0, MAX_CANDIDATES)])].map((path) => {
+    const [relevance, inName] = [Math.min(1, matches.relevance(path) / runnerUp), shareInName(path, matches)];
+    return { path, relevance, inName, strength: (relevance + inName) / 2 };
+  });
+  const leaders = notes.toSorted((a, b) => b.strength - a.strength).slice(0, LEADERS);
+  const feedback = await feedbackFrom(
+    leaders.map(({ path }) => path),
+    matches,
+  );
   return new Map(
-    [...pool.slice(0, MAX_CANDIDATES), ...neighbours.slice(0, MAX_CANDIDATES)].map((path) => [
-      path,
-      {
-        relevance: Math.min(1, matches.relevance(path) / runnerUp),
-        inName: shareInName(path, matches),
-        linked: Math.sqrt(linked.get(path) ?? 0),
-      },
-    ]),
+    notes.map(({ path, relevance, inName }) => {
+      const folder = folderOf(path);
+      const siblings = leaders.filter((leader) => leader.path !== path && folderOf(leader.path) === folder);
+      const sibling =
+        siblings.reduce((sum, { strength }) => sum + strength ** 2, 0) * corpus.rarity(corpus.graph.countIn(folder));
+      return [
+        path,
+        {
+          relevance,
+          inName,
+          linked: Math.sqrt(linked.get(path) ?? 0),
+          feedback: feedback?.relevance(path) ?? 0,
+          sibling: Math.min(1, sibling),
+        },
+      ];
+    }),
   );
 }

@@ -54,7 +54,7 @@ export interface Weights {
   /** For ending the chain. `answered` is the best `sentence` in it. */
   stop: { base: number; answered: number };
   /** For a note on the query's subject, whatever the other results hold. See `SubjectFeatures`. */
-  subject: Penalties & Record<'relevance' | 'inName' | 'linked', number>;
+  subject: Penalties & Record<'relevance' | 'inName' | 'linked' | 'feedback' | 'sibling', number>;
 }
 
 /** Written by `scripts/bench/fit-weights.ts`. */

@@ -16,6 +16,8 @@ import { useRelated } from './use-related';
 
 const MAX_WORDS = 4;
 const EXCERPT_LENGTH = 300;
+/** A table's rule, or a bar at either end of its row. */
+const TABLE_FRAME = /^\|[-:| ]+$|^\||\|$/gm;
 
 export const mountRelatedNotes = (element: HTMLElement, services: Services): (() => void) =>
   mount(element, services, <RelatedNotes element={element} />);
@@ -84,7 +86,7 @@ function Note({ path, passage, why, source, isEditable }: NoteProps): JSX.Elemen
         />
       </div>
       <small>{describe(why)}</small>
-      {passage && <p dir="auto">{plainExcerpt(passage.text.slice(0, EXCERPT_LENGTH))}</p>}
+      {passage && <p dir="auto">{plainExcerpt(passage.text.slice(0, EXCERPT_LENGTH).replace(TABLE_FRAME, ''))}</p>}
     </li>
   );
 }
