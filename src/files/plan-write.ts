@@ -36,16 +36,16 @@ export async function readForChange(vault: Vault, place: Place): Promise<TextFil
 }
 
 /**
- * Plans putting `text` in a place that is not sealed, in place of `before` (null for a new file). Checks the name of a
- * new file and the format of a canvas or base, and declares what the text would newly run or load.
+ * The effect of putting `text` in a place that is not sealed, in place of `before` (null for a new file). Checks the name
+ * of a new file and the format of a canvas or base, and declares what the text would newly run or load.
  */
-export async function planWrite(
+export async function writeEffect(
   vault: Vault,
   place: Place,
   before: TextFile | null,
   text: string,
   exactName = false,
-): Promise<PlannedWrite> {
+): Promise<WriteEffect> {
   const { path } = place;
   if (!before) {
     await checkNewNames(vault, [{ place, isFolder: false }], exactName);
@@ -56,12 +56,21 @@ export async function planWrite(
   if (text.includes('\0')) throw new Error('The text holds a NUL character, which would make the file unreadable.');
   await assertFormat(path, before?.text ?? '', text);
   const adds = await addedContent(vault, before && { path, text: before.text }, { path, text });
+  return { kind: 'write', place, ...(adds && { adds }) };
+}
+
+/** `writeEffect` with the edit that makes it. */
+export async function planWrite(
+  vault: Vault,
+  place: Place,
+  before: TextFile | null,
+  text: string,
+  exactName = false,
+): Promise<PlannedWrite> {
+  const effect = await writeEffect(vault, place, before, text, exactName);
   const after = bytesOf(text);
-  return {
-    effect: { kind: 'write', place, ...(adds && { adds }) },
-    edit: { kind: 'write', path, before: before?.bytes ?? null, after },
-    version: await versionOf(after),
-  };
+  const edit = { kind: 'write', path: place.path, before: before?.bytes ?? null, after } as const;
+  return { effect, edit, version: await versionOf(after) };
 }
 
 type Version = { path: string; text: string };

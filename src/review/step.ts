@@ -1,7 +1,7 @@
 /** One call's part in the changes of a reply, and planning it again with other edits. */
 import type { FileEdit } from '../diff/changes';
 import { withHeadingLinks } from '../files/heading-links';
-import { planWrite } from '../files/plan-write';
+import { writeEffect } from '../files/plan-write';
 import { deleteTool } from '../files/tools/delete';
 import { moveTool } from '../files/tools/move';
 import { afterEdits, type EditOf, runsOf } from '../files/virtual-vault';
@@ -41,7 +41,7 @@ export async function checkedWrite(vault: Vault, write: EditOf<'write'>): Promis
   const place = await vault.locate(literal(write.path));
   const [old, text] = [write.before ? textOf(write.before) : '', textOf(write.after)];
   if (isSealed(place) || old === null || text === null) throw new StaleFileError(write.path);
-  return (await planWrite(vault, place, write.before && { bytes: write.before, text: old }, text, true)).effect;
+  return writeEffect(vault, place, write.before && { bytes: write.before, text: old }, text, true);
 }
 
 async function effectsOfWrites(vault: Vault, original: Prepared, writes: EditOf<'write'>[]): Promise<Effect[]> {

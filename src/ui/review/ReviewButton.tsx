@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { reviewText } from '../../i18n/editor-review';
 import { nameOf } from '../../paths';
 import type { Question } from '../../permissions/approval';
@@ -12,7 +13,11 @@ import { filesWithText } from './waiting-card';
 export function ReviewButton({ question }: { question: Question }): JSX.Element | null {
   const { app } = useServices();
   const { chat } = usePane();
-  const [first, second] = filesWithText(question);
+  // No choice changes which files have a text, and working the texts out again would slow each tick.
+  const [first, second] = useMemo(() => {
+    const [one, another] = filesWithText(question);
+    return [one, another];
+  }, [question.id]);
   if (!first) return null;
   const source = { chatId: chat.id, questionId: question.id, name: nameOf(first.path) + (second ? ' …' : '') };
   return (
