@@ -34,13 +34,14 @@ test('among equal matches, a subject prefers the one that shares words or a smal
   const best = [
     { path: 'Sea/Tides.md', text: 'Tides follow the moon: spring, neap, ebb.' },
     { path: 'Sea/Tables of tides.md', text: 'Tides by the moon, with each neap and ebb.' },
+    { path: 'Sea/Spring tides.md', text: 'Tides at full moon, a week after the neap.' },
   ];
   const passing = { path: 'Other/Politics.md', text: 'Tides turned against tired ministers.' };
   for (const wanted of [
     { path: 'Other/Rowing.md', text: 'Tides: watch moon, neap, ebb.' },
     { path: 'Sea/Slipway.md', text: 'Tides cover slippery concrete daily.' },
   ])
-    expect((await paths([passing, ...best, wanted], 'tides')).slice(2)).toEqual([wanted.path, passing.path]);
+    expect((await paths([passing, ...best, wanted], 'tides')).slice(3)).toEqual([wanted.path, passing.path]);
 });
 
 test('words that only ask for notes are not searched for, unless they are a title', async () => {
