@@ -13,7 +13,7 @@ import { rank } from './rank';
 import { ResultSelector, type Reason } from './select-results';
 import type { Scope } from './term-scores';
 import type { Weights } from './weights';
-import { isClose, NEAR_COUNT, withMeaning } from './with-meaning';
+import { isClose, NEAR_COUNT, withMeaning, type Fused } from './with-meaning';
 
 /** What all the phrasings of one search have in common. */
 export interface SearchRequest {
@@ -25,15 +25,10 @@ export interface SearchRequest {
   excluded: ReadonlySet<string>;
 }
 
-export interface Results {
+export interface Results extends Fused {
   matches: KeywordMatches;
   associations: Associations;
-  /** Of the notes found by words. */
-  reasons: Map<string, Reason>;
   phrases?: Awaited<ReturnType<typeof findPhrases>>;
-  near: NearPassage[];
-  /** Best first. */
-  order: string[];
 }
 
 const scopeOf = ({ filtered, excluded }: SearchRequest): Scope => ({
@@ -60,9 +55,7 @@ export async function resultsFor(text: string, request: SearchRequest): Promise<
   const reasons = await new ResultSelector(matches, candidates, associations, ranked, phrases !== undefined).select(
     limit,
   );
-  const near = await byMeaning;
-  const order = near.length > 0 ? withMeaning({ matches, features, reasons }, near) : [...reasons.keys()];
-  return { matches, associations, reasons, phrases, near, order };
+  return { matches, associations, phrases, ...withMeaning(matches, reasons, await byMeaning) };
 }
 
 /** The notes like a note or, with `part`, like that text of it. */

@@ -1,24 +1,49 @@
+/** How the results by words and those by meaning become one list. `docs/benchmarks.md` says how it was fitted. */
 import type { NearPassage } from '../search';
-import type { Features } from './features';
 import { fuse } from './fusion';
 import type { KeywordMatches } from './keyword-matches';
 import type { Reason } from './select-results';
 
-/** What one phrasing finds by its words. */
-export interface WordResults {
-  matches: KeywordMatches;
-  features: Features;
-  /** Best first. */
-  reasons: Map<string, Reason>;
-}
-
 /** How many notes search by meaning is asked for. */
 export const NEAR_COUNT = 20;
+/** Some note is always the nearest. One that is less similar than this, or than this share of the nearest, is no result. */
+const MIN_SIMILARITY = { absolute: 0.1, relative: 0.6 };
+/** The weight of words where they are fully trusted. Meaning gets the rest. */
+const MAX_WORD_WEIGHT = 0.8;
 
-/** One phrasing's results by words and by meaning, in one order. */
-export function withMeaning(words: WordResults, near: readonly NearPassage[]): string[] {
-  return fuse([[...words.reasons.keys()], near.map(({ path }) => path)]);
+export interface Fused {
+  /** Of the notes that are shown for their words. */
+  reasons: Map<string, Reason>;
+  near: NearPassage[];
+  /** Best first. */
+  order: string[];
+}
+
+/** Words are trusted as far as their best note holds the query, is named in it, or is close in meaning too. */
+function wordWeight(best: string, matches: KeywordMatches, near: readonly NearPassage[]): number {
+  const agreement = (near.find(({ path }) => path === best)?.similarity ?? 0) / (near[0]?.similarity ?? 1);
+  return MAX_WORD_WEIGHT * Math.max(matches.coverage(best), matches.nameStrength(best), agreement) ** 2;
+}
+
+/** `reasons` and `nearest` are both best first. */
+export function withMeaning(
+  matches: KeywordMatches,
+  reasons: Map<string, Reason>,
+  nearest: readonly NearPassage[],
+): Fused {
+  const least = Math.max(MIN_SIMILARITY.absolute, MIN_SIMILARITY.relative * (nearest[0]?.similarity ?? 0));
+  const near = nearest.filter(({ similarity }) => similarity >= least);
+  const [byWords, byMeaning] = [[...reasons.keys()], near.map(({ path }) => path)];
+  if (near.length === 0) return { reasons, near, order: byWords };
+  const titled = matches.titled.filter((path) => reasons.has(path));
+  const weight = titled.length > 0 ? MAX_WORD_WEIGHT : wordWeight(byWords[0] ?? '', matches, near);
+  return {
+    // Where meaning leads, a few stray words are not why a note is there, nor the passage to show.
+    reasons: weight < 0.5 ? new Map([...reasons].filter(([path]) => !byMeaning.includes(path))) : reasons,
+    near,
+    order: [...new Set([...titled, ...fuse([byWords, byMeaning], [weight, 1 - weight])])],
+  };
 }
 
 /** Whether a note is near enough to be called related. */
-export const isClose = ({ similarity }: NearPassage): boolean => similarity >= 0.5;
+export const isClose = ({ similarity }: NearPassage): boolean => similarity >= 0.4;
