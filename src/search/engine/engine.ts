@@ -1,7 +1,9 @@
 import { foldPath, isWithin, titleOf } from '../../paths';
+import { untilAborted } from '../../platform/abort';
 import type { Found, GraphAnswer, GraphQuestion, Nearest, SearchOptions } from '../search';
 import { Corpus, type ReadNotes } from './corpus';
 import { explore } from './explore';
+import { fuse } from './fusion';
 import { KeywordMatches } from './keyword-matches';
 import { LinkGraph, tagEntity, unresolvedEntity, type FileMetadata } from './link-graph';
 import { plainQuery } from './query';
@@ -17,6 +19,8 @@ export interface Closest {
   path: string;
   /** The words of the text that the note holds. */
   words: string[];
+  /** It is close in meaning, whatever its words. */
+  isNear?: true;
 }
 
 export interface FileText {
@@ -27,8 +31,12 @@ export interface FileText {
 
 /** A learning must score this much of the best one's score. */
 const MIN_RELEVANCE = 0.3;
+/** Or be this close in meaning, as about one note in 200 is to any question. */
+const MIN_SIMILARITY = 0.3;
 /** Only the start of a longer message is used to recall learnings. */
 const MAX_RECALL_LENGTH = 2000;
+/** A message waits for its learnings, so they are recalled by words alone if an endpoint takes longer. */
+const MEANING_WAIT_MS = 1000;
 
 /** The index and the graph. It knows nothing of Obsidian or of privacy: it is given only what may be shown. */
 export class Engine {
@@ -105,20 +113,20 @@ export class Engine {
     return this.graph.membersOf(entity.startsWith('#') ? tagEntity(entity) : unresolvedEntity(entity));
   }
 
-  /** The notes in a folder, given in folded form, that share words with a text. It reads no note, so it is quick. */
-  closest(text: string, folder: string, count: number): Closest[] {
+  /** The notes in a folder, given in folded form, that share words or meaning with a text. It reads no note, so it is quick. */
+  async closest(text: string, folder: string, count: number): Promise<Closest[]> {
     const [corpus, scope] = [this.corpus(), this.pathsIn(folder)];
     if (scope.size === 0) return [];
+    const nearest = untilAborted(corpus.nearest({ text }, count, [...scope]), AbortSignal.timeout(MEANING_WAIT_MS));
     const matches = new KeywordMatches(plainQuery(text.slice(0, MAX_RECALL_LENGTH), corpus), corpus, scope);
-    return matches.ranked
+    const byWords = matches.ranked
       .slice(0, count)
       .filter((path) => matches.relevance(path) >= MIN_RELEVANCE)
       .map((path) => ({ path, words: matches.termsIn(path) }));
-  }
-
-  /** The paths in a folder, given in folded form. */
-  pathsWithin(folder: string): string[] {
-    return [...this.pathsIn(folder)];
+    const near = (await nearest.catch(() => [])).filter(({ similarity }) => similarity >= MIN_SIMILARITY).map(({ path }) => path);
+    return fuse([byWords.map(({ path }) => path), near])
+      .slice(0, count)
+      .map((path) => ({ path, words: [], ...byWords.find((note) => note.path === path), ...(near.includes(path) && { isNear: true }) }));
   }
 
   /** The present text of files, or their pages. */
