@@ -41,7 +41,8 @@ export async function notesOf(app: App, root: string): Promise<(FileMetadata & {
 }
 
 /** Turns search by meaning on, with the model on this device unless `settings` say otherwise. */
-export interface WithMeaning extends Pick<MeaningOptions, 'system' | 'maxThreads'> {
+export interface WithMeaning
+  extends Pick<MeaningOptions, 'system' | 'maxThreads'>, Partial<Pick<MeaningOptions, 'isTyping'>> {
   settings?: Partial<Settings>;
   onStatus(status: MeaningStatus): void;
 }
@@ -49,7 +50,7 @@ export interface WithMeaning extends Pick<MeaningOptions, 'system' | 'maxThreads
 function meaningOf(defaults: Settings, { onStatus, ...options }: WithMeaning): MeaningService {
   const chosen: Settings = { ...defaults, meaning: 'device', ...options.settings };
   const settings = { get: () => chosen, onChange: () => () => {}, problem: undefined };
-  const meaning = new MeaningService({ ...options, settings, isTyping: () => false });
+  const meaning = new MeaningService({ isTyping: () => false, ...options, settings });
   meaning.subscribe(() => onStatus(meaning.status()));
   return meaning;
 }

@@ -123,10 +123,17 @@ export class Engine {
       .slice(0, count)
       .filter((path) => matches.relevance(path) >= MIN_RELEVANCE)
       .map((path) => ({ path, words: matches.termsIn(path) }));
-    const near = (await nearest.catch(() => [])).filter(({ similarity }) => similarity >= MIN_SIMILARITY).map(({ path }) => path);
+    const near = (await nearest.catch(() => []))
+      .filter(({ similarity }) => similarity >= MIN_SIMILARITY)
+      .map(({ path }) => path);
     return fuse([byWords.map(({ path }) => path), near])
       .slice(0, count)
-      .map((path) => ({ path, words: [], ...byWords.find((note) => note.path === path), ...(near.includes(path) && { isNear: true }) }));
+      .map((path) => ({
+        path,
+        words: [],
+        ...byWords.find((note) => note.path === path),
+        ...(near.includes(path) && { isNear: true }),
+      }));
   }
 
   /** The present text of files, or their pages. */

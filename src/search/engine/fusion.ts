@@ -5,6 +5,8 @@ const RANK_OFFSET = 3;
 export function fuse(rankings: readonly (readonly string[])[], weights: readonly number[] = []): string[] {
   const scores = new Map<string, number>();
   for (const [at, ranking] of rankings.entries())
-    ranking.forEach((path, place) => scores.set(path, (scores.get(path) ?? 0) + (weights[at] ?? 1) / (RANK_OFFSET + place)));
+    ranking.forEach((path, place) =>
+      scores.set(path, (scores.get(path) ?? 0) + (weights[at] ?? 1) / (RANK_OFFSET + place)),
+    );
   return [...scores].sort(([, a], [, b]) => b - a).map(([path]) => path);
 }

@@ -4,7 +4,7 @@ import type { IndexStore } from '../index-store';
 import { workLoop } from '../scheduling';
 import type { IndexProgress } from '../search';
 import { WorkQueue } from '../work-queue';
-import type { Embedder, MeaningDisk } from './meaning';
+import type { Embedder, Patch } from './meaning';
 import type { NoteContent, PassageIndex, StampedFile } from './passage-index';
 
 /** The files that search by words has indexed, which are never private ones. */
@@ -26,12 +26,12 @@ interface Options {
   embedder(): Embedder | undefined;
   notes: Notes;
   store: IndexStore;
-  disk: Pick<MeaningDisk, 'writeVectors'>;
+  write: (patches: Patch[]) => Promise<void>;
   isTyping(): boolean;
   signal: AbortSignal;
   /** With nothing left to do, `indexed` equals `total`. */
-  onProgress(progress: IndexProgress): void;
-  onFailure(error: unknown): void;
+  onProgress: (progress: IndexProgress) => void;
+  onFailure: (error: unknown) => void;
 }
 
 const NOTES_PER_BATCH = 100;
@@ -82,14 +82,14 @@ export class MeaningIndexer {
   }
 
   private async follow(): Promise<boolean> {
-    const { index, notes, disk } = this.options;
+    const { index, notes, write } = this.options;
     if (await this.changed.work(1 / NOTES_PER_BATCH, (paths) => this.update(paths))) return true;
     if (!this.hasLeftovers) return false;
     // A moved note is first gone and then new, and finds its vectors if they are still there.
     await notes.indexed();
     if (this.changed.size > 0) return true;
     const { changes } = this;
-    await disk.writeVectors(await index.sweep());
+    await write(await index.sweep());
     this.hasLeftovers = this.changes !== changes;
     this.wake();
     return true;
@@ -106,7 +106,7 @@ export class MeaningIndexer {
 
   /** Works through one plan, or until a note changes. */
   private async embedNext(): Promise<boolean> {
-    const { index, notes, disk, signal, onProgress } = this.options;
+    const { index, notes, write, signal, onProgress } = this.options;
     const embedder = this.options.embedder();
     if (!embedder || this.changes === 0 || this.hasLeftovers) return false;
     const { changes } = this;
@@ -124,7 +124,7 @@ export class MeaningIndexer {
         const areShown = await notes.areAllShown([...new Set(batch.map(({ path }) => path))]);
         if (!areShown || this.changes !== changes || signal.aborted) return true;
         const vectors = await embedder.passages(batch.map(({ text }) => text));
-        await disk.writeVectors(
+        await write(
           await index.store(
             batch.map(({ key }) => key),
             vectors,

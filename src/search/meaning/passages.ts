@@ -34,6 +34,7 @@ const SENTENCE = /.{1,200}?(?:[.!?] |[。！？]|$)|.{100,200}[\s、]|.{1,200}/g
 /** The words that a reader sees. Markup costs time, and makes unrelated notes look alike. */
 export const plainText = (line: string): string =>
   line
+    .normalize('NFC')
     .replace(WIKI, (_, embed: string, link: string) => {
       const { path, subpath, alias } = splitLink(link.slice(2, -2));
       return embed ? '' : (alias ?? `${nameOf(path)}${subpath.replaceAll('#', ' ')}`);
@@ -80,7 +81,7 @@ function runsOf(pieces: readonly Piece[]): Piece[][] {
 export function passagesOf(path: string, content: string | Pages): PassageText[] {
   const [opening = [], ...others] = runsOf(blocksOf(path, content).flatMap(piecesOf));
   return [opening, ...others.slice(0, MAX_PASSAGES - 1)].map((run) => ({
-    text: `${run === opening ? titleOf(path) : ''}\n${run.map(({ text }) => text).join(' ')}`.trim(),
+    text: `${run === opening ? titleOf(path).normalize('NFC') : ''}\n${run.map(({ text }) => text).join(' ')}`.trim(),
     blocks: [run[0]?.block ?? 0, run.at(-1)?.block ?? 0],
   }));
 }

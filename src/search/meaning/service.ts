@@ -1,9 +1,10 @@
+import isEqual from 'fast-deep-equal';
 import type { Http } from '../../network/http';
 import { untilAborted } from '../../platform/abort';
 import { messageOf } from '../../platform/errors';
 import { Listeners } from '../../platform/listeners';
 import { createQueue } from '../../platform/queue';
-import type { SettingsStore } from '../../settings/settings';
+import type { Settings, SettingsStore } from '../../settings/settings';
 import type { Found, Nearest } from '../search';
 import type { Notes } from './indexer';
 import type { Meaning, MeaningDisk, MeaningStatus } from './meaning';
@@ -21,11 +22,22 @@ export interface MeaningOptions {
 /** A search goes on with words alone rather than wait longer for a slow endpoint. */
 const QUERY_WAIT_MS = 5000;
 
+/** Vectors are comparable only while this stays the same. It is empty while search by meaning is off. */
+const modelOf = ({ meaning, embeddingsUrl, embeddingsModel }: Settings): string =>
+  meaning === 'endpoint' ? `${embeddingsUrl} ${embeddingsModel}` : meaning === 'device' ? meaning : '';
+
+function sourceOf(settings: Settings): Source | undefined {
+  const { meaning, modelFolder: folder, embeddingsUrl: url, embeddingsModel: model, embeddingsKey: key } = settings;
+  if (meaning === 'device') return { folder };
+  return meaning === 'endpoint' && url ? { url, model, key } : undefined;
+}
+
 /** Runs the session that the settings ask for. While it is off, none of its code is loaded. */
 export class MeaningService implements Meaning {
   private current: MeaningStatus = { state: 'off' };
   private notes?: Notes;
   private source?: Source;
+  private model = '';
   private session?: Session;
   private running = new AbortController();
   private readonly enqueue = createQueue();
@@ -45,6 +57,8 @@ export class MeaningService implements Meaning {
       this.notes = undefined;
       this.running.abort();
     });
+    // The app may have ended between turning it off and deleting the vectors.
+    if (this.options.settings.get().meaning === 'off') this.restart(true);
     this.followSettings();
   }
 
@@ -86,23 +100,17 @@ export class MeaningService implements Meaning {
     this.listeners.emit();
   };
 
-  private wantedSource(): Source | undefined {
-    const { settings } = this.options;
-    const { meaning, modelFolder, embeddingsUrl: url, embeddingsModel: model, embeddingsKey: key } = settings.get();
-    if (meaning === 'device') return { folder: modelFolder };
-    // Without readable settings it is not known what is private.
-    return meaning === 'endpoint' && url && !settings.problem ? { url, model, key } : undefined;
-  }
-
   private followSettings(): void {
-    const [before, now] = [this.source, this.wantedSource()];
-    if (this.current.state === 'offered' && this.options.settings.get().meaning !== 'undecided')
-      this.report({ state: 'off' });
-    if (JSON.stringify(before) === JSON.stringify(now)) return;
-    this.source = now;
-    const modelOf = (source: Source): string => ('url' in source ? `${source.url} ${source.model}` : '');
+    const settings = this.options.settings.get();
+    if (this.current.state === 'offered' && settings.meaning !== 'undecided') this.report({ state: 'off' });
+    // Without readable settings it is not known what is private.
+    const source = this.options.settings.problem ? undefined : sourceOf(settings);
     // Vectors that nothing keeps up to date could outlast a note's turning private.
-    this.restart(before !== undefined && (!now || modelOf(before) !== modelOf(now)));
+    const clears = this.model !== '' && this.model !== modelOf(settings);
+    this.model = modelOf(settings);
+    if (!clears && isEqual(source, this.source)) return;
+    this.source = source;
+    this.restart(clears);
   }
 
   private restart(clears: boolean): void {

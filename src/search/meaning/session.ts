@@ -2,6 +2,7 @@ import { transfer, type Remote } from 'comlink';
 import type { Http } from '../../network/http';
 import { messageOf } from '../../platform/errors';
 import { IndexStore } from '../index-store';
+import { Debouncer } from '../scheduling';
 import type { NearPassage, Nearest } from '../search';
 import { endpointEmbedder, type Endpoint } from './endpoint';
 import { MeaningIndexer, type Notes } from './indexer';
@@ -29,6 +30,8 @@ export interface SessionOptions {
 
 /** A long query takes long, and its vector says little. */
 const MAX_QUERY_LENGTH = 600;
+/** An endpoint may be busy, over its rate limit or not yet started. */
+const RETRY_MS = 60_000;
 /** Their mean cosine is what a model gives to texts with nothing in common. */
 const UNRELATED = ['The train to the airport leaves at six.', 'How to prune an apple tree', '来月の予算案を見直す'];
 
@@ -40,6 +43,7 @@ export class Session {
   private embedder?: Embedder;
   private unrelated?: number;
   private hasFailed = false;
+  private readonly retry = new Debouncer(RETRY_MS, () => this.resume());
 
   constructor(private readonly options: SessionOptions) {
     this.start().catch(this.fail);
@@ -60,11 +64,8 @@ export class Session {
         this.unrelated ?? this.measureUnrelated(embedder),
       ]);
       const near = await index.nearest(query, unrelated, count, among);
-      if (this.hasFailed && 'text' in to) {
-        // The endpoint answers again.
-        this.hasFailed = false;
-        this.indexer?.wake();
-      }
+      // The endpoint answers again.
+      if (this.hasFailed && 'text' in to) this.resume();
       return near;
     } catch (error) {
       this.fail(error);
@@ -80,7 +81,13 @@ export class Session {
     this.report({ state: 'failed', detail: messageOf(error) });
     this.hasFailed = true;
     if (this.embedder instanceof OnDevice) this.embedder = undefined;
+    if (this.embedder && !this.options.signal.aborted) this.retry.start();
   };
+
+  private resume(): void {
+    this.hasFailed = false;
+    this.indexer?.wake();
+  }
 
   private report(status: MeaningStatus): void {
     if (!this.hasFailed && !this.options.signal.aborted) this.options.onStatus(status);
@@ -93,6 +100,7 @@ export class Session {
     const index = await startMeaningWorker(signal, this.fail).openIndex(kernels, model);
     const store = (this.store = new IndexStore(index, {
       read: (onPart) => disk.readNotes(onPart),
+      // The files may have been deleted since the session ended, and must not come back.
       write: (part) => (signal.aborted ? Promise.resolve() : disk.writeNotes(part)),
     }));
     signal.addEventListener('abort', () => store.stop());
@@ -103,6 +111,7 @@ export class Session {
       ...this.options,
       index,
       store,
+      write: (patches) => (signal.aborted ? Promise.resolve() : disk.writeVectors(patches)),
       embedder: () => (this.hasFailed ? undefined : this.embedder),
       onProgress: (progress) =>
         this.report({ state: progress.indexed < progress.total ? 'indexing' : 'ready', ...progress }),

@@ -1,6 +1,6 @@
 /**
  * SentencePiece's unigram tokenizer, as XLM-RoBERTa uses it. Hugging Face's JavaScript tokenizer gives the same tokens,
- * but holds 170 MB for this vocabulary in each worker.
+ * but holds 157 MB for this vocabulary in each worker, where this holds 15 MB.
  */
 
 /** The part of `tokenizer.json` that is used: each piece with its log probability. */

@@ -8,7 +8,7 @@ import { createQueue } from '../../../platform/queue';
 import { cacheIn, indexFolder } from '../../node/cache';
 import type { MeaningDisk } from '../meaning';
 import { MODEL_NAME, MODEL_REVISION, TOKENIZER, WEIGHTS } from '../model/files';
-import { download, isIntact } from './download';
+import { download, hubUrl, isIntact } from './download';
 
 const PROGRESS_STEP_BYTES = 2 ** 20;
 
@@ -16,10 +16,6 @@ const modelsFolder = (): string => join(appDataDir(), 'models');
 
 const modelPath = (folder: string, name: string): string =>
   join(folder ? folder.replace(/^~(?=[\\/])/, homedir) : join(modelsFolder(), MODEL_REVISION), name);
-
-/** `HF_ENDPOINT` names a mirror, as it does for Hugging Face's own tools. */
-const modelUrl = (name: string): string =>
-  `${process.env.HF_ENDPOINT?.replace(/\/$/, '') ?? 'https://huggingface.co'}/${MODEL_NAME}/resolve/${MODEL_REVISION}/${name}`;
 
 export function createMeaningDisk(vaultRoot: string, http: Http): MeaningDisk {
   const [vectorsFolder, notesFolder] = [
@@ -39,7 +35,14 @@ export function createMeaningDisk(vaultRoot: string, http: Http): MeaningDisk {
         const path = modelPath(folder, file.name);
         if (!(await isIntact(path, file))) {
           if (folder) throw new Error(`${path} is missing, or is not the file of that name from ${MODEL_NAME}.`);
-          await download({ url: modelUrl(file.name), path, file, http, onProgress: report, signal });
+          await download({
+            url: hubUrl(MODEL_NAME, MODEL_REVISION, file.name),
+            path,
+            file,
+            http,
+            onProgress: report,
+            signal,
+          });
         }
         done += file.size;
       }

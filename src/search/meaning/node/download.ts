@@ -21,6 +21,10 @@ interface Download {
   signal: AbortSignal;
 }
 
+/** `HF_ENDPOINT` names a mirror, as it does for Hugging Face's own tools. */
+export const hubUrl = (model: string, revision: string, name: string): string =>
+  `${process.env.HF_ENDPOINT?.replace(/\/$/, '') || 'https://huggingface.co'}/${model}/resolve/${revision}/${name}`;
+
 const sizeOf = (path: string): Promise<number> =>
   stat(path).then(
     ({ size }) => size,
@@ -37,8 +41,11 @@ export async function isIntact(path: string, { size, sha256 }: PinnedFile): Prom
 async function request(http: Http, url: string, from: number, signal: AbortSignal): Promise<Response> {
   for (let redirects = 0; ; redirects++) {
     const response = await fetchOver(http)(url, { headers: from > 0 ? { range: `bytes=${from}-` } : {}, signal });
-    if (response.ok) return response;
+    const isPage = response.headers.get('content-type')?.startsWith('text/html');
+    if (response.ok && !isPage) return response;
     await response.body?.cancel();
+    if (response.ok)
+      throw new Error(`${new URL(url).host} answered with a web page. The network may need you to sign in.`);
     const location = response.headers.get('location');
     if (!location || redirects === MAX_REDIRECTS) throw new Error(`${new URL(url).host} answered ${response.status}.`);
     url = new URL(location, url).href;
