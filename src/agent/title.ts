@@ -33,6 +33,7 @@ export const titleModel = ({ connection, model }: Target): string =>
 /** Empty where the model has written something else, such as an answer. */
 export function titleIn(reply: string): string {
   const bare = reply
+    .replace(/<\/?(title|message)>/gi, '')
     .trim()
     .replace(/^[#*\s]*(title|タイトル)\s*[:：]/i, '')
     .replace(/^[#*\s]+|[*.。\s]+$/g, '');

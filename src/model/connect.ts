@@ -8,8 +8,12 @@ import { type Model, ModelError, type ModelRequest } from './model';
 import { type ProviderId, PROVIDERS } from './providers';
 import { withThinkTags } from './think-tags';
 
-/** Long, because a local model can be silent for minutes while it reads a prompt. */
 const STALL_MS = 5 * 60_000;
+/** A model on a laptop's processor reads some tokens a second, and its server is silent until it has read them all. */
+const LOCAL_STALL_MS = 30 * 60_000;
+
+const stallLimitOf = (connection: Connection): number =>
+  localServerOf({ connection, model: connection.model }) ? LOCAL_STALL_MS : STALL_MS;
 
 async function clientFor(http: Http, connection: Connection): Promise<Model> {
   const { api, apiKey, baseUrl, provider } = connection;
@@ -21,7 +25,7 @@ async function clientFor(http: Http, connection: Connection): Promise<Model> {
 }
 
 /** The models of a connection, in whichever API it speaks. What servers of any API get wrong is put right here. */
-export function connect(http: Http, connection: Connection, stallMs = STALL_MS): Model {
+export function connect(http: Http, connection: Connection, stallMs = stallLimitOf(connection)): Model {
   const load = (): Promise<Model> => clientFor(withStallLimit(http, stallMs), connection);
   return {
     async stream(request, onProgress, signal) {

@@ -80,6 +80,7 @@ test("titles come from Claude's cheapest model, and from an address of the user'
 
 test.each([
   ['**Title: Roast log**\n', 'Roast log'],
+  ['<title>Sacks in the shed</title>', 'Sacks in the shed'],
   ['「来週の会議」', '来週の会議'],
   ['"Blue" or "green"', '"Blue" or "green"'],
   ['Sure!\nHere is one.', ''],

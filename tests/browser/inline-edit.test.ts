@@ -35,7 +35,7 @@ async function instruct() {
 test('a selection is translated while the user types elsewhere, and one undo takes it back', async () => {
   const path = await select();
   const gate = hold();
-  pane.api.reply(text('店は', gate, '5月に開店します。'));
+  pane.api.reply(text('<think>Japanese, then.</think>', '店は', gate, '5月に開店します。'));
   await instruct();
   await form().getByText('店は').waitFor();
   await insert('Typed. ', 0, 0);

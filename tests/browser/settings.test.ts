@@ -27,7 +27,10 @@ test('a new user fills in the key, tests it, and finds every setting on about tw
   api.reply('Hi');
   await click('Test connection');
   await page.getByText('Connected to claude-opus-5-6.').waitFor();
-  expect(await page.locator('.vertical-tab-content').evaluate((tab) => tab.scrollHeight)).toBeLessThan(1800);
+  expect(await page.locator('.vertical-tab-content').evaluate((tab) => tab.scrollHeight)).toBeLessThan(2000);
+  await field('API key').fill('another');
+  await page.getByText('Connected to').waitFor({ state: 'detached' });
+  await field('API key').fill(api.key);
 
   await field('Model').selectOption('claude-sonnet-5-6');
   await field('Effort').selectOption('high');

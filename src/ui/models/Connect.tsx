@@ -11,14 +11,14 @@ import { connectionName } from './wording';
 
 /** Sets up the first model from an empty chat. Nothing is asked of any server before a click. */
 export function Connect(): JSX.Element {
-  const { connect, localAddresses } = useServices();
+  const services = useServices();
   const [start, setStart] = useState<Start>();
   const [found, setFound] = useState<FoundServer[] | 'looking'>();
   if (start) return <ConnectForm start={start} back={() => setStart(undefined)} />;
 
   async function find(): Promise<void> {
     setFound('looking');
-    const servers = await findLocalServers(connect, localAddresses);
+    const servers = await findLocalServers(services.connect, services.localAddresses);
     setFound(servers);
     if (servers.length === 1) setStart(servers[0]);
   }
