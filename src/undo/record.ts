@@ -2,14 +2,14 @@ import type { Change, FileEdit } from '../diff/changes';
 import { messageOf } from '../platform/errors';
 import { DiskFullError, type Vault } from '../vault/vault';
 import { attributeChanges } from './attribute';
-import { CaptureError, type CaptureScope, type Keystroke } from './checkpoints';
+import { CaptureError, type CaptureScope } from './checkpoints';
 import { movedPath, toDeltas } from './deltas';
 import { toChanges } from './describe';
 import { withIntendedWrites, wasMergedWithTyping, type CallOutcome } from './intended';
 import type { UndoDeps } from './restore';
 import { endOperation, newId, rollBack } from './recover';
 import { type ChangeIntent, type CheckpointStore, type Delta } from './store';
-import { type WatchTyping, withoutTyping } from './typing';
+import { type TimedKeystroke, type WatchTyping, withoutTyping } from './typing';
 
 export interface Call {
   chatId: string;
@@ -27,8 +27,9 @@ export async function record(
   watchTyping?: WatchTyping,
 ): Promise<{ changes: Change[]; error?: unknown }> {
   const { store, vault } = deps;
-  const typing: Keystroke[] = [];
-  const stopListening = call.scope.kind === 'scan' ? watchTyping?.((key) => typing.push(key)) : undefined;
+  const typing: TimedKeystroke[] = [];
+  const stopListening =
+    call.scope.kind === 'scan' ? watchTyping?.((key) => typing.push({ ...key, at: Date.now() })) : undefined;
   try {
     const { scope } = call;
     let intent: ChangeIntent;
@@ -52,7 +53,7 @@ export async function record(
       const deltas = await finishRecording(deps, intent, { applied, failure }, async (seen) =>
         scope.kind === 'files'
           ? withIntendedWrites(store, seen, intent, { applied, failure })
-          : withoutTyping(store, attributeChanges(seen, scope, privatePaths), typing),
+          : withoutTyping(deps, attributeChanges(seen, scope, privatePaths), typing),
       );
       return { changes: await toChanges(deps, deltas), ...failure };
     } catch (error) {

@@ -52,7 +52,7 @@ export async function revertPassage(
 
   const id = newId();
   const narrowed = isNew ? preview : { ...preview, files: [only], folders: [] };
-  const planned = await planDeltas({ store, links: vault.links }, narrowed, {}, id);
+  const planned = await planDeltas(deps, narrowed, {}, id);
   const intent: UndoIntent = { work: 'undo', id, chatId, deltas: planned.deltas };
   await store.begin(intent);
   const { deltas, error } = await restore(deps, intent, false);

@@ -50,7 +50,7 @@ async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ plan: Un
 export async function planUndoWithLinks(deps: UndoDeps, changeIds: string[]): Promise<UndoPlan> {
   const { plan, preview } = await planUndo(deps, changeIds);
   const choices = Object.fromEntries(plan.steps.map(({ path }) => [path, 'undo' as const]));
-  const { links } = await planDeltas({ store: deps.store, links: deps.vault.links }, preview, choices, '');
+  const { links } = await planDeltas(deps, preview, choices, '');
   const kept = new Set(links.kept);
   const stays = ({ path, action }: UndoStep): boolean => kept.has(path) && action !== 'conflict';
   return { ...plan, steps: plan.steps.map((step) => (stays(step) ? { ...step, action: 'none' } : step)), links };
@@ -112,7 +112,7 @@ export async function undo(
   const { plan, preview } = await planUndo(deps, shown.changeIds);
   if (plan.fingerprint !== shown.fingerprint) return { kind: 'stale', plan };
   const id = newId();
-  const planned = await planDeltas({ store, links: deps.vault.links }, preview, choices, id);
+  const planned = await planDeltas(deps, preview, choices, id);
   const intent: UndoIntent = { work: 'undo', id, chatId, deltas: planned.deltas };
   if (intent.deltas.length === 0) return { kind: 'done', restored: [] };
   await store.begin(intent);

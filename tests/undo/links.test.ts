@@ -147,3 +147,22 @@ test('newer links follow a heading whose renaming is undone, and a read-only not
     '[[Guide#First run]]\n',
   ]);
 });
+
+test('a rewrite is not taken back once the user has moved its target further', async () => {
+  const agent = await open({ 'Work/Old.md': 'text\n', 'Index.md': '[[Old]]\n' });
+  const changes = await agent.call('move', { from: 'Work/Old.md', to: 'Work/New.md' });
+  const { vault } = agent.app;
+  await vault.rename(vault.getFolderByPath('Work'), 'Job');
+  expect((await agent.undo(only(changes, 'Index.md'))).kept).toEqual(['Index.md']);
+  expect(agent.text('Index.md')).toBe('[[New]]\n');
+});
+
+test('restored text links to a note that the user renamed between two of its moves', async () => {
+  const agent = await open({ 'A.md': 'text\n', 'Index.md': 'one\nSee [[A]]\n' });
+  const cut = await agent.call('edit', { path: 'Index.md', edits: [{ old_text: 'See [[A]]\n', new_text: '' }] });
+  await agent.call('move', { from: 'A.md', to: 'B.md' });
+  await agent.app.vault.rename(agent.app.vault.getFileByPath('B.md'), 'C.md');
+  await agent.call('move', { from: 'C.md', to: 'D.md' });
+  await agent.undo(cut);
+  expect(agent.text('Index.md')).toBe('one\nSee [[D]]\n');
+});

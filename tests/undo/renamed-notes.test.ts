@@ -70,3 +70,15 @@ test('a rename that was seen is followed without a question, also once sync has 
   await agent.chat.undo(plan, {});
   expect(agent.text('b.md')).toBe(note('Monday') + MINE);
 });
+
+test("typing between two renames during a command is not taken for the command's work", async () => {
+  const w = workbench({ 'a.md': note('Monday') });
+  w.vault.follow = async () => 'c.md';
+  const changes = await w.command(() => {
+    renameSync(w.at('a.md'), w.at('b.md'));
+    w.type('b.md', note('Monday') + MINE);
+    renameSync(w.at('b.md'), w.at('c.md'));
+  });
+  await w.undo(changes);
+  expect(w.text('a.md')).toBe(note('Monday') + MINE);
+});

@@ -2,16 +2,17 @@
 import { type AnchorChanges, anchorChanges, subpathAfter } from '../../markdown/anchors';
 import type { Retarget } from '../../markdown/link-rewrites';
 import { LinkSpelling } from '../../markdown/link-spelling';
-import { asObsidianSpells, extensionOf, foldPath } from '../../paths';
+import { asObsidianSpells, extensionOf, foldPath, isAbsolute, isWithin } from '../../paths';
 import { yieldToUi } from '../../platform/yield-to-ui';
-import type { Links } from '../../vault/vault';
+import { TRASH } from '../../vault/place';
+import type { Links, Vault } from '../../vault/vault';
 import { type Operation, type PathState, sameContent } from '../store';
 import { arrives, exists, isHidden } from './preview';
 import { type FileTrack, type PlanningStore, readText } from './tracks';
 
 export interface LinkDeps {
   store: PlanningStore;
-  links: Links;
+  vault: Pick<Vault, 'links' | 'follow'>;
 }
 
 /** Its paths are those of its time, as Obsidian spells them. */
@@ -79,7 +80,7 @@ export const returning = (tracks: FileTrack[]): string[] =>
     .filter((track) => arrives(track) && !exists(track.now.state))
     .map(({ undone }) => asObsidianSpells(undone.path));
 
-export async function presentLayout({ store, links }: LinkDeps, tracks: FileTrack[]): Promise<Layout> {
+export async function presentLayout({ store, vault: { links } }: LinkDeps, tracks: FileTrack[]): Promise<Layout> {
   const files = remaining(tracks).filter(({ now }) => exists(now.state));
   const moves = movesAmong(files.map(({ now, undone }) => [now.path, undone.path]));
   const anchors = await renamedHeadings(
@@ -98,27 +99,40 @@ interface Recorded {
   origin: string;
   /** After the last. */
   state: PathState;
+  time: number;
 }
 
-/** The files that the operations changed, by the path that they left each at. */
-function recordedFiles(operations: Operation[]): Map<string, Recorded> {
+/** The files that the operations changed, by the path that each has now. */
+async function recordedFiles(vault: LinkDeps['vault'], operations: Operation[]): Promise<Map<string, Recorded>> {
   const files = new Map<string, Recorded>();
-  for (const { deltas } of operations) {
+  for (const { deltas, time } of operations) {
     const shown = deltas.filter(({ hidden, before }) => !hidden && before.kind === 'file');
     const origins = shown.map(({ path, from = path }) => files.get(from)?.origin ?? from);
     for (const { from } of shown) if (from !== undefined) files.delete(from);
-    shown.forEach(({ path, after }, at) => files.set(path, { origin: origins[at] ?? path, state: after }));
+    shown.forEach(({ path, after }, at) => files.set(path, { origin: origins[at] ?? path, state: after, time }));
   }
+  // The user or sync may have renamed one since, or between two operations. The oldest origin is set last.
+  const isMissing = (path: string): boolean =>
+    !isAbsolute(path) && vault.links.resolve(path, '') !== asObsidianSpells(path);
+  const missing = [...files].filter(([path, { state }]) => exists(state) && isMissing(path));
+  missing.sort(([, a], [, b]) => b.time - a.time);
+  const paths = await Promise.all(missing.map(([path, { time }]) => vault.follow(path, time)));
+  missing.forEach(([path, file], at) => {
+    const now = paths[at];
+    if (!now || isWithin(now, TRASH)) return;
+    files.delete(path);
+    files.set(now, { ...(files.get(now) ?? file), origin: file.origin });
+  });
   return files;
 }
 
 /** The layout just before the first of the operations, which go on to the newest. Null if the undo leads back to it. */
 export async function pastLayout(
-  { store, links }: LinkDeps,
+  { store, vault }: LinkDeps,
   tracks: FileTrack[],
   operations: Operation[],
 ): Promise<Layout | null> {
-  const recorded = recordedFiles(operations);
+  const recorded = await recordedFiles(vault, operations);
   const finals = new Map<string, FileTrack['undone']>();
   for (const [path, { origin, state }] of recorded) if (exists(state)) finals.set(origin, { path, state });
   const originOf = ({ now, deltas }: FileTrack): string =>
@@ -136,7 +150,10 @@ export async function pastLayout(
 
   const targets = lazy(() => {
     const known = new Set([...recorded.keys(), ...undone.map(({ now }) => now.path)].map(asObsidianSpells));
-    const paths = [...links.targets().filter((path) => !known.has(path)), ...[...finals.keys()].map(asObsidianSpells)];
+    const paths = [
+      ...vault.links.targets().filter((path) => !known.has(path)),
+      ...[...finals.keys()].map(asObsidianSpells),
+    ];
     return new Map(paths.map((path) => [foldPath(path), path]));
   });
   const spellingAfter = (moved: (path: string) => string): (() => LinkSpelling) =>

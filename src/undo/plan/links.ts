@@ -48,7 +48,7 @@ export async function withLinksMended(
   operations: Operation[],
   tracks: FileTrack[],
 ): Promise<{ tracks: FileTrack[]; effects: LinkEffects }> {
-  const { links } = deps;
+  const { links } = deps.vault;
   const present = await presentLayout(deps, tracks);
   // A file that comes back can capture the links to another of its name.
   const namesakes = returning(tracks).filter((path) => links.resolve(nameOf(path), path) !== null);
