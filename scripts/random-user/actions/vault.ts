@@ -47,7 +47,11 @@ function record(world: World, path: string, change: Splice): void {
 
 async function open(world: World, path: string): Promise<MarkdownView> {
   const { workspace, vault } = world.app;
-  const [file, leaf] = [need(vault.getFileByPath(path)), workspace.getLeaf()];
+  // Unlike Obsidian, the host does not share unsaved typing between two editors of a note.
+  const [file, leaf] = [
+    need(vault.getFileByPath(path)),
+    world.editors().find((view) => view.file?.path === path)?.leaf ?? workspace.getLeaf(),
+  ];
   await world.finish(() => leaf.openFile(file, { active: true }));
   return leaf.view as MarkdownView;
 }
