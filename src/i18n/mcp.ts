@@ -65,6 +65,10 @@ export const mcpCauseText = messages({
     'Your sign-in has ended. Sign in again in settings.',
     'サインインの有効期限が切れました。設定でサインインし直してください。',
   ],
+  notRenewed: [
+    'Your sign-in could not be renewed just now.',
+    'サインインを更新できませんでした。しばらくしてからお試しください。',
+  ],
   moreRights: [
     'It needs more rights than you gave it. Sign in again in settings.',
     '追加の権限が必要です。設定でサインインし直してください。',

@@ -1,5 +1,5 @@
 /** Why a server failed, for the user: the cause on the first line, and the server's own words below it. */
-import { InsufficientScopeError, SdkErrorCode, SdkError, SdkHttpError } from '@modelcontextprotocol/client';
+import { InsufficientScopeError, OAuthError, SdkErrorCode, SdkError, SdkHttpError } from '@modelcontextprotocol/client';
 import { mcpCauseText as causeText, mcpText } from '../i18n/mcp';
 import { messageOf, tryOr } from '../platform/errors';
 import { isRecord } from '../platform/is-record';
@@ -65,6 +65,7 @@ export function describeFailure(
   if (error instanceof SignInNeeded)
     return error.wasSignedIn ? causeText.signInEnded() : lines(describeStatus(401, config), quote(error.body));
   if (error instanceof InsufficientScopeError) return causeText.moreRights();
+  if (error instanceof OAuthError) return lines(causeText.notRenewed(), quote(error.message));
   if (error instanceof SdkHttpError) return lines(describeStatus(error.status, config), quote(error.data.text));
   if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) return causeText.silent();
   // The library wraps these two in several ways.

@@ -30,9 +30,6 @@ type Present = (result: McpResult, hide: (text: string) => string) => Promise<Co
 const NOT_LOADED =
   '<app_note>A prompt or attachment that the user chose from an MCP server could not be loaded. They have been told why. Do not guess what it holds.</app_note>';
 
-const trustedServers = async ({ mcp }: MaterialDeps): Promise<McpServer[]> =>
-  (await mcp.configured()).servers.filter(({ trusted }) => trusted);
-
 /** The notes that these addresses or names stand for, by a path or by the last part of one. Throws if any is private. */
 async function notesNamedBy(vault: Vault, addresses: string[]): Promise<string[]> {
   const found = await Promise.all(addresses.map((text) => placesIn(vault, { key: '', text }).catch(() => [])));
@@ -99,8 +96,8 @@ export function readResource(
   signal: AbortSignal,
 ): Promise<FetchedOutput> {
   const load = async (): Promise<ToolOutput> => {
-    const server = (await trustedServers(deps)).find((each) => each.name === serverName);
-    if (!server) throw new Error(mcpMaterialText.untrusted());
+    const server = (await deps.mcp.configured()).servers.find((each) => each.name === serverName);
+    if (!server?.trusted) throw new Error(mcpMaterialText.untrusted());
     const heading = `<app_note>The user attached this from the MCP server ${JSON.stringify(serverName)}.</app_note>`;
     return checked(
       deps,
@@ -125,11 +122,12 @@ const asCommand =
     ];
   };
 
-/** Null when the text names no trusted server. */
+/** Null when the text names no server. */
 export async function readPrompt(deps: MaterialDeps, text: string, signal: AbortSignal): Promise<FetchedOutput | null> {
-  const server = (await trustedServers(deps)).findLast((each) => namesServer(text, each));
+  const server = (await deps.mcp.configured()).servers.findLast((each) => namesServer(text, each));
   if (!server) return null;
   const load = async (): Promise<ToolOutput> => {
+    if (!server.trusted) throw new Error(mcpMaterialText.untrusted());
     const use = promptUsedIn(text, await promptCommands(deps.mcp, server));
     if (!use) throw new Error(mcpMaterialText.noPrompt());
     if (use.missing.length > 0) throw new Error(mcpMaterialText.missing({ names: use.missing.join(', ') }));

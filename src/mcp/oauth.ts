@@ -68,6 +68,7 @@ export async function revoke(system: McpSystem, url: string, { tokens, client, m
 export class Authorization implements AuthProvider {
   private challenge: Challenge = {};
   private renewing?: Promise<void>;
+  private attempt?: AbortController;
 
   constructor(
     private readonly system: McpSystem,
@@ -93,8 +94,10 @@ export class Authorization implements AuthProvider {
   /** An earlier sign-in stays until this one has succeeded. */
   async signIn(open: (address: string) => void, signal: AbortSignal): Promise<void> {
     const { url, oauth } = this.config;
+    // One that was abandoned may still hold the port.
+    this.attempt?.abort();
+    const over = (this.attempt = new AbortController());
     await checkAddress(this.system, url, url);
-    const over = new AbortController();
     const timer = window.setTimeout(() => over.abort(new Error(signInText.timedOut())), BROWSER_MS);
     const state = crypto.randomUUID();
     try {

@@ -67,6 +67,8 @@ test("the reference server's prompts and resources reach the model as outside co
     expect.stringContaining('not found'),
     expect.stringContaining('not trusted'),
   ]);
+  await agent.services.mcp.setTrust(server, false);
+  expect(remarksIn(await agent.run('/all:simple-prompt'))).toEqual([expect.stringContaining('not trusted')]);
   expect(agent.api.rejections).toEqual([]);
 }, 60_000);
 

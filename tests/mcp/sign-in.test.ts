@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { eventually } from '../support/eventually';
 import { toolUse } from '../support/fake-api';
-import { startOAuthServer, visit } from '../support/mcp-http';
+import { freePorts, startOAuthServer, visit } from '../support/mcp-http';
 import { redirect, serve, startSite } from '../support/site';
 import { agentWith, mcpRoute } from './scripted-server';
 
@@ -36,7 +36,7 @@ test("the SDK's example server: sign in, restart, renew, outlast an outage, sign
 
   await example.tell('down');
   await example.tell('expire');
-  await expect(now.tools(server)).rejects.toThrow('Down for maintenance');
+  await expect(now.tools(server)).rejects.toThrow('could not be renewed just now.\nDown for maintenance');
   await example.tell('up');
   await greet();
 
@@ -175,12 +175,16 @@ test('a sign-in that is declined, cancelled or no longer trusted keeps nothing, 
   expect([mcp.isSignedIn(server), service.forms]).toEqual([false, []]);
 });
 
-test('an issuer without registration needs a client in the entry', async () => {
+test('an issuer without registration needs a client and a port in the entry', async () => {
   const service = await startService({ registration_endpoint: undefined });
-  const oauth = { clientId: 'mine', scope: 'repo' };
+  const [callbackPort] = await freePorts(1);
+  const oauth = { clientId: 'mine', scope: 'repo', callbackPort };
   const { mcp, servers } = await agentWith(() => ({ a: { url: service.url }, b: { url: service.url, oauth } }));
   await expect(mcp.signIn(servers[0]!, service.approve, never)).rejects.toThrow('registered by hand');
+  // The first attempt is abandoned with the port open.
+  await new Promise((opened) => void mcp.signIn(servers[1]!, opened, never).catch(() => {}));
   await mcp.signIn(servers[1]!, service.approve, never);
+  expect(service.forms[0]!.get('redirect_uri')).toBe(`http://127.0.0.1:${callbackPort}/callback`);
   expect([service.forms[0]!.get('client_id'), service.scope]).toEqual(['mine', 'repo']);
 });
 

@@ -4,6 +4,7 @@ import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
 import { EDITOR_ACTIONS } from './editor';
 import { MACHINE_ACTIONS } from './machine';
+import { MCP_ACTIONS } from './mcp';
 import { MODEL_ACTIONS } from './models';
 import { RELATED_ACTIONS } from './related';
 import { QUERY_ACTIONS } from './query';
@@ -19,6 +20,7 @@ const IN_WINDOW: Actions = {
   ...UNDO_ACTIONS,
   ...NOTE_ACTIONS,
   ...TRUST_ACTIONS,
+  ...MCP_ACTIONS,
   ...EDITOR_ACTIONS,
   ...REVIEW_ACTIONS,
   ...QUERY_ACTIONS,
