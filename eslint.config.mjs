@@ -16,6 +16,7 @@ const anthropicSdk = {
   regex: '^@anthropic-ai/sdk',
   message: 'Only src/model/anthropic knows the SDK. Use the types of src/model.',
 };
+const openAiSdk = { regex: '^openai(/|$)', message: 'Only src/model/openai knows it. Use the types of src/model.' };
 
 export default defineConfig(
   { ignores: ['main.js', 'dist', '**/node_modules', 'helper/dist', 'scripts/preview/sample-vault', 'tests/fixtures'] },
@@ -39,7 +40,11 @@ export default defineConfig(
   { files: ['{src,helper}/**/*.{ts,tsx}'], plugins: { imports }, rules: { 'imports/no-cycle': 'error' } },
   {
     files: ['src/**/*.{ts,tsx}'],
-    rules: { 'imports/folders': 'error', 'imports/hosts': 'error', ...restrict([...neverInSrc, anthropicSdk]) },
+    rules: {
+      'imports/folders': 'error',
+      'imports/hosts': 'error',
+      ...restrict([...neverInSrc, anthropicSdk, openAiSdk]),
+    },
   },
   {
     files: ['src/**/*.{ts,tsx}'],
@@ -48,7 +53,8 @@ export default defineConfig(
     plugins: { notes: { rules: { 'one-parser': noteSyntax } } },
     rules: { 'notes/one-parser': 'error' },
   },
-  { files: ['src/model/anthropic/**'], rules: restrict(neverInSrc) },
+  { files: ['src/model/anthropic/**'], rules: restrict([...neverInSrc, openAiSdk]) },
+  { files: ['src/model/openai/**'], rules: restrict([...neverInSrc, anthropicSdk]) },
   { files: ['helper/**'], rules: restrict([{ regex: '/src/', message: 'The helper stands alone.' }]) },
   {
     files: ['scripts/preview/**'],

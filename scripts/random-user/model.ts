@@ -138,6 +138,10 @@ export class Model {
 
   answer(request: fake.ReceivedRequest): fake.Script {
     const { world } = this;
+    if (request.userText.endsWith('Reply with the title alone.')) {
+      world.oracle.onRequest(request, true);
+      return `About ${markersIn(request.userText)[0] ?? 'this'}`;
+    }
     const said = JSON.stringify(request.body.messages.filter(({ role }) => role === 'user'));
     const words = markersIn(said.replace(HISTORY, ''));
     const task = this.tasks.get(words.findLast((word) => this.tasks.has(word)) ?? '');

@@ -2,7 +2,7 @@ import { domErrors } from '../../tests/support/dom';
 import { startFakeApi } from '../../tests/support/fake-api';
 import type { PluginFiles } from '../build';
 import { ACTIONS, withinReach } from './actions';
-import { SECOND_MODEL } from './connections';
+import { LOCAL_MODELS } from './connections';
 import { Dice, Impossible } from './dice';
 import { Killed } from './lifetime';
 import { Broken, STUCK } from './oracle/broken';
@@ -94,7 +94,7 @@ async function lookBack(world: World): Promise<void> {
 /** Plays the seed's own steps, or the given ones on the seed's vault. */
 export async function play({ plugin, api: dialect }: Setup, seed: number, given?: Step[]): Promise<Outcome> {
   const dice = new Dice(seed);
-  const api = await startFakeApi({ localModels: [SECOND_MODEL] });
+  const api = await startFakeApi({ localModels: LOCAL_MODELS });
   const world = new World(plugin, api, dialect, dice);
   const outcome: Outcome = { seed, steps: [], story: world.story };
   try {

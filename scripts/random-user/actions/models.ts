@@ -1,4 +1,5 @@
 /** Moving a chat between the two connections, which the oracle counts as different parties. */
+import { LOCAL_MODELS } from '../connections';
 import * as ui from '../pane';
 import { actions } from './action';
 
@@ -7,7 +8,7 @@ export const MODEL_ACTIONS = actions({
     3,
     async (world, dice) => {
       await world.click(ui.button(/^Model: /));
-      const model = dice.pick(['Claude Opus 5.6', 'qwen3']);
+      const model = dice.pick(['Claude Opus 5.6', 'Claude Opus 5.6', ...LOCAL_MODELS]);
       world.log(model);
       ui.click(ui.menuItem(model));
     },
