@@ -10,9 +10,14 @@ const view = (): HTMLElement => need(ui.all(`.workspace-leaf-content[data-type="
 export const RELATED_ACTIONS = actions({
   'show related notes': [
     3,
-    (world) => {
+    async (world) => {
       need(world.editors()[0]);
-      world.app.commands.executeCommandById('consilience:show-related-notes');
+      const { commands, workspace } = world.app;
+      commands.executeCommandById('consilience:show-related-notes');
+      await world.settle();
+      // Under jsdom nothing has a layout, so the view would take itself for hidden.
+      for (const content of ui.all('.view-content', view())) content.isShown = () => true;
+      workspace.trigger('layout-change');
     },
   ],
   'insert a link to a related note': [
