@@ -59,13 +59,17 @@ export const readSet = (set: string): { notes: Note[]; folds: Question[][] } => 
   folds: foldsOf(readLines<Question>(join(RECALL_DATA, set, 'dev.jsonl'))),
 });
 
-export async function readVault(name: string): Promise<{ notes: Note[]; questions: Question[] }> {
-  const scratch = createScratchVault({});
+/** Unpacks a personal vault, or writes out a set's notes, for the time of `use`. */
+export async function inFolder<T>(name: string, use: (root: string, questions: Question[]) => Promise<T>): Promise<T> {
+  const set = SETS.includes(name) ? readSet(name) : undefined;
+  const scratch = createScratchVault(Object.fromEntries(set?.notes.map(({ path, text }) => [path, text]) ?? []));
   try {
-    execFileSync('tar', ['xzf', join(RECALL_VAULTS, name, 'vault.tar.gz'), '-C', scratch.root]);
-    const questions = readLines<Question>(join(RECALL_VAULTS, name, 'questions.jsonl'));
-    return { notes: await readNotes(scratch.root), questions };
+    if (!set) execFileSync('tar', ['xzf', join(RECALL_VAULTS, name, 'vault.tar.gz'), '-C', scratch.root]);
+    return await use(scratch.root, set?.folds.flat() ?? readLines(join(RECALL_VAULTS, name, 'questions.jsonl')));
   } finally {
     scratch.remove();
   }
 }
+
+export const readVault = (name: string): Promise<{ notes: Note[]; questions: Question[] }> =>
+  inFolder(name, async (root, questions) => ({ notes: await readNotes(root), questions }));

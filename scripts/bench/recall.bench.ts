@@ -2,41 +2,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Weights } from '../../src/search/engine/weights';
-import type { Found } from '../../src/search/search';
 import { bm25 } from './baselines';
 import type { Result, Suite } from './benchmark';
 import { engineOf, type Note } from './engine-of';
-import {
-  FOLD_WEIGHTS,
-  readSet,
-  readVault,
-  RECALL_DATA,
-  RECALL_VAULTS,
-  SETS,
-  VAULTS,
-  type Question,
-} from './recall-data';
+import { FOLD_WEIGHTS, readSet, readVault, RECALL_DATA, RECALL_VAULTS, SETS, VAULTS } from './recall-data';
+import { KINDS, misses, pathsOf, percent, type Ranker } from './misses';
 
 const UNIT = '% missed';
-const KINDS = ['keywords', 'question', 'topic', 'vague', 'cross'];
-
-type Ranker = (query: string) => Promise<string[]> | string[];
-
-const pathsOf = ({ hits }: Found): string[] => hits.map(({ path }) => path);
-
-/** For each question, the share of its wanted notes that is missing. */
-async function misses(questions: readonly Question[], rank: Ranker): Promise<number[]> {
-  const shares: number[] = [];
-  for (const { query, gold, any } of questions) {
-    const top = (await rank(query)).slice(0, 5);
-    const found = gold.filter((path) => top.includes(path)).length;
-    shares.push(1 - (any ? Math.min(1, found) : found / gold.length));
-  }
-  return shares;
-}
-
-const percent = (shares: readonly number[]): number =>
-  (100 * shares.reduce((sum, share) => sum + share, 0)) / shares.length;
 
 const foldWeights = (): Weights[] => JSON.parse(readFileSync(FOLD_WEIGHTS, 'utf8')) as Weights[];
 

@@ -5,9 +5,11 @@ import { createHttp } from '../../src/network/node/http';
 import { MODEL_NAME, MODEL_REVISION, TOKENIZER, WEIGHTS, type PinnedFile } from '../../src/search/meaning/model/files';
 import { download, hubUrl, isIntact } from '../../src/search/meaning/node/download';
 
+export const DOWNLOADS = join(tmpdir(), 'consilience-models');
+
 /** Returns the folder that holds the files. */
 export async function fetchFiles(model: string, revision: string, files: PinnedFile[]): Promise<string> {
-  const folder = join(tmpdir(), 'consilience-models', revision);
+  const folder = join(DOWNLOADS, revision);
   const { signal } = new AbortController();
   for (const file of files) {
     const [path, url] = [join(folder, file.name), hubUrl(model, revision, file.name)];

@@ -7,6 +7,7 @@ import type * as PdfJs from 'pdfjs-dist';
 import { createHttp } from '../../src/network/node/http';
 import type { IndexCache } from '../../src/search/cache';
 import { createMeaningDisk } from '../../src/search/meaning/node/disk';
+import { indexFolder } from '../../src/search/node/cache';
 import type { Search } from '../../src/search/search';
 import { buildPlugin, projectRoot } from '../build';
 import type { Host } from '../preview/obsidian/app';
@@ -26,7 +27,7 @@ export const NO_CACHE: IndexCache = { read: () => Promise.resolve(), write: () =
 export function meaningSystem(root: string): Services.WithMeaning['system'] {
   const [http, nothing] = [createHttp(), (): Promise<void> => Promise.resolve()];
   const unsaved = { readVectors: nothing, writeVectors: nothing, readNotes: nothing, writeNotes: nothing };
-  return { http, meaning: { ...createMeaningDisk(root, http), ...unsaved } };
+  return { http, meaning: { ...createMeaningDisk(indexFolder(root), http), ...unsaved } };
 }
 
 async function loadPdfJs(): Promise<Pick<typeof PdfJs, 'getDocument' | 'PDFWorker'>> {

@@ -7,7 +7,7 @@ import { createHttp } from '../../network/node/http';
 import { createPlantedDisk } from '../../planted/node/disk';
 import { createScreen } from '../../screen/node/screen';
 import { createMeaningDisk } from '../../search/meaning/node/disk';
-import { createIndexCache } from '../../search/node/cache';
+import { createIndexCache, indexFolder } from '../../search/node/cache';
 import { createShell } from '../../shell/node';
 import { createCheckpointStore } from '../../undo/node';
 import type { VaultLocation } from '../../vault/disk';
@@ -28,7 +28,7 @@ export function createSystem(options: VaultLocation): Required<System> {
     http,
     identity: createIdentityDisk(options.vaultRoot),
     mcp,
-    meaning: createMeaningDisk(options.vaultRoot, http),
+    meaning: createMeaningDisk(indexFolder(options.vaultRoot), http),
     planted: createPlantedDisk(options.vaultRoot),
     redirects,
     screen,

@@ -92,7 +92,9 @@ test('damaged files cost only the vectors that were lost', async () => {
 
 test('a private note is never sent, and one that turns private is erased from the disk', async () => {
   const files = { ...FILES, 'Diary/Pay.md': 'My salary rose.', 'Raise.md': '---\nprivate: true\n---\nMy salary rose.' };
-  const { app, settings, paths, storedKeys, passagesFile, vectorsFile } = await open(files, { privateFolders: ['Diary'] });
+  const { app, settings, paths, storedKeys, passagesFile, vectorsFile } = await open(files, {
+    privateFolders: ['Diary'],
+  });
   expect(textsSent(/salary|Pay|Raise/)).toEqual([]);
   expect(await paths('wages')).toEqual([]);
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Http } from '../../../network/http';
 import { appDataDir } from '../../../platform/node/app-data';
 import { createQueue } from '../../../platform/queue';
-import { cacheIn, indexFolder } from '../../node/cache';
+import { cacheIn } from '../../node/cache';
 import type { MeaningDisk } from '../meaning';
 import { MODEL_NAME, MODEL_REVISION, TOKENIZER, WEIGHTS } from '../model/files';
 import { download, hubUrl, isIntact } from './download';
@@ -17,11 +17,9 @@ const modelsFolder = (): string => join(appDataDir(), 'models');
 const modelPath = (folder: string, name: string): string =>
   join(folder ? folder.replace(/^~(?=[\\/])/, homedir) : join(modelsFolder(), MODEL_REVISION), name);
 
-export function createMeaningDisk(vaultRoot: string, http: Http): MeaningDisk {
-  const [vectorsFolder, notesFolder] = [
-    join(indexFolder(vaultRoot), 'vectors'),
-    join(indexFolder(vaultRoot), 'passages'),
-  ];
+/** `indexFolder` is the vault's own. The model is shared by all vaults. */
+export function createMeaningDisk(indexFolder: string, http: Http): MeaningDisk {
+  const [vectorsFolder, notesFolder] = [join(indexFolder, 'vectors'), join(indexFolder, 'passages')];
   const [vectors, notes] = [cacheIn(vectorsFolder), cacheIn(notesFolder)];
   // A record is erased and used again, so the order of writes matters.
   const enqueue = createQueue();
