@@ -160,7 +160,7 @@ test('properties of many notes change together, less those left out or broken', 
     set: { status: 'new' },
   });
   expect((await run(prepared, ['b.md'])).text).toMatch(
-    /of 1 note\.\nSet "status" in 1 note\.\n1 note needed no change\nCould not[^]*bad\.md: .*YAML[^]*gone\.md does not exist/,
+    /of 1 note\.\nSet "status" in 1 note\.\n1 note needed no change\.\nCould not[^]*bad\.md: .*YAML[^]*gone\.md does not exist/,
   );
   expect([text('a.md'), text('b.md')]).toEqual([note.replace('old', 'new'), note]);
 });

@@ -50,7 +50,7 @@ export class VaultTree {
     const { blocks, bavail, bsize } = statfsSync(this.root);
     const needed = sizes.reduce((sum, size) => sum + size + bsize, 0);
     // Some network disks report no size at all.
-    if (blocks > 0 && bavail * bsize < needed) throw new Error('The disk that holds the vault is full.');
+    if (blocks > 0 && bavail * bsize < needed) throw new Error('ENOSPC: the disk that holds the vault is full');
   }
 
   /** Undefined if the path is absent. Throws if access is denied. */
