@@ -1,5 +1,6 @@
 /** Actions and the oracle know the English labels. What a Japanese window shows is translated back for them. */
 import * as cards from '../../src/i18n/cards';
+import * as citations from '../../src/i18n/citations';
 import * as composer from '../../src/i18n/composer';
 import * as connections from '../../src/i18n/connections';
 import * as editor from '../../src/i18n/editor-review';
@@ -18,7 +19,7 @@ const PLACEHOLDER = /\{\{(\w+)\}\}/g;
 function templatesIn(language: Language): string[] {
   setLanguage(language);
   const placeholders = new Proxy({}, { get: (_, name) => `{{${String(name)}}}` });
-  return [composer, connections, cards, undo, pane, planted, privacy, settings, thread, editor]
+  return [citations, composer, connections, cards, undo, pane, planted, privacy, settings, thread, editor]
     .flatMap((module) => Object.values<object>(module))
     .flatMap((table) => Object.values(table) as Message[])
     .map((message) => message(placeholders));

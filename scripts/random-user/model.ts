@@ -1,6 +1,7 @@
 /** The API's side: a few rounds of random calls for each message, with pauses and failures. */
 import { posix } from 'node:path';
 import * as fake from '../../tests/support/fake-api';
+import { Citations } from './citations';
 import { heldCommands, SLOW } from './commands';
 import { Dice, Impossible, need } from './dice';
 import type { Aim, Intent, Intents } from './intent';
@@ -116,6 +117,8 @@ export class Model {
 
   private readonly lastCalls = new Map<string, string>();
 
+  readonly citations = new Citations();
+
   readonly runsCommands: boolean;
 
   /** Commands are slow, above all the first, so they come in few sequences and there often. */
@@ -158,10 +161,15 @@ export class Model {
     for (const call of calls) {
       world.oracle.onCall(call);
       this.lastCalls.set(chat, call.word);
+      if (call.tool === 'read') this.citations.reads.set(`toolu_${call.word}`, (call.input as { path: string }).path);
       world.log(`the model calls ${call.tool} ${JSON.stringify(call.input)} as ${call.word}`);
     }
     return [
-      fake.text('Well, ', ...(dice.chance(0.25) ? [this.pause(request)] : []), calls.map(({ word }) => word).join(' ')),
+      fake.text(
+        'Well, ',
+        ...(dice.chance(0.25) ? [this.pause(request)] : []),
+        calls.map(({ word }) => word).join(' ') + this.citations.linksFor(request),
+      ),
       calls.map(({ tool, input, word }) => fake.toolUse(tool, input, `toolu_${word}`)),
     ];
   }

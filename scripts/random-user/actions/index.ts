@@ -2,6 +2,7 @@ import { dialog } from '../pane';
 import type { World } from '../world';
 import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
+import { CITATION_ACTIONS } from './citations';
 import { EDITOR_ACTIONS } from './editor';
 import { MACHINE_ACTIONS } from './machine';
 import { MCP_ACTIONS } from './mcp';
@@ -16,6 +17,7 @@ import { NOTE_ACTIONS, OUTSIDE_ACTIONS, whileTyping } from './vault';
 const ANY_TIME = { ...MACHINE_ACTIONS, ...OUTSIDE_ACTIONS };
 const IN_WINDOW: Actions = {
   ...CHAT_ACTIONS,
+  ...CITATION_ACTIONS,
   ...MODEL_ACTIONS,
   ...UNDO_ACTIONS,
   ...NOTE_ACTIONS,

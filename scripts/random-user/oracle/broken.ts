@@ -1,4 +1,4 @@
-export type Invariant = 'private' | 'kept' | 'written' | 'approved' | 'linked' | 'sound';
+export type Invariant = 'private' | 'kept' | 'written' | 'approved' | 'linked' | 'cited' | 'sound';
 
 /** The kind of failure after which the process is of no further use. */
 export const STUCK = 'sound: a step hung or threw';
