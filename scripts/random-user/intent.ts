@@ -11,8 +11,8 @@ export interface Intent {
   discards?: string;
   /** It may be undone by moving or deleting a whole file. */
   wholeFile?: boolean;
-  /** Text that it may carry into another note. */
-  moves?: string;
+  /** It carries text from one of its notes to the other. */
+  movesText?: boolean;
 }
 
 export interface Aim {

@@ -16,29 +16,29 @@ export const NOTE_CALLS: Intents = [
     },
   ],
   [3, ({ path, word }) => ({ tool: 'append', input: { path, text: `- ${word}` }, changes: [path] })],
-  [2, ({ path, word }) => ({ tool: 'append', input: { path, text: `## Part\n${word}` }, changes: [path] })],
   [
-    12,
+    5,
     ({ world, dice, path, text }) => {
       need(text.includes('## Part'));
       const to = posix.join(dice.pick(['', ...world.folders()]), `Part ${world.markers.next('note')}.md`);
-      return { tool: 'extract', input: { path, heading: 'Part', to }, changes: [path, to], moves: text };
+      return { tool: 'extract', input: { path, heading: 'Part', to }, changes: [path, to], movesText: true };
     },
   ],
   [
-    3,
-    ({ world, dice, path, text }) => {
+    4,
+    ({ world, dice, path }) => {
       const into = world.pickNote(dice);
       // The oracle knows a link by the note that it leads to.
       const isLinked = [...world.read().values()].some((each) => each.includes(noteAt(path)));
       need(into !== path && !isLinked);
-      return { tool: 'merge', input: { path, into }, changes: [path, into], moves: text };
+      return { tool: 'merge', input: { path, into }, changes: [path, into], movesText: true };
     },
   ],
   [2, ({ path }) => ({ tool: 'open', input: { path } })],
   [
     2,
     ({ world, path, word }) => {
+      need(world.full.length === 0);
       world.app.commands.addCommand({
         id: word,
         name: 'Stamp',

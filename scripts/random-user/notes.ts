@@ -57,6 +57,7 @@ export function noteText(markers: Markers, dice: Dice, properties: string[] = []
     '',
     `Due ${dice.pick(values)} ${word()}`,
     '',
+    '## Part',
     `会議のメモ ${word()}`,
     '',
     `- [ ] Call ${word()}`,

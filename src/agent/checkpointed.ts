@@ -57,10 +57,15 @@ function withPartDone(cause: Error, changes: readonly Change[], edits: readonly 
   return new Error(`${cause.message}\nThe call stopped partway. This much was done:\n${done.join('\n')}`, { cause });
 }
 
-export async function applyEdits(turn: Turn, callId: string, edits: readonly FileEdit[]): Promise<void> {
+export async function applyEdits(
+  turn: Turn,
+  callId: string,
+  edits: readonly FileEdit[],
+  tied?: string[],
+): Promise<void> {
   if (edits.length === 0) return;
   const moves = edits.flatMap((edit) => (edit.kind === 'move' ? [{ from: edit.from, to: edit.to }] : []));
-  const scope: CaptureScope = { kind: 'files', paths: [...new Set(edits.flatMap(pathsOf))], moves, edits };
+  const scope: CaptureScope = { kind: 'files', paths: [...new Set(edits.flatMap(pathsOf))], moves, edits, tied };
   await checkpointed(turn, callId, scope, (onApplied) => turn.deps.vault.apply(edits, onApplied), edits);
 }
 

@@ -4,7 +4,7 @@ import { shortList } from '../files/access';
 import type { AllowedBy } from '../permissions/approval';
 import { goesBeyond, refreshed, type Refreshed } from '../review/refresh';
 import type { Report } from '../review/report';
-import { replanned, type Step } from '../review/step';
+import { ownEdits, replanned, type Step } from '../review/step';
 import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
 import { StaleFileError } from '../vault/vault';
 import { type Approved, approveEdits, requirementsOf } from './approve-edits';
@@ -69,7 +69,8 @@ export class Landing {
     const { turn } = this;
     turn.signal.throwIfAborted();
     this.start(allowedBy);
-    await applyEdits(turn, step.callId, step.prepared.edits ?? []);
+    const tied = step.prepared.indivisible && ownEdits(step.prepared).map(pathOf);
+    await applyEdits(turn, step.callId, step.prepared.edits ?? [], tied);
     this.landed.push(step);
   }
 

@@ -16,9 +16,15 @@ export interface ChangeTargets {
 export type CaptureScope =
   /**
    * A file tool changes only these paths and their descendants. `edits` distinguish its writes from the user's, which a
-   * rollback after a crash or a full disk requires.
+   * rollback after a crash or a full disk requires. Text moves between the `tied` paths, so they are undone together.
    */
-  | { kind: 'files'; paths: string[]; moves: { from: string; to: string }[]; edits?: readonly FileEdit[] }
+  | {
+      kind: 'files';
+      paths: string[];
+      moves: { from: string; to: string }[];
+      edits?: readonly FileEdit[];
+      tied?: string[];
+    }
   /** An outside process may change anything. */
   | ({ kind: 'scan' } & ChangeTargets);
 

@@ -8,6 +8,7 @@ import type { UndoDeps } from './restore';
 import { recoverInterrupted } from './recover';
 import { revertPassage } from './revert-passage';
 import { type CheckpointStore, sameContent } from './store';
+import { withTied } from './tied';
 import type { WatchTyping } from './typing';
 import { planUndoWithLinks, undo } from './undo';
 
@@ -30,6 +31,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
   const { system, vault, settings, watchTyping, onError = () => {} } = options;
   const store = system.checkpoints;
   const deps = { store, vault };
+  const journal = journalQueries(deps);
   const reported = new Set<string>();
   let calls = 0;
   let tidyIsWaiting = false;
@@ -85,7 +87,8 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       await act().finally(() => tally?.().catch(report));
     },
     notSavedAhead: () => store.notSavedAhead(),
-    ...journalQueries(deps),
+    ...journal,
+    toRedo: async (changeIds) => journal.toRedo(await withTied(store, changeIds, 'redo')),
     available: (changeIds) => available(store, changeIds),
     diff: (changeIds) => netDiffs(deps, changeIds),
     versions: (changeIds, path) => netVersions(deps, changeIds, path),
@@ -93,7 +96,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       // Planning holds no lock, and a tidy meanwhile drops the merged texts that it has saved.
       for (;;) {
         const version = await store.logVersion();
-        const plan = await planUndoWithLinks(deps, changeIds);
+        const plan = await planUndoWithLinks(deps, await withTied(store, changeIds, 'undo'));
         if ((await store.logVersion()) === version) return plan;
       }
     },

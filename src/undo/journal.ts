@@ -5,7 +5,7 @@ import type { UndoDeps } from './restore';
 import type { Delta, Operation } from './store';
 import { undoStates } from './undo-state';
 
-const restoresIn = (operations: Operation[]): Delta[] =>
+export const restoresIn = (operations: Operation[]): Delta[] =>
   operations.flatMap(({ work, deltas }) => (work === 'undo' ? deltas.filter(({ hidden }) => !hidden) : []));
 
 export function journalQueries(deps: UndoDeps): Pick<Checkpoints, 'changesMissingFrom' | 'toRedo'> {

@@ -52,7 +52,7 @@ export async function record(
     try {
       const deltas = await finishRecording(deps, intent, { applied, failure }, async (seen) =>
         scope.kind === 'files'
-          ? withIntendedWrites(store, seen, intent, { applied, failure })
+          ? markTied(await withIntendedWrites(store, seen, intent, { applied, failure }), scope.tied)
           : withoutTyping(deps, attributeChanges(seen, scope, privatePaths), typing),
       );
       return { changes: await toChanges(deps, deltas), ...failure };
@@ -64,6 +64,9 @@ export async function record(
     stopListening?.();
   }
 }
+
+const markTied = (deltas: Delta[], paths: string[] = []): Delta[] =>
+  deltas.map((delta) => (paths.includes(delta.path) ? { ...delta, tied: true } : delta));
 
 async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promise<ChangeIntent> {
   const call = { work: 'change', id: newId(), chatId } as const;

@@ -5,11 +5,12 @@ import { messageOf } from '../platform/errors';
 import { toChanges } from './describe';
 import { allUndone, clashesIn } from './plan/clashes';
 import { planDeltas } from './plan/decide';
-import { isNoOp, previewUndo } from './plan/preview';
+import { actionOf, isNoOp, previewUndo } from './plan/preview';
 import { type FileTrack, newTrack, type PlanningStore, readText, withText } from './plan/tracks';
 import { endOperation, newId } from './recover';
 import { restore, type UndoDeps } from './restore';
 import type { Delta, UndoIntent } from './store';
+import { withTied } from './tied';
 import type { Restored } from './undo-state';
 
 /** Null where later edits overlap the passage. */
@@ -41,17 +42,19 @@ export async function revertPassage(
 ): Promise<Restored[] | null> {
   const { store, vault } = deps;
   await vault.saveEditors();
-  const preview = await previewUndo(store, vault, [changeId]);
+  const preview = await previewUndo(store, vault, await withTied(store, [changeId], 'undo'));
   const track = preview.files.find(({ deltas }) => deltas.some(({ id }) => id === changeId));
   const delta = track?.deltas.find(({ id }) => id === changeId);
   if (!track || !delta) return null;
-  const isNew = delta.before.kind === 'absent';
-  const only = isNew ? track : await withoutPassage(store, track, delta, index);
+  const isWhole = delta.before.kind === 'absent' || delta.tied;
+  const only = isWhole ? track : await withoutPassage(store, track, delta, index);
   if (!only || only.conflict) return null;
+  if (delta.tied && preview.files.some((each) => actionOf(each) === 'conflict' || actionOf(each) === 'unavailable'))
+    return null;
   if (isNoOp(only)) return [];
 
   const id = newId();
-  const narrowed = isNew ? preview : { ...preview, files: [only], folders: [] };
+  const narrowed = isWhole ? preview : { ...preview, files: [only], folders: [] };
   const planned = await planDeltas(deps, narrowed, {}, id);
   const intent: UndoIntent = { work: 'undo', id, chatId, deltas: planned.deltas };
   await store.begin(intent);

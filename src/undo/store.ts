@@ -59,6 +59,8 @@ export interface Delta extends PathChange {
   mixed?: boolean;
   /** `after` is exactly what a file tool wrote. */
   written?: boolean;
+  /** Text moved between this file and the other `tied` ones of its operation. */
+  tied?: boolean;
   /** In an undo: the file that this removes goes to the trash. */
   trash?: boolean;
   /** Ids of the deltas that this takes back. */

@@ -231,3 +231,21 @@ test('clips the whole of a page in the reply that fetches it, under a name that 
     ['/a', '/b'],
   ]);
 });
+
+test('reverting or reapplying one end of a move of text does the same to the other', async () => {
+  const files = { 'a.md': 'One\n\n## Part\nWords\n', 'b.md': 'Two\n' };
+  const agent = await open(files);
+  const { checkpoints } = agent.services;
+  const texts = () => Object.keys(files).map(agent.text);
+  const { changes } = await agent.calls([['extract', { path: 'a', heading: 'Part', to: 'b' }]]);
+  const moved = texts();
+  expect(moved).toEqual(['One\n\n[[b]]\n', 'Two\n\n## Part\nWords\n']);
+  const [source, target] = Object.keys(files).map((path) => changes.find((change) => change.path === path)!);
+
+  await agent.undo({ changes: [target!] });
+  expect(texts()).toEqual(Object.values(files));
+  await agent.chat.undo(await checkpoints.planUndo(await checkpoints.toRedo([source!.id])), {});
+  expect(texts()).toEqual(moved);
+  expect(await agent.chat.revertPassage(target!.id, 0)).toBe(true);
+  expect(texts()).toEqual(Object.values(files));
+});

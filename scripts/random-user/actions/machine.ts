@@ -40,7 +40,8 @@ export const MACHINE_ACTIONS = actions({
   'the disk fills up': [
     0.8,
     async (world, dice) => {
-      need(world.full.length === 0);
+      // A palette command edits through Obsidian, whose own save would empty the note.
+      need(world.full.length === 0 && !world.oracle.approvals.awaits('palette'));
       await world.saveEditors();
       world.full = dice.pick([[world.root], [world.dataDir], [world.root, world.dataDir]]);
       world.log(world.full.map((folder) => (folder === world.root ? 'of the vault' : 'of the device')).join(', '));

@@ -33,6 +33,8 @@ export class Approvals {
   private readonly expected = new Set<string>();
   /** Lines and paths that the user unticked on a card. */
   private readonly rejected = new Set<string>();
+  /** Pairs of notes between which a call moves text. They are restored together. */
+  private readonly tied: string[][] = [];
   private last: Map<string, string>;
 
   constructor(files: Files) {
@@ -66,6 +68,7 @@ export class Approvals {
 
   onCall(call: Call): void {
     if (call.changes) this.open.add(call);
+    if (call.movesText) this.tied.push(notesOf(call));
     if (call.tool === 'complete_task') this.reconsider((call.input as { text: string }).text);
     this.review();
   }
@@ -100,7 +103,8 @@ export class Approvals {
 
   /** The notes named in `text` may change in this step. */
   expect(text: string): void {
-    for (const note of notesIn(text)) this.expected.add(note);
+    const partners = this.tied.filter((pair) => pair.some((note) => text.includes(note))).flat();
+    for (const note of [...notesIn(text), ...partners]) this.expected.add(note);
   }
 
   /** Whether a command that is about to run names this note, so that any change to it counts as the command's. */
@@ -108,6 +112,10 @@ export class Approvals {
     return [...this.open].some(
       (call) => ['shell', 'palette'].includes(call.tool) && this.approved.has(call) && notesOf(call).includes(note),
     );
+  }
+
+  awaits(tool: string): boolean {
+    return [...this.open].some((call) => call.tool === tool);
   }
 
   /** The paths whose text an approved call may discard. */

@@ -49,9 +49,10 @@ export class Oracle {
     this.values.add([`${call.word}:`, call.word, ...stringsIn(call.input)].join('\n'));
     this.approvals.onCall(call);
     this.labels.onCall(call);
-    if (call.moves !== undefined) {
-      this.words.allowMoving(call.moves);
-      this.values.add('```yaml ```');
+    if (call.movesText) {
+      this.words.allowMoving(call.changes ?? []);
+      // A merge fences the properties that disagree, and names a second heading after its note.
+      this.values.add(['```yaml ```', ...(call.changes ?? []).map((path) => `(${titleOf(path)})`)].join(' '));
       this.labels.excuse(String(call.changes));
     }
     if (call.discards) this.labels.excuse(call.discards);

@@ -7,7 +7,7 @@ export class Words {
   private readonly inNotes = new Map<string, string | undefined>();
   /** Those that the user has let go from a note, though not together with the whole file. */
   private readonly replaceable = new Set<string>();
-  /** Those that a call may carry into another note. */
+  /** The notes between which a call may carry text, and the words that have stood in them. */
   private readonly movable = new Set<string>();
   private readonly saved = new Set<string>();
   private readonly inChats = new Set<string>();
@@ -40,8 +40,8 @@ export class Words {
     for (const word of markersIn(text)) this.replaceable.add(word);
   }
 
-  allowMoving(text: string): void {
-    for (const word of markersIn(text)) this.movable.add(word);
+  allowMoving(paths: string[]): void {
+    for (const path of paths) this.movable.add(noteAt(path));
   }
 
   /** Typing that Obsidian had not saved dies with it. */
@@ -59,6 +59,7 @@ export class Words {
 
   checkNotes(files: Files): void {
     for (const [word, note] of this.inNotes) {
+      if (note && this.movable.has(note)) this.movable.add(word);
       const places = [...files].filter(([path]) => !note || this.movable.has(word) || noteAt(path) === note);
       const found = places.find(([, text]) => text.includes(word));
       if (found) this.inNotes.set(word, noteAt(found[0]));

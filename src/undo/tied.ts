@@ -1,0 +1,22 @@
+/** Text that a call moved would be in neither note if only one of them were undone or redone. */
+import { restoresIn } from './journal';
+import type { CheckpointStore, Delta, Operation } from './store';
+import { isStillApplied, undoStates } from './undo-state';
+
+function partnersOf(operations: Operation[], changeIds: string[]): Delta[] {
+  const asked = new Set(changeIds);
+  return operations
+    .map(({ deltas }) => deltas.filter(({ tied }) => tied))
+    .flatMap((tied) => (tied.some(({ id }) => asked.has(id)) ? tied.filter(({ id }) => !asked.has(id)) : []));
+}
+
+/** The changes, with those that must be undone or redone together with them. Oldest first. */
+export async function withTied(store: CheckpointStore, changeIds: string[], work: 'undo' | 'redo'): Promise<string[]> {
+  const operations = await store.history(changeIds);
+  const partners = partnersOf(operations, changeIds);
+  if (partners.length === 0) return changeIds;
+  const states = undoStates(restoresIn(operations));
+  const due = partners.filter(({ id }) => isStillApplied(states.get(id)) === (work === 'undo'));
+  const order = new Map(operations.flatMap(({ deltas }) => deltas).map(({ id }, at) => [id, at]));
+  return [...changeIds, ...due.map(({ id }) => id)].sort((a, b) => (order.get(a) ?? -1) - (order.get(b) ?? -1));
+}
