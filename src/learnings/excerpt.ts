@@ -10,18 +10,18 @@ export const tokensIn = (text: string): number =>
   [...text].reduce((sum, character) => sum + (character < '\u0080' ? 1 / 3 : 1.2), 0);
 
 /** The middle goes, since a correction is mostly written above or below what it corrects. */
-function shorten(text: string, tokens: number, cut: string): string {
+function shorten(text: string, tokens: number): string {
   if (text.length <= tokens * 3 && tokensIn(text) <= tokens) return text;
-  const ends = (length: number): string => text.slice(0, length) + cut + text.slice(-length);
+  const ends = (length: number): string => text.slice(0, length) + CUT + text.slice(-length);
   let length = Math.floor(Math.min(text.length, tokens * 3) / 2);
   while (length > 25 && tokensIn(ends(length)) > tokens) length -= 25;
   return ends(length).toWellFormed();
 }
 
 /** A learning's text within its budget, which goes to the latest entry first. */
-export function excerptOf(body: string, cut = CUT): string {
+export function excerptOf(body: string): string {
   const latest = latestEntry(body);
-  const kept = shorten(latest, MAX_TOKENS, cut);
+  const kept = shorten(latest, MAX_TOKENS);
   const room = Math.max(MIN_EARLIER_TOKENS, MAX_TOKENS - tokensIn(kept));
-  return shorten(body.slice(0, body.length - latest.length), room, cut) + kept;
+  return shorten(body.slice(0, body.length - latest.length), room) + kept;
 }

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import type { FileEdit } from '../../diff/changes';
 import { learningText } from '../../i18n/learnings';
-import { excerptOf } from '../../learnings/excerpt';
 import { confirmation, deletion, type Reviewed, type Undoable } from '../../learnings/review';
 import type { Source } from '../../learnings/sources';
 import { titleOf } from '../../paths';
@@ -63,7 +62,7 @@ function Facts({ note, sources, sourceChanged }: Reviewed): JSX.Element {
   ];
   return (
     <>
-      <Markdown text={excerptOf(note.body, '\n\n…\n\n')} />
+      <Markdown text={note.body} />
       {sourceChanged && <Remark tone="warning">{learningText.sourceChanged()}</Remark>}
       {note.unverified.length > 0 && (
         <Remark tone="warning">{learningText.unverified({ hosts: note.unverified.join(', ') })}</Remark>
