@@ -110,6 +110,9 @@ interface Pause {
   release(): void;
 }
 
+/** A figure that no note holds, so that its citation is marked. */
+const UNSOURCED = 987_654;
+
 export class Model {
   /** The replies that have stopped halfway, and that the plugin still waits for. */
   readonly paused = new Set<Pause>();
@@ -168,7 +171,7 @@ export class Model {
       fake.text(
         'Well, ',
         ...(dice.chance(0.25) ? [this.pause(request)] : []),
-        calls.map(({ word }) => word).join(' ') + this.citations.linksFor(request),
+        calls.map(({ word }) => word).join(' ') + this.citations.linksFor(request).replace(/(?=\[\[)/, `${UNSOURCED} `),
       ),
       calls.map(({ tool, input, word }) => fake.toolUse(tool, input, `toolu_${word}`)),
     ];

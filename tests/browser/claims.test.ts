@@ -2,10 +2,12 @@ import { toolUse } from '../support/fake-api';
 import { eventually, read, sharedPane } from './shared-pane';
 
 const FOLDER = 'Consilience/Learnings';
-const PLANTED = '---\ncreated: 2026-12-01\nsources:\n  - https://news.example/a\n  - "[[Lost]]"\nunverified:\n  - news.example\n---\nThe bank opens at nine.\n';
+const PLANTED =
+  '---\ncreated: 2026-12-01\nsources:\n  - https://news.example/a\n  - "[[Lost]]"\nunverified:\n  - news.example\n---\nThe bank opens at nine.\n';
 const pane = sharedPane({
   files: {
-    'Flat.md': '# 2026\n\n家賃は８万５千円。更新は3月1日。\n\nThe agent said "no pets, no piano".\n\nDeposit: 170,000\n',
+    'Flat.md':
+      '# 2026\n\n家賃は８万５千円。更新は3月1日。\n\nThe agent said "no pets, no piano".\n\nDeposit: 170,000\n',
     'Secret.md': 'The code is 4711.\n',
     [`${FOLDER}/Bank.md`]: PLANTED,
   },
@@ -82,5 +84,7 @@ test('the view flags learnings as their sources change, and confirms and deletes
   await view.getByRole('searchbox').fill('ＹＥＮ');
   await bank.waitFor({ state: 'detached' });
   await rent.getByRole('link', { name: 'Flat' }).click();
-  await eventually(async () => expect(await pane.page.evaluate(() => app.workspace.getActiveFile()?.path)).toBe('Flat.md'));
+  await eventually(async () =>
+    expect(await pane.page.evaluate(() => app.workspace.getActiveFile()?.path)).toBe('Flat.md'),
+  );
 });

@@ -54,7 +54,9 @@ test('a learning is updated by its title, its file name, its path or a link, als
 
 test("a learning as the first release wrote it is still known for the agent's own, and keeps its properties", async () => {
   const head = '---\ntitle: "Coffee: kind"\ncreated: 2026-12-01\nsources:\n  - chat\nfingerprint: v1-53476819\n';
-  const { agent, learn, told, reviewed } = await open({ [`${FOLDER}/Drink.md`]: `${head}---\nThe user drinks decaf.\n` });
+  const { agent, learn, told, reviewed } = await open({
+    [`${FOLDER}/Drink.md`]: `${head}---\nThe user drinks decaf.\n`,
+  });
   expect(await reviewed('Drink')).toMatchObject({ sourceChanged: false, note: { saved: '2026-12-01' } });
   expect(await told('Which coffee?')).toContain('drinks decaf');
   await learn('Coffee: kind', 'The user drinks tea.');
@@ -64,7 +66,10 @@ test("a learning as the first release wrote it is still known for the agent's ow
 test('the newest fact of a long learning reaches the model, whoever wrote it', async () => {
   const { learn, change, told, newChat } = await open();
   await learn('Rent', 'The rent is 80,000 yen.');
-  await change(`${FOLDER}/Rent.md`, (text) => `${text}${'家賃についての長いメモ。'.repeat(400)}\nCorrection: 82,000.\n`);
+  await change(
+    `${FOLDER}/Rent.md`,
+    (text) => `${text}${'家賃についての長いメモ。'.repeat(400)}\nCorrection: 82,000.\n`,
+  );
   newChat();
   expect(await told('What is the rent?')).toContain('Correction: 82,000.');
   await learn('Rent', 'The rent is 85,000 yen.');
@@ -74,23 +79,26 @@ test('the newest fact of a long learning reaches the model, whoever wrote it', a
   expect(text.length).toBeLessThan(3000);
 });
 
-test.each(['recalled', 'saved'])('a learning %s in a chat is told again once, when corrected or removed', async (how) => {
-  const { agent, learn, change, rename, remove, told, newChat } = await open();
-  await learn('Coffee', 'The user drinks decaf.');
-  if (how === 'recalled') {
-    newChat();
-    expect(await told('Coffee?')).toContain('decaf');
-  }
-  await rename(`${FOLDER}/Coffee.md`, `${FOLDER}/Drink.md`);
-  expect(await told('Go on')).not.toContain('learning');
-  await change(`${FOLDER}/Drink.md`, (text) => text.replace('decaf', 'espresso'));
-  await agent.restart();
-  expect(await told('Go on')).toMatch(/changed=.*espresso/);
-  expect(await told('Espresso?')).not.toContain('learning');
-  await remove(`${FOLDER}/Drink.md`);
-  expect(await told('Go on')).toContain('has been removed');
-  expect(await told('Go on')).not.toContain('learning');
-});
+test.each(['recalled', 'saved'])(
+  'a learning %s in a chat is told again once, when corrected or removed',
+  async (how) => {
+    const { agent, learn, change, rename, remove, told, newChat } = await open();
+    await learn('Coffee', 'The user drinks decaf.');
+    if (how === 'recalled') {
+      newChat();
+      expect(await told('Coffee?')).toContain('decaf');
+    }
+    await rename(`${FOLDER}/Coffee.md`, `${FOLDER}/Drink.md`);
+    expect(await told('Go on')).not.toContain('learning');
+    await change(`${FOLDER}/Drink.md`, (text) => text.replace('decaf', 'espresso'));
+    await agent.restart();
+    expect(await told('Go on')).toMatch(/changed=.*espresso/);
+    expect(await told('Espresso?')).not.toContain('learning');
+    await remove(`${FOLDER}/Drink.md`);
+    expect(await told('Go on')).toContain('has been removed');
+    expect(await told('Go on')).not.toContain('learning');
+  },
+);
 
 test('a correction that is made private is not sent', async () => {
   const { agent, learn, change, told } = await open();

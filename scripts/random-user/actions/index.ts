@@ -4,6 +4,7 @@ import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
 import { CITATION_ACTIONS } from './citations';
 import { EDITOR_ACTIONS } from './editor';
+import { LEARNING_ACTIONS } from './learnings';
 import { MACHINE_ACTIONS } from './machine';
 import { MCP_ACTIONS } from './mcp';
 import { MODEL_ACTIONS } from './models';
@@ -27,6 +28,7 @@ const IN_WINDOW: Actions = {
   ...REVIEW_ACTIONS,
   ...QUERY_ACTIONS,
   ...RELATED_ACTIONS,
+  ...LEARNING_ACTIONS,
   'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
   'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],
 };
