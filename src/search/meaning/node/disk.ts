@@ -33,6 +33,7 @@ export function createMeaningDisk(indexFolder: string, http: Http): MeaningDisk 
         const path = modelPath(folder, file.name);
         if (!(await isIntact(path, file))) {
           if (folder) throw new Error(`${path} is missing, or is not the file of that name from ${MODEL_NAME}.`);
+          onProgress((reported = done));
           await download({
             url: hubUrl(MODEL_NAME, MODEL_REVISION, file.name),
             path,
