@@ -42,7 +42,7 @@ function noteCalled(name: string, corpus: Corpus): string {
 interface Result {
   why: Reason;
   /** The note must have been loaded. */
-  passages(isLeading: boolean): Passage[];
+  passages: (isLeading: boolean) => Passage[];
 }
 
 /** The most telling reason that any phrasing has for a note. A related note needs the match that led to it. */
