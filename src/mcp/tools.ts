@@ -5,7 +5,7 @@ import { HELD_BACK, watchHidden } from '../privacy/held-back';
 import { allPrivatePaths } from '../privacy/private-copies';
 import { PrivateNames } from '../privacy/private-names';
 import { privacyStamp } from '../privacy/stamp';
-import { textOutput, type Tool, type ToolOutput } from '../tools/tool';
+import { textOutput, type Tool } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { AddressDeps } from '../web/fetch-effect';
 import { inputEffects } from './effects';
