@@ -39,7 +39,7 @@ function read(sources: readonly string[]): Given {
   const parts = [
     ...certain.flatMap(({ year, day, hour }) => [year, day, hour].filter((part) => part !== undefined)),
     // A ratio or a verse looks like a time.
-    ...(text.match(/\d+(?=:\d\d\b)|(?<=\d:)\d\d\b/g) ?? []).map(Number),
+    ...(text.match(/\d{1,4}(?=:\d\d\b)|(?<=\d:)\d\d\b/g) ?? []).map(Number),
     ...versions.flatMap((version) => [parseInt(version), parseFloat(version)]),
     ...sources.map((source) => source.match(LIST_ITEM)?.length ?? 0).filter((count) => count > 1),
   ];

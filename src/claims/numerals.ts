@@ -21,7 +21,7 @@ const SCALES = new Map(
   }),
 );
 
-const DIGITS = String.raw`(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,2}(?:,\d\d){1,3},\d{3}|\d+)(?:\.\d+)?|(?<![\w.)])\.\d+`;
+const DIGITS = String.raw`(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,30})(?:\.\d+)?|(?<![\w.)])\.\d+`;
 const SCALE_WORD = '(?:dozen|hundred|thousand|lakh|million|crore|billion|trillion)';
 const BELOW_100 = String.raw`(?:(?:${TENS.join('|')})[- ](?:${[...ONES.slice(1, 10), ...ORDINALS.slice(1, 10)].join('|')})|${[...WORDS.keys()].join('|')})\b`;
 const IN_WORDS = String.raw`\b(?:${BELOW_100}|a(?= ${SCALE_WORD}\b))(?:[- ]${SCALE_WORD}\b(?:(?: and)? ${BELOW_100})?){0,6}`;

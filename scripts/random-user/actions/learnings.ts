@@ -27,6 +27,7 @@ export const LEARNING_ACTIONS = actions({
       const { vault } = world.app;
       const text = `The ${COMMON_WORD} is ${dice.pick(['early', 'late', 'poor'])}.\n`;
       world.log(`writes the learning: ${text.trim()}`);
+      world.oracle.values.add(text);
       const file = vault.getFileByPath(`${FOLDER}/Season.md`);
       if (!vault.getFolderByPath(FOLDER)) await vault.adapter.mkdir(FOLDER);
       await (file ? vault.modify(file, text) : vault.adapter.write(`${FOLDER}/Season.md`, text));
@@ -44,7 +45,7 @@ export const LEARNING_ACTIONS = actions({
     async (world, dice) => {
       const control = dice.pick(ui.all('.csl-learning .csl-buttons > button', view()));
       world.log(`in the learnings: ${ui.labelOf(control)}`);
-      world.oracle.values.add(localDate(Date.now()));
+      world.oracle.values.add(`confirmed: ${localDate(Date.now())}`);
       await world.click(control);
     },
   ],
