@@ -12,7 +12,7 @@ export const meaningText = messages({
     'It downloads {{model}} ({{size}}) from huggingface.co once. It runs on this device, and sends no note anywhere.',
     'huggingface.co から {{model}}（{{size}}）を一度だけダウンロードします。処理はこの端末で行い、ノートはどこにも送信しません。',
   ],
-  turnOn: ['Turn on search by meaning', '意味で検索をオンにする'],
+  turnOn: ['Turn it on', 'オンにする'],
   decline: ['No, thanks', '使わない'],
   turnOff: ['Turn it off', 'オフにする'],
   retry: ['Resume', '再開'],
@@ -23,6 +23,10 @@ export const meaningText = messages({
   failed: [
     'Search by meaning has stopped. Search by words still works. {{detail}}',
     '意味で検索が停止しました。言葉での検索は引き続き使えます。{{detail}}',
+  ],
+  wrongFile: [
+    '{{path}} is missing, or is not the file of that name from {{model}}.',
+    '{{path}} が見つからないか、{{model}} の同名のファイルと内容が異なります。',
   ],
   hint: [
     'Finds a note from a rough description, in English or Japanese. Private notes are never indexed. Turning it off deletes its index.',

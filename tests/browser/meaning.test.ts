@@ -84,7 +84,7 @@ describeWithModel('search by meaning on the device', (folder) => {
     await card.getByText('granite-embedding-107m-multilingual (223 MB) from huggingface.co').waitFor();
     expect(hub.received).toEqual([]);
 
-    await card.getByRole('button', { name: 'Turn on search by meaning' }).click();
+    await card.getByRole('button', { name: 'Turn it on' }).click();
     await card.getByText(/Search by words still works.*answered 503/).waitFor();
     let release = () => {};
     const released = new Promise<void>((resolve) => (release = resolve));

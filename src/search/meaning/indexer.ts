@@ -35,6 +35,8 @@ interface Options {
 }
 
 const NOTES_PER_BATCH = 100;
+/** All of a large vault's at once would hold up the window. */
+const STAMPS_PER_BATCH = 2000;
 const NOTES_PER_PLAN = 500;
 const TYPING_PAUSE_MS = 500;
 
@@ -43,6 +45,7 @@ export class MeaningIndexer {
   private readonly changed = new WorkQueue();
   private changes = 0;
   private changesDone = 0;
+  private hasStarted = false;
   private hasLeftovers = false;
   private readonly wakers: (() => void)[];
 
@@ -56,7 +59,7 @@ export class MeaningIndexer {
 
   /** Every change so far has its vectors. */
   get isDone(): boolean {
-    return this.changes > 0 && this.changesDone === this.changes;
+    return this.hasStarted && this.changesDone === this.changes;
   }
 
   async start(): Promise<void> {
@@ -67,7 +70,14 @@ export class MeaningIndexer {
       'abort',
       notes.onChange((paths) => this.add(paths)),
     );
-    this.add(await index.differences(notes.paths().flatMap((path) => notes.file(path) ?? [])));
+    const paths = notes.paths();
+    const different = [await index.notAmong(paths)];
+    for (let first = 0; first < paths.length; first += STAMPS_PER_BATCH) {
+      const files = paths.slice(first, first + STAMPS_PER_BATCH).flatMap((path) => notes.file(path) ?? []);
+      different.push(await index.outdated(files));
+    }
+    this.hasStarted = true;
+    this.add(different.flat());
   }
 
   wake(): void {
@@ -84,7 +94,8 @@ export class MeaningIndexer {
   private async follow(): Promise<boolean> {
     const { index, notes, write } = this.options;
     if (await this.changed.work(1 / NOTES_PER_BATCH, (paths) => this.update(paths))) return true;
-    if (!this.hasLeftovers) return false;
+    // Until every note has been compared, it is not known which vectors are still needed.
+    if (!this.hasStarted || !this.hasLeftovers) return false;
     // A moved note is first gone and then new, and finds its vectors if they are still there.
     await notes.indexed();
     if (this.changed.size > 0) return true;
@@ -108,7 +119,7 @@ export class MeaningIndexer {
   private async embedNext(): Promise<boolean> {
     const { index, notes, write, signal, onProgress } = this.options;
     const embedder = this.options.embedder();
-    if (!embedder || this.changes === 0 || this.hasLeftovers) return false;
+    if (!embedder || !this.hasStarted || this.hasLeftovers) return false;
     const { changes } = this;
     const { paths, openingsOnly, ...progress } = await index.plan(NOTES_PER_PLAN);
     if (this.changes !== changes) return true;

@@ -18,8 +18,11 @@ export type Patch = Omit<CachePart, 'total'>;
 
 /** What search by meaning keeps on this device. An empty `folder` stands for the downloaded model. */
 export interface MeaningDisk {
-  /** Checks the model's files against their hashes, and downloads what is missing unless a folder is given. */
-  prepareModel(folder: string, onProgress: (bytes: number) => void, signal: AbortSignal): Promise<void>;
+  /**
+   * Checks the model's files against their hashes, and downloads what is missing unless a folder is given.
+   * Then it returns the path of the first file that is not right.
+   */
+  prepareModel(folder: string, onProgress: (bytes: number) => void, signal: AbortSignal): Promise<string | undefined>;
   readModel(folder: string, name: string, ranges: ByteRange[]): Promise<Uint8Array>;
   removeModel(): Promise<void>;
   readVectors: IndexCache['read'];
@@ -36,7 +39,8 @@ export type MeaningStatus =
   | { state: 'off' | 'offered' | 'starting' }
   /** In bytes for a download, and otherwise in passages. */
   | ({ state: 'downloading' | 'indexing' | 'ready' } & IndexProgress)
-  | { state: 'failed'; detail: string };
+  /** `wrongFile` is in the user's model folder, and missing or not the model's. */
+  | { state: 'failed'; detail: string; wrongFile?: string };
 
 /** Search by meaning, as the interface sees it. The settings turn it on and off. */
 export interface Meaning {

@@ -79,11 +79,14 @@ export class PassageIndex {
     return new TextEncoder().encode(JSON.stringify(saved));
   }
 
-  /** The paths that are not among these files as they are now, or not among them at all. */
-  differences(files: StampedFile[]): string[] {
-    const present = new Set(files.map(({ path }) => path));
-    const changed = files.filter(({ path, stamp }) => this.notes.get(path)?.stamp !== stamp);
-    return [...[...this.notes.keys()].filter((path) => !present.has(path)), ...changed.map(({ path }) => path)];
+  notAmong(paths: string[]): string[] {
+    const present = new Set(paths);
+    return [...this.notes.keys()].filter((path) => !present.has(path));
+  }
+
+  /** The paths of those that are new or have changed. */
+  outdated(files: StampedFile[]): string[] {
+    return files.filter(({ path, stamp }) => this.notes.get(path)?.stamp !== stamp).map(({ path }) => path);
   }
 
   put(files: (StampedFile & NoteContent)[]): void {

@@ -35,6 +35,12 @@ const RETRY_MS = 60_000;
 /** Their mean cosine is what a model gives to texts with nothing in common. */
 const UNRELATED = ['The train to the airport leaves at six.', 'How to prune an apple tree', '来月の予算案を見直す'];
 
+class WrongFile extends Error {
+  constructor(readonly path: string) {
+    super(`${path} is not the model's file.`);
+  }
+}
+
 /** Search by meaning with one source of vectors, until the signal aborts. */
 export class Session {
   private index?: Remote<PassageIndex>;
@@ -78,7 +84,7 @@ export class Session {
   }
 
   private readonly fail = (error: unknown): void => {
-    this.report({ state: 'failed', detail: messageOf(error) });
+    this.report({ state: 'failed', detail: messageOf(error), ...(error instanceof WrongFile && { wrongFile: error.path }) });
     this.hasFailed = true;
     if (this.embedder instanceof OnDevice) this.embedder = undefined;
     if (this.embedder && !this.options.signal.aborted) this.retry.start();
@@ -127,7 +133,8 @@ export class Session {
     const { disk, maxThreads, signal } = this.options;
     const onProgress = (bytes: number): void =>
       this.report({ state: 'downloading', indexed: bytes, total: MODEL_BYTES });
-    await disk.prepareModel(folder, onProgress, signal);
+    const wrongFile = await disk.prepareModel(folder, onProgress, signal);
+    if (wrongFile) throw new WrongFile(wrongFile);
     this.report({ state: 'starting' });
     const read = (name: string, ranges: [number, number][]): Promise<Uint8Array> =>
       disk.readModel(folder, name, ranges);

@@ -60,12 +60,15 @@ export function searchByMeaning(setting: Setting, services: Services): void {
   const { settings, meaning } = services;
   const fields = setting.descEl.createDiv({ cls: 'csl-meaning-fields' });
   const show = statusLine(setting);
+  let shown: Choice;
   const showStatus = (): void => {
-    const status = meaning.status();
+    // An endpoint that is being entered is not yet the one that runs.
+    const status = shown === settings.get().meaning ? meaning.status() : ({ state: 'off' } as const);
     show(describeStatus(status), status.state === 'failed' ? 'bad' : undefined);
   };
   const stop = meaning.subscribe(() => (setting.settingEl.isConnected ? showStatus() : stop()));
   const draw = (choice: Choice): void => {
+    shown = choice;
     fields.empty();
     (choice === 'endpoint' ? endpointFields : localFields)(fields, services, show);
     showStatus();

@@ -1,3 +1,4 @@
+import { describeError } from '../../i18n/errors';
 import { meaningText } from '../../i18n/meaning';
 import { nameOf } from '../../paths';
 import type { MeaningStatus } from '../../search/meaning/meaning';
@@ -10,7 +11,10 @@ export const describeDownload = (): string =>
   meaningText.download({ model: nameOf(MODEL_NAME), size: megabytes(MODEL_BYTES) });
 
 export function describeStatus(status: MeaningStatus): string {
-  if (status.state === 'failed') return meaningText.failed(status);
+  if (status.state === 'failed') {
+ const { detail, wrongFile: path } = status;
+ return meaningText.failed({ detail: path ? meaningText.wrongFile({ path, model: MODEL_NAME }) : describeError(detail) });
+}
   if (!('total' in status)) return status.state === 'starting' ? meaningText.starting() : '';
   const format = status.state === 'downloading' ? megabytes : formatCount;
   return meaningText[status.state]({ indexed: format(status.indexed), total: format(status.total) });

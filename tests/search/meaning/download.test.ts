@@ -16,7 +16,7 @@ async function setUp(handler: (response: ServerResponse, request: IncomingMessag
   const site = await startSite({ '/weights': redirect('/store'), '/store': handler });
   const folder = tempVault();
   const path = join(folder, 'weights');
-  const start = (onProgress = (_bytes: number) => {}, signal = new AbortController().signal) =>
+  const start = (onProgress: (bytes: number) => unknown = () => {}, signal = new AbortController().signal) =>
     download({ url: site.url('/weights'), path, file, http: createHttp(), onProgress, signal });
   return { site, folder, path, start };
 }
@@ -75,6 +75,6 @@ test('a folder with other files is refused by name, and nothing is downloaded in
     () => {},
     new AbortController().signal,
   );
-  await expect(preparing).rejects.toThrow(`${join(folder, 'tokenizer.json')} is missing, or is not the file`);
+  expect(await preparing).toBe(join(folder, 'tokenizer.json'));
   expect(request).not.toHaveBeenCalled();
 });

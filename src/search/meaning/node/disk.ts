@@ -32,7 +32,7 @@ export function createMeaningDisk(indexFolder: string, http: Http): MeaningDisk 
       for (const file of [TOKENIZER, WEIGHTS]) {
         const path = modelPath(folder, file.name);
         if (!(await isIntact(path, file))) {
-          if (folder) throw new Error(`${path} is missing, or is not the file of that name from ${MODEL_NAME}.`);
+          if (folder) return path;
           onProgress((reported = done));
           await download({
             url: hubUrl(MODEL_NAME, MODEL_REVISION, file.name),
@@ -45,6 +45,7 @@ export function createMeaningDisk(indexFolder: string, http: Http): MeaningDisk 
         }
         done += file.size;
       }
+      return undefined;
     },
 
     async readModel(folder, name, ranges) {
