@@ -4,6 +4,7 @@ import * as citations from '../../src/i18n/citations';
 import * as composer from '../../src/i18n/composer';
 import * as connections from '../../src/i18n/connections';
 import * as editor from '../../src/i18n/editor-review';
+import * as meaning from '../../src/i18n/meaning';
 import { type Language, setLanguage } from '../../src/i18n/messages';
 import * as pane from '../../src/i18n/pane';
 import * as planted from '../../src/i18n/planted';
@@ -19,7 +20,7 @@ const PLACEHOLDER = /\{\{(\w+)\}\}/g;
 function templatesIn(language: Language): string[] {
   setLanguage(language);
   const placeholders = new Proxy({}, { get: (_, name) => `{{${String(name)}}}` });
-  return [citations, composer, connections, cards, undo, pane, planted, privacy, settings, thread, editor]
+  return [citations, composer, meaning, connections, cards, undo, pane, planted, privacy, settings, thread, editor]
     .flatMap((module) => Object.values<object>(module))
     .flatMap((table) => Object.values(table) as Message[])
     .map((message) => message(placeholders));

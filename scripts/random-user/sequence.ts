@@ -109,6 +109,7 @@ export async function play({ plugin, api: dialect }: Setup, seed: number, given?
   }
   await world.end().catch(() => {});
   await api.close().catch(() => {});
+  await world.embeddings?.close();
   world.remove();
   uncaught.length = 0;
   return outcome;

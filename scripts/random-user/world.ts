@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FakeApi } from '../../tests/support/fake-api';
+import type { FakeEmbeddings } from '../../tests/support/fake-embeddings';
 import type { PluginFiles } from '../build';
 import type { Device } from '../preview/backend';
 import type { App } from '../preview/obsidian/app';
@@ -33,6 +34,8 @@ export class World {
   readonly story: string[] = [];
   /** The folders whose disk has no room. */
   full: string[] = [];
+  /** Started when the user first turns on search by meaning. */
+  embeddings?: FakeEmbeddings;
   readonly device: Device;
   readonly language: 'en' | 'ja';
   private readonly scratch: ScratchVault;

@@ -7,6 +7,7 @@ import { EDITOR_ACTIONS } from './editor';
 import { LEARNING_ACTIONS } from './learnings';
 import { MACHINE_ACTIONS } from './machine';
 import { MCP_ACTIONS } from './mcp';
+import { MEANING_ACTIONS } from './meaning';
 import { MODEL_ACTIONS } from './models';
 import { RELATED_ACTIONS } from './related';
 import { QUERY_ACTIONS } from './query';
@@ -28,6 +29,7 @@ const IN_WINDOW: Actions = {
   ...REVIEW_ACTIONS,
   ...QUERY_ACTIONS,
   ...RELATED_ACTIONS,
+  ...MEANING_ACTIONS,
   ...LEARNING_ACTIONS,
   'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
   'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],

@@ -77,6 +77,20 @@ export class Oracle {
     }
   }
 
+  /** The embeddings endpoint is a party of its own. */
+  onEmbedding(texts: string): void {
+    this.world.log(`embeds ${JSON.stringify(texts.slice(0, 100))}`);
+    try {
+      this.look();
+      this.privacy.atServer('embeddings', () => {
+        this.privacy.checkRequest(texts);
+        this.privacy.disclose(texts);
+      });
+    } catch (error) {
+      this.broken ??= error;
+    }
+  }
+
   /** What could not be stored, or had not been yet, is lost with the app through no fault of the plugin. */
   async onClosed(): Promise<void> {
     this.look();

@@ -84,7 +84,11 @@ export class Session {
   }
 
   private readonly fail = (error: unknown): void => {
-    this.report({ state: 'failed', detail: messageOf(error), ...(error instanceof WrongFile && { wrongFile: error.path }) });
+    this.report({
+      state: 'failed',
+      detail: messageOf(error),
+      ...(error instanceof WrongFile && { wrongFile: error.path }),
+    });
     this.hasFailed = true;
     if (this.embedder instanceof OnDevice) this.embedder = undefined;
     if (this.embedder && !this.options.signal.aborted) this.retry.start();

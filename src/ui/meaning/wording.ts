@@ -12,9 +12,11 @@ export const describeDownload = (): string =>
 
 export function describeStatus(status: MeaningStatus): string {
   if (status.state === 'failed') {
- const { detail, wrongFile: path } = status;
- return meaningText.failed({ detail: path ? meaningText.wrongFile({ path, model: MODEL_NAME }) : describeError(detail) });
-}
+    const { detail, wrongFile: path } = status;
+    return meaningText.failed({
+      detail: path ? meaningText.wrongFile({ path, model: MODEL_NAME }) : describeError(detail),
+    });
+  }
   if (!('total' in status)) return status.state === 'starting' ? meaningText.starting() : '';
   const format = status.state === 'downloading' ? megabytes : formatCount;
   return meaningText[status.state]({ indexed: format(status.indexed), total: format(status.total) });

@@ -1,0 +1,44 @@
+/** Search by meaning, at an endpoint: it needs no model, and the oracle sees all that is indexed. */
+import { startFakeEmbeddings } from '../../../tests/support/fake-embeddings';
+import { need } from '../dice';
+import * as ui from '../pane';
+import { actions } from './action';
+import { inSettings } from './trust';
+
+function choose(settings: HTMLElement, choice: string): void {
+  const menu = need(
+    ui.all<HTMLSelectElement>('select', settings).find((each) => ui.labelOf(each) === 'Search by meaning'),
+  );
+  menu.value = choice;
+  menu.dispatchEvent(new Event('change'));
+}
+
+function enter(settings: HTMLElement, name: string, value: string): void {
+  const label = ui.all('label', settings).find((each) => ui.textOf(each) === name);
+  ui.fill(need(label?.querySelector('input')), value);
+}
+
+export const MEANING_ACTIONS = actions({
+  'search by meaning at an endpoint': [
+    1.5,
+    async (world, dice) => {
+      const server = (world.embeddings ??= await startFakeEmbeddings());
+      server.intercept = ({ input }) => world.oracle.onEmbedding(input.join('\n'));
+      await inSettings(world, (settings) => {
+        choose(settings, 'endpoint');
+        enter(settings, 'Embeddings address', server.url);
+        enter(settings, 'Embeddings model', dice.pick(['small', 'large']));
+        ui.click(ui.button('Send my notes and index them', settings));
+      });
+    },
+  ],
+  'turn off search by meaning': [
+    0.5,
+    (world) => {
+      need(world.embeddings);
+      return inSettings(world, (settings) => choose(settings, 'off'));
+    },
+  ],
+  'decline search by meaning': [1, () => ui.click(ui.button('No, thanks'))],
+  'resume search by meaning': [10, () => ui.click(ui.button('Resume'))],
+});
