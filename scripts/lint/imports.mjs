@@ -12,6 +12,8 @@ const root = resolve(import.meta.dirname, '../..');
 
 /** The preview replaces this one module, so all that needs Node must lie behind it. */
 const SYSTEM = 'src/plugin/node/system.ts';
+/** A library that Obsidian happens to supply. */
+const MOMENT = 'src/vault/obsidian/moment.ts';
 
 const statOf = (path) => statSync(path, { throwIfNoEntry: false });
 const fromRoot = (path) => relative(root, path).replaceAll(sep, '/');
@@ -60,7 +62,7 @@ const hosts = importRule((path) => ({ name, file }) => {
   if (needsNode && !isNodeSide(path) && !(file === SYSTEM && folderOf(path) === 'plugin'))
     return 'Only a node/ folder may import Node, or code that does. Go through System.';
   const needsObsidian = file ? isObsidianSide(file) : /^(obsidian$|@codemirror\/)/.test(name);
-  if (needsObsidian && !isObsidianSide(path))
+  if (needsObsidian && !isObsidianSide(path) && file !== MOMENT)
     return 'Only an obsidian/ folder, ui and plugin may import Obsidian, or code that does.';
 });
 

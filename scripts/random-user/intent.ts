@@ -24,3 +24,5 @@ export interface Aim {
 }
 
 export type Intents = [weight: number, intend: (aim: Aim) => Intent][];
+
+export const intents = (table: Intents): Intents => table;

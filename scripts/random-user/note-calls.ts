@@ -1,10 +1,10 @@
 /** The model's calls that query notes, move text between them, or work Obsidian. */
 import { posix } from 'node:path';
 import { need } from './dice';
-import type { Intents } from './intent';
+import { intents } from './intent';
 import { markersIn, noteAt } from './notes';
 
-export const NOTE_CALLS: Intents = [
+export const NOTE_CALLS = intents([
   [2, () => ({ tool: 'query', input: { base: 'order: [title, file.links, file.backlinks]' } })],
   [2, () => ({ tool: 'query', input: { tasks: true } })],
   [1, ({ dice }) => ({ tool: 'query', input: { count: dice.pick(['title', 'file.tags']) } })],
@@ -47,4 +47,4 @@ export const NOTE_CALLS: Intents = [
       return { tool: 'palette', input: { command: word, path }, changes: [path] };
     },
   ],
-];
+]);

@@ -38,6 +38,8 @@ export const anchorsIn = (text: string): Set<string> =>
     ...proseLinesOf(text).flatMap((line) => (blockIdOf(line) ? anchorKey(`^${blockIdOf(line)}`) : [])),
   ]);
 
+export const subpathParts = (subpath: string): string[] => subpath.split('#').filter(Boolean);
+
 /** Gives the line that each part of a subpath leads to, or -1. A heading is looked for under the one before it. */
 export function subpathFinder(text: string): (parts: readonly string[]) => number[] {
   const headings = headingsIn(text).map((heading) => ({ ...heading, key: anchorKey(heading.text) }));

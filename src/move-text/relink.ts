@@ -7,7 +7,7 @@ import { headingSubpath } from '../markdown/blocks';
 import { rewriteLinks } from '../markdown/link-rewrites';
 import { LinkSpelling } from '../markdown/link-spelling';
 import { linkKey } from '../markdown/link-syntax';
-import { subpathFinder } from '../markdown/sections';
+import { subpathFinder, subpathParts } from '../markdown/sections';
 import { asObsidianSpells, folderOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
@@ -83,7 +83,7 @@ export class Relinker {
   /** A subpath of the old note as one of the new. Null if what it leads to stays. */
   private movedSubpath(subpath: string): string | null {
     const { span, renamed } = this.move;
-    const parts = subpath.split('#').filter(Boolean);
+    const parts = subpathParts(subpath);
     const lines = this.linesAlong(parts);
     const goes = (at: number): boolean => !span || ((lines[at] ?? -1) >= span[0] && (lines[at] ?? -1) < span[1]);
     const spelled = (part: string): string => {

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
 import { locateAgain, maskIfSealed, needsConsent, notFound, refusedCall } from '../files/access';
 import { splitTarget } from '../markdown/link-syntax';
-import { subpathFinder } from '../markdown/sections';
+import { CITED_LINES } from '../markdown/reply-links';
+import { subpathFinder, subpathParts } from '../markdown/sections';
 import { asObsidianSpells, extensionOf } from '../paths';
 import type { Planted } from '../planted/planted';
 import { decodeText } from '../text/file-text';
@@ -28,9 +29,9 @@ export async function assertOpenable({ vault, planted }: OpenDeps, place: Place)
 }
 
 async function locationOf(vault: Vault, { path }: Place, subpath: string): Promise<Location> {
-  const [, first, last = first] = /^#L(\d+)(?:-L?(\d+))?$/.exec(subpath) ?? [];
+  const [, first, last = first] = new RegExp(`^${CITED_LINES.source}$`).exec(subpath) ?? [];
   if (first) return { path: asObsidianSpells(path), lines: [Number(first), Number(last)] };
-  const parts = extensionOf(path) === 'md' ? subpath.split('#').filter(Boolean) : [];
+  const parts = extensionOf(path) === 'md' ? subpathParts(subpath) : [];
   if (parts.length > 0 && subpathFinder(decodeText(await vault.read(path)))(parts).includes(-1))
     throw new Error('The note has no such heading or block.');
   return { path: asObsidianSpells(path), ...(subpath && { subpath }) };
