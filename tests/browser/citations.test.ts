@@ -1,7 +1,9 @@
-import { renameSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openPreview } from '../support/browser';
 import { deck } from '../support/documents';
 import { citeWeb, text, toolUse, webSearch } from '../support/fake-api';
+import { japanesePdf } from '../support/japanese-pdf';
 import { eventually, read, sharedPane } from './shared-pane';
 
 const filler = 'The roastery kept a careful record of every sack that came in. '.repeat(20);
@@ -22,6 +24,7 @@ const pane = sharedPane({
     'Home/Plan.md': 'A quokka for the garden.\n',
     'Plan.md': 'Every quokka counts.\n',
     'Supplier.md': 'They are in Hamburg.\n',
+    'Paper.pdf': japanesePdf('表紙', '焙煎は十二分です'),
     'Deck.pptx': deck('Welcome', 'Sales grew by 12%.', 'Smile'),
   },
 });
@@ -67,6 +70,11 @@ test('a citation follows its file and no other, also after a restart', async () 
   await reply().locator('.csl-missing').click();
   await notice(/no longer in this vault[^]*Order the valves\./);
   expect([await activePath(), await reply().getByRole('link').count()]).toEqual([undefined, 0]);
+
+  // As an undo or git would bring it back.
+  writeFileSync(join(pane.preview.vault, 'Todo.md'), TODO);
+  await link('Todo').click();
+  await shows('Todo.md', 'Order the valves.');
 });
 
 test('a note that the agent has moved or written is a true source', async () => {
@@ -129,6 +137,18 @@ test('an Office file shows its passage', async () => {
   await pane.page.keyboard.press('Escape');
 });
 
+test('a passage of a PDF is followed to another page, or said to have changed', async () => {
+  await turn('Go', [read('Paper.pdf')], '焙煎は十二分 [[Paper.pdf#page=2|time]]、表紙 [[Paper.pdf#page=1|cover]]');
+  const modified = pane.page.evaluate(() => new Promise<void>((resolve) => app.vault.on('modify', () => resolve())));
+  await pane.page.evaluate(() => {});
+  writeFileSync(join(pane.preview.vault, 'Paper.pdf'), japanesePdf('題名', '目次', '焙煎は十二分です'));
+  await modified;
+  await button('Save as note').click();
+  await eventually(() =>
+    expect(pane.disk('Inbox/Go.md')).toMatch(/#page=3\|time[^]*“表紙” — \[\[Paper.pdf]] \(since changed/),
+  );
+});
+
 test('a saved reply keeps its evidence, but for that of a note that has turned private', async () => {
   const [url, costs] = ['https://example.com/rain', pane.disk('Costs.md')];
   await turn(
@@ -184,4 +204,19 @@ test('the graph tells namesakes and cited nodes apart, lights a citation’s pat
   expect((await sources().boundingBox())!.height).toBeLessThan(40);
   await button('Unfold the graph').click();
   await sources().locator('canvas').waitFor();
+});
+
+test('an answer from search alone follows its passage too', async () => {
+  const { page } = await openPreview({ files: { 'Trip.md': '# A\n\nZeppelin: open\n\n# B\n\nShip: open\n' } });
+  await page.locator('.csl-pane textarea').fill('zeppelin');
+  await page.keyboard.press('Enter');
+  const result = page.locator('.csl-passage').getByRole('link');
+  await result.waitFor();
+  await page.evaluate(async () => {
+    const file = app.vault.getFileByPath('Trip.md');
+    await app.vault.process(file, (note: string) => `New\n\n${note}`);
+    await app.vault.rename(file, 'Journey.md');
+  });
+  await result.click();
+  expect(await page.locator('.is-flashing').textContent()).toBe('Zeppelin: open');
 });

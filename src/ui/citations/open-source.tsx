@@ -57,6 +57,6 @@ export async function openSource(services: Services, source: Source, claim: stri
   }
   if (standing.spans.length > 0 && file.extension === 'md')
     return open(file, highlighting(standing.text, standing.spans));
-  const subpath = source.subpath ?? source.anchors[0]?.subpath;
+  const { subpath } = standing;
   return open(file, subpath ? { subpath } : {});
 }

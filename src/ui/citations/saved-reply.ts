@@ -7,7 +7,6 @@ import { citationText } from '../../i18n/citations';
 import { CHAT_WIKI_LINK, linksIn, MARKDOWN_LINK, splitLink, WIKI_LINK } from '../../markdown/link-syntax';
 import { plainExcerpt } from '../../markdown/partial-links';
 import { headingsIn } from '../../markdown/sections';
-import { documentKind } from '../../media/media';
 import { sendable } from '../../privacy/sendable';
 import { CITATION_MARK, markCitations, withoutMarks } from '../markdown/citation-marks';
 import { claimBetween } from '../markdown/destination';
@@ -73,11 +72,9 @@ async function placeOf(services: Services, source: Source): Promise<{ target?: s
   if (standing.kind === 'gone') return { remark: citationText.sinceRemoved() };
   const { path, extension } = standing.file;
   const name = path.replace(/\.md$/, '');
-  const [span] = standing.kind === 'found' && extension === 'md' ? standing.spans : [];
-  const given = source.subpath ?? source.anchors[0]?.subpath ?? '';
-  if (standing.kind === 'changed')
-    return { target: documentKind(path) ? name + given : name, remark: citationText.sinceChanged() };
-  return { target: name + (span ? subpathNear(standing.text, span) : given) };
+  if (standing.kind === 'changed') return { target: name, remark: citationText.sinceChanged() };
+  const [span] = extension === 'md' ? standing.spans : [];
+  return { target: name + (span ? subpathNear(standing.text, span) : (standing.subpath ?? '')) };
 }
 
 class Footnotes {

@@ -1,8 +1,9 @@
 import type { TFile } from 'obsidian';
 import { findAnchor } from '../../citations/find';
-import type { Source } from '../../citations/anchor';
+import type { Anchor, Source } from '../../citations/anchor';
 import { presentPath } from '../../citations/present';
 import { documentKind } from '../../media/media';
+import { extensionOf } from '../../paths';
 import type { Span } from '../../text/span';
 import { editorOf } from '../../vault/obsidian/editors';
 import type { Services } from '../services';
@@ -11,8 +12,8 @@ import type { Services } from '../services';
 export type Standing =
   | { kind: 'gone' }
   | { kind: 'changed'; file: TFile }
-  /** `spans` are the anchors in `text`. There are none for a PDF or a canvas, whose passages have no lines. */
-  | { kind: 'found'; file: TFile; text: string; spans: Span[] };
+  /** `spans` are the anchors in `text`. A PDF or a canvas has none, but may have a `subpath`. */
+  | { kind: 'found'; file: TFile; text: string; spans: Span[]; subpath?: string };
 
 async function textOf({ app, vault, media }: Services, file: TFile): Promise<string> {
   const kind = documentKind(file.path);
@@ -22,12 +23,28 @@ async function textOf({ app, vault, media }: Services, file: TFile): Promise<str
   return (typed ?? (await app.vault.cachedRead(file))).replace(/\r\n/g, '\n');
 }
 
-export async function standingOf(services: Services, { reading, anchors }: Source): Promise<Standing> {
+/** Pages may have been added to a PDF that was saved since. */
+async function standingInPdf({ vault, media }: Services, file: TFile, anchor: Anchor): Promise<Standing> {
+  const packed = (text: string): string => text.replace(/\s/g, '');
+  const { pages } = await media.pdfText(await vault.read(file.path));
+  const holding = pages.flatMap(({ number, text }) =>
+    packed(text ?? '').includes(packed(anchor.text)) ? `#page=${number}` : [],
+  );
+  const subpath = holding.length === 1 ? holding[0] : holding.find((page) => page === anchor.subpath);
+  return subpath ? { kind: 'found', file, text: '', spans: [], subpath } : { kind: 'changed', file };
+}
+
+export async function standingOf(services: Services, { reading, anchors, subpath }: Source): Promise<Standing> {
   const path = await presentPath(services.vault, reading);
   const file = path === null ? null : services.app.vault.getFileByPath(path);
   if (!file) return { kind: 'gone' };
+  const [first] = anchors;
+  if (first && extensionOf(file.path) === 'pdf' && file.stat.mtime > first.at)
+    return standingInPdf(services, file, first);
   const sought = anchors.filter(({ lines }) => lines);
   const text = sought.length > 0 ? await textOf(services, file) : '';
   const spans = sought.map((anchor) => findAnchor(text, anchor));
-  return spans.every((span) => span !== undefined) ? { kind: 'found', file, text, spans } : { kind: 'changed', file };
+  return spans.every((span) => span !== undefined)
+    ? { kind: 'found', file, text, spans, subpath: subpath ?? first?.subpath }
+    : { kind: 'changed', file };
 }

@@ -7,7 +7,7 @@ import { useServices } from '../context';
 import { Quote } from './Quote';
 import { standingOf } from './standing';
 
-/** Long enough that the pointer can cross a link, or reach the card from it. */
+/** Long enough that the pointer can cross a link. */
 const DELAY_MS = 150;
 const CARD_LENGTH = 600;
 const MARGIN = 8;
@@ -33,17 +33,20 @@ export function useQuoteCard(): QuoteCard {
   const [shown, setShown] = useState<Shown>();
   const timer = useRef(0);
   const cancel = (): void => window.clearTimeout(timer.current);
-  const soon = (next?: Shown): void => {
+  const show = (next: Shown): void => {
     cancel();
     timer.current = window.setTimeout(() => setShown(next), DELAY_MS);
   };
   useEffect(() => cancel, []);
-  const card = shown && <Card {...shown} id={id} onStay={cancel} onLeave={() => soon()} />;
-  return { card: card && createPortal(card, shown.target.doc.body), id: shown && id, show: soon, hide: () => soon() };
+  const hide = (): void => {
+    cancel();
+    setShown(undefined);
+  };
+  const card = shown && <Card key={shown.source.reading.path} {...shown} id={id} onDismiss={hide} />;
+  return { card: card && createPortal(card, shown.target.doc.body), id: shown && id, show, hide };
 }
 
-function Card(props: Shown & { id: string; onStay: () => void; onLeave: () => void }): VNode {
-  const { id, target, source, claim, onStay, onLeave } = props;
+function Card({ id, target, source, claim, onDismiss }: Shown & { id: string; onDismiss: () => void }): VNode {
   const services = useServices();
   const element = useRef<HTMLDivElement>(null);
   const standing = useLoaded(() => standingOf(services, source).catch(() => undefined), [source]);
@@ -52,6 +55,8 @@ function Card(props: Shown & { id: string; onStay: () => void; onLeave: () => vo
   useLayoutEffect(() => {
     const card = element.current;
     if (!card) return;
+    // A passage of many short lines is cut off, but not before its sentence.
+    card.scrollTop = (card.querySelector('mark')?.offsetTop ?? 0) - card.clientHeight / 2;
     const { left, top, bottom } = target.getBoundingClientRect();
     const { innerWidth, innerHeight } = target.win;
     const fitsBelow = bottom + card.offsetHeight + 2 * MARGIN <= innerHeight;
@@ -59,18 +64,17 @@ function Card(props: Shown & { id: string; onStay: () => void; onLeave: () => vo
     card.style.top = `${Math.max(MARGIN, fitsBelow ? bottom + MARGIN : top - card.offsetHeight - MARGIN)}px`;
   });
   useEffect(() => {
-    const onKey = ({ key }: KeyboardEvent): void => void (key === 'Escape' && onLeave());
-    const onWheel = (event: Event): void => void (element.current?.contains(event.target as Node) || onLeave());
+    const onKey = ({ key }: KeyboardEvent): void => void (key === 'Escape' && onDismiss());
     target.doc.addEventListener('keydown', onKey, true);
-    target.doc.addEventListener('wheel', onWheel, { passive: true });
+    target.doc.addEventListener('wheel', onDismiss, { passive: true });
     return () => {
       target.doc.removeEventListener('keydown', onKey, true);
-      target.doc.removeEventListener('wheel', onWheel);
+      target.doc.removeEventListener('wheel', onDismiss);
     };
   }, [target]);
 
   return (
-    <div ref={element} id={id} class="csl-quote-card" role="tooltip" onMouseEnter={onStay} onMouseLeave={onLeave}>
+    <div ref={element} id={id} class="csl-quote-card" role="tooltip">
       <Quote source={source} claim={claim} length={CARD_LENGTH} standing={standing} />
     </div>
   );

@@ -8,7 +8,7 @@ import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
 
 /** With `text`, the lines are those at which that text stood, and it is looked for in the note as it is now. */
-type Destination = Location & { text?: string };
+export type Destination = Location & { text?: string };
 
 /** Opens a file at a heading, block or page, or with lines highlighted. Never creates one. */
 export async function openLocation(app: App, location: Destination, event?: UserEvent): Promise<void> {

@@ -34,7 +34,7 @@ function Text({ text, from = '' }: { text: string; from?: string }): JSX.Element
 
 function Subject({ at, task: source }: Row): JSX.Element | null {
   if (!at) return null;
-  const link = <FileLink at={at}>{titleOf(at.path)}</FileLink>;
+  const link = <FileLink at={{ ...at, text: source }}>{titleOf(at.path)}</FileLink>;
   if (source === undefined) return <td title={at.path}>{link}</td>;
   const task = parseTask({ source, line: at.lines?.[0] ?? 1 });
   return (
