@@ -1,9 +1,10 @@
 /** What the user does with a figure that is not in its source, and with learnings. */
 import { localDate } from '../../../src/vault/note-filter';
 import { need } from '../dice';
-import { COMMON_WORD } from '../notes';
+import { COMMON_WORD, notesIn } from '../notes';
 import * as ui from '../pane';
 import { actions } from './action';
+import { record } from './vault';
 
 const VIEW = 'consilience-learnings';
 const FOLDER = 'Consilience/Learnings';
@@ -20,17 +21,17 @@ export const LEARNING_ACTIONS = actions({
       await world.click(mark);
     },
   ],
-  'write or correct a learning': [
-    3,
-    async (world, dice) => {
+  'write a learning': [
+    2,
+    async (world) => {
       need(world.full.length === 0);
-      const { vault } = world.app;
-      const text = `The ${COMMON_WORD} is ${dice.pick(['early', 'late', 'poor'])}.\n`;
-      world.log(`writes the learning: ${text.trim()}`);
-      world.oracle.values.add(text);
-      const file = vault.getFileByPath(`${FOLDER}/Season.md`);
-      if (!vault.getFolderByPath(FOLDER)) await vault.adapter.mkdir(FOLDER);
-      await (file ? vault.modify(file, text) : vault.adapter.write(`${FOLDER}/Season.md`, text));
+      const { adapter } = world.app.vault;
+      const path = `${FOLDER}/Fact ${world.markers.next('note')}.md`;
+      const text = `The ${COMMON_WORD} ${world.markers.next('text')}\n`;
+      world.log(path);
+      record(world, path, { from: 0, insert: text });
+      await adapter.mkdir(FOLDER);
+      await adapter.write(path, text);
     },
   ],
   'show learnings': [
@@ -44,7 +45,10 @@ export const LEARNING_ACTIONS = actions({
     20,
     async (world, dice) => {
       const control = dice.pick(ui.all('.csl-learning .csl-buttons > button', view()));
-      world.log(`in the learnings: ${ui.labelOf(control)}`);
+      const note = need(notesIn(ui.all('.csl-learning-title', control.closest('section'))[0]?.textContent ?? '')[0]);
+      world.log(`${note}: ${ui.labelOf(control)}`);
+      world.oracle.approvals.expect(note);
+      world.oracle.labels.excuse(note);
       world.oracle.values.add(`confirmed: ${localDate(Date.now())}`);
       await world.click(control);
     },

@@ -39,7 +39,7 @@ function privateMark(text: string): Splice {
   return propertiesIn(text) ? { from: 4, insert: 'private: true\n' } : { from: 0, insert: '---\nprivate: true\n---\n' };
 }
 
-function record(world: World, path: string, change: Splice): void {
+export function record(world: World, path: string, change: Splice): void {
   world.log(`${path}: ${JSON.stringify(change)}`);
   world.oracle.approvals.expect(path);
   world.oracle.onWritten(change.insert);
