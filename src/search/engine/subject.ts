@@ -16,7 +16,7 @@ export interface SubjectFeatures {
   linked: number;
   /** How well it matches the key words of the notes likeliest to be on the subject: pseudo-relevance feedback. */
   feedback: number;
-  /** How surely it shares a small folder with those notes. */
+  /** How surely it shares a small folder with those notes. The vault's root is none: notes lie there unsorted. */
   sibling: number;
 }
 
@@ -96,7 +96,7 @@ export async function subjectFeatures(
     const [relevance, inName] = [Math.min(1, matches.relevance(path) / runnerUp), shareInName(path, matches)];
     return { path, relevance, inName, strength: (relevance + inName) / 2 };
   });
-  const leaders = notes.toSorted((a, b) => b.strength - a.strength).slice(0, LEADERS);
+  const leaders = notes.toSorted((a, b) => b.strength - a.strength);
   const feedback = await feedbackFrom(
     leaders.map(({ path }) => path),
     matches,
@@ -104,7 +104,8 @@ export async function subjectFeatures(
   return new Map(
     notes.map(({ path, relevance, inName }) => {
       const folder = folderOf(path);
-      const siblings = leaders.filter((leader) => leader.path !== path && folderOf(leader.path) === folder);
+      const others = leaders.filter((leader) => leader.path !== path).slice(0, LEADERS);
+      const siblings = others.filter((leader) => folder !== '' && folderOf(leader.path) === folder);
       const sibling =
         siblings.reduce((sum, { strength }) => sum + strength ** 2, 0) * corpus.rarity(corpus.graph.countIn(folder));
       return [
