@@ -31,7 +31,7 @@ function yearsBetween(text: string): Quantity[] {
 }
 
 function read(sources: readonly string[]): Given {
-  const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|\[\[|\]\]|\\(?=\W)/g, '');
+  const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|[[\]]{2}|\\(?=\W)/g, '');
   const { dates, rest } = takeDates(text);
   const certain = dates.flatMap(({ readings }) => readings);
   const written = quantitiesIn(rest).flatMap(({ readings }) => readings);

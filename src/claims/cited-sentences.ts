@@ -1,5 +1,4 @@
-import { splitLink } from '../markdown/link-syntax';
-import { tryOr } from '../platform/errors';
+import { allLinksIn } from '../markdown/link-syntax';
 import { LINK, sentencesOf } from './sentences';
 
 export interface CitedSentence {
@@ -15,14 +14,15 @@ export interface CitedSentence {
 
 /** A plain link only mentions a note, as in "I added 3 tasks to [[Plan]]". */
 const CITES_PASSAGE = /#(?:L\d|page=\d|\^)/;
-const LINE_START = /^[\s>]*(?:#{1,6} |(?:[-*+]|\d+[.)]) (?:\[.\] )?|\[![\w-]+\][-+]? ?)?/;
+const LINE_START = /^[\s>]*(?:#{1,6} |(?:[-*+]|\d+[.)]) )?/;
 const FENCE = /^[\s>]*(?:[-*+] |\d+[.)] )?(`{3,}|~{3,})(?!.*`)/;
+const WEB_ADDRESS = /https?:\/\/[^\s#]+/i;
 const MAX_SENTENCE_LENGTH = 2000;
 
+/** A link to the web has its address for a target. */
 function targetOf(link: string): string {
-  if (/^!?\[\[/.test(link)) return splitLink(link.replace(/^!?\[\[|\]\]$/g, '')).target;
-  const address = /\]\(<?(.*?)>?\)$/.exec(link)?.[1] ?? link;
-  return tryOr(address, () => decodeURIComponent(address));
+  const [{ target, subpath } = { target: WEB_ADDRESS.exec(link)?.[0] ?? '', subpath: undefined }] = allLinksIn(link);
+  return target + (subpath?.text ?? '');
 }
 
 const claimOf = (written: string): string =>

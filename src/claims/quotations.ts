@@ -1,3 +1,4 @@
+import { MARKDOWN_LINK, parseWikiLink, WIKI_LINK } from '../markdown/link-syntax';
 import type { Span } from '../text/span';
 import { withoutAccents } from '../text/words';
 
@@ -16,7 +17,10 @@ const lettersOf = (text: string): string =>
 
 /** As a reader sees it: links by their labels, and no tags or footnote marks. */
 const rendered = (text: string): string =>
-  text.replace(/\[\[[^[\]|\n]*\||(?<=\])\([^()\n]*(?:\([^()\n]*\))?\)|<\/?[a-z][^<>\n]*>|\[\^?\d+\]/gi, '');
+  text
+    .replace(new RegExp(WIKI_LINK, 'g'), (link) => parseWikiLink(link)?.alias ?? link)
+    .replace(new RegExp(MARKDOWN_LINK, 'g'), (link) => link.slice(0, link.lastIndexOf(']')))
+    .replace(/<\/?[a-z][^<>\n]*>|\[\^?\d+\]/gi, '');
 
 const japaneseIn = (text: string): number => text.match(JAPANESE)?.length ?? 0;
 

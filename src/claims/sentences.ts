@@ -1,9 +1,9 @@
+import { MARKDOWN_LINK, WIKI_LINK } from '../markdown/link-syntax';
 import type { Span } from '../text/span';
 import { QUOTATION } from './quotations';
 
 /** A wikilink, a Markdown link, or a bare address. */
-export const LINK =
-  /!?\[\[[^[\]\n]{1,400}\]\]|!?\[[^[\]\n]{0,400}\]\((?:<[^<>\n]*>|[^()\n]*(?:\([^()\n]*\))?)\)|https?:\/\/[!-~]*[\w/]/g;
+export const LINK = new RegExp(String.raw`!?${WIKI_LINK}|!?${MARKDOWN_LINK}|https?://[!-~]*[\w/]`, 'g');
 
 const ABBREVIATION = /\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|vs|Inc|Ltd|approx|e\.g|i\.e|Rs|Fig|Vol)\./g;
 const LINKED = '\uFFFC';

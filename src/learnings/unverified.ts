@@ -11,7 +11,7 @@ export async function markUnverified(text: string, hosts: readonly string[]): Pr
   } catch {
     // A page could ask for broken properties in order to go unmarked. `parseLearning` finds the line all the same.
     const line = `unverified: ${JSON.stringify(hosts)}`;
-    if (!frontMatterOf(text)) return `---\n${line}\n---\n${text}`;
+    if (!frontMatterOf(text)) return changeProperties('', { set: { unverified: hosts } }) + text;
     return unverified.length > 0 ? text : text.replace(/\r?\n/, (end) => end + line + end);
   }
 }

@@ -96,6 +96,9 @@ describe('the cited sentences of a reply', () => {
     ['12. It is 6 [a](A.pdf#page=2)\r\n13. No', ['It is 6 [a](A.pdf#page=2)']],
     ['| 1 | Rent | 6 | [[A#L1\\|a]] |', [' Rent | 6 | [[A#L1\\|a]]']],
     ['> It is 6.\n> — [[A#L1]]', ['It is 6.\n> — [[A#L1]]']],
+    ['It is 6 [[Q1 [2024].md#L1]]. No.', ['It is 6 [[Q1 [2024].md#L1]].']],
+    ['- [x] It is 6 [a](<My note.md#L1>)', ['[x] It is 6 [a](<My note.md#L1>)']],
+    ['It is 6 [a](https://a.example/b#L1).', []],
     ['I added 3 tasks to [[Plan]].', []],
     ['```\n6 [[A#L1]]\n```\nWrite `[[A#L1]]` 2 times.', []],
   ])('%j', (reply, expected) => expect(citedSentences(reply).map(({ written }) => written)).toEqual(expected));

@@ -131,13 +131,14 @@ test('whatever writes into the learnings folder after a fetch leaves a mark, whi
     toolUse('write', { path: `${FOLDER}/New.md`, content: 'Written.' }),
     toolUse('edit', { path: `${FOLDER}/New.md`, edits: [{ old_text: 'Written', new_text: 'Edited' }] }),
     toolUse('write', { path: `${FOLDER}/Broken.md`, content: '---\na: [\n---\nBroken.' }),
+    toolUse('write', { path: `${FOLDER}/Unclosed.md`, content: '---\na: b\nUnclosed.' }),
     toolUse('move', { from: 'draft.md', to: `${FOLDER}/Moved.md` }),
     toolUse('set_properties', { paths: [`${FOLDER}/Old.md`], remove: ['unverified'] }),
   ]);
   agent.api.reply(toolUse('shell', { command: `echo Echoed > ${FOLDER}/Echoed.md` }));
   const turn = await agent.run(`Read ${url}`, ...Array.from({ length: 9 }, () => once));
-  expect(names()).toHaveLength(5);
-  for (const name of ['New', 'Broken', 'Moved', 'Old', 'Echoed'])
+  expect(names()).toHaveLength(6);
+  for (const name of ['New', 'Broken', 'Unclosed', 'Moved', 'Old', 'Echoed'])
     expect([name, (await reviewed(name)).note.unverified.length]).toEqual([name, 1]);
   expect((await reviewed('New')).note.body).toBe('Edited.');
 
