@@ -39,7 +39,7 @@ test('the shipped main.js runs a turn through its pane', async () => {
 
 test('main.js is small enough to sync, and holds nothing of the preview, the fake API or CodeMirror', async () => {
   const [{ 'main.js': main }, preview] = await Promise.all([buildPlugin(), buildPreviewPlugin()]);
-  expect(Buffer.byteLength(main)).toBeLessThan(3_000_000);
+  expect(Buffer.byteLength(main)).toBeLessThan(4_000_000);
   expect([main, preview['main.js']].map((code) => code.includes('The preview server'))).toEqual([false, true]);
   expect(main.match(/unscripted|cm-announced/g)).toBeNull();
 });

@@ -109,7 +109,14 @@ const MATRIX: Row[] = [
   ['act on the screen', 'ask ask deny allow', [{ kind: 'screen', acts: true }]],
 ];
 
+/** Such a call is asked about with its edits, unless another program makes them. */
+const changesFiles = (effects) =>
+  effects.some(({ kind }) => ['write', 'move', 'delete'].includes(kind)) &&
+  effects.every(({ kind }) => kind !== 'command');
+
 async function openGate() {
+  const after = new TextEncoder().encode('New');
+  let made = 0;
   const { api, services } = await openAgent();
   const ran: object[] = [];
   const probe = {
@@ -119,6 +126,7 @@ async function openGate() {
     prepare: async ({ effects }) => ({
       summary: '',
       effects,
+      edits: changesFiles(effects) ? [{ kind: 'write', path: `${made++}.md`, before: null, after }] : [],
       run: async () => (ran.push(effects), textOutput('Ran.')),
     }),
   };
