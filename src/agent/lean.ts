@@ -60,6 +60,12 @@ function leanTool(tool: Tool, capabilities: ModelCapabilities): Tool[] {
 
 const isLean = (capabilities: ModelCapabilities): boolean => isSmall(capabilities) || !capabilities.tools;
 
+/** Long ones would leave no room for any message. */
+const shortened = (instructions: TurnTools['instructions'], room: number): TurnTools['instructions'] =>
+  instructions && instructions.text.length > room
+    ? { ...instructions, text: `${instructions.text.slice(0, room).toWellFormed()}\n[The file has more.]` }
+    : instructions;
+
 /** Without tools of the model's, `read` stays for the notes that the user attaches. */
 export function fittedTo(capabilities: ModelCapabilities, loaded: TurnTools): TurnTools {
   if (!isLean(capabilities)) return loaded;
@@ -68,7 +74,7 @@ export function fittedTo(capabilities: ModelCapabilities, loaded: TurnTools): Tu
   return {
     ...loaded,
     maxCharacters: roomFor(capabilities),
-    system: [rules, ...instructionsSection(loaded.instructions)].join('\n\n'),
+    system: [rules, ...instructionsSection(shortened(loaded.instructions, roomFor(capabilities)))].join('\n\n'),
     tools: tools.flatMap((tool) => leanTool(tool, capabilities)),
   };
 }

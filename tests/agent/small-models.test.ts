@@ -57,6 +57,13 @@ test('a long note comes in parts that fit, and the chat is summarised before the
   expect(noticesIn(turn)).toContainEqual(expect.objectContaining({ kind: 'compacted' }));
 });
 
+test('long instructions leave room for the message', async () => {
+  const agent = await open('ollama', { contextLimit: 4096 }, 'chat', { 'AGENTS.md': 'Count in sacks.\n'.repeat(2000) });
+  agent.api.reply('Yes.');
+  expect(textIn(await agent.run('Hello'))).toBe('Yes.');
+  expect(agent.api.lastRequest.system).toMatch(/Count in sacks.*\[The file has more\.\]$/s);
+});
+
 test('at any other address, a refusal teaches the size of the context, and that tools are not taken', async () => {
   const agent = await open('other', { contextLimit: 4096 });
   agent.api.reply('Fits.');
