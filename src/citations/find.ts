@@ -72,6 +72,9 @@ export function findAnchor(text: string, anchor: Pick<Anchor, 'text' | 'lines' |
   const lines = linesOf(text);
   const candidates = candidatesIn(lines, given, around);
   const hashes = lines.map(({ hash }) => hash);
+  // An empty bullet or a rule looks like any other, so it is known only in a note that has not changed.
+  const isUnchanged = [...around.before, ...around.own, ...around.after].join() === hashes.join();
+  if (!around.partial && !isUnchanged && !/[\p{L}\p{N}]/u.test(anchor.text)) return undefined;
   const distinctive = bytesOf(given.join('')).length >= DISTINCTIVE_LENGTH;
   const chosen = new Versions(around, hashes, distinctive).choose(candidates);
   if (chosen || !around.partial) return chosen?.span;

@@ -38,6 +38,7 @@ test.each([
   ['a deleted section that has a twin', TWINS, 2, '# B\nStatus: open'],
   ['two lines that have swapped their words', '# A\nOpen\n# B\nDone soon', 2, '# A\nDone\n# B\nOpen'],
   ['a rewritten line whose words are in a new section', `# A\n${LONG}\nEnd`, 2, `# A\nDone\nEnd\n# B\n${LONG}`],
+  ['an empty bullet in a note that has changed', '# A\n-\n# B\n-', 2, '# A\n-\n-'],
   ['a figure that has grown', 'A\nIt costs 100\nB', 2, 'A\nIt costs 100,000\nB'],
   ['words that another line holds', 'Approved\nNot Approved', 1, 'Not Approved'],
 ])('%s is not', (_, before, line, now) => expect(lit(whole(before), line, now)).toBeUndefined());

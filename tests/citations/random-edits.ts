@@ -68,6 +68,8 @@ export interface Trial {
 export function trial(notes: readonly string[], dice: Dice): Trial {
   const note = dice.pick(notes);
   const passage = somePassage(note, dice);
+  // Nobody cites an empty bullet or a rule.
+  if (!/[\p{L}\p{N}]/u.test(passage.text)) return trial(notes, dice);
   const anchor = anchorIn({ path: 'a.md', at: 0, passages: [passage], fingerprint: fingerprintOf(note) }, passage);
   const lines: Line[] = note.split(/\r?\n/).map((text, index) => ({ text, id: index + 1 }));
   const own = lines.slice(passage.lines[0] - 1, passage.lines[1]).filter(({ text }) => text.trim());

@@ -173,6 +173,7 @@ export function installDomHelpers(win: Realm, globals: typeof globalThis = win):
   for (const target of new Set([win, globals])) {
     extend(target, {
       ...creators(win),
+      createFragment: () => win.document.createDocumentFragment(),
       sleep: (ms: number) => new Promise((resolve) => win.setTimeout(resolve, ms)),
     });
   }

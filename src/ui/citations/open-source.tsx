@@ -16,7 +16,7 @@ const DIALOG_LENGTH = 20_000;
 const NOTICE = { length: 400, ms: 15_000 };
 
 function showAsItWas(problem: string, { anchors }: Source, claim: string): void {
-  const message = activeDocument.createDocumentFragment();
+  const message = createFragment();
   message.createDiv({ text: problem });
   if (anchors.length > 0) {
     message.createDiv({ text: citationText.asItWas() });

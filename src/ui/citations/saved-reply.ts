@@ -6,6 +6,7 @@ import { subpathNear } from '../../citations/place';
 import { citationText } from '../../i18n/citations';
 import { CHAT_WIKI_LINK, linksIn, MARKDOWN_LINK, splitLink, WIKI_LINK } from '../../markdown/link-syntax';
 import { plainExcerpt } from '../../markdown/partial-links';
+import { CITED_LINES } from '../../markdown/reply-links';
 import { headingsIn } from '../../markdown/sections';
 import { sendable } from '../../privacy/sendable';
 import { CITATION_MARK, markCitations, withoutMarks } from '../markdown/citation-marks';
@@ -36,6 +37,9 @@ const QUOTE_LENGTH = 1000;
 const CODE_OR_LINK = new RegExp(String.raw`(\x60+).*?\1|!?${CHAT_WIKI_LINK}|!?${MARKDOWN_LINK}|https?://\S+`, 'g');
 const ANY_LINK = new RegExp(`${WIKI_LINK}|${MARKDOWN_LINK}`, 'g');
 
+/** A wikilink is left whole. */
+const labelIn = (link: string): string => (link.endsWith(')') ? link.slice(1, link.indexOf('](')) : link);
+
 /** Its links, and the bare file names that cite lines. Code, embeds and web addresses are left as they are. */
 function referencesIn(line: string, files: FileNames): Written[] {
   const links = [...line.matchAll(CODE_OR_LINK)].flatMap(({ 0: whole, 2: wiki, index: start }): Written | [] => {
@@ -44,7 +48,7 @@ function referencesIn(line: string, files: FileNames): Written[] {
     if (wiki)
       return { start, end, reference: resolveTarget(splitLink(wiki).target, files), label: splitLink(wiki).alias };
     const [link] = linksIn(whole);
-    const label = whole.slice(1, whole.indexOf(']('));
+    const label = labelIn(whole);
     return link ? { start, end, reference: resolveTarget(link.target + link.subpath.text, files), label } : [];
   });
   const prose = line.replace(CODE_OR_LINK, (whole) => ' '.repeat(whole.length));
@@ -155,9 +159,11 @@ export async function savedReply(services: Services, parts: ReplyPart[]): Promis
   for (const { path } of services.app.vault.getFiles()) files.add(path);
   const sections: string[] = [];
   for (const part of parts) sections.push(await savedPart(services, part, files, notes));
-  const heading = headingsIn(whole)[0]?.text.replace(/\[\[[^[\]]*#L\d[^[\]]*\]\]|\]\([^)]*\)|`/g, '') ?? '';
+  const heading = (headingsIn(whole)[0]?.text ?? '').replace(ANY_LINK, (link) =>
+    CITED_LINES.test(link) ? '' : labelIn(link),
+  );
   return {
-    title: plainExcerpt(heading) || undefined,
+    title: plainExcerpt(heading.replaceAll('`', '')) || undefined,
     text: await inertNote([...sections, notes.definitions.join('\n')].filter(Boolean)),
   };
 }
