@@ -58,8 +58,10 @@ async function jsonOf(response: Response): Promise<Record<string, unknown> | und
 
 async function* eventsOf<Event>(response: Response): AsyncGenerator<Event> {
   const { ok, status, headers } = response;
-  if (ok && headers.get('content-type')?.includes('event-stream'))
-    return yield* Stream.fromSSEResponse<Event>(response, new AbortController());
+  if (ok && headers.get('content-type')?.includes('event-stream')) {
+    yield* Stream.fromSSEResponse<Event>(response, new AbortController());
+    return;
+  }
   const json = await jsonOf(response);
   if (!ok || json?.error) throw reportedFailure(json?.error ?? json, ok ? undefined : status, headers);
   if (!json) throw notTheApi();

@@ -69,7 +69,7 @@ export function titles(setting: Setting, services: Services): void {
   setting.addToggle((toggle) => {
     toggle.onChange((titles) => titles !== makesTitles(shown.get()) && shown.update({ titles }));
     toggle.toggleEl.setAttr('aria-label', connectionText.titles());
-    shown.draw(setting, (connection) => toggle.setValue(makesTitles(connection)));
+    shown.draw(setting, (connection) => void toggle.setValue(makesTitles(connection)));
   });
 }
 
