@@ -1,16 +1,15 @@
 /** A hash of each line tells where a passage stood among the others, and keeps no text that the model was not given. */
+import { shortHash } from '../text/short-hash';
 import type { Reading, Surroundings } from './anchor';
 
 const HASH_LENGTH = 5;
 const BLANK = '.';
 const ENTRY = new RegExp(`\\${BLANK}|\\w{${HASH_LENGTH}}`, 'g');
 
-/** FNV-1a, blind to indentation, line endings and Unicode form. Empty for a blank line. */
+/** Blind to indentation, line endings and Unicode form. Empty for a blank line. */
 export function lineHash(line: string): string {
   const text = line.trim().normalize();
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return text && (hash >>> 0).toString(36).padStart(HASH_LENGTH, '0').slice(-HASH_LENGTH);
+  return text && shortHash(text).toString(36).padStart(HASH_LENGTH, '0').slice(-HASH_LENGTH);
 }
 
 export const fingerprintOf = (text: string): string =>

@@ -1,5 +1,6 @@
 import { headingOf } from '../markdown/blocks';
 import { splitNote } from '../markdown/front-matter';
+import { shortHash } from '../text/short-hash';
 import { wordsOf } from '../text/words';
 
 /** A learning as it stands in its note, which the user may have edited or written. */
@@ -47,12 +48,7 @@ export async function parseLearning(text: string): Promise<LearningNote> {
 }
 
 /** Stored in notes, so it can never change. */
-export function fingerprint(text: string): string {
-  let hash = 0x811c9dc5;
-  for (const character of text.replaceAll('\r', '').trim())
-    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
-  return `v1-${(hash >>> 0).toString(16)}`;
-}
+export const fingerprint = (text: string): string => `v1-${shortHash(text.replaceAll('\r', '').trim()).toString(16)}`;
 
 /** Differs whenever the model would have to be told of it again. */
 export const versionOfLearning = ({ body, unverified }: LearningNote): string =>

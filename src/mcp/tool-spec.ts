@@ -1,5 +1,6 @@
 /** Converts MCP tools to specs that the API accepts, since one invalid tool would fail every request. */
 import { isRecord } from '../platform/is-record';
+import { shortHash } from '../text/short-hash';
 import type { McpToolName } from '../tools/tool';
 import type { McpToolInfo } from './servers';
 
@@ -24,13 +25,7 @@ const HOLDS_SCHEMA = [
 ];
 const HOLDS_MAP = ['properties', 'patternProperties', '$defs', 'definitions'];
 
-function hashOf(text: string): string {
-  const hash = Array.from(text).reduce(
-    (sum, character) => Math.imul(sum ^ (character.codePointAt(0) ?? 0), 16777619),
-    2166136261,
-  );
-  return (hash >>> 0).toString(36);
-}
+const hashOf = (text: string): string => shortHash(text).toString(36);
 
 /** A name that was changed or is ambiguous gets a hash suffix, which keeps it unique without looking at other tools. */
 export function apiName(server: string, tool: string): McpToolName {

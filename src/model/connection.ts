@@ -1,3 +1,4 @@
+import { shortHash } from '../text/short-hash';
 import type { Effort, Endpoint, ModelInfo } from './model';
 import {
   type Api,
@@ -81,12 +82,12 @@ export function localServerOf(target: Omit<Target, 'effort'>): LocalProviderId |
   return LOCAL_PROVIDER_IDS.find((id) => partOf(PROVIDERS[id].address, 'port') === port);
 }
 
-/** Two targets with the same destination show a chat to the same party. */
+/** Two targets with the same destination show a chat to the same party. A hash, as chats are synced and addresses are not. */
 export function destinationOf(target: Target): string {
   const { connection, model } = target;
   // A router hands each vendor's models to that vendor.
   const vendor = model.includes('/') ? model.split('/')[0] : '';
-  return [originOf(connection), locationOf(target) === 'device' ? 'device' : vendor].join(' ').trim();
+  return shortHash(`${originOf(connection)} ${locationOf(target) === 'device' ? 'device' : vendor}`).toString(36);
 }
 
 const MODELS_KEPT = 8;

@@ -199,7 +199,7 @@ test('a match on single characters of longer words is not passed off as a findin
     toolUse('search', { query: '工事' }),
   );
   await agent.run('Search');
-  expect(agent.api.lastToolResults().map(({ text }) => text.includes('may be unrelated'))).toEqual([
+  expect(agent.api.lastToolResults().map(({ text }) => text.startsWith('Nothing matches'))).toEqual([
     true,
     false,
     false,
