@@ -10,6 +10,8 @@ export const NEAR_COUNT = 20;
 const MIN_SIMILARITY = { absolute: 0.1, relative: 0.6 };
 /** The weight of words where they are fully trusted. Meaning gets the rest. */
 const MAX_WORD_WEIGHT = 0.8;
+/** High enough that a note which both put sixth passes one that only words put fourth. */
+const RANK_OFFSET = 8;
 
 export interface Fused {
   /** Of the notes that are shown for their words. */
@@ -41,7 +43,7 @@ export function withMeaning(
     // Where meaning leads, a few stray words are not why a note is there, nor the passage to show.
     reasons: weight < 0.5 ? new Map([...reasons].filter(([path]) => !byMeaning.includes(path))) : reasons,
     near,
-    order: [...new Set([...titled, ...fuse([byWords, byMeaning], [weight, 1 - weight])])],
+    order: [...new Set([...titled, ...fuse([byWords, byMeaning], { weights: [weight, 1 - weight], offset: RANK_OFFSET })])],
   };
 }
 

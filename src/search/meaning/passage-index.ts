@@ -3,13 +3,15 @@ import type { CachePart } from '../cache';
 import type { Pages } from '../engine/text-index';
 import type { IndexProgress, NearPassage } from '../search';
 import type { Patch } from './meaning';
-import { passagesOf } from './passages';
+import { passagesOf, sizeOf } from './passages';
 import type { Vectors } from './vectors';
 
 /** Raise it whenever notes are cut into other passages. */
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 /** A note scores mostly for its closest passage, and by this share for its first, which says what it is about. */
 const OPENING_SHARE = 0.3;
+/** A title with little below it is close to any short query. Its cosine loses up to this much, until it has these bytes. */
+const STUB = { penalty: 0.04, bytes: 200 };
 /** The usual similarity is the mean over the vault, to which this many unrelated notes are added for a small one. */
 const ASSUMED_NOTES = 20;
 
@@ -28,6 +30,8 @@ interface Note extends StampedFile {
   keys: number[];
   /** Each passage's first and last block, in one flat list. */
   blocks: number[];
+  /** The size of its passages. */
+  bytes: number;
 }
 
 /** The notes whose passages are next to get vectors. */
@@ -42,6 +46,8 @@ export interface KeyedText {
   path: string;
   text: string;
 }
+
+const penaltyOf = ({ bytes }: Note): number => STUB.penalty * Math.max(0, 1 - bytes / STUB.bytes);
 
 /** Two independent 32-bit hashes, of which a number holds 53 bits. */
 function keyOf(text: string): number {
@@ -93,7 +99,7 @@ export class PassageIndex {
     for (const { content, ...file } of files) {
       const passages = this.keyed({ path: file.path, content });
       const [keys, blocks] = [passages.map(({ key }) => key), passages.flatMap((passage) => passage.blocks)];
-      this.notes.set(file.path, { ...file, keys, blocks });
+      this.notes.set(file.path, { ...file, keys, blocks, bytes: sizeOf(passages.map(({ text }) => text).join('')) });
     }
   }
 
@@ -150,9 +156,11 @@ export class PassageIndex {
       const best = Math.max(...cosines);
       const [opening = -1] = cosines;
       if (opening > -1 && note.path !== to)
-        scored.push({ note, score: best + OPENING_SHARE * (opening - best), passage: cosines.indexOf(best) });
+        scored.push({ note, score: best + OPENING_SHARE * (opening - best) - penaltyOf(note), passage: cosines.indexOf(best) });
     }
-    const sum = scored.reduce((total, { score }) => total + score, ASSUMED_NOTES * unrelated);
+    // The assumed notes are as short as the real ones.
+    const penalty = scored.reduce((total, { note }) => total + penaltyOf(note) / scored.length, 0);
+    const sum = scored.reduce((total, { score }) => total + score, ASSUMED_NOTES * (unrelated - penalty));
     const usual = sum / (scored.length + ASSUMED_NOTES);
     const allowed = among && new Set(among);
     return scored

@@ -21,7 +21,7 @@ const MIN_PROPERTY_BYTES = 40;
 const MAX_PASSAGES = 4000;
 
 const encoder = new TextEncoder();
-const sizeOf = (text: string): number => encoder.encode(text).length;
+export const sizeOf = (text: string): number => encoder.encode(text).length;
 
 const WIKI = new RegExp(`(!?)(${WIKI_LINK})`, 'g');
 const INLINE = new RegExp(`!?${MARKDOWN_LINK}`, 'g');
