@@ -36,8 +36,8 @@ const resultOf = (name: string, answered: Answered[]): Result => ({
   note: `${answered.length} questions`,
 });
 
-const ofKind = (kind: string): string => `meaning-recall-personal-${kind}`;
-const ofSet = (set: string): string => `meaning-recall-wikipedia-${set}`;
+const ofKind = (kind: string): string => `meaning-personal-${kind}`;
+const ofSet = (set: string): string => `meaning-wikipedia-${set}`;
 
 export const RECALL_NAMES = [...KINDS.map(ofKind), ...SETS.map(ofSet)];
 

@@ -30,6 +30,8 @@ export const MEANING_ACTIONS = actions({
         enter(settings, 'Embeddings model', dice.pick(['small', 'large']));
         ui.click(ui.button('Send my notes and index them', settings));
       });
+      // Indexing waits for a pause in typing.
+      await world.settle(dice.pick([0, 2500, 2500]));
     },
   ],
   'turn off search by meaning': [

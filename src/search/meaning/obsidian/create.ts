@@ -1,4 +1,5 @@
 import type { Plugin } from 'obsidian';
+import { Debouncer } from '../../scheduling';
 import { MeaningService, type MeaningOptions } from '../service';
 
 const MAX_THREADS = 4;
@@ -6,8 +7,12 @@ const MAX_THREADS = 4;
 const TYPING_MS = 1500;
 
 export function createMeaning(plugin: Plugin, options: Pick<MeaningOptions, 'settings' | 'system'>): MeaningService {
-  let typedAt = -Infinity;
-  const typed = (): void => void (typedAt = Date.now());
+  let isTyping = false;
+  const pause = new Debouncer(TYPING_MS, () => (isTyping = false));
+  const typed = (): void => {
+    isTyping = true;
+    pause.start();
+  };
   plugin.registerDomEvent(document, 'input', typed);
   // For the editors of other windows.
   plugin.registerEvent(plugin.app.workspace.on('editor-change', typed));
@@ -15,6 +20,6 @@ export function createMeaning(plugin: Plugin, options: Pick<MeaningOptions, 'set
     ...options,
     // Half of the processor stays free for the user.
     maxThreads: Math.min(MAX_THREADS, Math.ceil(navigator.hardwareConcurrency / 2) || 1),
-    isTyping: () => Date.now() - typedAt < TYPING_MS,
+    isTyping: () => isTyping,
   });
 }
