@@ -43,7 +43,9 @@ export function withMeaning(
     // Where meaning leads, a few stray words are not why a note is there, nor the passage to show.
     reasons: weight < 0.5 ? new Map([...reasons].filter(([path]) => !byMeaning.includes(path))) : reasons,
     near,
-    order: [...new Set([...titled, ...fuse([byWords, byMeaning], { weights: [weight, 1 - weight], offset: RANK_OFFSET })])],
+    order: [
+      ...new Set([...titled, ...fuse([byWords, byMeaning], { weights: [weight, 1 - weight], offset: RANK_OFFSET })]),
+    ],
   };
 }
 

@@ -17,6 +17,8 @@ export interface Notes {
   contents(paths: string[]): Promise<(string | Pages)[]>;
   /** Asks the disk. If any has turned private, search drops it, which counts as a change. */
   areAllShown(paths: string[]): Promise<boolean>;
+  /** Of the targets of links. */
+  privateAmongTargets(targets: string[]): Promise<string[]>;
   onChange(listener: (paths: string[]) => void): () => void;
 }
 
@@ -25,6 +27,8 @@ interface Options {
   /** None while it is loading, or after a failure. */
   embedder(): Embedder | undefined;
   notes: Notes;
+  /** Takes out of notes what the embedder may not see. */
+  redact: (texts: string[]) => Promise<string[]>;
   store: IndexStore;
   write: (patches: Patch[]) => Promise<void>;
   isTyping(): boolean;
@@ -152,9 +156,12 @@ export class MeaningIndexer {
 
   /** The stamps are taken before the text is read, so that a change in between is caught the next time. */
   private async read(paths: string[]): Promise<(StampedFile & NoteContent)[]> {
-    const { notes } = this.options;
+    const { notes, redact } = this.options;
     const files = paths.flatMap((path) => notes.file(path) ?? []);
     const contents = await notes.contents(files.map(({ path }) => path));
-    return files.flatMap((file, at) => (notes.file(file.path) ? { ...file, content: contents[at] ?? '' } : []));
+    const texts = await redact(contents.map((content) => (typeof content === 'string' ? content : '')));
+    return files.flatMap((file, at) =>
+      notes.file(file.path) ? { ...file, content: texts[at] || (contents[at] ?? '') } : [],
+    );
   }
 }

@@ -156,7 +156,11 @@ export class PassageIndex {
       const best = Math.max(...cosines);
       const [opening = -1] = cosines;
       if (opening > -1 && note.path !== to)
-        scored.push({ note, score: best + OPENING_SHARE * (opening - best) - penaltyOf(note), passage: cosines.indexOf(best) });
+        scored.push({
+          note,
+          score: best + OPENING_SHARE * (opening - best) - penaltyOf(note),
+          passage: cosines.indexOf(best),
+        });
     }
     // The assumed notes are as short as the real ones.
     const penalty = scored.reduce((total, { note }) => total + penaltyOf(note) / scored.length, 0);

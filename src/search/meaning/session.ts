@@ -11,6 +11,7 @@ import { MODEL_BYTES, MODEL_REVISION } from './model/files';
 import { OnDevice } from './on-device';
 import type { PassageIndex } from './passage-index';
 import { plainText } from './passages';
+import { withoutPrivateLinks } from './private-links';
 import { kernels, startMeaningWorker } from './start-worker';
 import { cosine } from './vectors';
 
@@ -30,6 +31,7 @@ export interface SessionOptions {
 
 /** A long query takes long, and its vector says little. */
 const MAX_QUERY_LENGTH = 600;
+const MAX_JUDGED_LENGTH = 10 * MAX_QUERY_LENGTH;
 /** An endpoint may be busy, over its rate limit or not yet started. */
 const RETRY_MS = 60_000;
 /** Their mean cosine is what a model gives to texts with nothing in common. */
@@ -62,7 +64,9 @@ export class Session {
   readonly nearest: Nearest = async (to, count, among): Promise<NearPassage[]> => {
     const { index, embedder } = this;
     if (!index || !embedder) return [];
-    const text = 'text' in to ? plainText(to.text.slice(0, MAX_QUERY_LENGTH)) : '';
+    // Cut only after its links have been judged, since half a link is not recognised.
+    const [whole = ''] = await this.redact('text' in to ? [to.text.slice(0, MAX_JUDGED_LENGTH)] : []);
+    const text = plainText(whole.slice(0, MAX_QUERY_LENGTH));
     if ('text' in to && !text) return [];
     try {
       const [query, unrelated] = await Promise.all([
@@ -82,6 +86,14 @@ export class Session {
   async save(): Promise<void> {
     await this.store?.save();
   }
+
+  /** A link names its note, and the name of a private note does not leave the device. */
+  private readonly redact = (texts: string[]): Promise<string[]> => {
+    const { source, notes } = this.options;
+    return 'url' in source
+      ? withoutPrivateLinks(texts, (targets) => notes.privateAmongTargets(targets))
+      : Promise.resolve(texts);
+  };
 
   private readonly fail = (error: unknown): void => {
     this.report({
@@ -121,6 +133,7 @@ export class Session {
       ...this.options,
       index,
       store,
+      redact: this.redact,
       write: (patches) => (signal.aborted ? Promise.resolve() : disk.writeVectors(patches)),
       embedder: () => (this.hasFailed ? undefined : this.embedder),
       onProgress: (progress) =>

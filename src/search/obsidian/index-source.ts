@@ -84,6 +84,13 @@ export class IndexSource {
     return inFolders.filter((_, at) => verdicts[at]);
   }
 
+  /** The link targets that lead to a hidden file. So may a path to nothing, as from another folder or in a private one. */
+  async privateAmongTargets(targets: readonly string[]): Promise<string[]> {
+    const paths = targets.map((target) => this.options.app.metadataCache.getFirstLinkpathDest(target, '')?.path);
+    const hidden = new Set(await this.hiddenAmong(paths.flatMap((path) => path ?? [])));
+    return targets.filter((target, at) => (paths[at] === undefined ? target.includes('/') : hidden.has(paths[at])));
+  }
+
   lacksMetadata(file: TFile): boolean {
     return file.extension === 'md' && file.stat.size > 0 && !this.cacheOf(file);
   }

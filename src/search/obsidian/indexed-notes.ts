@@ -24,5 +24,6 @@ export const indexedNotes = (
     await indexer.hide(hidden);
     return hidden.length === 0;
   },
+  privateAmongTargets: (targets) => source.privateAmongTargets(targets),
   onChange: indexer.changedTexts.subscribe,
 });

@@ -111,6 +111,31 @@ test('a private note is never sent, and one that turns private is erased from th
   expect(readFileSync(vectorsFile, 'latin1')).not.toMatch(/tomato|Garden/);
 });
 
+test('links to private notes are left out of the passages and queries that go to an endpoint', async () => {
+  const links = [
+    '[[Divorce]] [[divorce#Court|the lawsuit]] [the lawsuit](Diary/Divorce.md) [[Biopsy]] [[Diary/Unwritten]]',
+    '[[Garden]] [[Someday]] [a site](https://example.com)',
+  ].join(' ');
+  const { find, search } = await open(
+    {
+      ...FILES,
+      'Diary/Divorce.md': 'Notes.',
+      'Biopsy.md': '---\nprivate: true\n---\nNotes.',
+      'Consilience/Learnings/Commute.md': 'By bicycle.',
+      'Index.md': `---\nsee: "A long value that ends with a link to [[Biopsy]]"\n---\nListed: ${links}\n\n[ref]: Diary/Divorce.md\n`,
+      'Board.canvas': JSON.stringify({ nodes: [{ id: 'a', type: 'text', text: `Card: ${links}` }], edges: [] }),
+    },
+    { privateFolders: ['Diary'] },
+  );
+  await find(`Query: ${links}`);
+  await find(`Paragraph: ${links}`, { like: 'Index.md' });
+  await find(`${'x '.repeat(296)}[[Divorce]]`);
+  await search.recall(`Message: ${links}`, []);
+  for (const start of ['Listed', 'Card', 'Query', 'Paragraph', 'Message'])
+    expect(textsSent(new RegExp(`${start}: [… ]+Garden Someday a site`))).not.toEqual([]);
+  expect(textsSent(/divor|lawsuit|Biopsy|Diary|Unwritten/i)).toEqual([]);
+});
+
 test('a picked private name does not go to the endpoint with a message', async () => {
   const { chats } = await open({ ...FILES, 'Diary/Divorce.md': 'Notes.' }, { privateFolders: ['Diary'] });
   const mentions = [{ text: '[[Divorce]]', path: 'Diary/Divorce.md', at: Date.now() }];
