@@ -6,6 +6,9 @@ import { releaseHeld } from './held';
 import { EXIT_ON_ESCAPE, PROTOCOL_VERSION, type Message, type Request, type Results } from './protocol';
 import { selfTest } from './self-test';
 
+/** Written in by the build. */
+declare const NOTICES: string;
+
 const send = (message: Message): void => void process.stdout.write(`${JSON.stringify(message)}\n`);
 
 /** Exiting guarantees that no further key is sent, and removes the glow. */
@@ -46,9 +49,11 @@ async function serve(platform: Platform): Promise<void> {
 async function main([flag]: string[]): Promise<void> {
   if (flag === undefined) return serve(await loadPlatform());
   if (flag === '--self-test') process.exit((await selfTest(await loadPlatform())) ? 0 : 1);
+  if (flag === '--licenses') return void process.stdout.write(NOTICES);
   process.stdout.write(
     `The screen helper of Consilience (protocol ${PROTOCOL_VERSION}). The plugin starts it when needed.\n\n` +
-      '  --self-test   check permissions, the glow, capture, the pointer, typing and ESC on this computer\n',
+      '  --self-test   check permissions, the glow, capture, the pointer, typing and ESC on this computer\n' +
+      '  --licenses    print the notices of the software in it\n',
   );
   process.exitCode = flag === '--help' ? 0 : 2;
 }

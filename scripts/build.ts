@@ -1,8 +1,9 @@
-import { build, buildSync, type BuildOptions, type Plugin, transform } from 'esbuild';
+import { build, buildSync, type BuildOptions, type Metafile, type Plugin, transform } from 'esbuild';
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join, resolve } from 'node:path';
 import loadWabt from 'wabt';
+import { noticesFor } from './notices';
 
 export const projectRoot = resolve(__dirname, '..');
 
@@ -22,6 +23,7 @@ const common = {
   absWorkingDir: projectRoot,
   bundle: true,
   write: false,
+  metafile: true,
   minify: true,
   target: 'es2022',
   jsx: 'automatic',
@@ -35,11 +37,20 @@ const textOf = (result: { outputFiles: { text: string }[] }): string => result.o
 const LEFT_OUT = './src/web/page/left-out.ts';
 const scriptAliases = { 'cssomnom/parse': LEFT_OUT, 'dom-serializer': LEFT_OUT };
 
-/** A module and all that it imports, as one classic script. */
-export const bundleScript = (entry: string): string =>
-  textOf(buildSync({ ...common, entryPoints: [entry], format: 'iife', charset: 'utf8', alias: scriptAliases }));
+/** The files of which something is left in a bundle. */
+const sourcesOf = ({ outputs }: Metafile): string[] =>
+  Object.values(outputs)
+    .flatMap(({ inputs }) => Object.entries(inputs))
+    .flatMap(([path, { bytesInOutput }]) => (bytesInOutput > 0 ? resolve(projectRoot, path) : []));
 
-const workersAsText: Plugin = {
+/** A module and all that it imports, as one classic script. The files that went into it are added to `sources`. */
+export function bundleScript(entry: string, sources: string[] = []): string {
+  const script = buildSync({ ...common, entryPoints: [entry], format: 'iife', charset: 'utf8', alias: scriptAliases });
+  sources.push(...sourcesOf(script.metafile));
+  return textOf(script);
+}
+
+const workersAsText = (sources: string[]): Plugin => ({
   name: 'workers-as-text',
   setup(bundler) {
     bundler.onResolve({ filter: /^worker:/ }, ({ path, resolveDir }) => ({
@@ -47,11 +58,11 @@ const workersAsText: Plugin = {
       namespace: 'worker',
     }));
     bundler.onLoad({ filter: /./, namespace: 'worker' }, ({ path }) => ({
-      contents: bundleScript(path),
+      contents: bundleScript(path, sources),
       loader: 'text',
     }));
   },
-};
+});
 
 /** WebAssembly's text format, assembled. */
 export async function assemble(path: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -142,11 +153,12 @@ const CODEMIRROR = [
 ];
 
 async function bundleMain({ entry = 'src/main.ts', system, minify = true }: PluginBuild): Promise<string> {
+  const sources: string[] = [];
   const bundle = await build({
     ...common,
     entryPoints: [entry],
     plugins: [
-      workersAsText,
+      workersAsText(sources),
       assembledAsBytes,
       withoutUnused,
       mcpWithoutCors,
@@ -171,7 +183,10 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
     // A real `import('node:fs')` would reach the browser's loader and fail.
     supported: { 'dynamic-import': false },
   });
-  return minify ? minified(textOf(bundle)) : textOf(bundle);
+  const code = minify ? await minified(textOf(bundle)) : textOf(bundle);
+  // Obsidian installs no other file that could hold them.
+  const notices = noticesFor([...sources, ...sourcesOf(bundle.metafile)]).replaceAll('*/', '* /');
+  return `${code}\n/*! Third-party notices\n\n${notices}*/\n`;
 }
 
 /** Builds in memory; nothing is written. */

@@ -2,10 +2,11 @@ import { execFileSync, execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { executableName } from '../helper/protocol';
 import { helperPath } from '../src/screen/node/screen';
+import { noticesFor } from './notices';
 
 const SOURCE = join(__dirname, '..', 'helper');
 const DIST = join(SOURCE, 'dist');
@@ -83,9 +84,15 @@ function nativeFiles(packages: string, { platform, arch }: Target): Record<strin
   };
 }
 
-async function bundle(packages: string, assets: Record<string, string>): Promise<string> {
+/** The executable is a copy of Node, whose licence lies beside it on Windows and a folder above it elsewhere. */
+function nodeNotice({ node }: Target): string {
+  const file = ['..', '../..'].map((up) => join(node, up, 'LICENSE')).find((path) => fs.existsSync(path));
+  return `== Node.js ==\n\n${file ? fs.readFileSync(file, 'utf8') : 'https://github.com/nodejs/node/blob/main/LICENSE'}\n`;
+}
+
+async function bundle(packages: string, assets: Record<string, string>, target: Target): Promise<string> {
   const hash = digest(Object.values(assets).map((file) => fs.readFileSync(file)));
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [join(SOURCE, 'main.ts')],
     absWorkingDir: SOURCE,
     bundle: true,
@@ -94,15 +101,18 @@ async function bundle(packages: string, assets: Record<string, string>): Promise
     nodePaths: [packages],
     define: { EMBEDDED: JSON.stringify({ hash, files: Object.keys(assets) }) },
     write: false,
+    metafile: true,
   });
-  return outputFiles.map(({ text }) => text).join('');
+  const sources = [...Object.keys(metafile.inputs).map((path) => resolve(SOURCE, path)), ...Object.values(assets)];
+  const notices = `${noticesFor(sources)}\n${nodeNotice(target)}`;
+  return `"use strict";\nconst NOTICES = ${JSON.stringify(notices)};\n${outputFiles.map(({ text }) => text).join('')}`;
 }
 
 /** Builds the single executable unless it is up to date, and gives its path. */
 export async function buildHelper(target: Target = HERE): Promise<string> {
   const packages = await helperPackages(target);
   const assets = nativeFiles(packages, target);
-  const script = await bundle(packages, assets);
+  const script = await bundle(packages, assets, target);
   const name = executableName(target.platform);
   const hash = digest([script, process.version]);
 

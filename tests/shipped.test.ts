@@ -51,3 +51,13 @@ test('main.js leaves no import to the browser, compiles no text, and is the same
   expect(main.match(/\b(?:eval|Function)\(|createElement\(\W*script/g)).toBeNull();
   expect(main.includes(projectRoot)).toBe(false);
 });
+
+test('main.js ends in the notices of what is bundled, in it or in a worker, and of nothing else', async () => {
+  const notices = (await buildPlugin())['main.js'].split('/*! Third-party notices')[1];
+  const named = [...notices.matchAll(/^== (.+) ==$/gm)].flatMap(([, list]) => list.split(', '));
+  const names = named.map((entry) => entry.split(' ')[0]);
+  const onlyInWorkers = ['linkedom', 'turndown', 'html-encoding-sniffer', '@exodus/bytes', 'read-excel-file'];
+  expect(names).toEqual(expect.arrayContaining(['preact', 'three', '@anthropic-ai/sdk', 'yaml', ...onlyInWorkers]));
+  expect(names.filter((name) => ['obsidian', 'esbuild', '@codemirror/view'].includes(name))).toEqual([]);
+  expect(notices).toContain(readFileSync(join(projectRoot, 'node_modules/preact/LICENSE'), 'utf8').trim());
+});
