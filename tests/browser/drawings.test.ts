@@ -110,3 +110,14 @@ test('no formula or diagram loads, links, runs or defines anything', async () =>
   expect(requests.filter((address) => !address.startsWith('data:') && address.includes('pixel'))).toEqual([]);
   expect(await pane.page.evaluate(() => 'ran' in window)).toBe(false);
 });
+
+test('where Obsidian asks before it runs Mermaid, a diagram waits for that consent or for a click', async () => {
+  await pane.page.evaluate(`app.host.apiVersion = '1.13.0'`);
+  await pane.turn('Go', `${diagram(DIAGRAMS[1])}\n\n${diagram(DIAGRAMS[6])}`);
+  await pane.button('Show the diagram', reply()).last().click();
+  await drawn('img', 1);
+  expect(await reply().locator('pre').innerText()).toContain('sequenceDiagram');
+  await pane.page.evaluate(() => app.saveLocalStorage('mermaid-vault-trust', true));
+  await pane.turn('Again', diagram(DIAGRAMS[1]));
+  await drawn('img', 1);
+});

@@ -14,6 +14,8 @@ import { Workspace } from './workspace';
 
 /** What differs between the host in a browser and the host in Node. */
 export interface Host extends Omit<Launch, 'plugin'> {
+  /** The version of Obsidian that it claims to be, if not the oldest that the plugin supports. */
+  apiVersion?: string;
   disk: Disk;
   device: Device;
   stored: DeviceData;

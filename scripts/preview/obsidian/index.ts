@@ -17,6 +17,7 @@ export {
   loadPdfJs,
   MarkdownRenderer,
   requestUrl,
+  requireApiVersion,
   sanitizeHTMLToDom,
   Platform,
 } from './platform';

@@ -1,4 +1,5 @@
 /** The parts of the API that are free functions, and so have no App to ask. */
+import { minAppVersion } from '../../../manifest.json';
 import type { Host } from './app';
 import type { Keymap } from './keymap';
 
@@ -11,6 +12,9 @@ export function useHost(host: Host, keymap: Keymap): void {
 export const currentKeymap = (): Keymap | undefined => current?.keymap;
 export const getLanguage = (): string => current?.host.language ?? 'en';
 export const loadPdfJs = async (): Promise<unknown> => current?.host.loadPdfJs();
+
+export const requireApiVersion = (version: string): boolean =>
+  (current?.host.apiVersion ?? minAppVersion).localeCompare(version, 'en', { numeric: true }) >= 0;
 
 export const isMacOS = (): boolean => /Macintosh|darwin/.test(window.navigator.userAgent);
 

@@ -14,10 +14,12 @@ interface Props {
   info: string;
   /** A drawing to show in place of the code. */
   children?: ComponentChildren;
+  /** Offers a drawing that is made only on request. */
+  onDraw?: () => void;
 }
 
 /** Its language is only a label: no plugin's processor ever sees the code. */
-export function CodeBlock({ code, info, children }: Props): VNode {
+export function CodeBlock({ code, info, children, onDraw }: Props): VNode {
   const [wantsCode, setWantsCode] = useState(false);
   const text = withoutMarks(code).replace(/\n$/, '');
   const [copied, setCopied] = useState(false);
@@ -38,6 +40,7 @@ export function CodeBlock({ code, info, children }: Props): VNode {
     <div class="csl-code-block">
       <div class="csl-code-bar">
         <span>{info.trim().split(/\s/)[0]}</span>
+        {onDraw && <IconButton icon="image" label={replies.showDiagram()} onClick={onDraw} />}
         {children && (
           <IconButton
             icon={wantsCode ? 'image' : 'code'}

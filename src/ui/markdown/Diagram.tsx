@@ -1,6 +1,8 @@
-import { loadMermaid } from 'obsidian';
+import { type App, loadMermaid, requireApiVersion } from 'obsidian';
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
+import { useServices } from '../context';
 import { CodeBlock } from './CodeBlock';
 import { inertDiagram } from './inert-diagram';
 import { useDrawing } from './use-drawing';
@@ -32,8 +34,19 @@ async function drawPicture(source: string): Promise<{ address: string; width: nu
   return { width, address: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(root))}` };
 }
 
-/** Shown as an image, in which the browser runs, loads and links nothing. */
+/** From 1.13 on, Obsidian asks once in each vault before it runs Mermaid. Where it keeps the answer is not documented. */
+const vaultAllowsMermaid = (app: App): boolean =>
+  !requireApiVersion('1.13.0') || app.loadLocalStorage('mermaid-vault-trust') === true;
+
 export function Diagram({ code }: { code: string }): VNode {
+  const { app } = useServices();
+  const [asked, setAsked] = useState(false);
+  if (asked || vaultAllowsMermaid(app)) return <Picture code={code} />;
+  return <CodeBlock code={code} info="mermaid" onDraw={() => setAsked(true)} />;
+}
+
+/** Shown as an image, in which the browser runs, loads and links nothing. */
+function Picture({ code }: { code: string }): VNode {
   const picture = useDrawing(code, drawPicture);
   return (
     <CodeBlock code={code} info="mermaid">
