@@ -51,6 +51,8 @@ export interface ShellSystem extends GitHistoryReader {
   dialect(): Promise<ShellStatus['dialect']>;
   /** The first call runs the sandbox's self-test. */
   status(): Promise<ShellStatus>;
+  /** Which of git and Python are installed but fail in the sandbox. That is no reason to do without it. */
+  failingPrograms(): Promise<string[]>;
   /** The names in a folder; none if it cannot be listed. */
   names(folder: string): Promise<string[]>;
   /** Whether a command would find something under this very spelling. */

@@ -15,9 +15,9 @@ import { tempVault } from '../support/temp-vault';
 
 const { signal } = new AbortController();
 
-test("PATH is the login shell's, less relative folders and those in the vault", async () => {
+test('PATH is that of a login shell in a process group of its own, less relative folders and those in the vault', async () => {
   const root = tempVault();
-  const profile = `#!/bin/sh\necho Welcome\nPATH=/from/profile:.:${root}/bin:$PATH exec /bin/sh -c "$4"`;
+  const profile = `#!/bin/sh\necho Welcome\n[ $(ps -o pgid= -p $$) = $$ ] || exit\nPATH=/from/profile:.:${root}/bin:$PATH exec /bin/sh -c "$4"`;
   process.env.SHELL = join(tempVault({ login: profile }), 'login');
   chmodSync(process.env.SHELL, 0o755);
   process.env.BASH_ENV = 'hook.sh';
@@ -134,4 +134,15 @@ test("macOS's profile puts each rule after those that it overrides, and quotes n
   ];
   expect(lines.filter((line) => expected.includes(line))).toEqual(expected);
   expect(lines.join()).not.toContain('network');
+});
+
+test("macOS's sandbox runs the real git and Python, and lets a hidden folder be looked at but not into", () => {
+  const [root, scratch] = [tempVault(), tempVault()];
+  const sandbox = seatbelt('sandbox-exec', '/Tools');
+  const confinement = { rules: [{ path: '.obsidian', access: 'none' as const }], reserved: [], network: false };
+  const { env } = sandbox.wrap(policyFor(sandbox, confinement, { root, path: '/opt/bin:/usr/bin:/bin', scratch }));
+  expect(env.PATH).toBe('/opt/bin:/Tools/usr/bin:/usr/bin:/bin');
+  expect(readFileSync(join(scratch, 'profile.sb'), 'utf8')).toContain(
+    `(deny file-read* file-write* (subpath "${root}/.obsidian"))\n(allow file-read-metadata (literal "${root}/.obsidian"))`,
+  );
 });

@@ -1,9 +1,10 @@
-import { execFile } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { delimiter, isAbsolute } from 'node:path';
 import { isWithinOnDisk, canonicalPath } from './real-path';
 
 const LOGIN_TIMEOUT_MS = 5000;
 const MARK = '__CONSILIENCE_PATH__';
+const PRINTED_PATH = new RegExp(`${MARK}\\n(.*)\\n`);
 
 /** An allowlist, because no denylist could name every API key and start-up hook. */
 const INHERITED = new RegExp(
@@ -32,10 +33,15 @@ function loginPath(): Promise<string[]> {
     // In a session of its own, an interactive shell cannot take over the terminal that we were started from.
     const env = { ...inherited(), SHELL, PATH };
     const options = { env, timeout: LOGIN_TIMEOUT_MS, killSignal: 'SIGKILL', detached: true } as const;
-    const child = execFile(SHELL, ['-i', '-l', '-c', script], options, (_error, output) =>
-      resolve(output.split(`${MARK}\n`)[1]?.split('\n')[0]?.split(delimiter) ?? []),
-    );
-    child.stdin?.end();
+    const child = spawn(SHELL, ['-i', '-l', '-c', script], { ...options, stdio: ['ignore', 'pipe', 'ignore'] });
+    let output = '';
+    // A program that the profile started may keep the pipe open, so the line is not waited for beyond its end.
+    child.stdout.setEncoding('utf8').on('data', (text: string) => {
+      const path = PRINTED_PATH.exec((output += text))?.[1];
+      if (path !== undefined) resolve(path.split(delimiter));
+    });
+    for (const event of ['error', 'close']) child.on(event, () => resolve([]));
+    AbortSignal.timeout(LOGIN_TIMEOUT_MS).addEventListener('abort', () => resolve([]));
   });
 }
 

@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
@@ -11,7 +12,7 @@ import { findProgram, runJob } from './run';
 import type { Sandbox } from './sandbox';
 import { seatbelt } from './seatbelt';
 import { socketFilter } from './seccomp';
-import { selfTest } from './self-test';
+import { failingPrograms, selfTest } from './self-test';
 
 type SandboxCheck = { sandbox: Sandbox | null; problem?: ShellStatus['problem'] };
 
@@ -36,6 +37,13 @@ export function createShell(vaultRoot: string): ShellSystem & { dispose(): void 
         vaultRoot: root.replaceAll(sep, '/'),
         home: canonicalPath(homedir()).replaceAll(sep, '/'),
       };
+    },
+
+    async failingPrograms() {
+      const { sandbox } = await checkSandbox();
+      // Without the developer tools, a Mac's git and python3 only open a dialog that offers them.
+      if (!sandbox || (process.platform === 'darwin' && !(await developerTools()))) return [];
+      return failingPrograms(sandbox, lifetime.signal);
     },
 
     gitHistory: createGitHistory(root),
@@ -78,9 +86,16 @@ export async function findWorkingSandbox(root: string, signal: AbortSignal): Pro
   return { sandbox: null, problem: { kind: 'failed', detail } };
 }
 
+const developerTools = (): Promise<string | undefined> =>
+  new Promise((found) =>
+    execFile('/usr/bin/xcode-select', ['--print-path'], (error, output) =>
+      found(error ? undefined : canonicalPath(output.trim())),
+    ),
+  );
+
 /** In order of preference. Some systems let bubblewrap mount, but not the programs that it starts. */
 async function installedSandboxes(root: string): Promise<Sandbox[] | 'unsupported' | 'not-installed'> {
-  if (process.platform === 'darwin') return [seatbelt('/usr/bin/sandbox-exec')];
+  if (process.platform === 'darwin') return [seatbelt('/usr/bin/sandbox-exec', await developerTools())];
   const filter = process.platform === 'linux' && socketFilter();
   if (!filter) return 'unsupported';
   const { PATH } = await userEnvironment(root);

@@ -8,6 +8,8 @@ import type { Confinement, SandboxRule, ShellStatus } from '../shell';
 /** A `Confinement` with absolute paths, the programs added, and each rule after those that it overrides. */
 export interface Policy extends Confinement {
   cwd: string;
+  /** The command's PATH. */
+  path: string;
   /** An empty folder that is removed after the command. */
   scratch: string;
 }
@@ -55,6 +57,15 @@ function programFolders(path: string, root: string): string[] {
     .filter((folder) => !isWithinOnDisk(root, canonicalPath(folder)) && !isWithinOnDisk(canonicalPath(folder), root));
 }
 
+/** A sandbox judges a symlink by its target. One that leads into the vault or a hidden place is left to those rules. */
+function linkTargets(rules: SandboxRule[], root: string): SandboxRule[] {
+  const ruled = [root, ...rules.filter(({ access }) => access !== 'read').map(({ path }) => path)];
+  return rules
+    .filter(({ path, access }) => access === 'read' && !isWithinOnDisk(path, root))
+    .map((rule) => ({ ...rule, path: canonicalPath(rule.path) }))
+    .filter(({ path }) => !ruled.some((other) => isWithinOnDisk(path, other)));
+}
+
 export function policyFor(
   sandbox: Sandbox,
   confinement: Confinement,
@@ -65,20 +76,23 @@ export function policyFor(
     (folder) => !system.some((other) => isWithinOnDisk(folder, other)),
   );
   const asked = confinement.rules.map((rule) => ({ ...rule, path: resolve(root, rule.path) }));
+  const closed = [...deviceFolders().map((folder) => canonicalPath(resolve(folder))), scratch]
+    .filter((folder) => folder !== root)
+    .map((folder) => ({ path: folder, access: 'none' as const }));
   const rules: SandboxRule[] = [
     ...[...system, ...programs]
       .filter((folder) => !asked.some((rule) => isWithinOnDisk(folder, rule.path)))
       .map((folder) => ({ path: folder, access: 'read' as const })),
+    ...linkTargets([...asked, ...closed], root),
     ...asked,
-    ...[...deviceFolders().map((folder) => canonicalPath(resolve(folder))), scratch]
-      .filter((folder) => folder !== root)
-      .map((folder) => ({ path: folder, access: 'none' as const })),
+    ...closed,
   ];
   return {
     rules: [...new Map(rules.map((rule) => [rule.path, rule])).values()].sort((a, b) => a.path.length - b.path.length),
     reserved: confinement.reserved.map((reserved) => resolve(root, reserved)),
     network: confinement.network,
     cwd: root,
+    path,
     scratch,
   };
 }

@@ -3,10 +3,11 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { userEnvironment } from '../../platform/node/environment';
 import { canonicalPath } from '../../platform/node/real-path';
 import type { SandboxRule } from '../shell';
 import { PIN_MOUNT_ROOT } from './mounts';
-import { runJob } from './run';
+import { findProgram, runJob } from './run';
 import type { Sandbox } from './sandbox';
 
 const TIMEOUT_MS = 20_000;
@@ -64,5 +65,28 @@ export async function selfTest(sandbox: Sandbox, signal: AbortSignal): Promise<s
   } finally {
     server.close();
     rmSync(base, { recursive: true, force: true });
+  }
+}
+
+const EVERYDAY_USE = {
+  git: 'git init -q . && git status',
+  python3: 'python3 -c "import json, tempfile; tempfile.TemporaryFile()"',
+};
+
+/** Tries the programs that commands most often need, in an empty folder. Those that are not installed pass. */
+export async function failingPrograms(sandbox: Sandbox, signal: AbortSignal): Promise<string[]> {
+  const root = canonicalPath(mkdtempSync(join(tmpdir(), 'consilience-self-test-')));
+  try {
+    const { PATH } = await userEnvironment(root);
+    const confinement = { rules: [{ path: '', access: 'write' as const }], reserved: [], network: false };
+    const failing: string[] = [];
+    for (const [name, command] of Object.entries(EVERYDAY_USE)) {
+      if (!findProgram(name, PATH)) continue;
+      const job = { root, sandbox, command, confinement, timeoutMs: TIMEOUT_MS, signal };
+      if ((await runJob({ ...job, onOutput: () => {} })).exitCode !== 0) failing.push(name);
+    }
+    return failing;
+  } finally {
+    rmSync(root, { recursive: true, force: true });
   }
 }

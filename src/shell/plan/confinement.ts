@@ -8,7 +8,8 @@ import type { CommandAnalysis } from './analyze';
 
 /** Search programs need them to pass over what the user ignores. */
 const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore', '.fdignore'];
-const GIT_SETTINGS = ['.gitconfig', '.config/git'];
+/** The files in the folder are named too, since each may be a symlink to somewhere else. */
+const GIT_SETTINGS = ['.gitconfig', ...['', '/config', '/ignore', '/attributes'].map((name) => `.config/git${name}`)];
 
 const rule =
   (access: SandboxRule['access']) =>
