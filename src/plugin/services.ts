@@ -36,13 +36,24 @@ export interface RunningServices extends Services {
 const reportCheckpoints = (error: unknown): void =>
   void new Notice(pluginText.checkpointsFailed({ detail: describeError(error) }), 0);
 
-async function createDeps(plugin: Plugin): Promise<PluginDeps> {
+async function createDeps(
+  plugin: Plugin,
+  firstTurn: Promise<void>,
+): Promise<PluginDeps & { mayReadAhead: Promise<void> }> {
   const { app } = plugin;
   const { adapter, configDir } = app.vault;
   if (!(adapter instanceof FileSystemAdapter)) throw new Error(pluginText.notAFolder());
   const settings = new ObsidianSettings(plugin);
   await settings.load();
   const system = createSystem({ vaultRoot: adapter.getBasePath(), configDir });
+  // Reading ahead would download the notes that a cloud drive has taken off the disk, for a user who asked for nothing.
+  const mayReadAhead = Promise.race([
+    firstTurn,
+    system.files.hasNotesInCloud().then(
+      (inCloud) => (inCloud ? firstTurn : undefined),
+      () => undefined,
+    ),
+  ]);
   const media = createMedia();
   const vault = createVault({ app, system, settings, following: { disk: system.identity, settings } });
   const connectTo: AgentDeps['connect'] = (connection) => {
@@ -52,7 +63,7 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
   };
   const planted = new PlantedFiles({ system, vault });
   const meaning = createMeaning(plugin, { settings, system });
-  const search = createSearch({ app, meaning, system, settings, vault, media, planted });
+  const search = createSearch({ app, meaning, system, settings, vault, media, planted, mayReadAhead });
   const checkpoints = createCheckpoints({
     system,
     settings,
@@ -62,11 +73,25 @@ async function createDeps(plugin: Plugin): Promise<PluginDeps> {
       privateOnDisk: async (among) => (settings.problem ? (among ?? ['']) : vault.privateOnDisk(among)),
     },
     watchTyping: watchTyping(plugin),
+    mayReadAhead,
     onError: reportCheckpoints,
   });
   const mcp = new TrustedServers({ settings, signIns: new SignIns(app.secretStorage), system, vault });
   const workspace = createWorkspace(plugin, placeIn);
-  return { checkpoints, search, meaning, mcp, media, connect: connectTo, planted, settings, system, vault, workspace };
+  return {
+    checkpoints,
+    search,
+    meaning,
+    mcp,
+    media,
+    connect: connectTo,
+    planted,
+    settings,
+    system,
+    vault,
+    workspace,
+    mayReadAhead,
+  };
 }
 
 async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void> {
@@ -77,7 +102,8 @@ async function recover(checkpoints: Checkpoints, chats: OpenChats): Promise<void
 }
 
 export async function startServices(plugin: Plugin): Promise<RunningServices> {
-  const deps = await createDeps(plugin);
+  let onTurn = (): void => {};
+  const { mayReadAhead, ...deps } = await createDeps(plugin, new Promise((resolve) => (onTurn = resolve)));
   const { checkpoints, search, settings, system, vault } = deps;
   const prompts = new UserPrompts(vault, settings, deps.planted);
   const map = new VaultMap(plugin.app, vault);
@@ -86,7 +112,10 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
     (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, prompts, chats)));
   const chats: OpenChats = new OpenChats(system.chats, {
     ...deps,
-    loadTools: async (signal) => (await toolLoader())(signal),
+    async loadTools(signal) {
+      onTurn();
+      return (await toolLoader())(signal);
+    },
     // A chat can do without the map.
     describeVault: () => map.describe().catch(() => null),
     expandCommand: (text) => prompts.expandCommand(text),
@@ -103,7 +132,12 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
     recovered: recover(checkpoints, chats).catch(reportCheckpoints),
     slashCommands: () => prompts.commands(),
     // What fails here fails again, and is shown, when the message is sent.
-    preload: () => void Promise.allSettled([toolLoader(), map.prepare(), import('../model/anthropic/sdk-model')]),
+    preload: () =>
+      void Promise.allSettled([
+        toolLoader(),
+        mayReadAhead.then(() => map.prepare()),
+        import('../model/anthropic/sdk-model'),
+      ]),
     async dispose() {
       const stopped = chats.dispose();
       search.dispose();

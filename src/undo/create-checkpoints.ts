@@ -18,6 +18,8 @@ export interface CheckpointOptions {
   settings?: PrivacySources['settings'];
   /** Without it, what the user types while a command runs is recorded as an uncertain change of that command. */
   watchTyping?: WatchTyping;
+  /** The baseline, which reads every note, waits for this. */
+  mayReadAhead?: Promise<void>;
   /** Told of failures in the background, such as a baseline that did not fit on the disk. */
   onError?: (error: unknown) => void;
 }
@@ -68,8 +70,8 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
         await locked(async () => {}, timeout).catch((error: unknown) => (timeout.aborted ? undefined : onError(error)));
       }
       const recoveries = await takeRecoveries(deps);
-      void privacy
-        .refresh()
+      void Promise.resolve(options.mayReadAhead)
+        .then(() => privacy.refresh())
         .then(() => store.buildBaseline())
         .catch(report)
         .then(tidy);

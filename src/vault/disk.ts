@@ -38,6 +38,8 @@ export interface Files extends Writes {
    * that say `private: true`, and the other files and folders.
    */
   scanPrivateNotes(): Promise<{ marked: string[]; others: string[] }>;
+  /** Whether a cloud drive would have to download some text file for it to be read. Downloads nothing. */
+  hasNotesInCloud(): Promise<boolean>;
   /** The names in a folder; none if it cannot be listed. */
   names(folder: string): Promise<string[]>;
   /** The dot names and symlinks of the vault, without looking inside them. Not for the model. */

@@ -4,6 +4,7 @@ import { dirname, join, resolve, sep } from 'node:path';
 import { diskEntry } from '../../identity/node/disk';
 import { foldPath, mayBeText } from '../../paths';
 import { deviceFolders } from '../../platform/node/app-data';
+import { isPlaceholder, mayHavePlaceholders } from '../../platform/node/placeholder';
 import {
   isWithinOnDisk,
   namesIn,
@@ -44,6 +45,8 @@ export function createFiles(vaultRoot: string): Files {
     walk: (folder) => walk(at(folder), folder, []),
 
     scanPrivateNotes: () => scanPrivateNotes(root, marks),
+
+    hasNotesInCloud: async () => mayHavePlaceholders() && hasNotesInCloud(root),
 
     names: (folder) => Promise.resolve(namesIn(at(folder))),
 
@@ -141,12 +144,21 @@ async function scanPrivateNotes(root: string, marks: PrivateMarkCache): ReturnTy
   return { marked, others };
 }
 
+async function hasNotesInCloud(root: string): Promise<boolean> {
+  for (const { path } of await visibleTree(root)) {
+    const stats = mayBeText(path) ? tryLstat(join(root, path)) : undefined;
+    if (stats?.isFile() && isPlaceholder(stats)) return true;
+    if (shouldYield()) await yieldToUi();
+  }
+  return false;
+}
+
 async function readText(location: string, maxBytes: number): Promise<FileText | null> {
   let bytes: Buffer;
   try {
     const stats = statSync(location);
     if (!stats.isFile() || stats.size > maxBytes) return null;
-    bytes = readFileSync(location);
+    bytes = isPlaceholder(stats) ? await readFile(location) : readFileSync(location);
   } catch {
     return null;
   }

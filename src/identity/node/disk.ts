@@ -3,6 +3,7 @@ import type { Stats } from 'node:fs';
 import { open, readdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
+import { isPlaceholder } from '../../platform/node/placeholder';
 import { tryLstat, canonicalPath } from '../../platform/node/real-path';
 import { replaceFile } from '../../platform/node/replace-file';
 import { fileIdOf, hasStableTimes } from '../../platform/node/stat-cache';
@@ -14,8 +15,6 @@ const HEAD_BYTES = 64 * 1024;
 const SAMPLED_LINES = 32;
 /** Shorter lines, such as "---", also occur in unrelated notes. */
 const MIN_LINE_BYTES = 6;
-/** Some file systems store small files in the inode. Those have no blocks, like cloud placeholders. */
-const INLINE_BYTES = 1024;
 
 export function diskEntry(stats: Stats): DiskEntry {
   const node = fileIdOf(stats);
@@ -43,7 +42,7 @@ const sha256 = (text: string): string => createHash('sha256').update(text).diges
 
 async function fingerprintOf(location: string): Promise<Fingerprint | null> {
   const stats = tryLstat(location);
-  if (!stats?.isFile() || (stats.blocks === 0 && stats.size > INLINE_BYTES)) return null;
+  if (!stats?.isFile() || isPlaceholder(stats)) return null;
   const file = await open(location);
   const { buffer, bytesRead } = await file
     .read(Buffer.alloc(Math.min(stats.size, HEAD_BYTES)))

@@ -1,4 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, type Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { isPlaceholder } from '../../platform/node/placeholder';
 import { StatCache } from '../../platform/node/stat-cache';
 import { decodeText } from '../../text/file-text';
 import { hasUnclosedProperties, hasPrivateMark } from '../private-mark';
@@ -28,7 +30,13 @@ export class PrivateMarkCache {
   private readonly known = new StatCache<Promise<boolean>>();
 
   async has(location: string, stats: Stats | undefined): Promise<boolean> {
-    // A file that is locked, as by a sync client, counts as private.
-    return stats?.isFile() ? (this.known.get(location, stats, () => fileHasPrivateMark(location)) ?? true) : false;
+    if (!stats?.isFile()) return false;
+    // A file that cannot be downloaded, or that is locked by a sync client, counts as private.
+    if (isPlaceholder(stats))
+      return readFile(location).then(
+        (bytes) => hasPrivateMark(decodeText(bytes)),
+        () => true,
+      );
+    return this.known.get(location, stats, () => fileHasPrivateMark(location)) ?? true;
   }
 }

@@ -21,6 +21,8 @@ import { Indexer } from './indexer';
 
 interface Options extends IndexSourceOptions {
   planted?: Planted;
+  /** Indexing waits for this, or for the first search. */
+  mayReadAhead?: Promise<void>;
   meaning?: Pick<MeaningService, 'start' | 'nearest' | 'considerOffer' | 'settled'>;
   system: IndexSourceOptions['system'] & { cache: IndexCache };
   settings: Pick<SettingsStore, 'onChange'> & { get(): ZoneSettings };
@@ -45,7 +47,7 @@ export const createSearch = (options: Options): Search => new Service(options);
 
 class Service implements Search {
   private readonly source: IndexSource;
-  private readonly started: Promise<Started>;
+  private starting?: Promise<Started>;
   private indexer?: Indexer;
   private readonly waiters = new Set<() => void>();
   private readonly listeners = new Listeners();
@@ -55,11 +57,17 @@ class Service implements Search {
 
   constructor(private readonly options: Options) {
     this.source = new IndexSource(options);
-    this.started = new Promise<void>((resolve) => options.app.workspace.onLayoutReady(resolve)).then(() =>
-      this.start(),
-    );
     // A failure to start is reported by each search.
-    this.started.catch(() => {});
+    Promise.resolve(options.mayReadAhead)
+      .then(() => this.started)
+      .catch(() => {});
+  }
+
+  private get started(): Promise<Started> {
+    const { workspace } = this.options.app;
+    return (this.starting ??= new Promise<void>((resolve) => workspace.onLayoutReady(resolve)).then(() =>
+      this.start(),
+    ));
   }
 
   readonly find: Search['find'] = async (query, signal, options = {}) => {

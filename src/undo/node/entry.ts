@@ -45,13 +45,6 @@ const TEXT = new Set(
 
 export const isText = (path: string): boolean => path.endsWith('.md') || TEXT.has(extensionOf(path));
 
-/** Some disks keep a file this small inside its inode, so it has no blocks although it is there. */
-const INLINE_BYTES = 4096;
-
-/** A cloud drive's stand-in for a file, which reading would download. Only a small one that is at risk is read. */
-export const isPlaceholder = (stats: Stats): boolean =>
-  process.platform !== 'linux' && stats.blocks === 0 && stats.size > (process.platform === 'win32' ? INLINE_BYTES : 0);
-
 export const isRacy = ({ mtimeMs, ctimeMs }: Stats): boolean =>
   Math.abs(Date.now() - ctimeMs) < RACY_MS || Math.abs(Date.now() - mtimeMs) < RACY_MS;
 

@@ -1,5 +1,6 @@
 /** Recognises a note by its text, for when another program has both renamed it and saved it as a new file. */
 import { readFile } from 'node:fs/promises';
+import { isPlaceholder } from '../../platform/node/placeholder';
 import { extensionOf, hasDotName } from '../../paths';
 import { tryOr } from '../../platform/errors';
 import { mapYielding, yieldToUi } from '../../platform/yield-to-ui';
@@ -7,7 +8,7 @@ import { textOf } from '../../text/file-text';
 import { isOutside, type LostFile, MAX_TEXT_BYTES, type PathState } from '../store';
 import { readBlob } from './blobs';
 import type { OpenStore } from './capture';
-import { isPlaceholder, isText } from './entry';
+import { isText } from './entry';
 
 /** Each word or Japanese clause with the one before it in its line. Unrelated texts share few of these. */
 function phrasesIn(bytes: Uint8Array | null): Set<string> {

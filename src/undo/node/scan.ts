@@ -1,9 +1,10 @@
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { isPlaceholder } from '../../platform/node/placeholder';
 import { messageOf, tryOr } from '../../platform/errors';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { isOutside } from '../store';
 import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
-import { type Entry, fileEntry, isPlaceholder, isRacy, isText, type Limits, matches, withinBudget } from './entry';
+import { type Entry, fileEntry, isRacy, isText, type Limits, matches, withinBudget } from './entry';
 import type { StoreLog } from './log';
 import type { VaultTree } from './tree';
 
@@ -190,7 +191,7 @@ export class Scan {
     for (let attempt = 0; attempt < READ_ATTEMPTS; attempt++) {
       const racy = isRacy(stats);
       const hash =
-        stats.size < (isText(path) ? SMALL_BYTES : BATCH_BYTES)
+        stats.size < (isText(path) ? SMALL_BYTES : BATCH_BYTES) && !isPlaceholder(stats)
           ? this.read(absolute)
           : await this.copy(path, absolute, stats);
       if (hash && !this.log.index.blobs.has(hash)) this.saved.push(path);

@@ -1,9 +1,10 @@
 /** What checkpoints do not hold. Found by looking at the vault alone, so it works when the store cannot be written. */
 import { readFileSync, type Stats } from 'node:fs';
+import { isPlaceholder } from '../../platform/node/placeholder';
 import { tryOr } from '../../platform/errors';
 import { shouldYield, yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
-import { isPlaceholder, isText, type Limits, withinBudget } from './entry';
+import { isText, type Limits, withinBudget } from './entry';
 import type { FoundFile } from './scan';
 import type { VaultTree } from './tree';
 
