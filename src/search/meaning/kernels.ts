@@ -11,7 +11,7 @@ interface Exports {
   ): void;
   softmax(values: number, rows: number, width: number, factor: number): void;
   gelu(values: number, size: number, spare: number): void;
-  dot(query: number, vector: number, count: number): number;
+  dot: (query: number, vector: number, count: number) => number;
 }
 
 export interface Kernels extends Exports {

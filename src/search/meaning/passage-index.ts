@@ -32,6 +32,8 @@ interface Note extends StampedFile {
   blocks: number[];
   /** The size of its passages. */
   bytes: number;
+  /** Where its vectors lie, as far as that is known. Looking them up by key takes longer than comparing them. */
+  records?: number[];
 }
 
 /** The notes whose passages are next to get vectors. */
@@ -81,7 +83,8 @@ export class PassageIndex {
   }
 
   snapshot(): Uint8Array {
-    const saved = { version: FORMAT_VERSION, model: this.model, notes: [...this.notes.values()] };
+    const notes = [...this.notes.values()].map((note) => ({ ...note, records: undefined }));
+    const saved = { version: FORMAT_VERSION, model: this.model, notes };
     return new TextEncoder().encode(JSON.stringify(saved));
   }
 
@@ -114,16 +117,15 @@ export class PassageIndex {
 
   /** At most `count` notes, the most recently changed first. */
   plan(count: number): Plan {
-    const lacks = (key = 0): boolean => !this.vectors.has(key);
     const incomplete: Note[] = [];
     let [missing, total] = [0, 0];
     for (const note of this.notes.values()) {
-      const lacking = note.keys.filter(lacks).length;
+      const lacking = this.recordsOf(note).filter((record) => record === 0).length;
       if (lacking > 0) incomplete.push(note);
       missing += lacking;
       total += note.keys.length;
     }
-    const unopened = incomplete.filter(({ keys }) => lacks(keys[0]));
+    const unopened = incomplete.filter((note) => this.recordsOf(note)[0] === 0);
     const next = (unopened.length > 0 ? unopened : incomplete).sort((a, b) => b.mtime - a.mtime).slice(0, count);
     return { paths: next.map(({ path }) => path), openingsOnly: unopened.length > 0, indexed: total - missing, total };
   }
@@ -152,9 +154,9 @@ export class PassageIndex {
     const cosineOf = this.vectors.comparer(query);
     const scored: { note: Note; score: number; passage: number }[] = [];
     for (const note of this.notes.values()) {
-      const cosines = note.keys.map((key) => cosineOf(key) ?? -1);
-      const best = Math.max(...cosines);
-      const [opening = -1] = cosines;
+      const cosines = this.recordsOf(note).map((record) => (record === 0 ? -1 : cosineOf(record)));
+      const best = cosines.reduce((a, b) => Math.max(a, b));
+      const opening = cosines[0] ?? -1;
       if (opening > -1 && note.path !== to)
         scored.push({
           note,
@@ -176,6 +178,11 @@ export class PassageIndex {
         blocks: [blocks[2 * passage] ?? 0, blocks[2 * passage + 1] ?? 0],
         similarity: Math.min(1, (score - usual) / (1 - usual)),
       }));
+  }
+
+  private recordsOf(note: Note): number[] {
+    if (!note.records || note.records.includes(0)) note.records = note.keys.map((key) => this.vectors.recordOf(key));
+    return note.records;
   }
 
   private keyed({ path, content }: NoteContent): (KeyedText & { blocks: number[] })[] {

@@ -15,7 +15,8 @@ const FILE_HEADER = 16;
 const [CHECKSUM, SCALE, KEY, VALUES] = [0, 4, 8, 16];
 
 const padded = (dimensions: number): number => Math.ceil(dimensions / 8) * 8;
-const lengthOf = (vector: Float32Array): number => Math.hypot(...vector) || 1;
+const lengthOf = (vector: Float32Array): number =>
+  Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0)) || 1;
 
 export const cosine = (a: Float32Array, b: Float32Array): number =>
   a.reduce((sum, value, at) => sum + value * (b[at] ?? 0), 0) / lengthOf(a) / lengthOf(b);
@@ -52,6 +53,11 @@ export class Vectors {
     return this.records.has(key);
   }
 
+  /** A vector stays in its record for as long as it is kept. 0 if there is none. */
+  recordOf(key: number): number {
+    return this.records.get(key) ?? 0;
+  }
+
   put(key: number, vector: Float32Array): Patch[] {
     const patches: Patch[] = [];
     if (this.dimensions === 0) {
@@ -60,7 +66,7 @@ export class Vectors {
     }
     this.check(vector);
     const record = this.records.get(key) ?? this.free.pop() ?? this.append();
-    const step = Math.max(...vector.map(Math.abs)) / 127 || 1;
+    const step = vector.reduce((top, value) => Math.max(top, Math.abs(value)), 0) / 127 || 1;
     const rounded = vector.map((value) => Math.round(value / step));
     new Int8Array(this.view.buffer, record + VALUES, padded(vector.length)).fill(0).set(rounded);
     this.view.setFloat32(record + SCALE, 1 / lengthOf(rounded), true);
@@ -96,16 +102,13 @@ export class Vectors {
     return records.length > 0 ? Float32Array.from({ length: this.dimensions }, (_, at) => sumAt(at)) : undefined;
   }
 
-  /** Gives the cosine of the query and a key's vector, if it has one, until this is called again. */
-  comparer(query: Float32Array): (key: number) => number | undefined {
+  /** Gives the cosine of the query and the vector in a record, until this is called again. */
+  comparer(query: Float32Array): (record: number) => number {
     if (this.dimensions > 0) this.check(query);
     const [count, factor] = [padded(this.dimensions), QUERY_LENGTH / lengthOf(query)];
     new Int16Array(this.view.buffer, 0, MAX_DIMENSIONS).fill(0).set(query.map((value) => Math.round(value * factor)));
-    return (key) => {
-      const record = this.records.get(key);
-      if (record === undefined) return undefined;
-      return (this.kernels.dot(0, record + VALUES, count) * this.view.getFloat32(record + SCALE, true)) / QUERY_LENGTH;
-    };
+    const [{ dot }, { view }] = [this.kernels, this];
+    return (record) => (dot(0, record + VALUES, count) * view.getFloat32(record + SCALE, true)) / QUERY_LENGTH;
   }
 
   private check({ length }: Float32Array): void {
