@@ -15,7 +15,7 @@ import { toScreenshot, wholeView, zoomedView } from './view';
 const reactionTimeoutMs = (action: Action): number => (action.type === 'move' || action.type === 'button' ? 300 : 2000);
 
 const PAUSED =
-  'The user took the mouse, so screen control is paused. Take a screenshot: the user will be asked to hand it back.';
+  'The user took the mouse or keyboard, so screen control is paused. Take a screenshot: the user will be asked to hand it back.';
 const CARD = 'A card is waiting for the user, so this action was cut short. Take a screenshot before you go on.';
 const STALE = 'Not executed: the screen may have changed since you last saw it. Take a screenshot first.';
 const GREY =

@@ -92,6 +92,8 @@ export interface Listener {
   escape(maybeOwn: boolean): void;
   /** The user pressed a mouse button. */
   click(): void;
+  /** The user pressed a key other than ESC. */
+  key(): void;
 }
 
 export interface EscapeHook {

@@ -34,6 +34,7 @@ export class UserInputMonitor {
     const hook = await desktop.listen({
       escape: (maybeOwn) => (maybeOwn && watch?.ownEscapes ? watch.ownEscapes-- : on.escape()),
       click: () => watch?.anchor && on.takeover(),
+      key: () => watch?.anchor && on.takeover(),
     });
     await hook.swallow(true);
     watch = new UserInputMonitor(desktop.input, hook, () => on.takeover());

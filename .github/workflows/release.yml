@@ -57,18 +57,16 @@ jobs:
         with:
           node-version: 20
       - run: npm ci --no-audit --no-fund
-      - name: Build the helper, and pack it so that it stays executable
+      - name: Build the helper, and pack it under the name that the plugin's settings ask for
         env:
           SYSTEM: ${{ matrix.system }}
         run: |
           built=$(npm run -s build:helper)
-          mkdir packed
-          cp "$built" packed/
-          tar -czf "consilience-helper-$SYSTEM.tar.gz" -C packed "$(ls packed)"
+          gzip < "$built" > "consilience-helper-$GITHUB_REF_NAME-$SYSTEM.gz"
       - uses: actions/upload-artifact@v4
         with:
           name: helper-${{ matrix.system }}
-          path: consilience-helper-*.tar.gz
+          path: consilience-helper-*.gz
           if-no-files-found: error
 
   release:

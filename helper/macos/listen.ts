@@ -29,8 +29,11 @@ function openTap(types: number[], option: number, onEvent: (event: Pointer) => P
 /** Keys have a tap to themselves: macOS silently leaves out what a tap may not hear, and refuses only an empty one. */
 export function listen(listener: Listener): EscapeHook {
   const keys = openTap(KEY_DOWN, MAY_FILTER, (event) => {
-    if (mac.CGEventGetIntegerValueField(event, KEYCODE_FIELD) !== ESCAPE) return event;
     const own = isOwn(event);
+    if (mac.CGEventGetIntegerValueField(event, KEYCODE_FIELD) !== ESCAPE) {
+      if (!own) setImmediate(() => listener.key());
+      return event;
+    }
     // Later, so that the system has its answer before this process exits.
     setImmediate(() => listener.escape(own));
     return own ? event : null;

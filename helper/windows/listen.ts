@@ -54,8 +54,10 @@ function readRawInput(handle: bigint, listener: Listener): void {
   if (win32.GetRawInputData(handle, RID_INPUT, raw, Uint32Array.of(raw.length), RAW_HEADER_SIZE) <= 0) return;
   const [type, data] = [raw.readUInt32LE(0), raw.subarray(RAW_HEADER_SIZE)];
   // The device's handle does not tell who sent it: injected input has none, but neither has a touchpad's.
-  if (type === KEYBOARD && data.readUInt16LE(6) === VK_ESCAPE && !(data.readUInt16LE(2) & KEY_BREAK)) {
-    listener.escape(true);
+  // Input that has one is certainly the user's, which is enough for a pause though not for ESC.
+  if (type === KEYBOARD && !(data.readUInt16LE(2) & KEY_BREAK)) {
+    if (data.readUInt16LE(6) === VK_ESCAPE) listener.escape(true);
+    else if (raw.readBigUInt64LE(8) !== 0n) listener.key();
   }
   if (type === MOUSE && data.readUInt16LE(4) & ANY_BUTTON_DOWN) listener.click();
 }

@@ -17,6 +17,7 @@ export async function listen(x: Connection, listener: Listener): Promise<EscapeH
 
   x.onEvent(({ name, detail = 0, sourceId = 0 }) => {
     if (name === 'XIRawKeyPress' && escapes.includes(detail)) listener.escape(synthetic.has(sourceId));
+    else if (name === 'XIRawKeyPress' && !synthetic.has(sourceId)) listener.key();
     if (name === 'XIRawButtonPress' && !synthetic.has(sourceId)) listener.click();
   });
   let failure: Error | undefined;

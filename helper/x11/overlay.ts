@@ -17,6 +17,7 @@ export async function openOverlay(x: Connection, surfaces: Surface[]): Promise<O
   if (!visual) throw new Error('This display has no 32-bit visual, so the indicator cannot be shown.');
   const shape = await x.extension('shape');
   const [manager, classAtom, text] = await Promise.all(['_NET_WM_CM_S0', 'WM_CLASS', 'STRING'].map((n) => x.atom(n)));
+  const [shadow, cardinal] = await Promise.all(['_COMPTON_SHADOW', 'CARDINAL'].map((name) => x.atom(name)));
   const colormap = client.AllocID();
   x.tell('CreateColormap', colormap, x.root, visual, 0);
 
@@ -26,6 +27,8 @@ export async function openOverlay(x: Connection, surfaces: Surface[]): Promise<O
     const { width, height } = surface;
     x.tell('CreateWindow', id, x.root, surface.x, surface.y, width, height, 0, 32, INPUT_OUTPUT, visual, values);
     x.tell('ChangeProperty', 0, id, classAtom, text, 8, `${OVERLAY_CLASS}\0${OVERLAY_CLASS}\0`);
+    // Otherwise picom draws each strip's shadow across its neighbours, and under the glow.
+    x.tell('ChangeProperty', 0, id, shadow, cardinal, 32, Buffer.alloc(4));
     x.tell('CreateGC', gc, id, {});
     shape.tell('Rectangles', SET, INPUT, id, 0, 0, []);
     return { id, gc, surface };

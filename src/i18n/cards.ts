@@ -96,7 +96,10 @@ export const cardText = messages({
     'エージェントが画面を見て、マウスとキーボードを操作します。他のアプリでの操作は元に戻せません。ESC でいつでも停止できます。',
   ],
   takeover: ['Hand the mouse back to the agent?', 'マウス操作をエージェントに戻しますか？'],
-  takeoverWhy: ['It paused because you moved the mouse.', 'マウスが動かされたため、一時停止しています。'],
+  takeoverWhy: [
+    'It paused because you used the mouse or keyboard.',
+    'マウスかキーボードが操作されたため、一時停止しています。',
+  ],
   plan: ['Here is the plan. Approve and run it?', '次のプランで進めます。承認して実行しますか？'],
   approvePlan: ['Approve and run', '承認して実行'],
   approveAutoEdit: ['Approve and auto-edit', '承認して自動編集'],

@@ -10,18 +10,19 @@ export const pillText = messages({
 
 /** What is missing and how to mend it, keyed by `ScreenProblem`. */
 export const screenProblemText = messages({
+  seeSettings: [
+    'Settings → Consilience → Screen control shows what to do.',
+    '「設定」→「Consilience」→「画面の操作」に手順があります。',
+  ],
   'helper-missing': [
-    'The screen helper is not installed. In a copy of the Consilience source, run “consilience install VAULT --helper”. The plugin never downloads it.',
-    '画面操作用のヘルパーがインストールされていません。Consilience のソースがある場所で「consilience install VAULT --helper」を実行してください。プラグインが自動でダウンロードすることはありません。',
+    'Screen control needs a helper program, which is not installed.',
+    '画面操作にはヘルパープログラムが必要ですが、インストールされていません。',
   ],
   'helper-outdated': [
-    'The screen helper belongs to another version of Consilience. Run “consilience install VAULT --helper” again.',
-    'ヘルパーのバージョンがプラグインと合っていません。「consilience install VAULT --helper」をもう一度実行してください。',
+    'The screen helper belongs to another version of Consilience.',
+    'ヘルパーのバージョンがプラグインと合っていません。',
   ],
-  'helper-broken': [
-    'The screen helper does not start. Run it in a terminal with “--self-test” to see why, or install it again.',
-    'ヘルパーを起動できません。ターミナルで「--self-test」を付けて実行すると原因を確認できます。再インストールもお試しください。',
-  ],
+  'helper-broken': ['The screen helper does not start.', 'ヘルパーを起動できません。'],
   wayland: [
     'This is a Wayland session, where ESC cannot be heard from other applications, so the agent could not be stopped. Log in with an X11 (Xorg) session to use screen control.',
     'Wayland セッションでは他のアプリで押された ESC を検知できず、操作を止められません。画面操作を使うには X11（Xorg）セッションでログインしてください。',
@@ -39,6 +40,9 @@ export const screenProblemText = messages({
     'Obsidian に画面収録の権限がありません。「システム設定」→「プライバシーとセキュリティ」→「画面収録」で許可し、Obsidian を再起動してください。',
   ],
 });
+
+export const screenRemedyFor = (problems: (keyof typeof screenProblemText)[]): string =>
+  [...problems, 'seeSettings' as const].map((key) => screenProblemText[key]()).join(' ');
 
 /** The members of the computer toolset, as a chip names them. */
 export const screenActionText = messages({

@@ -6,7 +6,7 @@ import { plansEdits } from '../files/edit-tool';
 import type { Chats } from '../chat/chats';
 import { fileTools } from '../files/tools';
 import { historyTool } from '../history/tool';
-import { pillText, screenActionText } from '../i18n/screen';
+import { pillText, screenActionText, screenRemedyFor } from '../i18n/screen';
 import { learnTool } from '../learnings/tool';
 import { mcpTools } from '../mcp/tools';
 import { moveTextTools } from '../move-text/tools';
@@ -61,6 +61,7 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts, chats: 
       screen: system.screen,
       labels: { acting: pillText.acting(), waiting: pillText.waiting() },
       actionNames: screenActionText,
+      remedyFor: screenRemedyFor,
       hostTitle: () => activeDocument.title,
     });
 

@@ -17,6 +17,16 @@ export interface ScreenStatus {
   detail?: string;
 }
 
+/** The two files of a release that the user downloads, and where they go. */
+export interface HelperRelease {
+  version: string;
+  archive: string;
+  checksums: string;
+  folder: string;
+}
+
+export type InstallProblem = 'archive-missing' | 'checksums-missing' | 'other-release' | 'damaged';
+
 /** In pixels of the screenshot, which shows all displays as they are arranged. */
 export interface ScreenPoint {
   x: number;
@@ -58,7 +68,7 @@ export interface ScreenControlOptions {
   labels: { acting: string; waiting: string };
 }
 
-/** `ready`: the indicator and the ESC hook are up. `paused`: the user took the mouse. */
+/** `ready`: the indicator and the ESC hook are up. `paused`: the user took the mouse or keyboard. */
 type ScreenEvent = 'ready' | 'paused';
 
 export type ScreenEnd = 'escape' | 'finished' | 'crashed';
@@ -69,6 +79,10 @@ export const SCREEN_ENDED = 'screen-ended';
 export interface ScreenSystem {
   /** Shows nothing and asks the user for nothing. */
   status(): Promise<ScreenStatus>;
+  /** Null if no helper is built for this system. */
+  release(): Promise<HelperRelease | null>;
+  /** Checks and unpacks what the user has put in the release's folder. Downloads nothing. */
+  install(): Promise<InstallProblem | null>;
   focusedWindow(): Promise<ScreenWindow | undefined>;
   /**
    * Runs the helper until ESC or `signal` ends it, and resolves once nothing is held down any more. It throws if the

@@ -5,6 +5,7 @@ import {
   type ScreenAction,
   type ScreenControlOptions,
   type ScreenOutcome,
+  type ScreenProblem,
   type ScreenSystem,
   type ScreenWindow,
 } from './screen';
@@ -15,6 +16,8 @@ interface ComputerOptions {
   /** The pill's texts in the user's language. */
   labels: ScreenControlOptions['labels'];
   actionNames: ActionNames;
+  /** What the user is told when screen control cannot work. */
+  remedyFor: (problems: ScreenProblem[]) => string;
   /** The title of the window that shows the chat, now. */
   hostTitle: () => string;
 }
@@ -46,7 +49,10 @@ class ComputerTool implements Tool {
   async prepare(input: unknown, context: CallContext): Promise<Prepared> {
     const { action, summary } = parseComputerCall(context.name, input, this.options.actionNames);
     const session = this.sessionOf(context.chatId);
-    if (!session && this.asking?.chatId !== context.chatId) this.asking = { chatId: context.chatId };
+    if (!session && this.asking?.chatId !== context.chatId) {
+      await this.assertAvailable();
+      this.asking = { chatId: context.chatId };
+    }
     const resumes = session?.paused === true;
     // After a takeover only a screenshot is allowed, since the screen may have changed.
     const effects: Prepared['effects'] = resumes ? [{ kind: 'takeover' }] : [{ kind: 'screen', acts: acts(action) }];
@@ -74,6 +80,14 @@ class ComputerTool implements Tool {
     latest.onEscape = undefined;
     await latest.finish();
     if (this.latest === latest) this.latest = undefined;
+  }
+
+  /** Before any card, so that the user is not asked to allow what cannot work. The first lines are for them. */
+  private async assertAvailable(): Promise<void> {
+    const { problems, detail } = await this.options.screen.status();
+    if (problems.length === 0) return;
+    const forModel = `Screen control is not available (${problems.join(', ')}). Do not retry; point the user to the settings.`;
+    throw new Error([this.options.remedyFor(problems), detail, forModel].filter(Boolean).join('\n'));
   }
 
   /** After a crash a turn may start again. After ESC it may not. */

@@ -36,8 +36,8 @@ export interface Services {
     chats: Pick<ChatFiles, 'fileEvents'>;
     files: Pick<Files, 'names' | 'read'>;
     mcp?: Pick<McpProcesses, 'hasSandbox'>;
-    screen?: Pick<ScreenSystem, 'status'>;
-    shell?: Pick<ShellSystem, 'status'>;
+    screen?: ScreenSystem;
+    shell?: Pick<ShellSystem, 'status' | 'failingPrograms'>;
   };
   vault: Vault;
   slashCommands(): Promise<SlashCommand[]>;

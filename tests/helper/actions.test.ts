@@ -72,7 +72,10 @@ describeWithDesktop('the actions of the computer toolset', () => {
 
   test('Caps Lock does not change the text, and stays on', async () => {
     await turn.call('left_click', field);
+    // While a card waits, a key of the user's is no takeover.
+    await turn.card(true);
     await desktop.user.key(KEYCODES.capsLock);
+    await turn.card(false);
     await turn.call('type', { text: 'aBé' });
     await desktop.user.key(38);
     await desktop.user.key(KEYCODES.capsLock);

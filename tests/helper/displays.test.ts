@@ -56,6 +56,16 @@ rig.describeWithDesktop('other kinds of desktop', () => {
     expect((await desktop.look()).at(12, 300)).toEqual([255, 255, 255]);
   });
 
+  test('a compositor that draws shadows draws none for the glow', async () => {
+    await start([[800, 600]], { compositor: false });
+    await openTerminal('200x80+0+0', 'cat');
+    desktop.start('picom', '--backend', 'xrender', '--config', '/dev/null', '-c', '--shadow-radius', '30');
+    await until('picom runs', () => desktop.run('xdotool', 'search', '--class', 'picom').catch(() => ''));
+    await turn.call('screenshot');
+    await rimBecomes('glow', [[800, 600]]);
+    expect((await desktop.look()).at(28, 300)).toEqual([255, 255, 255]);
+  });
+
   test('a monitor that appears gets its glow, and the model must look again', async () => {
     const monitors: [number, number][] = [
       [800, 600],

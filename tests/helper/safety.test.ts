@@ -170,6 +170,16 @@ rig.describeWithDesktop('what keeps the user in charge', () => {
       expect(await app.text()).toBe(`${LONG_TEXT.slice(0, typed)}!`);
     });
 
+    test('pauses on a key, so that two texts are not mixed', async () => {
+      await turn.call('left_click', field);
+      const typing = failure(turn.call('type', { text: LONG_TEXT }));
+      await until('typing is under way', async () => (await app.text()).length > 20);
+      await desktop.user.key(10);
+      expect(await typing).toContain('took the mouse or keyboard');
+      await rimBecomes('amber');
+      expect(await app.text()).toMatch(/^[a-j]+1[a-j]?$/);
+    });
+
     test('pauses on a click too', async () => {
       await turn.call('mouse_move', field);
       await desktop.user.click();

@@ -19,7 +19,10 @@ describe('a helper that cannot be used', () => {
 
   test('missing: settings and the model are both told', async () => {
     expect(await status()).toEqual({ problems: ['helper-missing'], helperPath: helperPath() });
-    await expect(startTurn().call('screenshot')).rejects.toThrow(/helper-missing.*settings/);
+    // Before there is anything to put on a card.
+    await expect(startTurn().prepare('screenshot')).rejects.toThrow(
+      /^Screen control needs a helper.*Settings.*\n.*helper-missing/,
+    );
   });
 
   testOnUnix('of another version', async () => {

@@ -4,6 +4,7 @@ import { executableName, PROTOCOL_VERSION, type Held } from '../../../helper/pro
 import { appDataDir } from '../../platform/node/app-data';
 import type { ScreenEnd, ScreenProblem, ScreenStatus, ScreenSystem } from '../screen';
 import { startHelper, type Hello, type HelperProcess } from './helper-process';
+import { helperRelease, installRelease } from './release';
 
 export const helperPath = (): string => join(appDataDir(), 'helper', executableName(process.platform));
 
@@ -12,6 +13,8 @@ export function createScreen(): ScreenSystem & { dispose(): Promise<void> } {
 
   return {
     status,
+    release: () => helperRelease(helperPath()),
+    install: () => installRelease(helperPath()),
 
     // Without a working helper there is nothing to return to, and the first action will say what is wrong.
     focusedWindow: () => withTemporaryHelper((helper) => helper.request({ type: 'focused' })).catch(() => undefined),

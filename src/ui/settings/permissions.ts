@@ -1,12 +1,13 @@
 import { normalizePath, setIcon, type Setting } from 'obsidian';
 import { modeText } from '../../i18n/composer';
 import { privacyText } from '../../i18n/privacy';
-import { screenProblemText } from '../../i18n/screen';
+import { sandboxText } from '../../i18n/sandbox';
 import { settingsText } from '../../i18n/settings';
 import { asObsidianSpells, foldPath } from '../../paths';
 import { type Settings, START_MODES } from '../../settings/settings';
 import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
+import { HelperSetup } from './screen-helper';
 import { statusLine, whileShown } from './status';
 
 export function startMode(setting: Setting, { settings }: Services): void {
@@ -103,18 +104,11 @@ export function webSearch(setting: Setting, { settings }: Services): void {
 }
 
 export function screen(setting: Setting, { settings, system }: Services): void {
-  const show = statusLine(setting);
-  const check = async (): Promise<void> => {
-    if (!settings.get().screenControl) return show('');
-    if (!system.screen) return show(settingsText.notOnThisDevice(), 'bad');
-    const { problems, detail } = await system.screen.status();
-    const texts = problems.map((problem) => screenProblemText[problem]()).concat(detail ?? []);
-    show(texts.join('\n') || settingsText.screenReady(), texts.length > 0 ? 'bad' : 'good');
-  };
+  const setup = new HelperSetup(setting, system.screen, () => settings.get().screenControl);
   addSwitch(setting, settingsText.screen(), settings.get().screenControl, (screenControl) =>
-    settings.update({ screenControl }).then(check),
+    settings.update({ screenControl }).then(() => setup.refresh()),
   );
-  showErrors(check());
+  showErrors(setup.refresh());
 }
 
 export async function sandbox(setting: Setting, { system }: Services): Promise<void> {
@@ -122,6 +116,8 @@ export async function sandbox(setting: Setting, { system }: Services): Promise<v
   const { sandbox: name, problem } = await system.shell.status();
   const remedy = problem?.kind === 'not-installed' ? settingsText.installSandbox() : (problem?.detail ?? '');
   setting.setDesc(name ? settingsText.sandboxOn({ name }) : `${settingsText.sandboxOff()} ${remedy}`);
+  const failing = await system.shell.failingPrograms();
+  if (failing.length > 0) statusLine(setting)(sandboxText.failing({ programs: failing.join(', ') }), 'bad');
 }
 
 export function pause(setting: Setting, { settings }: Services): void {

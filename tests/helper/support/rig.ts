@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { installHelper } from '../../../scripts/helper-build';
-import { pillText, screenActionText } from '../../../src/i18n/screen';
+import { pillText, screenActionText, screenRemedyFor } from '../../../src/i18n/screen';
 import { createScreen, helperPath } from '../../../src/screen/node/screen';
 import { computerTool } from '../../../src/screen/tool';
 import type { Content, ToolOutput } from '../../../src/tools/tool';
@@ -37,7 +37,13 @@ export function pointAt(desktop: TestDesktop) {
 export function startTurn(hostTitle = 'The chat') {
   const screen = createScreen();
   const labels = { acting: pillText.acting(), waiting: pillText.waiting() };
-  const tool = computerTool({ screen, labels, actionNames: screenActionText, hostTitle: () => hostTitle });
+  const tool = computerTool({
+    screen,
+    labels,
+    actionNames: screenActionText,
+    remedyFor: screenRemedyFor,
+    hostTitle: () => hostTitle,
+  });
   const stop = new AbortController();
   const prepare = (name: string, input: object = {}, chatId = 'chat') =>
     tool.prepare(input, {
