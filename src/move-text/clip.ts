@@ -54,7 +54,9 @@ export const clipTool = (vault: Vault, pages: FetchedPages): Tool =>
         if (place.kind !== 'absent') throw new Error(`${path} already exists. Give another path, or tell the user.`);
         const { effect, edit } = await planWrite(vault, place, null, await noteOf(page), exact_name);
         // The name can be the page's own words.
-        const output = textOutput(`Saved the page (${page.text.length} characters) as ${path}.`, { web: page.hosts });
+        const output = textOutput(`Saved the page (${page.text.length} characters) as ${path}, with its source.`, {
+          web: page.hosts,
+        });
         return { summary: path, effects: [effect], edits: [edit], run: () => Promise.resolve(output) };
       });
     },

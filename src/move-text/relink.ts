@@ -124,7 +124,9 @@ export async function withRelinks(vault: Vault, move: TextMove, own: OwnPart, si
   const text = [
     own.result,
     updated.length > 0 && `Rewrote the links to it in:\n${shortList(updated)}`,
-    broken.length > 0 && `Tell the user that the links to it in these could not be rewritten:\n${shortList(broken)}`,
+    broken.length > 0
+      ? `Tell the user that the links to it in these could not be rewritten:\n${shortList(broken)}`
+      : 'No other note that you can see has a link to mend, so there is no need to check.',
   ].filter(Boolean);
   return {
     summary: own.summary,

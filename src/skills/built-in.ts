@@ -30,11 +30,11 @@ Nodes and edges may have a color: "1" red, "2" orange, "3" yellow, "4" green, "5
 
 About 260 by 120 suits a sentence and 400 by 400 a note. Leave 60 between nodes. When you change a canvas, keep its ids, positions and any fields that you do not know.`;
 
-const DAILY_NOTES = `A daily note is an ordinary note named after its date, by default YYYY-MM-DD.md. Vaults differ in folder and format, so look first: list with a glob such as "**/*2027-03*" shows both. Take today's date from the latest <app_note>.
+const DAILY_NOTES = `A daily note is an ordinary note named after its date, by default YYYY-MM-DD.md. <vault_map> says where this vault keeps them and how it names them. Take today's date from the latest <app_note>.
 
 The date in a daily note's name is the day that it is about; its modification time is not. For a review, list the days in question, read them all in one reply, and say which days have no note. Link each point to its day. Put a review beside earlier ones, or else beside the daily notes. List open tasks as plain bullets, since copied checkboxes would count twice in task queries.
 
-To create one, follow the most recent daily note's folder, name, properties and headings, leaving out its content. To add to one, use edit, under the heading where such entries go.`;
+To add to one, call append with day, and with heading if the vault's daily notes have one for such entries. It makes a missing note by the vault's settings and template, as create with day does. If <vault_map> shows dated notes in another folder than the settings name, give a path in that folder instead.`;
 
 /** Obsidian's own formats. They are loaded on demand, so that a chat that does not need them does not pay for them. */
 export const OBSIDIAN_SKILLS: Skill[] = [
@@ -46,5 +46,5 @@ export const OBSIDIAN_SKILLS: Skill[] = [
   { name: 'obsidian-canvas', description: 'Creating or changing a .canvas file.', body: CANVAS },
   { name: 'obsidian-bases', description: 'The language of query and of .base files.', body: BASES },
   { name: 'dataview-and-tasks', description: 'Running a Dataview or Tasks query.', body: OTHER_QUERIES },
-  { name: 'daily-notes', description: 'Finding, reviewing, creating or adding to daily notes.', body: DAILY_NOTES },
+  { name: 'daily-notes', description: 'Reviewing daily notes. To add to one, just use append.', body: DAILY_NOTES },
 ];

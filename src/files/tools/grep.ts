@@ -37,7 +37,7 @@ export const grepTool = (vault: Vault): Tool =>
     name: 'grep',
     description:
       'Finds every line that matches a pattern in the text files of the vault, with its line number. Use it for ' +
-      'exact words, links and tasks, and when you need all occurrences. Use search for topics and for PDFs.',
+      'exact words, links and tasks, and when you need all occurrences. It cuts long lines, so it is no way to read. Use search for topics and for PDFs.',
     parallel: true,
     input,
     async prepare(request, { signal }) {
