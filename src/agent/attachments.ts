@@ -1,9 +1,9 @@
 import type { Attachment } from '../chat/draft';
 import { inContext, versionSeen } from '../chat/history';
 import { toMessages } from '../chat/messages';
+import { whyOnlyNamed } from '../chat/only-named';
 import { withFingerprints } from '../citations/record';
 import { isSmall, type ModelCapabilities } from '../model/catalogue';
-import { extensionOf } from '../paths';
 import { messageOf } from '../platform/errors';
 import { sendable } from '../privacy/sendable';
 import { numberLines } from '../text/numbered-lines';
@@ -14,9 +14,6 @@ import { readAttached } from './gate';
 import { type Turn } from './turn';
 import type { Withheld } from './withhold';
 
-/** Beyond this many, attached notes are only named, and the model reads those that it needs. */
-const MAX_OPENED = 8;
-const MAX_OPENED_IF_SMALL = 2;
 const MAX_FOLDERS_OPENED = 2;
 const MAX_PDF_CHARS = 60_000;
 const WITHHELD = textOutput(
@@ -30,8 +27,7 @@ const tag = (name: string, path: string, text: string): ToolOutput =>
 
 async function describeNote(turn: Turn, { path }: Place, active: boolean, open: boolean): Promise<ToolOutput[]> {
   const say = (text: string): ToolOutput => tag(active ? 'active_note' : 'attached_note', path, text);
-  // A PDF or an image that merely happens to be open is not worth its tokens.
-  if (!open || (active && extensionOf(path) !== 'md')) return [say('Read it if you need it.')];
+  if (!open) return [say('Read it if you need it.')];
   try {
     const output = await readAttached(turn, path);
     const version = output.saw?.[0]?.version;
@@ -93,9 +89,8 @@ export async function describeAttachments(
   capabilities: ModelCapabilities,
 ): Promise<{ parts: ToolOutput[]; withheld: Withheld[] }> {
   const withheld: Withheld[] = [];
-  const [maxNotes, maxFolders] = isSmall(capabilities) ? [MAX_OPENED_IF_SMALL, 0] : [MAX_OPENED, MAX_FOLDERS_OPENED];
+  const maxFolders = isSmall(capabilities) ? 0 : MAX_FOLDERS_OPENED;
   const folders = attachments.filter(({ kind }) => kind === 'folder');
-  const notes = attachments.filter(({ kind }) => kind === 'note');
 
   async function fromVault(attachment: InVault): Promise<ToolOutput[]> {
     const place = await sendable(turn.deps.vault, attachment.path, attachment.at ?? Date.now());
@@ -107,7 +102,7 @@ export async function describeAttachments(
       return [await withFingerprints(turn.deps.vault, describeSelection(place, attachment))];
     if (attachment.kind === 'folder') return describeFolder(turn, place, folders.indexOf(attachment) < maxFolders);
     // A symlink that leaves the vault is left to the read tool, where the gate sees it.
-    const open = notes.indexOf(attachment) < maxNotes && place.zone !== 'outside' && !place.hidden;
+    const open = !whyOnlyNamed(attachment, attachments, capabilities) && place.zone !== 'outside' && !place.hidden;
     return describeNote(turn, place, attachment.active === true, open);
   }
 

@@ -130,7 +130,20 @@ export class AgentChat implements Chat {
   send(draft: Draft): void {
     const { log } = this;
     if (log.problem?.kind === 'newer') throw new Error('This chat was saved by a newer version and is read-only.');
-    if (this.running) return this.setQueue([...this.queued, withPathTimes(draft, Date.now())]);
+    if (!this.running && this.queued.length === 0) return this.begin(draft);
+    // What a failed turn left in the queue was written first, so it goes first.
+    this.setQueue([...this.queued, withPathTimes(draft, Date.now())]);
+    if (!this.running) this.beginWithQueued();
+  }
+
+  private beginWithQueued(): void {
+    const [next, ...rest] = this.queued;
+    if (next) this.begin(next);
+    this.setQueue(rest);
+  }
+
+  private begin(draft: Draft): void {
+    const { log } = this;
     // Queued before the save, so that the request waits for synced changes but not for the disk.
     const refreshed = log.refresh();
     if (log.header.title === '') log.rename(titleFor(draft));
@@ -286,12 +299,11 @@ export class AgentChat implements Chat {
       await Promise.allSettled(running.turn?.tools.map(async (tool) => tool.onTurnEnd?.(this.id)) ?? []);
       this.running = null;
       this.log.append({ type: 'turn-ended', end });
-      const [next, ...rest] = this.queued;
+      const [next] = this.queued;
       const isDone = end.kind === 'done' && !stop.signal.aborted;
       if (isDone && !next) this.name();
       if (!next || !isDone) return this.reportActivity();
-      this.send(next);
-      this.setQueue(rest);
+      this.beginWithQueued();
     });
     this.reportActivity();
   }

@@ -109,6 +109,13 @@ export class OpenChats implements Chats {
     await this.deps.checkpoints.forget(id);
   }
 
+  async discard(id: string): Promise<boolean> {
+    const chat = this.find(id);
+    if (chat && this.viewCounts.get(chat) !== 0) return false;
+    await this.delete(id);
+    return true;
+  }
+
   /** Brings a chat's log up to date with what a crash had left on disk, so that it shows and can be undone. */
   recover({ chatId, work, outcome, changes }: Recovery): Promise<void> {
     return this.update(chatId, (chat) => {

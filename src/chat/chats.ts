@@ -52,7 +52,10 @@ export interface Chat {
 export interface ChatSummary {
   id: string;
   title: string;
+  /** When the last thing happened in it. */
   updatedAt: number;
+  /** Its last turn failed. */
+  failed?: boolean;
   isFork?: boolean;
   /** The text around the match, when searching. */
   excerpt?: string;
@@ -75,4 +78,6 @@ export interface Chats {
   list(query?: string): Promise<ChatSummary[]>;
   rename(id: string, title: string): Promise<void>;
   delete(id: string): Promise<void>;
+  /** Deletes it unless a view shows it. Resolves with whether it did. */
+  discard(id: string): Promise<boolean>;
 }

@@ -25,10 +25,29 @@ function withText(items: Items, key: string, block: Extract<Block, { type: 'text
   ];
 }
 
+/** Whether a reply that was cut off can go on after this item. */
+const isAside = (item: ThreadItem): boolean =>
+  item.kind === 'thinking' || (item.kind === 'notice' && item.notice.kind !== 'retried');
+
+/**
+ * A reply that follows text, with no call or message between them, carries that text on. This moves the text to the
+ * end, where it can be joined. Undefined when there is none.
+ */
+function withCutTextLast(items: Items): Items | undefined {
+  const at = items.findLastIndex((item) => !isAside(item));
+  const cut = items[at];
+  if (cut?.kind !== 'text') return undefined;
+  const asides = items.slice(at + 1).filter((item) => item.kind !== 'notice' || item.notice.kind !== 'truncated');
+  return [...items.slice(0, at), ...asides, cut];
+}
+
+/** Tools that only look, and whose calls in a row share one chip. */
+const FOLDED = ['read', 'list', 'grep', 'graph'];
+
 function withCall(items: Items, key: string, call: CallView): Items {
   const last = items.at(-1);
   const earlier = last ? callsOf(last) : [];
-  if (last && earlier.length > 0 && [call, ...earlier].every(({ name }) => name === 'read')) {
+  if (last && earlier[0]?.name === call.name && FOLDED.includes(call.name)) {
     return items.with(-1, { kind: 'reads', key: last.key, calls: [...earlier, call] });
   }
   return [...items, { kind: 'call', key, call }];
@@ -55,8 +74,11 @@ function updateSearches(
 function withBlock(items: Items, reply: ReplyView, block: Block, index: number): Items {
   const key = `${reply.id}:${index}`;
   switch (block.type) {
-    case 'text':
-      return withText(items, key, block, reply.content[index - 1]?.type === 'text');
+    case 'text': {
+      const isFirst = reply.content.findIndex(({ type }) => type === 'text') === index;
+      const resumed = isFirst ? withCutTextLast(items) : undefined;
+      return withText(resumed ?? items, key, block, resumed !== undefined || reply.content[index - 1]?.type === 'text');
+    }
     case 'thinking':
       return [...items, { kind: 'thinking', key, text: block.text, startedAt: 0, ...reply.times[index] }];
     case 'call': {
@@ -79,7 +101,7 @@ export function withReply(items: Items, reply: ReplyView): Items {
 export function withStreamingReply(items: Items, reply: ReplyView): Items {
   const all = withReply(items, reply);
   const last = all.at(-1);
-  return last?.kind === 'text' && all.length > items.length ? all.with(-1, { ...last, streaming: true }) : all;
+  return last?.kind === 'text' && last !== items.at(-1) ? all.with(-1, { ...last, streaming: true }) : all;
 }
 
 export function callsOf(item: ThreadItem): CallView[] {

@@ -84,7 +84,7 @@ export type ThreadItem = { key: string } & (
   /** `durationMs` is undefined while the model thinks. `text` can be empty. */
   | { kind: 'thinking'; text: string; startedAt: number; durationMs?: number }
   | { kind: 'call'; call: CallView }
-  /** Two or more reads in a row. */
+  /** Two or more calls in a row of one tool that only reads. */
   | { kind: 'reads'; calls: CallView[] }
   | { kind: 'web-searches'; searches: WebSearchView[] }
   /** The turn's one live checklist. */

@@ -27,6 +27,15 @@ export const composerText = messages({
   queued: ['Queued', '送信待ち'],
   unqueue: ['Take this message back', 'このメッセージを取り下げる'],
   suggestions: ['Suggestions', '候補'],
+  nameOnly: ['name only', '名前のみ'],
+  merelyOpen: [
+    'This file is merely open, so the agent gets its name and reads it if needed. To send it, attach it with @.',
+    '開いているだけのファイルは名前だけを伝え、必要ならエージェントが読み取ります。内容を送るには @ で添付してください。',
+  ],
+  overLimit: [
+    'A message carries {{limit}} notes in full. The agent gets the name of this one and reads it if needed.',
+    '1 通で全文を送れるノートは {{limit}} 件までです。このノートは名前だけを伝え、必要ならエージェントが読み取ります。',
+  ],
   activeNote: ['Open note: {{path}}', '開いているノート：{{path}}'],
   privateNote: ['{{path}} is private and will not be sent', '{{path}} は非公開のため送信されません'],
   context: ['Context: {{used}} of {{limit}} tokens', 'コンテキスト：{{used}} / {{limit}} トークン'],

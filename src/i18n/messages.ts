@@ -4,7 +4,7 @@ type Placeholders<Text> = Text extends `${string}{{${infer Name}}}${infer Rest}`
 type Message<Text> = [Placeholders<Text>] extends [never]
   ? () => string
   : (values: Record<Placeholders<Text>, string | number>) => string;
-type Table = Record<string, readonly [english: string, japanese: string]>;
+type Table = Record<string, readonly [english: string, japanese: string, englishForOne?: string]>;
 
 let current: Language = 'en';
 
@@ -15,12 +15,18 @@ export function setLanguage(code: string): void {
 
 export const language = (): Language => current;
 
-/** Turns a table of `[English, Japanese]` texts into functions whose `{{placeholders}}` the compiler checks. */
+/**
+ * Turns a table of `[English, Japanese]` texts into functions whose `{{placeholders}}` the compiler checks. A third
+ * text is the English for a `count` of one.
+ */
 export function messages<const T extends Table>(table: T): { [Key in keyof T]: Message<T[Key][0]> } {
-  const entries = Object.entries(table).map(([key, [english, japanese]]) => [
+  const entries = Object.entries(table).map(([key, [english, japanese, forOne = english]]) => [
     key,
     (values: Record<string, string | number> = {}): string =>
-      (current === 'ja' ? japanese : english).replace(/\{\{(\w+)\}\}/g, (_, name: string) => String(values[name])),
+      (current === 'ja' ? japanese : String(values.count) === '1' ? forOne : english).replace(
+        /\{\{(\w+)\}\}/g,
+        (_, name: string) => String(values[name]),
+      ),
   ]);
   return Object.fromEntries(entries) as { [Key in keyof T]: Message<T[Key][0]> };
 }

@@ -14,6 +14,7 @@ export const paneText = messages({
     '“{{title}}” is waiting for your answer. Click to open it.',
     '「{{title}}」が回答を待っています。クリックして開いてください。',
   ],
+  turnFailed: ['“{{title}}” failed. Click to open it.', '「{{title}}」が失敗しました。クリックして開いてください。'],
   couldNotOpen: [
     'That chat could not be opened. It may have been deleted.',
     'そのチャットを開けませんでした。削除された可能性があります。',
@@ -26,7 +27,11 @@ export const paneText = messages({
   ],
   cancel: ['Cancel', 'キャンセル'],
   showMore: ['Show more ({{count}} left)', 'さらに表示（残り {{count}}）'],
-  showMoreText: ['Show more ({{count}} characters left)', 'さらに表示（残り {{count}} 文字）'],
+  showMoreText: [
+    'Show more ({{count}} characters left)',
+    'さらに表示（残り {{count}} 文字）',
+    'Show more (1 character left)',
+  ],
   forkedFrom: ['Forked from “{{title}}”', '「{{title}}」から分岐'],
   indexing: ['Indexing notes: {{indexed}} of {{total}}', 'ノートを索引中：{{indexed}} / {{total}}'],
   damaged: [
@@ -64,6 +69,8 @@ export const historyText = messages({
     '“{{title}}” and its checkpoints will be deleted for good. Your notes stay as they are, and its changes can no longer be undone.',
     '「{{title}}」とそのチェックポイントを完全に削除します。ノートはそのまま残りますが、このチャットによる変更は元に戻せなくなります。',
   ],
+  failed: ['Failed', '失敗'],
+  attached: ['Attached', '添付'],
   you: ['You', 'あなた'],
   filesChanged: ['Files changed: {{count}}', '{{count}} 件のファイルを変更'],
   changesUndone: ['Changes undone', '変更を取り消し済み'],

@@ -12,6 +12,7 @@ export const threadText = messages({
   readFiles: ['Read {{count}} files', '{{count}} 件のファイルを読み取りました'],
   readingFiles: ['Reading {{count}} files', '{{count}} 件のファイルを読み取り中'],
   readSome: ['Read {{count}} of {{total}} files', '{{total}} 件中 {{count}} 件のファイルを読み取りました'],
+  repeated: ['{{label}} ({{count}} times)', '{{label}}（{{count}} 回）'],
   searchedQueries: ['Searched the web for {{count}} queries', '{{count}} 件のクエリを Web 検索しました'],
   searchedWeb: ['Searched the web', 'Web 検索しました'],
   searchingWeb: ['Searching the web', 'Web 検索中'],
@@ -22,6 +23,10 @@ export const threadText = messages({
   done: ['Done', '完了'],
   recalled: ['Used earlier learnings', '以前の学習内容を参照しました'],
   screenshot: ['Image returned by the tool', 'ツールが返した画像'],
+  screenPoints: [
+    'The last screenshot, marked where the pointer will go',
+    'ポインターの移動先を示した直前のスクリーンショット',
+  ],
   exitCode: ['Exit status {{code}}', '終了ステータス {{code}}'],
   yourNote: ['Your note: {{note}}', 'あなたのメモ：{{note}}'],
 
@@ -125,6 +130,7 @@ export const noticeText = messages({
     'Obsidian closed while restoring files. The restore has been rolled back.',
     'ファイルの復元中に Obsidian が終了しました。復元は行われていません。',
   ],
+  empty: ['The model ended its turn without a reply.', 'モデルは何も返信せずにターンを終えました。'],
   stopped: ['You stopped this turn.', 'このターンを停止しました。'],
   interrupted: ['Obsidian closed before this turn ended.', 'このターンの途中で Obsidian が終了しました。'],
   refused: [

@@ -10,8 +10,12 @@ export const diffText = messages({
     'The whole file is no longer kept on this device.',
     'ファイル全体の内容は、この端末にはもう保存されていません。',
   ],
-  unchangedLines: ['Show {{count}} unchanged lines', '変更のない {{count}} 行を表示'],
-  unchangedText: ['Show {{count}} unchanged characters', '変更のない {{count}} 文字を表示'],
+  unchangedLines: ['Show {{count}} unchanged lines', '変更のない {{count}} 行を表示', 'Show 1 unchanged line'],
+  unchangedText: [
+    'Show {{count}} unchanged characters',
+    '変更のない {{count}} 文字を表示',
+    'Show 1 unchanged character',
+  ],
   created: ['New', '新規'],
   deleted: ['Deletion', '削除'],
   unread: ['Replaces unread text', '未読の内容を置換'],
@@ -32,7 +36,7 @@ export const diffText = messages({
 
 export const undoText = messages({
   worked: ['Worked for {{n}}s', '{{n}}s 間作業'],
-  linesChanged: ['{{count}} lines changed', '{{count}} 行を変更'],
+  linesChanged: ['{{count}} lines changed', '{{count}} 行を変更', '1 line changed'],
   preview: ['Markdown diff preview', 'Markdown 差分プレビュー'],
   undo: ['Undo', '元に戻す'],
   undone: ['Undone', '元に戻しました'],

@@ -38,7 +38,8 @@ export type Card =
   | { kind: 'learn-guard'; title: string; content: string; sources: string[] }
   | { kind: 'mcp'; server: string; tool: string; input: unknown; unsaved?: string[] }
   | PaletteEffect
-  | { kind: 'screen'; acts: boolean }
+  /** `action` says in full what is typed or clicked, and `points` where, in pixels of the last screenshot. */
+  | { kind: 'screen'; acts: boolean; action?: string; points?: { x: number; y: number }[] }
   | { kind: 'takeover' }
   | { kind: 'plan'; plan: string }
   /** The earlier state could not be saved: go ahead without undo? */

@@ -59,7 +59,7 @@ export type Effect =
   /** `unsaved` as for a command. */
   | { kind: 'mcp'; server: string; tool: string; readOnly: boolean; input: unknown; unsaved?: string[] }
   | PaletteEffect
-  | { kind: 'screen'; acts: boolean }
+  | { kind: 'screen'; acts: boolean; action?: string; points?: { x: number; y: number }[] }
   /** The user took the mouse; the card is how they hand it back. */
   | { kind: 'takeover' }
   | { kind: 'plan'; plan: string };

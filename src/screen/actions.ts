@@ -117,6 +117,10 @@ export function parseComputerCall(
   return { action: parsed.data, summary: [names[name](), ...details(parsed.data)].filter(Boolean).join(' ') };
 }
 
+/** Where the pointer is sent, in order. */
+export const pointsOf = (action: ScreenAction): ScreenPoint[] =>
+  ['from' in action && action.from, 'to' in action && action.to, 'at' in action && action.at].flatMap((at) => at || []);
+
 const formatPoint = (at: ScreenPoint | undefined): string | undefined => at && `(${at.x}, ${at.y})`;
 
 /** The action's parameters for its card, in symbols that need no translation. */

@@ -141,8 +141,8 @@ describe('stop reasons', () => {
   test('cut-off text is kept and continued', async () => {
     const agent = await openAgent();
     agent.api.reply(thinking('Long.'), 'Once upon', stop('max_tokens'));
-    agent.api.reply('a time.');
-    expect(textIn(await agent.run('Tell'))).toBe('Once upon\na time.');
+    agent.api.reply(thinking('On.'), ' a time.');
+    expect(textIn(await agent.run('Tell'))).toBe('Once upon a time.');
     expect(agent.api.lastRequest.userText).toContain('cut off');
   });
 

@@ -122,9 +122,9 @@ test('a prompt that the server cut without a word is reported once in a turn, an
 
 test('a reply in Responses that is called completed at the output limit is carried on', async () => {
   const agent = await open('llama-server', { contextLimit: 4096 }, 'responses');
-  agent.api.reply('In the', usage({ output_tokens: 1366 })).reply('depths.');
+  agent.api.reply('In the', usage({ output_tokens: 1366 })).reply(' depths.');
   const turn = await agent.run('A story');
-  expect([textIn(turn), noticesIn(turn).at(-1)]).toEqual(['In the\ndepths.', { kind: 'truncated' }]);
+  expect(textIn(turn)).toBe('In the depths.');
 });
 
 test.each([

@@ -221,12 +221,12 @@ test('a deletion that was denied is not recorded as deleted', async () => {
   expect(await pane.thread().innerText()).not.toContain('Deleted');
 });
 
-test('the count of changed lines has one wording, also for a single line', async () => {
+test('the count of changed lines is singular for a single line', async () => {
   script(toolUse('write', { path: 'single.md', content: 'one\n' }), 'Done.');
   await send('Write a line');
   await button('Allow once').click();
   await pane.idle();
-  expect(await pane.page.locator('.csl-changes-summary').innerText()).toContain('1 lines changed');
+  expect(await pane.page.locator('.csl-changes-summary').innerText()).toContain('1 line changed');
 });
 
 test('"always" on a batch names only the folders of the files that stay in', async () => {

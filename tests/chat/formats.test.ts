@@ -12,6 +12,9 @@ import { thinking } from '../support/fake-api';
 const sample = (path: string) => readFileSync(join(__dirname, '../fixtures', path), 'utf8');
 const OLD = sample('chats-1/signed.jsonl');
 const ITEMS = JSON.parse(sample('chats-1/signed.items.json'));
+// The version that wrote this sample showed a continued reply in two pieces.
+const [cut, , thought, rest] = ITEMS[2].slice(4);
+ITEMS[2].splice(4, 4, thought, { ...cut, text: cut.text + rest.text });
 const MESSAGES = JSON.parse(sample('chats-1/signed.messages.json'));
 const FILE = '.consilience/chats/signed.jsonl';
 

@@ -12,9 +12,12 @@ import type { ChatEvent } from '../events';
 const SUFFIX = '.jsonl';
 const TEMPORARY = '.new';
 const PARTIAL = '.partial';
-const HEADER_BYTES = 4096;
+/** How much is read at each end of a file to list it. */
+const END_BYTES = 4096;
 const EXCERPT_RADIUS = 40;
 const FILE_EVENT = '\n{"type":"files-';
+const LAST_TIME = /"at":(\d+)(?:,"revisedAt":\d+)?\}\s*$/;
+const LAST_FAILED = /\n\{"type":"turn-ended","end":\{"kind":"failed".*\s*$/;
 
 /** The few fields of a record that listing needs. */
 interface ListedFields {
@@ -45,10 +48,15 @@ const unlessMissing =
 function summaryOf(id: string, file: string): ChatSummary {
   const descriptor = openSync(file, 'r');
   try {
-    const head = Buffer.allocUnsafe(HEADER_BYTES);
-    const [header = ''] = head.toString('utf8', 0, readSync(descriptor, head)).split('\n', 1);
+    const { size, mtimeMs } = fstatSync(descriptor);
+    const buffer = Buffer.allocUnsafe(END_BYTES);
+    const textAt = (at: number): string => buffer.toString('utf8', 0, readSync(descriptor, buffer, 0, END_BYTES, at));
+    const [header = ''] = textAt(0).split('\n', 1);
+    const tail = textAt(Math.max(0, size - END_BYTES));
+    // The file's own time also changes with a rename, a sync or a copy.
+    const updatedAt = Number(LAST_TIME.exec(tail)?.[1] ?? mtimeMs);
     const { title = '', origin } = parsed(header);
-    return { id, title, updatedAt: fstatSync(descriptor).mtimeMs, ...(origin && { isFork: true }) };
+    return { id, title, updatedAt, ...(origin && { isFork: true }), ...(LAST_FAILED.test(tail) && { failed: true }) };
   } finally {
     closeSync(descriptor);
   }

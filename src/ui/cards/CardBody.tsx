@@ -5,6 +5,7 @@ import type { Card } from '../../permissions/approval';
 import { LongText } from '../base/Paged';
 import { Remark } from '../base/Remark';
 import { Markdown } from '../markdown/Markdown';
+import { ScreenPoints } from './ScreenPoints';
 
 /** Text exactly as it will be used. It is never a link, since opening it is what is being asked. */
 export function ExactText({ text }: { text: string }): JSX.Element {
@@ -54,6 +55,12 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
     case 'no-checkpoint':
       return <ExactText text={describeError(card.problem)} />;
     case 'screen':
+      return card.action === undefined ? null : (
+        <>
+          <ExactText text={card.action} />
+          <ScreenPoints points={card.points ?? []} />
+        </>
+      );
     case 'takeover':
     case 'budget':
       return null;

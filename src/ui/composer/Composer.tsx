@@ -1,9 +1,12 @@
 import { Notice } from 'obsidian';
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
+import type { Attachment } from '../../chat/draft';
+import { maxNotesOpened, whyOnlyNamed } from '../../chat/only-named';
 import { composerText, modeHint, modeText } from '../../i18n/composer';
 import { mcpMaterialText } from '../../i18n/mcp';
 import { promptCommands, promptUsedIn } from '../../mcp/prompts';
+import { capabilitiesOf } from '../../model/catalogue';
 import { type Mode, MODES } from '../../permissions/approval';
 import { startsWithSlash } from '../../skills/arguments';
 import { showErrors } from '../base/show-errors';
@@ -14,6 +17,7 @@ import { useServices } from '../context';
 import { usePane } from '../pane/pane-context';
 import { isEmpty } from './drafts';
 import { useAttachFiles } from './file-drop';
+import { linkedFiles } from './linked-files';
 import { MessageBox } from './MessageBox';
 import { DraftPill } from './Pill';
 import { PromptArguments } from './PromptArguments';
@@ -29,6 +33,9 @@ interface ComposerProps {
   children: ComponentChildren;
 }
 
+/** Send and Stop take each other's place, so the second half of a double click would undo the first. */
+const isFirstClick = ({ detail }: MouseEvent): boolean => detail <= 1;
+
 export function Composer({ mode, running, readOnly, children }: ComposerProps): JSX.Element {
   const pane = usePane();
   const services = useServices();
@@ -37,7 +44,14 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   useChanges(input.changed);
   useChanges(paths.changed);
   const [open, refreshOpen] = useOpenNote();
-  const pills = input.pills(open);
+  const pillsWith = (shown: Attachment[]): Attachment[] => input.pills(shown, linkedFiles(services.app, input.draft));
+  const pills = pillsWith(open);
+  const { model = '', connection } = pane.chat.target() ?? {};
+  const capabilities = capabilitiesOf(model, connection);
+  const onlyNamed = (pill: Attachment): string | undefined => {
+    const why = whyOnlyNamed(pill, pills, capabilities);
+    return why && composerText[why]({ limit: maxNotesOpened(capabilities) });
+  };
   const pathsNow = pills.map((pill) => ('path' in pill ? paths.of(pill) : undefined));
   const privatePaths = usePrivatePaths(pathsNow.flatMap((path) => path ?? []));
   const empty = isEmpty(input.draft);
@@ -52,7 +66,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   };
   // If a file was refused or the chat was left, the message stays a draft.
   const sendWithFiles = (allAttached: boolean): void => {
-    if (allAttached && pane.input === input) send(input.pills(open.filter((one) => pills.includes(one))));
+    if (allAttached && pane.input === input) send(pillsWith(open.filter((one) => pills.includes(one))));
   };
   const onFocus = (): void => {
     refreshOpen();
@@ -69,6 +83,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
               attachment={pill}
               pathNow={pathsNow[index]}
               withheld={privatePaths.some((path) => path === pathsNow[index])}
+              onlyNamed={onlyNamed(pill)}
               remove={() => {
                 input.remove(pill);
                 pane.focus();
@@ -95,7 +110,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
             type="button"
             class="csl-round"
             aria-label={composerText.stop()}
-            onClick={() => showErrors(pane.stop())}
+            onClick={(event) => isFirstClick(event) && showErrors(pane.stop())}
           >
             <Icon name="square" />
           </button>
@@ -106,8 +121,8 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
             class="csl-round mod-cta"
             aria-label={composerText.send()}
             disabled={readOnly || empty}
-            onClick={() => {
-              send();
+            onClick={(event) => {
+              if (isFirstClick(event)) send();
               pane.focus();
             }}
           >

@@ -76,17 +76,20 @@ interface DraftPillProps {
   attachment: Attachment;
   pathNow: string | null | undefined;
   withheld: boolean;
+  /** Why the model will get only its name. */
+  onlyNamed?: string;
   remove: () => void;
 }
 
 /** An attachment in the composer. A private one says so before it is withheld. */
-export function DraftPill({ attachment, pathNow, withheld, remove }: DraftPillProps): JSX.Element {
+export function DraftPill({ attachment, pathNow, withheld, onlyNamed, remove }: DraftPillProps): JSX.Element {
   const { label, path } = describe(attachment, pathNow);
   const hint = withheld ? composerText.privateNote : isOpenNote(attachment) ? composerText.activeNote : undefined;
   return (
     <span class={withheld ? 'csl-pill is-withheld' : 'csl-pill'}>
       {withheld ? <Icon name="lock" /> : <Picture attachment={attachment} />}
       <span title={path && (hint?.({ path }) ?? path)}>{label}</span>
+      {onlyNamed && !withheld && <small title={onlyNamed}>{composerText.nameOnly()}</small>}
       <IconButton icon="x" label={composerText.remove({ name: label })} onClick={remove} />
     </span>
   );

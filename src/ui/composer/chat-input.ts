@@ -1,4 +1,5 @@
 import type { Attachment, Draft } from '../../chat/draft';
+import { isMerelyOpen } from '../../chat/only-named';
 import { Listeners } from '../../platform/listeners';
 import { isMentioned, type Mention } from '../../privacy/mentions';
 import { showErrors } from '../base/show-errors';
@@ -65,10 +66,14 @@ export class ChatInput {
     return [...this.draft.attachments.filter((one) => 'path' in one), ...this.state.removed, ...this.sentSelections];
   }
 
-  /** What a message would carry, given the open note and its selection. */
-  pills(open: Attachment[]): Attachment[] {
-    const offered = this.state.returned ? [] : open.filter((one) => !this.isRemoved(one));
-    return this.distinct([...offered, ...this.draft.attachments]);
+  /** What a message would carry, given the open note and its selection, and the files that its text links to. */
+  pills(open: Attachment[], linked: Attachment[]): Attachment[] {
+    const offered = (some: Attachment[]): Attachment[] =>
+      this.state.returned ? [] : some.filter((one) => !this.isRemoved(one));
+    const chosen = [...this.draft.attachments, ...offered(linked)];
+    // A file that is merely open is only named, so it must not stand in for one that was chosen.
+    const yields = (one: Attachment): boolean => isMerelyOpen(one) && chosen.some((other) => this.same(one, other));
+    return this.distinct([...offered(open).filter((one) => !yields(one)), ...chosen]);
   }
 
   /** `mention` is a name in `text` that has just been picked from a list. */

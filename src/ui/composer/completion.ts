@@ -8,8 +8,8 @@ export interface Trigger {
   query: string;
 }
 
-/** Full-width forms count, since a Japanese keyboard types those. An `@` inside an e-mail address does not. */
-const MENTION = /(?<![\w.])[@＠]([^\s@＠]*)$/;
+/** Full-width forms count, since a Japanese keyboard types those. An `@` inside an e-mail address does not. A name may hold spaces. */
+const MENTION = /(?<![\w.])[@＠]((?!\s)(?:(?!\[\[)[^\n@＠])*)$/;
 const COMMAND = /^[/／](\S*)$/;
 const MAX_QUERY_LENGTH = 100;
 

@@ -1,8 +1,8 @@
-import { type App, getAllTags, type TAbstractFile, TFile } from 'obsidian';
+import { type App, getAllTags, parseFrontMatterAliases, type TAbstractFile, TFile } from 'obsidian';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { type Candidate, fold } from './completion';
 
-export type Mention = Candidate & { target: TAbstractFile | string };
+export type Mention = Candidate & { target: TAbstractFile | string; alias?: string };
 
 function mentionOf(target: TAbstractFile | string): Mention {
   const path = fold(typeof target === 'string' ? target : target.path).replace(/\.md$/, '');
@@ -17,6 +17,8 @@ export async function listMentions({ vault, metadataCache }: App): Promise<Menti
   for (const file of vault.getAllLoadedFiles()) {
     if (file.parent) mentions.push(mentionOf(file));
     const cache = file instanceof TFile && metadataCache.getFileCache(file);
+    for (const alias of (cache && parseFrontMatterAliases(cache.frontmatter ?? null)) || [])
+      mentions.push({ ...mentionOf(file), path: fold(alias), nameStart: 0, alias });
     for (const tag of (cache && getAllTags(cache)) || []) tags.set(tag.toLowerCase(), tag);
     if (shouldYield()) await yieldToUi();
   }

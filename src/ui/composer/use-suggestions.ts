@@ -14,11 +14,13 @@ import { useServerOffers } from './use-server-offers';
 
 const COUNT = 8;
 
-function suggestMention(app: App, { target }: Mention): Suggestion {
+function suggestMention(app: App, { target, alias }: Mention): Suggestion {
   if (typeof target === 'string') {
     return { icon: 'tag', label: target, detail: '', text: target, attachment: { kind: 'tag', tag: target } };
   }
-  const shared = { label: titleOf(target.path), detail: folderOf(target.path), attachment: attachmentFor(target) };
+  const title = titleOf(target.path);
+  const [label, detail] = alias === undefined ? [title, folderOf(target.path)] : [alias, `→ ${title}`];
+  const shared = { label, detail, attachment: attachmentFor(target) };
   return target instanceof TFile
     ? { ...shared, icon: 'file-text', text: `[[${app.metadataCache.fileToLinktext(target, '')}]]` }
     : { ...shared, icon: 'folder', text: `${target.path}/` };
@@ -71,15 +73,19 @@ export function useSuggestions(
     }
     // After the vault's own, so that a server's late answer does not change what Enter picks.
     const ofServers = [
-      ...typedResources(resources, trigger.query),
+      ...(/\s/.test(trigger.query) ? [] : typedResources(resources, trigger.query)),
       ...bestMatches(
         resources.filter(({ uri }) => uri),
         trigger.query,
         COUNT,
       ),
     ];
+    // A note can match by its name and by its aliases.
+    const ofVault = bestMatches(mentions, trigger.query, 2 * COUNT)
+      .filter(({ target }, at, all) => all.findIndex((one) => one.target === target) === at)
+      .slice(0, COUNT);
     return [
-      ...bestMatches(mentions, trigger.query, COUNT).map((mention) => suggestMention(app, mention)),
+      ...ofVault.map((mention) => suggestMention(app, mention)),
       ...ofServers.map((resource) => suggestResource(app, resource)),
     ];
   }, [trigger?.kind, trigger?.query, mentions, commands, prompts, resources]);

@@ -53,7 +53,7 @@ export function History(): JSX.Element {
   }, [chats]);
   const openFirst = (): void => {
     const first = listing?.summaries[0];
-    if (first && !busy) showErrors(pane.openChat(first.id));
+    if (first && !busy) showErrors(pane.openChat(first.id, listing?.query));
   };
   const onDelete = (): void => {
     reload();
@@ -83,7 +83,15 @@ export function History(): JSX.Element {
         )}
         <ul>
           <Paged items={listing?.summaries ?? []} first={50}>
-            {(summary) => <HistoryRow key={summary.id} summary={summary} reload={reload} onDelete={onDelete} />}
+            {(summary) => (
+              <HistoryRow
+                key={summary.id}
+                summary={summary}
+                query={listing?.query}
+                reload={reload}
+                onDelete={onDelete}
+              />
+            )}
           </Paged>
         </ul>
       </div>

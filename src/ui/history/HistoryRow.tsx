@@ -46,12 +46,14 @@ async function deleteChat(services: Services, inputs: ChatInputs, { id, title }:
 
 interface RowProps {
   summary: ChatSummary;
+  /** What was searched for. */
+  query?: string;
   reload: () => void;
   /** Called when the row goes, so that the focus does not go with it. */
   onDelete: () => void;
 }
 
-export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element {
+export function HistoryRow({ summary, query, reload, onDelete }: RowProps): JSX.Element {
   const services = useServices();
   const pane = usePane();
   const factsId = useId();
@@ -85,7 +87,7 @@ export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element
             type="button"
             class="csl-plain"
             aria-describedby={factsId}
-            onClick={() => showErrors(pane.openChat(id))}
+            onClick={() => showErrors(pane.openChat(id, query))}
           >
             {title}
           </button>
@@ -94,6 +96,11 @@ export function HistoryRow({ summary, reload, onDelete }: RowProps): JSX.Element
           {live?.running && (
             <span class="csl-tag" data-tone={live.question ? 'accent' : undefined}>
               {live.question ? historyText.waiting() : historyText.running()}
+            </span>
+          )}
+          {summary.failed && !live?.running && (
+            <span class="csl-tag" data-tone="error">
+              {historyText.failed()}
             </span>
           )}
           <span>{formatWhen(updatedAt)}</span>

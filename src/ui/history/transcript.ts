@@ -1,9 +1,12 @@
-import type { ChatView, ThreadItem, TurnView } from '../../chat/view';
+import type { Attachment, Draft } from '../../chat/draft';
+import type { ChatView, ThreadItem, TurnEnd, TurnView } from '../../chat/view';
 import { historyText } from '../../i18n/pane';
-import { threadText } from '../../i18n/thread';
+import { noticeText, threadText } from '../../i18n/thread';
+import { failureCause } from '../../i18n/turn-failures';
 import { withoutCutLink } from '../../markdown/partial-links';
-import { withoutPrivateNames } from '../../privacy/mentions';
+import { type Mention, withoutPrivateNames } from '../../privacy/mentions';
 import type { Vault } from '../../vault/vault';
+import { sourceOf } from '../composer/drafts';
 import { inertNote } from '../markdown/export';
 import { describeCall, statusOf } from '../thread/call-labels';
 
@@ -12,6 +15,26 @@ function literal(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim();
   const fence = '`'.repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return line && `${fence} ${line} ${fence}`;
+}
+
+const nameOf = (attachment: Attachment): string =>
+  literal(sourceOf(attachment)) +
+  (attachment.kind === 'selection' ? ` L${[...new Set(attachment.lines)].join('–')}` : '');
+
+const attachedTo = ({ attachments }: Draft): string =>
+  attachments.length > 0 ? `${historyText.attached()}: ${attachments.map(nameOf).join(', ')}` : '';
+
+/** The names of files in what is written of a message, which was sent at `sentAt`. */
+const namesIn = ({ mentions = [], attachments }: Draft, sentAt: number): Mention[] => [
+  ...mentions,
+  ...attachments.flatMap((one) =>
+    'path' in one ? { text: literal(one.path), path: one.path, at: one.at ?? sentAt } : [],
+  ),
+];
+
+function endingOf(end: TurnEnd | undefined): string {
+  if (!end || end.kind === 'done') return '';
+  return `> ${end.kind === 'failed' ? `${threadText.failed()}: ${failureCause[end.failure]()}` : noticeText[end.kind]()}`;
 }
 
 function linesOf(item: ThreadItem): string[] {
@@ -31,28 +54,32 @@ function linesOf(item: ThreadItem): string[] {
     case 'text':
       return ['', item.text, ''];
     case 'steering':
-      return ['', `**${historyText.you()}:** ${item.draft.text}`, ''];
+      return ['', `**${historyText.you()}:** ${item.draft.text}`, attachedTo(item.draft), ''];
     default:
       return [];
   }
 }
 
-function sectionsOf({ draft, items, changes }: TurnView): string[] {
+function sectionsOf({ draft, items, changes, end }: TurnView): string[] {
   const changed = [...new Set(changes.map(({ path }) => literal(path)))];
   return [
     `## ${historyText.you()}`,
     draft.text,
+    attachedTo(draft),
     '## Consilience',
     items.flatMap(linesOf).join('\n').trim(),
+    endingOf(end),
     changed.length > 0 ? `${historyText.changedFiles()}: ${changed.join(', ')}` : '',
   ];
 }
 
 /** A chat as a note that runs and fetches nothing when it is opened. The model can read it, so private names are left out. */
 export async function transcriptOf(vault: Vault, { title, turns }: ChatView): Promise<{ title: string; text: string }> {
-  const mentions = turns
-    .flatMap(({ draft, items }) => [draft, ...items.flatMap((item) => (item.kind === 'steering' ? item.draft : []))])
-    .flatMap((draft) => draft.mentions ?? []);
+  const mentions = turns.flatMap(({ draft, items, startedAt }) =>
+    [draft, ...items.flatMap((item) => (item.kind === 'steering' ? item.draft : []))].flatMap((one) =>
+      namesIn(one, startedAt),
+    ),
+  );
   const text = await inertNote(turns.flatMap(sectionsOf).filter(Boolean));
   return {
     // A title can end in the middle of a link.

@@ -7,6 +7,7 @@ import { ModelError } from '../../model/model';
 import { sendable } from '../../privacy/sendable';
 import { defaultTarget } from '../../settings/connections';
 import type { Services } from '../services';
+import { fitReply } from './fit-reply';
 
 export interface Excerpt {
   /** Not its path, which changes when the note is moved. */
@@ -82,10 +83,8 @@ export async function rewrite(
       throw new Error(tooLong ? inlineEdit.tooMuch() : message, { cause });
     });
 
-  const text = textOf(blocks).replace(/\r\n?/g, '\n').trim();
+  const text = textOf(blocks).replace(/\r\n?/g, '\n');
   if (stop === 'output-limit' || stop === 'context-full') throw new Error(inlineEdit.cutOff());
-  if (stop === 'refused' || text === '') throw new Error(inlineEdit.declined());
-  // Models drop the white space at the ends, which is what joins the selection to the text around it.
-  const { selection } = excerpt;
-  return selection.slice(0, -selection.trimStart().length) + text + selection.slice(selection.trimEnd().length);
+  if (stop === 'refused' || text.trim() === '') throw new Error(inlineEdit.declined());
+  return fitReply(text, excerpt.selection, excerpt.before);
 }

@@ -4,6 +4,7 @@ import type { Attachment, Draft } from '../../chat/draft';
 import { paneText } from '../../i18n/pane';
 import type { Answer, Mode } from '../../permissions/approval';
 import { Listeners } from '../../platform/listeners';
+import { showErrors } from '../base/show-errors';
 import type { ChatInput } from '../composer/chat-input';
 import type { ChatInputs } from '../composer/chat-inputs';
 import { isEmpty } from '../composer/drafts';
@@ -34,6 +35,10 @@ export class PaneState {
   input: ChatInput;
   /** Set until the composer, which may not be mounted yet, has taken the focus. */
   wantsFocus = false;
+  /** What the chat was found by, until the thread has shown it. */
+  wantsMatch?: string;
+  /** Set while a fork is shown. True as long as it holds nothing that its origin lacks. */
+  private isUnusedFork?: () => boolean;
 
   private constructor(
     private readonly services: Services,
@@ -53,10 +58,17 @@ export class PaneState {
   replaceChat(chat: Chat): void {
     // From one new chat to the next, what was typed stays.
     const formerId = isEmpty(this.input.draft) ? null : this.chat.id;
+    const unused = this.isUnusedFork?.() ? this.chat.id : undefined;
+    this.isUnusedFork = undefined;
     this.close();
+    if (unused) showErrors(this.discard(unused));
     this.chat = chat;
     this.input = this.inputs.hold(chat, formerId);
     this.shownChanged.emit();
+  }
+
+  private async discard(id: string): Promise<void> {
+    if (await this.services.chats.discard(id)) await this.inputs.delete(id);
   }
 
   private show(chat: Chat): void {
@@ -68,8 +80,9 @@ export class PaneState {
     this.show(this.services.chats.create());
   }
 
-  async openChat(id: string): Promise<void> {
+  async openChat(id: string, query?: string): Promise<void> {
     const chat = await openWithInput(this.services, this.inputs, id);
+    this.wantsMatch = chat ? query : undefined;
     if (chat) this.show(chat);
     else new Notice(paneText.couldNotOpen());
   }
@@ -144,6 +157,11 @@ export class PaneState {
     this.inputs.keepUntilForkSaved(this.chat, this.input);
     this.input.inheritRemovals(input);
     this.input.takeBack([message], startOf(chat, turnId));
+    const [{ turns, title }, { draft }] = [this.chat.view(), this.input];
+    this.isUnusedFork = () => {
+      const now = this.chat.view();
+      return now.turns === turns && now.title === title && (this.input.draft === draft || isEmpty(this.input.draft));
+    };
   }
 
   cycleMode(): void {

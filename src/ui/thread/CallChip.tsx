@@ -29,6 +29,10 @@ const FILES_OPEN_AT_FIRST = 3;
 
 const isMcp = (name: string): boolean => name.startsWith('mcp__');
 
+/** Its diff would be mostly the properties that the plugin keeps. */
+const isNewLearning = ({ name, diffs = [] }: CallView): boolean =>
+  name === 'learn' && diffs.every(({ kind }) => kind === 'created');
+
 function Elapsed({ since }: { since: number }): JSX.Element {
   return <>{wholeSeconds(useElapsed(since))}s</>;
 }
@@ -42,7 +46,7 @@ interface CallChipProps {
 export function CallChip({ call, Step }: CallChipProps): JSX.Element {
   const { state, startedAt, durationMs } = call;
   const running = state === 'running';
-  const showsImage = call.toolset === 'computer' && call.output?.content.some(({ type }) => type === 'image');
+  const writes = call.name !== 'learn' && Boolean(call.diffs?.length);
   const finishedIn = durationMs === undefined ? undefined : formatDuration(durationMs);
   return (
     <>
@@ -52,7 +56,7 @@ export function CallChip({ call, Step }: CallChipProps): JSX.Element {
         status={statusOf(call)}
         duration={running && startedAt ? <Elapsed since={startedAt} /> : finishedIn}
         running={running}
-        expanded={Boolean(call.diffs?.length || showsImage || (running && call.progress && !isMcp(call.name)))}
+        expanded={Boolean(writes || (running && call.progress && !isMcp(call.name)))}
       >
         {() => (call.subRun && Step ? <SubRun call={call} run={call.subRun} Step={Step} /> : <CallBody call={call} />)}
       </Chip>
@@ -76,7 +80,8 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
   ].filter(Boolean);
   return (
     <>
-      {diffs.length > 0 ? <Proposal call={call} diffs={diffs} /> : <Request call={call} />}
+      {diffs.length > 0 && !isNewLearning(call) ? <Proposal call={call} diffs={diffs} /> : <Request call={call} />}
+      {output?.learning && isNewLearning(call) && <FileLink at={{ path: output.learning.path }} />}
       {call.state === 'running' && progress && (
         <div class="csl-output is-live">
           <div>{progress.slice(-LIVE_OUTPUT_LENGTH)}</div>
@@ -109,7 +114,7 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
 }
 
 /** The full input, which the chip's row truncates. */
-function Request({ call: { name, input } }: { call: CallView }): JSX.Element | null {
+function Request({ call: { name, input, toolset, summary } }: { call: CallView }): JSX.Element | null {
   const fields = Object.entries(typeof input === 'object' && input ? input : {}) as [string, unknown][];
   const only = fields.length === 1 ? fields[0]?.[1] : undefined;
   if (fields.length === 0) return null;
@@ -119,10 +124,13 @@ function Request({ call: { name, input } }: { call: CallView }): JSX.Element | n
         <ServerText text={JSON.stringify(input)} exact />
       </div>
     );
+  const learned = name === 'learn' && fields.find(([key]) => key === 'content')?.[1];
+  if (typeof learned === 'string') return <Markdown text={learned} />;
   if (typeof only === 'string' && name === 'propose_plan') return <Markdown text={only} />;
   const asText = ([key, value]: [string, unknown]): string =>
     `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`;
-  const text = typeof only === 'string' ? only : fields.map(asText).join('\n');
+  const given = typeof only === 'string' ? only : fields.map(asText).join('\n');
+  const text = (toolset === 'computer' && summary) || given;
   return (
     <div class="csl-request">
       {name === 'read' && text === only ? <FileLink at={{ path: text }} /> : <LongText text={text} exact />}

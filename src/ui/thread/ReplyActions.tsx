@@ -1,4 +1,4 @@
-import { Notice } from 'obsidian';
+import { type Editor, Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { replyIdOf } from '../../chat/readings';
@@ -22,6 +22,19 @@ function answerOf({ items }: TurnView): Extract<ThreadItem, { kind: 'text' }>[] 
   return closing.length > 0 ? closing : items.filter((item) => item.kind === 'text');
 }
 
+/** Where the reply that was last inserted ends. */
+const insertedUpTo = new WeakMap<Editor, number>();
+
+/** Leaves the cursor after the text, so that the next reply follows it, as a paragraph of its own. */
+function insertAtCursor(editor: Editor, reply: string): void {
+  const cursor = editor.getCursor('to');
+  const start = editor.posToOffset(cursor);
+  const text = insertedUpTo.get(editor) === start ? `\n\n${reply}` : reply;
+  editor.replaceRange(text, cursor);
+  editor.setCursor(editor.offsetToPos(start + text.length));
+  insertedUpTo.set(editor, start + text.length);
+}
+
 export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }): JSX.Element | null {
   const services = useServices();
   const { app, vault } = services;
@@ -42,7 +55,7 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
   };
   const insert = (): void => {
     const editor = currentEditor(app);
-    if (editor) editor.replaceRange(inertMarkdown(answer), editor.getCursor('to'));
+    if (editor) insertAtCursor(editor, inertMarkdown(answer));
     else new Notice(threadText.noEditor());
   };
   const save = async (): Promise<void> => {

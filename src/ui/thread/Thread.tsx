@@ -8,6 +8,7 @@ import { ErrorBoundary } from '../base/Remark';
 import { usePane } from '../pane/pane-context';
 import { RewoundCards } from '../undo/RewoundCards';
 import { useFollowBottom } from './follow-bottom';
+import { blockWith, findMatch } from './match';
 import { Turn } from './Turn';
 import { Welcome } from './Welcome';
 
@@ -20,9 +21,10 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
   const pane = usePane();
   const { rewound } = pane.chat.view();
   const scroller = useRef<HTMLDivElement>(null);
-  const { following, follow, rest } = useFollowBottom(scroller);
+  const { following, follow, rest, reveal } = useFollowBottom(scroller);
   const latestPage = (count: number): number => Math.max(0, count - TURNS_PER_PAGE);
-  const [wanted, setWanted] = useState(latestPage(turns.length));
+  const [match] = useState(() => findMatch(turns, pane.wantsMatch));
+  const [wanted, setWanted] = useState(Math.min(match?.turn ?? Infinity, latestPage(turns.length)));
   const first = Math.min(wanted, latestPage(turns.length));
   useLayoutEffect(
     () =>
@@ -39,6 +41,15 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
   useLayoutEffect(() => {
     if (answeredBySearch) rest();
   }, [answeredBySearch]);
+
+  useLayoutEffect(() => {
+    pane.wantsMatch = undefined;
+    const turn = match && scroller.current?.querySelectorAll('.csl-turns > .csl-turn')[match.turn - first];
+    if (!turn) return;
+    const block = blockWith(turn, match.word);
+    block.setAttribute('data-match', '');
+    reveal(block);
+  }, []);
 
   const fromBottom = useRef<number | null>(null);
   const showEarlier = (): void => {

@@ -2,9 +2,10 @@ import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
 import type { ThreadItem, TurnView } from '../../chat/view';
-import { threadText } from '../../i18n/thread';
+import { noticeText, threadText } from '../../i18n/thread';
 import { undoText } from '../../i18n/undo';
 import { formatCount, wholeSeconds } from '../base/format';
+import { Remark } from '../base/Remark';
 import { TurnLinks, TurnLinksContext } from '../citations/turn-links';
 import { TurnSources } from '../graph/Sources';
 import { ChangeCard } from '../undo/ChangeCard';
@@ -32,6 +33,12 @@ function isLive(item: ThreadItem): boolean {
       return false;
   }
 }
+
+/** Whether the user's last words got an answer or a step. */
+const isAnswered = (items: ThreadItem[]): boolean =>
+  items
+    .slice(items.findLastIndex(({ kind }) => kind === 'steering') + 1)
+    .some(({ kind }) => !['thinking', 'notice', 'learnings', 'fetched'].includes(kind));
 
 /** When a long turn is first rendered, earlier items are hidden behind a button. */
 const ITEMS_PER_PAGE = 100;
@@ -64,6 +71,7 @@ export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.
         ))}
       </TurnLinksContext.Provider>
       {!end && !waiting && !items.some(isLive) && <div class="csl-working csl-shimmer">{threadText.working()}</div>}
+      {end?.kind === 'done' && !isAnswered(items) && <Remark icon="message-square">{noticeText.empty()}</Remark>}
       {end && graph && <TurnSources graph={graph} turn={turn} links={links} />}
       {end && <TurnEndNotice end={end} canRetry={last && (end.kind !== 'refused' || turn.changes.length === 0)} />}
       {end && turn.changes.length > 0 && (

@@ -8,7 +8,7 @@ import { FileLink } from '../base/Link';
 import { Paged } from '../base/Paged';
 import { Markdown } from '../markdown/Markdown';
 import { WebLink } from '../markdown/web-links';
-import { statusOf } from './call-labels';
+import { describeCall, statusOf } from './call-labels';
 import { CallChip } from './CallChip';
 import { Chip, type ChipStatus } from './Chip';
 
@@ -49,11 +49,16 @@ export function Reads({ calls }: { calls: CallView[] }): JSX.Element {
   const finished = calls.every(({ state }) => state === 'finished');
   const asking = calls.find(({ state }) => state === 'asking');
   const result = count === total ? threadText.readFiles({ count }) : threadText.readSome({ count, total });
+  const ofFiles = { icon: 'files', label: finished ? result : threadText.readingFiles({ count: total }) };
+  // The label of files counts those that were not read. Any other names the first call that did not run.
+  const failed = calls.find(({ outcome }) => outcome && outcome.kind !== 'ran');
+  const shown = calls.find(({ state }) => state === 'running') ?? failed ?? calls.at(-1);
+  const other = shown && shown.name !== 'read' ? describeCall(shown) : undefined;
+  const flagged = asking ?? (other && failed);
   return (
     <Chip
-      icon="files"
-      label={finished ? result : threadText.readingFiles({ count: total })}
-      status={asking && statusOf(asking)}
+      {...(other ? { ...other, label: threadText.repeated({ label: other.label, count: total }) } : ofFiles)}
+      status={flagged && statusOf(flagged)}
       duration={finished && spanOf(calls)}
       running={calls.some(({ state }) => state === 'running')}
     >

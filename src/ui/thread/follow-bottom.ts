@@ -9,6 +9,8 @@ interface FollowBottom {
   follow: () => void;
   /** Stops following, with the last turn's beginning at the top, unless the user has already scrolled away. */
   rest: () => void;
+  /** Stops following, with this part of the list in the middle. */
+  reveal: (part: Element) => void;
 }
 
 /** Keeps a growing list at its bottom until the user scrolls away or opens something, and again once they return. */
@@ -49,6 +51,11 @@ export function useFollowBottom(scroller: RefObject<HTMLElement | null>): Follow
         pin(true);
         toBottom();
       },
+      reveal(part) {
+        part.scrollIntoView({ block: 'center' });
+        lastTop = element.scrollTop;
+        pin(atBottom());
+      },
       rest() {
         if (!pinned) return;
         const top = element.querySelector('.csl-turn:last-child')?.getBoundingClientRect().top ?? 0;
@@ -64,5 +71,10 @@ export function useFollowBottom(scroller: RefObject<HTMLElement | null>): Follow
     element.addEventListener('click', onClick, { capture: true });
     return () => [observer, changes].forEach((each) => each.disconnect());
   }, []);
-  return { following, follow: () => moves.current?.follow(), rest: () => moves.current?.rest() };
+  return {
+    following,
+    follow: () => moves.current?.follow(),
+    rest: () => moves.current?.rest(),
+    reveal: (part) => moves.current?.reveal(part),
+  };
 }
