@@ -75,7 +75,7 @@ export async function learningParts(turn: Turn, message: string): Promise<ToolOu
   return parts;
 }
 
-/** `learn` marks its own notes. This marks those that the given calls changed by any other road, a command included. */
+/** A planned write bears its mark already. This marks those that the calls changed otherwise: by a move or a command. */
 export async function markLearnings(turn: Turn, calls: readonly Call[]): Promise<void> {
   const callIds = calls.flatMap(({ id, name }) => (name === 'learn' ? [] : id));
   const hosts = webSources(chatEvents(turn));

@@ -5,6 +5,7 @@ import { abridged } from '../diff/abridge';
 import type { Change, FileEdit } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import { afterEdits } from '../files/virtual-vault';
+import { withUnverifiedMarks } from '../learnings/unverified';
 import type { Call } from '../model/message';
 import { untilAborted } from '../platform/abort';
 import { type Step, stepOf } from '../review/step';
@@ -47,7 +48,7 @@ export async function prepare(
       return pathsSeen(log.events);
     },
   };
-  const prepared = tool.prepare(call.input, context).then((original) => stepOf(vault, call.id, context, original));
+  const prepared = tool.prepare(call.input, context).then((planned) => (planned.edits ? withUnverifiedMarks(vault, planned, context.webSources) : planned)).then((original) => stepOf(vault, call.id, context, original));
   return untilAborted(prepared, signal);
 }
 

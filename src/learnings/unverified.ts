@@ -1,4 +1,9 @@
+import type { FileEdit } from '../diff/changes';
 import { frontMatterOf } from '../markdown/front-matter';
+import { extensionOf, isAbsolute } from '../paths';
+import { bytesOf, textOf, versionOf } from '../text/file-text';
+import type { FileSeen, Prepared } from '../tools/tool';
+import type { Vault } from '../vault/vault';
 import { parseLearning } from './learning-note';
 
 /** The note with these hosts among its `unverified`. */
@@ -14,4 +19,45 @@ export async function markUnverified(text: string, hosts: readonly string[]): Pr
     if (!frontMatterOf(text)) return changeProperties('', { set: { unverified: hosts } }) + text;
     return unverified.length > 0 ? text : text.replace(/\r?\n/, (end) => end + line + end);
   }
+}
+
+/** A call whose writes to learnings bear the mark, so that the card shows it and no crash can part it from the text. */
+export async function withUnverifiedMarks(vault: Vault, prepared: Prepared, hosts: readonly string[]): Promise<Prepared> {
+  const { edits = [], indivisible, saw } = prepared;
+  const writes = edits
+    .filter((edit) => edit.kind === 'write')
+    .filter(({ path, follows }) => !follows && extensionOf(path) === 'md' && !isAbsolute(path));
+  if (hosts.length === 0 || writes.length === 0) return prepared;
+
+  const places = await vault.locateAll(writes.map(({ path }) => `./${path}`));
+  const marked = new Map<FileEdit, FileEdit>();
+  const versions = new Map<string, string>();
+  for (const write of writes.filter((_, at) => places[at]?.zone === 'learnings')) {
+    const text = textOf(write.after);
+    // A later edit of the call expects the bytes as they were planned.
+    const isLast = edits.findLast((edit) => (edit.kind === 'move' ? edit.from : edit.path) === write.path) === write;
+    if (text === null || !isLast) continue;
+    const after = bytesOf(await markUnverified(text, hosts));
+    marked.set(write, { ...write, after });
+    versions.set(`${write.path}\n${await versionOf(write.after)}`, await versionOf(after));
+  }
+  if (marked.size === 0) return prepared;
+
+  // The model may write the note again without reading the mark first.
+  const asMarked = (file: FileSeen): FileSeen => {
+    const version = versions.get(`${file.path}\n${file.version ?? ''}`);
+    return version ? { ...file, version } : file;
+  };
+  return {
+    ...prepared,
+    edits: edits.map((edit) => marked.get(edit) ?? edit),
+    saw: saw?.map(asMarked),
+    indivisible: indivisible && {
+      relinked: async (state) => withUnverifiedMarks(state, await indivisible.relinked(state), hosts),
+    },
+    async run(context) {
+      const output = await prepared.run(context);
+      return output.saw ? { ...output, saw: output.saw.map(asMarked) } : output;
+    },
+  };
 }

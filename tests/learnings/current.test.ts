@@ -147,6 +147,25 @@ test('whatever writes into the learnings folder after a fetch leaves a mark, whi
   for (const [path, text] of Object.entries(files)) expect(agent.text(path)).toBe(text);
 });
 
+test('a file tool writes a learning and its mark at once, and can write it again', async () => {
+  const { agent } = await open({ 'Draft.md': '# Bank\nOpens at nine.\n' });
+  const site = await startSite({ '/': serve('text/html', '<p>News</p>') });
+  pretendNames(agent.services.system.web);
+  const url = site.url('/', 'news.test');
+  const apply = jest.spyOn(agent.services.vault, 'apply');
+  agent.chat.setMode('full-access');
+  agent.api.reply(toolUse('fetch', { url }));
+  for (const content of ['First.', 'Second.']) agent.api.reply(toolUse('write', { path: `${FOLDER}/New.md`, content }));
+  agent.api.reply(toolUse('merge', { path: 'Draft.md', into: `${FOLDER}/New.md` }));
+  await agent.run(`Read ${url}`, ...Array.from({ length: 6 }, () => once));
+  const written = apply.mock.calls
+    .flatMap(([edits]) => edits)
+    .flatMap((edit) => (edit.kind === 'write' ? Buffer.from(edit.after).toString() : []));
+  expect(written).toEqual(
+    ['First', 'Second', 'nine'].map((word) => expect.stringMatching(`unverified:\\s+- news.test[^]*${word}`)),
+  );
+});
+
 test('a learning is flagged when its passage changes, and not when the rest of the note does', async () => {
   const flat = '# Flat\nIt is in Meguro. The rent is 85,000 yen.\n\nStatus: open\n\n## Lease\nStatus: open\n';
   const { agent, learn, change, rename, reviewed, told, newChat } = await open({ 'Flat.md': flat });
