@@ -7,8 +7,8 @@ import { missingQuotations } from './quotations';
 /** All that the sources can be read to say. They are read generously and the claim strictly, so doubt leaves no mark. */
 interface Given {
   dates: DateParts[];
-  /** Those that are written as numbers. */
-  written: Quantity[];
+  /** Whether they write a small count. The 4 of "Pi 4A" is none. */
+  hasCount: boolean;
   quantities: Quantity[];
   versions: string[];
 }
@@ -34,7 +34,9 @@ function read(sources: readonly string[]): Given {
   const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|[[\]]{2}|\\(?=\W)/g, '');
   const { dates, rest } = takeDates(text);
   const certain = dates.flatMap(({ readings }) => readings);
-  const written = quantitiesIn(rest).flatMap(({ readings }) => readings);
+  const found = quantitiesIn(rest);
+  const written = found.flatMap(({ readings }) => readings);
+  const apart = found.filter(({ start, end }) => !/[a-z]/i.test(rest.charAt(start - 1) + rest.charAt(end)));
   const versions = rest.match(VERSION) ?? [];
   const parts = [
     ...certain.flatMap(({ year, day, hour }) => [year, day, hour].filter((part) => part !== undefined)),
@@ -45,7 +47,7 @@ function read(sources: readonly string[]): Given {
   ];
   return {
     dates: [...certain, ...possibleDates(text)],
-    written,
+    hasCount: apart.some(({ readings }) => readings.some(isCount)),
     quantities: [...written, ...impliedQuantities(text), ...parts.map(plain), ...yearsBetween(text)],
     versions,
   };
@@ -80,7 +82,7 @@ function hasQuantity({ readings, bound }: WrittenQuantity, text: string, given: 
   if (readings.some((claimed) => given.quantities.some((quantity) => agrees(claimed, quantity, bound)))) return true;
   // "Three reasons" is the writer's own count, unless the source gives one.
   const isCounted = !/^\d+(?!\d|つ|点|種類)/.test(text) && readings.every(isCount);
-  return isCounted && !given.written.some(isCount);
+  return isCounted && !given.hasCount;
 }
 
 function missingFigures(sentence: string, sources: readonly string[]): Span[] {

@@ -91,6 +91,8 @@ const LOOSE_FORMS: Form[] = [
   [/(?<![\d/])(\d\d?)\/(\d\d?)(?!\d)/g, ([a, b]) => [date(undefined, a, b), date(undefined, b, a)]],
   [/\b(\d\d?)\/(\d\d?)\/(\d\d)\b/g, ([a, b, c]) => [date(`20${c}`, a, b), date(`20${c}`, b, a), date(`20${a}`, b, c)]],
   [/(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)/g, ([y, m, d]) => [date(y, m, d)]],
+  // A file's name cannot hold a colon.
+  [/(?<=[12]\d{3}-?\d\d-?\d\d[ T_]?)(\d\d)[-.]?([0-5]\d)/g, ([h, m]) => time(h, m)],
   [/(?<!\d)([12]\d{3})[-/.](\d\d?)(?!\d)/g, ([y, m]) => [date(y, m)]],
   [form(`${SMALL}月[^月。\\n]{1,12}?${SMALL}日`), ([m, d]) => [date(undefined, m, d)]],
   [form(`${SMALL}月${SMALL}日[^月。\\n]{1,8}?${SMALL}日`), ([m, , d]) => [date(undefined, m, d)]],

@@ -8,7 +8,12 @@ interface Unit {
 
 export interface Quantity extends Numeral {
   unit?: Unit;
+  /** Undefined where words may stand for it, as in "fell by 5". */
+  sign?: Sign;
 }
+
+/** Only of a temperature does a bare number say that it is above zero: a ledger writes the rent as -900. */
+type Sign = 'minus' | 'plus' | 'bare';
 
 export interface WrittenQuantity {
   start: number;
@@ -58,12 +63,25 @@ const BOUNDS: [WrittenQuantity['bound'], before: RegExp, after: RegExp][] = [
 
 /** Kanji are a figure where a counter follows. Elsewhere they are mostly part of a word or a name: 一緒, 千葉, 四国. */
 const COUNTER =
-  /^(?:[つ人名個件回倍円年日週割歳冊枚台本点位階章社%]|時間|種類|段階|世紀|[かヶケカヵ箇][月所国]|ドル|ページ)/;
+  /^(?:[つ人名個件回倍円年日週割歳冊枚台本点位階章社%]|時間|種類|段階|世紀|[かヶケカヵ箇][月所国]|[ァ-ヴ][ァ-ヴー])/;
 
 function isIdiomatic(written: string, value: number, before: string, after: string): boolean {
   if (/\d/.test(written)) return value === 1 && /^[つ人]|^\p{L}{1,8}(?:あたり|当たり|につき)/u.test(after);
   if (/^[a-z]/i.test(written)) return value <= 1 || /^(?:second|third)$/i.test(written);
   return value <= 1 || !COUNTER.test(after) || /[数何幾]$/.test(before);
+}
+
+/** A dash after a name or a figure is a hyphen or a range. */
+const MINUS = /(?:(?<![\p{sc=Latin}ァ-ー\d)-]|\d ?\S{0,2} ?)[-−▲]|\b(?:minus|negative) |マイナス|氷点下|零下)[$¥€£]?$/iu;
+const PLUS = /(?:(?<![\w+]|\d ?)\+|プラス)[$¥€£]?$/;
+const DEGREES = /^ ?(?:[°℃℉度]|degrees?)/i;
+const DECREASE =
+  /\b(?:f[ae]ll|drop|down|de(?:clin|creas|fici|bt|bit)|los[est]|less|lower|below|under|cut|reduc|shr[aiu]nk|short|owe|spen[dt]|paid|expense|discount|off\b)|[減下落損低引安]|赤字|不足|支出/i;
+
+function signOf(before: string, after: string, saysDecrease: boolean): Sign | undefined {
+  if (MINUS.test(before)) return 'minus';
+  if (PLUS.test(before)) return 'plus';
+  return saysDecrease ? undefined : DEGREES.test(after) ? 'plus' : 'bare';
 }
 
 const NUMERALS = new RegExp(NUMERAL, 'gi');
@@ -72,27 +90,30 @@ const RANGE_END = new RegExp(`^(?: ?[-–—~〜] ?| to | and |から)[$¥€£]
 const CONTEXT = 40;
 
 export function quantitiesIn(text: string): WrittenQuantity[] {
+  const saysDecrease = DECREASE.test(text);
   return [...text.matchAll(NUMERALS)].map(({ 0: written, index }) => {
     const end = index + written.length;
     const [before, after] = [text.slice(Math.max(0, index - CONTEXT), index), text.slice(end, end + CONTEXT)];
     const numeral = readNumeral(written);
-    const [sign, name] = [
+    const [symbol, name] = [
       UNIT_PATTERNS.find((each) => each.before?.test(before)),
       UNIT_PATTERNS.find((each) => each.after.test(after)),
     ];
-    const unit = (sign ?? name)?.unit;
+    const unit = (symbol ?? name)?.unit;
     const readings: Quantity[] = [{ ...numeral, unit }];
-    if (!sign && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
+    if (!symbol && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
     if (/^(?:時間|年|[かヶ]月)半|^ and a half/.test(after))
       readings.push({ value: numeral.value + 0.5, step: 0.1, unit });
     const scale = /\D*$/
       .exec(RANGE_END.exec(after)?.[1] ?? '')?.[0]
       .replace(/^[〇一二三四五六七八九]+|^[a-z].{2,}/, '');
     if (scale && /\d$/.test(written)) readings.push({ ...readNumeral(written + scale), unit });
+    const sign = signOf(before, after, saysDecrease);
+    const prefixes = [symbol?.before, MINUS, PLUS].map((prefix) => prefix?.exec(before)?.[0].length ?? 0);
     return {
-      start: index - (sign?.before?.exec(before)?.[0].length ?? 0),
+      start: index - Math.max(...prefixes),
       end: end + (name?.after.exec(after)?.[0].length ?? 0),
-      readings,
+      readings: readings.map((reading) => ({ ...reading, sign })),
       bound: BOUNDS.find(([, first, last]) => first.test(before) || last.test(after))?.[0],
       idiomatic: isIdiomatic(written, numeral.value, before, after),
     };
@@ -105,6 +126,10 @@ const exactly = (value: number, measure?: string, size = 1): Quantity => ({
   unit: measure ? { measure, size } : undefined,
 });
 
+const shareOf = (part?: string, whole?: string): Quantity[] => [
+  { value: (100 * Number(part)) / Number(whole), step: 0, unit: { measure: 'percent', size: 1 } },
+];
+
 /** Numbers that a text gives without writing them out. */
 const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
   [/\b(?:an?|once|single|per|each|every)\b|ひと[つり]|毎/gi, () => [exactly(1)]],
@@ -113,6 +138,8 @@ const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
   [/\bhal(?:f|ved?)\b|半/gi, () => [exactly(50, 'percent'), exactly(0.5)]],
   [/\bhalf an hour\b/gi, () => [exactly(30, 'time', 60)]],
   [/\bhalf a year\b|半年/gi, () => [exactly(6, 'months')]],
+  [/(?<![\d/.])(\d\d?)\/(\d\d?)(?![\d/])/g, ([part, whole]) => shareOf(part, whole)],
+  [/(?<!\d)(\d\d?)分の(\d\d?)/g, ([whole, part]) => shareOf(part, whole)],
   [/\bquarter\b/gi, () => [exactly(25, 'percent'), exactly(4)]],
   [/\b(?:an hour|hourly)\b/gi, () => [exactly(1, 'time', 3600)]],
   [/\b(?:a week|weekly)\b/gi, () => [exactly(7, 'time', DAY)]],
@@ -132,6 +159,8 @@ export const impliedQuantities = (text: string): Quantity[] =>
 /** Whether a claimed quantity is the given one, as it is or rounded as the claim shows. */
 export function agrees(claimed: Quantity, given: Quantity, bound: WrittenQuantity['bound']): boolean {
   if (claimed.unit && given.unit && claimed.unit.measure !== given.unit.measure) return false;
+  if (claimed.sign === 'minus' && (given.sign === 'plus' || given.sign === 'bare')) return false;
+  if (claimed.sign === 'plus' && given.sign === 'minus') return false;
   const value = claimed.unit && given.unit ? (given.value * given.unit.size) / claimed.unit.size : given.value;
   const excess = value - claimed.value;
   if (Math.abs(excess) <= claimed.value * 1e-12) return true;

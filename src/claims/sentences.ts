@@ -9,7 +9,7 @@ const ABBREVIATION = /\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|vs|Inc|Ltd|approx|e\.g|i\
 const LINKED = '\uFFFC';
 /** A stop, with what closes after it and the links that follow it. A link that a word follows opens the next sentence. */
 const STOP = new RegExp(
-  String.raw`(?:[。！？]+|[.!?]{1,8}(?=[)"”*_]*(?:\s+(?![\sa-z\d])|${LINKED})))[)）"”*_]*(?:[ ,、]*[(（]?${LINKED}+(?!${LINKED}| ?[a-z]|[にはでのをがとも])[)）]?)*`,
+  String.raw`(?:[。！？]+|(?<=${LINKED}[)]?)[.!?](?=\s+\d)|[.!?]{1,8}(?=[)"”*_]*(?:\s+(?![\sa-z\d])|${LINKED})))[)）"”*_]*(?:[ ,、]*[(（]?${LINKED}+(?!${LINKED}| ?[a-z]|[にはでのをがとも])[)）]?)*`,
   'g',
 );
 

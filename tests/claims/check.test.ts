@@ -38,6 +38,14 @@ describe('a figure is found however it is spelled', () => {
     ['「がんばって続ける」と書いています。', 'がんばって続ける'.normalize('NFD')],
     ['She wrote "ship it next week".', '来週出荷する'],
     ['It is marked "urgent".', 'nothing'],
+    ['It was minus 5 degrees.', '気温は−５度'],
+    ['It was 5 degrees below zero.', 'Low: -5°C'],
+    ['Sales were -5%.', '売上は5%減'],
+    ['The rent is 900.', '| Rent | -900 |'],
+    ['It is JSR-184, for 3 -5 people, at 10°C-20°C.', 'JSR 184: 3 to 5 people, from 10°C to 20°C'],
+    ['50% passes, and 33% of that.', '1/2 passes, 3分の1'],
+    ['It was made at 21:30.', 'Report 2023-11-08 21-30-15'],
+    ['You list three boards.', 'Mars, Meles and Pi 4A'],
   ])('%s | %s', (sentence, source) => expect(missingFrom(sentence, [source])).toEqual([]));
 });
 
@@ -55,6 +63,11 @@ describe('what is not there is named as the sentence writes it', () => {
     ['It was 1 March 2023.', '2024-03-01, unlike 2023', ['1 March 2023']],
     ['It starts at 3 am on Monday.', '金曜 15:00', ['3 am', 'Monday']],
     ['It needs 1.6.7.', '1.6.5', ['1.6.7']],
+    ['It was -5°C.', 'High: 5°C', ['-5']],
+    ['気温は5度でした。', '気温は氷点下5度', ['5']],
+    ['The balance is −$300.', 'Balance: $300', ['−$300']],
+    ['It moved +3%.', '前年比▲3%', ['+3%']],
+    ['約百四十キロです。', '120 km', ['百四十']],
     ['There are four rooms.', 'three rooms', ['four']],
     ['She wrote "ship it in 2 days".', 'Ship it in 3 days', ['"ship it in 2 days"']],
     ['She wrote "next week … ship it".', 'Ship it next week', ['"next week … ship it"']],
@@ -90,6 +103,7 @@ describe('the cited sentences of a reply', () => {
   test.each([
     ['It is 5. It is 6 [[A#L1]]. It is 7.', ['It is 6 [[A#L1]].']],
     ['It is 6. [[A#L1]] It is 7. [[B#L2]], [[C#L3]]', ['It is 6. [[A#L1]]', 'It is 7. [[B#L2]], [[C#L3]]']],
+    ['It is 6 [[A#L1]]. 7 came [[B#L2]].', ['It is 6 [[A#L1]].', '7 came [[B#L2]].']],
     ['It is 6. [[A#L1]] says 7.', ['[[A#L1]] says 7.']],
     ['5です。6です。[[A#L1]]7です[[B#L1]]。', ['6です。[[A#L1]]', '7です[[B#L1]]。']],
     ['Dr. Ito said "Go. Now" on Mar. 3 [[A v. B#L1]].', ['Dr. Ito said "Go. Now" on Mar. 3 [[A v. B#L1]].']],
