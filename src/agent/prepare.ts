@@ -48,7 +48,10 @@ export async function prepare(
       return pathsSeen(log.events);
     },
   };
-  const prepared = tool.prepare(call.input, context).then((planned) => (planned.edits ? withUnverifiedMarks(vault, planned, context.webSources) : planned)).then((original) => stepOf(vault, call.id, context, original));
+  const prepared = tool
+    .prepare(call.input, context)
+    .then((planned) => (planned.edits ? withUnverifiedMarks(vault, planned, context.webSources) : planned))
+    .then((original) => stepOf(vault, call.id, context, original));
   return untilAborted(prepared, signal);
 }
 

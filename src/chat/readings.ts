@@ -1,11 +1,12 @@
 /** What a chat has read, for its citations and its source graphs. */
 import type { Reading, Source } from '../citations/anchor';
+import { readingAttached } from '../citations/attached';
 import { sourceFound } from '../citations/cited';
 import { afterMoves, passagesWritten, readingsFrom, readingsIn } from '../citations/readings';
 import type { FileDiff } from '../diff/changes';
 import type { Found } from '../search/search';
 import type { FileSeen } from '../tools/tool';
-import { type ChatEvent, startsTurn } from './events';
+import { type ChatEvent, type EventOf, startsTurn } from './events';
 import { changesIn, outputsOf } from './history';
 import { callsOf } from './items';
 import type { TurnView } from './view';
@@ -13,9 +14,13 @@ import type { TurnView } from './view';
 /** Every reply of a chat asks for those of all events before it. */
 const known = new WeakMap<ChatEvent, Reading[]>();
 
+const readingsAttached = ({ draft, at }: EventOf<'user-message'>): Reading[] =>
+  draft.attachments.flatMap((each) => ('name' in each && each.kind !== 'resource' ? readingAttached(each, at) : []));
+
 function readingsAt(event: ChatEvent, diffs: FileDiff[] = []): Reading[] {
   const readings =
     known.get(event) ??
+    (event.type === 'user-message' ? readingsAttached(event) : undefined) ??
     outputsOf(event)
       .flatMap((output) => readingsIn(output, event.at))
       .map((reading) => {

@@ -3,6 +3,7 @@ import { anchorKey } from '../markdown/anchors';
 import { blockIdOf, headingOf } from '../markdown/blocks';
 import type { Location, Passage } from '../tools/sources';
 import { type Anchor, type Reading, type Source, withoutCutMarks } from './anchor';
+import { attachmentName } from './attached';
 import { surroundingsOf } from './fingerprint';
 import { termsOf } from './terms';
 
@@ -62,6 +63,8 @@ function partAt(passage: Excerpt, subpath: string): Excerpt[] {
 
 function excerptsAt(readings: readonly Reading[], { path, subpath, lines }: Location): Excerpt[] {
   const given = readingsOf(readings, path).flatMap((reading) => reading.passages.map((each) => ({ ...each, reading })));
+  // An attachment is given without line numbers, so those that the model cites are its own count.
+  if (attachmentName(path)) return given;
   if (lines) return given.flatMap((passage) => cutTo(passage, lines));
   return subpath ? given.flatMap((passage) => partAt(passage, subpath)) : given;
 }
@@ -116,10 +119,15 @@ const SUPPORT = { share: 0.4, terms: 2 };
 export function anchorsFor(readings: readonly Reading[], location: Location, claim: string): Anchor[] {
   const terms = termsOf(claim);
   const excerpts = excerptsAt(readings, location);
-  const [paragraph, shared] = closest(location.lines ? [] : excerpts.flatMap(paragraphsOf), ({ text }) => text, terms);
+  const isAttached = attachmentName(location.path) !== undefined;
+  const [paragraph, shared] = closest(
+    location.lines && !isAttached ? [] : excerpts.flatMap(paragraphsOf),
+    ({ text }) => text,
+    terms,
+  );
   if (paragraph && shared >= Math.max(SUPPORT.terms, terms.size * SUPPORT.share))
     return [anchorIn(paragraph.reading, paragraph)];
-  const whole = location.lines || location.subpath ? likeliestReading(excerpts, terms) : [];
+  const whole = location.lines || location.subpath || isAttached ? likeliestReading(excerpts, terms) : [];
   return whole.map((excerpt) => anchorIn(excerpt.reading, excerpt));
 }
 

@@ -72,7 +72,8 @@ function isIdiomatic(written: string, value: number, before: string, after: stri
 }
 
 /** A dash after a name or a figure is a hyphen or a range. */
-const MINUS = /(?:(?<![\p{sc=Latin}ァ-ー\d)-]|\d ?\S{0,2} ?)[-−▲]|\b(?:minus|negative) |マイナス|氷点下|零下)[$¥€£]?$/iu;
+const MINUS =
+  /(?:(?<![\p{sc=Latin}ァ-ー\d)-]|\d ?\S{0,2} ?)[-−▲]|\b(?:minus|negative) |マイナス|氷点下|零下)[$¥€£]?$/iu;
 const PLUS = /(?:(?<![\w+]|\d ?)\+|プラス)[$¥€£]?$/;
 const DEGREES = /^ ?(?:[°℃℉度]|degrees?)/i;
 const DECREASE =

@@ -10,6 +10,7 @@ export const citationText = messages({
   openFile: ['Open the file', 'ファイルを開く'],
   sinceChanged: ['since changed', 'その後変更されています'],
   sinceRemoved: ['no longer in this vault', 'この保管庫にはもう存在しません'],
+  attached: ['{{name}}, attached to this chat', '{{name}}（このチャットの添付ファイル）'],
   cited: ['Cited', '引用'],
   fold: ['Fold the graph', 'グラフを折りたたむ'],
   unfold: ['Unfold the graph', 'グラフを展開'],

@@ -22,7 +22,11 @@ export async function markUnverified(text: string, hosts: readonly string[]): Pr
 }
 
 /** A call whose writes to learnings bear the mark, so that the card shows it and no crash can part it from the text. */
-export async function withUnverifiedMarks(vault: Vault, prepared: Prepared, hosts: readonly string[]): Promise<Prepared> {
+export async function withUnverifiedMarks(
+  vault: Vault,
+  prepared: Prepared,
+  hosts: readonly string[],
+): Promise<Prepared> {
   const { edits = [], indivisible, saw } = prepared;
   const writes = edits
     .filter((edit) => edit.kind === 'write')

@@ -8,6 +8,8 @@ import { eventually, read, sharedPane } from './shared-pane';
 
 const filler = 'The roastery kept a careful record of every sack that came in. '.repeat(20);
 const TODO = '# Todo\n\nOrder the valves.\n';
+const TODAY = '- [ ] Water the ferns\n';
+const BUDGET = { id: 'a', type: 'text', text: 'The kiosk budget is 5,000 euros', x: 0, y: 0, width: 99, height: 99 };
 const pane = sharedPane({
   files: {
     '.obsidian/app.json': '{"newFileLocation":"folder","newFileFolderPath":"Inbox"}',
@@ -24,6 +26,8 @@ const pane = sharedPane({
     'Home/Plan.md': 'A quokka for the garden.\n',
     'Plan.md': 'Every quokka counts.\n',
     'Supplier.md': 'They are in Hamburg.\n',
+    'Today.md': TODAY,
+    'Board.canvas': JSON.stringify({ nodes: [BUDGET, { ...BUDGET, id: 'b', text: 'Hire two baristas' }] }),
     'Paper.pdf': japanesePdf('表紙', '焙煎は十二分です'),
     'Deck.pptx': deck('Welcome', 'Sales grew by 12%.', 'Smile'),
   },
@@ -75,6 +79,35 @@ test('a citation follows its file and no other, also after a restart', async () 
   writeFileSync(join(pane.preview.vault, 'Todo.md'), TODO);
   await link('Todo').click();
   await shows('Todo.md', 'Order the valves.');
+});
+
+test('a cited task and a row of a result follow their note, though a new one takes its name', async () => {
+  await turn('Go', [toolUse('query', { tasks: true, base: 'filters: task.open' })], '- [ ] Ferns [[Today.md#L1]]');
+  await pane.page.evaluate(async (text) => {
+    await app.vault.rename(app.vault.getFileByPath('Today.md'), 'Archive/Monday.md');
+    await app.vault.create('Today.md', text);
+  }, TODAY);
+  const table = pane.page.getByRole('region', { name: 'Query result' });
+  await reply().getByRole('checkbox').click();
+  await table.getByRole('checkbox', { checked: true }).waitFor();
+  expect([pane.disk('Archive/Monday.md'), pane.disk('Today.md')]).toEqual(['- [x] Water the ferns\n', TODAY]);
+  await eventually(async () => expect(await link('Today').getAttribute('title')).toBe('Archive/Monday.md'));
+  await pane.preview.restart();
+  await table.getByRole('checkbox', { checked: true }).click();
+  await eventually(() => expect(pane.disk('Archive/Monday.md')).toBe(TODAY));
+  await table.getByRole('link').click();
+  await shows('Archive/Monday.md', '- [ ] Water the ferns');
+});
+
+test('a card of a canvas may move, and is shown as it was once it is rewritten', async () => {
+  await turn('Go', [search('kiosk')], 'The kiosk budget is 5,000 euros [[Board.canvas]]');
+  await change('Board.canvas', '"x":0', '"x":500');
+  await link('Board.canvas').click();
+  await eventually(async () => expect(await activePath()).toBe('Board.canvas'));
+  expect(await pane.page.locator('.notice').count()).toBe(0);
+  await change('Board.canvas', '5,000', '7,000');
+  await link('Board.canvas').click();
+  await notice(/has changed[^]*5,000 euros/);
 });
 
 test('a note that the agent has moved or written is a true source', async () => {
@@ -177,6 +210,44 @@ test('a saved reply keeps its evidence, but for that of a note that has turned p
     expect.stringMatching(/^\[\^4\]: “.+” — .*<https:\/\/example\.com\/rain>$/),
   ]);
   expect(pane.disk('Costs.md')).toBe(costs);
+});
+
+test('a saved reply keeps its doubts', async () => {
+  const answer = 'Water is 40 euros [[Costs.md#L7]]. Rent is 900 [[Costs.md#L5]]. Cheap [[Plan.md#L1]].';
+  await turn('Doubts', [toolUse('grep', { pattern: 'Water is' })], answer);
+  await button('Save as note').click();
+  await eventually(() =>
+    expect(pane.disk('Inbox/Doubts.md')?.split('\n')[0]).toBe(
+      'Water is 40 euros [[Costs#^water]][^1]. (Not in the source: 40 euros) Rent is 900 [[Costs]] (not read). Cheap [[Plan.md]] (not read).',
+    ),
+  );
+});
+
+test('a file from outside the vault is a source like any other, and no namesake stands in for it', async () => {
+  await pane.page.locator('.csl-pane input[type=file]').setInputFiles([
+    {
+      name: 'Supplier.md',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('Dear Ann,\n\nThe freight fee is 300 euros.\n'),
+    },
+    { name: 'Scan.pdf', mimeType: 'application/pdf', buffer: Buffer.from(japanesePdf('表紙')) },
+  ]);
+  await pane.page.locator('.csl-pane').getByText('Scan.pdf').waitFor();
+  await turn('Freight', 'The freight fee is 400 euros [[Supplier.md#L2]]. A cover [[Scan.pdf#page=1]].');
+  await button('Not in the source: 400 euros').waitFor();
+  expect(await reply().locator('.csl-unread, .csl-missing').count()).toBe(0);
+  await link('Supplier').click();
+  await pane.page.getByRole('dialog', { name: 'Supplier.md' }).getByText('The freight fee is 300 euros.').waitFor();
+  await pane.page.keyboard.press('Escape');
+  expect(await activePath()).toBeUndefined();
+  await button('Save as note').click();
+  await eventually(() =>
+    expect(pane.disk('Inbox/Freight.md')).toContain('300 euros.” — Supplier.md, attached to this chat'),
+  );
+  pane.api.reply('It is 300.');
+  await button('Not in the source: 400 euros').click();
+  await pane.idle();
+  expect(pane.api.lastRequest.userText).toContain('(Supplier.md)');
 });
 
 test('the graph tells namesakes and cited nodes apart, lights a citation’s path, and stays folded', async () => {

@@ -1,7 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext, useEffect, useMemo } from 'preact/hooks';
 import type { Reading, Source } from '../../citations/anchor';
+import { attachmentName } from '../../citations/attached';
 import { presentPath } from '../../citations/present';
+import { citationText } from '../../i18n/citations';
 import { replies } from '../../i18n/replies';
 import { useLoaded } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
@@ -29,8 +31,9 @@ export function SourceLink({ reading, sourceFor, class: kind = '', warning, chil
   const services = useServices();
   const { app, vault } = services;
   const files = useFileNames(app);
-  const isThere = app.vault.getFileByPath(reading.path) !== null;
-  // Following is for the few that have left their path. A click follows in any case.
+  const name = attachmentName(reading.path);
+  const isThere = name !== undefined || (app.vault.getFileByPath(reading.path)?.stat.ctime ?? Infinity) <= reading.at;
+  // Following is for the few that have left their path, to a newer file or to none. A click follows in any case.
   const followed = useLoaded(async () => (isThere ? undefined : presentPath(vault, reading)), [reading.path, files]);
   const path = isThere || followed === undefined ? reading.path : followed;
 
@@ -45,7 +48,7 @@ export function SourceLink({ reading, sourceFor, class: kind = '', warning, chil
     const source = sourceFor(claim);
     links?.point(paths);
     if (source.anchors.length > 0) show({ target, source, claim });
-    else if (path && event.type === 'mouseenter')
+    else if (path && !name && event.type === 'mouseenter')
       previewOnHover(app, { path, subpath: source.subpath }, event as MouseEvent);
   };
   const onLeave = (): void => {
@@ -66,7 +69,9 @@ export function SourceLink({ reading, sourceFor, class: kind = '', warning, chil
     onBlur: onLeave,
   };
   // The card names the file, and would be covered by a second tooltip.
-  const title = id ? '' : [path ?? replies.missing(), warning].filter(Boolean).join('\n');
+  const title = id
+    ? ''
+    : [name ? citationText.attached({ name }) : (path ?? replies.missing()), warning].filter(Boolean).join('\n');
   return (
     <>
       {path === null ? (

@@ -35,6 +35,11 @@ export async function openSource(services: Services, source: Source, claim: stri
     services.app.workspace.getLeaf(pane).openFile(file, { active: true, eState });
   const standing = await standingOf(services, source);
   if (standing.kind === 'gone') return showAsItWas(replies.fileGone({ path: source.reading.path }), source, claim);
+  if (standing.kind === 'attached') {
+    if (source.anchors.length === 0) return void new Notice(citationText.attached(standing));
+    const quote = <Quote source={source} claim={claim} length={DIALOG_LENGTH} />;
+    return showErrors(openDialog(services, standing.name, () => quote));
+  }
 
   const { file } = standing;
   if (source.anchors.length > 0 && !SHOWN_BY_OBSIDIAN.includes(file.extension.toLowerCase())) {

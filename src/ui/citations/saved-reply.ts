@@ -1,20 +1,32 @@
 /** A reply as a note that holds its evidence by itself: ordinary links, and the quotes in footnotes. */
 import type { Citation } from '../../chat/view';
-import type { Reading, Source } from '../../citations/anchor';
+import type { FileAt, Reading, Source } from '../../citations/anchor';
+import { attachmentName } from '../../citations/attached';
 import { readingsOf, sourceAt } from '../../citations/cited';
 import { subpathNear } from '../../citations/place';
 import { citationText } from '../../i18n/citations';
+import { claimText } from '../../i18n/claims';
+import { replies } from '../../i18n/replies';
 import { CHAT_WIKI_LINK, linksIn, MARKDOWN_LINK, splitLink, WIKI_LINK } from '../../markdown/link-syntax';
 import { plainExcerpt } from '../../markdown/partial-links';
 import { CITED_LINES } from '../../markdown/reply-links';
 import { headingsIn } from '../../markdown/sections';
 import { sendable } from '../../privacy/sendable';
+import { findUnsourced, type Unsourced } from '../claims/unsourced';
 import { CITATION_MARK, markCitations, withoutMarks } from '../markdown/citation-marks';
 import { claimBetween } from '../markdown/destination';
 import { inertNote } from '../markdown/export';
 import { FileNames } from '../markdown/file-names';
 import { parseStructure } from '../markdown/parser';
-import { findFiles, labelOf, pathsMeant, type Reference, resolveTarget, withFilesRead } from '../markdown/references';
+import {
+  citesUnseen,
+  findFiles,
+  labelOf,
+  pathsMeant,
+  type Reference,
+  resolveTarget,
+  withFilesRead,
+} from '../markdown/references';
 import type { Services } from '../services';
 import { excerptOf } from './excerpt';
 import { standingOf } from './standing';
@@ -65,7 +77,8 @@ const literal = (text: string): string =>
     .replace(/[\\`[\]$]|(?<!\S)#(?=\S)|%(?=%)|(?<=%)%/g, '\\$&');
 
 /** The model can read the saved note, so it gets neither the text nor the new name of a note that has turned private. */
-async function isPrivate({ vault }: Services, { path, at }: Reading): Promise<boolean> {
+async function isPrivate({ vault }: Services, { path, at }: FileAt): Promise<boolean> {
+  if (attachmentName(path)) return false;
   const place = await sendable(vault, path, at);
   return place === 'private' || (place === 'lost' && (await vault.formerlyPrivate(at)).includes(path));
 }
@@ -74,11 +87,20 @@ async function isPrivate({ vault }: Services, { path, at }: Reading): Promise<bo
 async function placeOf(services: Services, source: Source): Promise<{ target?: string; remark?: string }> {
   const standing = await standingOf(services, source);
   if (standing.kind === 'gone') return { remark: citationText.sinceRemoved() };
+  if (standing.kind === 'attached') return {};
   const { path, extension } = standing.file;
   const name = path.replace(/\.md$/, '');
   if (standing.kind === 'changed') return { target: name, remark: citationText.sinceChanged() };
   const [span] = extension === 'md' ? standing.spans : [];
   return { target: name + (span ? subpathNear(standing.text, span) : (standing.subpath ?? '')) };
+}
+
+/** What a private note lacks says something of it too. */
+async function keptMarks(services: Services, marks: Unsourced[]): Promise<Unsourced[]> {
+  const hidden = await Promise.all(
+    marks.map(({ cited }) => Promise.all(cited.map((file) => isPrivate(services, file)))),
+  );
+  return marks.filter((_, at) => !hidden[at]?.includes(true));
 }
 
 class Footnotes {
@@ -106,6 +128,17 @@ async function savedPart(
 ): Promise<string> {
   const { citations, readings } = part;
   const files = withFilesRead(vaultFiles, readings);
+  const unsourced = await keptMarks(
+    services,
+    await findUnsourced(part.text, { files: () => files, readings: () => readings }),
+  );
+
+  /** Without it, a citation of lines that the model made up would pass for a true one once it is a plain link. */
+  function doubt(reference: Reference): string {
+    const paths = pathsMeant(reference, readings);
+    const isUnseen = paths.length > 0 && paths.every((path) => citesUnseen(reference, path, readings));
+    return isUnseen ? ` (${replies.unread()})` : '';
+  }
 
   async function saved(line: string, { start, end, reference, label }: Written): Promise<string> {
     const [path, ...namesakes] = pathsMeant(reference, readings);
@@ -121,9 +154,9 @@ async function savedPart(
     const link = target ? `[[${target}${label ? bar + label : ''}]]` : (label ?? literal(labelOf(reference)));
     if (source.anchors.length === 0) return link;
     const quote = literal(excerptOf(source.anchors, claim, QUOTE_LENGTH).join(''));
-    return (
-      link + notes.add(`“${quote}” — ${target ? `[[${target}]]` : literal(last.path)}${remark ? ` (${remark})` : ''}`)
-    );
+    const name = attachmentName(last.path);
+    const origin = target ? `[[${target}]]` : literal(name ? citationText.attached({ name }) : last.path);
+    return link + notes.add(`“${quote}” — ${origin}${remark ? ` (${remark})` : ''}`);
   }
 
   function webNote(index: string): string {
@@ -134,16 +167,21 @@ async function savedPart(
     );
   }
 
-  const text = markCitations(part.text, citations).replace(/\r\n?/g, '\n');
+  function markFor(id: string): string {
+    const missing = id.startsWith('?') ? unsourced[Number(id.slice(1))]?.missing : undefined;
+    return missing ? ` (${claimText.mark()}: ${literal(missing.join(claimText.separator()))})` : webNote(id);
+  }
+
+  const text = markCitations(part.text, citations, unsourced).replace(/\r\n?/g, '\n');
   const code = parseStructure(text).flatMap(({ tag, map }) => (tag === 'code' && map ? [map] : []));
   const lines: string[] = [];
   for (const [number, line] of text.split('\n').entries()) {
     const isCode = code.some(([first, end]) => first <= number && number < end);
     const between = (start: number, end?: number): string =>
-      line.slice(start, end).replace(CITATION_MARK, (_, index: string) => (isCode ? '' : webNote(index)));
+      line.slice(start, end).replace(CITATION_MARK, (_, id: string) => (isCode ? '' : markFor(id)));
     let [done, from] = ['', 0];
     for (const written of isCode ? [] : referencesIn(line, files)) {
-      done += between(from, written.start) + (await saved(line, written));
+      done += between(from, written.start) + (await saved(line, written)) + doubt(written.reference);
       from = written.end;
     }
     lines.push(done + between(from));

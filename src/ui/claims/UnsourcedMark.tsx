@@ -2,6 +2,7 @@ import { Notice } from 'obsidian';
 import type { VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Draft } from '../../chat/draft';
+import { attachmentName } from '../../citations/attached';
 import { claimText } from '../../i18n/claims';
 import { sendable } from '../../privacy/sendable';
 import type { Vault } from '../../vault/vault';
@@ -12,7 +13,9 @@ import { PaneContext } from '../pane/pane-context';
 import type { Unsourced } from './unsourced';
 
 /** Undefined when a source has turned private, of which the request would repeat something. */
-async function requestFor(vault: Vault, items: string, cited: Unsourced['cited']): Promise<Draft | undefined> {
+async function requestFor(vault: Vault, items: string, all: Unsourced['cited']): Promise<Draft | undefined> {
+  const cited = all.filter(({ path }) => !attachmentName(path));
+  const attached = all.flatMap(({ path }) => attachmentName(path) ?? []);
   const places = await Promise.all(cited.map(({ path, at }) => sendable(vault, path, at)));
   if (places.includes('private')) return undefined;
   const files = cited.map((file, index) => {
@@ -23,7 +26,7 @@ async function requestFor(vault: Vault, items: string, cited: Unsourced['cited']
     ({ path, lines, subpath = '' }) => `[[${path}${lines ? `#L${[...new Set(lines)].join('-L')}` : subpath}]]`,
   );
   return {
-    text: claimText.request({ items, links: [...new Set(links)].join(claimText.separator()) }),
+    text: claimText.request({ items, links: [...new Set([...links, ...attached])].join(claimText.separator()) }),
     attachments: [],
     mentions: files.map(({ path, at }) => ({ text: `[[${path}]]`, path, at })),
   };

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext } from 'preact/hooks';
-import { anchorsFor } from '../../citations/cited';
+import type { Reading } from '../../citations/anchor';
+import { readingsOf, sourceAt } from '../../citations/cited';
 import { replies } from '../../i18n/replies';
 import { wikiLinksIn } from '../../markdown/link-syntax';
 import { tasksIn, type Task } from '../../markdown/tasks';
@@ -9,16 +10,18 @@ import { pathsMeant, resolveTarget } from './references';
 import { ReplyContext, type ReplyScope } from './reply-context';
 
 /** The one task that the text cites, as the model was given it. */
-function citedTask(text: string, scope: ReplyScope): { path: string; task: Task } | undefined {
+function citedTask(text: string, scope: ReplyScope): { reading: Reading; task: Task } | undefined {
   const [link, ...others] = wikiLinksIn(text).filter(({ subpath }) => /#L\d/.test(subpath));
   const readings = link && others.length === 0 ? scope.readings() : undefined;
   if (!link || !readings) return undefined;
   const reference = resolveTarget(link.target, scope.files());
   const [path, ...namesakes] = pathsMeant(reference, readings);
   const { lines } = reference;
-  if (!path || namesakes.length > 0 || !lines || lines[0] !== lines[1]) return undefined;
-  const [task] = tasksIn(anchorsFor(readings, { path, lines }, text)[0]?.text ?? '');
-  return task && { path, task: { ...task, line: lines[0] } };
+  const last = path === undefined ? undefined : readingsOf(readings, path).at(-1);
+  if (!last || namesakes.length > 0 || !lines || lines[0] !== lines[1]) return undefined;
+  const { reading, anchors } = sourceAt(readings, last, { lines }, text);
+  const [task] = tasksIn(anchors[0]?.text ?? '');
+  return task && { reading, task: { ...task, line: lines[0] } };
 }
 
 interface Props {

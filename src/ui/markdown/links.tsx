@@ -1,11 +1,9 @@
 import { debounce, parseFrontMatterAliases, type UserEvent } from 'obsidian';
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext, useEffect, useState } from 'preact/hooks';
-import { readingsOf, passagesCited, sourceAt } from '../../citations/cited';
+import { readingsOf, sourceAt } from '../../citations/cited';
 import { citationText } from '../../i18n/citations';
 import { replies } from '../../i18n/replies';
-import { parseSubpath } from '../../markdown/link-syntax';
-import { documentKind } from '../../media/media';
 import { foldPath } from '../../paths';
 import { useRedraw } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
@@ -15,7 +13,7 @@ import { useServices } from '../context';
 import { claimAround } from './destination';
 import { previewOnHover } from './hover';
 import { chooseFile, openEntity, openLocation } from './open';
-import { labelOf, pathsMeant, type Reference, resolveTarget } from './references';
+import { citesUnseen, labelOf, pathsMeant, type Reference, resolveTarget } from './references';
 import { ReplyContext } from './reply-context';
 import { VaultLink } from './VaultLink';
 
@@ -39,11 +37,7 @@ export function FileLink({ reference, children }: { reference: Reference; childr
   const paths = pathsMeant(reference, readings);
   const only = paths.length === 1 ? paths[0] : undefined;
   const reading = only === undefined ? undefined : readingsOf(readings, only).at(-1);
-  // Which section of a note a line belongs to is not always known, but a line, a page or a slide is.
-  const isExact = (path: string): boolean =>
-    Boolean(lines ?? parseSubpath(subpath ?? '').page ?? (subpath && documentKind(path)));
-  const isUnseen = (path: string): boolean =>
-    isExact(path) && passagesCited(readings, { path, subpath, lines }).length === 0;
+  const isUnseen = (path: string): boolean => citesUnseen(reference, path, readings);
   const warning = unread ? replies.neverRead() : given && paths.every(isUnseen) ? citationText.unseen() : undefined;
   const kind = [warning && 'is-unread', lines && 'is-citation'].filter(Boolean).join(' ');
 

@@ -1,8 +1,10 @@
 import type { Reading } from '../../citations/anchor';
-import { readingsOf } from '../../citations/cited';
+import { attachmentName } from '../../citations/attached';
+import { passagesCited, readingsOf } from '../../citations/cited';
 import { replies } from '../../i18n/replies';
 import { parseSubpath } from '../../markdown/link-syntax';
 import { CITED_LINES } from '../../markdown/reply-links';
+import { documentKind } from '../../media/media';
 import { hasDotName, isAbsolute, titleOf } from '../../paths';
 import type { Location } from '../../tools/sources';
 import { FileNames } from './file-names';
@@ -57,6 +59,12 @@ export function pathsMeant({ name, paths, lines }: Reference, readings: readonly
   const cited = lines && read.find((path) => path === name || path === `${name}.md`);
   const meant = (cited ? [cited] : read).map((path) => readingsOf(readings, path).at(-1)?.path ?? path);
   return meant.length > 0 ? [...new Set(meant)] : paths;
+}
+
+/** Whether it cites a part that the model was not given. Which section a line belongs to is not always known. */
+export function citesUnseen({ subpath, lines }: Reference, path: string, readings: readonly Reading[]): boolean {
+  const isExact = Boolean(lines ?? parseSubpath(subpath ?? '').page ?? (subpath && documentKind(path)));
+  return isExact && !attachmentName(path) && passagesCited(readings, { path, subpath, lines }).length === 0;
 }
 
 /** How a reference reads when it has no label of its own. Line numbers and block ids mean nothing to a reader. */

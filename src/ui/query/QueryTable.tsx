@@ -1,5 +1,9 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
+import type { CallView } from '../../chat/view';
+import type { Reading } from '../../citations/anchor';
+import { sourceAt } from '../../citations/cited';
+import { readingsIn } from '../../citations/readings';
 import { paneText } from '../../i18n/pane';
 import { queryText, summaryText } from '../../i18n/query';
 import { parseWikiLink, WIKI_LINK } from '../../markdown/link-syntax';
@@ -11,6 +15,8 @@ import { IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
 import { createNote } from '../base/notes';
 import { showErrors } from '../base/show-errors';
+import { SourceLink } from '../citations/SourceLink';
+import { TurnLinksContext } from '../citations/turn-links';
 import { useServices } from '../context';
 import { TaskBox } from './TaskBox';
 
@@ -32,15 +38,24 @@ function Text({ text, from = '' }: { text: string; from?: string }): JSX.Element
   return <>{parts}</>;
 }
 
-function Subject({ at, task: source }: Row): JSX.Element | null {
+function Subject({ at, task: source, readingOf }: Row & { readingOf: (path: string) => Reading }): JSX.Element | null {
   if (!at) return null;
-  const link = <FileLink at={{ ...at, text: source }}>{titleOf(at.path)}</FileLink>;
-  if (source === undefined) return <td title={at.path}>{link}</td>;
+  const reading = readingOf(at.path);
+  // A row is only found, so the graph is not told that it is cited.
+  const link = (
+    <TurnLinksContext.Provider value={undefined}>
+      {' '}
+      <SourceLink reading={reading} sourceFor={() => sourceAt([reading], reading, at, '')}>
+        {titleOf(at.path)}
+      </SourceLink>
+    </TurnLinksContext.Provider>
+  );
+  if (source === undefined) return <td>{link}</td>;
   const task = parseTask({ source, line: at.lines?.[0] ?? 1 });
   return (
     <td>
       <div class="csl-result-task">
-        <TaskBox path={at.path} task={task} />
+        <TaskBox reading={reading} task={task} />
         <span>
           <Text text={task.text} from={at.path} /> <small>{link}</small>
         </span>
@@ -59,9 +74,14 @@ function titlesOf({ of, columns }: ResultTable): string[] {
   return [of === 'tasks' ? queryText.task() : queryText.file(), ...columns];
 }
 
-export function QueryTable({ table }: { table: ResultTable }): JSX.Element | null {
+export function QueryTable({ table, call }: { table: ResultTable; call: CallView }): JSX.Element | null {
   const services = useServices();
   const [most, setMost] = useState(LINES_AT_FIRST);
+  const { output, startedAt = 0, durationMs = 0 } = call;
+  const at = startedAt + durationMs;
+  const readings = useMemo(() => (output ? readingsIn(output, at) : []), [output, at]);
+  const readingOf = (path: string): Reading =>
+    readings.find((each) => each.path === path) ?? { path, at, passages: [] };
   const { groups, total, summaries, base } = table;
   if (total === 0) return null;
   const titles = titlesOf(table);
@@ -89,7 +109,7 @@ export function QueryTable({ table }: { table: ResultTable }): JSX.Element | nul
               {lines.slice(0, most).map((line, index) =>
                 'cells' in line ? (
                   <tr key={index}>
-                    <Subject {...line} />
+                    <Subject {...line} readingOf={readingOf} />
                     {line.cells.map((cell, column) => (
                       <td key={column} dir="auto" class={/^-?[\d.T:-]+$/.test(cell) ? 'is-number' : undefined}>
                         <Text text={cell} from={line.at?.path} />

@@ -1,36 +1,45 @@
 import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { Reading } from '../../citations/anchor';
+import { presentPath } from '../../citations/present';
 import { queryText } from '../../i18n/query';
 import { isOpenTask, type Task } from '../../markdown/tasks';
 import { findCited, setDone } from '../../tasks/tick';
+import { useLoaded } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
 import { useServices } from '../context';
+import { useFileNames } from '../markdown/live-files';
 
 type State = 'open' | 'closed' | 'gone';
 
 /** The checkbox of a task that the model was given. It shows the note as it is now, and a click changes the note. */
-export function TaskBox({ path, task }: { path: string; task: Task }): JSX.Element {
+export function TaskBox({ reading, task }: { reading: Reading; task: Task }): JSX.Element {
   const { app, vault } = useServices();
+  const files = useFileNames(app);
+  const path = useLoaded(() => presentPath(vault, reading), [reading.path, reading.at, files]);
   const [state, setState] = useState<State>(isOpenTask(task) ? 'open' : 'closed');
   const [pending, setPending] = useState<boolean>();
 
   const look = async (): Promise<void> => {
-    const file = app.vault.getFileByPath(path);
+    if (path === undefined) return;
+    const file = path === null ? null : app.vault.getFileByPath(path);
     const now = file && findCited(await app.vault.read(file).catch(() => ''), task);
     setState(!now ? 'gone' : isOpenTask(now) ? 'open' : 'closed');
   };
   useEffect(() => {
     void look();
     return vault.watch((event) => {
-      if (event.path === path || (event.kind === 'renamed' && event.from === path)) void look();
+      if (event.path === path) void look();
     });
   }, [path, task.source, task.line]);
 
   const toggle = async (done: boolean): Promise<void> => {
     setPending(done);
     try {
-      const problem = await setDone(vault, path, task, done);
+      // What is drawn can lag behind a rename, and another note may have taken the name.
+      const now = await presentPath(vault, reading);
+      const problem = now === null ? 'gone' : await setDone(vault, now, task, done);
       if (problem) new Notice(problem === 'gone' ? queryText.taskGone() : queryText.taskRule());
       await look();
     } finally {

@@ -60,7 +60,7 @@ export function CallChip({ call, Step }: CallChipProps): JSX.Element {
       >
         {() => (call.subRun && Step ? <SubRun call={call} run={call.subRun} Step={Step} /> : <CallBody call={call} />)}
       </Chip>
-      {call.output?.table && <QueryTable table={call.output.table} />}
+      {call.output?.table && <QueryTable table={call.output.table} call={call} />}
     </>
   );
 }
