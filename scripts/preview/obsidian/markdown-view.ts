@@ -8,6 +8,7 @@ import { Editor } from './editor';
 import { getFrontMatterInfo } from './front-matter';
 import { markdownParser } from './markdown-syntax';
 import { Menu } from './menu';
+import { ReadingView } from './reading-view';
 import { resolveSubpath } from './subpath';
 import { TextFileView } from './view';
 
@@ -64,9 +65,11 @@ const basics: Extension = [
 
 const fromPlugins = new Compartment();
 
-/** A source-mode editor. As in Obsidian, its text has line feeds only, and typing saves it that way. */
+/** A source-mode editor and a reading view. As in Obsidian, the editor's text has line feeds only, and typing saves it that way. */
 export class MarkdownView extends TextFileView {
-  readonly editor = new Editor(new EditorView({ parent: this.contentEl.createDiv('markdown-source-view mod-cm6') }));
+  private readonly sourceEl = this.contentEl.createDiv('markdown-source-view mod-cm6');
+  readonly editor = new Editor(new EditorView({ parent: this.sourceEl }));
+  private readonly reading = new ReadingView(this.contentEl);
   hoverPopover = null;
   private isShowingDisk = false;
 
@@ -74,8 +77,25 @@ export class MarkdownView extends TextFileView {
     return 'markdown';
   }
   getMode(): string {
-    return 'source';
+    return this.sourceEl.hidden ? 'preview' : 'source';
   }
+  override getState(): Record<string, unknown> {
+    return { ...super.getState(), mode: this.getMode() };
+  }
+
+  /** A tab keeps its mode when another note opens in it. */
+  override async setState(state: Record<string, unknown>): Promise<void> {
+    await super.setState(state);
+    if (state.mode && state.mode !== this.getMode()) await this.toggleMode();
+  }
+
+  async toggleMode(): Promise<void> {
+    await this.save();
+    [this.sourceEl.hidden, this.reading.el.hidden] = [this.reading.el.hidden, this.sourceEl.hidden];
+    this.reading.draw(this.sourceEl.hidden ? this.getViewData() : '');
+    this.app.workspace.layoutChanged();
+  }
+
   getViewData(): string {
     return this.editor.getValue();
   }
@@ -93,6 +113,7 @@ export class MarkdownView extends TextFileView {
 
   setViewData(text: string, clear: boolean): void {
     const { cm } = this.editor;
+    if (this.getMode() === 'preview') this.reading.draw(text);
     if (clear) return cm.setState(EditorState.create({ doc: text, extensions: this.extensions() }));
     // Only the part that differs is replaced, so the cursor and marks elsewhere stay.
     const [before, after] = [this.getViewData(), text.replace(/\r\n?/g, '\n')];
@@ -112,6 +133,7 @@ export class MarkdownView extends TextFileView {
   override setEphemeralState(place: Place): void {
     const { editor } = this;
     const range = this.rangeOf(place);
+    if (this.getMode() === 'preview') return range && this.reading.highlight(range[0].line, range[1].line);
     if (range) {
       editor.setCursor(range[0]);
       editor.scrollIntoView({ from: range[0], to: range[1] }, true);

@@ -4,6 +4,7 @@ import { setIcon } from '../obsidian/icons';
 import { Keymap } from '../obsidian/keymap';
 import { Menu } from '../obsidian/menu';
 import { ItemView } from '../obsidian/view';
+import { askToRename } from './rename';
 
 /** A folder of many thousand notes would make drawing the list a long task. */
 const MAX_ROWS = 200;
@@ -79,6 +80,12 @@ export class FileExplorer extends ItemView {
           .onClick(() => workspace.getLeaf('tab').openFile(file)),
       );
     }
+    menu.addItem((item) =>
+      item
+        .setTitle('Rename…')
+        .setIcon('pencil')
+        .onClick(() => askToRename(this.app, file)),
+    );
     workspace.trigger('file-menu', menu, file, 'file-explorer-context-menu');
     menu.showAtMouseEvent(event);
   }

@@ -56,6 +56,13 @@ function addCommands(app: App): void {
     },
     { id: 'app:toggle-right-sidebar', name: 'Toggle right sidebar', callback: () => workspace.rightSplit.toggle() },
     { id: 'editor:save-file', name: 'Save current file', key: 's', callback: () => workspace.activeEditor?.save() },
+    {
+      id: 'markdown:toggle-preview',
+      name: 'Toggle reading view',
+      icon: 'book-open',
+      key: 'e',
+      callback: () => workspace.activeEditor?.toggleMode(),
+    },
     { id: 'preview:reload-plugin', name: 'Reload the plugin', callback: () => app.plugins.reload() },
   ];
   for (const { key, ...command } of commands) {
