@@ -1,4 +1,4 @@
-import { transfer, type Remote } from 'comlink';
+import type { Remote } from 'comlink';
 import type { Http } from '../../network/http';
 import { messageOf } from '../../platform/errors';
 import { IndexStore } from '../index-store';
@@ -126,7 +126,7 @@ export class Session {
       write: (part) => (signal.aborted ? Promise.resolve() : disk.writeNotes(part)),
     }));
     signal.addEventListener('abort', () => store.stop());
-    await disk.readVectors((part) => void index.loadVectors(transfer(part, [part.bytes.buffer])));
+    await disk.readVectors((part) => void index.loadVectors(part));
     await store.restore();
     this.index = index;
     this.indexer = new MeaningIndexer({

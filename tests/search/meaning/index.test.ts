@@ -1,6 +1,7 @@
 import { openMeaning, type WithMeaning } from '../../support/meaning';
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CACHE_PART_BYTES } from '../../../src/search/cache';
 import { foundOutput } from '../../../src/search/tools/found-text';
 import { eventually } from '../../support/eventually';
 import { startFakeEmbeddings, type FakeEmbeddings } from '../../support/fake-embeddings';
@@ -70,6 +71,15 @@ test('an edit, a move and a restart embed only the passages that are new', async
   expect(textsSent(NOTE_TEXT)).toEqual(['Garden\nA bicycle in May.']);
   expect([await vault.paths('野菜'), await vault.paths('loaf')]).toEqual([[], ['Home/Starter.md']]);
   expect(vault.storedKeys()).toHaveLength(PASSAGES);
+});
+
+test('a restart keeps vectors that are read in several parts', async () => {
+  const book = (name: string) => Array.from({ length: 2000 }, (_, n) => `${name} ${n}. ${FILLER}`).join('\n\n');
+  const before = await open({ 'A.md': book('A'), 'B.md': book('B') });
+  expect(readFileSync(before.vectorsFile).length).toBeGreaterThan(CACHE_PART_BYTES);
+  api.requests.length = 0;
+  await (await before.restart()).settled();
+  expect(textsSent(NOTE_TEXT).length).toBe(0);
 });
 
 test('a note saved with a byte order mark, CRLF and decomposed letters needs no vector of its own', async () => {
