@@ -4,6 +4,7 @@ import { frontMatterOf } from '../markdown/front-matter';
 import { firstAddressIn } from '../markdown/partial-links';
 import { parseYaml } from '../markdown/yaml';
 import { extensionOf } from '../paths';
+import { shouldYield, yieldToUi } from '../platform/yield-to-ui';
 import type { ActiveContent } from '../vault/vault';
 import { addCss, addHtml, isRemote } from './active-html';
 
@@ -19,8 +20,9 @@ const IMAGE_PROPERTY = /image|img|cover|banner|thumb|poster|icon|avatar|photo|pi
 const IMAGE_ADDRESS = /\.(png|jpe?g|gif|webp|avif|svg|bmp)(?=$|[?#])/i;
 const MAX_DEPTH = 8;
 
+/** It parses blocks only. Their text is parsed one at a time, so that a long note does not hold up the interface. */
 function createParser(html: boolean, without: string[]): MarkdownIt {
-  const instance = markdownIt({ html, maxNesting: 200 }).disable(without);
+  const instance = markdownIt({ html, maxNesting: 200 }).disable(['inline', ...without]);
   instance.validateLink = () => true;
   return instance;
 }
@@ -33,12 +35,12 @@ const PARSERS = [
 ];
 const WITHOUT_CODE = createParser(true, ['code', 'html_block', 'fence', 'backticks']);
 
-export function activeContentOf(path: string, text: string): ActiveContent {
+export async function activeContentOf(path: string, text: string): Promise<ActiveContent> {
   const found: ActiveContent = { scripts: [], remotes: [] };
   const extension = extensionOf(path);
   const source = text.replace(/^\uFEFF/, '');
-  if (extension === 'md') addNote(source, found, 0);
-  else if (extension === 'canvas') addCanvas(source, found);
+  if (extension === 'md') await addNote(source, found, 0);
+  else if (extension === 'canvas') await addCanvas(source, found);
   else if (extension === 'base') addBase(source, found);
   else if (extension === 'css') addCss(source, found);
   else if (/^(svg|x?html?)$/.test(extension)) addHtml(source, found, () => {});
@@ -47,12 +49,12 @@ export function activeContentOf(path: string, text: string): ActiveContent {
   return found;
 }
 
-function addNote(text: string, found: ActiveContent, depth: number): void {
+async function addNote(text: string, found: ActiveContent, depth: number): Promise<void> {
   // Templater ignores Markdown syntax, code blocks included.
   found.scripts.push(...(text.match(/<%[^]*?(?:%>|$)/g) ?? []));
   const matter = frontMatterOf(text);
-  if (matter) addProperties(text.slice(matter.start, matter.end), found, depth);
-  addMarkdown(text.slice(matter?.body ?? 0), found, depth);
+  if (matter) await addProperties(text.slice(matter.start, matter.end), found, depth);
+  await addMarkdown(text.slice(matter?.body ?? 0), found, depth);
 }
 
 /** A quick check that skips the slow parse for notes without HTML, images or executable code. */
@@ -63,16 +65,16 @@ const mayBeActive = (text: string): boolean =>
     ACTIVE_FENCE.test(text.slice(index + fence.length)),
   );
 
-function addMarkdown(text: string, found: ActiveContent, depth: number): void {
+async function addMarkdown(text: string, found: ActiveContent, depth: number): Promise<void> {
   if (!mayBeActive(text)) return;
   if (depth > MAX_DEPTH) return void found.scripts.push(text);
-  for (const markdown of PARSERS) addTokens(markdown, markdown.parse(text, {}), found, depth);
+  for (const markdown of PARSERS) await addParsed(markdown, text, found, depth);
 
   // A comment or formula can swallow a backtick, which makes apparently quoted code run. Such matches get a prefix, so
   // that unquoting an existing example still counts as adding active content.
   const ambiguous: ActiveContent = { scripts: [], remotes: [] };
   if (/%%|\$/.test(text)) {
-    addTokens(WITHOUT_CODE, WITHOUT_CODE.parse(text, {}), ambiguous, depth);
+    await addParsed(WITHOUT_CODE, text, ambiguous, depth);
     ambiguous.scripts.push(...(text.match(/`\s*\$=[^`]*/g) ?? []));
   }
   for (const { 0: fence, 1: info = '', index } of text.matchAll(/(?:`{3,}|~{3,})(?=[ \t]*([^\n`]{0,40}))/g)) {
@@ -86,38 +88,48 @@ function addMarkdown(text: string, found: ActiveContent, depth: number): void {
   found.scripts.push(...ambiguous.scripts.map((code) => `quoted ${code}`));
 }
 
-function addTokens(markdown: MarkdownIt, tokens: Token[], found: ActiveContent, depth: number): void {
+async function addParsed(markdown: MarkdownIt, text: string, found: ActiveContent, depth: number): Promise<void> {
   const addCode = (code: string): void => {
     if (/^\s*\$=/.test(code)) found.scripts.push(code);
     else if (/^\s*=/.test(code) && MAY_EMBED.test(code)) found.remotes.push(code);
   };
-  for (const token of tokens) {
+  // Any number of images can refer to one long address.
+  const images = new Set<string>();
+  const addToken = (token: Token): void => {
     const { type, content, children } = token;
     const source = type === 'image' ? String(token.attrGet('src')) : '';
-    if (isRemote(source.replace(/%5C/gi, '/'))) found.remotes.push(source);
-    if (type === 'fence') addFence(token.info.trim(), content, found, depth);
+    if (images.size < images.add(source).size && isRemote(source.replace(/%5C/gi, '/'))) found.remotes.push(source);
     if (type === 'fence' || type === 'code_block' || type === 'code_inline') addCode(content);
     if (type === 'html_block' || type === 'html_inline') addHtml(content, found, addCode);
-    if (!children) continue;
     // The text between two inline tags can be a stylesheet or code.
-    if (children.some((child) => child.type === 'html_inline'))
+    if (children?.some((child) => child.type === 'html_inline'))
       addHtml(content.replace(/`[^`]*`/g, ''), found, addCode);
-    addTokens(markdown, children, found, depth);
+    children?.forEach(addToken);
+  };
+
+  const env = {};
+  await yieldToUi();
+  for (const block of markdown.parse(text, env)) {
+    if (block.type === 'fence') await addFence(block.info.trim(), block.content, found, depth);
+    if (block.type === 'inline' && /[<`]|!\[/.test(block.content))
+      markdown.inline.parse(block.content, markdown, env, (block.children = []));
+    addToken(block);
+    if (shouldYield()) await yieldToUi();
   }
 }
 
-function addFence(info: string, code: string, found: ActiveContent, depth: number): void {
+async function addFence(info: string, code: string, found: ActiveContent, depth: number): Promise<void> {
   if (SCRIPT_FENCE.test(info) || (/^tasks\b/i.test(info) && /by\s+function|\{\{/i.test(code)))
     found.scripts.push(`${info}\n${code}`);
   else if (QUERY_FENCE.test(info) && MAY_EMBED.test(code)) found.remotes.push(code);
-  else if (MARKDOWN_FENCE.test(info)) addMarkdown(code, found, depth + 1);
+  else if (MARKDOWN_FENCE.test(info)) await addMarkdown(code, found, depth + 1);
 }
 
 /** An address in `source` or `url` is only a link. Under `cover` and the like, bases and plugins load it. */
-function addProperties(yaml: string, found: ActiveContent, depth: number): void {
-  const add = (value: unknown, key: string): void => {
+async function addProperties(yaml: string, found: ActiveContent, depth: number): Promise<void> {
+  const add = async (value: unknown, key: string): Promise<void> => {
     if (typeof value === 'object' && value)
-      return Object.entries(value).forEach(([name, item]) => add(item, `${key}.${name}`));
+      for (const [name, item] of Object.entries(value)) await add(item, `${key}.${name}`);
     if (typeof value !== 'string') return;
     if (/onload-script/i.test(key)) found.scripts.push(value);
     const address = firstAddressIn(value) ?? value;
@@ -127,25 +139,27 @@ function addProperties(yaml: string, found: ActiveContent, depth: number): void 
       (IMAGE_PROPERTY.test(key) || IMAGE_ADDRESS.test(address))
     )
       found.remotes.push(address);
-    addMarkdown(value, found, depth + 1);
+    await addMarkdown(value, found, depth + 1);
   };
   try {
-    add(parseYaml(yaml), '');
+    await add(parseYaml(yaml), '');
   } catch {
     // Broken properties may be shown as text.
-    addMarkdown(yaml, found, depth + 1);
+    await addMarkdown(yaml, found, depth + 1);
   }
 }
 
-function addCanvas(json: string, found: ActiveContent): void {
+async function addCanvas(json: string, found: ActiveContent): Promise<void> {
+  const cards: string[] = [];
   try {
     parseCanvas(json, (key, value) => {
-      if (key === 'text') addNote(value, found, 0);
+      if (key === 'text') cards.push(value);
       else if (key === 'url' || (/^(file|background)$/.test(key) && isRemote(value))) found.remotes.push(value);
     });
   } catch {
     // Obsidian opens nothing of a canvas that is not JSON.
   }
+  for (const card of cards) await addNote(card, found, 0);
 }
 
 function addBase(yaml: string, found: ActiveContent): void {

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { activeContentOf } from '../../../src/permissions/active-content';
 import { inertMarkdown, inertNote } from '../../../src/ui/markdown/export';
 
-const live = (text: string) => {
-  const { scripts, remotes } = activeContentOf('a.md', text);
+const live = async (text: string) => {
+  const { scripts, remotes } = await activeContentOf('a.md', text);
   // What only stands quoted in code is reported too, but does nothing.
   return [...scripts, ...remotes].filter((item) => !item.startsWith('quoted '));
 };
@@ -35,12 +35,17 @@ const ACTIVE = [
   '---\ncover: https://example.com/a.png\n---',
 ];
 
-test.each(ACTIVE)('%j does nothing in a note', (text) => {
-  expect(live(text)).not.toEqual([]);
-  expect(live(inertMarkdown(text))).toEqual([]);
+test('an image is noticed however many references stand before it', async () => {
+  const links = `${'[a][r] '.repeat(200)}\n\n[r]: https://example.com/${'a'.repeat(980)}`;
+  expect(await live(`${links}\n\n![a][r]`)).not.toEqual([]);
 });
 
-test('nor in any surroundings', () => {
+test.each(ACTIVE)('%j does nothing in a note', async (text) => {
+  expect(await live(text)).not.toEqual([]);
+  expect(await live(inertMarkdown(text))).toEqual([]);
+});
+
+test('nor in any surroundings', async () => {
   const piece = fc.constantFrom(
     ...ACTIVE,
     '\n',
@@ -58,9 +63,9 @@ test('nor in any surroundings', () => {
     '[',
     '](',
   );
-  fc.assert(
-    fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
-      expect(live(inertMarkdown(pieces.join('')))).toEqual([]);
+  await fc.assert(
+    fc.asyncProperty(fc.array(piece, { maxLength: 6 }), async (pieces) => {
+      expect(await live(inertMarkdown(pieces.join('')))).toEqual([]);
     }),
     { seed: 1, numRuns: 1500 },
   );
