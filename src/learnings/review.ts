@@ -32,7 +32,7 @@ export async function review(vault: Vault, path: string): Promise<Reviewed | und
     path: found.place.path,
     ...found.existing,
     sources,
-    sourceChanged: hasChangedSource(found.existing.note, sources),
+    sourceChanged: await hasChangedSource(found.existing.note, sources),
   };
 }
 
@@ -41,7 +41,7 @@ export const needsReview = ({ sourceChanged, note }: Reviewed): boolean => sourc
 /** The user vouches for it: it is no longer unverified, and rests on its sources as they read now. */
 export async function confirmation({ path, bytes, text, note, sources }: Reviewed, today: string): Promise<Undoable> {
   const { changeProperties } = await import('../markdown/properties');
-  const evidence = evidenceFor(latestEntry(note.body), textsOf(sources));
+  const evidence = await evidenceFor(latestEntry(note.body), textsOf(sources));
   const after = bytesOf(
     changeProperties(text, {
       set: { confirmed: today, ...(evidence && { evidence }) },

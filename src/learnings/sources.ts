@@ -33,8 +33,8 @@ export const textsOf = (sources: readonly Source[]): SourceText[] =>
   sources.flatMap((source) => (source.kind === 'file' && source.text !== undefined ? { text: source.text } : []));
 
 /** Nothing is said where a source is private, since the answer would tell something of its text. */
-export function hasChangedSource({ evidence }: LearningNote, sources: readonly Source[]): boolean {
+export async function hasChangedSource({ evidence }: LearningNote, sources: readonly Source[]): Promise<boolean> {
   if (!evidence || sources.some((source) => source.kind === 'file' && source.isPrivate)) return false;
   const texts = textsOf(sources).map(({ text }) => text);
-  return !evidenceStands(evidence, texts);
+  return !(await evidenceStands(evidence, texts));
 }

@@ -124,7 +124,7 @@ export const learnTool = (deps: LearnDeps): Tool =>
         title,
         content,
         sources,
-        evidence: evidenceFor(content, await sourceTexts(sources, given.sources ?? [], place, deps.vault)),
+        evidence: await evidenceFor(content, await sourceTexts(sources, given.sources ?? [], place, deps.vault)),
         hosts: context.webSources,
         today: localDate(Date.now()),
       });
