@@ -1,16 +1,18 @@
 import type { Remote } from 'comlink';
 import { needsExtraction } from '../../media/media';
 import { Listeners } from '../../platform/listeners';
-import type { Engine, FileText } from '../engine/engine';
+import { yieldToUi } from '../../platform/yield-to-ui';
+import type { Engine, FileText, StampedMetadata } from '../engine/engine';
 import type { IndexStore } from '../index-store';
 import { Debouncer, workLoop } from '../scheduling';
 import type { IndexProgress } from '../search';
 import { WorkQueue } from '../work-queue';
 import type { IndexSource } from './index-source';
 
-/** Batches are small enough that neither the window nor a search waits long behind one. */
-const METADATA_PER_BATCH = 500;
+/** Messages are small enough that neither the window nor a search waits long behind one. */
+const METADATA_PER_MESSAGE = 500;
 const TEXT_BYTES_PER_BATCH = 200_000;
+const METADATA_PER_BATCH = 10 * METADATA_PER_MESSAGE;
 const MIN_TEXT_BYTES = 1000;
 /** For more changed files than this, one scan of the vault is quicker than a look at each. */
 const MAX_SINGLE_CHECKS = 200;
@@ -116,8 +118,7 @@ export class Indexer {
   async hideUnresolved(name: string): Promise<void> {
     const sources = await this.options.engine.notesNaming(name);
     this.hiddenUnresolved.set(name, sources);
-    for (let start = 0; start < sources.length; start += METADATA_PER_BATCH)
-      await this.indexMetadata(sources.slice(start, start + METADATA_PER_BATCH));
+    await this.indexMetadata(sources);
   }
 
   /** Takes files out of the index and, where they still exist and so have turned private, out of the cache at once. */
@@ -190,23 +191,31 @@ export class Indexer {
     for (const path of [...shown, ...(await engine.linkingTo(addedOrRemoved))]) this.refresh(path);
   }
 
+  /** The worker takes in one message while the next is put together. */
   private async indexMetadata(paths: string[]): Promise<void> {
-    const { engine, source } = this.options;
+    const outdated: Promise<string[]>[] = [];
+    for (let start = 0; start < paths.length; start += METADATA_PER_MESSAGE) {
+      await yieldToUi();
+      const files = await this.metadataOf(paths.slice(start, start + METADATA_PER_MESSAGE));
+      outdated.push(this.options.engine.putMetadata(files.filter(({ path }) => this.visible.has(path))));
+    }
+    for (const path of (await Promise.all(outdated)).flat())
+      this.texts[needsExtraction(path) ? 'extracted' : this.groupOf(path)].add(path);
+    this.wake();
+  }
+
+  private async metadataOf(paths: string[]): Promise<StampedMetadata[]> {
+    const { source } = this.options;
     const files = paths.flatMap((path) => source.file(path) ?? []);
     for (const file of files) {
       if (source.lacksMetadata(file) && this.visible.has(file.path)) this.awaitingMetadata.add(file.path);
       else this.awaitingMetadata.delete(file.path);
     }
     if (this.awaitingMetadata.size > 0) this.metadataTimeout.start();
-    const metadata = (await Promise.all(files.map((file) => source.metadata(file)))).filter(({ path }) =>
-      this.visible.has(path),
-    );
+    const metadata = await Promise.all(files.map((file) => source.metadata(file)));
     for (const entry of metadata)
       entry.links = entry.links.filter(({ target, unresolved }) => !(unresolved && this.hiddenUnresolved.has(target)));
-    for (const path of await engine.putMetadata(metadata)) {
-      this.texts[needsExtraction(path) ? 'extracted' : this.groupOf(path)].add(path);
-    }
-    this.wake();
+    return metadata;
   }
 
   private async indexTexts(paths: string[]): Promise<void> {
