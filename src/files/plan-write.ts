@@ -2,7 +2,7 @@ import type { FileEdit } from '../diff/changes';
 import { extensionOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
-import { bytesOf, textOf, versionOf } from '../text/file-text';
+import { bytesOf, textOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
 import { shortList, notFound } from './access';
@@ -18,8 +18,6 @@ export interface TextFile {
 export interface PlannedWrite {
   effect: WriteEffect;
   edit: Extract<FileEdit, { kind: 'write' }>;
-  /** Of the file once written. */
-  version: string;
 }
 
 /** The file that a tool is about to change. Throws a message for the model if it is not UTF-8 text. */
@@ -68,9 +66,7 @@ export async function planWrite(
   exactName = false,
 ): Promise<PlannedWrite> {
   const effect = await writeEffect(vault, place, before, text, exactName);
-  const after = bytesOf(text);
-  const edit = { kind: 'write', path: place.path, before: before?.bytes ?? null, after } as const;
-  return { effect, edit, version: await versionOf(after) };
+  return { effect, edit: { kind: 'write', path: place.path, before: before?.bytes ?? null, after: bytesOf(text) } };
 }
 
 type Version = { path: string; text: string };

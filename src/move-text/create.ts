@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { prepareWithConsent } from '../files/access';
 import { exactNameField } from '../files/new-names';
 import { planWrite } from '../files/plan-write';
+import { versionOf } from '../text/file-text';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Tool } from '../tools/tool';
 import type { Vault } from '../vault/vault';
@@ -45,9 +46,9 @@ export const createTool = (vault: Vault): Tool =>
         }
         const { text, template } = await note.start();
         const isExact = request.exact_name ?? request.day !== undefined;
-        const { effect, edit, version } = await planWrite(vault, place, null, text, isExact);
+        const { effect, edit } = await planWrite(vault, place, null, text, isExact);
         const isQuoted = text.length <= MAX_QUOTED;
-        const saw = [{ path, ...(isQuoted && { version }) }];
+        const saw = [{ path, ...(isQuoted && { version: await versionOf(edit.after) }) }];
         const quote = isQuoted && text ? ` Its text:\n${text}` : '';
         const output = textOutput(`Created ${path}.${quote}${templaterRemark(text)}`, {
           saw,

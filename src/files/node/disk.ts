@@ -1,5 +1,5 @@
-import { accessSync, constants, readFileSync, statSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, stat } from 'node:fs/promises';
+import { accessSync, constants, readFileSync, statSync, type Stats } from 'node:fs';
+import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
 import { diskEntry } from '../../identity/node/disk';
 import { foldPath, mayBeText } from '../../paths';
@@ -23,6 +23,8 @@ import { createWrites } from '../../vault/node/writes';
 
 /** They hold no user data, and protecting them would only stop their folders from being moved. */
 const OS_METADATA_FILES = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized']);
+
+const SMALL_BYTES = 2 ** 16;
 
 /** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
 export function createFiles(vaultRoot: string): Files {
@@ -65,14 +67,13 @@ export function createFiles(vaultRoot: string): Files {
     areWritable: (paths) => mapYielding(paths, (path) => isWritable(at(path))),
 
     async read(path) {
-      const stats = await stat(at(path)).catch((error: NodeJS.ErrnoException) => {
-        if (error.code !== 'ENOENT' && error.code !== 'ENOTDIR') throw error;
-      });
+      await yieldToUi();
+      const stats = statIfPresent(at(path));
       if (!stats) return null;
       // Opening a pipe or a device could wait for ever.
       if (!stats.isFile()) throw new Error(`${path} is not an ordinary file.`);
       if (stats.size > MAX_FILE_BYTES) throw new Error(`${path} is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB.`);
-      return new Uint8Array(await readFile(at(path)));
+      return new Uint8Array(await contentOf(at(path), stats));
     },
 
     readTexts: (paths, maxBytes) => mapYielding(paths, (path) => readText(at(path), maxBytes)),
@@ -113,6 +114,18 @@ async function describe(
     entry: stats && diskEntry(stats),
     ...(stats?.isFile() && stats.nlink > 1 && { inode: `${stats.dev}:${stats.ino}` }),
   };
+}
+
+const contentOf = (location: string, stats: Stats): Buffer | Promise<Buffer> =>
+  stats.size > SMALL_BYTES || isPlaceholder(stats) ? readFile(location) : readFileSync(location);
+
+function statIfPresent(location: string): Stats | undefined {
+  try {
+    return statSync(location);
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
 }
 
 function isWritable(location: string): boolean {
@@ -158,7 +171,7 @@ async function readText(location: string, maxBytes: number): Promise<FileText | 
   try {
     const stats = statSync(location);
     if (!stats.isFile() || stats.size > maxBytes) return null;
-    bytes = isPlaceholder(stats) ? await readFile(location) : readFileSync(location);
+    bytes = await contentOf(location, stats);
   } catch {
     return null;
   }

@@ -35,11 +35,12 @@ export const editTool = (vault: Vault): Tool =>
         const text = await edited(before.text, edits, place.hidden);
         if (text === before.text)
           throw new Error(`These edits would leave ${path} as it is: new_text is the same as old_text.`);
-        const { effect, edit, version } = await planWrite(vault, place, before, text);
+        const { effect, edit } = await planWrite(vault, place, before, text);
         // The file is not marked as read, so a later `write` cannot overwrite changes that the model has not seen.
         const seen = context.versionSeen(path);
         const isBehind = seen !== undefined && seen !== (await versionOf(before.bytes));
-        const saw = [{ path, version: isBehind ? seen : version, ...(!context.sawWhole(path) && { part: true }) }];
+        const version = isBehind ? seen : await versionOf(edit.after);
+        const saw = [{ path, version, ...(!context.sawWhole(path) && { part: true }) }];
         const result = `Made ${plural(edits.length, 'edit')} to ${path}.${isBehind ? ' It has also changed in other ways since you read it.' : ''}`;
         return {
           summary: path,

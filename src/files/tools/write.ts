@@ -38,8 +38,8 @@ export const writeTool = (vault: Vault): Tool =>
           );
         }
         const text = before ? (await import('../text-edit')).replaceWholeText(before.text, content) : content;
-        const { effect, edit, version } = await planWrite(vault, place, before, text, exact_name);
-        const saw = [{ path, version }];
+        const { effect, edit } = await planWrite(vault, place, before, text, exact_name);
+        const saw = [{ path, version: await versionOf(edit.after) }];
         if (text === before?.text) {
           const output = textOutput(`${path} already has exactly this text.`, { saw });
           return { summary: path, effects: [{ kind: 'read', place }], run: () => Promise.resolve(output) };
