@@ -4,6 +4,7 @@ import { launchPreview } from '../preview/driver';
 import { createScratchVault } from '../preview/scratch-vault';
 import { timeMs, typicalMs, type Suite } from './benchmark';
 import type { GrepProbe } from './grep-plugin';
+import { stopRecordingTraffic } from './in-pane';
 import { largeVault, writeLargeVault } from './large-vault';
 
 declare const probe: GrepProbe;
@@ -47,6 +48,7 @@ export default {
     writeLargeVault(scratch.root, NOTES);
     const preview = await launchPreview({ folder: scratch.root, entry: 'scripts/bench/grep-plugin.ts' });
     try {
+      await stopRecordingTraffic(preview.page);
       await preview.indexed();
       const grep = (pattern: string): Promise<string> => preview.page.evaluate((text) => probe.grep(text), pattern);
       const against = async (pattern: string): Promise<{ baseline: number; unit: string }> => ({
@@ -54,9 +56,13 @@ export default {
         unit: 'ms',
       });
 
-      // The first search also checks each file's privacy, and loads all text into the worker.
-      const first = await timeMs(() => grep(word));
-      if (wanted('grep.first')) yield { name: 'grep.first', ours: first, ...(await against(word)) };
+      // The first search needs each file's privacy, which the whole plugin checks as it starts, and loads all text.
+      const checking = await timeMs(() => preview.page.evaluate(() => probe.countFiles()));
+      const first = checking + (await timeMs(() => grep(word)));
+      if (wanted('grep.first')) {
+        const note = `${Math.round(checking)} ms of it checks privacy`;
+        yield { name: 'grep.first', ours: first, ...(await against(word)), note };
+      }
 
       for (const [name, pattern] of Object.entries(PATTERNS).filter(([name]) => wanted(name))) {
         const lines = Number(/(\d+) matching line/.exec(await grep(pattern))?.[1] ?? 0);

@@ -24,7 +24,7 @@ interface Internals {
  * Playwright copies every frame of the preview's socket to itself as base64, which takes three times as long as
  * delivering it. It has no public switch for that.
  */
-async function stopRecordingTraffic(page: Page): Promise<void> {
+export async function stopRecordingTraffic(page: Page): Promise<void> {
   await (page as unknown as Internals)._connection
     .toImpl(page)
     .delegate._mainFrameSession._client.send('Network.disable');

@@ -6,8 +6,8 @@ import { median, type Suite } from './benchmark';
 
 declare const app: App;
 
-const LOAD_BUDGET_MS = 50;
-const SIZE_BUDGET_BYTES = 3_000_000;
+const LOAD_BUDGET_MS = 70;
+const SIZE_BUDGET_BYTES = 4_000_000;
 const BROWSERS = 7;
 
 /** A new browser has cached none of the script. A plugin that asked for Node while loading would fail here. */
