@@ -19,6 +19,7 @@ import type { VaultFiles } from '../../scripts/preview/scratch-vault';
 import { type DeviceOptions, openDevice } from '../../scripts/preview/server/device';
 import { openDisk } from '../../scripts/preview/server/disk';
 import { evaluatePlugin } from '../../scripts/preview/shell/plugin-loader';
+import { inRenderer } from './renderer';
 import { tempVault } from './temp-vault';
 
 export interface AppOptions extends DeviceOptions {
@@ -45,7 +46,7 @@ afterEach(async () => {
 });
 
 async function packageOf(plugin: AppOptions['plugin']) {
-  if (plugin === 'shipped') return evaluatePlugin(await buildPlugin(), require);
+  if (plugin === 'shipped') return evaluatePlugin(inRenderer(await buildPlugin()), require);
   return plugin && { manifest, styles: '', evaluate: () => plugin as any };
 }
 

@@ -1,9 +1,10 @@
 import { resolveObjectURL } from 'node:buffer';
 import { Worker } from 'node:worker_threads';
+import { FROM_CHROMIUM_114 } from './renderer';
 
 type Listener = (event: object) => void;
 
-const prelude = `
+const prelude = `${FROM_CHROMIUM_114}
 const { parentPort } = require('node:worker_threads');
 globalThis.self = globalThis;
 globalThis.postMessage = (message, transfer) => parentPort.postMessage(message, transfer);
