@@ -3,13 +3,17 @@ import type { NearPassage } from '../search';
 import { fuse } from './fusion';
 import type { KeywordMatches } from './keyword-matches';
 import type { Reason } from './select-results';
+import { brevityOf } from './subject';
 
 /** How many notes search by meaning is asked for. */
 export const NEAR_COUNT = 20;
 /** Some note is always the nearest. One that is less similar than this, or than this share of the nearest, is no result. */
 const MIN_SIMILARITY = { absolute: 0.1, relative: 0.6 };
-/** The weight of words where they are fully trusted. Meaning gets the rest. */
-const MAX_WORD_WEIGHT = 0.8;
+/**
+ * The weight of words where they are fully trusted; meaning gets the rest. A question's second note is often reached
+ * through a mention, and is not close to it in meaning.
+ */
+const MAX_WORD_WEIGHT = { subject: 0.8, question: 0.9 };
 /** High enough that a note which both put sixth passes one that only words put fourth. */
 const RANK_OFFSET = 8;
 
@@ -22,9 +26,9 @@ export interface Fused {
 }
 
 /** Words are trusted as far as their best note holds the query, is named in it, or is close in meaning too. */
-function wordWeight(best: string, matches: KeywordMatches, near: readonly NearPassage[]): number {
+function trustIn(best: string, matches: KeywordMatches, near: readonly NearPassage[]): number {
   const agreement = (near.find(({ path }) => path === best)?.similarity ?? 0) / (near[0]?.similarity ?? 1);
-  return MAX_WORD_WEIGHT * Math.max(matches.coverage(best), matches.nameStrength(best), agreement) ** 2;
+  return Math.max(matches.coverage(best), matches.nameStrength(best), agreement) ** 2;
 }
 
 /** `reasons` and `nearest` are both best first. */
@@ -38,7 +42,9 @@ export function withMeaning(
   const [byWords, byMeaning] = [[...reasons.keys()], near.map(({ path }) => path)];
   if (near.length === 0) return { reasons, near, order: byWords };
   const titled = matches.titled.filter((path) => reasons.has(path));
-  const weight = titled.length > 0 ? MAX_WORD_WEIGHT : wordWeight(byWords[0] ?? '', matches, near);
+  const { subject, question } = MAX_WORD_WEIGHT;
+  const trust = titled.length > 0 ? 1 : trustIn(byWords[0] ?? '', matches, near);
+  const weight = trust * (question + (subject - question) * brevityOf(matches.query));
   return {
     // Where meaning leads, a few stray words are not why a note is there, nor the passage to show.
     reasons: weight < 0.5 ? new Map([...reasons].filter(([path]) => !byMeaning.includes(path))) : reasons,
