@@ -1,6 +1,7 @@
 import { parseWikiLink } from '../markdown/link-syntax';
+import { extensionOf, isWithin } from '../paths';
 import { textOf } from '../text/file-text';
-import { isSealed } from '../vault/place';
+import { isSealed, TRASH } from '../vault/place';
 import type { Vault } from '../vault/vault';
 import { evidenceStands, type SourceText } from './evidence';
 import type { LearningNote } from './learning-note';
@@ -13,10 +14,25 @@ export type Source =
 
 const MAX_SOURCE_BYTES = 500_000;
 
-export async function readSource(vault: Vault, entry: string, from: string): Promise<Source> {
+/**
+ * A link that was not updated when its note left would lead to a namesake, or to the learning itself. So the note that
+ * had that very path on the day of saving is followed.
+ */
+async function pathOf(vault: Vault, name: string, from: string, saved = ''): Promise<string | null> {
+  const linked = vault.links.resolve(name, from);
+  if (linked === name || linked === `${name}.md`) return linked === from ? null : linked;
+  const since = new Date(`${saved}T00:00`).getTime();
+  for (const written of Number.isNaN(since) ? [] : [`${name}.md`, ...(extensionOf(name) ? [name] : [])]) {
+    const now = await vault.follow(written, since);
+    if (now !== written) return now === null || isWithin(now, TRASH) ? null : now;
+  }
+  return linked === from ? null : linked;
+}
+
+export async function readSource(vault: Vault, entry: string, from: string, saved?: string): Promise<Source> {
   const name = parseWikiLink(entry)?.path;
   if (name === undefined) return { kind: 'other', name: entry };
-  const path = vault.links.resolve(name, from);
+  const path = await pathOf(vault, name, from, saved);
   const place = path === null ? undefined : await vault.locate(`./${path}`);
   if (path === null || place?.kind === 'folder' || (place?.kind === 'absent' && !isSealed(place)) || !place)
     return { kind: 'gone', name };
@@ -26,8 +42,8 @@ export async function readSource(vault: Vault, entry: string, from: string): Pro
   return { kind: 'file', name, path, isPrivate, text: text ?? undefined };
 }
 
-export const readSources = (vault: Vault, { sources }: LearningNote, from: string): Promise<Source[]> =>
-  Promise.all(sources.map((entry) => readSource(vault, entry, from)));
+export const readSources = (vault: Vault, { sources, saved }: LearningNote, from: string): Promise<Source[]> =>
+  Promise.all(sources.map((entry) => readSource(vault, entry, from, saved)));
 
 export const textsOf = (sources: readonly Source[]): SourceText[] =>
   sources.flatMap((source) => (source.kind === 'file' && source.text !== undefined ? { text: source.text } : []));

@@ -188,3 +188,21 @@ test('a learning is flagged when its passage changes, and not when the rest of t
   await change('Home.md', (text) => `---\nprivate: true\n---\n${text}`);
   expect(await flags()).toEqual([false, false]);
 });
+
+test('a source is followed where its link was not updated, and no namesake stands in for it', async () => {
+  const [tax, valves] = ['The tax rate is 8%.', 'The valve order is 12 pieces.'];
+  const { agent, learn, change, remove, reviewed } = await open({
+    'Tax.md': tax,
+    'Todo.md': valves,
+    'Archive/Todo.md': valves,
+  });
+  await learn('Tax', tax, ['Tax.md']);
+  await learn('Valves', valves, ['Todo.md']);
+  await agent.app.vault.rename(agent.app.vault.getFileByPath('Tax.md')!, 'Archive/Levy.md');
+  await remove('Todo.md');
+  await agent.indexed();
+  expect(await reviewed('Tax')).toMatchObject({ sourceChanged: false, sources: [{ path: 'Archive/Levy.md' }] });
+  expect(await reviewed('Valves')).toMatchObject({ sourceChanged: true, sources: [{ kind: 'gone' }] });
+  await change('Archive/Levy.md', (text) => text.replace('8', '10'));
+  expect((await reviewed('Tax')).sourceChanged).toBe(true);
+});
