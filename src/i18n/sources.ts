@@ -2,7 +2,9 @@ import { messages } from './messages';
 
 export const sources = messages({
   title: ['Where this came from', 'この情報の参照元'],
-  counts: ['{{entities}} items · {{edges}} relations', '{{entities}} 件の項目・{{edges}} 件の関係'],
+  counts: ['{{items}} · {{edges}}', '{{items}}・{{edges}}'],
+  items: ['{{count}} items', '{{count}} 件の項目', '1 item'],
+  edges: ['{{count}} relations', '{{count}} 件の関係', '1 relation'],
   direct: ['Direct match', '直接一致'],
   related: ['Related', '関連'],
   list: ['List the sources', '参照元を一覧表示'],

@@ -60,7 +60,9 @@ test('40 graphs in one chat are all drawn, with one WebGL context', async () => 
 
 test('hover says why, click opens, drag turns, the wheel scrolls, and a settled graph draws nothing', async () => {
   await ask();
-  await sources().getByText('2 items · 1 relations').waitFor();
+  await sources().getByText('2 items · 1 relation', { exact: true }).waitFor();
+  const legend = sources().getByText('Direct match', { exact: true });
+  expect(await legend.evaluate((label) => getComputedStyle(label).backgroundColor)).toBe('rgba(0, 0, 0, 0)');
   await drawn();
   const position = await relatedNode(canvas());
   await canvas().hover({ position });

@@ -51,7 +51,7 @@ export function NodeList({ graph, cited, lit, sourceOf, onOpen, onPoint }: Props
               class={[cited.includes(node.id) && 'is-cited', lit.includes(node.id) && 'is-lit']
                 .filter(Boolean)
                 .join(' ')}
-              data-match={node.why.match}
+              data-why={node.why.match}
               onClick={(event) => open(node, event)}
               onKeyDown={(event) => event.key === 'Enter' && open(node, event)}
               onFocus={(event) => point(node, event)}

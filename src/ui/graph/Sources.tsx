@@ -63,7 +63,12 @@ function Sources({ graph: found, turn, cited, pointed = [], onExpand }: Props): 
       <header class="csl-sources-head">
         <div>
           <div class="csl-sources-title">{sources.title()}</div>
-          <div>{sources.counts({ entities: graph.nodes.length, edges: graph.edges.length })}</div>
+          <div>
+            {sources.counts({
+              items: sources.items({ count: graph.nodes.length }),
+              edges: sources.edges({ count: graph.edges.length }),
+            })}
+          </div>
         </div>
         {hasPicture && (
           <IconButton icon="list" label={sources.list()} expanded={listed} onClick={() => setListed(!listed)} />
@@ -88,10 +93,10 @@ function Sources({ graph: found, turn, cited, pointed = [], onExpand }: Props): 
       )}
       {!folded && (
         <div class="csl-sources-legend">
-          <span data-match="direct">{sources.direct()}</span>
-          <span data-match="related">{sources.related()}</span>
+          <span data-why="direct">{sources.direct()}</span>
+          <span data-why="related">{sources.related()}</span>
           {citedIds.length > 0 && (
-            <span data-match="none" class="is-cited">
+            <span data-why="none" class="is-cited">
               {citationText.cited()}
             </span>
           )}
