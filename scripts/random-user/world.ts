@@ -22,7 +22,7 @@ import { drain, elapse } from './time';
 /** Long enough for the pane to be drawn and for Obsidian to notice the disk, and too short for it to save typing. */
 const MOMENT_MS = 200;
 /** Settings, chats, and what commands plant, also in the trash. */
-const NOT_NOTES = /^\.(obsidian|consilience)$|(^|\/)(AGENTS|Consilience|Planted)/;
+const NOT_NOTES = /^\.(obsidian|consilience)$|(^|\/)(AGENTS|Planted)/;
 
 const editorsOf = (app?: App): MarkdownView[] =>
   (app?.workspace.getLeavesOfType('markdown') ?? []).map(({ view }) => view as MarkdownView).filter(({ file }) => file);
