@@ -16,6 +16,28 @@ describe('read', () => {
     expect(output.saw).toMatchObject([{ path: 'ガイド #1 100%.md', version: expect.any(String), part: true }]);
   });
 
+  test('a folder gives each of its open notes once, in parts', async () => {
+    const many = Array.from({ length: 30 }, (_, n) => [`Work/Deep/${n}.md`, `note-${n}. ${'x'.repeat(2000)}`]);
+    const { prepare, run, call } = await openVault({
+      ...Object.fromEntries(many),
+      'Work/A.md': '\uFEFFone\r\ntwo\r\n',
+      'Work/Big.md': 'x'.repeat(20_000),
+      'Work/Diary.md': '---\nprivate: true\n---\nSECRET',
+      'Work/data.csv': 'CELL',
+      'Workshop/B.md': 'OTHER',
+    });
+    const { text, passages, saw } = await run(await prepare('read', { path: 'Work' }));
+    expect(text).toMatch(/^Work\/A.md\n1\tone\n2\ttwo\n\nWork\/Big.md\n\[Too long/);
+    expect([passages![0], saw![0]]).toEqual([
+      { path: 'Work/A.md', lines: [1, 2], span: [10, 21] },
+      { path: 'Work/A.md', version: expect.any(String) },
+    ]);
+    const whole = text + (await call('read', { path: 'Work', ...continuation(text) }));
+    expect(whole.match(/note-\d+/g)!.sort()).toEqual(many.map((_, n) => `note-${n}`).sort());
+    expect(whole).toMatch(/End of the folder/);
+    expect(whole).not.toMatch(/SECRET|Diary|CELL|OTHER/);
+  });
+
   test('a huge note comes as a bounded excerpt with a way to continue', async () => {
     const { call } = await openVault({
       'big.txt': 'a line of some length\n'.repeat(480_000),
@@ -50,7 +72,6 @@ describe('read', () => {
       '名簿.csv': Buffer.from([0x96, 0xbc, 0x95, 0xeb]),
     });
     await expect(call('read', { path: 'meeting-notes' })).rejects.toThrow('Did you mean:\nNotes/Meeting notes.md');
-    await expect(call('read', { path: 'Notes' })).rejects.toThrow('Use list');
     await expect(call('read', { path: 'Notes/Meeting notes.md', offset: 5 })).rejects.toThrow('only 1 line');
     await expect(call('read', { path: '名簿.csv' })).rejects.toThrow('encoding');
     expect(await call('read', { path: '名簿.csv', encoding: 'shift_jis' })).toBe('1\t名簿');

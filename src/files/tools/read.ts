@@ -10,7 +10,8 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type FileSeen, type Tool, type ToolOutput } from '../../tools/tool';
 import { isSealed } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { maskIfSealed, plural, notFound, refusedCall, locateAgain } from '../access';
+import { maskIfSealed, needsConsent, plural, notFound, refusedCall, locateAgain } from '../access';
+import { readFolder } from './read-folder';
 
 const MAX_LINES = 2000;
 const MAX_CHARACTERS = 40_000;
@@ -41,10 +42,10 @@ export const readTool = (vault: Vault, media: Media): Tool =>
     description:
       'Reads a note, any other text file, an image, or a PDF, Word, Excel, PowerPoint or EPUB file. Each line of text comes after its number and a tab, ' +
       'which are not part of the file. A long file comes in parts, each ending with how to get the next. To read ' +
-      'several files, make the calls together.',
+      'several files, make the calls together. A folder gives the text of its notes.',
     parallel: true,
     input,
-    async prepare(asked, { maxCharacters = Infinity }) {
+    async prepare(asked, { maxCharacters = Infinity, signal }) {
       const request = { ...asked, maxCharacters: Math.min(maxCharacters, MAX_CHARACTERS) };
       const place = maskIfSealed(await vault.locate(request.path), request.path);
       const { path } = place;
@@ -55,7 +56,10 @@ export const readTool = (vault: Vault, media: Media): Tool =>
         async run() {
           const { kind } = await locateAgain(vault, request.path, place);
           if (kind === 'absent') throw await notFound(vault, place);
-          if (kind === 'folder') throw new Error(`${path || 'That'} is a folder. Use list to see what is in it.`);
+          if (kind === 'folder') {
+            if (needsConsent(place)) throw new Error(`${path} is a folder. Use list to see what is in it.`);
+            return readFolder(vault, path, request, signal);
+          }
           const bytes = await vault.read(path);
           if (extensionOf(path) === 'pdf') return readPdf(media, path, bytes, request);
           const format = documentKind(path);
