@@ -51,7 +51,8 @@ const extractTool = (vault: Vault): Tool =>
 const mergeTool = (vault: Vault): Tool =>
   defineTool({
     name: 'merge',
-    onDemand: 'Adds a note to the end of another with its properties, mends links, and trashes it. Neither need be read.',
+    onDemand:
+      'Adds a note to the end of another with its properties, mends links, and trashes it. Neither need be read.',
     description:
       'Adds the text of a note to the end of another, joins their properties, rewrites every link to it, and moves ' +
       'it to the trash. Neither need be read first. For several notes, make several calls in one reply.',

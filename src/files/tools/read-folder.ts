@@ -35,7 +35,10 @@ export async function readFolder(
     const place = await vault.locate(asVaultPath(path));
     if (isOpen(place) && place.kind === 'file') {
       const bytes = await vault.read(place.path);
-      const lines = textOf(bytes)?.replace(/^\uFEFF/, '').trimEnd().split(/\r?\n/);
+      const lines = textOf(bytes)
+        ?.replace(/^\uFEFF/, '')
+        .trimEnd()
+        .split(/\r?\n/);
       const numbered = lines && numberLines(lines.join('\n'), 1);
       const fits = numbered !== undefined && numbered.length <= maxCharacters * LARGEST_SHARE;
       const part = fits ? numbered : '[Too long or not UTF-8: read it by itself.]';
