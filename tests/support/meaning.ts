@@ -10,7 +10,7 @@ import type { Settings } from '../../src/settings/settings';
 async function handlesOf(opened: Awaited<ReturnType<typeof openApp>>) {
   const services: RunningServices = await opened.plugin.services();
   const find = (query: string, options?: SearchOptions) =>
-    services.search.find(query, new AbortController().signal, options);
+    services.search.find(query, new window.AbortController().signal, options);
   const fileIn = (folder: string) => join(indexFolder(opened.root), folder, 'index.bin');
   return {
     ...opened,
