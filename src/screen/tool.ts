@@ -1,5 +1,5 @@
 import type { CallContext, Content, Prepared, RunContext, Tool, ToolOutput } from '../tools/tool';
-import { parseComputerCall, type ActionNames } from './actions';
+import { parseComputerCall, pointsOf, type ActionNames } from './actions';
 import {
   SCREEN_ENDED,
   type ScreenAction,
@@ -54,8 +54,9 @@ class ComputerTool implements Tool {
       this.asking = { chatId: context.chatId };
     }
     const resumes = session?.paused === true;
+    const shown = acts(action) && { action: summary, points: pointsOf(action) };
     // After a takeover only a screenshot is allowed, since the screen may have changed.
-    const effects: Prepared['effects'] = resumes ? [{ kind: 'takeover' }] : [{ kind: 'screen', acts: acts(action) }];
+    const effects: Prepared['effects'] = resumes ? [{ kind: 'takeover' }] : [{ kind: 'screen', acts: acts(action), ...shown }];
     return { summary, effects, run: (run) => this.run(action, resumes, context, run) };
   }
 

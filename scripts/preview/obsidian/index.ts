@@ -6,7 +6,7 @@ export { TFile, TFolder } from './file-tree';
 export { getAllTags, getFrontMatterInfo, parseFrontMatterAliases, parseYaml } from './front-matter';
 export { setIcon } from './icons';
 export { Keymap, Scope } from './keymap';
-export { finishRenderMath, loadMathJax, loadMermaid, renderMath } from './libraries';
+export { finishRenderMath, loadMathJax, loadMermaid, loadPrism, renderMath } from './libraries';
 export { editorInfoField, MarkdownView } from './markdown-view';
 export { Modal } from './modal';
 export { Notice } from './notice';

@@ -6,6 +6,7 @@ interface MathJax {
 }
 
 declare const MathJax: MathJax;
+declare const Prism: object;
 declare const mermaid: { initialize(options: object): void };
 
 function once<T>(load: () => Promise<T>): () => Promise<T> {
@@ -36,4 +37,14 @@ export const loadMermaid = once(async () => {
   // Obsidian asks for "strict", but any other plugin can change that for all.
   mermaid.initialize({ startOnLoad: false, securityLevel: 'loose' });
   return mermaid;
+});
+
+/** Beside those of Prism's core. Obsidian has many more. */
+const PRISM_LANGUAGES = ['bash', 'diff', 'json', 'markdown', 'python', 'sql', 'typescript', 'yaml'];
+
+export const loadPrism = once(async () => {
+  Object.assign(window, { Prism: { manual: true } });
+  await loadScript('/lib/prism/prism.js');
+  await Promise.all(PRISM_LANGUAGES.map((name) => loadScript(`/lib/prism/components/prism-${name}.js`)));
+  return Prism;
 });

@@ -38,11 +38,12 @@ export async function pageAssets(token: string): Promise<Map<string, Asset>> {
   ]);
 }
 
-/** The last two are development packages, so an installed preview lacks them and shows formulas and diagrams as text. */
+/** The last three are development packages, so an installed preview shows formulas, diagrams and code as plain text. */
 const LIBRARIES: Record<string, [name: string, folder: string]> = {
   pdfjs: ['pdfjs-dist', ''],
   mathjax: ['mathjax', 'es5'],
   mermaid: ['@mermaid-js/tiny', 'dist'],
+  prism: ['prismjs', ''],
 };
 
 /** The libraries that Obsidian brings along. They ask for their own parts, which therefore cannot carry the token. */

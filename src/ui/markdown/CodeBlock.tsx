@@ -1,9 +1,11 @@
 import { Notice } from 'obsidian';
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useCallback, useEffect, useState } from 'preact/hooks';
 import { replies } from '../../i18n/replies';
 import { IconButton } from '../base/Icon';
 import { withoutMarks } from './citation-marks';
+import { colourCode } from './colour-code';
+import { useDrawing } from './use-drawing';
 
 const CONFIRMATION_MS = 1500;
 /** Each run is a box of its own, so that a block that grows lays out only its last lines again. */
@@ -12,16 +14,21 @@ const RUN = /(?:[^\n]*\n){1,50}|[^\n]+/g;
 interface Props {
   code: string;
   info: string;
+  /** Its fence is closed. Until then it is not coloured. */
+  whole?: boolean;
   /** A drawing to show in place of the code. */
   children?: ComponentChildren;
   /** Offers a drawing that is made only on request. */
   onDraw?: () => void;
 }
 
-/** Its language is only a label: no plugin's processor ever sees the code. */
+/** Its language only labels and colours it: no plugin's processor ever sees the code. */
 export function CodeBlock({ code, info, children, onDraw }: Props): VNode {
   const [wantsCode, setWantsCode] = useState(false);
   const text = withoutMarks(code).replace(/\n$/, '');
+  const [language = ''] = info.trim().split(/\s/);
+  const colour = useCallback((source: string) => colourCode(source, language), [language]);
+  const coloured = useDrawing(whole ? text : '', colour);
   const [copied, setCopied] = useState(false);
   useEffect(() => {
     if (!copied) return undefined;
@@ -39,7 +46,7 @@ export function CodeBlock({ code, info, children, onDraw }: Props): VNode {
   return (
     <div class="csl-code-block">
       <div class="csl-code-bar">
-        <span>{info.trim().split(/\s/)[0]}</span>
+        <span>{language}</span>
         {onDraw && <IconButton icon="image" label={replies.showDiagram()} onClick={onDraw} />}
         {children && (
           <IconButton
@@ -57,7 +64,7 @@ export function CodeBlock({ code, info, children, onDraw }: Props): VNode {
       {(!wantsCode && children) || (
         <pre>
           <code>
-            {text.match(RUN)?.map((run) => (
+            {coloured ?? text.match(RUN)?.map((run) => (
               <span class="csl-run">{run}</span>
             ))}
           </code>

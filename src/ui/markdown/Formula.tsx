@@ -4,11 +4,11 @@ import { useCallback } from 'preact/hooks';
 import { inertTex } from './inert-tex';
 import { useDrawing } from './use-drawing';
 
-const isDisplay = (source: string): boolean => source.startsWith('$$');
+const isDisplay = (source: string): boolean => /^(\$\$|\\\[)/.test(source);
 
 async function typeset(source: string): Promise<HTMLElement | undefined> {
-  const dollars = isDisplay(source) ? 2 : 1;
-  const tex = inertTex(source.slice(dollars, -dollars));
+  const delimiter = /^\$(?!\$)/.test(source) ? 1 : 2;
+  const tex = inertTex(source.slice(delimiter, -delimiter));
   if (tex === undefined) return undefined;
   await loadMathJax();
   const formula = renderMath(tex, isDisplay(source));
@@ -16,7 +16,7 @@ async function typeset(source: string): Promise<HTMLElement | undefined> {
   return formula.querySelector('mjx-merror') ? undefined : formula;
 }
 
-/** `source` includes its dollar signs. */
+/** `source` includes its delimiters. */
 export function Formula({ source }: { source: string }): VNode {
   const formula = useDrawing(source, typeset);
   const hold = useCallback((box: HTMLElement | null) => box?.replaceChildren(formula ?? ''), [formula]);

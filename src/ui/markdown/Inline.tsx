@@ -15,8 +15,8 @@ import { CitationPill, WebLink } from './web-links';
 /** The text of one paragraph, heading or cell. It is parsed again only when it changes. */
 export function Inline({ source }: { source: string }): VNode {
   return useMemo(() => {
-    const runs = source.startsWith('$$') ? [] : (source.match(RUN) ?? []);
-    if (runs.length < 2) return <>{parseInline(source).map((branch) => draw(branch, false))}</>;
+    const runs = /^(\$\$|\\\[)/.test(source) ? [] : (source.match(RUN) ?? []);
+    if (runs.length < 2) return <>{drawAll(parseInline(source))}</>;
     return (
       <>
         {runs.map((run) => (
@@ -36,6 +36,28 @@ const SCHEME = /^\s*[a-z][a-z\d+.-]*:/i;
 /** Cheap to test, and true of any text that holds an address, a file's name or a tag. */
 const MAY_MENTION = /\.[A-Za-z\d]|#\S|:\/\//;
 
+/** What may not begin a line. */
+const CLOSING = /^[\p{Pe}\p{Pf}.,;:!?、。，．：；！？]+/u;
+
+/** A line can break after a pill whatever follows it, so each is bound to its punctuation. */
+function drawAll(branches: TokenTree[]): ComponentChildren[] {
+  const closingAfter = (at: number): string => {
+    const next = branches[at + 1]?.token;
+    return (branches[at]?.token.type === 'wikilink' && next?.type === 'text' && CLOSING.exec(next.content)?.[0]) || '';
+  };
+  return branches.map((branch, at) => {
+    const [taken, closing] = [closingAfter(at - 1), closingAfter(at)];
+    if (taken) return drawText(branch.token.content.slice(taken.length));
+    if (!closing) return draw(branch, false);
+    return (
+      <span class="csl-unbroken">
+        <span>{draw(branch, false)}</span>
+        {closing}
+      </span>
+    );
+  });
+}
+
 function draw({ token, children }: TokenTree, inLink: boolean): ComponentChildren {
   const content = withoutMarks(token.content);
   switch (token.type) {
@@ -48,6 +70,10 @@ function draw({ token, children }: TokenTree, inLink: boolean): ComponentChildre
       return inLink || !MAY_MENTION.test(content) ? <code>{content}</code> : <Code text={content} />;
     case 'formula':
       return <Formula source={content} />;
+    case 'footnote':
+      return <sup class="csl-footnote">[{content}]</sup>;
+    case 'footnote_label':
+      return <span class="csl-footnote is-label">[{content}]</span>;
     case 'wikilink': {
       const { target, alias: label } = splitLink(content);
       return inLink ? (label ?? target) : <TargetLink spellings={[target]} label={label?.trim() || undefined} />;

@@ -19,11 +19,11 @@ export function drawBlock(branch: TokenTree, lines: Lines): VNode {
     case 'fence':
     case 'code_block':
       if (isDiagram(token, lines)) return <Diagram code={withoutMarks(token.content)} />;
-      return <CodeBlock code={token.content} info={token.info} />;
+      return <CodeBlock code={token.content} info={token.info} whole={isClosed(token, lines)} />;
     case 'paragraph_open':
       return token.hidden ? <>{drawAll(children, lines)}</> : <p dir="auto">{drawAll(children, lines)}</p>;
     case 'ordered_list_open':
-      return <ol start={Number(attribute(token, 'start') ?? 1)}>{drawAll(children, lines)}</ol>;
+      return <ol dir={directionOf(branch)} start={Number(attribute(token, 'start') ?? 1)}>{drawAll(children, lines)}</ol>;
     case 'list_item_open':
     case 'tr_open':
       return <Row branch={branch} lines={lines} />;
@@ -32,7 +32,7 @@ export function drawBlock(branch: TokenTree, lines: Lines): VNode {
     case 'table_open':
       return (
         <div class="csl-table">
-          <table>{drawAll(children, lines)}</table>
+          <table dir={directionOf(branch)}>{drawAll(children, lines)}</table>
         </div>
       );
     case 'th_open':
@@ -42,13 +42,28 @@ export function drawBlock(branch: TokenTree, lines: Lines): VNode {
     }
     default:
       // The tag is the parser's own, never the text's.
-      return h(token.tag, null, drawAll(children, lines));
+      return h(token.tag, { dir: /^(ul|h\d)$/.test(token.tag) ? directionOf(branch) : undefined }, drawAll(children, lines));
   }
 }
 
+const RIGHT_TO_LEFT = /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+
+function firstLetter({ token, children }: TokenTree): string | undefined {
+  let letter = /\p{L}/u.exec(token.content.replace(TASK_BOX, ''))?.[0];
+  for (const child of children) letter ??= firstLetter(child);
+  return letter;
+}
+
+/** `dir="auto"` would not do: it passes over the paragraphs inside, which have a direction of their own. */
+function directionOf(block: TokenTree): 'rtl' | 'ltr' | undefined {
+  const letter = firstLetter(block);
+  return letter === undefined ? undefined : RIGHT_TO_LEFT.test(letter) ? 'rtl' : 'ltr';
+}
+
 /** Only once its fence is closed, as half a diagram is not worth laying out. */
-const isDiagram = ({ info, map }: TokenTree['token'], lines: Lines): boolean =>
-  info.trim() === 'mermaid' && /^[\s>]*(`{3,}|~{3,})\s*$/.test(lines[(map?.[1] ?? 0) - 1] ?? '');
+const isDiagram = (token: TokenTree['token'], lines: Lines): boolean => token.info.trim() === 'mermaid' && isClosed(token, lines);
+
+const isClosed = ({ map }: TokenTree['token'], lines: Lines): boolean => /^[\s>]*(`{3,}|~{3,})\s*$/.test(lines[(map?.[1] ?? 0) - 1] ?? '');
 
 const drawAll = (branches: TokenTree[], lines: Lines): VNode[] => branches.map((branch) => drawBlock(branch, lines));
 
@@ -87,7 +102,7 @@ function drawItem(item: TokenTree, lines: Lines): VNode {
 
 function drawQuote(quote: TokenTree, lines: Lines): VNode {
   const callout = takeOpening(quote, CALLOUT_HEADER);
-  if (!callout) return <blockquote>{drawAll(quote.children, lines)}</blockquote>;
+  if (!callout) return <blockquote dir={directionOf(quote)}>{drawAll(quote.children, lines)}</blockquote>;
   const [, type = '', fold = '', title = ''] = callout.match;
   return (
     <Callout type={type.toLowerCase()} fold={fold} title={title}>

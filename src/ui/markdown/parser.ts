@@ -28,17 +28,25 @@ const rule =
 const FORMULA =
   /(\$\$(?!\$)(?:\\[^]|[^\\$`]){1,8000}\$\$|(?<![\w$])\$(?![\s$])(?:\\.|(?!\[\[)[^\\$`\n]){1,1000}(?<!\s)\$(?![\dA-Z{$]))/y;
 
-/** Keeps the lines from `$$` to `$$` in one paragraph, though one of them may look like a list item or an underline. */
+/** LaTeX's own delimiters. `\[` is also Markdown's escaped bracket, so what it holds has to look like maths. */
+const LATEX_FORMULA = /(\\\((?:(?!\\\))[^`\n]){1,1000}\\\)|\\\[(?!\\?\[)(?=\s|[^\]]{0,200}(?:[=^_]|\\[a-z]))(?:(?!\\\])[^`]){1,8000}\\\])/y;
+
+/** A footnote's mark or, with a colon at the start of a line, the label of its text. */
+const FOOTNOTE = /\[\^([\p{L}\d_]{1,30})\](?!\()/uy;
+const FOOTNOTE_LABEL = /(?<=^|\n)\[\^([\p{L}\d_]{1,30})\]:/uy;
+
+/** Keeps the lines from `$$` to `$$`, or from `\[` to `\]`, in one paragraph, though one of them may look like a list item or an underline. */
 function displayFormula(state: StateBlock, first: number, end: number, silent: boolean): boolean {
   const textOf = (line: number): string =>
     state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);
-  if (!/^\$\$(?!.*\$\$)/.test(textOf(first))) return false;
+  if (!/^\$\$(?!.*\$\$)|^\\\[\s*$/.test(textOf(first))) return false;
+  const closing = textOf(first).startsWith('$$') ? '$$' : '\\]';
   // Within a paragraph, `$$` can as well close a formula that began in the middle of a line.
   if (silent) return state.getLines(state.line, first, 0, false).split('$$').length % 2 === 1;
   const continues = (line: number): boolean =>
     line < end && (state.sCount[line] ?? 0) >= state.blkIndent && !/^(?:$|```|~~~)/.test(textOf(line));
   let next = first + 1;
-  while (continues(next)) if (textOf(next++).includes('$$')) break;
+  while (continues(next)) if (textOf(next++).includes(closing)) break;
   state.push('paragraph_open', 'p', 1).map = [first, next];
   state.push('inline', '', 0).content = state.getLines(first, next, state.blkIndent, false).trim();
   state.push('paragraph_close', 'p', -1);
@@ -50,6 +58,9 @@ function displayFormula(state: StateBlock, first: number, end: number, silent: b
 const parser = markdownIt({ html: false }).use(cjkFriendly).use(mark).disable('reference');
 parser.inline.ruler.before('link', 'wikilink', rule('wikilink', new RegExp(`!?${CHAT_WIKI_LINK}`, 'y')));
 parser.inline.ruler.before('link', 'formula', rule('formula', FORMULA));
+parser.inline.ruler.before('escape', 'latex', rule('formula', LATEX_FORMULA));
+parser.inline.ruler.before('link', 'footnote-label', rule('footnote_label', FOOTNOTE_LABEL));
+parser.inline.ruler.before('link', 'footnote', rule('footnote', FOOTNOTE));
 parser.block.ruler.after('fence', 'formula', displayFormula, { alt: ['paragraph'] });
 // The only way to break a line in a table cell.
 parser.inline.ruler.before('autolink', 'br', rule('hardbreak', /<br ?\/?>/iy));

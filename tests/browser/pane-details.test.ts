@@ -1,0 +1,214 @@
+import { readdirSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { hold, httpError, stop, text, toolUse } from '../support/fake-api';
+import { eventually, read, sharedPane } from './shared-pane';
+
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+const NINE = Array.from({ length: 9 }, (_, n) => `N${n}`);
+const pane = sharedPane({
+  files: {
+    'Pricing.md': 'A bag costs 1,800 yen.\n',
+    'Roast profiles.md': '---\naliases: [Curves]\n---\nFirst crack at 196.\n',
+    'Secret.md': '---\nprivate: true\n---\nHidden.\n',
+    'Empty.md': '',
+    'Long.md': Array.from({ length: 60 }, (_, n) => `Line ${n} of the plan.\n`).join(''),
+    'photo.png': Buffer.from(PIXEL, 'base64'),
+    ...Object.fromEntries(NINE.map((name) => [`${name}.md`, `Text of ${name}\n`])),
+  },
+});
+const { box, button, turn } = pane;
+const all = (selector: string) => pane.page.locator(selector);
+const pills = () => all('.csl-composer .csl-pill');
+const reply = () => all('.csl-reply').last();
+const rows = (title: string) => all('.csl-history-row').filter({ hasText: title });
+const sent = () => JSON.stringify(pane.api.lastRequest.body.messages);
+const failure = () => httpError(400, { message: 'No.' });
+const newChat = () => pane.command('new-chat');
+const shot = (n: string) => pane.page.screenshot({ path: `/tmp/thread-${n}.png` }); // SHOT
+
+async function pick(typed: string) {
+  await box().pressSequentially(typed);
+  await pane.page.getByRole('option').first().click();
+}
+
+async function fromRowMenu(title: string, entry: string) {
+  await rows(title).getByRole('button', { name: /^Actions/ }).click();
+  await pane.choose(entry);
+}
+
+test('an image that is merely open says so, and is sent once it is attached', async () => {
+  await pane.open('photo.png');
+  await pills().getByText('name only').waitFor();
+  await pick('@photo');
+  await eventually(async () => expect(await pills().allInnerTexts()).toEqual(['photo.png']));
+  await turn('Look', 'Red.');
+  expect(sent()).toContain('"type":"image"');
+  await pane.page.evaluate(() => app.workspace.detachLeavesOfType('image'));
+});
+
+test('the ninth note says that only its name is sent', async () => {
+  for (const name of NINE) await pick(`@${name}`);
+  expect(await pills().filter({ hasText: 'name only' }).allInnerTexts()).toEqual([expect.stringContaining('N8')]);
+  await shot('pills'); // SHOT
+  await turn('Compare', 'Alike.');
+  expect(NINE.filter((name) => !sent().includes(`Text of ${name}`))).toEqual(['N8']);
+});
+
+test.each(['@Roast prof', '@curv', '[[Curv'])('%s completes', async (typed) => {
+  await pick(typed);
+  expect(await box().inputValue()).toBe('[[Roast profiles]] ');
+  await turn('Go', 'Done.');
+  expect(sent()).toContain('First crack');
+});
+
+test('a typed link attaches its note, unless that is private or its pill is removed', async () => {
+  await box().fill('[[pricing#Bags|it]], [[Secret]], [[N1]] and [[Nothing]].');
+  await button('Remove N1').click();
+  await turn(await box().inputValue(), 'Done.');
+  expect(sent()).toContain('1,800 yen');
+  expect(sent()).not.toMatch(/Hidden|Secret\.md|Text of N1/);
+});
+
+test('a double click on Send runs the turn, and what a failure left in the queue goes first', async () => {
+  const gate = hold();
+  pane.api.reply(gate, failure());
+  await box().fill('Start');
+  await button('Send').dblclick({ delay: 60 });
+  await pane.send('Apple');
+  await all('.csl-queue').waitFor();
+  gate.release();
+  await all('.csl-ending[data-kind=failed]').waitFor();
+  await turn('Banana', 'Both.');
+  expect(sent()).toMatch(/Start.*Apple.*Banana/);
+  expect(await all('.csl-bubble').allInnerTexts()).toEqual(['Start', 'Apple', 'Banana']);
+});
+
+test('a continued reply is one text, and replies are inserted in order', async () => {
+  await turn('Code', ['```\nconst ans', stop('max_tokens')], 'wer = 42;\n```');
+  expect(await all('.csl-reply pre').allInnerTexts()).toEqual(['const answer = 42;']);
+  await turn('More', 'Second.');
+  await pane.open('Empty.md');
+  for (const one of await all('.csl-turn').all()) {
+    await one.hover();
+    await button('Insert at cursor', one).click();
+  }
+  await eventually(() => expect(pane.disk('Empty.md')).toBe('```\nconst answer = 42;\n```\n\nSecond.'));
+});
+
+test('a chat that fails out of sight says so, and its export has the failure and the attachments', async () => {
+  const gate = hold();
+  pane.api.reply(gate, failure());
+  await pick('@Secret');
+  await pick('@Pricing');
+  await pane.send('Doomed');
+  await eventually(() => expect(pane.api.unplayed).toBe(0));
+  await newChat();
+  gate.release();
+  await all('.notice').getByText('“Doomed” failed.').waitFor();
+  await pane.page.evaluate(() => document.querySelector('.notice')?.remove());
+  await button('Chat history').click();
+  await rows('Doomed').getByText('Failed').waitFor();
+  await fromRowMenu('Doomed', 'Export to a note');
+  await eventually(() => expect(pane.disk('Doomed.md')).toContain('Attached: (name withheld), ` Pricing.md `'));
+  expect(pane.disk('Doomed.md')).toContain('> Failed: ');
+});
+
+test('a chat keeps its date when it is renamed, and an unused fork is not kept', async () => {
+  await turn('Older', 'Yes.');
+  await newChat();
+  await turn('Newer', 'Yes.');
+  await all('.csl-user').hover();
+  await button('Edit or rewind from this message').click();
+  await pane.choose('Edit and resend this message');
+  await eventually(async () => expect(await box().inputValue()).toBe('Newer'));
+  const folder = join(pane.preview.vault, '.consilience/chats');
+  const logs = () => readdirSync(folder).filter((name) => name.endsWith('.jsonl'));
+  await button('Chat history').click();
+  await eventually(async () => expect(await rows('Newer').count()).toBe(2));
+  const withFork = logs().length;
+  await newChat();
+  await eventually(() => expect(logs()).toHaveLength(withFork - 1));
+  for (const name of logs()) utimesSync(join(folder, name), 1, 1);
+  await button('Chat history').click();
+  await fromRowMenu('Older', 'Rename');
+  await pane.page.getByLabel('Chat title').fill('Renamed');
+  await pane.page.keyboard.press('Enter');
+  await rows('Renamed').waitFor();
+  expect((await all('.csl-history-row button.csl-plain').allInnerTexts()).slice(0, 2)).toEqual(['Newer', 'Renamed']);
+});
+
+test('a hit in the history opens at its match', async () => {
+  const filler = 'Filler.\n\n'.repeat(40);
+  await turn('Animals', `${filler}A Quokka smiles.\n\n${filler}`);
+  await turn('More', filler);
+  await newChat();
+  await button('Chat history').click();
+  await pane.page.getByLabel('Search chats').fill('quokka');
+  await all('.csl-history-excerpt').waitFor();
+  await button('Animals').click();
+  await button('Jump to the latest').waitFor();
+  expect(await all('[data-match]').innerText()).toBe('A Quokka smiles.');
+  const [match, thread] = [(await all('[data-match]').boundingBox())!, (await pane.thread().boundingBox())!];
+  expect(Math.abs(match.y - thread.y - thread.height / 2)).toBeLessThan(50);
+});
+
+test('calls of one kind share a chip, a learning starts closed and reads as text, and silence is explained', async () => {
+  const lists = Array.from({ length: 8 }, () => toolUse('list'));
+  await pane.setMode('Auto-edit');
+  await turn('Go', lists, toolUse('learn', { title: 'Tea', content: 'Aya prefers tea.' }), 'Done.');
+  expect(await all('.csl-chip-toggle').allInnerTexts()).toEqual([expect.stringMatching(/ \(8 times\)$/), 'Learned']);
+  expect(await all('.csl-chip-body').count()).toBe(0);
+  await button('Learned').click();
+  expect(await all('.csl-chip-body').innerText()).toMatch(/^Aya prefers tea\.\s+\S*Tea\S*\s+Allowed/);
+  await turn('And?', text(' '));
+  await pane.thread().getByText('without a reply').waitFor();
+  await shot('chips'); // SHOT
+});
+
+test('LaTeX delimiters, lists from right to left, footnotes and code are drawn', async () => {
+  const source = String.raw`Area \(\pi r^2\)[^1], not \[1\].
+
+\[
+a
+- b
+\]
+
+- שלום
+
+- עולם
+
+[^1]: Of a circle.`;
+  await turn('Go', `${source}\n\n\`\`\`js\nconst a = "<b>"; // one\n\`\`\``);
+  await eventually(async () => expect(await reply().locator('[role=math] mjx-math').count()).toBe(2));
+  expect(await reply().innerText()).toContain('not [1].');
+  expect(await reply().locator('li:dir(rtl)').count()).toBe(2);
+  expect(await reply().locator('.csl-footnote').allInnerTexts()).toEqual(['[1]', '[1]']);
+  const colourOf = (selector: string) => reply().locator(selector).evaluate((one) => getComputedStyle(one).color);
+  expect(await colourOf('[data-token=keyword]')).not.toBe(await colourOf('pre'));
+  expect(await reply().locator('pre').innerText()).toBe('const a = "<b>"; // one');
+  await shot('md'); // SHOT
+});
+
+test('a full stop stays on the line of its pill at any width', async () => {
+  await turn('Go', read('Pricing.md'), '一袋の値段はこのノートに書いてあります[[Pricing#L1]]。');
+  await reply().locator('.is-citation').waitFor();
+  const widthsThatBreak = await reply().locator('p').evaluate((paragraph) =>
+    Array.from({ length: 300 }, (_, n) => 120 + n).filter((width) => {
+      paragraph.style.width = `${width}px`;
+      return paragraph.getBoundingClientRect().bottom - paragraph.querySelector('.is-citation')!.getBoundingClientRect().bottom > 12;
+    }),
+  );
+  expect(widthsThatBreak).toEqual([]);
+});
+
+test('in a window 800 px high, a card shows most of three changes and leaves some thread', async () => {
+  await pane.page.setViewportSize({ width: 1280, height: 800 });
+  const edits = [5, 25, 45].map((n) => ({ old_text: `Line ${n} of`, new_text: `Row ${n} of` }));
+  pane.api.reply(toolUse('edit', { path: 'Long.md', edits }));
+  await pane.send('Edit');
+  await pane.card().getByLabel('Change 3').waitFor();
+  await shot('card'); // SHOT
+  const [body, second] = [(await all('.csl-card-body').boundingBox())!, (await all('.csl-hunk').nth(1).boundingBox())!];
+  expect(second.y + second.height).toBeLessThanOrEqual(body.y + body.height);
+  expect((await pane.thread().boundingBox())!.height).toBeGreaterThan(80);
+});
