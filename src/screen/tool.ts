@@ -56,7 +56,9 @@ class ComputerTool implements Tool {
     const resumes = session?.paused === true;
     const shown = acts(action) && { action: summary, points: pointsOf(action) };
     // After a takeover only a screenshot is allowed, since the screen may have changed.
-    const effects: Prepared['effects'] = resumes ? [{ kind: 'takeover' }] : [{ kind: 'screen', acts: acts(action), ...shown }];
+    const effects: Prepared['effects'] = resumes
+      ? [{ kind: 'takeover' }]
+      : [{ kind: 'screen', acts: acts(action), ...shown }];
     return { summary, effects, run: (run) => this.run(action, resumes, context, run) };
   }
 

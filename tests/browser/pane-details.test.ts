@@ -32,7 +32,9 @@ async function pick(typed: string) {
 }
 
 async function fromRowMenu(title: string, entry: string) {
-  await rows(title).getByRole('button', { name: /^Actions/ }).click();
+  await rows(title)
+    .getByRole('button', { name: /^Actions/ })
+    .click();
   await pane.choose(entry);
 }
 
@@ -183,7 +185,10 @@ a
   expect(await reply().innerText()).toContain('not [1].');
   expect(await reply().locator('li:dir(rtl)').count()).toBe(2);
   expect(await reply().locator('.csl-footnote').allInnerTexts()).toEqual(['[1]', '[1]']);
-  const colourOf = (selector: string) => reply().locator(selector).evaluate((one) => getComputedStyle(one).color);
+  const colourOf = (selector: string) =>
+    reply()
+      .locator(selector)
+      .evaluate((one) => getComputedStyle(one).color);
   expect(await colourOf('[data-token=keyword]')).not.toBe(await colourOf('pre'));
   expect(await reply().locator('pre').innerText()).toBe('const a = "<b>"; // one');
   await shot('md'); // SHOT
@@ -192,12 +197,18 @@ a
 test('a full stop stays on the line of its pill at any width', async () => {
   await turn('Go', read('Pricing.md'), '一袋の値段はこのノートに書いてあります[[Pricing#L1]]。');
   await reply().locator('.is-citation').waitFor();
-  const widthsThatBreak = await reply().locator('p').evaluate((paragraph) =>
-    Array.from({ length: 300 }, (_, n) => 120 + n).filter((width) => {
-      paragraph.style.width = `${width}px`;
-      return paragraph.getBoundingClientRect().bottom - paragraph.querySelector('.is-citation')!.getBoundingClientRect().bottom > 12;
-    }),
-  );
+  const widthsThatBreak = await reply()
+    .locator('p')
+    .evaluate((paragraph) =>
+      Array.from({ length: 300 }, (_, n) => 120 + n).filter((width) => {
+        paragraph.style.width = `${width}px`;
+        return (
+          paragraph.getBoundingClientRect().bottom -
+            paragraph.querySelector('.is-citation')!.getBoundingClientRect().bottom >
+          12
+        );
+      }),
+    );
   expect(widthsThatBreak).toEqual([]);
 });
 

@@ -23,7 +23,7 @@ interface Props {
 }
 
 /** Its language only labels and colours it: no plugin's processor ever sees the code. */
-export function CodeBlock({ code, info, children, onDraw }: Props): VNode {
+export function CodeBlock({ code, info, whole, children, onDraw }: Props): VNode {
   const [wantsCode, setWantsCode] = useState(false);
   const text = withoutMarks(code).replace(/\n$/, '');
   const [language = ''] = info.trim().split(/\s/);
@@ -63,11 +63,7 @@ export function CodeBlock({ code, info, children, onDraw }: Props): VNode {
       </div>
       {(!wantsCode && children) || (
         <pre>
-          <code>
-            {coloured ?? text.match(RUN)?.map((run) => (
-              <span class="csl-run">{run}</span>
-            ))}
-          </code>
+          <code>{coloured ?? text.match(RUN)?.map((run) => <span class="csl-run">{run}</span>)}</code>
         </pre>
       )}
     </div>

@@ -51,7 +51,7 @@ function drawAll(branches: TokenTree[]): ComponentChildren[] {
     if (!closing) return draw(branch, false);
     return (
       <span class="csl-unbroken">
-        <span>{draw(branch, false)}</span>
+        {draw(branch, false)}
         {closing}
       </span>
     );

@@ -23,7 +23,11 @@ export function drawBlock(branch: TokenTree, lines: Lines): VNode {
     case 'paragraph_open':
       return token.hidden ? <>{drawAll(children, lines)}</> : <p dir="auto">{drawAll(children, lines)}</p>;
     case 'ordered_list_open':
-      return <ol dir={directionOf(branch)} start={Number(attribute(token, 'start') ?? 1)}>{drawAll(children, lines)}</ol>;
+      return (
+        <ol dir={directionOf(branch)} start={Number(attribute(token, 'start') ?? 1)}>
+          {drawAll(children, lines)}
+        </ol>
+      );
     case 'list_item_open':
     case 'tr_open':
       return <Row branch={branch} lines={lines} />;
@@ -42,7 +46,11 @@ export function drawBlock(branch: TokenTree, lines: Lines): VNode {
     }
     default:
       // The tag is the parser's own, never the text's.
-      return h(token.tag, { dir: /^(ul|h\d)$/.test(token.tag) ? directionOf(branch) : undefined }, drawAll(children, lines));
+      return h(
+        token.tag,
+        { dir: /^(ul|h\d)$/.test(token.tag) ? directionOf(branch) : undefined },
+        drawAll(children, lines),
+      );
   }
 }
 
@@ -61,9 +69,11 @@ function directionOf(block: TokenTree): 'rtl' | 'ltr' | undefined {
 }
 
 /** Only once its fence is closed, as half a diagram is not worth laying out. */
-const isDiagram = (token: TokenTree['token'], lines: Lines): boolean => token.info.trim() === 'mermaid' && isClosed(token, lines);
+const isDiagram = (token: TokenTree['token'], lines: Lines): boolean =>
+  token.info.trim() === 'mermaid' && isClosed(token, lines);
 
-const isClosed = ({ map }: TokenTree['token'], lines: Lines): boolean => /^[\s>]*(`{3,}|~{3,})\s*$/.test(lines[(map?.[1] ?? 0) - 1] ?? '');
+const isClosed = ({ map }: TokenTree['token'], lines: Lines): boolean =>
+  /^[\s>]*(`{3,}|~{3,})\s*$/.test(lines[(map?.[1] ?? 0) - 1] ?? '');
 
 const drawAll = (branches: TokenTree[], lines: Lines): VNode[] => branches.map((branch) => drawBlock(branch, lines));
 
