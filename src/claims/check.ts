@@ -116,3 +116,6 @@ export function missingFrom(sentence: string, sources: readonly string[]): strin
   const spans = [...quotations, ...figures].sort(([a], [b]) => a - b);
   return [...new Set(spans.map((span) => sentence.slice(...span)))];
 }
+
+/** What a file's path says as a source. The number that only puts a folder in order, as in `06. Inbox`, is no figure. */
+export const pathAsSource = (path: string): string => path.replace(/(?<=^|\/)\d\d?[-._ ]+(?=[^\d/][^/]*\/)/g, '');

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { missingFrom } from '../../src/claims/check';
+import { missingFrom, pathAsSource } from '../../src/claims/check';
 import { citedSentences } from '../../src/claims/cited-sentences';
 import { supportingSentence } from '../../src/claims/support';
 
@@ -73,6 +73,11 @@ describe('what is not there is named as the sentence writes it', () => {
     ['She wrote "next week … ship it".', 'Ship it next week', ['"next week … ship it"']],
     ['「来週には出荷する」とあります。', '来月には出荷する', ['「来週には出荷する」']],
   ])('%s | %s', (sentence, source, missing) => expect(missingFrom(sentence, [source])).toEqual(missing));
+});
+
+test("a path bears out a date, and a folder's place in order bears out nothing", () => {
+  const sources = [pathAsSource('06. Journal/2_Trips/2024-03-01.md')];
+  expect(missingFrom('On 1 March 2024 it took 6 hours and 2 days.', sources)).toEqual(['6 hours', '2 days']);
 });
 
 test('a sentence that is its own source lacks nothing', () => {

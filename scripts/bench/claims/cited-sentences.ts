@@ -5,6 +5,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathAsSource } from '../../../src/claims/check';
 import { createScratchVault } from '../../preview/scratch-vault';
 import { readLines, RECALL_VAULTS } from '../recall-data';
 
@@ -22,7 +23,7 @@ export interface CitedPair extends Pick<Row, 'faithful' | 'altered'> {
   sources: string[];
 }
 
-export const PARTS = ['development', 'held-out'] as const;
+export const PARTS = ['development', 'held-out', 'multi-line'] as const;
 
 const ARCHIVES: Record<string, string> = {
   nishio: join(RECALL_VAULTS, 'nishio/vault.tar.gz'),
@@ -46,7 +47,7 @@ export function readPairs(part: (typeof PARTS)[number]): CitedPair[] {
           const passage = lines.slice(first - 1, last).join('\n');
           const fill = (sentence: string): string =>
             sentence.replace(/\{(\d+):(\d+)\}/g, (_, start: string, end: string) => passage.slice(+start, +end));
-          return { faithful: fill(faithful), altered: fill(altered), sources: [passage, path] };
+          return { faithful: fill(faithful), altered: fill(altered), sources: [passage, pathAsSource(path)] };
         });
     } finally {
       scratch.remove();

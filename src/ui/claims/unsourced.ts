@@ -1,6 +1,6 @@
 import type { FileAt, Reading } from '../../citations/anchor';
 import { passagesCited, readingsOf } from '../../citations/cited';
-import { missingFrom } from '../../claims/check';
+import { missingFrom, pathAsSource } from '../../claims/check';
 import { citedSentences, type CitedSentence } from '../../claims/cited-sentences';
 import { headingOf } from '../../markdown/blocks';
 import { mapYielding } from '../../platform/yield-to-ui';
@@ -36,11 +36,11 @@ function check({ claim, targets, end }: CitedSentence, files: FileNames, reading
     const passages = locations.flatMap((location) => passagesCited(readings, location));
     // The figure may stand on a web page, or in a passage that is already marked as not read.
     if (passages.length === 0 && (lines ?? subpath ?? /^https?:/i.test(target))) return [];
-    sources.push(reference.name, ...passages.flatMap(({ text, subpath = '' }) => [text, subpath]));
+    sources.push(pathAsSource(reference.name), ...passages.flatMap(({ text, subpath = '' }) => [text, subpath]));
     for (const location of locations) {
       const reading = readingsOf(readings, location.path).at(-1);
       if (reading) cited.push({ ...location, at: reading.at });
-      sources.push(location.path, ...headingsOver(readings, location));
+      sources.push(pathAsSource(location.path), ...headingsOver(readings, location));
     }
   }
   const missing = missingFrom(claim, sources);
