@@ -24,7 +24,6 @@ const rows = (title: string) => all('.csl-history-row').filter({ hasText: title 
 const sent = () => JSON.stringify(pane.api.lastRequest.body.messages);
 const failure = () => httpError(400, { message: 'No.' });
 const newChat = () => pane.command('new-chat');
-const shot = (n: string) => pane.page.screenshot({ path: `/tmp/thread-${n}.png` }); // SHOT
 
 async function pick(typed: string) {
   await box().pressSequentially(typed);
@@ -51,7 +50,6 @@ test('an image that is merely open says so, and is sent once it is attached', as
 test('the ninth note says that only its name is sent', async () => {
   for (const name of NINE) await pick(`@${name}`);
   expect(await pills().filter({ hasText: 'name only' }).allInnerTexts()).toEqual([expect.stringContaining('N8')]);
-  await shot('pills'); // SHOT
   await turn('Compare', 'Alike.');
   expect(NINE.filter((name) => !sent().includes(`Text of ${name}`))).toEqual(['N8']);
 });
@@ -164,7 +162,6 @@ test('calls of one kind share a chip, a learning starts closed and reads as text
   expect(await all('.csl-chip-body').innerText()).toMatch(/^Aya prefers tea\.\s+\S*Tea\S*\s+Allowed/);
   await turn('And?', text(' '));
   await pane.thread().getByText('without a reply').waitFor();
-  await shot('chips'); // SHOT
 });
 
 test('LaTeX delimiters, lists from right to left, footnotes and code are drawn', async () => {
@@ -191,7 +188,6 @@ a
       .evaluate((one) => getComputedStyle(one).color);
   expect(await colourOf('[data-token=keyword]')).not.toBe(await colourOf('pre'));
   expect(await reply().locator('pre').innerText()).toBe('const a = "<b>"; // one');
-  await shot('md'); // SHOT
 });
 
 test('a full stop stays on the line of its pill at any width', async () => {
@@ -212,14 +208,13 @@ test('a full stop stays on the line of its pill at any width', async () => {
   expect(widthsThatBreak).toEqual([]);
 });
 
-test('in a window 800 px high, a card shows most of three changes and leaves some thread', async () => {
+test('in a window 800 px high, a card shows three changes and leaves some thread', async () => {
   await pane.page.setViewportSize({ width: 1280, height: 800 });
   const edits = [5, 25, 45].map((n) => ({ old_text: `Line ${n} of`, new_text: `Row ${n} of` }));
   pane.api.reply(toolUse('edit', { path: 'Long.md', edits }));
   await pane.send('Edit');
   await pane.card().getByLabel('Change 3').waitFor();
-  await shot('card'); // SHOT
-  const [body, second] = [(await all('.csl-card-body').boundingBox())!, (await all('.csl-hunk').nth(1).boundingBox())!];
-  expect(second.y + second.height).toBeLessThanOrEqual(body.y + body.height);
+  const [body, last] = [(await all('.csl-card-body').boundingBox())!, (await all('.csl-hunk').nth(2).boundingBox())!];
+  expect(last.y + last.height).toBeLessThanOrEqual(body.y + body.height);
   expect((await pane.thread().boundingBox())!.height).toBeGreaterThan(80);
 });

@@ -200,7 +200,6 @@ describeWithDesktop('screen control from the pane', () => {
       const picture = (await pane.locator('.csl-screen-points > img').boundingBox())!;
       const markedX = ((mark.x + mark.width / 2 - picture.x) / picture.width) * 1600;
       expect(Math.abs(markedX - FIELD.x)).toBeLessThan(10);
-      await pane.screenshot({ path: '/tmp/thread-screen.png' }); // SHOT
       await answer('拒否');
       expect(await pane.locator('.csl-card .csl-exact').innerText()).toBe(`入力 ${command}⏎`);
       await answer('拒否');
