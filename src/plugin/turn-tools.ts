@@ -1,3 +1,4 @@
+import { Notice } from 'obsidian';
 import { planTools } from '../agent/plan-tools';
 import { systemPrompt } from '../agent/prompt';
 import { researchTool } from '../agent/sub-run';
@@ -25,6 +26,9 @@ import { fetchTool } from '../web/tool';
 import { openTool } from '../workspace/open';
 import { paletteTool } from '../workspace/palette';
 import type { PluginDeps } from './deps';
+
+/** Long enough to read the way to a system setting. */
+const REMEDY_MS = 20_000;
 
 async function shellTools(deps: PluginDeps): Promise<Tool[]> {
   const { files, shell, web } = deps.system;
@@ -61,7 +65,7 @@ export function createToolLoader(deps: PluginDeps, prompts: UserPrompts, chats: 
       screen: system.screen,
       labels: { acting: pillText.acting(), waiting: pillText.waiting() },
       actionNames: screenActionText,
-      remedyFor: screenRemedyFor,
+      onUnavailable: (problems) => void new Notice(screenRemedyFor(problems), REMEDY_MS),
       hostTitle: () => activeDocument.title,
     });
 

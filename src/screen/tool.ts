@@ -16,8 +16,8 @@ interface ComputerOptions {
   /** The pill's texts in the user's language. */
   labels: ScreenControlOptions['labels'];
   actionNames: ActionNames;
-  /** What the user is told when screen control cannot work. */
-  remedyFor: (problems: ScreenProblem[]) => string;
+  /** Tells the user why screen control cannot work, and what to do. */
+  onUnavailable: (problems: ScreenProblem[]) => void;
   /** The title of the window that shows the chat, now. */
   hostTitle: () => string;
 }
@@ -85,12 +85,13 @@ class ComputerTool implements Tool {
     if (this.latest === latest) this.latest = undefined;
   }
 
-  /** Before any card, so that the user is not asked to allow what cannot work. The first lines are for them. */
+  /** Before any card, so that the user is not asked to allow what cannot work. */
   private async assertAvailable(): Promise<void> {
     const { problems, detail } = await this.options.screen.status();
     if (problems.length === 0) return;
-    const forModel = `Screen control is not available (${problems.join(', ')}). Do not retry; point the user to the settings.`;
-    throw new Error([this.options.remedyFor(problems), detail, forModel].filter(Boolean).join('\n'));
+    this.options.onUnavailable(problems);
+    const message = `Screen control is not available (${problems.join(', ')}). Do not retry; point the user to the settings.`;
+    throw new Error(detail ? `${message} ${detail}` : message);
   }
 
   /** After a crash a turn may start again. After ESC it may not. */

@@ -20,9 +20,7 @@ describe('a helper that cannot be used', () => {
   test('missing: settings and the model are both told', async () => {
     expect(await status()).toEqual({ problems: ['helper-missing'], helperPath: helperPath() });
     // Before there is anything to put on a card.
-    await expect(startTurn().prepare('screenshot')).rejects.toThrow(
-      /^Screen control needs a helper.*Settings.*\n.*helper-missing/,
-    );
+    await expect(startTurn().prepare('screenshot')).rejects.toThrow(/helper-missing.*settings/);
   });
 
   testOnUnix('of another version', async () => {

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { installHelper } from '../../../scripts/helper-build';
-import { pillText, screenActionText, screenRemedyFor } from '../../../src/i18n/screen';
+import { pillText, screenActionText } from '../../../src/i18n/screen';
 import { createScreen, helperPath } from '../../../src/screen/node/screen';
 import { computerTool } from '../../../src/screen/tool';
 import type { Content, ToolOutput } from '../../../src/tools/tool';
@@ -41,7 +41,7 @@ export function startTurn(hostTitle = 'The chat') {
     screen,
     labels,
     actionNames: screenActionText,
-    remedyFor: screenRemedyFor,
+    onUnavailable() {},
     hostTitle: () => hostTitle,
   });
   const stop = new AbortController();
