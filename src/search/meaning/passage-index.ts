@@ -7,7 +7,7 @@ import { passagesOf, sizeOf } from './passages';
 import type { Vectors } from './vectors';
 
 /** Raise it whenever notes are cut into other passages. */
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 /** A note scores mostly for its closest passage, and by this share for its first, which says what it is about. */
 const OPENING_SHARE = 0.3;
 /** A title with little below it is close to any short query. Its cosine loses up to this much, until it has these bytes. */

@@ -27,7 +27,7 @@ const WIKI = new RegExp(`(!?)(${WIKI_LINK})`, 'g');
 const INLINE = new RegExp(`!?${MARKDOWN_LINK}`, 'g');
 /** Addresses, HTML tags, block ids, encoded data, the marks that start a line, and rules. */
 const MARKUP =
-  /\b(?:https?|data):[!-~]+|<\/?[a-z][^<>]{0,500}>|\^[\w-]+$|[\w+/=]{60,}|^[\s>#*+-]+(?:\[.\] )?|[*=~`|_:-]{2,}|[`|]/gi;
+  /\b(?:https?|data):[!-~]+|<\/?[a-z][^<>]{0,500}>|\^[\w-]+$|[\w+/=]{60,}|^[\s>#*+-]+|[*=~`|_:-]{2,}|[`|]/gi;
 /** A sentence, or as much of one as fits a passage. */
 const SENTENCE = /.{1,200}?(?:[.!?] |[。！？]|$)|.{100,200}[\s、]|.{1,200}/gsu;
 

@@ -6,6 +6,7 @@ import type { Services } from '../services';
 import { statusLine, type ShowStatus } from '../settings/status';
 import { describeDownload, describeStatus } from './wording';
 
+const OLLAMA_ADDRESS = 'http://localhost:11434/v1';
 const CHOICES = ['off', 'device', 'endpoint'] as const;
 type Choice = (typeof CHOICES)[number];
 
@@ -38,7 +39,7 @@ const endpointFields: Fields = (parent, { settings }, show) => {
   const url = field(parent, meaningText.url(), saved.embeddingsUrl);
   const model = field(parent, meaningText.model(), saved.embeddingsModel);
   const key = field(parent, meaningText.key(), saved.embeddingsKey, 'password');
-  url.placeholder = 'http://localhost:11434/v1';
+  url.placeholder = OLLAMA_ADDRESS;
   const originOf = (address: string): string =>
     /^https?:/.test(address) && URL.canParse(address) ? new URL(address).origin : '';
   url.addEventListener('input', () => {
