@@ -202,7 +202,8 @@ describeWithDesktop('screen control from the pane', () => {
       expect(Math.abs(markedX - FIELD.x)).toBeLessThan(10);
       await answer('拒否');
       expect(await pane.locator('.csl-card .csl-exact').innerText()).toBe(`入力 ${command}⏎`);
-      await answer('拒否');
+      // With the mouse, a second press on the same spot would be a double click, which answers nothing.
+      await button('拒否').press('Enter');
       await says('やめました。');
     });
 
