@@ -120,7 +120,7 @@ test('pasted and dropped files are attached, and those that cannot be say why', 
     { name: 'broken.pdf', text: 'not a PDF' },
   ]);
   await expectPills('shot.png', 'data.csv');
-  for (const said of [/huge\.txt.*1 MB/, /app\.bin.*UTF-8/, /broken\.pdf was not attached/])
+  for (const said of [/huge\.txt.*1 MB/, /app\.bin.*not text/, /broken\.pdf was not attached/])
     await pane.page.getByText(said).waitFor();
   await give(pane.page, 'drop', 'obsidian://open?vault=v&file=Projects%2F%E4%BC%9A%E8%AD%B0%E3%83%A1%E3%83%A2');
   await expectPills('shot.png', 'data.csv', '会議メモ');
