@@ -21,6 +21,8 @@ export interface Retarget {
 export interface Rewrite extends Retarget {
   /** In place of the two above. `link` is also called for a link within the note, whose target is empty. */
   bySubpath?: { link(target: string, subpath: string): string; file(path: string, subpath: string): string };
+  /** The subpath to give a link that has none, or ''. Not for properties, which relate whole notes. */
+  narrowed?(target: string): string;
 }
 
 /** Changes the targets of a note's links, in its text and its properties, and nothing else. */
@@ -36,7 +38,7 @@ export function rewriteNote(text: string, codeLines: readonly Span[], retarget: 
   );
   const properties = frontMatter && {
     ...frontMatter,
-    text: rewriteYaml(text.slice(frontMatter.start, frontMatter.end), retarget),
+    text: rewriteYaml(text.slice(frontMatter.start, frontMatter.end), { ...retarget, narrowed: undefined }),
   };
   return applySplices(head, properties ? [properties] : []) + body.join('');
 }
@@ -76,9 +78,10 @@ function linkSplices(text: string, retarget: Rewrite, skipped: Span[] = []): Spl
     const { target, subpath } = link;
     const splice = ({ start, end }: Omit<Splice, 'text'>, from: string, to: string): Splice[] =>
       to === from ? [] : [{ start, end, text: writeTarget(to, link, text.slice(start, end)) }];
+    const anchor = subpath.text ? retarget.subpath?.(subpath.text, target) : target && retarget.narrowed?.(target);
     return [
       ...splice(link, target, retarget.bySubpath?.link(target, subpath.text) ?? (target && retarget.link(target))),
-      ...splice(subpath, subpath.text, subpath.text && (retarget.subpath?.(subpath.text, target) ?? subpath.text)),
+      ...splice(subpath, subpath.text, anchor ?? subpath.text),
     ];
   });
 }

@@ -36,6 +36,16 @@ export function withDefinitions(part: string, whole: string): string {
   return lacking.length > 0 ? withAppended(part, lacking.map(([, text]) => text).join('\n')) : part;
 }
 
+/** Puts a note's text under its title, unless one heading already stands over all of it. */
+export function underOneHeading(text: string, title: string): string {
+  const { head, body } = splitNote(text);
+  const [first, ...rest] = headingsIn(text);
+  const start = linesOf(head).length + linesOf(body).findIndex((line) => line.trim() !== '');
+  if (body.trim() === '' || (first?.line === start && rest.every(({ level }) => level > first.level))) return text;
+  const marks = [first, ...rest].some((heading) => heading && heading.level <= 2) ? '#' : '##';
+  return `${head}${marks} ${title}${endingOf(text)}${body}`;
+}
+
 /**
  * Renames the headings and footnotes of `text` that `host` has too, since a link or mark would lead to the host's.
  * `renamed` gives the new heading by the `anchorKey` of the old. Throws for a clash that it cannot settle.

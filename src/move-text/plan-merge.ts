@@ -1,7 +1,7 @@
 import { planWrite } from '../files/plan-write';
 import { splitNote } from '../markdown/front-matter';
-import { withOwnNames, withPropertiesOf } from '../markdown/moved-text';
-import { withAppended } from '../markdown/sections';
+import { underOneHeading, withOwnNames, withPropertiesOf } from '../markdown/moved-text';
+import { headingsIn, withAppended } from '../markdown/sections';
 import { asObsidianSpells, titleOf } from '../paths';
 import type { Prepared } from '../tools/tool';
 import type { Place } from '../vault/place';
@@ -16,8 +16,9 @@ export async function planMerge(
 ): Promise<Prepared> {
   const [before, host] = [await readNote(vault, source), await readNote(vault, target)];
   const [from, to] = [asObsidianSpells(source.path), asObsidianSpells(target.path)];
-  const { text, renamed } = withOwnNames(before.text.replace(/^\uFEFF/, ''), host.text, titleOf(from));
-  const move = { from, to, text: before.text, renamed };
+  const section = underOneHeading(before.text.replace(/^\uFEFF/, ''), titleOf(from));
+  const { text, renamed } = withOwnNames(section, host.text, titleOf(from));
+  const move = { from, to, text: before.text, renamed, heading: headingsIn(text)[0]?.text };
   const relinker = new Relinker(vault, move);
   const moved = relinker.rewrite(text, from, to);
   const { text: withProperties, left } = withPropertiesOf(relinker.rewrite(host.text, to), moved);
@@ -31,7 +32,7 @@ export async function planMerge(
     effects: [effect, { kind: 'delete', place: source }],
     edits: [...(merged === host.text ? [] : [edit]), { kind: 'delete', path: source.path, before: before.bytes }],
     result: [
-      `Added ${source.path} to the end of ${target.path}, and moved it to the trash.`,
+      `Added ${source.path} to the end of ${target.path}${move.heading ? ` under "${move.heading}"` : ''}, and moved it to the trash.`,
       renamed.size > 0 && `Headings that both had now end in "(${titleOf(from)})".`,
       left.trim() && 'Its properties that disagreed are in a yaml block at the end. Settle them, or tell the user.',
     ]

@@ -26,6 +26,8 @@ export interface TextMove {
   span?: Span;
   /** The headings that are renamed on the way, by `anchorKey`. */
   renamed: ReadonlyMap<string, string>;
+  /** The heading that a whole note stands under afterwards, to which the links to that note then lead. */
+  heading?: string;
 }
 
 export class Relinker {
@@ -51,7 +53,7 @@ export class Relinker {
 
   /** A text that stood in the file `source`, for standing in `destination`. */
   rewrite(text: string, source: string, destination = source, codeLines?: Span[]): string {
-    const { from, to } = this.move;
+    const { from, to, heading } = this.move;
     const targetOf = (written: string): string | null =>
       written === '' ? source : this.vault.links.resolve(written, source);
     const moved = (target: string | null, subpath: string): string | null =>
@@ -71,7 +73,8 @@ export class Relinker {
       moved(asObsidianSpells(path), subpath) === null ? path : to;
     const subpath = (anchor: string, written: string): string =>
       moved(asObsidianSpells(written) === from ? from : targetOf(written), anchor) ?? anchor;
-    return rewriteLinks(source, text, { bySubpath: { link, file }, subpath }, codeLines);
+    const narrowed = (written: string): string => (heading && targetOf(written) === from ? headingSubpath(heading) : '');
+    return rewriteLinks(source, text, { bySubpath: { link, file }, subpath, narrowed }, codeLines);
   }
 
   private spell(...link: Parameters<LinkSpelling['spell']>): string {

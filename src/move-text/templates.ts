@@ -2,6 +2,8 @@
 import * as z from 'zod/mini';
 import { maskIfSealed, needsConsent } from '../files/access';
 import { readForChange } from '../files/plan-write';
+import { splitNote } from '../markdown/front-matter';
+import { parseProperties } from '../markdown/yaml';
 import { asVaultPath, extensionOf, titleOf } from '../paths';
 import { described } from '../tools/define';
 import type { Conventions } from '../vault/conventions';
@@ -11,7 +13,13 @@ import type { Vault } from '../vault/vault';
 import { locateNote } from './notes';
 
 const DAY = 'YYYY-MM-DD';
-const VARIABLE = /\{\{\s*(title|date|time|yesterday|tomorrow)\s*(?:([+-]\d+)([dwMy]))?\s*(?::([^{}\n]+))?\}\}/gi;
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const VARIABLE = new RegExp(
+  String.raw`\{\{\s*(title|date|time|yesterday|tomorrow|${WEEKDAYS.join('|')})\s*(?:([+-]\d+)([dwMy]))?\s*(?::([^{}\n]+))?\}\}`,
+  'gi',
+);
+/** A property or an item of one: all before the value, the value's quote if it has one, and what stands inside. */
+const PROPERTY_LINE = /^([ \t]*-[ \t]+|[^\s#:][^:\r\n]*:[ \t]+)(["']?)(.*\{\{.*?)\2[ \t]*$/gm;
 const DAYS_OFF: Record<string, number> = { yesterday: -1, tomorrow: 1 };
 
 export const dayField = z.optional(described(z.string(), 'For a daily note, in place of path: "today" or YYYY-MM-DD.'));
@@ -23,17 +31,32 @@ export interface NewNote {
   start(): Promise<{ text: string; template?: string }>;
 }
 
-/** Yesterday and tomorrow are written as daily notes are named, so that they make links. */
-function filled(template: string, path: string, day: string, { templates, daily }: Conventions): string {
+/** From a day to the given day of its week. A format with `W` counts ISO weeks, and any other those of the language. */
+function daysTo(weekday: number, day: string, weekFormat = ''): number {
+  const start = weekFormat.replace(/\[.*?\]/g, '').includes('W') ? 1 : moment.localeData().firstDayOfWeek();
+  return ((weekday - start + 7) % 7) - ((moment(day, DAY).day() - start + 7) % 7);
+}
+
+/** Days that go by a name are written as daily notes are named, so that they make links. */
+function filled(template: string, path: string, day: string, { templates, daily, weekly }: Conventions): string {
   return template.replace(VARIABLE, (_, word: string, count?: string, unit?: 'd', format?: string) => {
     const name = word.toLowerCase();
     if (name === 'title') return titleOf(path);
     const usual = name === 'time' ? templates.timeFormat : name === 'date' ? templates.dateFormat : daily.format;
     return moment(`${day} ${moment().format('HH:mm:ss')}`, `${DAY} HH:mm:ss`)
-      .add(DAYS_OFF[name] ?? 0, 'd')
+      .add(WEEKDAYS.includes(name) ? daysTo(WEEKDAYS.indexOf(name), day, weekly?.format) : (DAYS_OFF[name] ?? 0), 'd')
       .add(Number(count ?? 0), unit ?? 'd')
       .format(format?.trim() ?? usual);
   });
+}
+
+/** A title such as `Ann's` or `@home` would make all the properties invalid, so such a value is quoted. */
+function filledNote(template: string, fill: (text: string) => string): string {
+  const { head, body } = splitNote(template);
+  const quoted = head.replace(PROPERTY_LINE, (line, lead: string, _, value: string) =>
+    parseProperties(`key: ${fill(line.slice(lead.length))}`) ? line : lead + JSON.stringify(fill(value)),
+  );
+  return (parseProperties(splitNote(fill(head)).yaml) ? fill(head) : fill(quoted)) + fill(body);
 }
 
 async function startFrom(vault: Vault, template: Place, path: string, day: string): ReturnType<NewNote['start']> {
@@ -41,7 +64,9 @@ async function startFrom(vault: Vault, template: Place, path: string, day: strin
   if (needsConsent(template) || extensionOf(template.path) !== 'md')
     throw new Error('A template must be a Markdown note that Obsidian shows.');
   const { text } = await readForChange(vault, template);
-  return { text: filled(text.replace(/^\uFEFF/, ''), path, day, await vault.conventions()), template: template.path };
+  const conventions = await vault.conventions();
+  const fill = (part: string): string => filled(part, path, day, conventions);
+  return { text: filledNote(text.replace(/^\uFEFF/, ''), fill), template: template.path };
 }
 
 /** `name` is a template's path, or its title in the templates folder. */
@@ -63,11 +88,13 @@ export async function periodicNote(vault: Vault, asked: string, period: 'daily' 
   const notes = (await vault.conventions())[period];
   if (!notes) throw new Error('This vault has no settings for weekly notes. Give a path and a template.');
   const place = maskIfSealed(await vault.locate(asVaultPath(notes.pathOf(day))), day);
+  // A weekly note is the same whichever of its days was asked for.
+  const first = notes.dayOf(notes.pathOf(day)) ?? day;
   return {
     place,
     start: async () =>
       notes.template
-        ? startFrom(vault, await vault.locate(asVaultPath(notes.template)), place.path, day)
+        ? startFrom(vault, await vault.locate(asVaultPath(notes.template)), place.path, period === 'weekly' ? first : day)
         : { text: '' },
   };
 }

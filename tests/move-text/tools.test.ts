@@ -140,12 +140,53 @@ test('merges notes on one card, losing no property, heading, footnote or link', 
   expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['ran', 'ran']);
   expect(agent.text('Tea.md')).toBe(
     '---\ntags: [a, b]\nrating: 5\nfrom: 京都\n---\n## Notes\nHot[^1], as [[#Notes (Cha)]] says.\n\n[^1]: One\n\n' +
-      '## Notes (Cha)\n緑茶[^1-2] [[Tea]]\n\n[^1-2]: Two\n\n```yaml\nrating: 3\n```\n\nSpiced\n',
+      '## Notes (Cha)\n緑茶[^1-2] [[Tea#Chai]]\n\n[^1-2]: Two\n\n```yaml\nrating: 3\n```\n\n## Chai\nSpiced\n',
   );
-  expect(agent.text('Index.md')).toBe('---\nup: "[[Tea]]"\n---\n[[Tea#Notes (Cha)]] [[Tea#Notes]] [[Tea|chai]]\n');
+  expect(agent.text('Index.md')).toBe('---\nup: "[[Tea]]"\n---\n[[Tea#Notes (Cha)]] [[Tea#Notes]] [[Tea#Chai|chai]]\n');
   expect([agent.exists('Cha.md'), agent.exists('.trash/Cha.md')]).toEqual([false, true]);
   await agent.undo(turn);
   for (const [path, text] of Object.entries(files)) expect(agent.text(path)).toBe(text);
+});
+
+test.each([
+  ['its own title', '\n# A stall\ntext\n## Cost\n', '# A stall\ntext\n## Cost\n', 'A stall'],
+  ['no heading', '---\na: 1\n---\ntext\n', '## Old idea\ntext\n', 'Old idea'],
+  ['several sections', '## A\n## B\n', '# Old idea\n## A\n## B\n', 'Old idea'],
+  ['code first', '```\nx\n```\n### A\n', '## Old idea\n```\nx\n```\n### A\n', 'Old idea'],
+])('links to a merged note lead to its text: %s', async (_, text, merged, heading) => {
+  const links = '[[Old idea|it]] [it](Old%20idea.md) [[Plan]]';
+  const agent = await open({ 'Plan.md': '![[Old idea]]\n', 'Old idea.md': text, 'Index.md': links });
+  await agent.call('merge', { path: 'Old idea', into: 'Plan' });
+  expect(agent.text('Plan.md')).toContain(`![[Plan#${heading}]]\n\n${merged}`);
+  expect(agent.text('Index.md')).toBe(`[[Plan#${heading}|it]] [it](Plan.md#${encodeURI(heading)}) [[Plan]]`);
+});
+
+test.each([
+  ['gggg-[W]ww', '2027-W02', '2027-01-03 2027-01-04 01-03'],
+  ['GGGG/[W]WW', '2027/W01', '2027-01-04 2027-01-04 01-10'],
+])('makes a weekly note named %s, dated from the start of its week', async (format, name, text) => {
+  const weekly = { enabled: true, folder: 'Weeks', format, template: 'Week' };
+  const agent = await open({
+    '.obsidian/community-plugins.json': '["periodic-notes"]',
+    '.obsidian/plugins/periodic-notes/data.json': JSON.stringify({ weekly }),
+    'Week.md': '{{date}} {{monday}} {{Sunday:MM-DD}}',
+  });
+  await agent.call('create', { day: '2027-01-06', weekly: true });
+  expect(agent.text(`Weeks/${name}.md`).trim()).toBe(text);
+  expect(await agent.call('create', { day: '2027-01-09', weekly: true })).toContain('already exists');
+});
+
+test("a title cannot spoil a template's properties, and a query shows its variables as written", async () => {
+  const agent = await open({
+    'Book.md': `---\r\ntitle: {{title}}\r\nby: '{{title}} et al'\r\nalso:\r\n  - {{title}}\r\nyear: {{date:YYYY}}\r\n---\r\n`,
+  });
+  for (const title of ["'Salem's Lot", "Ann's", '@home']) {
+    await agent.call('create', { path: title, template: 'Book' });
+    const properties = parse(agent.text(`${title}.md`).split('---')[1]!);
+    expect(properties).toEqual({ title, by: `${title} et al`, also: [title], year: new Date().getFullYear() });
+  }
+  const table = await agent.call('query', { base: 'order: [title, also, year]' });
+  expect(table).toContain('Book.md\t{{title}}\t{{title}}\t{{date:YYYY}}');
 });
 
 const SETTINGS = {

@@ -1,5 +1,6 @@
 import type { App, CachedMetadata, TFile } from 'obsidian';
 import { isTagsProperty, tagsInProperty } from '../../markdown/tags';
+import { isRecord } from '../../platform/is-record';
 import type { NoteFacts } from '../note-filter';
 import type { Note } from '../vault';
 
@@ -57,10 +58,22 @@ export class Metadata {
   }
 }
 
+/** YAML takes a template's `{{date}}` for a mapping whose one name is `{ date }`. This gives back what was written. */
+function asWritten(value: unknown): unknown {
+  if (Array.isArray(value)) return value.some((item) => asWritten(item) !== item) ? value.map(asWritten) : value;
+  const [entry, other] = isRecord(value) ? Object.entries(value) : [];
+  const variable = entry?.[1] === null && !other && /^\{ (.+) \}$/.exec(entry[0])?.[1];
+  return variable ? `{{${variable}}}` : value;
+}
+
 export function factsIn(cache: CachedMetadata | null): Pick<NoteFacts, 'tags' | 'properties'> {
-  const properties: Record<string, unknown> = cache?.frontmatter ?? {};
+  let properties: Record<string, unknown> = cache?.frontmatter ?? {};
   const tags: string[] = [];
-  for (const key of Object.keys(properties)) if (isTagsProperty(key)) tags.push(...tagsInProperty(properties[key]));
+  for (const [key, parsed] of Object.entries(properties)) {
+    if (isTagsProperty(key)) tags.push(...tagsInProperty(parsed));
+    const value = asWritten(parsed);
+    if (!Object.is(value, parsed)) properties = { ...properties, [key]: value };
+  }
   for (const { tag } of cache?.tags ?? []) tags.push(tag);
   return { properties, tags };
 }
