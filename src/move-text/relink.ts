@@ -73,7 +73,8 @@ export class Relinker {
       moved(asObsidianSpells(path), subpath) === null ? path : to;
     const subpath = (anchor: string, written: string): string =>
       moved(asObsidianSpells(written) === from ? from : targetOf(written), anchor) ?? anchor;
-    const narrowed = (written: string): string => (heading && targetOf(written) === from ? headingSubpath(heading) : '');
+    const narrowed = (written: string): string =>
+      heading && targetOf(written) === from ? headingSubpath(heading) : '';
     return rewriteLinks(source, text, { bySubpath: { link, file }, subpath, narrowed }, codeLines);
   }
 

@@ -94,7 +94,12 @@ export async function periodicNote(vault: Vault, asked: string, period: 'daily' 
     place,
     start: async () =>
       notes.template
-        ? startFrom(vault, await vault.locate(asVaultPath(notes.template)), place.path, period === 'weekly' ? first : day)
+        ? startFrom(
+            vault,
+            await vault.locate(asVaultPath(notes.template)),
+            place.path,
+            period === 'weekly' ? first : day,
+          )
         : { text: '' },
   };
 }

@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
+import type { Change } from '../diff/changes';
 import { locateAgain, maskIfSealed, refusedCall, shortList } from '../files/access';
 import { asObsidianSpells, asVaultPath, foldPath, hasDotName } from '../paths';
 import type { PaletteEffect } from '../permissions/effects';
-import { inspectChanges, runWatched, type WatchDeps } from '../planted/watch-call';
+import { runWatched, type WatchDeps } from '../planted/watch-call';
+import { holdBackCopies } from '../privacy/held-back';
 import { PrivateNames } from '../privacy/private-names';
 import { privacyStamp } from '../privacy/stamp';
 import { defineTool, described } from '../tools/define';
@@ -15,6 +17,20 @@ import type { PaletteCommand } from './workspace';
 type PaletteDeps = OpenDeps & WatchDeps & { checkpoints: Pick<Checkpoints, 'notSavedAhead'> };
 
 const MAX_LISTED = 40;
+const HELD = " Files whose words it changed are closed to you until the user answers the pane's question about them.";
+
+const wordsOf = (text: string): string => text.replace(/\[[xX]\]|[\s!-/:-@[-`{-~]/g, '');
+
+/** The model cannot make a command spell out text in marks and spaces, so one that changed only those copied nothing. */
+async function mayHoldCopies({ checkpoints }: PaletteDeps, changes: Change[]): Promise<Change[]> {
+  const suspects: Change[] = [];
+  for (const change of changes) {
+    const isEdit = change.kind === 'modified' && !change.opaque;
+    const { before, after } = (isEdit && (await checkpoints.versions([change.id], change.path))) || {};
+    if (!before || !after || wordsOf(before) !== wordsOf(after)) suspects.push(change);
+  }
+  return suspects;
+}
 
 /** Plugins name commands after templates and bookmarks, which may be private. */
 async function listing({ vault, workspace }: PaletteDeps, words: string): Promise<Prepared> {
@@ -57,7 +73,10 @@ async function running(
     effects: [effect],
     scan: { named },
     // No sandbox hides private notes from it, so what it writes may hold their text.
-    inspect: (changes) => inspectChanges(deps, changes, [effect], { texts: exposed, names: exposed }),
+    async inspect(changes) {
+      await holdBackCopies(deps, await mayHoldCopies(deps, changes), { texts: exposed, names: exposed });
+      await deps.planted.inspect(changes, checkpoints);
+    },
     async run() {
       const path = place
         ? asObsidianSpells((await locateAgain(vault, asVaultPath(place.path), place)).path)
@@ -72,7 +91,7 @@ async function running(
         return ran;
       });
       if (!ran) throw new Error('Obsidian does not offer that command just now. It may need a note: give path.');
-      return textOutput(`Ran ${command.id}. It reports nothing, and may have opened a dialog for the user.${note}`);
+      return textOutput(`Ran ${command.id}. It reports nothing.${exposed.length > 0 ? HELD : ''}${note}`);
     },
   };
 }

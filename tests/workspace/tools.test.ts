@@ -1,3 +1,4 @@
+import { Modal } from 'obsidian';
 import { deny, once, openAgent } from '../support/agent';
 import { toolUse } from '../support/fake-api';
 
@@ -75,4 +76,28 @@ test('runs none of our own commands, and lets no private text or name through a 
   await workspace.getLeaf().openFile(vault.getFileByPath('Salary.md'));
   expect((await agent.call('palette', { command: 'stamp:add' })).result).toContain('Refused');
   expect(agent.sent()).not.toMatch(/Salary|secret/);
+});
+
+test('what a command writes after its dialog is recorded and held back, but not a change of format', async () => {
+  const agent = await open({ 'a.md': '- [ ] one\n', 'Salary.md': SECRET });
+  const { commands, vault } = agent.app;
+  commands.addCommand({ id: 'bold', name: 'Bold', editorCallback: (editor) => editor.setValue('- [x] **one**\n') });
+  commands.addCommand({
+    id: 'pick',
+    name: 'Insert a note',
+    callback() {
+      const dialog = new Modal(agent.app);
+      dialog.open();
+      // The user takes longer over it than a command is otherwise waited for.
+      setTimeout(() => (dialog.close(), vault.create('copy.md', 'secret')), 900);
+    },
+  });
+  await agent.call('palette', { command: 'bold', path: 'a.md' }, once);
+  expect((await agent.call('read', { path: 'a.md' })).result).toContain('**one**');
+
+  const { changes, result } = await agent.call('palette', { command: 'pick' }, once);
+  expect(changes.map(({ path }) => path)).toEqual(['copy.md']);
+  expect(result).toContain('until the user answers');
+  await agent.call('read', { path: 'copy.md' });
+  expect(agent.sent()).not.toContain('secret');
 });

@@ -5,6 +5,9 @@ import type { PaletteCommand, Workspace } from '../workspace';
 /** Obsidian does not say when a command has finished, so it counts as done once nothing has changed for this long. */
 const QUIET_MS = 500;
 const LONGEST_MS = 10_000;
+/** A command such as "Insert template" does its work once its dialog is answered. */
+const LONGEST_DIALOG_MS = 120_000;
+const DIALOG_POLL_MS = 100;
 
 /** Not in the documented API, which has no way to run a command. */
 interface Commands {
@@ -12,9 +15,13 @@ interface Commands {
   executeCommandById?(id: string): boolean;
 }
 
-function untilQuiet({ vault, workspace }: App, signal: AbortSignal): Promise<void> {
+/** What is done in the settings is the user's own work. */
+const openDialogs = (): Element[] => [...activeDocument.querySelectorAll('.modal:not(.mod-settings), .prompt')];
+
+function untilQuiet({ vault, workspace }: App, asksUser: () => boolean, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
-    const deadline = Date.now() + LONGEST_MS;
+    const dialogDeadline = Date.now() + LONGEST_DIALOG_MS;
+    let deadline = Date.now() + LONGEST_MS;
     let timer = 0;
     const wait = (): void => {
       window.clearTimeout(timer);
@@ -27,7 +34,13 @@ function untilQuiet({ vault, workspace }: App, signal: AbortSignal): Promise<voi
       vault.on('rename', wait),
     ];
     const editors = workspace.on('editor-change', wait);
+    const dialogs = window.setInterval(() => {
+      if (!asksUser() || Date.now() > dialogDeadline) return;
+      deadline = Date.now() + LONGEST_MS;
+      wait();
+    }, DIALOG_POLL_MS);
     function finish(): void {
+      window.clearInterval(dialogs);
       window.clearTimeout(timer);
       for (const listener of files) vault.offref(listener);
       workspace.offref(editors);
@@ -69,8 +82,9 @@ export function createWorkspace(
         id.startsWith(`${manifest.id}:`) ? [] : { id, name },
       ),
     async run(id, signal) {
+      const before = openDialogs();
       if (!palette?.executeCommandById?.(id)) return false;
-      await untilQuiet(app, signal);
+      await untilQuiet(app, () => openDialogs().some((dialog) => !before.includes(dialog)), signal);
       return true;
     },
   };
