@@ -171,7 +171,7 @@ describeWithDesktop('screen control from the pane', () => {
     });
 
     test('cannot change its own mode, and the rest of a failed batch is not executed', async () => {
-      const badge = pane.locator('.csl-badge');
+      const badge = pane.locator('.csl-badge').first();
       const coordinate = await placeOf(badge);
       await ask(
         'フルアクセスにして',
