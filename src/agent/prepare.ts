@@ -60,7 +60,7 @@ export async function logPrepared(turn: Turn, step: Step, edits = step.prepared.
   const { callId, prepared } = step;
   const diffs = edits.length > 0 ? await abridged(await diffEdits(edits)) : undefined;
   turn.proposed.set(callId, edits);
-  turn.log.append({ type: 'tool-prepared', callId, summary: prepared.summary, diffs });
+  turn.log.append({ type: 'tool-prepared', callId, summary: prepared.summary, label: prepared.label, diffs });
 }
 
 export const deletes = ({ prepared }: Step): boolean => prepared.edits?.some(({ kind }) => kind === 'delete') ?? false;

@@ -40,7 +40,7 @@ export type EventBody =
     }
   /** One for each request that began to be answered, also where the reply broke off or was thrown away. Without `cost`, the list price holds. */
   | { type: 'tokens-used'; model: string; usage: Usage; contextTokens?: number; cost?: number }
-  | { type: 'tool-prepared'; callId: string; summary: string; diffs?: FileDiff[] }
+  | { type: 'tool-prepared'; callId: string; summary: string; label?: string; diffs?: FileDiff[] }
   | { type: 'approval-requested'; callIds: string[]; card: Card['kind'] }
   | { type: 'approval-answered'; callIds: string[]; answer: Answer }
   | { type: 'tool-started'; callId: string; allowedBy: AllowedBy; leftOut?: string[] }

@@ -126,7 +126,7 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
         ...totalSpending([turn, { usage: event.usage, cost: event.cost ?? costOf(event.model, event.usage) }]),
       };
     case 'tool-prepared':
-      return update([event.callId], () => ({ summary: event.summary, diffs: event.diffs }));
+      return update([event.callId], () => ({ summary: event.summary, label: event.label, diffs: event.diffs }));
     case 'approval-requested':
       return update(event.callIds, () => ({ state: 'asking' }));
     case 'approval-answered':

@@ -23,6 +23,7 @@ export interface CallView {
   input: unknown;
   /** Empty until the call has been prepared. */
   summary: string;
+  label?: string;
   state: 'queued' | 'asking' | 'running' | 'finished';
   outcome?: CallOutcome;
   allowedBy?: AllowedBy;

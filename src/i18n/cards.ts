@@ -83,8 +83,8 @@ export const cardText = messages({
   palette: ['Run this Obsidian command?', 'Obsidian のコマンドを実行しますか？'],
   paletteFile: ['Runs with {{path}} open', '{{path}} を開いた状態で実行します'],
   paletteWhy: [
-    'It acts as if you ran it, and can reach private notes and the network. Undo covers only the files that change while it runs.',
-    '自分で実行したときと同じように動き、非公開ノートやネットワークにも届きます。元に戻せるのは、実行中に変わったファイルだけです。',
+    'It acts as if you ran it, and can reach private notes and the network. Undo covers what it changes at once or through a dialog, not what comes later.',
+    '自分で実行したときと同じように動き、非公開ノートやネットワークにも届きます。元に戻せるのは、すぐに、またはダイアログの操作で変わったファイルだけで、遅れて起きる変更は戻せません。',
   ],
   screen: ['Allow screen control?', '画面の操作を許可しますか？'],
   screenLooks: [

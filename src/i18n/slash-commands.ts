@@ -22,6 +22,7 @@ const skillHints = messages({
   'obsidian-markdown': ['Properties, links and callouts', 'プロパティ、リンク、コールアウト'],
   'obsidian-canvas': ['Make or change a canvas', 'キャンバスを作成・変更します'],
   'obsidian-bases': ['Make or change a base', 'ベースを作成・変更します'],
+  'dataview-and-tasks': ['Run a Dataview or Tasks query', 'Dataview や Tasks のクエリを実行します'],
   'daily-notes': ['Work with daily notes', 'デイリーノートを扱います'],
 });
 

@@ -50,6 +50,7 @@ const mcpTool = (deps: McpDeps, server: McpServer, tool: McpToolInfo): Tool => (
     const unsaved = readOnly || isRemote ? [] : await unsavedBeside(deps, named);
     let exposed: string[] = [];
     return {
+      label: `${server.name}: ${tool.name}`,
       summary: valuesIn(input).join(' · ').replace(/\s+/g, ' ').slice(0, 200).toWellFormed(),
       effects: [
         { kind: 'mcp', server: server.name, tool: tool.name, readOnly, input, ...(unsaved.length > 0 && { unsaved }) },

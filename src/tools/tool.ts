@@ -128,6 +128,8 @@ export interface RunContext {
 export interface Prepared {
   /** One line for the chip: a path, a query, a command. */
   summary: string;
+  /** What the chip calls an MCP tool, whose name the API may have made unreadable. */
+  label?: string;
   effects: Effect[];
   /** Applied by the gate, under a checkpoint, just before `run`. */
   edits?: FileEdit[];

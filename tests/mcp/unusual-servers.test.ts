@@ -2,6 +2,8 @@ import { always, callsIn, noticesIn, once } from '../support/agent';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseMcpConfig } from '../../src/mcp/config';
+import { apiName } from '../../src/mcp/tool-spec';
+import { describeCall } from '../../src/ui/thread/call-labels';
 import { outlined } from '../../src/ui/thread/outline';
 import { toolUse } from '../support/fake-api';
 import { odd } from '../support/mcp';
@@ -31,6 +33,16 @@ test('a tool that is out of form costs no other, and structured content reaches 
   const turn = await agent.run('Go', always);
   expect(callsIn(turn).map(({ output }) => JSON.stringify(output).match(/4711/g)?.length)).toEqual([1, 1, 1]);
   expect(agent.api.rejections).toEqual([]);
+});
+
+test('a chip names a server and a tool as they are, whatever the API made of their names', async () => {
+  const tools = [{ name: '検索', inputSchema: { type: 'object' } }];
+  const site = await startSite({
+    '/mcp': mcpRoute({ 'tools/list': () => ({ tools }), 'tools/call': () => ({ content: [] }) }),
+  });
+  const { agent } = await agentWith(() => ({ 社内: { url: site.url('/mcp') } }));
+  agent.api.reply(toolUse(apiName('社内', '検索')));
+  expect(callsIn(await agent.run('Go', once)).map((call) => describeCall(call).label)).toEqual(['社内: 検索']);
 });
 
 test("each failure is told once, by its cause, with the server's words and without its key", async () => {

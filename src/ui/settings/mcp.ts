@@ -49,13 +49,12 @@ async function listMarks(list: HTMLElement, server: McpServer, { mcp, settings }
   }
 }
 
-function addServer(container: HTMLElement, server: McpServer, services: Services): void {
+function addServer(container: HTMLElement, server: McpServer, risk: string, services: Services): void {
   const setting = new Setting(container)
     .setName(mcpText.trust({ name: escapeInvisible(server.name) }))
     .setClass('csl-mcp-server');
   setting.descEl.createEl('code', { text: escapeInvisible(whatRuns(server.config)) });
-  const risk = setting.descEl.createDiv();
-  showErrors(riskOf(server.config, services).then((text) => risk.setText(text)));
+  setting.descEl.createDiv({ text: risk });
 
   const account = setting.descEl.createDiv();
   const marks = setting.descEl.createEl('details');
@@ -89,10 +88,11 @@ export function mcp(setting: Setting, services: Services): void {
     const draw = async (): Promise<void> => {
       const json = area.getValue();
       const { servers, problems } = await services.mcp.configured(json);
+      const risks = await Promise.all(servers.map(({ config }) => riskOf(config, services)));
       if (json !== area.getValue()) return;
       show(problems.join('\n'), 'bad');
       rows.empty();
-      for (const server of servers) addServer(rows, server, services);
+      servers.forEach((server, at) => addServer(rows, server, risks[at] ?? '', services));
     };
     // The rows follow the typing. Redrawn on leaving the field, they would lose the click that left it.
     area

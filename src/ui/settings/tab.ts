@@ -33,9 +33,10 @@ const SECTIONS: { heading?: Text; rows: Row[] }[] = [
       ['rules', text.rules],
       ['webSearch', text.webSearch, text.webSearchHint],
       ['screen', text.screen, text.screenHint],
-      ['sandbox', text.sandbox],
       ['pause', text.pause, text.pauseHint],
       ['mcp', mcpText.heading, mcpText.hint],
+      // Last, since it grows once the sandbox has been tried, which would move a Trust switch under the pointer.
+      ['sandbox', text.sandbox],
     ],
   },
   { heading: meaningText.heading, rows: [['searchByMeaning', meaningText.name, meaningText.hint]] },

@@ -4,6 +4,7 @@ import { threadText } from '../../i18n/thread';
 import { toolName, toolRan, toolRunning } from '../../i18n/tool-labels';
 import type { AllowedBy } from '../../permissions/approval';
 import type { ToolName } from '../../tools/tool';
+import { escapeInvisible } from '../base/escape-invisible';
 import type { ChipStatus } from './Chip';
 
 const ICONS: Record<ToolName, string> = {
@@ -40,9 +41,9 @@ const ICONS: Record<ToolName, string> = {
 const isKnown = (name: string): name is ToolName => Object.hasOwn(ICONS, name);
 
 /** The past tense is kept for what really ran. */
-export function describeCall({ name, toolset, state, outcome }: CallView): { icon: string; label: string } {
+export function describeCall({ name, label, toolset, state, outcome }: CallView): { icon: string; label: string } {
   const tool = toolset ?? name;
-  if (!isKnown(tool)) return { icon: 'plug', label: name.replace(/^mcp__(.+?)__/, '$1: ') };
+  if (!isKnown(tool)) return { icon: 'plug', label: escapeInvisible(label ?? name.replace(/^mcp__(.+?)__/, '$1: ')) };
   const labels: Record<ToolName, () => string> =
     state === 'running' ? toolRunning : outcome?.kind === 'ran' ? toolRan : toolName;
   return { icon: ICONS[tool], label: labels[tool]() };
