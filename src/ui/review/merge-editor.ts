@@ -17,6 +17,9 @@ import { type Command, Decoration, EditorView, highlightSpecialChars, keymap } f
 import { wordEdits } from '../../diff/passages';
 import { reviewText } from '../../i18n/editor-review';
 import { INVISIBLE } from '../base/escape-invisible';
+import { splitChunksAtBlankLines } from './split-chunks';
+
+splitChunksAtBlankLines();
 
 /** The library's own diff works by letters, and gives up on a long note. */
 function diffByWords(old: string, next: string): Change[] {
