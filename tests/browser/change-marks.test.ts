@@ -1,10 +1,12 @@
+import { renameSync } from 'node:fs';
+import { join } from 'node:path';
 import { toolUse } from '../support/fake-api';
 import { eventually, sharedPane } from './shared-pane';
 
 const note = (a: string, b: string, c: string) =>
   `# Launch\n\nWe open the shop on ${a}, if the roaster has come.\n\n会議は${b}です。\n\n| Item | Price |\n| - | - |\n| Beans | ${c} |\n`;
 const BEFORE = note('Monday', '月曜', '12');
-const pane = sharedPane({ files: { 'a.md': BEFORE, 'b.md': BEFORE } });
+const pane = sharedPane({ files: { 'a.md': BEFORE, 'b.md': BEFORE, 'd.md': BEFORE } });
 const { button, disk } = pane;
 const written = () => pane.page.locator('.csl-mark-written').allTextContents();
 const reverts = () => button('Revert passage');
@@ -56,6 +58,22 @@ test('marks wait for a closed note, outlast a rename and a reload, and go when d
   await pane.command('dismiss-marks');
   await eventually(async () => expect(await reverts().count()).toBe(0));
   expect(disk('c.md')).toBe(note('Friday', '月曜', '14'));
+});
+
+test('marks follow a rename by another program, also one made while Obsidian is closed', async () => {
+  const rename = (from: string, to: string) => renameSync(join(pane.preview.vault, from), join(pane.preview.vault, to));
+  await autoEdit('d.md');
+  rename('d.md', 'e.md');
+  await pane.page.waitForFunction(() => app.vault.getFileByPath('e.md'));
+  await pane.open('e.md');
+  await eventually(async () => expect(await written()).toEqual(['Friday', '金曜']));
+  await pane.page.goto('about:blank');
+  rename('e.md', 'f.md');
+  await pane.preview.restart();
+  await pane.box().waitFor();
+  await pane.open('f.md');
+  await reverts().first().click();
+  await eventually(() => expect(disk('f.md')).toBe(note('Monday', '金曜', '14')));
 });
 
 test('a new note has one mark, which removes it', async () => {

@@ -3,6 +3,8 @@ import * as z from 'zod/mini';
 import type { Change } from '../../diff/changes';
 import { asObsidianSpells, extensionOf, isWithin } from '../../paths';
 import { Listeners } from '../../platform/listeners';
+import { TRASH } from '../../vault/place';
+import type { Vault } from '../../vault/vault';
 
 const ITEM = 'consilience-marked-changes';
 /** Beyond this the oldest marks go, as local storage is small and shared with drafts. */
@@ -15,6 +17,8 @@ const markedChange = z.object({
   changedPath: z.string(),
   /** Where the note is now. */
   path: z.string(),
+  /** The path and time from which the note is followed. */
+  origin: z.optional(z.object({ path: z.string(), at: z.number() })),
   created: z.optional(z.boolean()),
   /** Indexes of passages. A new note is one passage. */
   dismissed: z.array(z.number()),
@@ -45,6 +49,7 @@ export class MarkedChanges {
       changeId: id,
       changedPath: path,
       path: asObsidianSpells(path),
+      origin: { path, at: Date.now() },
       ...(kind === 'created' && { created: true }),
       dismissed: [],
     }));
@@ -61,11 +66,19 @@ export class MarkedChanges {
     this.set(this.all.filter((change) => change.path !== path));
   }
 
-  /** For a note or a folder. */
-  rename(from: string, to: string): void {
-    const moves = ({ path }: MarkedChange): boolean => isWithin(path, from);
-    if (this.all.some(moves))
-      this.set(this.all.map((one) => (moves(one) ? { ...one, path: to + one.path.slice(from.length) } : one)));
+  /** Catches up with renames, whoever made them. A note that is gone keeps its marks, as an undo may bring it back. */
+  async follow(vault: Pick<Vault, 'follow'>): Promise<void> {
+    const at = Date.now();
+    const updates = new Map<string, Partial<MarkedChange>>();
+    await Promise.all(
+      this.all.map(async ({ changeId, path, origin }) => {
+        const now = origin && (await vault.follow(origin.path, origin.at));
+        if (!now || isWithin(now, TRASH)) {
+          if (this.app.vault.getFileByPath(path)) updates.set(changeId, { origin: { path, at } });
+        } else if (asObsidianSpells(now) !== path) updates.set(changeId, { path: asObsidianSpells(now) });
+      }),
+    );
+    if (updates.size > 0) this.set(this.all.map((one) => ({ ...one, ...updates.get(one.changeId) })));
   }
 
   private set(all: MarkedChange[]): void {

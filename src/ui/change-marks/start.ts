@@ -1,5 +1,5 @@
 import { type EditorView, type PluginValue, ViewPlugin, type ViewUpdate } from '@codemirror/view';
-import { editorInfoField, Notice, type Plugin } from 'obsidian';
+import { debounce, editorInfoField, Notice, type Plugin } from 'obsidian';
 import { markText } from '../../i18n/editor-review';
 import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
@@ -8,6 +8,7 @@ import { MarkedChanges } from './marked-changes';
 import type { Mark } from './marks';
 
 const PAUSE_IN_TYPING_MS = 150;
+const PAUSE_IN_RENAMES_MS = 50;
 
 /** Keeps one editor's marks in step with its text. They are derived from that, so an undo or a redo needs no notice. */
 class EditorMarks implements PluginValue, MarkActions {
@@ -85,11 +86,16 @@ class EditorMarks implements PluginValue, MarkActions {
 
 /** Marks the passages that were changed with no card, in every editor of their note. */
 export function startChangeMarks(plugin: Plugin, services: Services): void {
-  const { app, chats } = services;
+  const { app, chats, vault } = services;
   const marked = new MarkedChanges(app);
   const marksPlugin = ViewPlugin.define((view) => new EditorMarks(view, services, marked));
   plugin.register(chats.onUnreviewed((chatId, changes) => marked.add(chatId, changes)));
-  plugin.registerEvent(app.vault.on('rename', ({ path }, from) => marked.rename(from, path)));
+  // A rename by another program shows as a deletion and a creation, or not at all if Obsidian was closed.
+  const follow = debounce(() => showErrors(marked.follow(vault)), PAUSE_IN_RENAMES_MS, true);
+  plugin.registerEvent(app.vault.on('rename', follow));
+  plugin.registerEvent(app.vault.on('create', follow));
+  plugin.register(() => follow.cancel());
+  follow();
   plugin.registerEditorExtension([decorationsField, marksPlugin]);
 
   const command = (id: string, name: string, action: (marks: EditorMarks) => (() => unknown) | undefined): void =>
