@@ -3,11 +3,12 @@ import { restoresIn } from './journal';
 import type { CheckpointStore, Delta, Operation } from './store';
 import { isStillApplied, undoStates } from './undo-state';
 
+/** The other end, and the links that the call pointed at the text's new place. */
 function partnersOf(operations: Operation[], changeIds: string[]): Delta[] {
   const asked = new Set(changeIds);
   return operations
-    .map(({ deltas }) => deltas.filter(({ tied }) => tied))
-    .flatMap((tied) => (tied.some(({ id }) => asked.has(id)) ? tied.filter(({ id }) => !asked.has(id)) : []));
+    .filter(({ deltas }) => deltas.some(({ id, tied }) => tied && asked.has(id)))
+    .flatMap(({ deltas }) => deltas.filter(({ id, tied, hidden }) => (tied || !hidden) && !asked.has(id)));
 }
 
 /** The changes, with those that must be undone or redone together with them. Oldest first. */

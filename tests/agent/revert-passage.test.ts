@@ -75,3 +75,24 @@ test('a new note is removed with the folder made for it, unless it has been edit
   expect([await agent.chat.revertPassage(a.id, 0), await agent.chat.revertPassage(b.id, 0)]).toEqual([true, false]);
   expect([existsSync(join(agent.root, 'New')), agent.text('b.md')]).toEqual([false, 'Text\nMine\n']);
 });
+
+test.each([
+  ['extract', { path: 'a.md', heading: 'Part', to: 'New.md' }, 'a.md'],
+  ['merge', { path: 'a.md', into: 'b.md' }, 'b.md'],
+])('the links that %s rewrote go back with one end of it, and return with a redo', async (tool, input, end) => {
+  const files = { 'a.md': 'One\n\n## Part\nWords\n', 'b.md': 'Two\n', 'c.md': '[[a#Part]]\n' };
+  const agent = await openAgent(files);
+  const { checkpoints } = agent.services;
+  const texts = () => Object.keys(files).map((path) => agent.exists(path) && agent.text(path));
+  await agent.indexed();
+  agent.chat.setMode('full-access');
+  for (const reply of [toolUse(tool, input), 'Done.']) agent.api.reply(reply);
+  const { id } = (await agent.run('Go')).changes.find(({ path }) => path === end)!;
+  const moved = texts();
+  expect(agent.text('c.md')).not.toBe(files['c.md']);
+
+  expect(await agent.chat.revertPassage(id, 0)).toBe(true);
+  expect(texts()).toEqual(Object.values(files));
+  await agent.chat.undo(await checkpoints.planUndo(await checkpoints.toRedo([id])), {});
+  expect(texts()).toEqual(moved);
+});
