@@ -28,6 +28,8 @@ const CONTEXT_WITHHELD = textOutput(
 const OUTPUT_WITHHELD =
   '[The call was made, but its output is withheld: a note that it may hold has since become private or is gone. ' +
   'Any change that it made stands. If it only looked things up, make it again.]';
+const ERROR_WITHHELD =
+  '[The call failed, and its error is withheld: a note that it concerns has since become private or is gone.]';
 const LINES_WITHHELD = '[Lines that name what has since become private are left out.]';
 
 /** Tells the user, once for each request. */
@@ -152,14 +154,15 @@ class EventCheck {
 
   private async result(event: EventOf<'tool-finished'>): Promise<ChatEvent> {
     const { web, failed, exitCode, content } = event.output;
-    if (content[0]?.type === 'text' && content[0].text === OUTPUT_WITHHELD) return event;
+    const instead = event.outcome.kind === 'failed' ? ERROR_WITHHELD : OUTPUT_WITHHELD;
+    if (content[0]?.type === 'text' && [OUTPUT_WITHHELD, ERROR_WITHHELD].includes(content[0].text)) return event;
     // An error can quote the file that the call was about, and names no source.
     const quotes = event.outcome.kind === 'failed' ? await this.privateAmong(this.pathsAskedBy(event.callId)) : [];
     this.withholdNames(quotes);
     const output =
       quotes.length > 0 || (await this.subRunSawPrivate(event.callId)) ? null : await this.output(event.output);
     if (output === event.output) return event;
-    return { ...event, output: output ?? textOutput(OUTPUT_WITHHELD, { web, failed, exitCode }) };
+    return { ...event, output: output ?? textOutput(instead, { web, failed, exitCode }) };
   }
 
   /** Findings can quote anything that their sub-run was shown. */

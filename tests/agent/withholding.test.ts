@@ -43,6 +43,13 @@ test('an attachment follows its note, and is withheld when that has gone into a 
   expect(noticesIn(turn)).toEqual([{ kind: 'withheld', paths: ['Walrus.md'] }]);
 });
 
+test('a change that fails because its note turned private is not reported as made', async () => {
+  const { agent, mark, behindCard } = await open();
+  await behindCard([], () => mark('Edit.md'));
+  expect(agent.text('Edit.md')).toContain('one');
+  expect(agent.api.lastToolResults()).toMatchObject([{ isError: true, text: expect.stringContaining('call failed') }]);
+});
+
 test('an attached note is read under its new name', async () => {
   const { agent, move, last } = await open();
   const attachments = [{ kind: 'note' as const, path: 'Walrus.md', at: Date.now() }];
