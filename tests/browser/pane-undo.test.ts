@@ -208,6 +208,8 @@ test('removing a note that the user wrote in is called deleting, and goes to the
   await button('変更を取り消す').click();
   await button('元に戻しました').waitFor();
   expect([disk('draft.md'), disk('.trash/draft.md')]).toEqual([null, '下書き\n私の文\n']);
+  // The note is gone, so its row must not say that it was restored.
+  expect(await pane.page.locator('.csl-changed-file .csl-tag').allInnerTexts()).toEqual(['取り消し済み']);
 });
 
 test('one choice answers for every conflict', async () => {
