@@ -1,6 +1,7 @@
 /** What the user does with the result of a query. */
 import { need } from '../dice';
 import { markersIn } from '../notes';
+import { Broken } from '../oracle/broken';
 import * as ui from '../pane';
 import { actions } from './action';
 
@@ -20,8 +21,16 @@ export const QUERY_ACTIONS = actions({
     5,
     async (world, dice) => {
       const control = dice.pick(ui.buttons('Save as a base'));
+      need(world.full.length === 0 && world.lifetime.changesLeft === Infinity);
+      const before = world.onDisk();
       world.log('saves a result as a base');
       await world.click(control);
+      await world.settle(500);
+      const [path, text] = [...world.onDisk()].find(([each]) => each.endsWith('.base') && !before.has(each)) ?? [];
+      if (!path || !text?.includes('views:')) throw new Broken('sound', 'a base was not saved', String(text));
+      // The oracles know only what people and calls write, and the plugin wrote this.
+      const { vault } = world.app;
+      await world.finish(() => vault.delete(need(vault.getFileByPath(path))));
     },
   ],
 });
