@@ -3,9 +3,11 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 
 import { builtinModules } from 'node:module';
 import { join, resolve } from 'node:path';
 import loadWabt from 'wabt';
+import { LIBRARY_PATCHES, patching } from './library-patches';
 import { noticesFor } from './notices';
 
 export const projectRoot = resolve(__dirname, '..');
+const MAIN = 'src/main.ts';
 
 /** All that Obsidian needs of a plugin, by file name. */
 export type PluginFiles = Record<'main.js' | 'styles.css' | 'manifest.json', string>;
@@ -77,39 +79,6 @@ const assembledAsBytes: Plugin = {
     bundler.onLoad({ filter: /\.wat$/ }, async ({ path }) => ({ contents: await assemble(path), loader: 'binary' })),
 };
 
-/** The SDK's own agent loop and its readers of credential files, which its client imports though ours never calls them. */
-const UNUSED_OF_SDK =
-  /@anthropic-ai.sdk.(lib.(tools.BetaToolRunner|threads.|internal.threads.|credentials.credential-chain)|internal.secure-fs.)/;
-
-const withoutUnused: Plugin = {
-  name: 'without-unused',
-  setup: (bundler) => bundler.onLoad({ filter: UNUSED_OF_SDK }, () => ({ contents: '', loader: 'empty' })),
-};
-
-/**
- * The merge view widens each change to the nearest characters that are no letters, which in Japanese is most of a
- * clause. It has no option for that, and the changes that we give it are whole words already.
- */
-const mergeViewForJapanese: Plugin = {
-  name: 'merge-view-for-japanese',
-  setup(bundler) {
-    const letter = String.raw`[\\p{Alphabetic}\\p{Number}]`;
-    const notJapanese = String.raw`(?![\\p{scx=Han}\\p{scx=Hira}\\p{scx=Kana}])`;
-    bundler.onLoad({ filter: /@codemirror.merge.dist.index\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace(letter, notJapanese + letter),
-    }));
-  },
-};
-
-/** Where it finds a window, the MCP library leaves out the headers that CORS would block. Our requests meet no CORS. */
-const mcpWithoutCors: Plugin = {
-  name: 'mcp-without-cors',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /@modelcontextprotocol.client.dist.public-.*\.mjs$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8').replace('function detectProbeEnvironment() {', '$& return "node";'),
-    })),
-};
-
 /**
  * Parsing is nearly all of our load time. When esbuild minifies as it bundles, it wraps each module that is loaded
  * later in an arrow function, and V8 parses those in full. Unminified, the wrapper is a method named after the module's
@@ -152,7 +121,7 @@ const CODEMIRROR = [
   '@lezer/*',
 ];
 
-async function bundleMain({ entry = 'src/main.ts', system, minify = true }: PluginBuild): Promise<string> {
+async function bundleMain({ entry = MAIN, system, minify = true }: PluginBuild): Promise<string> {
   const sources: string[] = [];
   const bundle = await build({
     ...common,
@@ -160,9 +129,7 @@ async function bundleMain({ entry = 'src/main.ts', system, minify = true }: Plug
     plugins: [
       workersAsText(sources),
       assembledAsBytes,
-      withoutUnused,
-      mcpWithoutCors,
-      mergeViewForJapanese,
+      ...LIBRARY_PATCHES.map((patch) => patching(patch, entry === MAIN)),
       ...(system ? [replaceSystem(system)] : []),
     ],
     nodePaths: [join(projectRoot, 'node_modules')],
