@@ -7,6 +7,7 @@ import { ownLines, pathsInInput, sourcesOf } from '../chat/output-sources';
 import { subRunEntries } from '../chat/sub-run-log';
 import { unanswered } from '../chat/unsent';
 import { isAbsolute } from '../paths';
+import { once } from '../platform/once';
 import { leftSince } from '../privacy/held-back';
 import { isMentioned, withoutPrivateNames } from '../privacy/mentions';
 import { pathsNamedIn } from '../privacy/named-paths';
@@ -283,16 +284,14 @@ async function checkPrompt({ log, deps, sources = [], toolsLoadedAt }: Turn): Pr
 }
 
 export function judgeAnswered(turn: Turn, events: readonly ChatEvent[]): Promise<Verdict[]> {
-  let listed: Promise<string[]> | undefined;
-  const privateNow = (): Promise<string[]> => (listed ??= turn.deps.vault.privatePaths());
+  const privateNow = once(() => turn.deps.vault.privatePaths());
   return Promise.all(events.map((event) => new EventCheck(turn, event, privateNow).judged()));
 }
 
 export async function withholdPrivate(turn: Turn): Promise<void> {
   const { log, deps, signal } = turn;
   await checkPrompt(turn);
-  let listed: Promise<string[]> | undefined;
-  const privateNow = (): Promise<string[]> => (listed ??= deps.vault.privatePaths());
+  const privateNow = once(() => deps.vault.privatePaths());
   const checked = new Set<ChatEvent>();
   // Sync can add events meanwhile.
   for (;;) {

@@ -14,6 +14,7 @@ import {
   zoneKey,
 } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
+import { once } from '../platform/once';
 import { mapYielding } from '../platform/yield-to-ui';
 import { hasPrivateMark } from '../privacy/private-mark';
 import { STRICTEST_FIRST } from '../privacy/zones';
@@ -41,11 +42,6 @@ export const afterEdits = (vault: Vault, edits: readonly FileEdit[]): Vault =>
     const ends = run.map((edit): Ends => (edit.kind === 'move' ? [edit.from, edit.to] : [edit.path, null]));
     return afterMoves(below, ends);
   }, vault);
-
-function once<T>(compute: () => T): () => T {
-  let value: T | undefined;
-  return () => (value ??= compute());
-}
 
 /** Gives null for a path that lies under none of the sources, and `[null]` for one that goes nowhere. */
 function pathMap(pairs: readonly Ends[]): (path: string) => [string | null] | null {

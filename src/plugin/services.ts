@@ -1,6 +1,6 @@
 import { FileSystemAdapter, Notice, type Plugin } from 'obsidian';
 import { OpenChats } from '../agent/open-chats';
-import { type AgentDeps } from '../agent/turn';
+import type { AgentDeps } from '../agent/turn';
 import { createVault } from '../files/obsidian/vault';
 import { describeError } from '../i18n/errors';
 import { pluginText, recoveryText, settingsProblemText } from '../i18n/plugin';
@@ -10,6 +10,7 @@ import { createMedia } from '../media/obsidian';
 import { connect } from '../model/connect';
 import { USUAL_LOCAL_ADDRESSES } from '../model/providers';
 import { PlantedFiles } from '../planted/planted-files';
+import { once } from '../platform/once';
 import { createMeaning } from '../search/meaning/obsidian/create';
 import { createSearch } from '../search/obsidian/service';
 import { ObsidianSettings } from '../settings/obsidian/store';
@@ -107,9 +108,7 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
   const { checkpoints, search, settings, system, vault } = deps;
   const prompts = new UserPrompts(vault, settings, deps.planted);
   const map = new VaultMap(plugin.app, vault);
-  let loader: Promise<AgentDeps['loadTools']> | undefined;
-  const toolLoader = (): Promise<AgentDeps['loadTools']> =>
-    (loader ??= import('./turn-tools').then(({ createToolLoader }) => createToolLoader(deps, prompts, chats)));
+  const toolLoader = once(async () => (await import('./turn-tools')).createToolLoader(deps, prompts, chats));
   const chats: OpenChats = new OpenChats(system.chats, {
     ...deps,
     async loadTools(signal) {

@@ -1,18 +1,18 @@
 import { type Menu, type Plugin, type TAbstractFile, TFolder } from 'obsidian';
 import type { Attachment } from '../chat/draft';
 import { paneText } from '../i18n/pane';
+import { once } from '../platform/once';
 import { showErrors } from './base/show-errors';
 import type { ChatInputs } from './composer/chat-inputs';
 import { attachmentFor, selectionIn } from './composer/open-note';
-import { DIFF_VIEW, DiffView } from './diff/diff-view';
+import { registerDiffView } from './diff/diff-view';
 import { registerNoteChanges } from './note-changes/register';
 import { ChatLeafView } from './pane/chat-view';
 import { openPane, openPaneIn } from './pane/open-pane';
 import { CHAT_ICON, CHAT_VIEW } from './pane/view-type';
 import { announceWaitingChats } from './pane/waiting-notices';
 import { addAnswerCommands } from './review/answer-commands';
-import { REVIEW_VIEW } from './review/open-review';
-import { ReviewView } from './review/review-view';
+import { registerReviewView } from './review/review-view';
 import type { LazyServices } from './services';
 
 /** Registrations only: components and services are loaded when a pane first opens. */
@@ -26,11 +26,10 @@ export function registerPane(plugin: Plugin, services: LazyServices): void {
     addAnswerCommands(plugin, ready.chats);
     return opened;
   };
-  let started: Promise<ChatInputs> | undefined;
-  const inputs = (): Promise<ChatInputs> => (started ??= start());
+  const inputs = once(start);
   plugin.registerView(CHAT_VIEW, (leaf) => new ChatLeafView(leaf, services, inputs));
-  plugin.registerView(DIFF_VIEW, (leaf) => new DiffView(leaf, services));
-  plugin.registerView(REVIEW_VIEW, (leaf) => new ReviewView(leaf, services));
+  registerDiffView(plugin, services);
+  registerReviewView(plugin, services);
   plugin.addRibbonIcon(CHAT_ICON, paneText.ribbon(), () => showErrors(openPane(app)));
 
   const command = (id: string, name: string, run: () => Promise<unknown>): void =>

@@ -6,9 +6,10 @@ let lastId = 0;
 /** Preact's `useId` restarts in each root, so its ids would collide between panes and dialogs. */
 export const useId = (): string => useState(() => `csl-${++lastId}`)[0];
 
-export function useRedraw(): () => void {
-  return useReducer<number, void>((count) => count + 1, 0)[1];
-}
+/** A count to put among the inputs of a hook, and the function that raises it. */
+export const useRevision = (): [number, () => void] => useReducer<number, void>((count) => count + 1, 0);
+
+export const useRedraw = (): (() => void) => useRevision()[1];
 
 /** Redraws the component whenever `source` announces a change. */
 export function useChanges(source: { subscribe(listener: () => void): () => void }): void {

@@ -1,8 +1,8 @@
 import { debounce, type Events } from 'obsidian';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { asVaultPath } from '../../paths';
 import { isSealed } from '../../vault/place';
-import { useLoaded } from '../base/hooks';
+import { useLoaded, useRevision } from '../base/hooks';
 import { useServices } from '../context';
 
 const PAUSE_MS = 100;
@@ -12,13 +12,12 @@ const MAY_BE_MARKED = /private\W*:/i;
 /** Those of `paths` that are private, looked at again whenever that may have changed. */
 export function usePrivatePaths(paths: string[]): string[] {
   const { app, settings, vault } = useServices();
-  const [revision, setRevision] = useState(0);
+  const [revision, lookAgain] = useRevision();
   const key = paths.join('\n');
   const found = useLoaded(async () => {
     const places = await Promise.all(paths.map((path) => vault.locate(asVaultPath(path))));
     return paths.filter((_, index) => places[index] && isSealed(places[index]));
   }, [key, revision]);
-  const lookAgain = (): void => setRevision((count) => count + 1);
   useLayoutEffect(() => {
     const afterPause = debounce(lookAgain, PAUSE_MS, true);
     const stops = [settings.onChange(lookAgain), vault.watch(({ path }) => paths.includes(path) && lookAgain())];

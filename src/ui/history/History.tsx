@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ChatSummary } from '../../chat/chats';
 import { historyText, paneText } from '../../i18n/pane';
+import { useRevision } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
 import { IconButton } from '../base/Icon';
 import { isComposing, isEnter } from '../base/keys';
@@ -43,8 +44,7 @@ export function History(): JSX.Element {
   const pane = usePane();
   const field = useRef<HTMLInputElement>(null);
   const [query, setQuery] = useState('');
-  const [revision, setRevision] = useState(0);
-  const reload = (): void => setRevision((count) => count + 1);
+  const [revision, reload] = useRevision();
   const listing = useListing(query.trim(), revision);
   const busy = listing?.query !== query.trim();
   useLayoutEffect(() => {

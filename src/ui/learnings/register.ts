@@ -1,6 +1,6 @@
 import type { Plugin } from 'obsidian';
 import { learningText } from '../../i18n/learnings';
-import { registerSideView } from '../base/side-view';
+import { registerSideView } from '../base/views';
 import type { LazyServices } from '../services';
 
 export const registerLearnings = (plugin: Plugin, services: LazyServices): void =>

@@ -1,9 +1,9 @@
 import { debounce } from 'obsidian';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import { review, type Reviewed } from '../../learnings/review';
 import { asObsidianSpells, foldPath, isWithin, tidyFolder } from '../../paths';
 import { mapYielding } from '../../platform/yield-to-ui';
-import { useLoaded } from '../base/hooks';
+import { useLoaded, useRevision } from '../base/hooks';
 import { useServices } from '../context';
 
 /** A private or unreadable note has no `learning`. */
@@ -17,8 +17,7 @@ const SETTLE_MS = 300;
 /** The notes of the learnings folder, newest first, as they and their sources are now. */
 export function useLearnings(): [listed: Listed[] | undefined, reload: () => void] {
   const { app, settings, vault } = useServices();
-  const [revision, setRevision] = useState(0);
-  const reload = (): void => setRevision((count) => count + 1);
+  const [revision, reload] = useRevision();
   const isLearning = (path: string): boolean => {
     const folder = tidyFolder(asObsidianSpells(settings.get().learningsFolder));
     return folder !== '' && isWithin(foldPath(path), foldPath(folder));

@@ -6,7 +6,7 @@ import { language } from '../../i18n/messages';
 import { noteChangesText, undoText } from '../../i18n/undo';
 import { openDialog } from '../base/dialog';
 import { escapeInvisible } from '../base/escape-invisible';
-import { useId, useLoaded } from '../base/hooks';
+import { useId, useLoaded, useRevision } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { Paged } from '../base/Paged';
 import { showErrors } from '../base/show-errors';
@@ -35,9 +35,8 @@ interface NoteChangesProps {
 function NoteChanges({ file, inputs, close }: NoteChangesProps): JSX.Element {
   const services = useServices();
   const { app, chats, vault } = services;
-  const [revision, setRevision] = useState(0);
+  const [revision, reload] = useRevision();
   const [busy, setBusy] = useState(false);
-  const reload = (): void => setRevision((count) => count + 1);
   useLayoutEffect(() => chats.onActivity(reload), []);
   const turns = useLoaded(async () => {
     const [history, { path }] = await Promise.all([loadHistory(services), vault.locate(`./${file.path}`)]);

@@ -1,11 +1,11 @@
 import { debounce } from 'obsidian';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useReducer } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { plantedText } from '../../i18n/planted';
 import type { PlantedFile } from '../../planted/planted';
 import { showErrors } from '../base/show-errors';
 import { openDialog } from '../base/dialog';
-import { useLoaded } from '../base/hooks';
+import { useLoaded, useRevision } from '../base/hooks';
 import { Remark } from '../base/Remark';
 import { escapeInvisible } from '../base/escape-invisible';
 import { ExactText } from '../cards/CardBody';
@@ -18,7 +18,7 @@ const SETTLE_MS = 100;
 /** Loads again whenever the planted files may have changed. */
 function usePlanted<T>(load: () => Promise<T>): [T | undefined, () => void] {
   const { planted } = useServices();
-  const [revision, reload] = useReducer<number, void>((count) => count + 1, 0);
+  const [revision, reload] = useRevision();
   useLayoutEffect(() => planted.subscribe(debounce(() => reload(), SETTLE_MS)), [planted]);
   return [useLoaded(load, [revision]), reload];
 }

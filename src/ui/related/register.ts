@@ -1,6 +1,6 @@
 import type { Plugin } from 'obsidian';
 import { related } from '../../i18n/related';
-import { registerSideView } from '../base/side-view';
+import { registerSideView } from '../base/views';
 import type { LazyServices } from '../services';
 
 export const registerRelatedNotes = (plugin: Plugin, services: LazyServices): void =>

@@ -1,14 +1,14 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { isAbsolute, isWithin } from '../../paths';
 import { TRASH } from '../../vault/place';
-import { useLoaded } from '../base/hooks';
+import { useLoaded, useRevision } from '../base/hooks';
 import { useServices } from '../context';
 import type { ChangedFile } from './changed-files';
 
 /** Where a changed file is now. For one that is gone, where its last change left it. */
 export function usePresentPath({ path, kind, changes }: ChangedFile): string {
   const { vault } = useServices();
-  const [renames, setRenames] = useState(0);
+  const [renames, countRename] = useRevision();
   const at = changes.at(-1)?.at;
   const now = useLoaded(
     async () => (at === undefined || kind === 'deleted' || isAbsolute(path) ? null : vault.follow(path, at)),
@@ -20,7 +20,7 @@ export function usePresentPath({ path, kind, changes }: ChangedFile): string {
     () =>
       vault.watch((event) => {
         const left = event.kind === 'renamed' ? event.from : event.kind === 'deleted' && event.path;
-        if (left && isWithin(present, left)) setRenames((count) => count + 1);
+        if (left && isWithin(present, left)) countRename();
       }),
     [present],
   );

@@ -3,6 +3,7 @@ import { type AnchorChanges, anchorChanges, subpathAfter } from '../../markdown/
 import type { Retarget } from '../../markdown/link-rewrites';
 import { LinkSpelling } from '../../markdown/link-spelling';
 import { asObsidianSpells, extensionOf, foldPath, isAbsolute, isWithin } from '../../paths';
+import { once } from '../../platform/once';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { TRASH } from '../../vault/place';
 import type { Links, Vault } from '../../vault/vault';
@@ -39,12 +40,7 @@ async function renamedHeadings(store: PlanningStore, files: Versions[]): Promise
   return anchors;
 }
 
-/** Indexing a large vault's names takes a while, and most undos need none. */
-function lazy<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
-
+/** `spelling` is made only if needed: indexing a large vault's names takes a while, and most undos need none. */
 function layoutOf(
   { moves, anchors }: Omit<Layout, 'retarget'>,
   resolve: Links['resolve'],
@@ -90,7 +86,7 @@ export async function presentLayout({ store, vault: { links } }: LinkDeps, track
   return layoutOf(
     { moves, anchors },
     (link, source) => links.resolve(link, source),
-    lazy(() => new LinkSpelling(links.targets(), (path) => moves.get(path) ?? path, returning(tracks))),
+    once(() => new LinkSpelling(links.targets(), (path) => moves.get(path) ?? path, returning(tracks))),
   );
 }
 
@@ -148,7 +144,7 @@ export async function pastLayout(
   const anchors = await renamedHeadings(store, versions);
   if (moves.size + anchors.size === 0) return null;
 
-  const targets = lazy(() => {
+  const targets = once(() => {
     const known = new Set([...recorded.keys(), ...undone.map(({ now }) => now.path)].map(asObsidianSpells));
     const paths = [
       ...vault.links.targets().filter((path) => !known.has(path)),
@@ -157,7 +153,7 @@ export async function pastLayout(
     return new Map(paths.map((path) => [foldPath(path), path]));
   });
   const spellingAfter = (moved: (path: string) => string): (() => LinkSpelling) =>
-    lazy(() => new LinkSpelling([...targets().values()], moved));
+    once(() => new LinkSpelling([...targets().values()], moved));
   const then = spellingAfter((path) => path);
   return layoutOf(
     { moves, anchors },
