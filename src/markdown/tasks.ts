@@ -128,6 +128,8 @@ export const isOpenTask = (task: Task): boolean => !['done', 'cancelled'].includ
 export const withSymbol = (source: string, symbol: string): string =>
   source.replace(BOX, (_, opening: string) => `${opening}${symbol}]`);
 
+export const withoutTicks = (text: string): string => text.replace(/\[[xX]\]/g, '[ ]');
+
 export const withoutBlockId = (source: string): string => source.replace(BLOCK_ID, '');
 
 /** How the task's dates, priority and recurrence are written. Undefined for a plain task. */

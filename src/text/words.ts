@@ -43,7 +43,7 @@ const cache = new Map<string, Word>();
  * lengthens an Arabic word, and the nukta and chant accents of Indic scripts. Indic vowels and kana's voicing stay.
  */
 const OPTIONAL_MARKS =
-  /(?=\p{M})[\u0300-\u036f\u0483-\u0489\u0591-\u074a\u07eb-\u08ff\u135d-\u135f\u1ab0-\u1aff\u1cd0-\u1cff\u1dc0-\u1dff\u0951-\u0954\u093c\u09bc\u0a3c\u0abc\u0b3c\u0cbc]|\u0640/gu;
+  /(?=\p{M})[\u0300-\u036f\u0483-\u0489\u0591-\u074a\u07eb-\u08ff\u135d-\u135f\u1dc0-\u1dff\u0951-\u0954\u093c\u09bc\u0a3c\u0abc\u0b3c\u0cbc\u1ab0-\u1aff]|(?=\p{M})[\u1cd0-\u1cff]|\u0640/gu;
 /** Soft hyphens, joiners, direction marks and variation selectors, which stand unseen inside a word. */
 const INVISIBLE = /[\u00ad\u061c\u200c-\u200f\u2060]|[\ufe00-\ufe0f]/g;
 

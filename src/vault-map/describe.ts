@@ -17,7 +17,7 @@ export interface MapFacts {
   /** The titles in the templates folder. */
   templates: string[];
   /** Whether a folder or template that the settings name may be named to the model. */
-  mayName(path: string): boolean;
+  mayName: (path: string) => boolean;
 }
 
 /** As many items as fit. One long name is passed over, and does not end the list. */

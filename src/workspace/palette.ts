@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Change } from '../diff/changes';
 import { locateAgain, maskIfSealed, refusedCall, shortList } from '../files/access';
+import { withoutTicks } from '../markdown/tasks';
 import { asObsidianSpells, asVaultPath, foldPath, hasDotName } from '../paths';
 import type { PaletteEffect } from '../permissions/effects';
 import { runWatched, type WatchDeps } from '../planted/watch-call';
@@ -19,7 +20,7 @@ type PaletteDeps = OpenDeps & WatchDeps & { checkpoints: Pick<Checkpoints, 'notS
 const MAX_LISTED = 40;
 const HELD = " Files whose words it changed are closed to you until the user answers the pane's question about them.";
 
-const wordsOf = (text: string): string => text.replace(/\[[xX]\]|[\s!-/:-@[-`{-~]/g, '');
+const wordsOf = (text: string): string => withoutTicks(text).replace(/[\s!-/:-@[-`{-~]/g, '');
 
 /** The model cannot make a command spell out text in marks and spaces, so one that changed only those copied nothing. */
 async function mayHoldCopies({ checkpoints }: PaletteDeps, changes: Change[]): Promise<Change[]> {

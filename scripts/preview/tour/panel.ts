@@ -1,13 +1,15 @@
-import type { ChatLeafView } from '../../../src/ui/pane/chat-view';
-import { CHAT_VIEW } from '../../../src/ui/pane/view-type';
 import type { Backend, Launch } from '../backend';
 import type { App } from '../obsidian/app';
 import { TOUR_TEXT } from './text';
 
 async function send(app: App, text: string): Promise<void> {
   await app.commands.run('consilience:open-chat');
-  const view = app.workspace.getLeavesOfType(CHAT_VIEW)[0]?.view as unknown as ChatLeafView;
-  (await view.ready()).send({ text, attachments: [] }, []);
+  const box = document.querySelector<HTMLTextAreaElement>('.csl-pane textarea');
+  if (!box) return;
+  box.value = text;
+  box.dispatchEvent(new InputEvent('input', { bubbles: true }));
+  await new Promise(requestAnimationFrame);
+  box.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }));
 }
 
 /** The offer of the tour or, while it runs, its steps. */

@@ -1,7 +1,16 @@
 /** Turns expressions into functions of a row. Whatever is wrong for every row is found here, before any row is read. */
 import { TASK_FIELDS } from '../task-fields';
 import { FILE_FIELDS, fieldOf, itemOf } from './fields';
-import { callMethod, definitionIn, GLOBALS, MAX_LENGTH, METHODS, TOO_MUCH, type CallScope } from './functions';
+import {
+  callMethod,
+  definitionIn,
+  GLOBAL_NAMES,
+  globalFunction,
+  MAX_LENGTH,
+  METHODS,
+  TOO_MUCH,
+  type CallScope,
+} from './functions';
 import { OPERATORS } from './operators';
 import { ExpressionError, parse, type Node } from './parse';
 import { isTruthy, typeOf, type FileValue, type Value } from './values';
@@ -104,7 +113,7 @@ export class Compiler {
         return (scope) => itemOf(of(scope), index(scope));
       }
       case 'call':
-        return node.of ? this.method(node, compile(node.of), locals) : this.global(node, node.args.map(compile));
+        return node.of ? this.method(node, compile(node.of), locals) : this.functionCall(node, node.args.map(compile));
       case 'unary': {
         const operand = compile(node.operand);
         if (node.operator === '!') return (scope) => !isTruthy(operand(scope));
@@ -170,16 +179,16 @@ export class Compiler {
     return once;
   }
 
-  private global(node: Of<'call'>, args: Evaluate[]): Evaluate {
+  private functionCall(node: Of<'call'>, args: Evaluate[]): Evaluate {
     if (node.name === 'if') {
       checkArguments(node, 2, 3);
       const [condition, then, otherwise] = args;
       return (scope) => (isTruthy(condition?.(scope) ?? null) ? then : otherwise)?.(scope) ?? null;
     }
-    const definition = definitionIn(GLOBALS, node.name);
+    const definition = globalFunction(node.name);
     if (!definition && definitionIn(METHODS, node.name))
       throw new ExpressionError(`Cannot find function "${node.name}". It follows a value: x.${node.name}(…).`, node.at);
-    if (!definition) throw unknown('function', node, ['if', ...Object.keys(GLOBALS)]);
+    if (!definition) throw unknown('function', node, ['if', ...GLOBAL_NAMES]);
     const [least, most, run] = definition;
     checkArguments(node, least, most);
     return (scope) =>

@@ -90,7 +90,7 @@ const statistic = (calculate: (numbers: number[]) => number): Definition<Value[]
 
 const HTML_ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
-export const GLOBALS: Table<null> = {
+const GLOBALS: Table<null> = {
   date: unary(dateOf),
   duration: unary(asDuration),
   number: unary(numberOf),
@@ -244,6 +244,9 @@ export const definitionIn = <Subject>(
   table: Table<Subject> | undefined,
   name: string,
 ): Definition<Subject> | undefined => (table && Object.hasOwn(table, name) ? table[name] : undefined);
+
+export const globalFunction = (name: string): Definition<null> | undefined => definitionIn(GLOBALS, name);
+export const GLOBAL_NAMES = Object.keys(GLOBALS);
 
 export const METHODS: Table<never> = Object.fromEntries([...Object.values(BY_TYPE), ANY].flatMap(Object.entries));
 
