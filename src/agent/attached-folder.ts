@@ -1,4 +1,4 @@
-import { asObsidianSpells, asVaultPath, extensionOf, isWithin } from '../paths';
+import { asObsidianSpells, asVaultPath, byPath, extensionOf, isWithin } from '../paths';
 import { isOpen, type Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
 
@@ -18,7 +18,7 @@ export async function filesOfFolder(
   const places = await vault.locateAll(latest.map(({ path }) => asVaultPath(path)));
   const files = latest
     .flatMap((file, at) => (places[at] && isOpen(places[at]) ? { ...file, place: places[at] } : []))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+    .sort(byPath);
   const notes = files.filter(({ path }) => extensionOf(path) === 'md');
   const isSmall =
     all.length <= MAX_LISTED &&

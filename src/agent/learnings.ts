@@ -7,6 +7,7 @@ import { review, type Reviewed } from '../learnings/review';
 import { learningAt } from '../learnings/target';
 import { markUnverified } from '../learnings/unverified';
 import type { Call } from '../model/message';
+import { asVaultPath } from '../paths';
 import { sendable } from '../privacy/sendable';
 import { bytesOf } from '../text/file-text';
 import { textOutput, type ToolOutput } from '../tools/tool';
@@ -88,7 +89,9 @@ export async function markLearnings(turn: Turn, calls: readonly Call[]): Promise
     const linksOnly = turn.proposed
       .get(callId)
       ?.flatMap((edit) => (edit.kind === 'write' && edit.follows ? edit.path : []));
-    const paths = changes.flatMap(({ path, uncertain }) => (uncertain || linksOnly?.includes(path) ? [] : `./${path}`));
+    const paths = changes.flatMap(({ path, uncertain }) =>
+      uncertain || linksOnly?.includes(path) ? [] : asVaultPath(path),
+    );
     for (const place of await vault.locateAll(paths.filter((path) => /\.md$/i.test(path)))) {
       const { bytes, text } = (place.zone === 'learnings' && (await learningAt(place, vault))?.existing) || {};
       if (!bytes || text === undefined) continue;

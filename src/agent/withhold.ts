@@ -6,7 +6,7 @@ import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type Ev
 import { ownLines, pathsInInput, sourcesOf } from '../chat/output-sources';
 import { subRunEntries } from '../chat/sub-run-log';
 import { unanswered } from '../chat/unsent';
-import { isAbsolute } from '../paths';
+import { asVaultPath, isAbsolute } from '../paths';
 import { once } from '../platform/once';
 import { leftSince } from '../privacy/held-back';
 import { isMentioned, withoutPrivateNames } from '../privacy/mentions';
@@ -239,7 +239,7 @@ class EventCheck {
     const { vault } = this.turn.deps;
     const paths = [...new Set(candidates)];
     if (paths.length === 0) return [];
-    const places = await vault.locateAll(paths.map((path) => `./${path}`));
+    const places = await vault.locateAll(paths.map(asVaultPath));
     const verdicts = await Promise.all(
       paths.map(async (path, at) => {
         if (places[at]?.kind !== 'absent') return places[at]?.zone === 'private';

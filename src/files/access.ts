@@ -12,6 +12,10 @@ const MAX_SUGGESTIONS = 5;
 export const maskIfSealed = (place: Place, asked: string): Place =>
   isSealed(place) ? { path: asked, zone: place.zone, kind: 'absent', hidden: false } : place;
 
+/** The place that a call names. */
+export const locateAsked = async (vault: Vault, asked: string): Promise<Place> =>
+  maskIfSealed(await vault.locate(asked), asked);
+
 /** Reading it needs approval, so even an error must not reveal what is there before that. */
 export const needsConsent = ({ zone, hidden }: Place): boolean => zone === 'outside' || hidden;
 

@@ -1,11 +1,8 @@
 import * as z from 'zod/mini';
 import { eachYielding } from '../platform/yield-to-ui';
-import { described } from '../tools/define';
+import { described, optionalText } from '../tools/define';
 import type { NoteFilter } from '../vault/note-filter';
 import type { Vault } from '../vault/vault';
-
-const text = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
-  z.optional(described(z.string(), description));
 
 const where = z.record(
   z.string(),
@@ -14,9 +11,11 @@ const where = z.record(
 
 /** Spread into a tool's input, which can then be passed to `compileFilter` as it is. */
 export const filterFields = {
-  folder: text('Only files under this folder, at any depth.'),
-  glob: text('Only paths that match, such as "Daily/2026-03-*" or "*.{png,jpg}". Without a "/" it matches names.'),
-  tag: text('Only notes with this tag or one nested under it.'),
+  folder: optionalText('Only files under this folder, at any depth.'),
+  glob: optionalText(
+    'Only paths that match, such as "Daily/2026-03-*" or "*.{png,jpg}". Without a "/" it matches names.',
+  ),
+  tag: optionalText('Only notes with this tag or one nested under it.'),
   where: z.optional(
     described(
       where,
@@ -24,9 +23,9 @@ export const filterFields = {
         'value. "*" matches any value, and null a missing or empty one.',
     ),
   ),
-  date_from: text('Only notes dated on or after this: YYYY-MM-DD, YYYY-MM or YYYY.'),
-  date_to: text('Only notes dated on or before this. "2026-03" includes all of March.'),
-  date_field: text(
+  date_from: optionalText('Only notes dated on or after this: YYYY-MM-DD, YYYY-MM or YYYY.'),
+  date_to: optionalText('Only notes dated on or before this. "2026-03" includes all of March.'),
+  date_field: optionalText(
     'Which date the range applies to. "created" (the default) is the created or date property, else a date in the ' +
       'name, else the file\'s creation. "modified" is the modified or updated property, else the last save. ' +
       'Anything else names a property.',

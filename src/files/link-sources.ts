@@ -1,5 +1,5 @@
 import type { FileEdit } from '../diff/changes';
-import { extensionOf, asObsidianSpells, isAbsolute } from '../paths';
+import { asObsidianSpells, isAbsolute } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import type { Effect } from '../permissions/effects';
 import { bytesOf, decodeText, textOf } from '../text/file-text';
@@ -22,7 +22,7 @@ export async function visitLinks(
   { path, bytes, codeLines }: LinkSource,
   respell: (written: string, target: string, isPath: boolean) => string,
 ): Promise<{ before: string; after: string }> {
-  const { rewriteCanvas, rewriteNote } = await import('../markdown/link-rewrites');
+  const { rewriteLinks } = await import('../markdown/link-rewrites');
   const before = textOf(bytes) ?? decodeText(bytes);
   const retarget = {
     link(written: string): string {
@@ -31,10 +31,7 @@ export async function visitLinks(
     },
     file: (written: string): string => respell(written, asObsidianSpells(written), true),
   };
-  return {
-    before,
-    after: extensionOf(path) === 'canvas' ? rewriteCanvas(before, retarget) : rewriteNote(before, codeLines, retarget),
-  };
+  return { before, after: rewriteLinks(path, before, retarget, codeLines) };
 }
 
 export const isWritable = ({ place, bytes, readOnly }: Omit<LinkSource, 'path' | 'codeLines'>): boolean =>

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { isAbsolute, extensionOf, folderOf, isWithin, nameOf } from '../paths';
+import { asVaultPath, isAbsolute, extensionOf, folderOf, isWithin, nameOf } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { described } from '../tools/define';
 import type { Place } from '../vault/place';
@@ -40,7 +40,7 @@ export async function checkNewNames(vault: Vault, names: readonly NewName[], exa
   await Promise.all(names.map(({ place }) => assertNotRootedByMistake(vault, place)));
   const inVault = names.filter(({ place }) => !isAbsolute(place.path));
   const parents = [...new Set(inVault.flatMap(({ place }) => ancestorsOf(place.path)))];
-  const found = await vault.locateAll(parents.map((path) => `./${path}`));
+  const found = await vault.locateAll(parents.map(asVaultPath));
   const kinds = new Map(parents.map((path, at) => [path, found[at]?.kind]));
   const wanted = inVault.map((name) => ({ ...name, first: firstNewName(name.place.path, kinds) }));
   const keyOf = (path: string): string => looseNameKey(nameOf(path));

@@ -4,7 +4,7 @@ import { outputsOf, webSources } from '../chat/history';
 import { ownLines, pathsInInput, sourcesOf } from '../chat/output-sources';
 import type { Change } from '../diff/changes';
 import { textOf } from '../model/message';
-import { isAbsolute } from '../paths';
+import { asLiteralPath } from '../paths';
 import { leftSince } from '../privacy/held-back';
 import { withoutPrivateNames } from '../privacy/mentions';
 import { pathsNamedIn } from '../privacy/named-paths';
@@ -71,9 +71,7 @@ export class Disclosure {
     if (files.length === 0) return [];
     const { vault, history } = this;
     const paths = await Promise.all(files.map((file) => pathNow(vault, history, file)));
-    const places = await vault.locateAll(
-      files.map(({ path }, at) => paths[at] ?? path).map((path) => (isAbsolute(path) ? path : `./${path}`)),
-    );
+    const places = await vault.locateAll(files.map(({ path }, at) => asLiteralPath(paths[at] ?? path)));
     return files.map(({ path, at }, index) => {
       const place = places[index];
       if (!place || isSealed(place)) return 'private';

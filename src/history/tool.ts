@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { ChatFiles } from '../chat/chat-files';
 import { parseLog } from '../chat/log-format';
-import { defineTool, described } from '../tools/define';
+import { defineTool, described, optionalText } from '../tools/define';
 import { type CallContext, textOutput, type Tool, type ToolOutput } from '../tools/tool';
 import { isSealed } from '../vault/place';
 import { wrapUntrusted } from '../web/untrusted-text';
@@ -26,9 +26,9 @@ const day = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
   z.optional(described(z.string().check(z.regex(/^\d{4}-\d\d-\d\d$/, 'Write it as YYYY-MM-DD.')), description));
 
 const input = z.object({
-  path: z.optional(described(z.string(), 'Only the changes to this file or folder, under any earlier name too.')),
-  query: z.optional(described(z.string(), 'Finds the turns of earlier chats that hold all of these words.')),
-  chat: z.optional(described(z.string(), "A chat's id from a result, to read that chat.")),
+  path: optionalText('Only the changes to this file or folder, under any earlier name too.'),
+  query: optionalText('Finds the turns of earlier chats that hold all of these words.'),
+  chat: optionalText("A chat's id from a result, to read that chat."),
   since: day('The first day, as YYYY-MM-DD.'),
   until: day('The last day.'),
 });

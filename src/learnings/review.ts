@@ -1,5 +1,6 @@
 /** What the view of learnings shows and does. */
 import type { FileEdit } from '../diff/changes';
+import { asVaultPath } from '../paths';
 import { bytesOf } from '../text/file-text';
 import type { Vault } from '../vault/vault';
 import { evidenceFor } from './evidence';
@@ -25,7 +26,7 @@ export interface Undoable {
 
 /** Undefined for a note that is private or is not text. */
 export async function review(vault: Vault, path: string): Promise<Reviewed | undefined> {
-  const found = await learningAt(await vault.locate(`./${path}`), vault);
+  const found = await learningAt(await vault.locate(asVaultPath(path)), vault);
   if (!found) return undefined;
   const sources = await readSources(vault, found.existing.note, path);
   return {

@@ -1,5 +1,5 @@
 import { parseWikiLink } from '../markdown/link-syntax';
-import { extensionOf, isWithin } from '../paths';
+import { asVaultPath, extensionOf, isWithin } from '../paths';
 import { textOf } from '../text/file-text';
 import { isSealed, TRASH } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -33,7 +33,7 @@ export async function readSource(vault: Vault, entry: string, from: string, save
   const name = parseWikiLink(entry)?.path;
   if (name === undefined) return { kind: 'other', name: entry };
   const path = await pathOf(vault, name, from, saved);
-  const place = path === null ? undefined : await vault.locate(`./${path}`);
+  const place = path === null ? undefined : await vault.locate(asVaultPath(path));
   if (path === null || place?.kind === 'folder' || (place?.kind === 'absent' && !isSealed(place)) || !place)
     return { kind: 'gone', name };
   const isPrivate = isSealed(place) || place.zone === 'outside';

@@ -1,7 +1,7 @@
 /** Which note a fact is saved in. A learning is its note, and each name that the model may know it by leads there. */
 import type { TextFile } from '../files/plan-write';
 import { parseWikiLink } from '../markdown/link-syntax';
-import { isWithin, titleOf } from '../paths';
+import { asVaultPath, fileStemFor, isWithin, titleOf } from '../paths';
 import { textOf } from '../text/file-text';
 import type { CallContext } from '../tools/tool';
 import { isSealed, type Place } from '../vault/place';
@@ -13,17 +13,11 @@ export interface Target {
   existing?: TextFile & { note: LearningNote };
 }
 
-/** In Japanese this makes 180 bytes, of the 255 that disks allow a name. */
-const MAX_NAME_LENGTH = 60;
 const MAX_NAMESAKES = 100;
 
-/** A name that every system takes, and that a link can lead to. */
+/** Never a name that Windows keeps for a device, or that agents read as instructions. */
 function fileNameOf(title: string): string {
-  const plain = title.normalize('NFC').replace(/[\\/:*?"<>|#^[\]\p{C}\s]+/gu, ' ');
-  const name = [...plain]
-    .slice(0, MAX_NAME_LENGTH)
-    .join('')
-    .replace(/^[. ]+|[. ]+$/g, '');
+  const name = fileStemFor(title.normalize('NFC').replace(/\p{C}/gu, ' '));
   return /^(con|prn|aux|nul|com\d|lpt\d|agents|claude)(\.|$)|^$/i.test(name) ? `Learning ${name}`.trim() : name;
 }
 
@@ -68,7 +62,7 @@ export async function findTarget(
     return isTitleOf(target) || isPathOf(place.path) || (!isAbridged && isNameOf(place.path));
   };
   const load = async (paths: readonly string[]): Promise<Required<Target>[]> => {
-    const places = await vault.locateAll(paths.map((path) => `./${path}`));
+    const places = await vault.locateAll(paths.map(asVaultPath));
     const learnings = places.filter(({ path }) => isWithin(path, folder.path));
     return (await Promise.all(learnings.map((place) => learningAt(place, vault)))).filter((each) => each !== undefined);
   };

@@ -1,6 +1,6 @@
 import type { FileEdit } from '../diff/changes';
 import { frontMatterOf } from '../markdown/front-matter';
-import { extensionOf, isAbsolute } from '../paths';
+import { asVaultPath, extensionOf, isAbsolute } from '../paths';
 import { bytesOf, textOf, versionOf } from '../text/file-text';
 import type { FileSeen, Prepared } from '../tools/tool';
 import type { Vault } from '../vault/vault';
@@ -33,7 +33,7 @@ export async function withUnverifiedMarks(
     .filter(({ path, follows }) => !follows && extensionOf(path) === 'md' && !isAbsolute(path));
   if (hosts.length === 0 || writes.length === 0) return prepared;
 
-  const places = await vault.locateAll(writes.map(({ path }) => `./${path}`));
+  const places = await vault.locateAll(writes.map(({ path }) => asVaultPath(path)));
   const marked = new Map<FileEdit, FileEdit>();
   const versions = new Map<string, string>();
   for (const write of writes.filter((_, at) => places[at]?.zone === 'learnings')) {

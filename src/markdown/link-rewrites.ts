@@ -26,7 +26,7 @@ export interface Rewrite extends Retarget {
 }
 
 /** Changes the targets of a note's links, in its text and its properties, and nothing else. */
-export function rewriteNote(text: string, codeLines: readonly Span[], retarget: Rewrite): string {
+function rewriteNote(text: string, codeLines: readonly Span[], retarget: Rewrite): string {
   const frontMatter = frontMatterOf(text);
   const code = new Set(
     codeLines.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)),
@@ -43,7 +43,7 @@ export function rewriteNote(text: string, codeLines: readonly Span[], retarget: 
   return applySplices(head, properties ? [properties] : []) + body.join('');
 }
 
-export function rewriteCanvas(json: string, retarget: Rewrite): string {
+function rewriteCanvas(json: string, retarget: Rewrite): string {
   const anchored = replaceSubpathsInCanvas(json, (subpath, file) => retarget.subpath?.(subpath, file) ?? subpath);
   const cards = retarget.bySubpath ? fileCardsOf(json) : [];
   const file = (path: string): string =>

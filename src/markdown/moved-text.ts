@@ -5,6 +5,7 @@ import { splitNote } from './front-matter';
 import { changeProperties } from './properties';
 import { isAlwaysList } from './property-items';
 import { anchorsIn, endingOf, headingsIn, linesOf, proseLinesOf, withAppended } from './sections';
+import { isTagsProperty } from './tags';
 import { parseProperties } from './yaml';
 
 const DEFINITION = /^ {0,3}\[([^[\]]{1,200})\]:/;
@@ -108,7 +109,7 @@ export function withPropertiesOf(host: string, other: string): { text: string; l
     else if (Array.isArray(present) || isAlwaysList(name))
       text = changeProperties(text, {
         add_items: {
-          [name]: typeof value === 'string' && /^tags?$/i.test(name) ? value.split(/[,\s]+/) : [value].flat(),
+          [name]: typeof value === 'string' && isTagsProperty(name) ? value.split(/[,\s]+/) : [value].flat(),
         },
       });
     else left += entry;

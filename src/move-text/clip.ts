@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { prepareWithConsent } from '../files/access';
 import { exactNameField } from '../files/new-names';
 import { planWrite } from '../files/plan-write';
+import { fileStemFor } from '../paths';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Tool } from '../tools/tool';
 import { localDate } from '../vault/note-filter';
@@ -10,16 +11,9 @@ import { webAddress } from '../web/fetch-effect';
 import type { FetchedPages, Page } from '../web/pages';
 import { assertNote, locateNewNote, pathField } from './notes';
 
-/** In characters, so that a Japanese name stays under 255 bytes. */
-const MAX_NAME = 60;
-
 /** The page chooses its title, so that must not be able to choose a folder, or a name that instructs the agent. */
 function nameFor({ facts, url }: Page): string {
-  const legal = (facts.title ?? '').replace(/[*"\\/<>:|?#^[\]\s\p{C}]+/gu, ' ');
-  const name = [...legal]
-    .slice(0, MAX_NAME)
-    .join('')
-    .replace(/^[\s.]+|[\s.]+$/g, '');
+  const name = fileStemFor((facts.title ?? '').replace(/\p{C}/gu, ' '));
   return `${/^(agents|claude|skill)?$/i.test(name) ? new URL(url).hostname.replace(/[^\w.-]/g, '') : name}.md`;
 }
 

@@ -1,6 +1,6 @@
 /** The notes that text is taken from or put into. */
 import * as z from 'zod/mini';
-import { assertVaultEntry, maskIfSealed, needsConsent } from '../files/access';
+import { assertVaultEntry, locateAsked, needsConsent } from '../files/access';
 import { readForChange, type TextFile } from '../files/plan-write';
 import { extensionOf, isAbsolute } from '../paths';
 import { described } from '../tools/define';
@@ -14,7 +14,7 @@ export const pathField = (description: string): z.ZodMiniString<string> =>
 export async function locateNote(vault: Vault, asked: string): Promise<Place> {
   const isWhole = /\.(md|canvas|base|txt|json|csv|pdf|js)$/i.test(asked);
   const path = isWhole ? asked : `${asked}.md`;
-  return maskIfSealed(await vault.locate(path), path);
+  return locateAsked(vault, path);
 }
 
 /** A file in a dot-folder may name private notes, which only `read` takes out, so no text is moved out of one. */

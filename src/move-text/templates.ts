@@ -5,7 +5,7 @@ import { readForChange } from '../files/plan-write';
 import { splitNote } from '../markdown/front-matter';
 import { parseProperties } from '../markdown/yaml';
 import { asVaultPath, extensionOf, titleOf } from '../paths';
-import { described } from '../tools/define';
+import { optionalText } from '../tools/define';
 import type { Conventions } from '../vault/conventions';
 import { moment } from '../vault/obsidian/moment';
 import { isSealed, type Place } from '../vault/place';
@@ -22,7 +22,7 @@ const VARIABLE = new RegExp(
 const PROPERTY_LINE = /^([ \t]*-[ \t]+|[^\s#:][^:\r\n]*:[ \t]+)(["']?)(.*\{\{.*?)\2[ \t]*$/gm;
 const DAYS_OFF: Record<string, number> = { yesterday: -1, tomorrow: 1 };
 
-export const dayField = z.optional(described(z.string(), 'For a daily note, in place of path: "today" or YYYY-MM-DD.'));
+export const dayField = optionalText('For a daily note, in place of path: "today" or YYYY-MM-DD.');
 
 /** A note that may have to be made first. */
 export interface NewNote {

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { refusedCall } from '../files/access';
 import { plansEdits } from '../files/edit-tool';
 import { exactNameField } from '../files/new-names';
-import { defineTool, described } from '../tools/define';
+import { defineTool, described, optionalText } from '../tools/define';
 import type { Prepared, Tool } from '../tools/tool';
 import { isSealed, type Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -34,7 +34,7 @@ const extractTool = (vault: Vault): Tool =>
       'one. Its footnotes go with it, and links to its headings and blocks are rewritten everywhere.',
     input: z.object({
       path: pathField('The note that the text leaves.'),
-      heading: z.optional(described(z.string(), 'The heading, or Parent#Heading.')),
+      heading: optionalText('The heading, or Parent#Heading.'),
       lines: z.optional(described(z.array(z.int()).check(z.length(2)), 'In place of heading: the first and last.')),
       to: pathField('The note that gets it. A new bare name goes where the vault puts new notes.'),
       leave: z.optional(described(z.enum(['link', 'embed', 'nothing']), 'What stays in its place: a link by default.')),

@@ -49,3 +49,22 @@ export const overlap = (a: string, b: string): boolean => isWithin(a, b) || isWi
 
 /** With "./", a note called "~" is not taken for the home folder. */
 export const asVaultPath = (path: string): string => `./${path}`;
+
+/** For locating a path that a `Place` gave, which may lie outside the vault. */
+export const asLiteralPath = (path: string): string => (isAbsolute(path) ? path : asVaultPath(path));
+
+/** Where `path` is once `from`, a file or a folder, has moved to `to`. */
+export const movedPath = (path: string, from: string, to: string): string =>
+  isWithin(path, from) ? to + path.slice(from.length) : path;
+
+export const byPath = (a: { path: string }, b: { path: string }): number => (a.path < b.path ? -1 : 1);
+
+/** In Japanese this makes 180 bytes, of the 255 that disks allow a name. */
+const MAX_STEM_LENGTH = 60;
+
+/** A title as the name of a file that every system takes, and that a link can lead to. It may be empty. */
+export const fileStemFor = (title: string): string =>
+  [...title.replace(/[\p{Cc}\\/:*?"<>|#^[\]\s]+/gu, ' ')]
+    .slice(0, MAX_STEM_LENGTH)
+    .join('')
+    .replace(/^[. ]+|[. ]+$/g, '');

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
-import { locateAgain, maskIfSealed, needsConsent, notFound, refusedCall } from '../files/access';
+import { locateAgain, locateAsked, needsConsent, notFound, refusedCall } from '../files/access';
 import { splitTarget } from '../markdown/link-syntax';
 import { asObsidianSpells, extensionOf } from '../paths';
 import { messageOf } from '../platform/errors';
-import { defineTool, described } from '../tools/define';
+import { defineTool, described, optionalText } from '../tools/define';
 import type { Tool, ToolOutput } from '../tools/tool';
 import { isSealed, type Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -13,18 +13,15 @@ const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 1000;
 const ROWS_WHEN_READ = 20;
 
-const text = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
-  z.optional(described(z.string(), description));
-
 const input = z.object({
-  base: text('YAML as in a .base file.'),
-  path: text('Or a saved .base file.'),
+  base: optionalText('YAML as in a .base file.'),
+  path: optionalText('Or a saved .base file.'),
   view: z.optional(z.string()),
-  this: text('The note that embeds the base.'),
+  this: optionalText('The note that embeds the base.'),
   tasks: z.optional(
     described(z.boolean(), 'Rows are tasks, with task.open, .text, .due, .scheduled, .completion, .priority, .tags.'),
   ),
-  count: text('Count the values of this instead of listing rows: "file.tags" gives the most used tags.'),
+  count: optionalText('Count the values of this instead of listing rows: "file.tags" gives the most used tags.'),
   offset: z.optional(z.int().check(z.gte(0))),
   limit: z.optional(
     described(z.int().check(z.gte(0)), `Rows to show, ${DEFAULT_LIMIT} by default; 0 for totals only.`),
@@ -67,7 +64,7 @@ export const queryTool = (vault: Vault): Tool =>
         );
       const view = request.view || subpath.slice(1) || undefined;
       const locate = async (asked = ''): Promise<{ asked: string; place: Place } | undefined> =>
-        asked ? { asked, place: maskIfSealed(await vault.locate(asked), asked) } : undefined;
+        asked ? { asked, place: await locateAsked(vault, asked) } : undefined;
       const [saved, self] = await Promise.all([locate(path), locate(request.this)]);
       const places = [saved, self].flatMap((each) => each?.place ?? []);
       const effects = places.map((place) => ({ kind: 'read' as const, place }));

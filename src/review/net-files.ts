@@ -1,6 +1,6 @@
 /** Follows each file through the edits of several calls, to tell what they do to it in all. */
 import type { FileEdit } from '../diff/changes';
-import { isWithin } from '../paths';
+import { isWithin, movedPath } from '../paths';
 
 export interface NetFile {
   /** The path that it had, or for a new file the call that made it and where. */
@@ -14,9 +14,6 @@ export interface NetFile {
   /** All the edits that name it, in order. */
   edits: FileEdit[];
 }
-
-const rebased = (path: string, from: string, to: string): string =>
-  isWithin(path, from) ? to + path.slice(from.length) : path;
 
 export class NetFiles {
   readonly byId = new Map<string, NetFile>();
@@ -45,13 +42,13 @@ export class NetFiles {
   pathOf({ id, origin }: NetFile): string | null {
     const known = this.byId.get(id)?.path;
     if (known !== undefined || origin === null) return known ?? null;
-    return this.moves.reduce((path, { from, to }) => rebased(path, from, to), origin);
+    return this.moves.reduce((path, { from, to }) => movedPath(path, from, to), origin);
   }
 
   private fileAt(path: string): NetFile {
     const known = this.byPath.get(path);
     if (known) return known;
-    const origin = this.moves.reduceRight((at, { from, to }) => rebased(at, to, from), path);
+    const origin = this.moves.reduceRight((at, { from, to }) => movedPath(at, to, from), path);
     return this.track(origin, origin, path);
   }
 
@@ -66,7 +63,7 @@ export class NetFiles {
     this.moves.push({ from, to });
     for (const file of [...this.byPath.values()].filter(({ path }) => isWithin(path, from))) {
       this.byPath.delete(file.path);
-      file.path = rebased(file.path, from, to);
+      file.path = movedPath(file.path, from, to);
       this.byPath.set(file.path, file);
     }
   }

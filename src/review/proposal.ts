@@ -40,7 +40,7 @@ interface ProposalDeps {
   onChange: () => void;
 }
 
-export function filesOf(steps: readonly Step[]): NetFiles {
+function filesOf(steps: readonly Step[]): NetFiles {
   const files = new NetFiles();
   for (const { callId, prepared } of steps) files.add(callId, prepared.edits ?? []);
   return files;

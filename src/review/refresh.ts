@@ -2,11 +2,12 @@
 import type { FileEdit } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import type { EditOf } from '../files/virtual-vault';
+import { asLiteralPath } from '../paths';
 import { mapConcurrently } from '../platform/map-concurrently';
 import { bytesOf, sameBytes, textOf } from '../text/file-text';
 import { isSealed } from '../vault/place';
 import { StaleFileError, type Vault } from '../vault/vault';
-import { literal, ownEdits, relinked, replanned, type Step } from './step';
+import { ownEdits, relinked, replanned, type Step } from './step';
 import { carried, untouchedPart } from './text-changes';
 
 export interface Refreshed {
@@ -32,7 +33,7 @@ async function split(edit: EditOf<'write'>, bytes: Uint8Array): Promise<[Uint8Ar
 
 async function assertUnchanged(vault: Vault, edits: readonly FileEdit[]): Promise<void> {
   for (const edit of edits.filter((each) => each.kind !== 'move')) {
-    const place = await vault.locate(literal(edit.path));
+    const place = await vault.locate(asLiteralPath(edit.path));
     const bytes = place.kind === 'file' ? await vault.read(place.path) : null;
     if (isSealed(place) || !sameBytes(bytes, edit.before)) throw new StaleFileError(edit.path);
   }
@@ -47,7 +48,7 @@ export async function refreshed(vault: Vault, step: Step): Promise<Refreshed> {
   const writes = own.filter((edit) => edit.kind === 'write').filter(({ before }) => before);
   // After a move or an earlier write of the same call, the disk does not tell. Applying it checks that too.
   const canCompare = writes.length === own.length && new Set(writes.map(({ path }) => path)).size === writes.length;
-  const places = canCompare ? await vault.locateAll(writes.map(({ path }) => literal(path))) : [];
+  const places = canCompare ? await vault.locateAll(writes.map(({ path }) => asLiteralPath(path))) : [];
   const found: Omit<Refreshed, 'ready'> = { touched: [], changed: [] };
 
   const edits = await mapConcurrently([...own.entries()], async ([at, edit]): Promise<FileEdit[]> => {

@@ -1,12 +1,12 @@
 /** Plans the steps of a reply again, with what the user has chosen on its card. */
 import type { FileEdit } from '../diff/changes';
 import { afterEdits, type EditOf } from '../files/virtual-vault';
-import { foldPath, isWithin } from '../paths';
+import { asLiteralPath, foldPath, isWithin } from '../paths';
 import { yieldToUi } from '../platform/yield-to-ui';
 import { bytesOf, sameBytes, textOf } from '../text/file-text';
 import type { Vault } from '../vault/vault';
 import { firstBytes, lastBytes, type NetFile, NetFiles } from './net-files';
-import { checkedWrite, literal, ownEdits, relinked, replanned, type Step } from './step';
+import { checkedWrite, ownEdits, relinked, replanned, type Step } from './step';
 import { carried } from './text-changes';
 
 /** By the ids of files. */
@@ -118,7 +118,7 @@ class Replay {
 
   private async isTaken(target: string, source: string | null): Promise<boolean> {
     if (!this.differs || (source !== null && foldPath(source) === foldPath(target))) return false;
-    return (await this.state.locate(literal(target))).kind !== 'absent';
+    return (await this.state.locate(asLiteralPath(target))).kind !== 'absent';
   }
 
   /** A folder is not deleted with a file in it that the user chose to leave where it is. */

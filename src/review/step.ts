@@ -5,7 +5,7 @@ import { writeEffect } from '../files/plan-write';
 import { deleteTool } from '../files/tools/delete';
 import { moveTool } from '../files/tools/move';
 import { afterEdits, type EditOf, runsOf } from '../files/virtual-vault';
-import { asVaultPath, isAbsolute } from '../paths';
+import { asLiteralPath } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { mapYielding } from '../platform/yield-to-ui';
 import { textOf } from '../text/file-text';
@@ -29,8 +29,6 @@ export const isFollowing = (edit: FileEdit): boolean => edit.kind === 'write' &&
 /** The edits that were asked for, as opposed to the link rewrites that follow from them. */
 export const ownEdits = ({ edits = [] }: Prepared): FileEdit[] => edits.filter((edit) => !isFollowing(edit));
 
-export const literal = (path: string): string => (isAbsolute(path) ? path : asVaultPath(path));
-
 export async function stepOf(vault: Vault, callId: string, context: CallContext, original: Prepared): Promise<Step> {
   const prepared = original.indivisible ? original : await withHeadingLinks(vault, original, context.signal);
   return { callId, context, original, prepared, keepsHeadings: prepared === original };
@@ -38,7 +36,7 @@ export async function stepOf(vault: Vault, callId: string, context: CallContext,
 
 /** A write of other bytes than the tool planned, which is checked as the tool's was. */
 export async function checkedWrite(vault: Vault, write: EditOf<'write'>): Promise<Extract<Effect, { kind: 'write' }>> {
-  const place = await vault.locate(literal(write.path));
+  const place = await vault.locate(asLiteralPath(write.path));
   const [old, text] = [write.before ? textOf(write.before) : '', textOf(write.after)];
   if (isSealed(place) || old === null || text === null) throw new StaleFileError(write.path);
   return writeEffect(vault, place, write.before && { bytes: write.before, text: old }, text, true);
@@ -67,9 +65,9 @@ async function partsFor(vault: Vault, { original, context }: Step, run: FileEdit
     return [{ ...original, edits: writes, effects: await effectsOfWrites(vault, original, writes) }];
   const moves = run
     .filter((edit) => edit.kind === 'move')
-    .map(({ from, to }) => ({ from: literal(from), to: literal(to) }));
+    .map(({ from, to }) => ({ from: asLiteralPath(from), to: asLiteralPath(to) }));
   if (moves.length > 0) return [await moveTool(vault).prepare({ moves, exact_name: true }, context)];
-  const paths = run.filter((edit) => edit.kind === 'delete').map(({ path }) => literal(path));
+  const paths = run.filter((edit) => edit.kind === 'delete').map(({ path }) => asLiteralPath(path));
   return mapYielding(paths, (path) => deleteTool(vault).prepare({ path }, context));
 }
 

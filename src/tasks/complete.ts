@@ -11,7 +11,7 @@ export class RecurrenceError extends Error {
 }
 
 /** The line of the occurrence that follows, if the task repeats. */
-export function nextOccurrence({ source, fields }: Task, today: string, settings: TaskSettings): string | undefined {
+function nextOccurrence({ source, fields }: Task, today: string, settings: TaskSettings): string | undefined {
   if (!fields.repeat) return undefined;
   const style = styleOf(source) ?? 'emoji';
   const dropsScheduled = settings.removeScheduledDateOnRecurrence && Boolean(fields.due ?? fields.start);

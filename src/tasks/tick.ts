@@ -1,6 +1,7 @@
 /** The user ticks a task that a reply cites. It is their own edit, as a click in the note is: unticking takes it back. */
 import { readForChange } from '../files/plan-write';
 import { isOpenTask, tasksIn, type Task } from '../markdown/tasks';
+import { asVaultPath } from '../paths';
 import { bytesOf } from '../text/file-text';
 import { localDate } from '../vault/note-filter';
 import type { Vault } from '../vault/vault';
@@ -23,7 +24,7 @@ export function findCited(note: string, cited: Task, today = localDate(Date.now(
 /** Says why, where it could not. */
 export async function setDone(vault: Vault, path: string, cited: Task, done: boolean): Promise<'gone' | 'rule' | null> {
   const [place, settings, { completeTask, reopenTask, RecurrenceError }] = await Promise.all([
-    vault.locate(`./${path}`),
+    vault.locate(asVaultPath(path)),
     readTaskSettings(vault),
     import('./complete'),
   ]);

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { maskIfSealed, prepareWithConsent, shortList } from '../files/access';
+import { locateAsked, prepareWithConsent, shortList } from '../files/access';
 import { planWrite, readForChange } from '../files/plan-write';
 import { isOpenTask, statusOf, tasksIn, type Task } from '../markdown/tasks';
 import { foldPath } from '../paths';
@@ -38,7 +38,7 @@ export const completeTaskTool = (vault: Vault): Tool =>
       'for a repeating task the next occurrence. Use it instead of edit.',
     input,
     async prepare(request) {
-      const place = maskIfSealed(await vault.locate(request.path), request.path);
+      const place = await locateAsked(vault, request.path);
       return prepareWithConsent([place], place.path, [{ kind: 'write', place }], async () => {
         const [before, settings, { completeTask }] = await Promise.all([
           readForChange(vault, place),

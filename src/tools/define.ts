@@ -37,3 +37,6 @@ export function defineTool<Schema extends z.ZodMiniType>(definition: Definition<
 /** Gives a field the description that the model reads. */
 export const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema =>
   schema.check(z.describe(description));
+
+export const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
+  z.optional(described(z.string(), description));

@@ -1,4 +1,4 @@
-import { isWithin } from '../paths';
+import { byPath, isWithin } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import { TRASH } from '../vault/place';
 import { parentsOf } from './plan/tracks';
@@ -24,7 +24,7 @@ function ofKind(changes: PathChange[], folders: boolean): PathChange[] {
 
 /** Turns the observed differences into deltas: detects moves, and hides parent folders and trash copies. */
 export function toDeltas(intent: ChangeIntent, observed: PathChange[]): Delta[] {
-  const changes = observed.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+  const changes = observed.toSorted(byPath);
   const files = ofKind(changes, false);
   const deltas = [
     ...joinMoves(files, intent.scan ? inferMoves(files) : declaredMoves(files, intent)),

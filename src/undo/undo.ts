@@ -1,3 +1,4 @@
+import { byPath } from '../paths';
 import { messageOf } from '../platform/errors';
 import { mapYielding } from '../platform/yield-to-ui';
 import { bytesOf, versionOf } from '../text/file-text';
@@ -37,7 +38,7 @@ async function planUndo(deps: UndoDeps, changeIds: string[]): Promise<{ plan: Un
     steps.push({ path: pathOf(track), action: folderAction(track), ...uncertainIn(track) });
   }
   for (const path of new Set(preview.unknown.map(pathInId))) steps.push({ path, action: 'unavailable' });
-  steps.sort((a, b) => (a.path < b.path ? -1 : 1));
+  steps.sort(byPath);
   const fingerprintParts = [
     steps.map(({ action, clashes }) => [action === 'merge' ? 'restore' : action, clashes]),
     [...preview.files, ...preview.folders].map(planFingerprintParts),

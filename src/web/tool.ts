@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import { documentKind, type Media, type TextResponse } from '../media/media';
 import { tryOr } from '../platform/errors';
 import { textOf } from '../text/file-text';
-import { defineTool, described } from '../tools/define';
+import { defineTool, described, optionalText } from '../tools/define';
 import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/tool';
 import { fetchEffect, webAddress, type AddressDeps } from './fetch-effect';
 import type { FetchedPages, Page, PageText } from './pages';
@@ -33,7 +33,7 @@ type Body = { refresh?: string } & (PageText | { image: Content } | { problem: s
 const input = z.object({
   url: described(z.string().check(z.trim(), z.maxLength(8000)), 'The whole address, with https:// or http://.'),
   offset: z.optional(described(z.int().check(z.gte(0)), 'Where to go on in a long page, as the last part said.')),
-  encoding: z.optional(described(z.string(), 'Only after an error asks for it.')),
+  encoding: optionalText('Only after an error asks for it.'),
 });
 
 export function fetchTool(deps: FetchDeps): Tool {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { locateAgain, maskIfSealed, needsConsent, notFound, refusedCall } from '../files/access';
+import { locateAgain, locateAsked, needsConsent, notFound, refusedCall } from '../files/access';
 import { splitTarget } from '../markdown/link-syntax';
 import { CITED_LINES } from '../markdown/reply-links';
 import { subpathFinder, subpathParts } from '../markdown/sections';
@@ -47,7 +47,7 @@ export const openTool = (deps: OpenDeps): Tool =>
       const { vault, workspace } = deps;
       const { path, subpath } = splitTarget(target);
       const asked = extensionOf(path) ? path : `${path}.md`;
-      const place = maskIfSealed(await vault.locate(asked), asked);
+      const place = await locateAsked(vault, asked);
       if (isSealed(place)) return refusedCall(target, [{ kind: 'read', place }]);
       await assertOpenable(deps, place);
       return {

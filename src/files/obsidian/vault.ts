@@ -1,13 +1,13 @@
 import type { App, TFile } from 'obsidian';
 import { followFiles, type FollowDeps } from '../../identity/obsidian/follow-files';
 import type { TaskLine } from '../../markdown/tasks';
-import { mayBeText } from '../../paths';
+import { asVaultPath, mayBeText } from '../../paths';
 import { eachYielding } from '../../platform/yield-to-ui';
 import { PlaceResolver, type LocatedFile } from '../../privacy/obsidian/places';
 import { privatePaths, type Scan } from '../../privacy/obsidian/private-paths';
 import { withUnsavedMarks } from '../../privacy/obsidian/unsaved-marks';
 import type { ZoneSettings } from '../../privacy/obsidian/zone-rules';
-import { type Files } from '../../vault/disk';
+import type { Files } from '../../vault/disk';
 import { readConventions } from '../../vault/obsidian/conventions';
 import { closeEditors, saveEditors } from '../../vault/obsidian/editors';
 import { Metadata } from '../../vault/obsidian/metadata';
@@ -111,7 +111,7 @@ export function createVault({ app, system: { files }, settings, following }: Vau
 
     async folders() {
       const paths = app.vault.getAllFolders(false).map(({ path }) => path);
-      const found = await places.locate(paths.map((path) => `./${path}`));
+      const found = await places.locate(paths.map(asVaultPath));
       return paths.filter((_, index) => found[index] && isOpen(found[index]));
     },
 
@@ -119,7 +119,7 @@ export function createVault({ app, system: { files }, settings, following }: Vau
       const paths = (await files.names(folder))
         .filter(wanted)
         .map((name) => (folder ? `${folder.replace(/\/$/, '')}/${name}` : name));
-      const found = await places.locate(paths.map((path) => (folder ? path : `./${path}`)));
+      const found = await places.locate(paths.map((path) => (folder ? path : asVaultPath(path))));
       return found.flatMap((place, index) => (isSealed(place) ? [] : [{ ...place, path: paths[index] ?? place.path }]));
     },
 
@@ -139,7 +139,7 @@ export function createVault({ app, system: { files }, settings, following }: Vau
 
     async privateOnDisk(among) {
       if (!among) return listPrivate();
-      const found = await places.locate(among.map((path) => `./${path}`));
+      const found = await places.locate(among.map(asVaultPath));
       return among.filter((_, at) => found[at]?.zone === 'private');
     },
 

@@ -6,7 +6,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { maskIfSealed, assertVaultEntry, plural, prepareWithConsent, shortList, refusedCall } from '../access';
+import { locateAsked, assertVaultEntry, plural, prepareWithConsent, shortList, refusedCall } from '../access';
 import { filesUnder, visitLinks } from '../link-sources';
 
 export const deleteTool = (vault: Vault): Tool =>
@@ -17,7 +17,7 @@ export const deleteTool = (vault: Vault): Tool =>
       'the result names the notes that hold them. To rename or relocate something, use move.',
     input: z.object({ path: described(z.string().check(z.minLength(1)), 'Relative to the vault.') }),
     async prepare({ path: asked }, { signal }) {
-      const place = maskIfSealed(await vault.locate(asked), asked);
+      const place = await locateAsked(vault, asked);
       const { path } = place;
       if (isAbsolute(place.path) || (path === '' && !isSealed(place))) await assertVaultEntry(vault, place, asked);
       const whole = { ...place, zone: await vault.strictestZone(place) };

@@ -5,7 +5,7 @@ import { versionOf } from '../../text/file-text';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
-import { maskIfSealed, plural, prepareWithConsent } from '../access';
+import { locateAsked, plural, prepareWithConsent } from '../access';
 import { planWrite, readForChange, writeWarning } from '../plan-write';
 import type { Replacement } from '../text-edit';
 
@@ -28,7 +28,7 @@ export const editTool = (vault: Vault): Tool =>
       edits: z.array(replacement).check(z.minLength(1)),
     }),
     async prepare({ path: asked, edits }, context) {
-      const place = maskIfSealed(await vault.locate(asked), asked);
+      const place = await locateAsked(vault, asked);
       const { path } = place;
       return prepareWithConsent([place], path, [{ kind: 'write', place }], async () => {
         const before = await readForChange(vault, place);

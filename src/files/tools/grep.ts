@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { asObsidianSpells } from '../../paths';
 import { tryOr } from '../../platform/errors';
-import { defineTool, described } from '../../tools/define';
+import { defineTool, described, optionalText } from '../../tools/define';
 import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
 import { isSealed } from '../../vault/place';
 import type { GrepQuery, GrepResult, Vault } from '../../vault/vault';
-import { maskIfSealed, plural, shortList, needsConsent, notFound, refusedCall } from '../access';
+import { locateAsked, plural, shortList, needsConsent, notFound, refusedCall } from '../access';
 import { filterFields } from '../filter-input';
 import { filtered } from './list';
 
@@ -20,7 +20,7 @@ const input = z.object({
   ),
   literal: z.optional(described(z.boolean(), 'Take the pattern as plain text.')),
   case_sensitive: z.optional(described(z.boolean(), 'Case is ignored by default.')),
-  path: z.optional(described(z.string(), 'Only this file or folder.')),
+  path: optionalText('Only this file or folder.'),
   ...filterFields,
   context: z.optional(
     described(z.int().check(z.gte(0)), `Lines to show on each side of a match, at most ${MAX_CONTEXT}.`),
@@ -42,7 +42,7 @@ export const grepTool = (vault: Vault): Tool =>
     input,
     async prepare(request, { signal }) {
       const asked = (request.path ?? request.folder ?? '').replace(/^\/$/, '');
-      const place = maskIfSealed(await vault.locate(asked), asked);
+      const place = await locateAsked(vault, asked);
       if (isSealed(place)) return refusedCall(asked, [{ kind: 'read', place }]);
       if (needsConsent(place))
         throw new Error(`grep covers only the files that Obsidian shows. For ${place.path}, use read or shell.`);

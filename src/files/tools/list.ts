@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
-import { asObsidianSpells, extensionOf, folderOf, isWithin } from '../../paths';
+import { asObsidianSpells, byPath, extensionOf, folderOf, isWithin } from '../../paths';
 import { filterYielding, mapYielding, sortYielding } from '../../platform/yield-to-ui';
-import { defineTool, described } from '../../tools/define';
+import { defineTool, optionalText } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import { compileFilter, dateOf, needsMetadata, propertyOf, type NoteFilter } from '../../vault/note-filter';
 import { isSealed, type Place } from '../../vault/place';
 import type { Note, Vault } from '../../vault/vault';
 import {
-  maskIfSealed,
+  locateAsked,
   plural,
   shortList,
   needsConsent,
@@ -25,7 +25,7 @@ const MAX_PROPERTY_CHARACTERS = 2000;
 
 const input = z.object({
   folder: z.optional(z.string()),
-  path: z.optional(described(z.string(), 'The same as folder.')),
+  path: optionalText('The same as folder.'),
   glob: filterFields.glob,
   ...bareFilterFields,
   properties: z.optional(z.union([z.boolean(), z.array(z.string())])),
@@ -37,8 +37,6 @@ const input = z.object({
 });
 
 type Input = z.output<typeof input>;
-
-export const byPath = (a: { path: string }, b: { path: string }): number => (a.path < b.path ? -1 : 1);
 
 /** The files that pass a filter, and a line for the model if that answer may be incomplete. */
 export async function filtered(
@@ -80,7 +78,7 @@ export const listTool = (vault: Vault): Tool =>
     input,
     async prepare(request, { signal }) {
       const asked = (request.folder ?? request.path ?? '').replace(/^\/$/, '');
-      const place = maskIfSealed(await vault.locate(asked), asked);
+      const place = await locateAsked(vault, asked);
       const { glob, tag, where, date_from: from, date_to: to } = request;
       const summary =
         [place.path, glob, tag, where && JSON.stringify(where), (from || to) && `${from ?? ''}…${to ?? ''}`]

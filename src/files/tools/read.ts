@@ -10,7 +10,7 @@ import { defineTool, described } from '../../tools/define';
 import { textOutput, type FileSeen, type Tool, type ToolOutput } from '../../tools/tool';
 import { isSealed } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
-import { maskIfSealed, needsConsent, plural, notFound, refusedCall, locateAgain } from '../access';
+import { locateAsked, needsConsent, plural, notFound, refusedCall, locateAgain } from '../access';
 import { readFolder } from './read-folder';
 
 const MAX_LINES = 2000;
@@ -47,7 +47,7 @@ export const readTool = (vault: Vault, media: Media): Tool =>
     input,
     async prepare(asked, { maxCharacters = Infinity, signal }) {
       const request = { ...asked, maxCharacters: Math.min(maxCharacters, MAX_CHARACTERS) };
-      const place = maskIfSealed(await vault.locate(request.path), request.path);
+      const place = await locateAsked(vault, request.path);
       const { path } = place;
       if (isSealed(place)) return refusedCall(path, [{ kind: 'read', place }]);
       return {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { PropertyChanges } from '../../markdown/properties';
-import { asObsidianSpells, extensionOf, isWithin } from '../../paths';
+import { asObsidianSpells, asVaultPath, byPath, extensionOf, isWithin } from '../../paths';
 import type { Effect } from '../../permissions/effects';
 import { mapConcurrently } from '../../platform/map-concurrently';
 import { yieldToUi } from '../../platform/yield-to-ui';
@@ -10,7 +10,6 @@ import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import { maskIfSealed, plural, prepareWithConsent, shortList, needsConsent } from '../access';
 import { planWrite, readForChange, type PlannedWrite } from '../plan-write';
-import { byPath } from './list';
 
 const MAX_NOTES = 2000;
 const TOO_MANY = `One call changes at most ${MAX_NOTES} notes. Go one subfolder at a time.`;
@@ -78,7 +77,7 @@ async function notesAt(vault: Vault, found: Place, asked: string): Promise<Place
   const notes = (await vault.files()).filter(({ path }) => isWithin(path, folder) && extensionOf(path) === 'md');
   if (notes.length === 0) throw new Error(`There are no notes under ${asked}.`);
   if (notes.length > MAX_NOTES) throw new Error(TOO_MANY);
-  return vault.locateAll(notes.sort(byPath).map(({ path }) => `./${path}`));
+  return vault.locateAll(notes.sort(byPath).map(({ path }) => asVaultPath(path)));
 }
 
 /** A note that cannot be changed is reported, and does not hold up the rest. */

@@ -3,7 +3,7 @@ import { versionOf } from '../../text/file-text';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import type { Vault } from '../../vault/vault';
-import { maskIfSealed, plural, prepareWithConsent } from '../access';
+import { locateAsked, plural, prepareWithConsent } from '../access';
 import { exactNameField, hasVisibleType } from '../new-names';
 import { planWrite, readForChange, writeWarning } from '../plan-write';
 
@@ -27,7 +27,7 @@ export const writeTool = (vault: Vault): Tool =>
       exact_name: exactNameField,
     }),
     async prepare({ path: asked, content, exact_name }, context) {
-      const place = maskIfSealed(await vault.locate(asked), asked);
+      const place = await locateAsked(vault, asked);
       const { path } = place;
       return prepareWithConsent([place], path, [{ kind: 'write', place }], async () => {
         const before = place.kind === 'absent' ? null : await readForChange(vault, place);

@@ -1,11 +1,11 @@
 /** Installs the helper from the files of a release, which the user has downloaded. */
-import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { version } from '../../../manifest.json';
+import { sha256OfFile } from '../../platform/node/file-hash';
 import type { HelperRelease, InstallProblem } from '../screen';
 
 /** As the release workflow names them. Windows on Arm runs the x64 build. */
@@ -26,12 +26,6 @@ export async function helperRelease(executable: string): Promise<HelperRelease |
   return { version, folder, archive: `consilience-helper-${version}-${system}.gz`, checksums: 'SHA256SUMS' };
 }
 
-async function sha256(file: string): Promise<string> {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(file), hash);
-  return hash.digest('hex');
-}
-
 /** Nothing is unpacked unless the checksum is right, and a helper that is there is replaced only by a whole one. */
 export async function installRelease(executable: string): Promise<InstallProblem | null> {
   const release = await helperRelease(executable);
@@ -43,7 +37,7 @@ export async function installRelease(executable: string): Promise<InstallProblem
   if (!list) return 'checksums-missing';
   const line = (await readFile(list, 'utf8')).split('\n').find((entry) => entry.trim().endsWith(release.archive));
   if (!line) return 'other-release';
-  if (!line.includes(await sha256(archive))) return 'damaged';
+  if (!line.includes(await sha256OfFile(archive))) return 'damaged';
 
   const draft = `${executable}.new`;
   try {

@@ -40,7 +40,7 @@ export function brevityOf({ words, text }: Query): number {
 }
 
 /** The files that one links to or is linked from. */
-export const linkedWith = (path: string, graph: LinkGraph): Set<string> =>
+const linkedWith = (path: string, graph: LinkGraph): Set<string> =>
   new Set([
     ...graph.linksFrom(path).flatMap(({ target, unresolved }) => (unresolved ? [] : [target])),
     ...graph.sourcesOf(path),

@@ -2,7 +2,7 @@ import { resolveSubpath, type App, type CachedMetadata, type Reference, type TFi
 import { canvasLinks, canvasText } from '../../markdown/canvas';
 import { splitTarget } from '../../markdown/link-syntax';
 import { documentKind, needsExtraction, type Media } from '../../media/media';
-import { extensionOf } from '../../paths';
+import { asVaultPath, extensionOf } from '../../paths';
 import { mapYielding } from '../../platform/yield-to-ui';
 import type { Files, FileText } from '../../vault/disk';
 import { factsIn } from '../../vault/obsidian/metadata';
@@ -70,7 +70,7 @@ export class IndexSource {
 
   /** Those that the model may not be told of. Asks the disk, so it is right even before Obsidian has noticed a change. */
   async hiddenAmong(paths: readonly string[]): Promise<string[]> {
-    const places = await this.options.vault.locateAll(paths.map((path) => `./${path}`));
+    const places = await this.options.vault.locateAll(paths.map(asVaultPath));
     return paths.filter((_, at) => !isShown(places[at]));
   }
 
@@ -159,7 +159,7 @@ export class IndexSource {
     const { vault, system } = this.options;
     // Obsidian's spelling of a name is not always the disk's.
     const again = async (path: string): Promise<FileText | null | undefined> =>
-      (await system.files.readTexts([(await vault.locate(`./${path}`)).path], MAX_NOTE_BYTES))[0];
+      (await system.files.readTexts([(await vault.locate(asVaultPath(path))).path], MAX_NOTE_BYTES))[0];
     const files = paths.length > 0 ? await system.files.readTexts(paths, MAX_NOTE_BYTES) : [];
     return Promise.all(paths.map(async (path, at) => files[at] ?? again(path)));
   }

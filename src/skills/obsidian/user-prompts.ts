@@ -1,7 +1,7 @@
 /** The prompts that the user keeps in the vault: instructions, `/` commands and skills. */
 import { skillHint } from '../../i18n/slash-commands';
 import { lenientFrontMatterOf, splitNote } from '../../markdown/front-matter';
-import { extensionOf, folderOf, foldPath, nameOf, titleOf } from '../../paths';
+import { byPath, extensionOf, folderOf, foldPath, nameOf, titleOf } from '../../paths';
 import type { Planted } from '../../planted/planted';
 import type { SettingsStore } from '../../settings/settings';
 import type { Place } from '../../vault/place';
@@ -84,7 +84,7 @@ export class UserPrompts {
   private async children(folder: string): Promise<Place[]> {
     const { path, kind } = await this.vault.locate(folder);
     if (kind !== 'folder') return [];
-    return (await this.vault.children(path)).sort((a, b) => (a.path < b.path ? -1 : 1));
+    return (await this.vault.children(path)).sort(byPath);
   }
 
   /**

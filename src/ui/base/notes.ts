@@ -1,6 +1,6 @@
 import { type App, type Editor, MarkdownView, normalizePath, type TFile, type TFolder } from 'obsidian';
 import { paneText } from '../../i18n/pane';
-import { isWithin, zoneKey } from '../../paths';
+import { asVaultPath, fileStemFor, isWithin, zoneKey } from '../../paths';
 import type { Zone } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import type { Services } from '../services';
@@ -21,23 +21,11 @@ export function currentEditor(app: App): Editor | null {
   return view instanceof MarkdownView && view.getMode() === 'source' ? view.editor : null;
 }
 
-const MAX_NAME_LENGTH = 60;
 /** Agents read the first two as instructions, in any folder. Windows keeps the others for devices. */
 const RESERVED_NAME = /^(agents|claude|claude\.local|con|prn|aux|nul|com\d|lpt\d)\.md$/i;
 const FORBIDDEN_ZONES: Zone[] = ['ours', 'protected', 'learnings'];
 /** When this many free names in a row are refused, it is the folder that is protected. */
 const NAMES_TRIED = 5;
-
-/** Removes the characters that are invalid in file names or links. */
-function noteName(title: string): string {
-  const plain = title.replace(/[\p{Cc}\\/:*?"<>|#^[\]\s]+/gu, ' ');
-  return (
-    [...plain]
-      .slice(0, MAX_NAME_LENGTH)
-      .join('')
-      .replace(/^[. ]+|[. ]+$/g, '') || 'Consilience'
-  );
-}
 
 /** An unused path in the folder, at which a note is not read as instructions. */
 async function freePathIn(vault: Vault, folder: TFolder, stem: string, extension: string): Promise<string | undefined> {
@@ -50,7 +38,7 @@ async function freePathIn(vault: Vault, folder: TFolder, stem: string, extension
   // A protected folder that is also private, as an excluded templates folder is, has the zone `private`.
   const guarded = (await vault.guardedNames()).map(zoneKey);
   for (const path of paths.filter((one) => !guarded.some((name) => isWithin(zoneKey(one), name)))) {
-    const { zone, kind, symlink } = await vault.locate(`./${path}`);
+    const { zone, kind, symlink } = await vault.locate(asVaultPath(path));
     if (kind === 'absent' && !symlink && !FORBIDDEN_ZONES.includes(zone)) return path;
   }
   return undefined;
@@ -64,7 +52,7 @@ export async function createNote(
   extension = 'md',
 ): Promise<void> {
   const folder = app.fileManager.getNewFileParent(currentFile(app)?.path ?? '');
-  const stem = noteName(title);
+  const stem = fileStemFor(title) || 'Consilience';
   const path =
     (await freePathIn(vault, folder, stem, extension)) ??
     (await freePathIn(vault, app.vault.getRoot(), stem, extension));

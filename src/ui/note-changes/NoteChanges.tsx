@@ -4,6 +4,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { byTurn, changesTo, loadHistory, type PastChange } from '../../history/changes';
 import { language } from '../../i18n/messages';
 import { noteChangesText, undoText } from '../../i18n/undo';
+import { asVaultPath } from '../../paths';
 import { openDialog } from '../base/dialog';
 import { escapeInvisible } from '../base/escape-invisible';
 import { useId, useLoaded, useRevision } from '../base/hooks';
@@ -39,7 +40,7 @@ function NoteChanges({ file, inputs, close }: NoteChangesProps): JSX.Element {
   const [busy, setBusy] = useState(false);
   useLayoutEffect(() => chats.onActivity(reload), []);
   const turns = useLoaded(async () => {
-    const [history, { path }] = await Promise.all([loadHistory(services), vault.locate(`./${file.path}`)]);
+    const [history, { path }] = await Promise.all([loadHistory(services), vault.locate(asVaultPath(file.path))]);
     return byTurn(await changesTo(vault, history, path));
   }, [revision]);
 

@@ -76,7 +76,7 @@ export function NoticeItem({ notice }: { notice: Notice }): JSX.Element {
 type AppWithSettings = App & { setting: { open(): void; openTabById(id: string): void } };
 
 /** Obsidian has no public way to open settings, so the button shows only where the usual private one exists. */
-export function SettingsButton(): JSX.Element | null {
+function SettingsButton(): JSX.Element | null {
   const { app } = useServices();
   if (!('setting' in app)) return null;
   const { setting } = app as AppWithSettings;

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
-import { constants, createReadStream } from 'node:fs';
+import { constants } from 'node:fs';
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { fetchOver } from '../../../network/fetch';
 import type { Http } from '../../../network/http';
+import { sha256OfFile } from '../../../platform/node/file-hash';
 import type { PinnedFile } from '../model/files';
 
 const MAX_REDIRECTS = 5;
@@ -31,12 +31,8 @@ const sizeOf = (path: string): Promise<number> =>
     () => 0,
   );
 
-export async function isIntact(path: string, { size, sha256 }: PinnedFile): Promise<boolean> {
-  if ((await sizeOf(path)) !== size) return false;
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk as Buffer);
-  return hash.digest('hex') === sha256;
-}
+export const isIntact = async (path: string, { size, sha256 }: PinnedFile): Promise<boolean> =>
+  (await sizeOf(path)) === size && (await sha256OfFile(path)) === sha256;
 
 async function request(http: Http, url: string, from: number, signal: AbortSignal): Promise<Response> {
   for (let redirects = 0; ; redirects++) {
