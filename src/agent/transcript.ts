@@ -1,4 +1,5 @@
 import type { Block, Message, UserPart } from '../model/message';
+import { clipped } from '../text/clipped';
 
 /** No one result or attachment is allowed to crowd out the conversation. */
 const PART_CHARS = 2000;
@@ -11,8 +12,7 @@ export const partsOf = ({ content }: Message): Part[] =>
 /** The conversation as plain text within `maxChars`, for when it cannot be sent as it is. */
 export function transcript(messages: readonly Message[], maxChars: number): string {
   // An earlier summary is all that is left of what it replaced.
-  const clip = (text: string): string =>
-    text.length > PART_CHARS && !text.startsWith('<earlier_conversation>') ? `${text.slice(0, PART_CHARS)}…` : text;
+  const clip = (text: string): string => (text.startsWith('<earlier_conversation>') ? text : clipped(text, PART_CHARS));
   const describe = (part: Part): string[] => {
     if (part.type === 'call') return [`${part.name} ${JSON.stringify(part.input)}`];
     return part.type === 'text' ? [part.text] : [];

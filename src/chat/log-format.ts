@@ -1,5 +1,6 @@
 import { fromApiBlock, fromApiStop, type ApiBlock } from '../model/anthropic/blocks';
 import { mapYielding } from '../platform/yield-to-ui';
+import { parseJson } from '../text/json';
 import type { ChatEvent } from './events';
 import { CHAT_FORMAT, type ChatHeader } from './header';
 
@@ -19,13 +20,7 @@ export interface ParsedLog {
 export const toLines = (records: readonly (ChatHeader | ChatEvent | string)[]): string =>
   records.map((record) => `${typeof record === 'string' ? record : JSON.stringify(record)}\n`).join('');
 
-export function parseLine<Record>(line: string): Partial<Record> | null {
-  try {
-    return JSON.parse(line) as Partial<Record> | null;
-  } catch {
-    return null;
-  }
-}
+export const parseLine = <Record>(line: string): Partial<Record> | null => parseJson(line) as Partial<Record> | null;
 
 /** Format 1 differs only in its replies, which hold Anthropic's own `blocks`. That shows even if the header is lost. */
 function migrated(event: ChatEvent): ChatEvent {

@@ -1,10 +1,11 @@
 /** The passages of a change, and where they are in a text that has been edited since. */
+import { withoutBom } from '../text/bom';
 import { shiftSplices, type Splice } from './splice';
 import { passageDifferences, splicesBetween, splitLines } from './tokens';
 import { wordSplices } from './words';
 
 /** An editor's text has no byte order mark, and line feeds only. */
-export const asInEditor = (text: string): string => text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+export const asInEditor = (text: string): string => withoutBom(text).replace(/\r\n?/g, '\n');
 
 /** For each passage that changed, the replacement in `after` that takes it back. Line endings make no difference. */
 export const passageReverts = (before: string, after: string): Splice[] =>

@@ -4,7 +4,7 @@ import type { AnchorChanges } from '../markdown/anchors';
 import { asObsidianSpells, extensionOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
-import { decodeText, textOf } from '../text/file-text';
+import { decodeText, textOf, textOrEmpty } from '../text/file-text';
 import type { Prepared } from '../tools/tool';
 import type { LinkSource, Vault } from '../vault/vault';
 import { plural, shortList } from './access';
@@ -39,7 +39,7 @@ async function changedAnchors(written: Written): Promise<Map<string, AnchorChang
   for (const [path, { before, after }] of written) {
     if (!before || extensionOf(path) !== 'md') continue;
     await yieldToUi();
-    const changes = anchorChanges(textOf(before) ?? '', textOf(after) ?? '');
+    const changes = anchorChanges(textOrEmpty(before), textOrEmpty(after));
     if (changes.size > 0) anchors.set(path, changes);
   }
   return anchors;

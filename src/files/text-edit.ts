@@ -1,5 +1,6 @@
 import { applySplices, type Splice } from '../diff/splice';
 import { differences, commonEnds, splitLines } from '../diff/tokens';
+import { clipped } from '../text/clipped';
 import { numberLines } from '../text/numbered-lines';
 
 export interface Replacement {
@@ -126,9 +127,7 @@ function hint(text: string, wanted: string): string {
     if (found < 0) continue;
     const first = Math.max(0, found - index);
     const shown = lines.slice(first, first + Math.min(20, wanted.split('\n').length + 1));
-    const excerpt = shown
-      .map((whole) => (whole.length > 500 ? `${whole.slice(0, 500).toWellFormed()}…` : whole))
-      .join('\n');
+    const excerpt = shown.map((whole) => clipped(whole, 500)).join('\n');
     return `It must match exactly, spaces and punctuation included. The nearest text is:\n${numberLines(excerpt, first + 1)}`;
   }
   return 'Read the file again and copy the text exactly.';

@@ -18,7 +18,7 @@ import { once } from '../platform/once';
 import { mapYielding } from '../platform/yield-to-ui';
 import { hasPrivateMark } from '../privacy/private-mark';
 import { STRICTEST_FIRST } from '../privacy/zones';
-import { textOf } from '../text/file-text';
+import { textOrEmpty } from '../text/file-text';
 import { isOpen, isSealed, type Place, type Zone } from '../vault/place';
 import type { FileInfo, Links, LinkSource, Vault } from '../vault/vault';
 
@@ -115,7 +115,7 @@ function afterWrites(below: Vault, writes: readonly EditOf<'write'>[]): Vault {
   const placesOf = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map(asVaultPath));
   const linkKeys = once(() =>
     mapYielding([...written.values()], ({ path, after }) => {
-      const text = extensionOf(path) === 'md' ? (textOf(after) ?? '') : '';
+      const text = extensionOf(path) === 'md' ? textOrEmpty(after) : '';
       return { path, keys: linksIn(text).map(({ target }) => linkKey(target)) };
     }),
   );
@@ -133,7 +133,7 @@ function afterWrites(below: Vault, writes: readonly EditOf<'write'>[]): Vault {
       const bytes = written.get(zoneKey(place.path))?.after;
       if (!bytes || place.hidden || place.zone === 'outside' || !/^(md|canvas)$/.test(extensionOf(place.path)))
         return [];
-      const codeLines = extensionOf(place.path) === 'md' ? codeLinesOf(textOf(bytes) ?? '', []) : [];
+      const codeLines = extensionOf(place.path) === 'md' ? codeLinesOf(textOrEmpty(bytes), []) : [];
       return [{ path: asObsidianSpells(place.path), place, bytes, codeLines }];
     });
     return [...found.filter(({ place }) => !written.has(zoneKey(place.path))), ...rewritten.flat()];
@@ -146,7 +146,7 @@ function afterWrites(below: Vault, writes: readonly EditOf<'write'>[]): Vault {
     async place(found) {
       const write = written.get(zoneKey(found.path));
       if (!write) return found;
-      const isMarked = await hasPrivateMark(textOf(write.after) ?? '');
+      const isMarked = await hasPrivateMark(textOrEmpty(write.after));
       return { ...found, path: write.path, kind: 'file', ...(isMarked && { zone: 'private' }) };
     },
     read: async (path) => written.get(zoneKey(path))?.after ?? below.read(path),

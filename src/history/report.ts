@@ -1,5 +1,5 @@
 /** The `history` tool's answers, as text. */
-import { foldPath } from '../paths';
+import { fold } from '../text/fold';
 import type { PastChange } from './changes';
 import type { Exchange } from './disclosure';
 
@@ -8,12 +8,10 @@ const localTime = (at: number): string => new Date(at).toLocaleString('sv', { da
 
 export const shortId = (chatId: string): string => chatId.slice(0, 8);
 
-export const folded = (text: string): string => foldPath(text.normalize('NFKC'));
-
 /** About `length` characters on one line, around the first of the words that the text holds. */
 export function excerpt(text: string, length: number, words: string[] = []): string {
   const line = text.replace(/\s+/g, ' ');
-  const found = words.map((word) => folded(line).indexOf(word)).find((index) => index >= 0) ?? 0;
+  const found = words.map((word) => fold(line).indexOf(word)).find((index) => index >= 0) ?? 0;
   const start = Math.max(0, Math.min(found - Math.floor(length / 3), line.length - length));
   const end = start + length;
   return `${start > 0 ? '…' : ''}${line.slice(start, end).toWellFormed()}${end < line.length ? '…' : ''}`;

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { ChatFiles } from '../chat/chat-files';
 import { parseLog } from '../chat/log-format';
+import { fold } from '../text/fold';
 import { defineTool, described, optionalText } from '../tools/define';
 import { type CallContext, textOutput, type Tool, type ToolOutput } from '../tools/tool';
 import { isSealed } from '../vault/place';
@@ -15,7 +16,7 @@ import {
   pathNow,
 } from './changes';
 import { Disclosure, type Exchange } from './disclosure';
-import { changeLine, exchangeText, excerpt, folded, shortId, turnHeading } from './report';
+import { changeLine, exchangeText, excerpt, shortId, turnHeading } from './report';
 
 const MAX_LINES = 120;
 const MAX_FILES_PER_TURN = 30;
@@ -60,7 +61,7 @@ export const historyTool = (deps: Deps): Tool =>
         effects: [],
         async run() {
           const lookup = await startLookup(deps, context, ({ at }) => at >= first && at <= last);
-          const words = folded(query ?? '').match(/\S+/g);
+          const words = fold(query ?? '').match(/\S+/g);
           const output = await (chat
             ? readChat(lookup, chat)
             : words
@@ -140,7 +141,7 @@ async function search(lookup: Lookup, words: string[]): Promise<ToolOutput> {
     if (id === lookup.context.chatId) continue;
     for (const exchange of (await lookup.exchangesOf(id)).filter(lookup.isInPeriod).reverse()) {
       const { asked, answered } = exchange;
-      if (!words.every((word) => folded(`${asked}\n${answered}`).includes(word))) continue;
+      if (!words.every((word) => fold(`${asked}\n${answered}`).includes(word))) continue;
       const short = { ...exchange, asked: excerpt(asked, 200, words), answered: excerpt(answered, 500, words) };
       found.set(exchange.id, { exchange, text: exchangeText(id, short) });
     }

@@ -1,5 +1,6 @@
 import { headingOf } from '../markdown/blocks';
 import { splitNote } from '../markdown/front-matter';
+import { fold } from '../text/fold';
 import { shortHash } from '../text/short-hash';
 import { wordsOf } from '../text/words';
 
@@ -65,9 +66,7 @@ export function latestEntry(body: string): string {
 /** Alike but for case, width, spacing and a final stop. Signs count: "+5" is not "-5". */
 export function saysTheSame(a: string, b: string): boolean {
   const plain = (text: string): string =>
-    text
-      .normalize('NFKC')
-      .toLowerCase()
+    fold(text)
       .replace(/\s+/g, ' ')
       .replace(/[ .。]+$/, '')
       .trim();

@@ -1,5 +1,6 @@
 import { frontMatterOf } from '../markdown/front-matter';
 import type { PropertyChanges } from '../markdown/properties';
+import { bomOf } from '../text/bom';
 import { fingerprint, latestEntry, parseLearning, saysTheSame } from './learning-note';
 
 interface LearningInput {
@@ -21,7 +22,7 @@ export interface Revision {
 /** The note with the learning saved in it. What the user wrote in it, in the text or the properties, is kept. */
 export async function revise(existing: string | null, learning: LearningInput): Promise<Revision> {
   const text = existing ?? '';
-  const head = text.slice(0, frontMatterOf(text)?.body ?? Number(text.startsWith('\uFEFF')));
+  const head = text.slice(0, frontMatterOf(text)?.body ?? bomOf(text).length);
   const body = text.slice(head.length);
   const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
   const withLineBreaks = (lines: string): string => lines.replace(/\r?\n/g, lineBreak);

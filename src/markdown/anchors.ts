@@ -1,5 +1,6 @@
 /** The headings and block ids that links can lead to, and what an edit does to them. */
 import { foldPath } from '../paths';
+import { withoutBom } from '../text/bom';
 import { blockIdOf, headingOf, headingSubpath } from './blocks';
 import { codeLinesOf } from './code-lines';
 import { splitNote } from './front-matter';
@@ -24,7 +25,7 @@ export const anchorKey = (part: string): string =>
 
 function anchorsOf(text: string): { sections: Section[]; keys: Set<string> } {
   const { body } = splitNote(text);
-  const lines = body.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const lines = withoutBom(body).split(/\r\n?|\n/);
   if (/```|~~~/.test(body)) for (const [first, last] of codeLinesOf(body, [])) lines.fill('', first, last + 1);
   const sections: Section[] = [];
   for (const line of lines) {

@@ -1,9 +1,10 @@
 import { tryOr } from '../platform/errors';
+import { withoutBom } from '../text/bom';
 import { wikiLinksIn } from './link-syntax';
 
 /** Throws if it is not JSON. `onString` is told of each string, at any depth. */
 export function parseCanvas(json: string, onString?: (key: string, value: string) => void): unknown {
-  return JSON.parse(json.replace(/^\uFEFF/, ''), (key, value: unknown) => {
+  return JSON.parse(withoutBom(json), (key, value: unknown) => {
     if (typeof value === 'string') onString?.(key, value);
     return value;
   });

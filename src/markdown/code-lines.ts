@@ -1,4 +1,5 @@
 import markdownIt from 'markdown-it';
+import { withoutBom } from '../text/bom';
 import type { Span } from '../text/span';
 import { splitNote } from './front-matter';
 
@@ -7,7 +8,7 @@ const blocks = markdownIt({ html: true }).disable('inline');
 /** A block in which Obsidian found a link is not code, even if CommonMark reads its indentation as code. */
 export function codeLinesOf(text: string, linkedLines: readonly number[]): Span[] {
   const { head, body } = splitNote(text);
-  const blanked = head.replace(/[^\r\n]/g, '') + body.replace(/^\uFEFF/, '');
+  const blanked = head.replace(/[^\r\n]/g, '') + withoutBom(body);
   return blocks
     .parse(blanked, {})
     .flatMap(({ type, map }): Span[] =>

@@ -1,5 +1,6 @@
 import { extensionOf } from '../paths';
 import { isRecord } from '../platform/is-record';
+import { withoutBom } from '../text/bom';
 import { parseCanvas } from './canvas';
 import { parseYaml } from './yaml';
 
@@ -14,7 +15,7 @@ const unless = (isFine: unknown, problem: string): string[] => (isFine ? [] : [p
 /** What would keep Obsidian from opening a canvas or a base. Fields that it does not know are left to plugins. */
 export function formatProblems(path: string, text: string): string[] {
   const extension = extensionOf(path);
-  const source = text.replace(/^\uFEFF/, '');
+  const source = withoutBom(text);
   if ((extension !== 'canvas' && extension !== 'base') || source.trim() === '') return [];
   let data: unknown;
   try {

@@ -1,5 +1,6 @@
 /** What text needs in order to mean the same in another note: its definitions, names of its own, and its properties. */
 import { foldPath } from '../paths';
+import { bomOf, withoutBom } from '../text/bom';
 import { anchorKey } from './anchors';
 import { splitNote } from './front-matter';
 import { changeProperties } from './properties';
@@ -119,6 +120,6 @@ export function withPropertiesOf(host: string, other: string): { text: string; l
 
 function withEntry(text: string, entry: string): string {
   const { yaml, body } = splitNote(text);
-  const [mark, ending] = [/^\uFEFF/.exec(text)?.[0] ?? '', endingOf(text)];
-  return `${mark}---${ending}${yaml}${entry.replace(/\r\n?|\n/g, ending)}---${ending}${body.replace(/^\uFEFF/, '')}`;
+  const [mark, ending] = [bomOf(text), endingOf(text)];
+  return `${mark}---${ending}${yaml}${entry.replace(/\r\n?|\n/g, ending)}---${ending}${withoutBom(body)}`;
 }

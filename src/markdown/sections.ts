@@ -1,4 +1,5 @@
 /** Finding, taking out and adding parts of a note. Lines keep their endings and are counted from 0. */
+import { bomOf, withoutBom } from '../text/bom';
 import type { Span } from '../text/span';
 import { anchorKey } from './anchors';
 import { blockIdOf, headingOf } from './blocks';
@@ -20,7 +21,7 @@ const isBlank = (line: string): boolean => line.trim() === '';
 
 /** The lines with the properties and code blocks emptied, and without their endings. */
 export function proseLinesOf(text: string): string[] {
-  const lines = linesOf(text.replace(/^\uFEFF/, '')).map((line) => line.replace(/[\r\n]+$/, ''));
+  const lines = linesOf(withoutBom(text)).map((line) => line.replace(/[\r\n]+$/, ''));
   for (const [first, last] of codeLinesOf(text, [])) lines.fill('', first, last + 1);
   return lines.fill('', 0, linesOf(splitNote(text).head).length);
 }
@@ -113,7 +114,7 @@ export function withAppended(text: string, added: string, heading?: string): str
     (TABLE_ROW.test(last) && TABLE_ROW.test(first));
   const above = lines.slice(0, at).join('');
   return [
-    /[^\r\n\uFEFF]$/.test(above) ? above + ending : above || (/^\uFEFF/.exec(text)?.[0] ?? ''),
+    /[^\r\n\uFEFF]$/.test(above) ? above + ending : above || bomOf(text),
     joins ? '' : ending,
     ...fresh.map((line) => line + ending),
     ...(at > 0 ? lines.slice(at) : []),

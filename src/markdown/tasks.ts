@@ -1,4 +1,5 @@
 /** Tasks, with their fields as the Tasks plugin writes them (`📅 2027-03-31`) or as Dataview does (`[due:: 2027-03-31]`). */
+import { withoutBom } from '../text/bom';
 import { headingOf } from './blocks';
 import { splitNote } from './front-matter';
 
@@ -104,7 +105,7 @@ export function taskLinesIn(note: string): TaskLine[] {
     else if (BOX.test(source)) tasks.push({ line: index + 1, source, heading });
     else if (/^\s*%%(?!.*%%)/.test(source)) commentEnd = '%%';
     else if (/^\s*<!--(?!.*-->)/.test(source)) commentEnd = '-->';
-    else heading = headingOf(source.replace(/^\uFEFF/, ''))?.text.trim() ?? heading;
+    else heading = headingOf(withoutBom(source))?.text.trim() ?? heading;
   }
   return tasks;
 }

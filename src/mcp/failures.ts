@@ -1,8 +1,9 @@
 /** Why a server failed, for the user: the cause on the first line, and the server's own words below it. */
 import { InsufficientScopeError, OAuthError, SdkErrorCode, SdkError, SdkHttpError } from '@modelcontextprotocol/client';
 import { mcpCauseText as causeText, mcpText } from '../i18n/mcp';
-import { messageOf, tryOr } from '../platform/errors';
+import { messageOf } from '../platform/errors';
 import { isRecord } from '../platform/is-record';
+import { parseJson } from '../text/json';
 import type { McpExit } from './processes';
 import type { McpConfig } from './servers';
 
@@ -26,7 +27,7 @@ const lines = (...all: (string | false)[]): string => all.filter(Boolean).join('
 /** The message in an error response, less a page's markup or the JSON around it. */
 function saidIn(body: unknown): string {
   if (typeof body !== 'string' || /^\s*</.test(body)) return '';
-  const parsed = tryOr(null, (): unknown => JSON.parse(body));
+  const parsed = parseJson(body);
   if (!isRecord(parsed)) return body.trim();
   const { error, error_description, message } = parsed;
   const candidates = [error_description, isRecord(error) && error.message, message, error];

@@ -1,8 +1,8 @@
 /** Turns what a server returned into what the model is given. */
 import type { Media } from '../media/media';
-import { tryOr } from '../platform/errors';
 import { isRecord } from '../platform/is-record';
 import { textOf as decoded } from '../text/file-text';
+import { parseJson } from '../text/json';
 import type { Content, ToolOutput } from '../tools/tool';
 import { wrapUntrusted } from '../web/untrusted-text';
 import type { McpResult } from './servers';
@@ -53,7 +53,7 @@ function isRepeated(structured: unknown, content: Part[]): boolean {
   const fields = isRecord(structured) ? Object.values(structured) : [];
   const forms = [structured, ...(fields.length === 1 ? fields : [])];
   const texts = content.flatMap((part) => (part.type === 'text' ? part.text : []));
-  const given = [content, ...texts, ...texts.map((text) => tryOr(text, (): unknown => JSON.parse(text)))];
+  const given = [content, ...texts, ...texts.map((text) => parseJson(text, text))];
   const repeated = new Set(given.map((each) => JSON.stringify(each)));
   return forms.some((form) => repeated.has(JSON.stringify(form)));
 }

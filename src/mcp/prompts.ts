@@ -1,5 +1,6 @@
 /** A server's prompt as a `/server:prompt` command, and the arguments that follow it. */
 import { findCommand, WORD } from '../skills/arguments';
+import { fold } from '../text/fold';
 import type { McpPromptInfo, McpServer, McpServers } from './servers';
 
 export interface PromptCommand {
@@ -20,8 +21,7 @@ export const promptCommands = async (mcp: McpServers, server: McpServer): Promis
   (await mcp.prompts(server)).map((prompt) => ({ name: `${server.name}:${prompt.name}`, server, prompt }));
 
 /** Whether the text begins as a command of this server's would. */
-export const namesServer = (text: string, { name }: McpServer): boolean =>
-  text.normalize('NFKC').toLowerCase().startsWith(`/${name}:`.normalize('NFKC').toLowerCase());
+export const namesServer = (text: string, { name }: McpServer): boolean => fold(text).startsWith(fold(`/${name}:`));
 
 /** `name=value` fills that argument. Words and quoted phrases fill the others in order, and the last takes the rest. */
 export function valuesFor(names: string[], given: string): Record<string, string> {

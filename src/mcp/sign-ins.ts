@@ -3,8 +3,8 @@ import type {
   OAuthClientInformationMixed,
   OAuthTokens,
 } from '@modelcontextprotocol/client';
-import { tryOr } from '../platform/errors';
 import { isRecord } from '../platform/is-record';
+import { parseJson } from '../text/json';
 
 const SECRET = 'consilience-mcp-sign-ins';
 
@@ -27,7 +27,7 @@ export class SignIns {
   constructor(private readonly secrets: Secrets) {}
 
   all(): Record<string, SignIn> {
-    const stored = tryOr(null, (): unknown => JSON.parse(this.secrets.getSecret(SECRET) ?? ''));
+    const stored = parseJson(this.secrets.getSecret(SECRET) ?? '');
     return isRecord(stored) ? (stored as Record<string, SignIn>) : {};
   }
 

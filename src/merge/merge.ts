@@ -1,5 +1,6 @@
 import { splitNote } from '../markdown/front-matter';
 import { extensionOf } from '../paths';
+import { BOM } from '../text/bom';
 import {
   trivialMerge,
   allOf,
@@ -14,7 +15,6 @@ import { mergeText, withBreak } from './text';
 
 export { joinParts, type MergePart };
 
-const BOM = '\uFEFF';
 /** Extensions of the files that a merge can break. */
 export const STRUCTURED = ['canvas', 'base', 'json', 'yaml', 'yml'];
 

@@ -1,13 +1,12 @@
 /** What goes wrong between us and a server, in the terms that the user is told, whichever API it speaks. */
 import { connectionError } from '../network/fetch';
 import { NEVER_ANSWERED } from '../network/stall';
+import { clipped } from '../text/clipped';
 import { ModelError, type ModelFailure, type Served } from './model';
 
 const MAX_MESSAGE_LENGTH = 500;
 
-export function shorten(message: string): string {
-  return message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}…` : message;
-}
+export const shorten = (message: string): string => clipped(message, MAX_MESSAGE_LENGTH);
 
 export function checkedKey(apiKey: string | null): string | null {
   const key = apiKey?.trim() || null;

@@ -2,6 +2,7 @@ import { planWrite } from '../files/plan-write';
 import { withDefinitions, withOwnNames } from '../markdown/moved-text';
 import { cutsBlock, endingOf, linesOf, sectionOf, trimmed, withAppended } from '../markdown/sections';
 import { asObsidianSpells, titleOf } from '../paths';
+import { bomOf } from '../text/bom';
 import { versionOf } from '../text/file-text';
 import type { Span } from '../text/span';
 import type { CallContext, Prepared } from '../tools/tool';
@@ -47,7 +48,7 @@ export async function planExtract(
     throw new Error(
       `You have not read ${source.path} as it is now, so its lines may differ. Read it, or give a heading.`,
     );
-  const mark = before.text.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const mark = bomOf(before.text);
   const text = before.text.slice(mark.length);
   const [lines, ending, span] = [linesOf(text), endingOf(text), spanOf(text, request)];
   const [from, to] = [asObsidianSpells(source.path), asObsidianSpells(target.path)];

@@ -3,6 +3,7 @@ import { splitNote } from '../markdown/front-matter';
 import { underOneHeading, withOwnNames, withPropertiesOf } from '../markdown/moved-text';
 import { headingsIn, withAppended } from '../markdown/sections';
 import { asObsidianSpells, titleOf } from '../paths';
+import { withoutBom } from '../text/bom';
 import type { Prepared } from '../tools/tool';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -16,7 +17,7 @@ export async function planMerge(
 ): Promise<Prepared> {
   const [before, host] = [await readNote(vault, source), await readNote(vault, target)];
   const [from, to] = [asObsidianSpells(source.path), asObsidianSpells(target.path)];
-  const section = underOneHeading(before.text.replace(/^\uFEFF/, ''), titleOf(from));
+  const section = underOneHeading(withoutBom(before.text), titleOf(from));
   const { text, renamed } = withOwnNames(section, host.text, titleOf(from));
   const move = { from, to, text: before.text, renamed, heading: headingsIn(text)[0]?.text };
   const relinker = new Relinker(vault, move);

@@ -5,6 +5,7 @@ import { readForChange } from '../files/plan-write';
 import { splitNote } from '../markdown/front-matter';
 import { parseProperties } from '../markdown/yaml';
 import { asVaultPath, extensionOf, titleOf } from '../paths';
+import { withoutBom } from '../text/bom';
 import { optionalText } from '../tools/define';
 import type { Conventions } from '../vault/conventions';
 import { moment } from '../vault/obsidian/moment';
@@ -66,7 +67,7 @@ async function startFrom(vault: Vault, template: Place, path: string, day: strin
   const { text } = await readForChange(vault, template);
   const conventions = await vault.conventions();
   const fill = (part: string): string => filled(part, path, day, conventions);
-  return { text: filledNote(text.replace(/^\uFEFF/, ''), fill), template: template.path };
+  return { text: filledNote(withoutBom(text), fill), template: template.path };
 }
 
 /** `name` is a template's path, or its title in the templates folder. */

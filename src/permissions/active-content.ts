@@ -5,6 +5,7 @@ import { firstAddressIn } from '../markdown/partial-links';
 import { parseYaml } from '../markdown/yaml';
 import { extensionOf } from '../paths';
 import { shouldYield, yieldToUi } from '../platform/yield-to-ui';
+import { withoutBom } from '../text/bom';
 import type { ActiveContent } from '../vault/vault';
 import { addCss, addHtml, isRemote } from './active-html';
 
@@ -38,7 +39,7 @@ const WITHOUT_CODE = createParser(true, ['code', 'html_block', 'fence', 'backtic
 export async function activeContentOf(path: string, text: string): Promise<ActiveContent> {
   const found: ActiveContent = { scripts: [], remotes: [] };
   const extension = extensionOf(path);
-  const source = text.replace(/^\uFEFF/, '');
+  const source = withoutBom(text);
   if (extension === 'md') await addNote(source, found, 0);
   else if (extension === 'canvas') await addCanvas(source, found);
   else if (extension === 'base') addBase(source, found);

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { parseStrictYaml, writeYaml } from '../markdown/yaml';
 import { messageOf } from '../platform/errors';
 import { isRecord } from '../platform/is-record';
+import { withoutBom } from '../text/bom';
 
 const MAX_CHARACTERS = 100_000;
 
@@ -71,7 +72,7 @@ export function readBase(yaml: string, kind: 'saved' | 'inline'): Base {
   if (yaml.length > MAX_CHARACTERS) throw new Error(`The base is longer than ${MAX_CHARACTERS} characters.`);
   let data: unknown;
   try {
-    data = parseStrictYaml(yaml.replace(/^\uFEFF/, '')) ?? {};
+    data = parseStrictYaml(withoutBom(yaml)) ?? {};
   } catch (cause) {
     const advice = 'Put an expression in single quotes when it starts with ! or a quote, or holds ": " or " #".';
     throw new Error(`The base is not valid YAML: ${messageOf(cause).trim()}\n${advice}`, { cause });

@@ -1,5 +1,6 @@
 /** A result as a table, and that table as text for the model. */
 import { plural } from '../files/access';
+import { clipped } from '../text/clipped';
 import { numberLines } from '../text/numbered-lines';
 import type { ResultTable, TableGroup, TableSummary } from '../tools/table';
 import type { ToolOutput } from '../tools/tool';
@@ -11,9 +12,6 @@ import { MAX_GROUPS, type Group, type Page, type Result } from './run';
 const MAX_CHARACTERS = 30_000;
 const MAX_CELL = 300;
 const MAX_TASK = 2000;
-
-const clipped = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
 
 function shown(value: Value): string {
   if (Array.isArray(value)) return value.slice(0, MAX_CELL).map(shown).join(', ');

@@ -3,7 +3,7 @@ import type { FileEdit } from '../diff/changes';
 import { afterEdits, type EditOf } from '../files/virtual-vault';
 import { asLiteralPath, foldPath, isWithin } from '../paths';
 import { yieldToUi } from '../platform/yield-to-ui';
-import { bytesOf, sameBytes, textOf } from '../text/file-text';
+import { bytesOf, sameBytes, textOrEmpty } from '../text/file-text';
 import type { Vault } from '../vault/vault';
 import { firstBytes, lastBytes, type NetFile, NetFiles } from './net-files';
 import { checkedWrite, ownEdits, relinked, replanned, type Step } from './step';
@@ -137,17 +137,16 @@ class Replay {
     if (chosen === undefined && path === edit.path && sameBytes(current, edit.before)) return { now: edit };
     if (this.revised.has(file.id)) return { fate: 'merged' };
 
-    const text = (bytes: Uint8Array | null): string => (bytes && textOf(bytes)) ?? '';
     const change =
       chosen === undefined
-        ? { before: text(edit.before), after: text(edit.after) }
-        : { before: text(first), after: chosen };
+        ? { before: textOrEmpty(edit.before), after: textOrEmpty(edit.after) }
+        : { before: textOrEmpty(first), after: chosen };
     if (chosen === change.before) return { fate: 'left-out' };
     const now = {
       ...edit,
       path,
       before: current,
-      after: bytesOf(await carried(path, change, text(current), 'change')),
+      after: bytesOf(await carried(path, change, textOrEmpty(current), 'change')),
     };
     await checkedWrite(this.state, now);
     if (chosen !== undefined) this.revised.add(file.id);

@@ -3,7 +3,7 @@ import type { FileEdit, Hunk } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import { splitLines } from '../diff/tokens';
 import type { CardFile, CardHunk } from '../permissions/review';
-import { textOf } from '../text/file-text';
+import { textOrEmpty } from '../text/file-text';
 import { firstBytes, lastBytes, type NetFile } from './net-files';
 import { isFollowing } from './step';
 import { carried, changesBetween, hunkOf, keyOf, type TextChange } from './text-changes';
@@ -16,15 +16,18 @@ export interface ProposedText {
   changes: TextChange[];
 }
 
-const decoded = (bytes: Uint8Array | null | undefined): string => (bytes && textOf(bytes)) ?? '';
-
 export async function proposedText(file: NetFile): Promise<ProposedText | null> {
   const writes = file.edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
   if (writes.length === 0 || file.deleted) return null;
-  const before = decoded(firstBytes(file));
+  const before = textOrEmpty(firstBytes(file));
   let text = before;
   for (const write of writes)
-    text = await carried(file.path, { before: decoded(write.before), after: decoded(write.after) }, text, 'change');
+    text = await carried(
+      file.path,
+      { before: textOrEmpty(write.before), after: textOrEmpty(write.after) },
+      text,
+      'change',
+    );
   const old = splitLines(before);
   return { old, text, changes: changesBetween(old, splitLines(text)) };
 }
@@ -71,7 +74,7 @@ function growthsOf(changes: readonly TextChange[]): number[] {
 
 export function rewritesIn(accepted: string, changes: readonly TextChange[], planned: NetFile | undefined): Rewrites {
   const bytes = lastBytes(planned);
-  const text = bytes ? decoded(bytes) : accepted;
+  const text = bytes ? textOrEmpty(bytes) : accepted;
   if (text === accepted) return NO_REWRITES;
   const [shown, result] = [splitLines(accepted), splitLines(text)];
   const inChanges: Rewrites['inChanges'] = {};

@@ -1,13 +1,11 @@
 /** What follows the `/` of a message, and how it fills a command's text. */
+import { fold } from '../text/fold';
 
 const SLASH = /^[/／]/;
 export const WORD = /"([^"]*)"|“([^”]*)”|「([^」]*)」|『([^』]*)』|\S+/g;
 const PLACEHOLDER = /(\\?)\$(ARGUMENTS|[1-9](?![.,]?\d))/g;
 /** No file's name is longer. */
 const MAX_NAME_LENGTH = 255;
-
-/** A Japanese keyboard types full-width letters and spaces. */
-const fold = (name: string): string => name.normalize('NFKC').toLowerCase();
 
 export const startsWithSlash = (text: string): boolean => SLASH.test(text);
 

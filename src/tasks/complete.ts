@@ -1,5 +1,6 @@
 /** Completing a task and taking that back, as changes to the text of its note. */
 import { parseTask, styleOf, withDate, withoutBlockId, withoutField, withSymbol, type Task } from '../markdown/tasks';
+import { bomOf, withoutBom } from '../text/bom';
 import { isDay, nextDay, shifted } from './recurrence';
 import type { TaskSettings } from './settings';
 
@@ -36,9 +37,9 @@ function nextOccurrence({ source, fields }: Task, today: string, settings: TaskS
 function withLines(note: string, first: number, count: number, lines: string[]): string {
   const all = note.split(/(?<=\n)/);
   const ending = /\r?\n$/.exec(all[first + count - 2] ?? '')?.[0] ?? '';
-  const mark = first === 1 && note.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const mark = first === 1 ? bomOf(note) : '';
   const eol = ending || (note.includes('\r\n') ? '\r\n' : '\n');
-  const text = lines.map((line) => line.replace(/^\uFEFF/, '')).join(eol) + (lines.length > 0 ? ending : '');
+  const text = lines.map(withoutBom).join(eol) + (lines.length > 0 ? ending : '');
   return all.toSpliced(first - 1, count, mark + text).join('');
 }
 

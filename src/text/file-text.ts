@@ -24,6 +24,9 @@ export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(encoding).decode(bytes);
 }
 
+/** For comparing and showing: a file that is missing, or is not UTF-8, counts as empty. */
+export const textOrEmpty = (bytes: Uint8Array | null | undefined): string => (bytes && textOf(bytes)) ?? '';
+
 export function bytesOf(text: string): Uint8Array {
   const bytes = new TextEncoder().encode(text);
   decoded.set(bytes, text.toWellFormed());

@@ -1,5 +1,6 @@
 /** Weaker models get the form of an input wrong where its meaning is plain. Anything else is left for the tool to refuse. */
 import { isRecord } from '../platform/is-record';
+import { parseJson } from '../text/json';
 
 type Schema = Record<string, unknown>;
 
@@ -15,18 +16,10 @@ function typesOf(schema: Schema): unknown[] {
 
 const typeOf = (value: unknown): string => (value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value);
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 function retyped(value: unknown, schema: Schema): unknown {
   const types = typesOf(schema);
   if (types.length === 0 || types.includes(typeOf(value))) return value;
-  const unquoted = typeof value === 'string' ? parsed(value) : value;
+  const unquoted = typeof value === 'string' ? parseJson(value, value) : value;
   if (types.includes(typeOf(unquoted))) return unquoted;
   const itemTypes = types.includes('array') ? typesOf(schemaOf(schema.items)) : [];
   // Text that opens a list is a broken list, and no item.

@@ -1,6 +1,7 @@
 import { asInEditor } from '../diff/passages';
 import { asObsidianSpells } from '../paths';
 import { yieldToUi } from '../platform/yield-to-ui';
+import { withoutBom } from '../text/bom';
 import type { Vault } from '../vault/vault';
 import type { Keystroke } from './checkpoints';
 import { readText } from './plan/tracks';
@@ -50,7 +51,7 @@ async function isOnlyTyping(store: CheckpointStore, typed: Keystroke[], { before
     const from = keystroke.before();
     if (last !== undefined && from !== last) return false;
     last = keystroke.after();
-    for (const text of [from, last]) unmet.delete(text.replace(/^\uFEFF/, ''));
+    for (const text of [from, last]) unmet.delete(withoutBom(text));
   }
   return unmet.size === 0;
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { bestMatches, fold, triggerAt } from '../../src/ui/composer/completion';
+import { fold } from '../../src/text/fold';
+import { bestMatches, triggerAt } from '../../src/ui/composer/completion';
 
 const at = (marked: string) => triggerAt(marked.replace('|', ''), marked.indexOf('|'));
 const candidate = (path: string, recency = 0) => ({ path: fold(path), nameStart: path.lastIndexOf('/') + 1, recency });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { textOf, type Block } from '../../model/message';
 import { foldPath as fold } from '../../paths';
 import { mapYielding, yieldToUi } from '../../platform/yield-to-ui';
+import { parseJson } from '../../text/json';
 import { OWN_FOLDER } from '../../vault/place';
 import type { ChatFiles, FileStamp } from '../chat-files';
 import type { ChatSummary } from '../chats';
@@ -29,13 +30,8 @@ interface ListedFields {
   blocks?: Block[];
 }
 
-function parsed(line: string): ListedFields {
-  try {
-    return (JSON.parse(line) as ListedFields | null) ?? {};
-  } catch {
-    return {}; // Opening the chat reports the damage.
-  }
-}
+/** Opening the chat reports a damaged line. */
+const parsed = (line: string): ListedFields => parseJson(line) ?? {};
 
 const unlessMissing =
   <T>(fallback: T) =>

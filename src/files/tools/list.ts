@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { asObsidianSpells, byPath, extensionOf, folderOf, isWithin } from '../../paths';
 import { filterYielding, mapYielding, sortYielding } from '../../platform/yield-to-ui';
+import { clipped } from '../../text/clipped';
 import { defineTool, optionalText } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
 import { compileFilter, dateOf, needsMetadata, propertyOf, type NoteFilter } from '../../vault/note-filter';
@@ -153,8 +154,7 @@ function entry(
     note.path,
     extensionOf(note.path) !== 'md' && `${Math.ceil(note.size / 1024)} KB`,
     date,
-    shown !== '{}' &&
-      (shown.length > MAX_PROPERTY_CHARACTERS ? `${shown.slice(0, MAX_PROPERTY_CHARACTERS).toWellFormed()}…` : shown),
+    shown !== '{}' && clipped(shown, MAX_PROPERTY_CHARACTERS),
   ]
     .filter(Boolean)
     .join('\t');

@@ -1,4 +1,5 @@
 import { asObsidianSpells, asVaultPath, extensionOf } from '../../paths';
+import { withoutBom } from '../../text/bom';
 import { textOf, versionOf } from '../../text/file-text';
 import { numberLines } from '../../text/numbered-lines';
 import { textOutput, type FileSeen, type ToolOutput } from '../../tools/tool';
@@ -35,10 +36,8 @@ export async function readFolder(
     const place = await vault.locate(asVaultPath(path));
     if (isOpen(place) && place.kind === 'file') {
       const bytes = await vault.read(place.path);
-      const lines = textOf(bytes)
-        ?.replace(/^\uFEFF/, '')
-        .trimEnd()
-        .split(/\r?\n/);
+      const text = textOf(bytes);
+      const lines = text === null ? undefined : withoutBom(text).trimEnd().split(/\r?\n/);
       const numbered = lines && numberLines(lines.join('\n'), 1);
       const fits = numbered !== undefined && numbered.length <= maxCharacters * LARGEST_SHARE;
       const part = fits ? numbered : '[Too long or not UTF-8: read it by itself.]';

@@ -8,6 +8,7 @@ import { fetchOver } from '../../network/fetch';
 import type { Http } from '../../network/http';
 import { messageOf } from '../../platform/errors';
 import { isRecord } from '../../platform/is-record';
+import { parseJson } from '../../text/json';
 import { addressOf, type Connection } from '../connection';
 import { checkedAddress, checkedKey, connectionFailure, notTheApi, responseFailure, shorten } from '../failures';
 import { ModelError } from '../model';
@@ -46,23 +47,14 @@ export function reportedFailure(error: unknown, status?: number, headers?: Heade
   });
 }
 
-async function jsonOf(response: Response): Promise<Record<string, unknown> | undefined> {
-  const text = await response.text();
-  try {
-    // Gemini wraps an error in a list.
-    return [JSON.parse(text) as unknown].flat().find(isRecord);
-  } catch {
-    return undefined;
-  }
-}
-
 async function* eventsOf<Event>(response: Response): AsyncGenerator<Event> {
   const { ok, status, headers } = response;
   if (ok && headers.get('content-type')?.includes('event-stream')) {
     yield* Stream.fromSSEResponse<Event>(response, new AbortController());
     return;
   }
-  const json = await jsonOf(response);
+  // Gemini wraps an error in a list.
+  const json = [parseJson(await response.text())].flat().find(isRecord);
   if (!ok || json?.error) throw reportedFailure(json?.error ?? json, ok ? undefined : status, headers);
   if (!json) throw notTheApi();
   yield json as Event;

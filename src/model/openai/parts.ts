@@ -1,4 +1,5 @@
 /** What Chat Completions and Responses have in common. */
+import { parseJson } from '../../text/json';
 import type { ModelCapabilities } from '../catalogue';
 import { type Block, FAILED_CALL, NO_OUTPUT, type Result } from '../message';
 import type { ModelRequest, Reply, ToolSpec, Usage } from '../model';
@@ -22,13 +23,7 @@ export function resultText({ content, failed }: Result): string {
 }
 
 /** Malformed JSON stays text, so that the model is told and can try again. */
-export function inputOf(json: string): unknown {
-  try {
-    return JSON.parse(json.trim() || '{}');
-  } catch {
-    return json;
-  }
-}
+export const inputOf = (json: string): unknown => parseJson(json.trim() || '{}', json);
 
 /** Some servers ignore `tool_choice`, so a request for text alone offers no tools. */
 export const functionsOf = ({

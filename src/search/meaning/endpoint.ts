@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { fetchOver } from '../../network/fetch';
 import type { Http } from '../../network/http';
-import { tryOr } from '../../platform/errors';
+import { parseJson } from '../../text/json';
 import type { Embedder } from './meaning';
 import { MAX_DIMENSIONS } from './vectors';
 
@@ -39,7 +39,7 @@ export function endpointEmbedder({ url, model, key }: Endpoint, http: Http, sign
     const text = await response.text();
     if (!response.ok)
       throw new Error(`${address.host} answered ${response.status}: ${text.slice(0, MAX_DETAIL_LENGTH)}`);
-    const data = reply.safeParse(tryOr(null, (): unknown => JSON.parse(text))).data?.data;
+    const data = reply.safeParse(parseJson(text)).data?.data;
     if (data?.length !== input.length) throw new Error(`${address.host} did not answer with a vector for each text.`);
     return data.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => Float32Array.from(embedding));
   }

@@ -1,4 +1,4 @@
-import { tryOr } from '../../platform/errors';
+import { parseJson } from '../../text/json';
 import type { CachePart } from '../cache';
 import type { Pages } from '../engine/text-index';
 import type { IndexProgress, NearPassage } from '../search';
@@ -76,8 +76,11 @@ export class PassageIndex {
   }
 
   restore(bytes: Uint8Array): void {
-    const parse = (): unknown => JSON.parse(new TextDecoder().decode(bytes));
-    const saved = tryOr(null, parse) as { version: number; model: string; notes: Note[] } | null;
+    const saved = parseJson(new TextDecoder().decode(bytes)) as {
+      version: number;
+      model: string;
+      notes: Note[];
+    } | null;
     if (saved?.version !== FORMAT_VERSION || saved.model !== this.model) return;
     this.notes = new Map(saved.notes.map((note) => [note.path, note]));
   }

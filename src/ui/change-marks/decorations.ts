@@ -2,6 +2,7 @@
 import { type Range, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemirror/view';
 import { markText } from '../../i18n/editor-review';
+import { clipped } from '../../text/clipped';
 import { escapeInvisible } from '../base/escape-invisible';
 import type { Mark } from './marks';
 
@@ -14,7 +15,7 @@ export interface MarkActions {
 const QUOTED_LENGTH = 400;
 
 function quote(tag: 'del' | 'ins', text: string): HTMLElement {
-  const shown = text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH).toWellFormed()}…` : text;
+  const shown = clipped(text, QUOTED_LENGTH);
   const attr = { 'data-text': escapeInvisible(shown.trim() ? shown.trimEnd() : shown).replaceAll('\n', ' ↵ ') };
   return createEl(tag, { cls: 'csl-mark-quote', attr });
 }

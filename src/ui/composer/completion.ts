@@ -1,4 +1,5 @@
 import { openWikiLink } from '../../markdown/partial-links';
+import { fold } from '../../text/fold';
 
 export interface Trigger {
   kind: 'mention' | 'command';
@@ -12,8 +13,6 @@ export interface Trigger {
 const MENTION = /(?<![\w.])[@＠]((?!\s)(?:(?!\[\[)[^\n@＠])*)$/;
 const COMMAND = /^[/／](\S*)$/;
 const MAX_QUERY_LENGTH = 100;
-
-export const fold = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 /** What is being completed at the caret, if anything. */
 export function triggerAt(text: string, caret: number): Trigger | null {

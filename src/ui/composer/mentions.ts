@@ -1,6 +1,7 @@
 import { type App, getAllTags, parseFrontMatterAliases, type TAbstractFile, TFile } from 'obsidian';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
-import { type Candidate, fold } from './completion';
+import { fold } from '../../text/fold';
+import type { Candidate } from './completion';
 
 export type Mention = Candidate & { target: TAbstractFile | string; alias?: string };
 

@@ -2,8 +2,9 @@ import type { App } from 'obsidian';
 import type { McpServer, McpServers } from '../../mcp/servers';
 import { nameOf } from '../../paths';
 import { tryOr } from '../../platform/errors';
+import { fold } from '../../text/fold';
 import { escapeInvisible } from '../base/escape-invisible';
-import { type Candidate, fold } from './completion';
+import type { Candidate } from './completion';
 import type { Suggestion } from './suggestion';
 
 /** Without a `uri`, it stands for any address on that server. */

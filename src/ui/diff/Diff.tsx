@@ -5,6 +5,7 @@ import type { Hunk } from '../../diff/changes';
 import { changedWords, type WordSegment } from '../../diff/words';
 import { diffText } from '../../i18n/undo';
 import { headingOf } from '../../markdown/blocks';
+import { BOM } from '../../text/bom';
 import { formatCount } from '../base/format';
 import { LongText, Paged } from '../base/Paged';
 import { escapeInvisible } from '../base/escape-invisible';
@@ -63,8 +64,6 @@ function Fold({ lines, split }: { lines: Line[]; split: boolean }): JSX.Element 
     </button>
   );
 }
-
-const BOM = '\ufeff';
 
 /** By removed line, so that a pair of lines is compared once. */
 const compared = new WeakMap<Line, ReturnType<typeof changedWords>>();

@@ -4,6 +4,7 @@ import { useRef, useState } from 'preact/hooks';
 import type { FileEdit } from '../../diff/changes';
 import { learningText } from '../../i18n/learnings';
 import { needsReview, type Undoable } from '../../learnings/review';
+import { fold } from '../../text/fold';
 import { StaleFileError } from '../../vault/vault';
 import { Paged } from '../base/Paged';
 import { showErrors } from '../base/show-errors';
@@ -16,7 +17,6 @@ export const mountLearnings = (element: HTMLElement, services: Services): (() =>
   mount(element, services, <Learnings />);
 
 const isFlagged = ({ learning }: Listed): boolean => learning !== undefined && needsReview(learning);
-const folded = (text: string): string => text.normalize('NFKC').toLowerCase();
 
 function Learnings(): JSX.Element {
   const { vault } = useServices();
@@ -32,9 +32,9 @@ function Learnings(): JSX.Element {
   const added = [...present.values()].filter(({ path }) => !known.has(path));
   order.current.unshift(...added.sort((a, b) => Number(isFlagged(b)) - Number(isFlagged(a))).map(({ path }) => path));
   const rows = order.current.flatMap((path) => present.get(path) ?? done.get(path)?.deleted ?? []);
-  const words = folded(filter).split(/\s+/);
+  const words = fold(filter).split(/\s+/);
   const shown = rows.filter(({ path, learning }) => {
-    const text = folded(`${path} ${learning?.note.title ?? ''} ${learning?.note.body ?? ''}`);
+    const text = fold(`${path} ${learning?.note.title ?? ''} ${learning?.note.body ?? ''}`);
     return words.every((word) => text.includes(word));
   });
 

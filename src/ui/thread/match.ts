@@ -1,6 +1,6 @@
 /** Finding in the thread what a search of the history found. */
 import type { TurnView } from '../../chat/view';
-import { fold } from '../composer/completion';
+import { fold } from '../../text/fold';
 
 export interface Match {
   /** The index of the turn. */

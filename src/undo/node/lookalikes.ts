@@ -4,7 +4,7 @@ import { isPlaceholder } from '../../platform/node/placeholder';
 import { extensionOf, hasDotName } from '../../paths';
 import { tryOr } from '../../platform/errors';
 import { mapYielding, yieldToUi } from '../../platform/yield-to-ui';
-import { textOf } from '../../text/file-text';
+import { textOrEmpty } from '../../text/file-text';
 import { isOutside, type LostFile, MAX_TEXT_BYTES, type PathState } from '../store';
 import { readBlob } from './blobs';
 import type { OpenStore } from './capture';
@@ -12,7 +12,7 @@ import { isText } from './entry';
 
 /** Each word or Japanese clause with the one before it in its line. Unrelated texts share few of these. */
 function phrasesIn(bytes: Uint8Array | null): Set<string> {
-  const lines = ((bytes && textOf(bytes)) ?? '').normalize().split('\n');
+  const lines = textOrEmpty(bytes).normalize().split('\n');
   return new Set(
     lines.flatMap(
       (line) => line.match(/[^\s、。]+/g)?.map((word, at, words) => `${words[at - 1] ?? ''} ${word}`) ?? [],
