@@ -3,7 +3,7 @@
  * fewer words, so permissions, privacy and undo do not differ.
  */
 import type { Draft } from '../chat/draft';
-import { eventsOf } from '../chat/events';
+import { noticesOf } from '../chat/events';
 import { withFingerprints } from '../citations/record';
 import { isSmall, type ModelCapabilities } from '../model/catalogue';
 import { isRecord } from '../platform/is-record';
@@ -82,8 +82,8 @@ export function fittedTo(capabilities: ModelCapabilities, loaded: TurnTools): Tu
 /** Tells the user once in a chat, and again when it changes. */
 export function reportLean({ log }: Turn, capabilities: ModelCapabilities): void {
   const { contextWindow, tools } = capabilities;
-  const told = eventsOf(log.events, 'notice').some(
-    ({ notice }) => notice.kind === 'lean' && notice.contextWindow === contextWindow && notice.tools === tools,
+  const told = noticesOf(log.events, 'lean').some(
+    (each) => each.contextWindow === contextWindow && each.tools === tools,
   );
   if (isLean(capabilities) && !told) log.append({ type: 'notice', notice: { kind: 'lean', contextWindow, tools } });
 }

@@ -1,4 +1,4 @@
-import { currentTurn, eventsOf } from '../chat/events';
+import { currentTurn, eventsOf, noticesOf } from '../chat/events';
 import { toMessages } from '../chat/messages';
 import type { TurnEnd } from '../chat/view';
 import { fingerprinted } from '../citations/record';
@@ -22,7 +22,7 @@ import { askLocalServer, remember } from './served';
 import { setupFor, type Setup } from './setup';
 import { runSubRun } from './sub-run';
 import { partsOf } from './transcript';
-import { type AgentDeps, type Turn, type TurnHost } from './turn';
+import type { AgentDeps, Turn, TurnHost } from './turn';
 import { warnOnce } from './warnings';
 import { OutdatedPrompt } from './withhold';
 
@@ -99,7 +99,7 @@ function isSearching({ log }: Turn): boolean {
 
 /** Tells the user once in a turn, and only of images that the model would have been shown for the first time. */
 function reportImagesLeftOut({ log }: Turn): void {
-  const isTold = eventsOf(currentTurn(log.events), 'notice').some(({ notice }) => notice.kind === 'no-images');
+  const isTold = noticesOf(currentTurn(log.events), 'no-images').length > 0;
   const newest = toMessages(log.events, { pdfs: false }).slice(-1).flatMap(partsOf);
   if (!isTold && newest.some(({ type }) => type === 'image'))
     log.append({ type: 'notice', notice: { kind: 'no-images' } });

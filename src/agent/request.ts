@@ -1,4 +1,4 @@
-import { type BlockTime, currentTurn, eventsOf } from '../chat/events';
+import { type BlockTime, currentTurn, noticesOf } from '../chat/events';
 import type { ReplyView } from '../chat/items';
 import type { TurnLog } from '../chat/log';
 import type { Waiting } from '../chat/view';
@@ -63,7 +63,7 @@ async function attemptOnce(
 function reportSilentCut({ log, target }: Turn, request: ModelRequest, usage: Usage): void {
   if (request.textOnly || capabilitiesOf(target.model, target.connection).native) return;
   const cut = silentCut(request, usage);
-  if (cut && !eventsOf(currentTurn(log.events), 'notice').some(({ notice }) => notice.kind === 'prompt-cut'))
+  if (cut && noticesOf(currentTurn(log.events), 'prompt-cut').length === 0)
     log.append({ type: 'notice', notice: { kind: 'prompt-cut', model: target.model, ...cut } });
 }
 

@@ -1,5 +1,6 @@
 /** A sub-run reads widely in a conversation of its own, through the same loop and gate, and returns only its findings. */
 import * as z from 'zod/mini';
+import { textAfterLast } from '../chat/items';
 import { SubRunLog } from '../chat/sub-run-log';
 import type { LiveState } from '../chat/thread';
 import type { TurnEnd, TurnView } from '../chat/view';
@@ -63,14 +64,10 @@ function hostFor(parent: Turn, callId: string, live: LiveState): TurnHost {
   };
 }
 
-/** The text after its last step. */
-function findingsIn({ items }: TurnView): string {
-  const said = items.filter(({ kind }) => kind !== 'notice' && kind !== 'thinking');
-  return said
-    .slice(said.findLastIndex(({ kind }) => kind !== 'text') + 1)
-    .flatMap((item) => (item.kind === 'text' ? [item.text, ...item.citations.map(({ url }) => ` (${url})`)] : []))
+const findingsIn = ({ items }: TurnView): string =>
+  textAfterLast(items, ({ kind }) => kind !== 'text' && kind !== 'notice' && kind !== 'thinking')
+    .flatMap(({ text, citations }) => [text, ...citations.map(({ url }) => ` (${url})`)])
     .join('');
-}
 
 function outputOf(end: TurnEnd, findings: string): ToolOutput {
   if (end.kind === 'done' && findings) return textOutput(findings);

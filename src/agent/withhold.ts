@@ -2,7 +2,15 @@
  * The privacy check before every request. A note can turn private while a result waits behind a card or a failure, so
  * all that the model has not yet answered is checked again. The log is revised, so that it holds what was really sent.
  */
-import { currentTurn, eventsOf, since, type BriefedPart, type ChatEvent, type EventOf } from '../chat/events';
+import {
+  currentTurn,
+  eventsOf,
+  noticesOf,
+  since,
+  type BriefedPart,
+  type ChatEvent,
+  type EventOf,
+} from '../chat/events';
 import { ownLines, pathsInInput, sourcesOf } from '../chat/output-sources';
 import { subRunEntries } from '../chat/sub-run-log';
 import { unanswered } from '../chat/unsent';
@@ -35,8 +43,8 @@ const LINES_WITHHELD = '[Lines that name what has since become private are left 
 
 /** Tells the user, once for each request. */
 export function reportWithheld({ log }: Turn, withheld: readonly Withheld[]): void {
-  const reported = eventsOf(since(currentTurn(log.events), 'assistant-message'), 'notice').flatMap(({ notice }) =>
-    notice.kind === 'withheld' ? notice.paths : [],
+  const reported = noticesOf(since(currentTurn(log.events), 'assistant-message'), 'withheld').flatMap(
+    ({ paths }) => paths,
   );
   for (const why of new Set(withheld.map((each) => each.why))) {
     const paths = [

@@ -68,6 +68,14 @@ export type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type:
 export const eventsOf = <Type extends ChatEvent['type']>(events: readonly ChatEvent[], type: Type): EventOf<Type>[] =>
   events.filter((event): event is EventOf<Type> => event.type === type);
 
+export const noticesOf = <Kind extends Notice['kind']>(
+  events: readonly ChatEvent[],
+  kind: Kind,
+): Extract<Notice, { kind: Kind }>[] =>
+  eventsOf(events, 'notice').flatMap(({ notice }) =>
+    notice.kind === kind ? (notice as Extract<Notice, { kind: Kind }>) : [],
+  );
+
 export const startsTurn = (event: ChatEvent): event is EventOf<'user-message'> =>
   event.type === 'user-message' && !event.steering;
 

@@ -109,6 +109,13 @@ export function callsOf(item: ThreadItem): CallView[] {
   return item.kind === 'call' ? [item.call] : [];
 }
 
+/** What the model said after the last item that counts as a step. */
+export const textAfterLast = (
+  items: readonly ThreadItem[],
+  isStep: (item: ThreadItem) => boolean,
+): Extract<ThreadItem, { kind: 'text' }>[] =>
+  items.slice(items.findLastIndex(isStep) + 1).filter((item) => item.kind === 'text');
+
 export function updateCall(items: Items, id: string, change: (call: CallView) => Partial<CallView>): Items {
   const index = items.findLastIndex((item) => callsOf(item).some((call) => call.id === id));
   const item = items[index];

@@ -1,10 +1,11 @@
 /** Where the text of a tool's output came from. */
+import { isEntity } from '../tools/sources';
 import type { ToolOutput } from '../tools/tool';
 
 export const sourcesOf = ({ saw = [], sources = [], graph }: ToolOutput): string[] => [
   ...saw.map(({ path }) => path),
   ...sources,
-  ...(graph?.nodes ?? []).flatMap(({ id, kind }) => (kind === 'tag' || kind === 'unresolved' ? [] : id)),
+  ...(graph?.nodes ?? []).flatMap((node) => (isEntity(node) ? [] : node.id)),
 ];
 
 /** The lines that our tools wrote themselves, as opposed to the text of a note or a page. */

@@ -6,6 +6,10 @@ export interface PdfText {
   pages: { number: number; text: string | null }[];
 }
 
+/** What the model is given in place of a page without text. */
+export const missingPageText = (text: string | null): string =>
+  text === null ? '[This page could not be read.]' : '[No text: the page may be a scan or a picture.]';
+
 /** A response that is text. `charset` is what its header says. */
 export interface TextResponse {
   body: Uint8Array;

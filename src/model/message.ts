@@ -51,6 +51,8 @@ export const userSays = (text: string): Message => ({ role: 'user', content: [{ 
 export const textOf = (blocks: readonly Block[]): string =>
   blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
 
+export const dataUrl = (mediaType: string, base64: string): string => `data:${mediaType};base64,${base64}`;
+
 /** Whether it is more than thinking or white space. */
 export const isSubstantial = (part: Block | UserPart): boolean =>
   part.type === 'text' ? part.text.trim() !== '' : part.type !== 'thinking';

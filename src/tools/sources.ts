@@ -33,3 +33,6 @@ export interface SourceGraph {
   nodes: SourceNode[];
   edges: { from: string; to: string; relation: Relation }[];
 }
+
+/** A tag or a link target without a note, as opposed to a file. */
+export const isEntity = ({ kind }: SourceNode): boolean => kind === 'tag' || kind === 'unresolved';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { documentKind, type Media, type TextResponse } from '../media/media';
+import { documentKind, type Media, missingPageText, type TextResponse } from '../media/media';
 import { tryOr } from '../platform/errors';
 import { textOf } from '../text/file-text';
 import { defineTool, described, optionalText } from '../tools/define';
@@ -144,11 +144,7 @@ async function bodyOf(
 
 async function pdfText(media: Media, bytes: Uint8Array): Promise<string> {
   const { pageCount, pages } = await media.pdfText(bytes, [1, MAX_PDF_PAGES]);
-  const texts = pages.map(({ number, text }) => {
-    const shown =
-      text === null ? '[This page could not be read.]' : text || '[No text: the page may be a scan or a picture.]';
-    return `[Page ${number} of ${pageCount}]\n${shown}`;
-  });
+  const texts = pages.map(({ number, text }) => `[Page ${number} of ${pageCount}]\n${text || missingPageText(text)}`);
   return [
     ...texts,
     ...(pageCount > MAX_PDF_PAGES ? [`[Only the first ${MAX_PDF_PAGES} pages can be read.]`] : []),

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { headingOf, headingSubpath } from '../../markdown/blocks';
-import { documentKind, type Media } from '../../media/media';
+import { documentKind, type Media, missingPageText } from '../../media/media';
 import { asObsidianSpells, extensionOf } from '../../paths';
 import { tryOr } from '../../platform/errors';
 import { mayQuoteNotes, PrivateNames } from '../../privacy/private-names';
@@ -191,7 +191,7 @@ async function readPdf(media: Media, path: string, bytes: Uint8Array, request: I
         subpath: `#page=${number}`,
         span: [body.length, body.length + part.length],
       });
-    body += `${text === null ? '[This page could not be read.]' : part || '[No text: the page may be a scan or a picture.]'}\n\n`;
+    body += `${part || missingPageText(text)}\n\n`;
     next = number < pageCount ? `pages: "${number + 1}-"` : '';
     if (skipped + part.length < (text?.length ?? 0)) {
       next = `pages: "${number}-", column: ${skipped + part.length + 1}`;

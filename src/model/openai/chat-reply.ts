@@ -1,7 +1,7 @@
 import type { CompletionUsage } from 'openai/resources/completions';
 import type { Block, Call } from '../message';
 import type { Reply, StopReason } from '../model';
-import { inputOf, type ReplyBuilder, usageOf } from './parts';
+import { appendText, inputOf, type ReplyBuilder, usageOf } from './parts';
 
 /** One of OpenRouter's `reasoning_details`. */
 type Detail = Record<string, unknown>;
@@ -115,10 +115,7 @@ export class ChatReply implements ReplyBuilder<Chunk> {
   }
 
   private append(type: 'text' | 'thinking', text: string | null | undefined): void {
-    if (!text) return;
-    const last = this.blocks.at(-1);
-    if (last?.type === type) this.blocks[this.blocks.length - 1] = { type, text: last.text + text };
-    else this.blocks.push({ type, text });
+    if (text) appendText(this.blocks, type, text);
   }
 
   /** Text and summaries come in fragments, and a signature after its text. Encrypted reasoning comes whole. */

@@ -4,11 +4,11 @@ import type {
   ChatCompletionMessageParam as ChatMessage,
 } from 'openai/resources/chat/completions';
 import { effortFor, type ModelCapabilities } from '../catalogue';
-import { type Block, isSubstantial, lastSetupChange, type Result, textOf, type UserPart } from '../message';
+import { type Block, dataUrl, isSubstantial, lastSetupChange, type Result, textOf, type UserPart } from '../message';
 import type { ModelRequest } from '../model';
 import type { ProviderId } from '../providers';
 import type { ChatPayload } from './chat-reply';
-import { dataUrl, functionsOf, outputLimit, resultText } from './parts';
+import { functionsOf, outputLimit, resultText } from './parts';
 
 /** Gemini refuses a call without a signature, and takes this in place of one that it did not make. */
 const UNSIGNED = { google: { thought_signature: 'skip_thought_signature_validator' } };

@@ -14,7 +14,12 @@ export interface ReplyBuilder<Event> {
   finish(): Reply | undefined;
 }
 
-export const dataUrl = (mediaType: string, base64: string): string => `data:${mediaType};base64,${base64}`;
+/** Adds streamed text to the last block, or starts a block of its type. */
+export function appendText(blocks: Block[], type: 'text' | 'thinking', text: string): void {
+  const last = blocks.at(-1);
+  if (last?.type === type) blocks[blocks.length - 1] = { type, text: last.text + text };
+  else blocks.push({ type, text });
+}
 
 /** Neither API has a mark for a call that failed. */
 export function resultText({ content, failed }: Result): string {

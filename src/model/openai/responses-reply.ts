@@ -2,7 +2,7 @@ import type { Response, ResponseOutputItem as Item, ResponseStreamEvent } from '
 import type { Block } from '../message';
 import type { Reply, StopReason } from '../model';
 import { reportedFailure } from './exchange';
-import { inputOf, type ReplyBuilder, usageOf } from './parts';
+import { appendText, inputOf, type ReplyBuilder, usageOf } from './parts';
 
 const INCOMPLETE: Record<string, StopReason> = { max_output_tokens: 'output-limit', content_filter: 'refused' };
 
@@ -47,12 +47,12 @@ export class ResponsesReply implements ReplyBuilder<Event> {
       case 'response.output_item.added':
         return void this.blocks.push(blockOf(event.item));
       case 'response.output_text.delta':
-        return this.append('text', event.delta);
+        return appendText(this.blocks, 'text', event.delta);
       case 'response.reasoning_text.delta':
       case 'response.reasoning_summary_text.delta':
-        return this.append('thinking', event.delta);
+        return appendText(this.blocks, 'thinking', event.delta);
       case 'response.reasoning_summary_part.added':
-        return this.append('thinking', event.summary_index > 0 ? '\n\n' : '');
+        return appendText(this.blocks, 'thinking', event.summary_index > 0 ? '\n\n' : '');
       case 'response.output_item.done':
         return void this.done.push(event.item);
       case 'response.completed':
@@ -90,12 +90,6 @@ export class ResponsesReply implements ReplyBuilder<Event> {
     const { input, cacheRead, output } = this.usage;
     if (output === this.limits.output) return 'output-limit';
     return input + cacheRead + output === this.limits.total ? 'context-full' : undefined;
-  }
-
-  private append(type: 'text' | 'thinking', text: string): void {
-    const last = this.blocks.at(-1);
-    if (last?.type === type) this.blocks[this.blocks.length - 1] = { type, text: last.text + text };
-    else this.blocks.push({ type, text });
   }
 
   private end(response: Response): void {

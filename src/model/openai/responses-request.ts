@@ -5,9 +5,9 @@ import type {
   ResponseOutputMessage,
 } from 'openai/resources/responses/responses';
 import { effortFor, type ModelCapabilities } from '../catalogue';
-import { type Block, isSubstantial, lastSetupChange, type Result, type UserPart } from '../message';
+import { type Block, dataUrl, isSubstantial, lastSetupChange, type Result, type UserPart } from '../message';
 import type { ModelRequest } from '../model';
-import { dataUrl, functionsOf, outputLimit, resultText } from './parts';
+import { functionsOf, outputLimit, resultText } from './parts';
 
 function partOf(part: Exclude<UserPart, Result>): Part {
   if (part.type === 'text') return { type: 'input_text', text: part.text };

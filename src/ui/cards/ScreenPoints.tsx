@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { callsOf } from '../../chat/items';
 import type { TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
+import { dataUrl } from '../../model/message';
 import { usePane } from '../pane/pane-context';
 
 /** The last picture of the whole screen, which is the one that the model aims by. */
@@ -11,7 +12,7 @@ function lastScreenshot(turns: readonly TurnView[]): string | undefined {
     .flatMap(({ items }) => items.flatMap(callsOf))
     .flatMap(({ toolset, name, output }) => (toolset === 'computer' && name !== 'zoom' && output?.content) || [])
     .findLast((part) => part.type === 'image');
-  return image && `data:${image.mediaType};base64,${image.base64}`;
+  return image && dataUrl(image.mediaType, image.base64);
 }
 
 /** Where the pointer will go, marked on the last screenshot. */

@@ -2,7 +2,7 @@
 import type { Citation } from '../../chat/view';
 import type { FileAt, Reading, Source } from '../../citations/anchor';
 import { attachmentName } from '../../citations/attached';
-import { readingsOf, sourceAt } from '../../citations/cited';
+import { sourceAt } from '../../citations/cited';
 import { subpathNear } from '../../citations/place';
 import { citationText } from '../../i18n/citations';
 import { claimText } from '../../i18n/claims';
@@ -23,6 +23,7 @@ import {
   findFiles,
   labelOf,
   pathsMeant,
+  readingMeant,
   type Reference,
   resolveTarget,
   withFilesRead,
@@ -141,8 +142,7 @@ async function savedPart(
   }
 
   async function saved(line: string, { start, end, reference, label }: Written): Promise<string> {
-    const [path, ...namesakes] = pathsMeant(reference, readings);
-    const last = path === undefined || namesakes.length > 0 ? undefined : readingsOf(readings, path).at(-1);
+    const last = readingMeant(reference, readings);
     if (!last) return line.slice(start, end);
     const prose = (text: string): string => withoutMarks(text).replace(ANY_LINK, '');
     const claim = claimBetween(prose(line.slice(0, start)), prose(line.slice(end)));

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
+import { dataUrl } from '../../model/message';
 import { isWithin, nameOf, titleOf } from '../../paths';
 import { useLoaded } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
@@ -38,7 +39,7 @@ export function labelOf(attachment: Attachment): string {
 
 function Picture({ attachment }: { attachment: Attachment }): JSX.Element {
   const source = useMemo(
-    () => attachment.kind === 'image' && `data:${attachment.mediaType};base64,${attachment.base64}`,
+    () => attachment.kind === 'image' && dataUrl(attachment.mediaType, attachment.base64),
     [attachment],
   );
   return source ? <img src={source} alt="" /> : <Icon name={ICONS[attachment.kind]} />;

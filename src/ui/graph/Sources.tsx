@@ -5,7 +5,7 @@ import type { TurnView } from '../../chat/view';
 import type { Source } from '../../citations/anchor';
 import { citationText } from '../../i18n/citations';
 import { sources } from '../../i18n/sources';
-import type { SourceGraph, SourceNode } from '../../tools/sources';
+import { isEntity, type SourceGraph, type SourceNode } from '../../tools/sources';
 import { useChanges } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { showErrors } from '../base/show-errors';
@@ -21,8 +21,6 @@ import { Picture } from './Picture';
 import { GRAPH_VIEW, type GraphState } from './view-type';
 
 const FOLDED_ITEM = 'consilience-sources-folded';
-
-const isEntity = ({ kind }: SourceNode): boolean => kind === 'tag' || kind === 'unresolved';
 
 interface Props {
   graph: SourceGraph;

@@ -1,4 +1,4 @@
-import type { SourceGraph, SourceNode } from '../../tools/sources';
+import { isEntity, type SourceGraph, type SourceNode } from '../../tools/sources';
 
 /** The graph with each namesake labelled by as many of its folders as tell it from the others. */
 export function withDistinctLabels(graph: SourceGraph): SourceGraph {
@@ -6,7 +6,7 @@ export function withDistinctLabels(graph: SourceGraph): SourceGraph {
     [...id.split('/').slice(-1 - depth, -1), label].join('/');
   const nodes = graph.nodes.map((node) => {
     const namesakes = graph.nodes.filter((other) => other !== node && other.label === node.label);
-    if (namesakes.length === 0 || node.kind === 'tag' || node.kind === 'unresolved') return node;
+    if (namesakes.length === 0 || isEntity(node)) return node;
     let depth = 1;
     while (
       depth < node.id.split('/').length &&

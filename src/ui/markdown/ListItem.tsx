@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Reading } from '../../citations/anchor';
-import { readingsOf, sourceAt } from '../../citations/cited';
+import { sourceAt } from '../../citations/cited';
 import { replies } from '../../i18n/replies';
 import { wikiLinksIn } from '../../markdown/link-syntax';
 import { tasksIn, type Task } from '../../markdown/tasks';
 import { TaskBox } from '../query/TaskBox';
-import { pathsMeant, resolveTarget } from './references';
+import { readingMeant, resolveTarget } from './references';
 import { ReplyContext, type ReplyScope } from './reply-context';
 
 /** The one task that the text cites, as the model was given it. */
@@ -15,10 +15,9 @@ function citedTask(text: string, scope: ReplyScope): { reading: Reading; task: T
   const readings = link && others.length === 0 ? scope.readings() : undefined;
   if (!link || !readings) return undefined;
   const reference = resolveTarget(link.target, scope.files());
-  const [path, ...namesakes] = pathsMeant(reference, readings);
   const { lines } = reference;
-  const last = path === undefined ? undefined : readingsOf(readings, path).at(-1);
-  if (!last || namesakes.length > 0 || !lines || lines[0] !== lines[1]) return undefined;
+  const last = readingMeant(reference, readings);
+  if (!last || !lines || lines[0] !== lines[1]) return undefined;
   const { reading, anchors } = sourceAt(readings, last, { lines }, text);
   const [task] = tasksIn(anchors[0]?.text ?? '');
   return task && { reading, task: { ...task, line: lines[0] } };

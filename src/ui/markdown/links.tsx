@@ -13,7 +13,7 @@ import { useServices } from '../context';
 import { claimAround } from './destination';
 import { previewOnHover } from './hover';
 import { chooseFile, openEntity, openLocation } from './open';
-import { citesUnseen, labelOf, pathsMeant, type Reference, resolveTarget } from './references';
+import { citesUnseen, labelOf, pathsMeant, readingMeant, type Reference, resolveTarget } from './references';
 import { ReplyContext } from './reply-context';
 import { VaultLink } from './VaultLink';
 
@@ -36,7 +36,7 @@ export function FileLink({ reference, children }: { reference: Reference; childr
 
   const paths = pathsMeant(reference, readings);
   const only = paths.length === 1 ? paths[0] : undefined;
-  const reading = only === undefined ? undefined : readingsOf(readings, only).at(-1);
+  const reading = readingMeant(reference, readings);
   const isUnseen = (path: string): boolean => citesUnseen(reference, path, readings);
   const warning = unread ? replies.neverRead() : given && paths.every(isUnseen) ? citationText.unseen() : undefined;
   const kind = [warning && 'is-unread', lines && 'is-citation'].filter(Boolean).join(' ');

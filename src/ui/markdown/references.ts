@@ -61,6 +61,12 @@ export function pathsMeant({ name, paths, lines }: Reference, readings: readonly
   return meant.length > 0 ? [...new Set(meant)] : paths;
 }
 
+/** The latest reading of the file that is meant. Undefined if it was never read, or if several files may be meant. */
+export function readingMeant(reference: Reference, readings: readonly Reading[]): Reading | undefined {
+  const [path, ...namesakes] = pathsMeant(reference, readings);
+  return path === undefined || namesakes.length > 0 ? undefined : readingsOf(readings, path).at(-1);
+}
+
 /** Whether it cites a part that the model was not given. Which section a line belongs to is not always known. */
 export function citesUnseen({ subpath, lines }: Reference, path: string, readings: readonly Reading[]): boolean {
   const isExact = Boolean(lines ?? parseSubpath(subpath ?? '').page ?? (subpath && documentKind(path)));

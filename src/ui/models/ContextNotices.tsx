@@ -3,6 +3,7 @@ import type { Notice } from '../../chat/view';
 import { connectionText } from '../../i18n/connections';
 import { capabilitiesOf } from '../../model/catalogue';
 import { withModel } from '../../model/connection';
+import { formatCount } from '../base/format';
 import { useRedraw } from '../base/hooks';
 import { Remark } from '../base/Remark';
 import { useServices } from '../context';
@@ -10,10 +11,10 @@ import { usePane } from '../pane/pane-context';
 
 const SMALLEST_CONTEXT = 2048;
 
-const number = (tokens: number): string => tokens.toLocaleString('en');
-
 export function LeanNotice({ contextWindow, tools }: Extract<Notice, { kind: 'lean' }>): JSX.Element {
-  return <Remark>{tools ? connectionText.lean({ tokens: number(contextWindow) }) : connectionText.noTools()}</Remark>;
+  return (
+    <Remark>{tools ? connectionText.lean({ tokens: formatCount(contextWindow) }) : connectionText.noTools()}</Remark>
+  );
 }
 
 /** Offers to take what the server read for its context, as long as the chat is with that model. */
@@ -26,7 +27,7 @@ export function CutNotice({ model, read, sent }: Extract<Notice, { kind: 'prompt
   const connection = target?.model === model ? target.connection : undefined;
   return (
     <Remark tone="warning">
-      {connectionText.cut({ read: number(read), sent: number(sent) })}
+      {connectionText.cut({ read: formatCount(read), sent: formatCount(sent) })}
       {connection && capabilitiesOf(model, connection).contextWindow > contextWindow && (
         <div class="csl-buttons">
           <button
@@ -37,7 +38,7 @@ export function CutNotice({ model, read, sent }: Extract<Notice, { kind: 'prompt
               redraw();
             }}
           >
-            {connectionText.fitTo({ tokens: number(contextWindow) })}
+            {connectionText.fitTo({ tokens: formatCount(contextWindow) })}
           </button>
         </div>
       )}

@@ -4,6 +4,7 @@ import type { FileDiff } from '../../diff/changes';
 import { describeError } from '../../i18n/errors';
 import { refusalText, threadText } from '../../i18n/thread';
 import { diffText } from '../../i18n/undo';
+import { dataUrl } from '../../model/message';
 import { isDiskFull } from '../../platform/errors';
 import { withoutWrapper } from '../../web/untrusted-text';
 import { showErrors } from '../base/show-errors';
@@ -97,7 +98,7 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
             <img
               key={index}
               class="csl-chip-image"
-              src={`data:${part.mediaType};base64,${part.base64}`}
+              src={dataUrl(part.mediaType, part.base64)}
               alt={threadText.screenshot()}
             />
           ) : (

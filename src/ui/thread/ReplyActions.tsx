@@ -1,6 +1,7 @@
 import { type Editor, Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { textAfterLast } from '../../chat/items';
 import { replyIdOf } from '../../chat/readings';
 import type { ThreadItem, TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
@@ -17,8 +18,7 @@ import { toUndo } from '../undo/changed-files';
 
 /** The model's text after its last tool call, or else all its text. */
 function answerOf({ items }: TurnView): Extract<ThreadItem, { kind: 'text' }>[] {
-  const lastStep = items.findLastIndex(({ kind }) => kind === 'call' || kind === 'reads');
-  const closing = items.slice(lastStep + 1).filter((item) => item.kind === 'text');
+  const closing = textAfterLast(items, ({ kind }) => kind === 'call' || kind === 'reads');
   return closing.length > 0 ? closing : items.filter((item) => item.kind === 'text');
 }
 

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { mcpMaterialText } from '../../i18n/mcp';
+import { dataUrl } from '../../model/message';
 import type { Content, FetchedOutput } from '../../tools/tool';
 import { withoutWrapper } from '../../web/untrusted-text';
 import { useLoaded } from '../base/hooks';
@@ -15,9 +16,7 @@ export function ServerText({ text, exact }: { text: string; exact?: boolean }): 
 
 function Part({ part }: { part: Content }): JSX.Element | null {
   if (part.type === 'image')
-    return (
-      <img class="csl-chip-image" src={`data:${part.mediaType};base64,${part.base64}`} alt={mcpMaterialText.image()} />
-    );
+    return <img class="csl-chip-image" src={dataUrl(part.mediaType, part.base64)} alt={mcpMaterialText.image()} />;
   if (part.text.startsWith('<app_note>')) return null;
   return (
     <div class="csl-output">
