@@ -1,9 +1,7 @@
 /** The file tools alone, as a plugin, so that they can be timed in the page without a model. */
-import { Plugin, type FileSystemAdapter } from 'obsidian';
-import { createVault } from '../../src/files/obsidian/vault';
+import { Plugin } from 'obsidian';
 import { grepTool } from '../../src/files/tools/grep';
-import { createSystem } from '../../src/plugin/node/system';
-import type { CallContext, RunContext } from '../../src/tools/tool';
+import { answerOf, vaultWithPrivateDiary } from './probe';
 
 export interface GrepProbe {
   grep(pattern: string): Promise<string>;
@@ -12,21 +10,9 @@ export interface GrepProbe {
 
 export default class GrepPlugin extends Plugin {
   override onload(): void {
-    const { app } = this;
-    const system = createSystem({
-      vaultRoot: (app.vault.adapter as FileSystemAdapter).getBasePath(),
-      configDir: app.vault.configDir,
-    });
-    const settings = { privateFolders: ['Diary'], learningsFolder: '', commandsFolder: '', skillsFolder: '' };
-    const vault = createVault({ app, system, settings: { get: () => settings } });
+    const vault = vaultWithPrivateDiary(this.app);
     const probe: GrepProbe = {
-      async grep(pattern) {
-        const prepared = await grepTool(vault).prepare({ pattern }, {
-          signal: new AbortController().signal,
-        } as CallContext);
-        const [answer] = (await prepared.run({} as RunContext)).content;
-        return answer?.type === 'text' ? answer.text : '';
-      },
+      grep: (pattern) => answerOf(grepTool(vault), { pattern }),
       countFiles: async () => (await vault.files()).length,
     };
     Object.assign(window, { probe });

@@ -1,10 +1,8 @@
 /** The `query` and `list` tools alone, as a plugin, so that they can be timed in the page without a model. */
-import { getAllTags, Plugin, type FileSystemAdapter } from 'obsidian';
-import { createVault } from '../../src/files/obsidian/vault';
+import { getAllTags, Plugin } from 'obsidian';
 import { listTool } from '../../src/files/tools/list';
-import { createSystem } from '../../src/plugin/node/system';
 import { queryTool } from '../../src/query/tool';
-import type { CallContext, RunContext } from '../../src/tools/tool';
+import { answerOf, vaultWithPrivateDiary } from './probe';
 
 export interface QueryProbe {
   call(tool: 'query' | 'list', input: object): Promise<string>;
@@ -16,19 +14,10 @@ export interface QueryProbe {
 export default class QueryPlugin extends Plugin {
   override onload(): void {
     const { app } = this;
-    const system = createSystem({
-      vaultRoot: (app.vault.adapter as FileSystemAdapter).getBasePath(),
-      configDir: app.vault.configDir,
-    });
-    const settings = { privateFolders: ['Diary'], learningsFolder: '', commandsFolder: '', skillsFolder: '' };
-    const vault = createVault({ app, system, settings: { get: () => settings } });
+    const vault = vaultWithPrivateDiary(app);
     const tools = { query: queryTool(vault), list: listTool(vault) };
     const probe: QueryProbe = {
-      async call(tool, input) {
-        const prepared = await tools[tool].prepare(input, { signal: new AbortController().signal } as CallContext);
-        const [answer] = (await prepared.run({} as RunContext)).content;
-        return answer?.type === 'text' ? answer.text : '';
-      },
+      call: (tool, input) => answerOf(tools[tool], input),
       countByHand(since) {
         const counts: Record<string, number> = {};
         for (const file of app.vault.getMarkdownFiles()) {

@@ -1,11 +1,10 @@
 /** The shell tool alone, as a plugin, so that it can be timed in the page without a model. */
-import { Plugin, type FileSystemAdapter } from 'obsidian';
+import { Plugin } from 'obsidian';
 import { createVault } from '../../src/files/obsidian/vault';
 import { PlantedFiles } from '../../src/planted/planted-files';
-import { createSystem } from '../../src/plugin/node/system';
 import type { Settings } from '../../src/settings/settings';
 import { shellTool } from '../../src/shell/tool';
-import type { CallContext, RunContext } from '../../src/tools/tool';
+import { answerOf, systemOf } from './probe';
 
 export interface ShellProbe {
   run(command: string): Promise<string>;
@@ -14,10 +13,7 @@ export interface ShellProbe {
 export default class ShellPlugin extends Plugin {
   override onload(): void {
     const { app } = this;
-    const system = createSystem({
-      vaultRoot: (app.vault.adapter as FileSystemAdapter).getBasePath(),
-      configDir: app.vault.configDir,
-    });
+    const system = systemOf(app);
     const folders = { privateFolders: [], learningsFolder: 'Learnings', commandsFolder: '', skillsFolder: '' };
     const settings = { get: () => folders as unknown as Settings, update: async () => {} };
     const vault = createVault({ app, system, settings });
@@ -31,14 +27,10 @@ export default class ShellPlugin extends Plugin {
       },
       'bash',
     );
-    const context: Partial<CallContext> = { signal: new AbortController().signal, webSources: [] };
     const probe: ShellProbe = {
       async run(command) {
         if (!(await system.shell.status()).sandbox) throw new Error('This benchmark needs a sandbox.');
-        const prepared = await tool.prepare({ command }, context as CallContext);
-        const running: Partial<RunContext> = { progress() {} };
-        const [answer] = (await prepared.run(running as RunContext)).content;
-        return answer?.type === 'text' ? answer.text : '';
+        return answerOf(tool, { command });
       },
     };
     Object.assign(window, { probe });

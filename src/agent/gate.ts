@@ -1,4 +1,4 @@
-/** Runs the calls of a reply. The only caller of a tool's `run`, and through `Landing` the only one to apply edits. */
+/** Runs the calls of a reply. The only caller of a tool's `run`, and through `CallApplier` the only one to apply edits. */
 import { eventsOf, since } from '../chat/events';
 import { withFingerprints } from '../citations/record';
 import type { Call } from '../model/message';
@@ -8,10 +8,10 @@ import { untilAborted } from '../platform/abort';
 import { messageOf } from '../platform/errors';
 import { ownEdits, type Step } from '../review/step';
 import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
+import { CallApplier } from './apply-approved';
 import { type Approved, approveEdits } from './approve-edits';
 import { assertNeedsNoCard, authorize, NotAllowed } from './authorize';
 import { pathsOf, runScanned } from './checkpointed';
-import { Landing } from './land-edits';
 import { markLearnings } from './learnings';
 import { deletes, logPrepared, planTogether, prepare, toolFor } from './prepare';
 import type { Turn } from './turn';
@@ -113,15 +113,15 @@ class Batch {
     const verdict = verdicts.get(callId) as Approved | Error;
     if (verdict instanceof Error) throw verdict;
     const edits = verdict.step ? ownEdits(verdict.step.prepared) : [];
-    const landing = new Landing(turn, this.steps.find((step) => step.callId === callId) as Step);
+    const applier = new CallApplier(turn, this.steps.find((step) => step.callId === callId) as Step);
     try {
       turn.signal.throwIfAborted();
       if (verdict.step) assertMayDelete(turn, verdict.step);
       if (edits.flatMap(pathsOf).some((path) => unsettled.some((other) => overlap(foldPath(path), other))))
         throw new Error(NOT_THERE);
       const wasAsked = [...verdicts.values()].some((each) => each instanceof Error || each.allowed);
-      await landing.land(verdict, isFirst && !wasAsked);
-      const output = await landing.finish(runContext(turn, callId, verdict.allowed !== null));
+      await applier.applyApproved(verdict, isFirst && !wasAsked);
+      const output = await applier.finish(runContext(turn, callId, verdict.allowed !== null));
       turn.log.append({ type: 'tool-finished', callId, outcome: { kind: output.failed ? 'failed' : 'ran' }, output });
     } catch (error) {
       const placing = edits.filter((edit) => edit.kind !== 'write' || !edit.before);

@@ -18,7 +18,7 @@ import { runCalls } from './gate';
 import { fittedTo, reportLean } from './lean';
 import { withholdFromNewDestination } from './moved-chat';
 import { streamReply, type StreamedReply } from './request';
-import { askLocalServer, remember } from './served';
+import { askLocalServer, recordServed } from './served';
 import { setupFor, type Setup } from './setup';
 import { runSubRun } from './sub-run';
 import { partsOf } from './transcript';
@@ -137,7 +137,7 @@ async function recover(turn: Turn, setup: Setup, error: ModelError): Promise<voi
   // An earlier message that was too large itself has no reply, yet is history to be summarised.
   const compacts = isOverflow(error) && (log.turns.length > 1 || hasReply(toMessages(log.events, setup.capabilities)));
   if (compacts) await compact(turn, { ...setup, capabilities: { ...setup.capabilities, ...served } }, false);
-  if (served && remember(deps, target, served)) throw new OutdatedPrompt();
+  if (served && recordServed(deps, target, served)) throw new OutdatedPrompt();
   if (!compacts) throw error;
 }
 

@@ -5,7 +5,7 @@ import { setWaiting } from './request';
 import type { AgentDeps, TurnHost } from './turn';
 
 /** True if it is news. What was said of another address does not count. */
-export function remember({ settings }: AgentDeps, { connection, model }: Target, said: Served): boolean {
+export function recordServed({ settings }: AgentDeps, { connection, model }: Target, said: Served): boolean {
   const now = settings.connections
     .list()
     .find(({ id, baseUrl }) => id === connection.id && baseUrl === connection.baseUrl);
@@ -28,7 +28,7 @@ export async function askLocalServer(host: TurnHost, deps: AgentDeps, target: Ta
     const served = await deps
       .connect(target.connection)
       .served?.(target.model, AbortSignal.any([host.signal, skip.signal]));
-    if (served) remember(deps, target, served);
+    if (served) recordServed(deps, target, served);
   } catch {
     host.signal.throwIfAborted();
   } finally {

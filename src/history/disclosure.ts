@@ -29,7 +29,7 @@ interface DatedPath {
   at: number;
 }
 
-type Fate = 'open' | 'private' | 'unknown';
+type Visibility = 'open' | 'private' | 'unknown';
 
 /** The files whose text an event brought into the chat, and the strings in it that may be names of files. */
 function pathsIn(event: ChatEvent): { read: string[]; named: string[] } {
@@ -67,7 +67,7 @@ export class Disclosure {
   }
 
   /** A file that is gone may have been private, unless it was an open note when the agent or an undo removed it. */
-  async fates(files: DatedPath[]): Promise<Fate[]> {
+  async visibilities(files: DatedPath[]): Promise<Visibility[]> {
     if (files.length === 0) return [];
     const { vault, history } = this;
     const paths = await Promise.all(files.map((file) => pathNow(vault, history, file)));
@@ -117,8 +117,8 @@ export class Disclosure {
       for (const path of new Set(paths.read)) read.push({ path, at });
       for (const path of new Set(paths.named)) named.push({ path, at });
     }
-    if ((await this.fates(read)).some((fate) => fate !== 'open')) return false;
-    return !(await this.fates(named)).includes('private');
+    if ((await this.visibilities(read)).some((visibility) => visibility !== 'open')) return false;
+    return !(await this.visibilities(named)).includes('private');
   }
 
   /** For an output that any note may have fed, such as a command's. */

@@ -97,11 +97,11 @@ async function startLookup(deps: Deps, context: CallContext, isInPeriod: Lookup[
 
 /** Those that may be named. The others are not counted either. */
 async function openChanges({ deps, disclosure }: Lookup, changes: PastChange[]): Promise<PastChange[]> {
-  const fates = await disclosure.fates(changes);
+  const visibilities = await disclosure.visibilities(changes);
   const origins = await deps.vault.locateAll(changes.map(({ path, from }) => from ?? path));
   return changes.filter(({ opaque }, at) => {
     const origin = origins[at];
-    return fates[at] === 'open' && opaque !== 'private' && origin && !isSealed(origin);
+    return visibilities[at] === 'open' && opaque !== 'private' && origin && !isSealed(origin);
   });
 }
 

@@ -76,7 +76,7 @@ async function checked(
 }
 
 /** A failure does not end the turn: the user is told why, and the model only that something is missing. */
-const orExcused = (
+const orNotLoaded = (
   fetched: FetchedOutput['fetched'],
   loading: Promise<ToolOutput>,
   signal: AbortSignal,
@@ -107,7 +107,7 @@ export function readResource(
       async (result, hide) => [{ type: 'text', text: heading }, ...(await outputOf(deps.media, result, hide)).content],
     );
   };
-  return orExcused({ kind: 'resource', server: serverName, name }, load(), signal);
+  return orNotLoaded({ kind: 'resource', server: serverName, name }, load(), signal);
 }
 
 /** The prompt's own words are the user's instruction, since they chose it. What it encloses is material. */
@@ -134,5 +134,5 @@ export async function readPrompt(deps: MaterialDeps, text: string, signal: Abort
     const read = (): Promise<McpResult> => deps.mcp.prompt(server, use.prompt.name, use.values, signal);
     return checked(deps, server, Object.values(use.values), read, asCommand(deps.media));
   };
-  return orExcused({ kind: 'prompt', server: server.name, name: /^\S+/.exec(text)?.[0] ?? '' }, load(), signal);
+  return orNotLoaded({ kind: 'prompt', server: server.name, name: /^\S+/.exec(text)?.[0] ?? '' }, load(), signal);
 }

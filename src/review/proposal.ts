@@ -62,7 +62,7 @@ export class Proposal implements Review {
     private readonly proposed: { steps: readonly Step[]; files: NetFiles },
     private readonly deps: ProposalDeps,
   ) {
-    this.plan = { steps: proposed.steps.map((step) => ({ step, fates: new Map() })), files: proposed.files };
+    this.plan = { steps: proposed.steps.map((step) => ({ step, outcomes: new Map() })), files: proposed.files };
   }
 
   static async open(steps: readonly Step[], deps: ProposalDeps): Promise<Proposal> {
@@ -165,15 +165,15 @@ export class Proposal implements Review {
   /** The earlier plan must not stand in for one that failed, as it holds what the user has since left out. */
   private blockAll(version: number): void {
     if (version !== this.version) return;
-    this.plan = { steps: this.plan.steps.map(() => ({ step: null, fates: new Map() })), files: new NetFiles() };
+    this.plan = { steps: this.plan.steps.map(() => ({ step: null, outcomes: new Map() })), files: new NetFiles() };
     this.rewrites = [];
     for (const entry of this.entries.values())
       Object.assign(entry, { planned: { ...entry.planned, blocked: true }, row: undefined });
   }
 
   private async show(plan: Plan, version: number): Promise<void> {
-    const fates = plan.steps.flatMap((step) => [...step.fates.values()]);
-    const blocked = new Set(fates.filter(({ fate }) => fate === 'blocked').map(({ file }) => file.id));
+    const outcomes = plan.steps.flatMap((step) => [...step.outcomes.values()]);
+    const blocked = new Set(outcomes.filter(({ outcome }) => outcome === 'blocked').map(({ file }) => file.id));
     const entries = [...this.entries.values()];
     const planned = await mapYielding(entries, async (entry): Promise<Entry['planned']> => {
       const found = plan.files.byId.get(entry.file.id);

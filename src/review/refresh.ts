@@ -8,7 +8,7 @@ import { bytesOf, sameBytes, textOf } from '../text/file-text';
 import { isSealed } from '../vault/place';
 import { StaleFileError, type Vault } from '../vault/vault';
 import { ownEdits, relinked, replanned, type Step } from './step';
-import { carried, untouchedPart } from './text-changes';
+import { reapplied, untouchedPart } from './text-changes';
 
 export interface Refreshed {
   /** With the changes that nothing has touched. Null when there are none. */
@@ -26,8 +26,8 @@ async function split(edit: EditOf<'write'>, bytes: Uint8Array): Promise<[Uint8Ar
   if (before === null || after === null || current === null) throw new StaleFileError(edit.path);
   const untouched = { before, after: untouchedPart(before, after, current) };
   return [
-    bytesOf(await carried(edit.path, untouched, current, 'current')),
-    bytesOf(await carried(edit.path, { before, after }, current, 'change')),
+    bytesOf(await reapplied(edit.path, untouched, current, 'current')),
+    bytesOf(await reapplied(edit.path, { before, after }, current, 'change')),
   ];
 }
 

@@ -7,7 +7,7 @@ import { bytesOf, sameBytes, textOrEmpty } from '../text/file-text';
 import type { Vault } from '../vault/vault';
 import { firstBytes, lastBytes, type NetFile, NetFiles } from './net-files';
 import { checkedWrite, ownEdits, relinked, replanned, type Step } from './step';
-import { carried } from './text-changes';
+import { reapplied } from './text-changes';
 
 /** By the ids of files. */
 export interface Choices {
@@ -21,13 +21,13 @@ export interface Choices {
  * What became of an edit that is not made as proposed. A file's `revised` text is written by the first call that
  * changes it, and its later writes are `merged` into that. A `blocked` edit needs something that was left out.
  */
-export type Fate = 'left-out' | 'blocked' | 'revised' | 'merged' | 'relocated';
+export type EditOutcome = 'left-out' | 'blocked' | 'revised' | 'merged' | 'relocated';
 
 export interface Replayed {
   /** Null when nothing of it is left. */
   step: Step | null;
   /** By the edit as proposed. `path` is where its file now is. */
-  fates: Map<FileEdit, { fate: Fate; file: NetFile; path: string }>;
+  outcomes: Map<FileEdit, { outcome: EditOutcome; file: NetFile; path: string }>;
 }
 
 export interface Plan {
@@ -65,20 +65,20 @@ class Replay {
   }
 
   async next(proposed: Step): Promise<Replayed> {
-    const fates: Replayed['fates'] = new Map();
+    const outcomes: Replayed['outcomes'] = new Map();
     const kept = new Map<FileEdit, FileEdit>();
     const own = ownEdits(proposed.prepared);
-    const record = (edit: FileEdit, fate: Fate): void => {
+    const record = (edit: FileEdit, outcome: EditOutcome): void => {
       const file = this.fileOf(edit);
-      fates.set(edit, { fate, file, path: this.files.pathOf(file) ?? file.path });
+      outcomes.set(edit, { outcome, file, path: this.files.pathOf(file) ?? file.path });
     };
     for (const edit of own) {
       await yieldToUi();
-      const { now, fate } = await this.revise(edit).catch((): Revision => ({ fate: 'blocked' }));
+      const { now, outcome } = await this.revise(edit).catch((): Revision => ({ outcome: 'blocked' }));
       if (now) kept.set(edit, now);
-      if (fate) record(edit, fate);
+      if (outcome) record(edit, outcome);
     }
-    this.differs ||= fates.size > 0;
+    this.differs ||= outcomes.size > 0;
     let step = kept.size > 0 ? proposed : null;
     if (step?.original.indivisible && own.some((edit) => kept.get(edit) !== edit)) step = null;
     if (step && this.differs) {
@@ -90,12 +90,12 @@ class Replay {
     if (!step || this.isRefused(step)) {
       for (const edit of kept.keys()) record(edit, 'blocked');
       this.differs = true;
-      return { step: null, fates };
+      return { step: null, outcomes };
     }
     const { edits = [] } = step.prepared;
     this.files.add(step.callId, edits);
     this.state = afterEdits(this.state, edits);
-    return { step, fates };
+    return { step, outcomes };
   }
 
   private fileOf(edit: FileEdit): NetFile {
@@ -105,15 +105,15 @@ class Replay {
   private async revise(edit: FileEdit): Promise<Revision> {
     const file = this.fileOf(edit);
     const { leftOut, movesLeftOut } = this.choices;
-    if (leftOut.has(file.id) || (edit.kind === 'move' && movesLeftOut.has(file.id))) return { fate: 'left-out' };
+    if (leftOut.has(file.id) || (edit.kind === 'move' && movesLeftOut.has(file.id))) return { outcome: 'left-out' };
     const isNew = edit.kind === 'write' && !edit.before;
     const path = isNew ? edit.path : this.files.pathOf(file);
     const target = edit.kind === 'move' ? edit.to : isNew ? edit.path : null;
     if (path === null || (target !== null && (await this.isTaken(target, isNew ? null : path))))
-      return { fate: 'blocked' };
+      return { outcome: 'blocked' };
     if (edit.kind === 'move') return { now: { ...edit, from: path } };
     if (edit.kind === 'write') return this.reviseWrite(edit, file, path);
-    return this.holdsWhatStays(path) ? { fate: 'blocked' } : { now: { ...edit, path } };
+    return this.holdsWhatStays(path) ? { outcome: 'blocked' } : { now: { ...edit, path } };
   }
 
   private async isTaken(target: string, source: string | null): Promise<boolean> {
@@ -135,28 +135,28 @@ class Replay {
     const current = lastBytes(this.files.byId.get(file.id)) ?? first;
     const chosen = this.choices.texts.get(file.id);
     if (chosen === undefined && path === edit.path && sameBytes(current, edit.before)) return { now: edit };
-    if (this.revised.has(file.id)) return { fate: 'merged' };
+    if (this.revised.has(file.id)) return { outcome: 'merged' };
 
     const change =
       chosen === undefined
         ? { before: textOrEmpty(edit.before), after: textOrEmpty(edit.after) }
         : { before: textOrEmpty(first), after: chosen };
-    if (chosen === change.before) return { fate: 'left-out' };
+    if (chosen === change.before) return { outcome: 'left-out' };
     const now = {
       ...edit,
       path,
       before: current,
-      after: bytesOf(await carried(path, change, textOrEmpty(current), 'change')),
+      after: bytesOf(await reapplied(path, change, textOrEmpty(current), 'change')),
     };
     await checkedWrite(this.state, now);
     if (chosen !== undefined) this.revised.add(file.id);
-    return { now, fate: chosen !== undefined ? 'revised' : path !== edit.path ? 'relocated' : undefined };
+    return { now, outcome: chosen !== undefined ? 'revised' : path !== edit.path ? 'relocated' : undefined };
   }
 }
 
 interface Revision {
   now?: FileEdit;
-  fate?: Fate;
+  outcome?: EditOutcome;
 }
 
 /** `proposed` holds the files of `steps`. Gives null once `isOutdated`. */

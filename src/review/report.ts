@@ -2,7 +2,7 @@
 import type { FileEdit } from '../diff/changes';
 import { shortList } from '../files/access';
 import type { Entry } from './proposal';
-import type { Fate, Replayed } from './replay';
+import type { EditOutcome, Replayed } from './replay';
 import { hunkOf, keyOf, type TextChange } from './text-changes';
 
 const MAX_QUOTED_LENGTH = 6000;
@@ -16,12 +16,12 @@ export interface Report {
   sources: string[];
   /** The edits, as proposed, that are not made. */
   dropped: FileEdit[];
-  /** Whether any edit met that `Fate`. */
+  /** Whether any edit had that `EditOutcome`. */
   isBlocked: boolean;
   isMerged: boolean;
 }
 
-const HEADINGS: Record<Exclude<Fate, 'revised'>, string> = {
+const HEADINGS: Record<Exclude<EditOutcome, 'revised'>, string> = {
   'left-out': 'The user left these out, so they were not done. Do not try them again unasked:',
   blocked: 'These were not done, as they cannot be without something that the user left out or changed:',
   merged:
@@ -40,8 +40,8 @@ function quoted(heading: string, old: string[], changes: readonly TextChange[]):
 function revision(path: string, { proposed, changes }: Entry, mayQuote: boolean): string[] {
   const intro = `The user revised the proposed text of ${path} before allowing it. Respect their choices.`;
   if (!proposed || !mayQuote) return [`${intro} Read it to see what landed.`];
-  const landed = changes.filter(({ leftOut }) => !leftOut);
-  const [offered, made] = [new Set(proposed.changes.map(keyOf)), new Set(landed.map(keyOf))];
+  const kept = changes.filter(({ leftOut }) => !leftOut);
+  const [offered, made] = [new Set(proposed.changes.map(keyOf)), new Set(kept.map(keyOf))];
   const { old } = proposed;
   return [
     intro,
@@ -53,26 +53,26 @@ function revision(path: string, { proposed, changes }: Entry, mayQuote: boolean)
     ...quoted(
       "Applied in the user's own wording:",
       old,
-      landed.filter((change) => !offered.has(keyOf(change))),
+      kept.filter((change) => !offered.has(keyOf(change))),
     ),
     ...quoted(
       'Applied as proposed:',
       old,
-      landed.filter((change) => offered.has(keyOf(change))),
+      kept.filter((change) => offered.has(keyOf(change))),
     ),
   ];
 }
 
 /** `mayQuote` is false for a file whose text only `read` may show. */
 export function reportOn(
-  { fates }: Replayed,
+  { outcomes }: Replayed,
   entries: ReadonlyMap<string, Entry>,
   mayQuote: (path: string) => boolean,
 ): Report {
-  const all = [...fates].map(([edit, outcome]) => ({ edit, ...outcome }));
-  const having = (...wanted: string[]): typeof all => all.filter(({ fate }) => wanted.includes(fate));
-  const lists = Object.entries(HEADINGS).flatMap(([fate, heading]) => {
-    const lines = having(fate).map(({ edit, path }) => (edit.kind === 'move' ? `${path} → ${edit.to}` : path));
+  const all = [...outcomes].map(([edit, rest]) => ({ edit, ...rest }));
+  const having = (...wanted: string[]): typeof all => all.filter(({ outcome }) => wanted.includes(outcome));
+  const lists = Object.entries(HEADINGS).flatMap(([outcome, heading]) => {
+    const lines = having(outcome).map(({ edit, path }) => (edit.kind === 'move' ? `${path} → ${edit.to}` : path));
     return lines.length > 0 ? `${heading}\n${shortList(lines, 200)}` : [];
   });
   const revisions = having('revised').flatMap(({ file, path }) =>
@@ -81,7 +81,7 @@ export function reportOn(
   return {
     text: [...revisions, ...lists].join('\n'),
     isRevised: having('revised', 'relocated').length > 0,
-    sources: all.flatMap(({ fate, file, path }) => (file.origin !== null || fate === 'revised' ? path : [])),
+    sources: all.flatMap(({ outcome, file, path }) => (file.origin !== null || outcome === 'revised' ? path : [])),
     dropped: having('left-out', 'blocked').map(({ edit }) => edit),
     isBlocked: having('blocked').length > 0,
     isMerged: having('merged').length > 0,

@@ -6,7 +6,7 @@ import type { CardFile, CardHunk } from '../permissions/review';
 import { textOrEmpty } from '../text/file-text';
 import { firstBytes, lastBytes, type NetFile } from './net-files';
 import { isFollowing } from './step';
-import { carried, changesBetween, hunkOf, keyOf, type TextChange } from './text-changes';
+import { reapplied, changesBetween, hunkOf, keyOf, type TextChange } from './text-changes';
 
 /** The text that the calls propose for a file, apart from the link rewrites that follow from moves. */
 export interface ProposedText {
@@ -22,7 +22,7 @@ export async function proposedText(file: NetFile): Promise<ProposedText | null> 
   const before = textOrEmpty(firstBytes(file));
   let text = before;
   for (const write of writes)
-    text = await carried(
+    text = await reapplied(
       file.path,
       { before: textOrEmpty(write.before), after: textOrEmpty(write.after) },
       text,

@@ -63,7 +63,7 @@ export function hunkOf(old: readonly string[], { start, end, lines }: TextChange
 }
 
 /** `current` with the change from `before` to `after` made in it. Where the two clash, the `winner`'s text stands. */
-export async function carried(
+export async function reapplied(
   path: string,
   { before, after }: { before: string; after: string },
   current: string,

@@ -1,6 +1,6 @@
 import type { FileEdit } from '../../diff/changes';
-import { foldPath, isWithin } from '../../paths';
-import { literalPath, type PlaceResolver } from '../../privacy/obsidian/places';
+import { asLiteralPath, foldPath, isWithin } from '../../paths';
+import type { PlaceResolver } from '../../privacy/obsidian/places';
 import { sameBytes } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
 import { isSealed, type Place } from '../../vault/place';
@@ -29,7 +29,7 @@ export async function checkEdits(
     return { edit, paths };
   });
   const wanted = [...new Set(steps.flatMap(({ paths }) => paths))].filter((path) => path !== null);
-  const located = await places.locate(wanted.map(literalPath));
+  const located = await places.locate(wanted.map(asLiteralPath));
   const placeAt = new Map<string | null, Place | undefined>(wanted.map((path, index) => [path, located[index]]));
 
   /** Since it was approved, a symlink may have been put in the way, or something there may have become private. */

@@ -1,5 +1,5 @@
 import type { App, TFile } from 'obsidian';
-import { asVaultPath, asObsidianSpells, isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
+import { asLiteralPath, asVaultPath, asObsidianSpells, isAbsolute, isWithin, nameOf, zoneKey } from '../../paths';
 import { createQueue } from '../../platform/queue';
 import { yieldToUi, shouldYield, mapYielding } from '../../platform/yield-to-ui';
 import type { Files, ResolvedPath } from '../../vault/disk';
@@ -23,9 +23,6 @@ interface CacheEntry {
 
 const MAX_PATH_LENGTH = 4096;
 const BATCH = 1000;
-
-/** With "./", a note called "~" is not taken for the home folder. */
-export const literalPath = (path: string): string => (isAbsolute(path) ? path : asVaultPath(path));
 
 /** Resolves paths and their zones. It reads the files themselves, so a stale Obsidian index cannot cause a leak. */
 export class PlaceResolver {
@@ -75,7 +72,7 @@ export class PlaceResolver {
   async unlisted(): Promise<Place[]> {
     const trash = await this.files.walk(TRASH).catch(() => []);
     const rules = await this.rules();
-    return this.locate([...trash, ...rules.private, ...[...rules.kept, ...rules.held].map(literalPath)]);
+    return this.locate([...trash, ...rules.private, ...[...rules.kept, ...rules.held].map(asLiteralPath)]);
   }
 
   /** The protected and learnings paths, as configured and as spelled on disk. Lists only their ancestors. */

@@ -1,9 +1,9 @@
 import type { App } from 'obsidian';
-import { asObsidianSpells } from '../../paths';
+import { asLiteralPath, asObsidianSpells } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
 import type { Files } from '../../vault/disk';
 import type { Place } from '../../vault/place';
-import { literalPath, type PlaceResolver } from './places';
+import type { PlaceResolver } from './places';
 
 export type Scan = Awaited<ReturnType<Files['scanPrivateNotes']>>;
 
@@ -17,14 +17,14 @@ export async function privatePaths({ vault }: App, { marked, others }: Scan, pla
   // A link from a private folder does not make all of the folder that it leads to private.
   const isOwn = ({ kind, symlink }: Place): boolean => kind !== 'folder' || !symlink;
   const [inFolders, inNew, unlisted, listed] = await Promise.all([
-    places.locate(folders.map(literalPath)),
-    places.locate(others.filter(isNew).map(literalPath)),
+    places.locate(folders.map(asLiteralPath)),
+    places.locate(others.filter(isNew).map(asLiteralPath)),
     places.unlisted(),
     places.locateAllFiles(),
   ]);
   const found = [...inFolders, ...inNew.filter(isOwn), ...unlisted, ...listed.map(({ place }) => place)].filter(byRule);
   // A private symlink is reported under its own path, but its target is what must be hidden.
-  for (const { path, kind } of await places.resolve(found.map(({ path }) => literalPath(path))))
+  for (const { path, kind } of await places.resolve(found.map(({ path }) => asLiteralPath(path))))
     if (kind !== 'absent') paths.add(path);
   return [...paths].filter((path) => !ancestorsOf(path).some((folder) => paths.has(folder))).sort();
 }

@@ -6,7 +6,7 @@ import type { Answer, Mode, Question } from '../../permissions/approval';
 import { willChange } from '../../permissions/review';
 import { useChanges, useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
-import { isEnter } from '../base/keys';
+import { isEnter, isFirstClick } from '../base/keys';
 import { Remark } from '../base/Remark';
 import { escapeInvisible } from '../base/escape-invisible';
 import { usePane } from '../pane/pane-context';
@@ -41,8 +41,7 @@ export const ApprovalCard = memo(function ApprovalCard({
   const cannotAllow = card.kind === 'files' && (card.replanning || !card.files.some(willChange));
 
   const answer = (given: Answer, event?: MouseEvent): void => {
-    // The second half of a double click was meant for the card before this one.
-    if (event && event.detail > 1) return;
+    if (event && !isFirstClick(event)) return;
     pane.answer(question.id, given);
   };
   const allow = (choice: 'once' | 'always') => (event: MouseEvent) => answer({ choice }, event);

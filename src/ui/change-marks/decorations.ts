@@ -4,6 +4,7 @@ import { Decoration, type DecorationSet, EditorView, WidgetType } from '@codemir
 import { markText } from '../../i18n/editor-review';
 import { clipped } from '../../text/clipped';
 import { escapeInvisible } from '../base/escape-invisible';
+import { isFirstClick } from '../base/keys';
 import type { Mark } from './marks';
 
 export interface MarkActions {
@@ -63,9 +64,8 @@ class Buttons extends WidgetType {
       button.setAttr('aria-label', label);
       // The cursor stays where the user is writing.
       button.addEventListener('mousedown', (event) => event.preventDefault());
-      button.addEventListener('click', ({ detail }) => {
-        // The second half of a double click would reach the next passage, which has moved up.
-        if (detail > 1) return;
+      button.addEventListener('click', (event) => {
+        if (!isFirstClick(event)) return;
         button.disabled = true;
         void Promise.resolve(run()).finally(() => (button.disabled = false));
       });

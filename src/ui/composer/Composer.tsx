@@ -9,6 +9,7 @@ import { promptCommands, promptUsedIn } from '../../mcp/prompts';
 import { capabilitiesOf } from '../../model/catalogue';
 import { type Mode, MODES } from '../../permissions/approval';
 import { startsWithSlash } from '../../skills/arguments';
+import { isFirstClick } from '../base/keys';
 import { showErrors } from '../base/show-errors';
 import { useChanges } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
@@ -32,9 +33,6 @@ interface ComposerProps {
   /** Shown in the toolbar. */
   children: ComponentChildren;
 }
-
-/** Send and Stop take each other's place, so the second half of a double click would undo the first. */
-const isFirstClick = ({ detail }: MouseEvent): boolean => detail <= 1;
 
 export function Composer({ mode, running, readOnly, children }: ComposerProps): JSX.Element {
   const pane = usePane();

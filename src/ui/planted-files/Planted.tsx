@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { plantedText } from '../../i18n/planted';
 import type { PlantedFile } from '../../planted/planted';
+import { isFirstClick } from '../base/keys';
 import { showErrors } from '../base/show-errors';
 import { openDialog } from '../base/dialog';
 import { useLoaded, useRevision } from '../base/hooks';
@@ -105,7 +106,7 @@ function Review({ close }: { close: () => void }): JSX.Element | null {
 
 function Row({ file, accept, trash }: { file: Shown; accept: () => void; trash: () => void }): JSX.Element {
   // The second half of a double click would land on the next file.
-  const once = (act: () => void) => (event: MouseEvent) => event.detail <= 1 && act();
+  const once = (act: () => void) => (event: MouseEvent) => isFirstClick(event) && act();
   return (
     <section class="csl-planted-file" aria-label={file.path}>
       <strong>{escapeInvisible(file.path)}</strong>

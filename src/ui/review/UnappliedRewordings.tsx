@@ -4,6 +4,7 @@ import { escapeInvisible } from '../base/escape-invisible';
 import { useChanges } from '../base/hooks';
 import { Paged } from '../base/Paged';
 import { Remark } from '../base/Remark';
+import { isFirstClick } from '../base/keys';
 import { showErrors } from '../base/show-errors';
 import { ExactText } from '../cards/CardBody';
 import { useServices } from '../context';
@@ -28,7 +29,7 @@ export function UnappliedRewordings(): JSX.Element {
               >
                 {reviewText.copy()}
               </button>
-              <button type="button" onClick={({ detail }) => detail > 1 || rewordings.discard(one)}>
+              <button type="button" onClick={(event) => isFirstClick(event) && rewordings.discard(one)}>
                 {reviewText.discard()}
               </button>
             </div>

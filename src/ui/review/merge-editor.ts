@@ -17,6 +17,7 @@ import { type Command, Decoration, EditorView, highlightSpecialChars, keymap } f
 import { wordEdits } from '../../diff/passages';
 import { reviewText } from '../../i18n/editor-review';
 import { INVISIBLE } from '../base/escape-invisible';
+import { isFirstClick } from '../base/keys';
 import { splitChunksAtBlankLines } from './split-chunks';
 
 splitChunksAtBlankLines();
@@ -78,7 +79,7 @@ const keys = keymap.of([
 function chunkButton(type: 'accept' | 'reject', action: (event: MouseEvent) => void): HTMLElement {
   const button = createEl('button', { text: reviewText[type](), attr: { type: 'button', name: type } });
   button.addEventListener('mousedown', (event) => event.preventDefault());
-  button.addEventListener('click', (event) => event.detail > 1 || action(event));
+  button.addEventListener('click', (event) => isFirstClick(event) && action(event));
   return button;
 }
 

@@ -63,7 +63,7 @@ function factsOf({ head }: Document): PageFacts {
 }
 
 /** A page with more to say than "click here if you are not redirected" is itself what was asked for. */
-const MAX_SIGNPOST_CHARACTERS = 1000;
+const MAX_REDIRECT_CHARACTERS = 1000;
 
 function refreshOf({ head }: Document): string | undefined {
   const meta = all(head, 'meta[http-equiv]').find((each) => /^refresh$/i.test(each.getAttribute('http-equiv') ?? ''));
@@ -80,5 +80,5 @@ export function readPage(html: string, url: string): PageText {
   spellOut(root);
   const base = page.head.querySelector('base[href]')?.getAttribute('href') ?? '';
   const text = converterFor(URL.canParse(base, url) ? new URL(base, url).href : url).turndown(root as HTMLElement);
-  return { facts: factsOf(page), text, refresh: text.length < MAX_SIGNPOST_CHARACTERS ? refreshOf(page) : undefined };
+  return { facts: factsOf(page), text, refresh: text.length < MAX_REDIRECT_CHARACTERS ? refreshOf(page) : undefined };
 }

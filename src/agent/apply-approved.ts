@@ -18,8 +18,8 @@ const BLOCKED = 'This call did nothing, as it cannot be done without something t
 
 const pathOf = (edit: FileEdit): string => (edit.kind === 'move' ? edit.to : edit.path);
 
-export class Landing {
-  private readonly landed: Step[] = [];
+export class CallApplier {
+  private readonly applied: Step[] = [];
   private readonly reports: Report[] = [];
   private readonly changed = new Set<string>();
   private refusal: NotAllowed | null = null;
@@ -37,7 +37,7 @@ export class Landing {
   }
 
   /** Unless `isFresh`, the files may have changed since the step was planned. */
-  async land({ step, allowed, report }: Approved, isFresh = false): Promise<void> {
+  async applyApproved({ step, allowed, report }: Approved, isFresh = false): Promise<void> {
     const { turn } = this;
     const { vault } = turn.deps;
     if (report) this.reports.push(report);
@@ -71,7 +71,7 @@ export class Landing {
     this.start(allowedBy);
     const tied = step.prepared.indivisible && ownEdits(step.prepared).map(pathOf);
     await applyEdits(turn, step.callId, step.prepared.edits ?? [], tied);
-    this.landed.push(step);
+    this.applied.push(step);
   }
 
   private async askAgain(step: Step): Promise<void> {
@@ -80,13 +80,13 @@ export class Landing {
     const verdict = (await approveEdits(this.turn, [step], true)).get(step.callId) as Approved | Error;
     if (verdict instanceof NotAllowed) this.refusal = verdict;
     else if (verdict instanceof Error) throw verdict;
-    else await this.land(verdict);
+    else await this.applyApproved(verdict);
   }
 
   /** The call's result. Throws when the user has left nothing of it. */
   async finish(context: Omit<RunContext, 'leftOut'>): Promise<ToolOutput> {
-    const { turn, proposed, landed, reports, changed, refusal, dropped } = this;
-    const [first] = landed;
+    const { turn, proposed, applied, reports, changed, refusal, dropped } = this;
+    const [first] = applied;
     if (!first && refusal) throw refusal;
     if (!first && changed.size === 0 && !reports.some(({ isMerged }) => isMerged))
       throw new NotAllowed({ kind: 'denied' }, reports.some(({ isBlocked }) => isBlocked) ? BLOCKED : LEFT_OUT);
@@ -98,7 +98,7 @@ export class Landing {
         `These files were changed by the user meanwhile, and that was kept. Read them again before relying on their text:\n${shortList([...changed])}`,
       refusal && `The changes to lines that the user had touched were shown again, and not made. ${refusal.message}`,
     ].filter((note) => typeof note === 'string' && note !== '');
-    const edits = landed.flatMap(({ prepared }) => prepared.edits ?? []);
+    const edits = applied.flatMap(({ prepared }) => prepared.edits ?? []);
     if (notes.length > 0 || this.wasAskedAgain) await logPrepared(turn, first ?? proposed, [...edits, ...dropped]);
     if (!first) return textOutput(notes.join('\n'));
 
@@ -107,7 +107,7 @@ export class Landing {
     const told = output.content.flatMap((part) => (part.type === 'text' ? part.text : []));
     const text = [...told, 'However:', ...notes].join('\n');
     if (!reports.some(({ isRevised }) => isRevised)) return textOutput(text, { saw: output.saw });
-    // The model does not know the text that landed, and the result quotes it.
+    // The model does not know the text that was written, and the result quotes it.
     return textOutput(text, { sources: [...reports.flatMap(({ sources }) => sources), ...changed] });
   }
 }
