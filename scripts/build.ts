@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 
 import { builtinModules } from 'node:module';
 import { join, resolve } from 'node:path';
 import loadWabt from 'wabt';
-import { LIBRARY_PATCHES, patching } from './library-patches';
+import { assertReplaced, LIBRARY_PATCHES, patching, REPLACED_MODULES } from './library-patches';
 import { noticesFor } from './notices';
 
 export const projectRoot = resolve(__dirname, '..');
@@ -36,23 +36,26 @@ const common = {
 
 const textOf = (result: { outputFiles: { text: string }[] }): string => result.outputFiles[0]?.text ?? '';
 
-const LEFT_OUT = './src/web/page/left-out.ts';
-const scriptAliases = { 'cssomnom/parse': LEFT_OUT, 'dom-serializer': LEFT_OUT };
-
 /** The files of which something is left in a bundle. */
 const sourcesOf = ({ outputs }: Metafile): string[] =>
   Object.values(outputs)
     .flatMap(({ inputs }) => Object.entries(inputs))
     .flatMap(([path, { bytesInOutput }]) => (bytesInOutput > 0 ? resolve(projectRoot, path) : []));
 
-/** A module and all that it imports, as one classic script. The files that went into it are added to `sources`. */
-export function bundleScript(entry: string, sources: string[] = []): string {
-  const script = buildSync({ ...common, entryPoints: [entry], format: 'iife', charset: 'utf8', alias: scriptAliases });
-  sources.push(...sourcesOf(script.metafile));
+/** A module and all that it imports, as one classic script. What went into it is added to `metafiles`. */
+export function bundleScript(entry: string, metafiles: Metafile[] = []): string {
+  const script = buildSync({
+    ...common,
+    entryPoints: [entry],
+    format: 'iife',
+    charset: 'utf8',
+    alias: REPLACED_MODULES,
+  });
+  metafiles.push(script.metafile);
   return textOf(script);
 }
 
-const workersAsText = (sources: string[]): Plugin => ({
+const workersAsText = (metafiles: Metafile[]): Plugin => ({
   name: 'workers-as-text',
   setup(bundler) {
     bundler.onResolve({ filter: /^worker:/ }, ({ path, resolveDir }) => ({
@@ -60,7 +63,7 @@ const workersAsText = (sources: string[]): Plugin => ({
       namespace: 'worker',
     }));
     bundler.onLoad({ filter: /./, namespace: 'worker' }, ({ path }) => ({
-      contents: bundleScript(path, sources),
+      contents: bundleScript(path, metafiles),
       loader: 'text',
     }));
   },
@@ -122,12 +125,12 @@ const CODEMIRROR = [
 ];
 
 async function bundleMain({ entry = MAIN, system, minify = true }: PluginBuild): Promise<string> {
-  const sources: string[] = [];
+  const metafiles: Metafile[] = [];
   const bundle = await build({
     ...common,
     entryPoints: [entry],
     plugins: [
-      workersAsText(sources),
+      workersAsText(metafiles),
       assembledAsBytes,
       ...LIBRARY_PATCHES.map((patch) => patching(patch, entry === MAIN)),
       ...(system ? [replaceSystem(system)] : []),
@@ -140,7 +143,7 @@ async function bundleMain({ entry = MAIN, system, minify = true }: PluginBuild):
     platform: 'neutral',
     mainFields: ['module', 'main'],
     alias: {
-      '@modelcontextprotocol/client/_shims': './src/mcp/shims.ts',
+      ...REPLACED_MODULES,
       // Both SDKs then share the copy that the project's root finds.
       '@opentelemetry/api': '@opentelemetry/api',
     },
@@ -150,9 +153,11 @@ async function bundleMain({ entry = MAIN, system, minify = true }: PluginBuild):
     // A real `import('node:fs')` would reach the browser's loader and fail.
     supported: { 'dynamic-import': false },
   });
+  metafiles.push(bundle.metafile);
+  if (entry === MAIN) assertReplaced(metafiles);
   const code = minify ? await minified(textOf(bundle)) : textOf(bundle);
   // Obsidian installs no other file that could hold them.
-  const notices = noticesFor([...sources, ...sourcesOf(bundle.metafile)]).replaceAll('*/', '* /');
+  const notices = noticesFor(metafiles.flatMap(sourcesOf)).replaceAll('*/', '* /');
   return `${code}\n/*! Third-party notices\n\n${notices}*/\n`;
 }
 

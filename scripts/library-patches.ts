@@ -1,5 +1,5 @@
 /** What the build changes in libraries. A new version that a patch no longer fits fails the build. */
-import type { Plugin } from 'esbuild';
+import type { Metafile, Plugin } from 'esbuild';
 import { readFileSync } from 'node:fs';
 
 export interface LibraryPatch {
@@ -58,3 +58,16 @@ export const patching = (patch: LibraryPatch, isRequired: boolean): Plugin => ({
     }));
   },
 });
+
+/** Modules that libraries import, and ours that stand in for them. Each of ours says why. */
+export const REPLACED_MODULES = {
+  '@modelcontextprotocol/client/_shims': './src/mcp/shims.ts',
+  'cssomnom/parse': './src/web/page/left-out.ts',
+  'dom-serializer': './src/web/page/left-out.ts',
+};
+
+export function assertReplaced(metafiles: Metafile[]): void {
+  const imports = metafiles.flatMap(({ inputs }) => Object.values(inputs)).flatMap((input) => input.imports);
+  for (const name of Object.keys(REPLACED_MODULES))
+    if (!imports.some(({ original }) => original === name)) throw new Error(`No library imports "${name}" any more.`);
+}

@@ -1,6 +1,6 @@
 import { build } from 'esbuild';
 import { projectRoot } from '../scripts/build';
-import { type LibraryPatch, patching } from '../scripts/library-patches';
+import { assertReplaced, type LibraryPatch, patching } from '../scripts/library-patches';
 
 async function bundleWith(files: RegExp, apply: LibraryPatch['apply']): Promise<string> {
   const { outputFiles } = await build({
@@ -17,4 +17,8 @@ test('a patch is applied, and fails the build once its file or its text is gone'
   expect(await bundleWith(/folders/, () => 'export const patched = 1;')).toContain('patched');
   await expect(bundleWith(/gone/, () => '')).rejects.toThrow('"trial" no longer fits');
   await expect(bundleWith(/folders/, (text) => text)).rejects.toThrow('"trial" no longer fits');
+});
+
+test('a replaced module that nothing imports fails the build', () => {
+  expect(() => assertReplaced([{ inputs: {}, outputs: {} }])).toThrow('No library imports');
 });
