@@ -1,5 +1,4 @@
 /** New notes from the vault's templates, filled as Obsidian's Templates and Daily notes fill them. */
-import * as z from 'zod/mini';
 import { maskIfSealed, needsConsent } from '../files/access';
 import { readForChange } from '../files/plan-write';
 import { splitNote } from '../markdown/front-matter';
