@@ -84,8 +84,17 @@ export async function withoutTypos(
   };
 }
 
+const isAbsent = (run: readonly Word[], corpus: Corpus): boolean =>
+  termsOf(run).some((term) => corpus.frequency(term) === 0);
+
 /** The words of a query that no note holds. */
 export function absentWords(words: readonly Word[], corpus: Corpus): string[] {
-  const absent = runsOf(words).filter((run) => termsOf(run).some((term) => corpus.frequency(term) === 0));
+  const absent = runsOf(words).filter((run) => isAbsent(run, corpus));
   return [...new Set(absent.map(textOfRun))].slice(0, MAX_ABSENT);
+}
+
+/** The share of the words that some note holds. */
+export function knownShare(words: readonly Word[], corpus: Corpus): number {
+  const runs = runsOf(words);
+  return 1 - runs.filter((run) => isAbsent(run, corpus)).length / Math.max(1, runs.length);
 }

@@ -3,6 +3,7 @@ import type { NearPassage } from '../search';
 import { fuse } from './fusion';
 import type { KeywordMatches } from './keyword-matches';
 import type { Reason } from './select-results';
+import { knownShare } from './spelling';
 import { brevityOf } from './subject';
 
 /** How many notes search by meaning is asked for. */
@@ -28,7 +29,9 @@ export interface Fused {
 /** Words are trusted as far as their best note holds the query, is named in it, or is close in meaning too. */
 function trustIn(best: string, matches: KeywordMatches, near: readonly NearPassage[]): number {
   const agreement = (near.find(({ path }) => path === best)?.similarity ?? 0) / (near[0]?.similarity ?? 1);
-  return Math.max(matches.coverage(best), matches.nameStrength(best), agreement) ** 2;
+  // Coverage leaves out the words that no note has, so one stray word of a question would count as all of it.
+  const held = matches.coverage(best) * knownShare(matches.query.words, matches.corpus);
+  return Math.max(held, matches.nameStrength(best), agreement) ** 2;
 }
 
 /** `reasons` and `nearest` are both best first. */

@@ -50,6 +50,11 @@ test('a note found by meaning says so, with its passage, and filters and quotes 
   expect(await paths('パンと野菜', { exclude: ['Starter'] })).toEqual(['Garden.md']);
 });
 
+test('one stray word of a question does not outrank the note in the other language that answers it', async () => {
+  const { paths } = await open({ ...FILES, 'Payday.md': '給料は25日に振り込まれる。' });
+  expect((await paths('which day are wages transferred'))[0]).toBe('Payday.md');
+});
+
 test('an edit, a move and a restart embed only the passages that are new', async () => {
   let vault: WithMeaning = await open();
   const { app } = vault;
