@@ -9,7 +9,7 @@ import { entitiesCalled } from './explore';
 import { fuse } from './fusion';
 import type { KeywordMatches } from './keyword-matches';
 import { entityOf, isFile, isTag, tagEntity, unresolvedEntity, type Entity } from './link-graph';
-import { bestPassages, passageAt } from './passages';
+import { bestPassages, passageAt, textFirst } from './passages';
 import { resultsFor, resultsLike, type SearchRequest, type Results } from './results';
 import { MIN_ASSOCIATION, type Reason } from './select-results';
 import { absentWords } from './spelling';
@@ -53,7 +53,7 @@ function explain(path: string, all: readonly Results[], isShown: (path: string) 
   });
   const direct = byWords.find(({ why }) => why.match === 'direct');
   if (direct)
-    return { why: direct.why, passages: (isLeading) => bestPassages(path, direct.matches, isLeading ? 3 : 2) };
+    return { why: direct.why, passages: (isLeading) => bestPassages(path, direct.matches, { count: isLeading ? 3 : 2, runsOn: isLeading }) };
   for (const { near, matches } of all) {
     const location = near.find((passage) => passage.path === path);
     if (location)
@@ -66,7 +66,7 @@ function explain(path: string, all: readonly Results[], isShown: (path: string) 
     if (why.match === 'related' && isShown(why.via))
       return {
         why,
-        passages: (isLeading) => bestPassages(path, matches, isLeading ? 3 : 1, why.shared ?? titleOf(why.via)),
+        passages: (isLeading) => bestPassages(path, matches, { count: isLeading ? 3 : 1, runsOn: false, name: why.shared ?? titleOf(why.via) }),
       };
   }
   return undefined;
@@ -99,7 +99,8 @@ export async function search(text: string, options: SearchOptions, corpus: Corpu
     const unverified = [corpus.graph.metadata(path)?.properties.unverified]
       .flat()
       .filter((host) => typeof host === 'string');
-    return { path, passages: passages(place < 3), ...(unverified.length > 0 && { unverified }) };
+    const best = passages(place < 3);
+    return { path, passages: like ? textFirst(best, corpus) : best, ...(unverified.length > 0 && { unverified }) };
   });
   const unreadable = corpus.index
     .unreadable()

@@ -12,7 +12,7 @@ export interface Sentence {
 }
 
 /** Of a longer note, only the blocks most likely to match are split into sentences. */
-const MAX_BLOCKS = 16;
+export const MAX_BLOCKS = 16;
 const SENTENCE_END = /(?<=[。！？\n])|(?<=[a-z\d)"”]{2}[.!?]) +(?![a-z])/;
 const NOT_PROSE = new RegExp(
   String.raw`${WIKI_LINK}|${MARKDOWN_LINK}|\x60[^\x60\n]*\x60|https?:\S+|(?<!\S)#[^\s#]+`,
