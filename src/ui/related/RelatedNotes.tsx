@@ -2,11 +2,11 @@ import type { JSX } from 'preact';
 import { related } from '../../i18n/related';
 import { sources } from '../../i18n/sources';
 import { threadText } from '../../i18n/thread';
-import { plainExcerpt } from '../../markdown/partial-links';
 import { titleOf } from '../../paths';
 import type { Passage, SourceNode } from '../../tools/sources';
 import { IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
+import { passagePreview } from '../base/passage-preview';
 import { Remark } from '../base/Remark';
 import { mount, useServices } from '../context';
 import { previewOnHover } from '../markdown/hover';
@@ -15,9 +15,6 @@ import { insertLink } from './cursor';
 import { useRelated } from './use-related';
 
 const MAX_WORDS = 4;
-const EXCERPT_LENGTH = 300;
-/** A table's rule, or a bar at either end of its row. */
-const TABLE_FRAME = /^\|[-:| ]+$|^\||\|$/gm;
 
 export const mountRelatedNotes = (element: HTMLElement, services: Services): (() => void) =>
   mount(element, services, <RelatedNotes element={element} />);
@@ -86,7 +83,7 @@ function Note({ path, passage, why, source, isEditable }: NoteProps): JSX.Elemen
         />
       </div>
       <small>{describe(why)}</small>
-      {passage && <p dir="auto">{plainExcerpt(passage.text.slice(0, EXCERPT_LENGTH).replace(TABLE_FRAME, ''))}</p>}
+      {passage && <p dir="auto">{passagePreview(passage.text)}</p>}
     </li>
   );
 }

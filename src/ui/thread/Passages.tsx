@@ -5,13 +5,11 @@ import type { ThreadItem } from '../../chat/view';
 import { sourceFound } from '../../citations/cited';
 import { meaningText } from '../../i18n/meaning';
 import { threadText } from '../../i18n/thread';
-import { plainExcerpt } from '../../markdown/partial-links';
 import { folderOf, titleOf } from '../../paths';
 import { Paged } from '../base/Paged';
+import { passagePreview } from '../base/passage-preview';
 import { Remark } from '../base/Remark';
 import { SourceLink } from '../citations/SourceLink';
-
-const EXCERPT_LENGTH = 400;
 
 /** The answer when there is no model: what search found, best first. */
 export function Passages({ item }: { item: Extract<ThreadItem, { kind: 'passages' }> }): JSX.Element {
@@ -37,7 +35,7 @@ export function Passages({ item }: { item: Extract<ThreadItem, { kind: 'passages
                 </SourceLink>{' '}
                 <small>{[folderOf(path), isByMeaning(path) && meaningText.found()].filter(Boolean).join(' · ')}</small>
               </div>
-              {best && <blockquote dir="auto">{plainExcerpt(best.text.slice(0, EXCERPT_LENGTH))}</blockquote>}
+              {best && <blockquote dir="auto">{passagePreview(best.text)}</blockquote>}
             </div>
           );
         }}
