@@ -15,6 +15,7 @@ import { sendable } from '../../privacy/sendable';
 import { findUnsourced, type Unsourced } from '../claims/unsourced';
 import { CITATION_MARK, markCitations, withoutMarks } from '../markdown/citation-marks';
 import { claimBetween } from '../markdown/destination';
+import { withDollarMaths } from '../markdown/dollar-maths';
 import { inertNote } from '../markdown/export';
 import { FileNames } from '../markdown/file-names';
 import { parseStructure } from '../markdown/parser';
@@ -172,7 +173,7 @@ async function savedPart(
     return missing ? ` (${claimText.mark()}: ${literal(missing.join(claimText.separator()))})` : webNote(id);
   }
 
-  const text = markCitations(part.text, citations, unsourced).replace(/\r\n?/g, '\n');
+  const text = withDollarMaths(markCitations(part.text, citations, unsourced)).replace(/\r\n?/g, '\n');
   const code = parseStructure(text).flatMap(({ tag, map }) => (tag === 'code' && map ? [map] : []));
   const lines: string[] = [];
   for (const [number, line] of text.split('\n').entries()) {

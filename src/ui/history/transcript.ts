@@ -7,6 +7,7 @@ import { withoutCutLink } from '../../markdown/partial-links';
 import { type Mention, withoutPrivateNames } from '../../privacy/mentions';
 import type { Vault } from '../../vault/vault';
 import { sourceOf } from '../composer/drafts';
+import { withDollarMaths } from '../markdown/dollar-maths';
 import { inertNote } from '../markdown/export';
 import { describeCall, statusOf } from '../thread/call-labels';
 
@@ -52,7 +53,7 @@ function linesOf(item: ThreadItem): string[] {
     case 'passages':
       return item.found.hits.map(({ path }) => `- ${literal(path)}`);
     case 'text':
-      return ['', item.text, ''];
+      return ['', withDollarMaths(item.text), ''];
     case 'steering':
       return ['', `**${historyText.you()}:** ${item.draft.text}`, attachedTo(item.draft), ''];
     default:

@@ -25,11 +25,11 @@ const rule =
  * A lone dollar sign opens a formula only where it cannot be a price or a variable's name: both signs hug the formula,
  * and no word runs into them.
  */
-const FORMULA =
+export const FORMULA =
   /(\$\$(?!\$)(?:\\[^]|[^\\$`]){1,8000}\$\$|(?<![\w$])\$(?![\s$])(?:\\.|(?!\[\[)[^\\$`\n]){1,1000}(?<!\s)\$(?![\dA-Z{$]))/y;
 
 /** LaTeX's own delimiters. `\[` is also Markdown's escaped bracket, so what it holds has to look like maths. */
-const LATEX_FORMULA =
+export const LATEX_FORMULA =
   /(\\\((?:(?!\\\))[^`\n]){1,1000}\\\)|\\\[(?!\\?\[)(?=\s|[^\]]{0,200}(?:[=^_]|\\[a-z]))(?:(?!\\\])[^`]){1,8000}\\\])/y;
 
 /** A footnote's mark or, with a colon at the start of a line, the label of its text. */

@@ -12,6 +12,7 @@ import { IconButton } from '../base/Icon';
 import { createNote, currentEditor } from '../base/notes';
 import { savedReply } from '../citations/saved-reply';
 import { useServices } from '../context';
+import { withDollarMaths } from '../markdown/dollar-maths';
 import { inertMarkdown } from '../markdown/export';
 import { usePane } from '../pane/pane-context';
 import { toUndo } from '../undo/changed-files';
@@ -48,14 +49,15 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
     last && (turn.end?.kind === 'done' || turn.end?.kind === 'stopped') && toUndo(turn.changes).length === 0;
   if (!answer && !canRetry && tokens === 0) return null;
 
+  const forNote = (): string => inertMarkdown(withDollarMaths(answer));
   // The clipboard's usual destination is a note too.
   const copy = async ({ view }: MouseEvent): Promise<void> => {
-    await (view ?? window).navigator.clipboard.writeText(inertMarkdown(answer));
+    await (view ?? window).navigator.clipboard.writeText(forNote());
     setCopied(true);
   };
   const insert = (): void => {
     const editor = currentEditor(app);
-    if (editor) insertAtCursor(editor, inertMarkdown(answer));
+    if (editor) insertAtCursor(editor, forNote());
     else new Notice(threadText.noEditor());
   };
   const save = async (): Promise<void> => {
