@@ -81,15 +81,15 @@ const withEnd = (turn: TurnView, end: TurnEnd): TurnView => ({ ...turn, end, ite
 
 const isFetched = (output: ToolOutput): output is FetchedOutput => 'fetched' in output;
 
-function briefingItems({ parts, learnings }: EventOf<'briefed'>, key: string): ThreadItem[] {
-  const commands = parts.flatMap((part, at): ThreadItem[] => {
-    if (isFetched(part)) return [{ kind: 'fetched', key: `${key}-${at}`, output: part }];
+function briefingItems({ parts, learnings, at }: EventOf<'briefed'>, key: string): ThreadItem[] {
+  const commands = parts.flatMap((part, index): ThreadItem[] => {
+    if (isFetched(part)) return [{ kind: 'fetched', key: `${key}-${index}`, output: part }];
     const [command, first] = [part.command, part.content[0]];
     if (!command || first?.type !== 'text') return [];
     const prompt = first.text.replace(/^<command>\n|\n<\/command>$/g, '');
     return [{ kind: 'notice', key: `${key}-${command}`, notice: { kind: 'command', prompt } }];
   });
-  return learnings.length > 0 ? [...commands, { kind: 'learnings', key, paths: learnings }] : commands;
+  return learnings.length > 0 ? [...commands, { kind: 'learnings', key, paths: learnings, at }] : commands;
 }
 
 /** What a sub-run spends and finds counts as the turn's. */

@@ -93,7 +93,7 @@ export type ThreadItem = { key: string } & (
   /** A message typed while the agent worked, at the point where it reached the agent. */
   | { kind: 'steering'; draft: Draft }
   | { kind: 'fetched'; output: FetchedOutput }
-  | { kind: 'learnings'; paths: string[] }
+  | { kind: 'learnings'; paths: string[]; at: number }
   /** The answer when no model is configured. */
   | { kind: 'passages'; found: Found; saw?: FileSeen[]; at: number }
   | { kind: 'notice'; notice: Notice }

@@ -53,7 +53,10 @@ function explain(path: string, all: readonly Results[], isShown: (path: string) 
   });
   const direct = byWords.find(({ why }) => why.match === 'direct');
   if (direct)
-    return { why: direct.why, passages: (isLeading) => bestPassages(path, direct.matches, { count: isLeading ? 3 : 2, runsOn: isLeading }) };
+    return {
+      why: direct.why,
+      passages: (isLeading) => bestPassages(path, direct.matches, { count: isLeading ? 3 : 2, runsOn: isLeading }),
+    };
   for (const { near, matches } of all) {
     const location = near.find((passage) => passage.path === path);
     if (location)
@@ -66,7 +69,12 @@ function explain(path: string, all: readonly Results[], isShown: (path: string) 
     if (why.match === 'related' && isShown(why.via))
       return {
         why,
-        passages: (isLeading) => bestPassages(path, matches, { count: isLeading ? 3 : 1, runsOn: false, name: why.shared ?? titleOf(why.via) }),
+        passages: (isLeading) =>
+          bestPassages(path, matches, {
+            count: isLeading ? 3 : 1,
+            runsOn: false,
+            name: why.shared ?? titleOf(why.via),
+          }),
       };
   }
   return undefined;

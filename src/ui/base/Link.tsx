@@ -3,6 +3,7 @@ import { useServices } from '../context';
 import { type Destination, openLocation } from '../markdown/open';
 import { showErrors } from './show-errors';
 import { escapeInvisible } from './escape-invisible';
+import { useFollowedPath } from './followed-path';
 
 /** A link for as long as the file exists, and plain text otherwise. */
 export function FileLink({ at, children }: { at: Destination; children?: ComponentChildren }): JSX.Element {
@@ -18,4 +19,10 @@ export function FileLink({ at, children }: { at: Destination; children?: Compone
       {label}
     </a>
   );
+}
+
+/** A link to the file that had this path at that time, under its present name. It never leads to a namesake. */
+export function FollowedLink({ path, time }: { path: string; time: number | undefined }): JSX.Element {
+  const present = useFollowedPath(path, time);
+  return present ? <FileLink at={{ path: present }} /> : <span>{escapeInvisible(path)}</span>;
 }

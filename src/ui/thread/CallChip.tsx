@@ -11,7 +11,7 @@ import { showErrors } from '../base/show-errors';
 import { formatDuration, wholeSeconds } from '../base/format';
 import { useElapsed } from '../base/hooks';
 import { IconButton } from '../base/Icon';
-import { FileLink } from '../base/Link';
+import { FollowedLink } from '../base/Link';
 import { LongText, Paged } from '../base/Paged';
 import { useServices } from '../context';
 import { openFullDiff } from '../diff/diff-view';
@@ -33,6 +33,9 @@ const isMcp = (name: string): boolean => name.startsWith('mcp__');
 /** Its diff would be mostly the properties that the plugin keeps. */
 const isNewLearning = ({ name, diffs = [] }: CallView): boolean =>
   name === 'learn' && diffs.every(({ kind }) => kind === 'created');
+
+/** Undefined for a call that has not run. */
+const endOf = ({ startedAt, durationMs = 0 }: CallView): number | undefined => startedAt && startedAt + durationMs;
 
 function Elapsed({ since }: { since: number }): JSX.Element {
   return <>{wholeSeconds(useElapsed(since))}s</>;
@@ -82,7 +85,7 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
   return (
     <>
       {diffs.length > 0 && !isNewLearning(call) ? <Proposal call={call} diffs={diffs} /> : <Request call={call} />}
-      {output?.learning && isNewLearning(call) && <FileLink at={{ path: output.learning.path }} />}
+      {output?.learning && isNewLearning(call) && <FollowedLink path={output.learning.path} time={endOf(call)} />}
       {call.state === 'running' && progress && (
         <div class="csl-output is-live">
           <div>{progress.slice(-LIVE_OUTPUT_LENGTH)}</div>
@@ -115,7 +118,8 @@ function CallBody({ call }: { call: CallView }): JSX.Element {
 }
 
 /** The full input, which the chip's row truncates. */
-function Request({ call: { name, input, toolset, summary } }: { call: CallView }): JSX.Element | null {
+function Request({ call }: { call: CallView }): JSX.Element | null {
+  const { name, input, toolset, summary } = call;
   const fields = Object.entries(typeof input === 'object' && input ? input : {}) as [string, unknown][];
   const only = fields.length === 1 ? fields[0]?.[1] : undefined;
   if (fields.length === 0) return null;
@@ -134,13 +138,17 @@ function Request({ call: { name, input, toolset, summary } }: { call: CallView }
   const text = (toolset === 'computer' && summary) || given;
   return (
     <div class="csl-request">
-      {name === 'read' && text === only ? <FileLink at={{ path: text }} /> : <LongText text={text} exact />}
+      {name === 'read' && text === only ? (
+        <FollowedLink path={text} time={endOf(call)} />
+      ) : (
+        <LongText text={text} exact />
+      )}
     </div>
   );
 }
 
 function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.Element {
-  const { app } = useServices();
+  const { app, vault } = useServices();
   const { chat } = usePane();
   const leftOut = new Set(call.leftOut);
   return (
@@ -150,9 +158,11 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
           const { path, from } = file;
           const showDiff = (): void => showErrors(openFullDiff(app, { chatId: chat.id, callId: call.id, path }));
           // Until it has been moved, a file is still at its old path; until it has been created, there is only its diff.
-          const open = (event: MouseEvent): void => {
-            const present = [path, from].find((one) => one && app.vault.getFileByPath(one));
-            if (present) showErrors(openLocation(app, { path: present }, event));
+          const open = async (event: MouseEvent): Promise<void> => {
+            const time = endOf(call) ?? Date.now();
+            const followed = await Promise.all([path, from ?? path].map((one) => vault.follow(one, time)));
+            const present = followed.find((one) => one && app.vault.getFileByPath(one));
+            if (present) await openLocation(app, { path: present }, event);
             else showDiff();
           };
           return (
@@ -164,7 +174,7 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
               leftOut={leftOut.has(path)}
             >
               {file.opaque !== 'folder' && (
-                <button type="button" class="csl-plain csl-file-action" onClick={open}>
+                <button type="button" class="csl-plain csl-file-action" onClick={(event) => showErrors(open(event))}>
                   {diffText.openFile()}
                 </button>
               )}

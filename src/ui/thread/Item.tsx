@@ -38,7 +38,7 @@ export const Item = memo(function Item({ item, over }: { item: ThreadItem; over:
     case 'fetched':
       return <FetchedChip output={item.output} />;
     case 'learnings':
-      return <FilesChip icon="graduation-cap" label={threadText.recalled()} paths={item.paths} />;
+      return <FilesChip icon="graduation-cap" label={threadText.recalled()} paths={item.paths} time={item.at} />;
     case 'passages':
       return <Passages item={item} />;
     case 'notice':

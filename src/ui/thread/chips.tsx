@@ -4,7 +4,7 @@ import type { CallView, WebSearchView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { formatDuration, wholeSeconds } from '../base/format';
 import { useElapsed } from '../base/hooks';
-import { FileLink } from '../base/Link';
+import { FollowedLink } from '../base/Link';
 import { Paged } from '../base/Paged';
 import { Markdown } from '../markdown/Markdown';
 import { WebLink } from '../markdown/web-links';
@@ -103,7 +103,15 @@ export function WebSearches({ searches }: { searches: WebSearchView[] }): JSX.El
   );
 }
 
-export function FilesChip({ icon, label, paths }: { icon: string; label: string; paths: string[] }): JSX.Element {
+interface FilesChipProps {
+  icon: string;
+  label: string;
+  paths: string[];
+  /** When the files had these paths. Without it they are only named. */
+  time?: number;
+}
+
+export function FilesChip({ icon, label, paths, time }: FilesChipProps): JSX.Element {
   return (
     <Chip icon={icon} label={label}>
       {() => (
@@ -111,7 +119,7 @@ export function FilesChip({ icon, label, paths }: { icon: string; label: string;
           <Paged items={paths} first={20}>
             {(path) => (
               <div key={path}>
-                <FileLink at={{ path }} />
+                <FollowedLink path={path} time={time} />
               </div>
             )}
           </Paged>

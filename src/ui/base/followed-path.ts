@@ -1,0 +1,26 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { isAbsolute, isWithin } from '../../paths';
+import { TRASH } from '../../vault/place';
+import { useServices } from '../context';
+import { useLoaded } from './hooks';
+
+/** Where the file that was at `path` at that time is now. Null if it is gone, and undefined until that is known. */
+export function useFollowedPath(path: string, time: number | undefined): string | null | undefined {
+  const { vault } = useServices();
+  const [renames, setRenames] = useState(0);
+  const now = useLoaded(
+    async () => (time === undefined || isAbsolute(path) ? null : vault.follow(path, time)),
+    [path, time, renames],
+  );
+  const present = now && isWithin(now, TRASH) ? null : now;
+  // A rename by another program shows as a deletion.
+  useLayoutEffect(
+    () =>
+      vault.watch((event) => {
+        const left = event.kind === 'renamed' ? event.from : event.kind === 'deleted' && event.path;
+        if (left && isWithin(present ?? path, left)) setRenames((count) => count + 1);
+      }),
+    [present, path],
+  );
+  return present;
+}
