@@ -7,6 +7,10 @@ export const queryText = messages({
   count: ['Count', '件数'],
   noValue: ['No value', '値なし'],
   total: ['{{count}} in all', '全 {{count}} 件'],
+  strays: [
+    'Left out of {{column}} for their type, such as text: {{count}}',
+    '{{column}} の集計では、テキストなど型の異なる値 {{count}} 件を除いています',
+  ],
   part: ['{{shown}} of {{count}}', '全 {{count}} 件中 {{shown}} 件'],
   save: ['Save as a base', 'ベースとして保存'],
   fileName: ['Query', 'クエリ'],

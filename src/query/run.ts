@@ -42,6 +42,9 @@ export interface Result {
   strays: Map<string, number>;
 }
 
+const NEEDS_NUMBERS = /^(sum|average|median|stddev)$/i;
+const COUNTS_ANY_TYPE = /^(empty|filled|unique)$/i;
+
 export interface Page {
   offset: number;
   limit: number;
@@ -105,10 +108,13 @@ export class Run {
 
   private async strays(rows: Scope[]): Promise<Result['strays']> {
     const strays: Result['strays'] = new Map();
-    for (const { column } of this.plan.summaries) {
+    for (const { name, column } of this.plan.summaries) {
+      if (COUNTS_ANY_TYPE.test(name)) continue;
       const filled = (await this.values(column, rows)).filter((value) => !isEmpty(value));
       const others = filled.filter((value) => typeof value !== 'number').length;
-      if (others > 0 && others < filled.length) strays.set(column.title, others);
+      // Numbers that are all written as text would otherwise sum to 0 without a word.
+      const isAllText = NEEDS_NUMBERS.test(name) && filled.every((value) => typeof value === 'string');
+      if (others > 0 && (others < filled.length || isAllText)) strays.set(column.title, others);
     }
     return strays;
   }

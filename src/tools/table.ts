@@ -11,6 +11,8 @@ export interface ResultTable {
   /** Rows in all, of which `groups` may hold only a page. */
   total: number;
   summaries: TableSummary[];
+  /** By column, how many values its summaries leave out for being of another type. */
+  strays?: [column: string, count: number][];
   /** The text of a `.base` file that gives this result, where Obsidian can show it. */
   base?: string;
 }

@@ -22,7 +22,7 @@ test('a result is a table that can be saved, a cited task can be ticked, and a s
     await page.getByRole('textbox').first().fill('Go');
     await page.keyboard.press('Enter');
   };
-  api.reply(toolUse('query', { base: BOOKS }), toolUse('query', { tasks: true, base: 'order: [task.due]' }));
+  api.reply(toolUse('query', { base: BOOKS }), toolUse('query', { tasks: true, base: 'order: [task.priority]' }));
   api.reply('Due soon:\n\n- [ ] Rent [[Todo#L2]]\n- [ ] Not a task [[Todo#L1]]');
   await send();
 
@@ -36,6 +36,7 @@ test('a result is a table that can be saved, a cited task can be ticked, and a s
     'reading 1 · Sum (pages): 474',
     'Emma\t<b>Austen</b>\t474',
   ]);
+  expect(await page.getByRole('row', { name: /図書館/ }).innerText()).toContain('2027-02-03');
   expect(await page.getByRole('checkbox', { name: 'To do' }).isDisabled()).toBe(true);
 
   await box.click();
@@ -43,6 +44,11 @@ test('a result is a table that can be saved, a cited task can be ticked, and a s
   await restart();
   await page.getByRole('listitem').getByRole('checkbox', { name: 'Pay the rent', checked: true }).click();
   await eventually(() => expect(text('Todo.md')).toBe(TODO));
+
+  api.reply(toolUse('query', { base: 'summaries: {status: Sum, author: Unique}', count: 'status' })).reply('No sum.');
+  await send();
+  await page.getByText('Left out of status for their type, such as text: 2').waitFor();
+  await page.getByRole('button', { name: 'Stop', exact: true }).waitFor({ state: 'hidden' });
 
   // The sum is made, and waits behind the card while one of its notes turns private.
   api.reply(

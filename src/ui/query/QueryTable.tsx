@@ -38,7 +38,12 @@ function Text({ text, from = '' }: { text: string; from?: string }): JSX.Element
   return <>{parts}</>;
 }
 
-function Subject({ at, task: source, readingOf }: Row & { readingOf: (path: string) => Reading }): JSX.Element | null {
+function Subject({
+  at,
+  task: source,
+  cells,
+  readingOf,
+}: Row & { readingOf: (path: string) => Reading }): JSX.Element | null {
   if (!at) return null;
   const reading = readingOf(at.path);
   // A row is only found, so the graph is not told that it is cited.
@@ -52,12 +57,17 @@ function Subject({ at, task: source, readingOf }: Row & { readingOf: (path: stri
   );
   if (source === undefined) return <td>{link}</td>;
   const task = parseTask({ source, line: at.lines?.[0] ?? 1 });
+  const { due } = task.fields;
   return (
     <td>
       <div class="csl-result-task">
         <TaskBox reading={reading} task={task} />
         <span>
-          <Text text={task.text} from={at.path} /> <small>{link}</small>
+          <Text text={task.text} from={at.path} />{' '}
+          <small>
+            {due && !cells.includes(due) && `📅 ${due}`}
+            {link}
+          </small>
         </span>
       </div>
     </td>
@@ -91,6 +101,9 @@ export function QueryTable({ table, call }: { table: ResultTable; call: CallView
   const shown = groups.reduce((sum, { rows }) => sum + rows.length, 0);
   const counts = { shown: formatCount(shown), count: formatCount(total) };
   const extent = shown > 0 && shown < total ? queryText.part(counts) : queryText.total(counts);
+  const omissions = (table.strays ?? []).map(([column, count]) =>
+    queryText.strays({ column, count: formatCount(count) }),
+  );
   return (
     <div class="csl-result">
       {lines.length > 0 && (
@@ -135,7 +148,7 @@ export function QueryTable({ table, call }: { table: ResultTable; call: CallView
         </button>
       )}
       <div class="csl-result-footer">
-        <span>{[extent, ...summaries.map(summaryOf)].join(' · ')}</span>
+        <span>{[extent, ...summaries.map(summaryOf), ...omissions].join(' · ')}</span>
         {base && (
           <IconButton
             icon="save"
