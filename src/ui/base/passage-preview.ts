@@ -5,13 +5,26 @@ const MAX_LENGTH = 400;
 /** A table's rule, or a bar at either end of its row. */
 const TABLE_FRAME = /^\|[-:| ]+$|^\| *| *\|$/gm;
 const BULLET = /^[ \t]*[-*+] (?:\[(.)\] )?/gm;
+const PROPERTY_LINE = /^[^\s:]+:(?: |$)|^ +- /;
+
+/** Many notes hold nothing but properties, which as YAML would fill the few lines with their first. */
+function withPropertiesInline(text: string): string {
+  if (!/^[^\s:]+:/.test(text) || !text.split('\n').every((line) => PROPERTY_LINE.test(line))) return text;
+  return text
+    .replace(/: *\n +- /g, ': ')
+    .replace(/\n +- /g, ', ')
+    .replace(/"(\[\[.*?\]\])"/g, '$1')
+    .split('\n')
+    .filter((line) => !/^[^:]+: *$/.test(line))
+    .join(' · ');
+}
 
 const signFor = (box?: string): string => (box === undefined ? '•' : box === ' ' ? '☐' : '☑');
 
 /** The start of a passage for a list of results, to be shown with its line breaks. */
 export const passagePreview = (markdown: string): string =>
   plainExcerpt(
-    markdown
+    withPropertiesInline(markdown)
       .slice(0, MAX_LENGTH)
       .replace(/.+/g, withoutBlockId)
       .replace(TABLE_FRAME, '')
