@@ -96,3 +96,17 @@ test('notes ought to be linked if one names the other or both share a subject, u
   await settled();
   expect(await report()).toEqual([mention]);
 });
+
+test('a long note that holds the words in passing, or shares only markup, is no note to link', async () => {
+  const subjects = Array.from({ length: 25 }, (_, n) => `topic${String.fromCharCode(97 + n)}x`).join(' ');
+  const markup = (word: string) => `<div class="card wide"><span style="color: red">${word}</span></div>`;
+  const { call } = await openSearch({
+    ...filler,
+    'Tart.md': 'Bake, remove, cool, slice.',
+    'Advice.md': `${`${subjects}. `.repeat(4)}Remove a slice of your day to bake. Keep cool.`,
+    'Index.md': `${subjects} [[Advice]]`,
+    'One.md': markup('Lions'),
+    'Two.md': markup('Pianos'),
+  });
+  expect(lines(await call('graph', { report: 'missing_links' }))).toEqual([]);
+});

@@ -1,5 +1,5 @@
 /** Notes that are like a text, by the words that set that text apart. */
-import { titleOf } from '../../paths';
+import { nameOf } from '../../paths';
 import { runsOf, termsOf, textOfRun, type Word } from '../../text/words';
 import type { Corpus } from './corpus';
 import { KeywordMatches } from './keyword-matches';
@@ -15,6 +15,10 @@ const MAX_LENGTH = 50_000;
 const MIN_RARITY = 0.2;
 /** A note is alike if it scores this much of the second-best one's score: the best may be nearly a copy. */
 const MIN_RELEVANCE = 0.45;
+const HTML_TAG = /<\/?[a-z][^<>]{0,500}>/gi;
+
+/** Two pictures have nothing in common for ending in `.jpg`. */
+const bareName = (path: string): string => nameOf(path).replace(/\.[^.]+$/, '');
 
 /**
  * A loaded note's title, tags, prose and the titles that it links to. The links are not taken as written, since they
@@ -23,18 +27,18 @@ const MIN_RELEVANCE = 0.45;
 export function textOfNote(path: string, corpus: Corpus): string {
   const { graph } = corpus;
   const prose = corpus.blocksOf(path).flatMap(({ role, text }) => (role === 'properties' ? [] : [text]));
-  const linked = graph.linksFrom(path).flatMap(({ target, unresolved }) => (unresolved ? [] : [titleOf(target)]));
+  const linked = graph.linksFrom(path).flatMap(({ target, unresolved }) => (unresolved ? [] : [bareName(target)]));
   const tags = (graph.metadata(path)?.tags ?? []).map((tag) => tag.slice(1));
-  return [titleOf(path), ...tags, ...new Set(linked), ...prose].join('\n');
+  return [bareName(path), ...tags, ...new Set(linked), ...prose].join('\n');
 }
 
 /** Numbers and single characters are shared by chance. */
 const isTelling = (run: readonly Word[]): boolean => textOfRun(run).length > 1 && /\p{L}/u.test(textOfRun(run));
 
 /** The words that are frequent in a text and rare in the vault, and that some note besides `source` holds. */
-function keyWords(text: string, source: string, corpus: Corpus): string[] {
+export function keyWords(text: string, source: string, corpus: Corpus): string[] {
   const counts = new Map<string, { run: Word[]; count: number }>();
-  for (const run of runsOf(proseOf({ text: text.slice(0, MAX_LENGTH) })).filter(isTelling)) {
+  for (const run of runsOf(proseOf({ text: text.slice(0, MAX_LENGTH).replace(HTML_TAG, '|') })).filter(isTelling)) {
     const key = run.map(({ term }) => term).join('');
     counts.set(key, { run, count: (counts.get(key)?.count ?? 0) + 1 });
   }
