@@ -31,6 +31,9 @@ test('an endpoint gets nothing until its button is pressed, and its key stays ou
   try {
     const { page, restart } = await openPreview({ files: FILES });
     await openSettings(page);
+    await page.getByLabel('Model folder').waitFor();
+    await page.evaluate(async () => (await app.plugins.plugins.consilience.services()).meaning.hasModel());
+    expect(await page.getByRole('button', { name: 'Delete the downloaded model' }).count()).toBe(0);
     await page.getByRole('combobox', { name: 'Search by meaning' }).selectOption('endpoint');
     await page.getByText('are sent to this address').waitFor();
     const send = page.getByRole('button', { name: 'Send my notes and index them' });

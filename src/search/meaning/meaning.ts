@@ -24,6 +24,8 @@ export interface MeaningDisk {
    */
   prepareModel(folder: string, onProgress: (bytes: number) => void, signal: AbortSignal): Promise<string | undefined>;
   readModel(folder: string, name: string, ranges: ByteRange[]): Promise<Uint8Array>;
+  /** Whether any of it has been downloaded. */
+  hasModel(): Promise<boolean>;
   removeModel(): Promise<void>;
   readVectors: IndexCache['read'];
   writeVectors(patches: Patch[]): Promise<void>;
@@ -48,6 +50,7 @@ export interface Meaning {
   subscribe(listener: () => void): () => void;
   /** Goes on from where it failed. */
   retry(): void;
+  hasModel: MeaningDisk['hasModel'];
   /** Deletes the downloaded model, which all vaults on this device share. */
   removeModel(): Promise<void>;
 }

@@ -70,6 +70,10 @@ export class MeaningService implements Meaning {
     this.restart(false);
   }
 
+  hasModel(): Promise<boolean> {
+    return this.options.system.meaning.hasModel();
+  }
+
   removeModel(): Promise<void> {
     return this.enqueue(() => this.options.system.meaning.removeModel());
   }

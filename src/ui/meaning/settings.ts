@@ -18,18 +18,25 @@ function field(parent: HTMLElement, label: string, value: string, type = 'text')
   return input;
 }
 
-const button = (parent: HTMLElement, text: string, onClick: () => void): void =>
-  parent.createEl('button', { text }).addEventListener('click', onClick);
+function button(parent: HTMLElement, text: string, onClick: () => void): HTMLElement {
+  const element = parent.createEl('button', { text });
+  element.addEventListener('click', onClick);
+  return element;
+}
 
 const localFields: Fields = (parent, { settings, meaning }, show) => {
   parent.createDiv({ text: describeDownload() });
   const folder = field(parent, meaningText.folder(), settings.get().modelFolder);
   folder.addEventListener('change', () => showErrors(settings.update({ modelFolder: folder.value.trim() })));
   parent.createDiv({ text: meaningText.folderHint({ files: `${WEIGHTS.name}, ${TOKENIZER.name}` }) });
-  if (settings.get().meaning === 'device') return;
-  button(parent, meaningText.removeModel(), () =>
-    showErrors(meaning.removeModel().then(() => show(meaningText.removed()))),
-  );
+  const offerRemoval = async (): Promise<void> => {
+    // Another choice may have been drawn meanwhile.
+    if (!(await meaning.hasModel()) || !parent.contains(folder)) return;
+    const remove = button(parent, meaningText.removeModel(), () => {
+      showErrors(meaning.removeModel().then(() => show(meaningText.removed())).then(() => remove.remove()));
+    });
+  };
+  if (settings.get().meaning !== 'device') showErrors(offerRemoval());
 };
 
 /** Nothing is saved before the button is pressed: half an address is another host, and would get every note. */

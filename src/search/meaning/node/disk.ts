@@ -1,4 +1,4 @@
-import { constants } from 'node:fs';
+import { constants, existsSync } from 'node:fs';
 import { mkdir, open, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -58,6 +58,7 @@ export function createMeaningDisk(indexFolder: string, http: Http): MeaningDisk 
       return bytes;
     },
 
+    hasModel: () => Promise.resolve(existsSync(modelsFolder())),
     removeModel: () => rm(modelsFolder(), { recursive: true, force: true }),
 
     readVectors: (onPart) => enqueue(() => vectors.read(onPart)),
