@@ -4,7 +4,7 @@ export const mcpText = messages({
   heading: ['MCP servers', 'MCP サーバー'],
   hint: [
     'The usual “mcpServers” JSON. It is kept in this device’s secret storage, never in the vault.',
-    '一般的な「mcpServers」形式の JSON です。この端末のシークレットストレージに保存され、保管庫には書き込まれません。',
+    '一般的な「mcpServers」形式の JSON です。このデバイスのシークレットストレージに保存され、保管庫には書き込まれません。',
   ],
   trust: ['Trust “{{name}}”', '「{{name}}」を信頼する'],
   programHidden: [
@@ -42,7 +42,7 @@ export const mcpCauseText = messages({
     'The program “{{command}}” was not found. Check its spelling, or give its full path.',
     'プログラム「{{command}}」が見つかりません。つづりを確認するか、フルパスで指定してください。',
   ],
-  noFolder: ['Its folder {{path}} does not exist.', '作業フォルダ {{path}} がありません。'],
+  noFolder: ['Its folder {{path}} does not exist.', '作業フォルダー {{path}} がありません。'],
   ended: ['Its program has ended.', 'プログラムが終了しました。'],
   silent: ['It did not answer in time.', '時間内に応答がありませんでした。'],
   unreachable: ['{{host}} could not be reached.', '{{host}} に接続できませんでした。'],
@@ -79,7 +79,7 @@ export const signInText = messages({
   signIn: ['Sign in', 'サインイン'],
   again: ['Sign in again', 'サインインし直す'],
   signOut: ['Sign out', 'サインアウト'],
-  signedIn: ['Signed in on this device.', 'この端末でサインインしています。'],
+  signedIn: ['Signed in on this device.', 'このデバイスでサインインしています。'],
   asking: ['Asking the server where to sign in…', 'サインイン先を確認しています…'],
   waiting: ['Finish signing in, in your browser:', 'ブラウザでサインインを完了してください：'],
   comeBack: ['You can close this page and go back to Obsidian.', 'このページを閉じて、Obsidian に戻ってください。'],
@@ -100,7 +100,7 @@ export const signInText = messages({
   ],
   notRevoked: [
     'Signed out on this device. The service could not be told, so remove the app in your account there too.',
-    'この端末ではサインアウトしました。サービスには通知できなかったため、サービス側のアカウント設定でも連携を解除してください。',
+    'このデバイスではサインアウトしました。サービスには通知できなかったため、サービス側のアカウント設定でも連携を解除してください。',
   ],
 });
 
@@ -108,7 +108,7 @@ export const mcpMaterialText = messages({
   prompt: ['Prompt from {{server}}', '{{server}} のプロンプト'],
   resource: ['Attached from {{server}}', '{{server}} から添付'],
   notLoaded: ['{{name}} could not be loaded. {{detail}}', '{{name}} を読み込めませんでした。{{detail}}'],
-  untrusted: ['Its server is not trusted on this device.', 'このサーバーはこの端末で信頼されていません。'],
+  untrusted: ['Its server is not trusted on this device.', 'このサーバーはこのデバイスで信頼されていません。'],
   noPrompt: ['The server has no such prompt.', 'サーバーにそのプロンプトはありません。'],
   missing: ['It needs: {{names}}', '次の指定が必要です：{{names}}'],
   private: ['It is, or may hold, a private note.', '非公開のノートであるか、それを含む可能性があります。'],

@@ -10,7 +10,7 @@ export const meaningText = messages({
   ],
   download: [
     'It downloads {{model}} ({{size}}) from huggingface.co once. It runs on this device, and sends no note anywhere.',
-    'huggingface.co から {{model}}（{{size}}）を一度だけダウンロードします。処理はこの端末で行い、ノートはどこにも送信しません。',
+    'huggingface.co から {{model}}（{{size}}）を一度だけダウンロードします。処理はこのデバイスで行い、ノートはどこにも送信しません。',
   ],
   turnOn: ['Turn it on', 'オンにする'],
   decline: ['No, thanks', '使わない'],
@@ -33,15 +33,15 @@ export const meaningText = messages({
     'うろ覚えの説明からでも、日本語・英語を問わずノートを探せます。非公開のノートは索引に含めません。オフにすると索引を削除します。',
   ],
   off: ['Off', 'オフ'],
-  device: ['On this device', 'この端末で処理'],
+  device: ['On this device', 'このデバイスで処理'],
   endpoint: ['At an endpoint', '外部のサーバーで処理'],
-  folder: ['Model folder', 'モデルのフォルダ'],
+  folder: ['Model folder', 'モデルのフォルダー'],
   folderHint: [
     'Optional, in place of the download: the full path of a folder that holds this model’s {{files}}.',
-    '任意：ダウンロードの代わりに、このモデルの {{files}} があるフォルダをフルパスで指定します。',
+    '任意：ダウンロードの代わりに、このモデルの {{files}} があるフォルダーをフルパスで指定します。',
   ],
   removeModel: ['Delete the downloaded model', 'ダウンロードしたモデルを削除'],
-  removed: ['No model is stored on this device now.', 'この端末に保存されているモデルはありません。'],
+  removed: ['No model is stored on this device now.', 'このデバイスに保存されているモデルはありません。'],
   sends: [
     'The title and text of every note, canvas and document that is not private are sent to this address, and so are your searches and the start of each message.',
     '非公開でないすべてのノート・キャンバス・文書のタイトルと本文、および検索語と各メッセージの冒頭が、このアドレスに送信されます。',

@@ -23,7 +23,7 @@ export const paneText = messages({
   cannotShow: ['This part could not be shown: {{detail}}', 'この部分を表示できませんでした：{{detail}}'],
   nowhereToSave: [
     'The folder for new notes is protected. Choose another under “Files and links” in Obsidian’s settings.',
-    '新規ノートの作成場所が保護されています。Obsidian の設定の「ファイルとリンク」で別のフォルダを選んでください。',
+    '新規ノートの作成場所が保護されています。Obsidian の設定の「ファイルとリンク」で別のフォルダーを選んでください。',
   ],
   cancel: ['Cancel', 'キャンセル'],
   showMore: ['Show more ({{count}} left)', 'さらに表示（残り {{count}}）'],

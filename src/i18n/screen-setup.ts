@@ -3,17 +3,17 @@ import { messages } from './messages';
 export const screenSetupText = messages({
   download: [
     '1. From release {{version}} on Consilience’s GitHub page, download {{archive}} and {{checksums}}.\n2. Put both, without unpacking, in {{folder}}\n3. Press “Check and install”.',
-    '1. Consilience の GitHub ページのリリース {{version}} から、{{archive}} と {{checksums}} をダウンロードします。\n2. 展開せずに、両方を次のフォルダに置きます: {{folder}}\n3. 「確認してインストール」を押します。',
+    '1. Consilience の GitHub ページのリリース {{version}} から、{{archive}} と {{checksums}} をダウンロードします。\n2. 展開せずに、両方を次のフォルダーに置きます: {{folder}}\n3. 「確認してインストール」を押します。',
   ],
   noBuild: [
     'There is no screen helper for this kind of computer.',
     'この種類のコンピューター用のヘルパーはありません。',
   ],
-  copyFolder: ['Copy the folder’s path', 'フォルダのパスをコピー'],
+  copyFolder: ['Copy the folder’s path', 'フォルダーのパスをコピー'],
   install: ['Check and install', '確認してインストール'],
   installing: ['Checking…', '確認しています…'],
-  'archive-missing': ['{{archive}} is not in the folder.', '{{archive}} がフォルダにありません。'],
-  'checksums-missing': ['{{checksums}} is not in the folder.', '{{checksums}} がフォルダにありません。'],
+  'archive-missing': ['{{archive}} is not in the folder.', '{{archive}} がフォルダーにありません。'],
+  'checksums-missing': ['{{checksums}} is not in the folder.', '{{checksums}} がフォルダーにありません。'],
   'other-release': [
     '{{checksums}} is not that of release {{version}}. Nothing was installed.',
     '{{checksums}} がリリース {{version}} のものではありません。インストールは行っていません。',
