@@ -44,7 +44,10 @@ async function sameSubject(path: string, corpus: Corpus): Promise<Suggestion[]> 
   const to = closest.path;
   await corpus.load([to]);
   // A long note holds most words in passing, so they must set it apart too.
-  const stem = (word: string): string => wordsOf(word).map(({ term }) => term).join('');
+  const stem = (word: string): string =>
+    wordsOf(word)
+      .map(({ term }) => term)
+      .join('');
   const its = new Set(keyWords(textOfNote(to, corpus), to, corpus).map(stem));
   const words = closest.words.filter((word) => its.has(stem(word)));
   if (words.length < SAME_SUBJECT.words) return [];

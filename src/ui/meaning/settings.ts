@@ -33,7 +33,12 @@ const localFields: Fields = (parent, { settings, meaning }, show) => {
     // Another choice may have been drawn meanwhile.
     if (!(await meaning.hasModel()) || !parent.contains(folder)) return;
     const remove = button(parent, meaningText.removeModel(), () => {
-      showErrors(meaning.removeModel().then(() => show(meaningText.removed())).then(() => remove.remove()));
+      showErrors(
+        meaning
+          .removeModel()
+          .then(() => show(meaningText.removed()))
+          .then(() => remove.remove()),
+      );
     });
   };
   if (settings.get().meaning !== 'device') showErrors(offerRemoval());
