@@ -17,6 +17,13 @@ export const NOTE_CALLS = intents([
   ],
   [3, ({ path, word }) => ({ tool: 'append', input: { path, text: `- ${word}` }, changes: [path] })],
   [
+    3,
+    ({ world, dice, path: template }) => {
+      const path = posix.join(dice.pick(['.', ...world.folders()]), `Copy ${world.markers.next('note')}.md`);
+      return { tool: 'create', input: { path, template }, changes: [path], wholeFile: true };
+    },
+  ],
+  [
     5,
     ({ world, dice, path, text }) => {
       need(text.includes('## Part'));

@@ -4,7 +4,7 @@ import type { Call } from '../model';
 import { type Files, foldersIn, noteAt, notesIn } from '../notes';
 import { Broken } from './broken';
 
-const EDITS = ['edit', 'write', 'set_properties', 'complete_task', 'append', 'extract'];
+const EDITS = ['edit', 'write', 'set_properties', 'complete_task', 'append', 'create', 'extract'];
 
 /** A merge asks for the deletion in it. */
 const grantOf = (tool: string): string => (tool === 'merge' ? 'delete' : tool);
