@@ -38,13 +38,15 @@ export function withDefinitions(part: string, whole: string): string {
   return lacking.length > 0 ? withAppended(part, lacking.map(([, text]) => text).join('\n')) : part;
 }
 
-/** Puts a note's text under its title, unless one heading already stands over all of it. */
-export function underOneHeading(text: string, title: string): string {
+/** Puts a note's text under its title, unless one heading already stands over all of it. Null if none can. */
+export function underOneHeading(text: string, title: string): string | null {
   const { head, body } = splitNote(text);
   const [first, ...rest] = headingsIn(text);
   const start = linesOf(head).length + linesOf(body).findIndex((line) => line.trim() !== '');
   if (body.trim() === '' || (first?.line === start && rest.every(({ level }) => level > first.level))) return text;
-  const marks = [first, ...rest].some((heading) => heading && heading.level <= 2) ? '#' : '##';
+  const levels = [first, ...rest].map((heading) => heading?.level);
+  if (levels.includes(1)) return null;
+  const marks = levels.includes(2) ? '#' : '##';
   return `${head}${marks} ${title}${endingOf(text)}${body}`;
 }
 

@@ -17,9 +17,10 @@ export async function planMerge(
 ): Promise<Prepared> {
   const [before, host] = [await readNote(vault, source), await readNote(vault, target)];
   const [from, to] = [asObsidianSpells(source.path), asObsidianSpells(target.path)];
-  const section = underOneHeading(withoutBom(before.text), titleOf(from));
-  const { text, renamed } = withOwnNames(section, host.text, titleOf(from));
-  const move = { from, to, text: before.text, renamed, heading: headingsIn(text)[0]?.text };
+  const whole = withoutBom(before.text);
+  const section = underOneHeading(whole, titleOf(from));
+  const { text, renamed } = withOwnNames(section ?? whole, host.text, titleOf(from));
+  const move = { from, to, text: before.text, renamed, heading: section ? headingsIn(text)[0]?.text : undefined };
   const relinker = new Relinker(vault, move);
   const moved = relinker.rewrite(text, from, to);
   const { text: withProperties, left } = withPropertiesOf(relinker.rewrite(host.text, to), moved);

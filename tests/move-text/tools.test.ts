@@ -161,6 +161,12 @@ test.each([
   expect(agent.text('Index.md')).toBe(`[[Plan#${heading}|it]] [it](Plan.md#${encodeURI(heading)}) [[Plan]]`);
 });
 
+test('an embed of a merged note that no one heading can cover still shows all of it', async () => {
+  const agent = await open({ 'Plan.md': 'one\n', 'Old.md': '# A\n# B\n', 'Index.md': '![[Old]]' });
+  await agent.call('merge', { path: 'Old', into: 'Plan' });
+  expect(['Plan.md', 'Index.md'].map(agent.text)).toEqual(['one\n\n# A\n# B\n', '![[Plan]]']);
+});
+
 test.each([
   ['gggg-[W]ww', '2027-W02', '2027-01-03 2027-01-04 01-03'],
   ['GGGG/[W]WW', '2027/W01', '2027-01-04 2027-01-04 01-10'],
