@@ -52,7 +52,9 @@ export class Oracle {
     if (call.movesText) {
       this.words.allowMoving(call.changes ?? []);
       // A merge fences the properties that disagree, and names a second heading after its note.
-      this.values.add(['```yaml ```', ...(call.changes ?? []).map((path) => `(${titleOf(path)})`)].join(' '));
+      this.values.add(
+        ['```yaml ``` # ##', ...(call.changes ?? []).map((path) => `${titleOf(path)} (${titleOf(path)})`)].join(' '),
+      );
       this.labels.excuse(String(call.changes));
     }
     if (call.discards) this.labels.excuse(call.discards);
