@@ -1,9 +1,14 @@
+import { headingOf } from '../../markdown/blocks';
 import { plainExcerpt } from '../../markdown/partial-links';
 import { withoutBlockId } from '../../markdown/tasks';
+import { titleOf } from '../../paths';
+import type { Passage } from '../../tools/sources';
 
 const MAX_LENGTH = 400;
 /** A table's rule, or a bar at either end of its row. */
 const TABLE_FRAME = /^\|[-:| ]+$|^\| *| *\|$/gm;
+/** With the kind of a callout. */
+const QUOTE_MARKS = /^(?:> ?)+(?:\[![^\]\n]*\][+-]? *)?/gm;
 const BULLET = /^[ \t]*[-*+] (?:\[(.)\] )?/gm;
 const PROPERTY_LINE = /^[^\s:]+:(?: |$)|^ +- /;
 
@@ -21,12 +26,14 @@ function withPropertiesInline(text: string): string {
 
 const signFor = (box?: string): string => (box === undefined ? '•' : box === ' ' ? '☐' : '☑');
 
-/** The start of a passage for a list of results, to be shown with its line breaks. */
-export const passagePreview = (markdown: string): string =>
+/** The start of a passage for a list of results, to be shown with its line breaks under the note's title. */
+export const passagePreview = ({ path, text }: Passage): string =>
   plainExcerpt(
-    withPropertiesInline(markdown)
+    withPropertiesInline(text)
       .slice(0, MAX_LENGTH)
+      .replace(/^.+\n/, (line) => (headingOf(line.trimEnd())?.text === titleOf(path) ? '' : line))
       .replace(/.+/g, withoutBlockId)
+      .replace(QUOTE_MARKS, '')
       .replace(TABLE_FRAME, '')
       .replace(BULLET, (_, box?: string) => `${signFor(box)} `),
   );

@@ -83,7 +83,7 @@ function Note({ path, passage, why, source, isEditable }: NoteProps): JSX.Elemen
         />
       </div>
       <small>{describe(why)}</small>
-      {passage && <p dir="auto">{passagePreview(passage.text)}</p>}
+      {passage && <p dir="auto">{passagePreview(passage)}</p>}
     </li>
   );
 }

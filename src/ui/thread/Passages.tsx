@@ -35,7 +35,7 @@ export function Passages({ item }: { item: Extract<ThreadItem, { kind: 'passages
                 </SourceLink>{' '}
                 <small>{[folderOf(path), isByMeaning(path) && meaningText.found()].filter(Boolean).join(' · ')}</small>
               </div>
-              {best && <blockquote dir="auto">{passagePreview(best.text)}</blockquote>}
+              {best && <blockquote dir="auto">{passagePreview(best)}</blockquote>}
             </div>
           );
         }}
