@@ -41,3 +41,9 @@ describe.each(pages)('%s', (page) => {
     expect(paths.filter((path) => !existsSync(join(projectRoot, path)))).toEqual([]);
   });
 });
+
+test('the index of the reference lists every page', () => {
+  const folder = join(projectRoot, 'docs/reference');
+  const listed = matches(htmlOf(join(folder, 'README.md')), / href="([\w-]+\.md)"/g);
+  expect([...listed, 'README.md'].sort()).toEqual(readdirSync(folder).sort());
+});
