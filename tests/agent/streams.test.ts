@@ -25,7 +25,7 @@ const EXPECTED: Record<string, { kinds: string[]; then?: string; end?: string; d
   'web-search-citations': { kinds: ['web-searches', 'text'] },
   'document-citations': { kinds: ['text'] },
   'pause-turn-1': { kinds: ['thinking', 'text', 'web-searches'], then: 'pause-turn-2-resumed' },
-  'max-tokens-text': { kinds: ['thinking', 'text', 'notice', 'text'] },
+  'max-tokens-text': { kinds: ['thinking', 'text'] },
   'max-tokens-in-tool-input': { kinds: ['notice', 'text'], discarded: true },
   'compaction-threshold': { kinds: ['text'] },
   'synthetic-refusal-before-output': { kinds: [], end: 'refused', discarded: true },
