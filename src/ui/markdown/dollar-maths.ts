@@ -1,4 +1,4 @@
-import { CHAT_WIKI_LINK } from '../../markdown/link-syntax';
+import { CHAT_WIKI_LINK, MARKDOWN_LINK } from '../../markdown/link-syntax';
 import { inertTex } from './inert-tex';
 import { FORMULA, LATEX_FORMULA, parseStructure } from './parser';
 
@@ -8,7 +8,7 @@ const TOKEN = new RegExp(
     `(?<latex>${LATEX_FORMULA.source})`,
     '(?<!`)(?<ticks>`+)(?!`)[^]*?(?<!`)\\k<ticks>(?!`)',
     CHAT_WIKI_LINK,
-    String.raw`\]\([^\s]{1,2000}\)`,
+    MARKDOWN_LINK,
     FORMULA.source,
     String.raw`\\.`,
   ].join('|'),

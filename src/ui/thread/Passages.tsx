@@ -5,9 +5,9 @@ import type { ThreadItem } from '../../chat/view';
 import { sourceFound } from '../../citations/cited';
 import { meaningText } from '../../i18n/meaning';
 import { threadText } from '../../i18n/thread';
+import { passagePreview } from '../../markdown/passage-preview';
 import { folderOf, titleOf } from '../../paths';
 import { Paged } from '../base/Paged';
-import { passagePreview } from '../base/passage-preview';
 import { Remark } from '../base/Remark';
 import { SourceLink } from '../citations/SourceLink';
 

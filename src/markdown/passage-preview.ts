@@ -1,8 +1,7 @@
-import { headingOf } from '../../markdown/blocks';
-import { plainExcerpt } from '../../markdown/partial-links';
-import { withoutBlockId } from '../../markdown/tasks';
-import { titleOf } from '../../paths';
-import type { Passage } from '../../tools/sources';
+import { headingOf } from './blocks';
+import { plainExcerpt } from './partial-links';
+import { withoutBlockId } from './tasks';
+import { titleOf } from '../paths';
 
 const MAX_LENGTH = 400;
 /** A table's rule, or a bar at either end of its row. */
@@ -27,7 +26,7 @@ function withPropertiesInline(text: string): string {
 const signFor = (box?: string): string => (box === undefined ? '•' : box === ' ' ? '☐' : '☑');
 
 /** The start of a passage for a list of results, to be shown with its line breaks under the note's title. */
-export const passagePreview = ({ path, text }: Passage): string =>
+export const passagePreview = ({ path, text }: { path: string; text: string }): string =>
   plainExcerpt(
     withPropertiesInline(text)
       .slice(0, MAX_LENGTH)

@@ -1,4 +1,4 @@
-import { passagePreview } from '../../src/ui/base/passage-preview';
+import { passagePreview } from '../../src/markdown/passage-preview';
 
 test.each([
   ['- [x] Choose [[Bags|the bag]]\n- [ ] Post it\n* Rest ^rest', '☑ Choose the bag\n☐ Post it\n• Rest'],
