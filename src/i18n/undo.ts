@@ -134,6 +134,8 @@ export const undoText = messages({
   keepFile: ['Keep the file as it is now', '現在の内容を残す'],
   keepEdits: ['Keep the edited version', '編集後の内容を残す'],
   keepAbsence: ['Keep it deleted', '削除したままにする'],
+  keepName: ['Keep the new name, and undo the text', '新しい名前のまま、内容だけ元に戻す'],
+  chooseOldName: ['Undo the name and the text', '名前も内容も元に戻す'],
   chooseUndo: ['Use the restored version', '復元後の内容にする'],
   chooseDelete: ['Delete (move to the trash)', '削除する（ゴミ箱に移動）'],
   chooseUndoOrDelete: ['Restore or delete, as listed below', '以下のとおり復元または削除する'],

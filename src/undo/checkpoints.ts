@@ -70,11 +70,11 @@ export interface UndoStep {
 }
 
 interface WholeConflict {
-  /** The file as `keep` and as `undo` would leave it. Null where it is absent, private or not text. */
+  /** The file as `keep` and as `undo` would leave it. Null where it is absent, private or not text, or for a name. */
   current: string | null;
   undone: string | null;
-  /** What `keep` does: leave the file as it is, leave it deleted, or take back all but the later edits. */
-  keeps: 'file' | 'absence' | 'edits';
+  /** What `keep` does: leave the file as it is, leave it deleted, or take back all but the later edits or name. */
+  keeps: 'file' | 'absence' | 'edits' | 'name';
   /** `undo` removes the file. */
   deletes: boolean;
 }

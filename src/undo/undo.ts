@@ -17,6 +17,7 @@ import {
   type UndoPreview,
   pathOf,
   previewUndo,
+  underUserName,
 } from './plan/preview';
 import { readText, type FileTrack } from './plan/tracks';
 import { type UndoDeps, restore } from './restore';
@@ -97,6 +98,7 @@ async function stepOf(deps: UndoDeps, isPrivate: IsPrivate, track: FileTrack): P
   const shown = !(await isPrivate([now.path, undone.path], [...texts, parts ? allKept(parts) : null]));
   if (shown && parts) step.clashes = clashesWithContext(parts);
   if (shown && !conflict) return step;
+  if (underUserName(track)) return { ...step, whole: { current: null, undone: null, keeps: 'name', deletes: false } };
   const [current = null, earlier = null] = shown ? texts : [];
   const keeps = userVersion || !conflict ? 'edits' : exists(now.state) ? 'file' : 'absence';
   return { ...step, whole: { current, undone: earlier, keeps, deletes: !exists(undone.state) } };

@@ -296,3 +296,49 @@ test('reverting or reapplying one end of a move of text does the same to the oth
   expect(await agent.chat.revertPassage(target!.id, 0)).toBe(true);
   expect(texts()).toEqual(Object.values(files));
 });
+
+describe.each([
+  ['extract', { path: 'a', heading: 'Part', to: 'b' }],
+  ['merge', { path: 'a', into: 'b' }],
+])('a link that %s rewrote', (tool, input) => {
+  const files = { 'a.md': 'One\n\n## Part\nWords\n', 'b.md': 'Two\n', 'c.md': 'Draft\n\nSee\n\n[[a#Part]]\n' };
+  const MOVED = 'Draft\n\nSee\n\n[[b#Part]]\n';
+  const idsIn = ({ changes }: { changes: { id: string; path: string }[] }) =>
+    changes.filter(({ path }) => path === 'c.md').map(({ id }) => id);
+
+  test('is not reverted without the text, and is reapplied with it', async () => {
+    const agent = await open(files);
+    const { checkpoints } = agent.services;
+    const turn = await agent.calls([[tool, input]]);
+    const plan = await checkpoints.planUndo(idsIn(turn));
+    await agent.chat.undo(plan, {});
+    await agent.chat.revertPassage(idsIn(turn)[0]!, 0);
+    expect([agent.text('c.md'), plan.steps, plan.links?.kept]).toEqual([MOVED, [], ['c.md']]);
+
+    await agent.undo(turn);
+    expect(Object.keys(files).map(agent.text)).toEqual(Object.values(files));
+    await agent.chat.undo(await checkpoints.planUndo(await checkpoints.toRedo(idsIn(turn))), {});
+    expect([agent.text('c.md'), agent.text('b.md')]).toEqual([MOVED, expect.stringContaining('# Part')]);
+  });
+
+  test('stays when the other changes to its note are reverted', async () => {
+    const agent = await open(files);
+    const turn = await agent.calls([
+      ['edit', { path: 'c.md', edits: [{ old_text: 'Draft', new_text: 'Final' }] }],
+      [tool, input],
+    ]);
+    const plan = await agent.services.checkpoints.planUndo(idsIn(turn));
+    await agent.chat.undo(plan, {});
+    expect([agent.text('c.md'), plan.links?.kept]).toEqual([MOVED, []]);
+  });
+
+  test('stays when the user keeps both notes in an undo', async () => {
+    const agent = await open(files);
+    const { changes } = await agent.calls([[tool, input]]);
+    writeFileSync(join(agent.root, 'a.md'), 'One\n\nMine\n');
+    writeFileSync(join(agent.root, 'b.md'), agent.text('b.md').replace('Words', 'My words'));
+    const plan = await agent.services.checkpoints.planUndo(changes.map(({ id }) => id));
+    await agent.chat.undo(plan, { 'a.md': 'keep', 'b.md': 'keep' });
+    expect([agent.text('c.md'), agent.text('b.md')]).toEqual([MOVED, expect.stringContaining('# Part')]);
+  });
+});

@@ -1,5 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { questionsOf } from '../../src/ui/undo/review';
 import { openAgent } from '../support/agent';
 import { toolUse } from '../support/fake-api';
 import { idsOf, workbench } from './workbench';
@@ -82,3 +83,38 @@ test("typing between two renames during a command is not taken for the command's
   await w.undo(changes);
   expect(w.text('a.md')).toBe(note('Monday') + MINE);
 });
+
+describe.each(['edits, then renames', 'renames, then edits'])(
+  'a note that the AI %s, and the user renames,',
+  (order) => {
+    async function renamedTwice(change = (text: string) => text + MINE) {
+      const w = workbench({ 'a.md': note('Monday') });
+      const changes = order.startsWith('edits')
+        ? [...(await w.write('a.md', note('Friday'))), ...(await w.move('a.md', 'b.md'))]
+        : [...(await w.move('a.md', 'b.md')), ...(await w.write('b.md', note('Friday')))];
+      renameSync(w.at('b.md'), w.at('c.md'));
+      w.put('c.md', change(note('Friday')));
+      const plan = await w.checkpoints.planUndo(idsOf(changes));
+      return { w, changes, plan, texts: () => ['a.md', 'c.md'].map(w.text) };
+    }
+
+    test('can keep its name while its text is undone, and redone', async () => {
+      const { w, changes, plan, texts } = await renamedTwice();
+      expect(plan.steps).toMatchObject([{ path: 'c.md', to: 'a.md', whole: { keeps: 'name' } }]);
+      const restored = await w.undo(changes, 'keep');
+      expect(texts()).toEqual([null, note('Monday') + MINE]);
+      await w.undo(restored);
+      expect(texts()).toEqual([null, note('Friday') + MINE]);
+      await w.undo(changes, 'undo');
+      expect(texts()).toEqual([note('Monday') + MINE, null]);
+    });
+
+    test('is asked about its name and about each clash', async () => {
+      const { w, plan, texts } = await renamedTwice(() => note('Sunday'));
+      const keys = questionsOf(plan.steps[0]!, { 'c.md': 'keep' });
+      expect(keys).toHaveLength(2);
+      await w.checkpoints.undo('chat', plan, { 'c.md': 'keep', [keys[1]!]: 'undo' });
+      expect(texts()).toEqual([null, note('Monday')]);
+    });
+  },
+);

@@ -17,8 +17,8 @@ interface Question {
   key: string;
   label: string;
   options: Options;
-  /** Null where they cannot be shown. */
-  versions: { current: string; undone: string; line: number } | null;
+  /** Null where they cannot be shown. A name has none. */
+  versions?: { current: string; undone: string; line: number } | null;
 }
 
 interface ConflictsProps {
@@ -30,6 +30,11 @@ interface ConflictsProps {
 const KEEP = { file: undoText.keepFile, edits: undoText.keepEdits, absence: undoText.keepAbsence };
 
 function optionsFor({ keeps, deletes }: Pick<NonNullable<UndoStep['whole']>, 'keeps' | 'deletes'>): Options {
+  if (keeps === 'name')
+    return [
+      ['keep', undoText.keepName()],
+      ['undo', undoText.chooseOldName()],
+    ];
   const options: Options = [
     ['keep', KEEP[keeps]()],
     ['undo', deletes ? undoText.chooseDelete() : undoText.chooseUndo()],
@@ -61,7 +66,12 @@ function shownQuestions(step: UndoStep, choices: ConflictChoices): Question[] {
     const undone = whole.undone ?? (whole.deletes ? '' : null);
     const versions = current === null || undone === null ? null : { current, undone, line: 1 };
     const label = resembles ? undoText.perhapsRenamed({ path: name, from: escapeInvisible(resembles) }) : name;
-    questions.unshift({ key: path, label, options: optionsFor(whole), versions });
+    questions.unshift({
+      key: path,
+      label,
+      options: optionsFor(whole),
+      versions: whole.keeps === 'name' ? undefined : versions,
+    });
   }
   const asked = new Set(questionsOf(step, choices));
   return questions.filter(({ key }) => asked.has(key));
@@ -98,7 +108,11 @@ export function Conflicts({ steps, choices, choose }: ConflictsProps): JSX.Eleme
                 {...{ label, options, chosen: choices[key] }}
                 choose={(choice) => choose([key], choice)}
               >
-                {versions ? <Versions {...versions} /> : <div class="csl-file-note">{undoText.noText()}</div>}
+                {versions === null ? (
+                  <div class="csl-file-note">{undoText.noText()}</div>
+                ) : (
+                  versions && <Versions {...versions} />
+                )}
               </ChoiceButtons>
             )}
           </Paged>

@@ -38,11 +38,13 @@ export const needsDialog = ({ optional, plan }: Review): boolean =>
   optional.length + (plan.links?.kept.length ?? 0) + (plan.links?.broken.length ?? 0) > 0 ||
   plan.steps.some(({ action }) => action === 'conflict' || action === 'unavailable');
 
-/** The keys of the choices that a step needs. Its clashes matter only if the file as a whole is undone. */
+/** The keys of the choices that a step needs. Its clashes matter only if the file's text is undone. */
 export function questionsOf({ path, whole, clashes = [] }: UndoStep, choices?: ConflictChoices): string[] {
   const ofClashes = clashes.map((_, at) => clashKey(path, at));
   if (!whole) return ofClashes;
-  return !choices || choices[path] === 'undo' ? [path, ...ofClashes] : [path];
+  return !choices || choices[path] === 'undo' || (whole.keeps === 'name' && choices[path] === 'keep')
+    ? [path, ...ofClashes]
+    : [path];
 }
 
 export const isAnswered = ({ steps }: UndoPlan, choices: ConflictChoices): boolean =>

@@ -3,7 +3,7 @@ import { joinParts, type MergePart } from '../../merge/merge';
 import { type Choice, clashKey, type ConflictChoices } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
 import { allUndone, clashesIn, type UndoneExtent, extentUndone } from './clashes';
-import { actionOf, exists, isHidden, isNoOp, pathOf } from './preview';
+import { actionOf, exists, isHidden, isNoOp, pathOf, underUserName } from './preview';
 import { type PlanningStore, readText, type FileTrack, withText } from './tracks';
 
 /** With `beside`, a new file that holds the undone version. */
@@ -23,14 +23,16 @@ export async function applyChoices(
   const choice = track.conflict ? answerTo(path) : 'undo';
   const answers = clashesIn(track.parts ?? []).map((_, at) => answerTo(clashKey(path, at)) ?? answerTo(path));
   const kept = track.userVersion ? [{ ...track, ...track.userVersion }] : [];
-  if (choice === 'keep') return kept;
+  const named = choice === 'keep' ? underUserName(track) : null;
+  if (choice === 'keep' && !named) return kept;
   if (!choice || answers.includes(undefined)) return [];
   if (choice === 'both' && (track.userVersion || exists(track.now.state))) {
     const deltas = track.deltas.slice(track.userVersion?.deltas.length);
     return exists(track.undone.state) ? [...kept, copyOf(track, deltas)] : kept;
   }
-  if (!track.parts || answers.every((answer) => answer === 'undo')) return [{ ...track }];
-  return withSomeKept(store, track, track.parts, answers);
+  const chosen = named ?? { ...track };
+  if (!track.parts || answers.every((answer) => answer === 'undo')) return [chosen];
+  return withSomeKept(store, chosen, track.parts, answers);
 }
 
 const copyOf = (track: FileTrack, deltas: Delta[]): ChosenTrack => ({
@@ -58,7 +60,7 @@ async function withSomeKept(
     ...track,
     undone: await withText(store, track.undone, text),
     deltas: orEvery(having('all', 'part')),
-    partly: left,
+    partly: [...new Set([...left, ...(track.partly ?? [])])],
   };
   return [
     ...(isNoOp(settled) && left.length === track.deltas.length ? [] : [settled]),

@@ -6,6 +6,7 @@ import { ABSENT, type Delta, sameContent } from '../store';
 import { applyChoices, type ChosenTrack } from './choices';
 import type { LinkDeps } from './layouts';
 import { isFolderDelta } from './lineage';
+import { rewritesToKeep } from './moved-text';
 import {
   arrives,
   exists,
@@ -34,9 +35,14 @@ export async function planDeltas(
   );
   const serves = (track: FileTrack): boolean =>
     track.deltas.some(({ accompanies }) => !accompanies || undone.has(accompanies));
-  const placed = await assignPaths(store, preview, chosen.filter(serves));
+  // The user may have chosen to keep the moved text.
+  const staying = rewritesToKeep(preview.operations, undone);
+  const changing = chosen.filter((track) => serves(track) && !track.deltas.every((delta) => staying.has(delta)));
+  const placed = await assignPaths(store, preview, changing);
   const { withLinksMended } = await import('./links');
   const { tracks: files, effects: links } = await withLinksMended(deps, preview.operations, placed);
+  const changed = new Set(files.flatMap(({ now, deltas }) => [now.path, ...deltas.map(({ path }) => path)]));
+  links.kept.push(...new Set(preview.keptRewrites.filter((path) => !changed.has(path))));
   const claim = pathAllocator(preview, files);
   for (const track of files.filter(arrives)) claim(track.undone.path);
   const wanted = preview.folders.filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder)));

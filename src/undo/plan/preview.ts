@@ -12,6 +12,7 @@ import {
   type PathSnapshot,
 } from '../store';
 import { isFolderDelta } from './lineage';
+import { rewritesToKeep } from './moved-text';
 import { followRenamedFolders } from './renamed-folders';
 import { type PlanningStore, newTrack, selectDeltas, type FileTrack, walkBack, withRelinks } from './tracks';
 
@@ -25,6 +26,8 @@ export interface UndoPreview {
   seen: Map<string, PathSnapshot>;
   /** Ids that the store does not know. */
   unknown: string[];
+  /** The paths of the link rewrites that were asked for and must stay. */
+  keptRewrites: string[];
   /** Undos of a creation that found the file already deleted. They hold only until it comes back. */
   emptyUndos: Delta[];
 }
@@ -45,8 +48,16 @@ export const arrives = ({ now, undone }: FileTrack): boolean =>
 export const leaves = ({ now, undone }: FileTrack): boolean =>
   exists(now.state) && (!exists(undone.state) || now.path !== undone.path);
 
+/** Where the only question about the whole file is its name: the rest of the undo, under the user's name. */
+export function underUserName(track: FileTrack): FileTrack | null {
+  const { now, undone, userPath, deltas, parts } = track;
+  if (userPath === undefined || !exists(undone.state) || (sameContent(now.state, undone.state) && !parts)) return null;
+  const partly = deltas.filter(({ from }) => from !== undefined);
+  return { ...track, undone: { ...undone, path: userPath }, partly };
+}
+
 const outcomesOf = (track: FileTrack): FileTrack[] =>
-  track.userVersion ? [track, { ...track, ...track.userVersion }] : [track];
+  [track, track.userVersion && { ...track, ...track.userVersion }, underUserName(track)].flatMap((each) => each ?? []);
 
 export async function previewUndo(
   store: PlanningStore,
@@ -54,7 +65,9 @@ export async function previewUndo(
   changeIds: string[],
 ): Promise<UndoPreview> {
   const operations = await store.history(changeIds);
-  const selected = withRelinks(operations, selectDeltas(operations, changeIds));
+  const kept = rewritesToKeep(operations, new Set(changeIds));
+  const asked = [...selectDeltas(operations, changeIds)].filter((delta) => !kept.has(delta));
+  const selected = withRelinks(operations, new Set(asked));
   const walked = await walkBack(store, vault, operations, selected);
   const pathNow = followRenamedFolders(store, vault, operations);
   for (const track of walked.filter(arrives)) {
@@ -72,13 +85,14 @@ export async function previewUndo(
     ...folderDeltas.map(({ path }) => path),
   ];
   const seen = await snapshotWithParents(store, wanted);
-  const known = new Set([...selected].map(({ id }) => id));
+  const known = new Set([...selected, ...kept].map(({ id }) => id));
   const preview = {
     operations,
     files: joinAtSamePath(walked, seen),
     folders: walkFoldersBack(folderDeltas, seen),
     seen,
     unknown: changeIds.filter((id) => !known.has(id)),
+    keptRewrites: [...kept].map(({ path }) => path),
     emptyUndos: operations
       .flatMap(({ deltas }) => deltas)
       .filter(({ undoes, before, after }) => undoes && !exists(before) && !exists(after)),

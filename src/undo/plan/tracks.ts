@@ -49,6 +49,8 @@ export interface FileTrack {
   relinked?: boolean;
   /** A conflict over the whole file: its name, its existence, or content that cannot be merged. */
   conflict: boolean;
+  /** Set while the conflict is only that the user has renamed or moved the file again: the path that they gave it. */
+  userPath?: string;
   /** See `Located`. It makes a conflict, as only the user can tell. */
   resembles?: string;
   unavailable: boolean;
@@ -131,7 +133,7 @@ export async function walkBack(
     const track = known || newTrack(now);
     // A file that was taken out of the trash is no longer a trash copy, so it stays.
     if (delta.hidden && track.undone.path !== delta.path) continue;
-    if (resembles) Object.assign(track, { resembles, conflict: true });
+    if (resembles) Object.assign(track, { resembles, conflict: true, userPath: undefined });
     if (now.state.kind !== 'absent') trackAt.set(now.path, track);
     for (const each of run) trackOf.set(each, track);
     const { undone, deltas, conflict, parts } = track;
@@ -183,7 +185,7 @@ function netOf(newest: Delta, oldest: Delta): Delta {
 async function revert(store: PlanningStore, track: FileTrack, delta: Delta): Promise<void> {
   const { before, after } = delta;
   const current = track.undone.state;
-  if (delta.from !== undefined) track.conflict ||= delta.mixed ?? false;
+  if (delta.from !== undefined && delta.mixed) [track.conflict, track.userPath] = [true, undefined];
   // A deleted file comes back where this deletion found it, wherever a later undo had put it.
   if (current.kind === 'absent' && after.kind === 'absent') track.undone = { path: delta.path, state: current };
   let state = await revertContent(store, track, delta);
@@ -202,7 +204,8 @@ function moveBack(track: FileTrack, from: string, to: string): string {
   const merge = (part: (path: string) => string): string => {
     const [before, after, current] = [part(from), part(to), part(track.undone.path)];
     if (before === after) return current;
-    track.conflict ||= current !== after && current !== before && track.undone.state.kind !== 'absent';
+    const clashes = current !== after && current !== before && track.undone.state.kind !== 'absent';
+    if (clashes && !track.conflict) [track.conflict, track.userPath] = [true, track.undone.path];
     return before;
   };
   const [folder, name] = [merge(folderOf), merge(nameOf)];
@@ -222,7 +225,7 @@ async function revertContent(
   if (exact && !track.parts && !mixed) return exact;
   const [old, base, current] = await Promise.all([before, after, state].map((each) => readText(store, each)));
   if (typeof old !== 'string' || typeof base !== 'string' || typeof current !== 'string') {
-    [track.conflict, track.parts] = [true, undefined];
+    [track.conflict, track.parts, track.userPath] = [true, undefined, undefined];
     return before;
   }
   let parts = exact ? [old] : await undoParts(path, old, base, current);
