@@ -5,6 +5,7 @@ import type { AllowedBy } from '../permissions/approval';
 import { goesBeyond, refreshed, type Refreshed } from '../review/refresh';
 import type { Report } from '../review/report';
 import { ownEdits, replanned, type Step } from '../review/step';
+import { sameBytes } from '../text/file-text';
 import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
 import { StaleFileError } from '../vault/vault';
 import { type Approved, approveEdits, requirementsOf } from './approve-edits';
@@ -17,6 +18,15 @@ const LEFT_OUT = 'The user left this out, so this call did nothing. Do not try i
 const BLOCKED = 'This call did nothing, as it cannot be done without something that the user left out or changed.';
 
 const pathOf = (edit: FileEdit): string => (edit.kind === 'move' ? edit.to : edit.path);
+
+const sameEdit = (a: FileEdit, b: FileEdit | undefined): boolean =>
+  a.kind === b?.kind &&
+  pathOf(a) === pathOf(b) &&
+  (a.kind !== 'write' || b.kind !== 'write' || (sameBytes(a.before, b.before) && sameBytes(a.after, b.after)));
+
+/** A choice about one call can change the link rewrites of a later one. */
+const sameEdits = (a: readonly FileEdit[], b: readonly FileEdit[]): boolean =>
+  a.length === b.length && a.every((edit, at) => sameEdit(edit, b[at]));
 
 export class CallApplier {
   private readonly applied: Step[] = [];
@@ -99,7 +109,8 @@ export class CallApplier {
       refusal && `The changes to lines that the user had touched were shown again, and not made. ${refusal.message}`,
     ].filter((note) => typeof note === 'string' && note !== '');
     const edits = applied.flatMap(({ prepared }) => prepared.edits ?? []);
-    if (notes.length > 0 || this.wasAskedAgain) await logPrepared(turn, first ?? proposed, [...edits, ...dropped]);
+    const differs = notes.length > 0 || this.wasAskedAgain || !sameEdits(edits, proposed.prepared.edits ?? []);
+    if (differs) await logPrepared(turn, first ?? proposed, [...edits, ...dropped]);
     if (!first) return textOutput(notes.join('\n'));
 
     const output = await first.prepared.run({ ...context, leftOut: dropped.map(pathOf) });

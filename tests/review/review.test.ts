@@ -229,6 +229,21 @@ describe('by hunk', () => {
     expect([rowsOf(cards[0]).length, agent.text('b.md')]).toEqual([1, '[[a#Setup]]\n']);
   });
 
+  test("a later move's chip shows the links to a reworded heading as they landed", async () => {
+    const files = { 'a.md': `# Setup\n\n${ESSAY}`, 'b.md': '[[a#Setup]]\n' };
+    const agent = await open(files, edit('a.md', ['Setup', 'Install']), move('a.md', 'c.md'));
+    const turn = await agent.run(
+      'Go',
+      after((review) => review.accept('a.md', `# Start\n\n${ESSAY}`)),
+    );
+    const shown = callsIn(turn).map(({ diffs }) => diffs?.find(({ path }) => path === 'b.md')?.hunks[0].lines);
+    expect(agent.text('b.md')).toBe('[[c#Start]]\n');
+    expect(shown).toEqual([
+      ['-[[a#Setup]]', '+[[a#Start]]'],
+      ['-[[a#Start]]', '+[[c#Start]]'],
+    ]);
+  });
+
   test('active content is judged on what lands', async () => {
     const agent = await open(
       { 'a.md': ESSAY },
