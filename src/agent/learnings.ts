@@ -76,7 +76,7 @@ export async function learningParts(turn: Turn, message: string): Promise<ToolOu
   return parts;
 }
 
-/** A planned write bears its mark already. This marks those that the calls changed otherwise: by a move or a command. */
+/** A planned write or move bears its mark already. This marks those that the calls changed otherwise, as by a command. */
 export async function markLearnings(turn: Turn, calls: readonly Call[]): Promise<void> {
   const callIds = calls.flatMap(({ id, name }) => (name === 'learn' ? [] : id));
   const hosts = webSources(chatEvents(turn));

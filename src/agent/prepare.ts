@@ -5,7 +5,7 @@ import { abridged } from '../diff/abridge';
 import type { Change, FileEdit } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import { afterEdits } from '../files/virtual-vault';
-import { withUnverifiedMarks } from '../learnings/unverified';
+import { withMovesMarked, withUnverifiedMarks } from '../learnings/unverified';
 import type { Call } from '../model/message';
 import { untilAborted } from '../platform/abort';
 import { type Step, stepOf } from '../review/step';
@@ -51,7 +51,9 @@ export async function prepare(
   const prepared = tool
     .prepare(call.input, context)
     .then((planned) => (planned.edits ? withUnverifiedMarks(vault, planned, context.webSources) : planned))
-    .then((original) => stepOf(vault, call.id, context, original));
+    .then((original) =>
+      stepOf(vault, call.id, context, original, (state, planned) => withMovesMarked(state, planned, context)),
+    );
   return untilAborted(prepared, signal);
 }
 

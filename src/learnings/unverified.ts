@@ -1,8 +1,10 @@
 import type { FileEdit } from '../diff/changes';
+import { filesUnder, planRewrite } from '../files/link-sources';
+import { afterEdits } from '../files/virtual-vault';
 import { frontMatterOf } from '../markdown/front-matter';
-import { asVaultPath, extensionOf, isAbsolute } from '../paths';
+import { asLiteralPath, asVaultPath, extensionOf, isAbsolute } from '../paths';
 import { bytesOf, textOf, versionOf } from '../text/file-text';
-import type { FileSeen, Prepared } from '../tools/tool';
+import type { CallContext, FileSeen, Prepared } from '../tools/tool';
 import type { Vault } from '../vault/vault';
 import { parseLearning } from './learning-note';
 
@@ -64,4 +66,27 @@ export async function withUnverifiedMarks(
       return output.saw ? { ...output, saw: output.saw.map(asMarked) } : output;
     },
   };
+}
+
+/** A call that also marks the notes that it moves among the learnings. After a crash, both are rolled back. */
+export async function withMovesMarked(vault: Vault, prepared: Prepared, context: CallContext): Promise<Prepared> {
+  const { edits = [] } = prepared;
+  const targets = edits.flatMap((edit) => (edit.kind === 'move' ? asLiteralPath(edit.to) : []));
+  const hosts = targets.length > 0 ? context.webSources : [];
+  if (hosts.length === 0) return prepared;
+
+  const moved = afterEdits(vault, edits);
+  const notes = filesUnder(moved, await moved.locateAll(targets)).filter((path) => extensionOf(path) === 'md');
+  const marks: FileEdit[] = [];
+  for (const place of await moved.locateAll(notes.map(asVaultPath))) {
+    if (place.zone !== 'learnings') continue;
+    const { path } = place;
+    const bytes = await moved.read(path);
+    const text = textOf(bytes);
+    const marked = text === null ? null : await markUnverified(text, hosts);
+    const planned =
+      marked !== null && marked !== text && (await planRewrite(moved, { path, place, bytes }, path, marked));
+    if (planned) marks.push(planned.edit);
+  }
+  return marks.length > 0 ? { ...prepared, edits: [...edits, ...marks] } : prepared;
 }

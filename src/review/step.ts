@@ -22,6 +22,8 @@ export interface Step {
   prepared: Prepared;
   /** Whether the tool's own edits leave every heading as it is, so that no subset of them needs checking again. */
   keepsHeadings: boolean;
+  /** Adds what else follows from its edits, each time that they are planned. */
+  complete: (vault: Vault, prepared: Prepared) => Promise<Prepared>;
 }
 
 export const isFollowing = (edit: FileEdit): boolean => edit.kind === 'write' && edit.follows === true;
@@ -29,9 +31,22 @@ export const isFollowing = (edit: FileEdit): boolean => edit.kind === 'write' &&
 /** The edits that were asked for, as opposed to the link rewrites that follow from them. */
 export const ownEdits = ({ edits = [] }: Prepared): FileEdit[] => edits.filter((edit) => !isFollowing(edit));
 
-export async function stepOf(vault: Vault, callId: string, context: CallContext, original: Prepared): Promise<Step> {
+export async function stepOf(
+  vault: Vault,
+  callId: string,
+  context: CallContext,
+  original: Prepared,
+  complete: Step['complete'],
+): Promise<Step> {
   const prepared = original.indivisible ? original : await withHeadingLinks(vault, original, context.signal);
-  return { callId, context, original, prepared, keepsHeadings: prepared === original };
+  return {
+    callId,
+    context,
+    original,
+    prepared: await complete(vault, prepared),
+    keepsHeadings: prepared === original,
+    complete,
+  };
 }
 
 /** A write of other bytes than the tool planned, which is checked as the tool's was. */
@@ -102,5 +117,6 @@ export async function replanned(vault: Vault, step: Step, edits: readonly FileEd
   };
   const planned = new Set(original.edits);
   const isChecked = step.keepsHeadings && edits.every((edit) => planned.has(edit));
-  return { ...step, prepared: isChecked ? prepared : await withHeadingLinks(vault, prepared, context.signal) };
+  const linked = isChecked ? prepared : await withHeadingLinks(vault, prepared, context.signal);
+  return { ...step, prepared: await step.complete(vault, linked) };
 }

@@ -166,6 +166,29 @@ test('a file tool writes a learning and its mark at once, and can write it again
   );
 });
 
+test.each([
+  ['a note', 'Box/Bank.md', `${FOLDER}/Bank.md`, 'Bank'],
+  ['a folder', 'Box', `${FOLDER}/Box`, 'Box/Bank'],
+])(
+  '%s that is moved among the learnings is marked in the same checkpoint, as its card shows',
+  async (_, from, to, name) => {
+    const files = { 'Box/Bank.md': 'Opens at nine. [Map](../Map.md)\n', 'Map.md': 'Map\n' };
+    const { agent, reviewed } = await open(files);
+    const site = await startSite({ '/': serve('text/html', '<p>News</p>') });
+    pretendNames(agent.services.system.web);
+    const url = site.url('/', 'news.test');
+    const record = jest.spyOn(agent.services.checkpoints, 'record');
+    agent.api.reply(toolUse('fetch', { url }));
+    agent.api.reply(toolUse('move', { from, to }));
+    const turn = await agent.run(`Read ${url}`, once, once, once);
+    expect((await reviewed(name)).note.unverified).toEqual([new URL(url).host]);
+    expect(record).toHaveBeenCalledTimes(1);
+    expect(JSON.stringify(turn.cards.at(-1)?.card)).toContain('+unverified:');
+    await agent.chat.undo(await agent.services.checkpoints.planUndo(agent.chat.changesSince(turn.id)), {});
+    expect(Object.keys(files).map(agent.text)).toEqual(Object.values(files));
+  },
+);
+
 test('a learning is flagged when its passage changes, and not when the rest of the note does', async () => {
   const flat = '# Flat\nIt is in Meguro. The rent is 85,000 yen.\n\nStatus: open\n\n## Lease\nStatus: open\n';
   const { agent, learn, change, rename, reviewed, told, newChat } = await open({ 'Flat.md': flat });
