@@ -90,23 +90,26 @@ async function typeWhileCardWaits(path: string, type: () => Promise<void>) {
   await focusFirstLine();
   await type();
   await button('Allow once').click();
-  await pane.idle();
 }
 
 test('what is typed elsewhere while a card waits stays, and is no part of the change', async () => {
   await typeWhileCardWaits('card.md', () => pane.page.keyboard.type('hello'));
+  await pane.idle();
   expect(disk('card.md')).toBe(typedInto(note(1), 'hello'));
-  expect(await pane.thread().textContent()).not.toContain('hello');
+  expect(await pane.thread().locator('.csl-changes-head').textContent()).toContain('2 lines changed +1 −1');
   await undo();
   await undone();
   expect(disk('card.md')).toBe(typedInto(note(0), 'hello'));
 });
 
-test('what is typed in the very words to be changed stops the edit', async () => {
+test('what is typed in the very words to be changed is shown on a new card', async () => {
   await typeWhileCardWaits('clash.md', async () => {
     for (const key of ['ArrowDown', 'ArrowDown', 'End', 'ArrowLeft', '7']) await pane.page.keyboard.press(key);
   });
-  expect(pane.api.lastToolResults()).toMatchObject([{ isError: true, text: expect.stringContaining('changed after') }]);
+  await pane.card().getByText('Step 07.').waitFor();
+  await button('Deny').click();
+  await pane.idle();
+  expect(pane.api.lastToolResults()).toMatchObject([{ isError: true }]);
   expect(disk('clash.md')).toBe(note(0).replace('0', '07'));
 });
 
