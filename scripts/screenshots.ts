@@ -2,11 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
-import { cardText } from '../src/i18n/cards';
-import { modeText } from '../src/i18n/composer';
+import { composerText, modeText } from '../src/i18n/composer';
+import { reviewText } from '../src/i18n/editor-review';
 import { type Language, setLanguage } from '../src/i18n/messages';
 import { paneText } from '../src/i18n/pane';
-import { settingsText } from '../src/i18n/settings';
 import { undoText } from '../src/i18n/undo';
 import { type FakeApi, type Script, startFakeApi, text, toolUse, webSearch } from '../tests/support/fake-api';
 import { projectRoot } from './build';
@@ -19,6 +18,7 @@ const STORIES = {
   en: {
     question: 'Why did we choose pouches?',
     query: 'packaging decision pouches',
+    source: 'Decisions/Packaging decision.md',
     answer:
       'Two pouches go through a letterbox, so postage is ¥250 instead of ¥750 [[Decisions/Packaging decision.md#L13]]. They also stayed fresh for six weeks in the [[Freshness trial]].',
     note: 'Projects/Pricing.md',
@@ -36,6 +36,7 @@ const STORIES = {
   ja: {
     question: '定休日を変えたのはなぜ？',
     query: '定休日 変更 理由',
+    source: 'Decisions/定休日の変更.md',
     answer:
       '水曜日の売上が週平均の6割で、最も少ないためです [[Decisions/定休日の変更.md#L12]]。[[2026-03-24 定例会議]]で決まりました。',
     note: 'Handbook/開店手順.md',
@@ -107,8 +108,8 @@ class Scene {
 }
 
 async function ask(scene: Scene): Promise<void> {
-  const { question, query, answer } = STORIES[scene.language];
-  await scene.send(question, toolUse('search', { query, limit: 4 }), answer);
+  const { question, query, source, answer } = STORIES[scene.language];
+  await scene.send(question, toolUse('search', { query, limit: 4 }), toolUse('read', { path: source }), answer);
   await scene.save('sources', scene.find('.csl-user'), scene.find('.csl-sources'), scene.find('.csl-actions'));
 }
 
@@ -120,7 +121,9 @@ async function editAndUndo(scene: Scene): Promise<void> {
   await scene.send(request, toolUse('read', { path: evidence }), [text(reason), edit], edited);
   await scene.save('edit', scene.find('.csl-card'), scene.find('.csl-composer'));
   await scene.save('pane', scene.find('body'));
-  await scene.click(cardText.allowOnce());
+  await scene.click(reviewText.open());
+  await scene.save('review', scene.find('.csl-review-bar'), scene.find('.csl-review .cm-line'));
+  await scene.click(reviewText.apply());
   await scene.save('changes', scene.find('.csl-changes'));
   await scene.click(undoText.menu());
   await scene.save('rewind', scene.find('.csl-user'), scene.page.getByRole('menu'));
@@ -137,7 +140,7 @@ async function editAndUndo(scene: Scene): Promise<void> {
 
 async function plan(scene: Scene): Promise<void> {
   const story = STORIES[scene.language];
-  await scene.find('.csl-badge').click();
+  await scene.click(composerText.mode({ mode: modeText.ask() }));
   await scene.save('modes', scene.page.getByRole('menu'), scene.find('.csl-composer'));
   await scene.click(modeText.plan(), 'menuitem');
   await scene.send(story.job, toolUse('list', { folder: 'Inbox' }), toolUse('propose_plan', { plan: story.plan }));
@@ -162,30 +165,34 @@ async function runCommand(scene: Scene): Promise<void> {
   await scene.save('command', scene.find('.csl-card'));
 }
 
-async function setUp(scene: Scene): Promise<void> {
-  await scene.page.evaluate(() => app.setting.open());
-  const field = scene.page.getByLabel(settingsText.key(), { exact: true });
-  await scene.save('settings', scene.page.locator('.setting-item', { has: field }));
+async function connect(scene: Scene): Promise<void> {
+  await scene.save('connect', scene.find('.csl-welcome-title'), scene.find('.csl-connect'));
+}
+
+/** Plays each part in a new chat of one preview. */
+async function shoot(lang: Language, connected: boolean, ...parts: ((scene: Scene) => Promise<void>)[]): Promise<void> {
+  const api = await startFakeApi();
+  const screen = { viewport: { width: 1200, height: 930 }, deviceScaleFactor: 2 };
+  const preview = await launchPreview({ lang, ...screen, ...(connected && { baseUrl: api.url, apiKey: api.key }) });
+  try {
+    await preview.setSidebarWidth(420);
+    await preview.indexed();
+    const scene = new Scene(preview.page, api, lang);
+    for (const play of parts) {
+      await scene.newChat();
+      await play(scene);
+    }
+  } finally {
+    await preview.close();
+    await api.close();
+  }
 }
 
 async function main(): Promise<void> {
   for (const lang of ['en', 'ja'] as const) {
     setLanguage(lang);
-    const api = await startFakeApi();
-    const screen = { viewport: { width: 1200, height: 930 }, deviceScaleFactor: 2 };
-    const preview = await launchPreview({ lang, baseUrl: api.url, apiKey: api.key, ...screen });
-    try {
-      await preview.setSidebarWidth(420);
-      await preview.indexed();
-      const scene = new Scene(preview.page, api, lang);
-      for (const play of [ask, editAndUndo, plan, keepPrivate, learnFromWeb, runCommand, setUp]) {
-        await scene.newChat();
-        await play(scene);
-      }
-    } finally {
-      await preview.close();
-      await api.close();
-    }
+    await shoot(lang, false, connect);
+    await shoot(lang, true, ask, editAndUndo, plan, keepPrivate, learnFromWeb, runCommand);
   }
 }
 
