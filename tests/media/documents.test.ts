@@ -43,6 +43,47 @@ test('each kind is read as Markdown, and found with its heading, sheet or slide'
   expect((await call('search', { query: '焙煎' })).text).toMatch(/sales\.xlsx[^]*売上/);
 });
 
+test('the clauses of a Word file have the numbers that Word shows', async () => {
+  const level = (depth: number, format: string, label: string) =>
+    `<w:lvl w:ilvl="${depth}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${label}"/></w:lvl>`;
+  const list = (id: number, definition: number, more = '') =>
+    `<w:num w:numId="${id}"><w:abstractNumId w:val="${definition}"/>${more}</w:num>`;
+  const numbering =
+    `<w:abstractNum w:abstractNumId="0">${level(0, 'decimal', '第%1条')}${level(1, 'lowerLetter', '%1(%2)')}` +
+    `${level(2, 'upperRoman', '%3.')}</w:abstractNum>` +
+    `<w:abstractNum w:abstractNumId="1">${level(0, 'bullet', '•')}</w:abstractNum>${list(1, 0)}${list(2, 1)}` +
+    list(3, 0, '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>');
+  const item = (id: number, depth: number, text: string, more = '') =>
+    `<w:p><w:pPr>${more}<w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="${id}"/></w:numPr></w:pPr>${run(text)}</w:p>`;
+  const body = [
+    item(1, 0, 'Rent', '<w:pStyle w:val="1"/>'),
+    item(1, 1, 'Amount'),
+    item(1, 1, '', '<w:rPr><w:del/></w:rPr>'),
+    item(2, 0, 'Aside'),
+    item(1, 1, 'Date'),
+    item(1, 2, 'Holidays'),
+    `<w:tbl><w:tr><w:tc>${item(1, 0, 'Deposit')}</w:tc></w:tr></w:tbl>`,
+    item(1, 0, 'Notice'),
+    item(1, 1, 'Form'),
+    item(3, 0, 'Annex'),
+    item(3, 0, 'Plan'),
+  ];
+  const call = await open({ 'lease.docx': word(body.join(''), numbering) });
+  expect(withoutNumbers((await call('read', { path: 'lease.docx' })).text).split('\n')).toEqual([
+    '# 第1条 Rent',
+    '  - 1(a) Amount',
+    '- Aside',
+    '  - 1(b) Date',
+    '    - I. Holidays',
+    '| 第2条 Deposit |',
+    '- 第3条 Notice',
+    '  - 3(a) Form',
+    '- 第1条 Annex',
+    '- 第2条 Plan',
+    '[^footnote2]: Before tax.',
+  ]);
+});
+
 test('a file that cannot be read gets an error that names the cause', async () => {
   const encryption = '<encryption><CipherReference URI="OPS/first%20part.xhtml"/></encryption>';
   const cases: [string, Buffer, string][] = [

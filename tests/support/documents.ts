@@ -13,10 +13,15 @@ const relations = (...entries: string[][]) =>
 export const run = (text: string) => `<w:r><w:t xml:space="preserve">${text}</w:t></w:r>`;
 export const wordHeading = (text: string) => `<w:p><w:pPr><w:pStyle w:val="1"/></w:pPr>${run(text)}</w:p>`;
 
-export const word = (body: string) =>
+export const word = (body: string, numbering = '') =>
   zip({
     '_rels/.rels': relations(['officeDocument', 'word/document.xml']),
-    'word/_rels/document.xml.rels': relations(['styles', 'styles.xml'], ['footnotes', '/word/footnotes.xml']),
+    'word/_rels/document.xml.rels': relations(
+      ['styles', 'styles.xml'],
+      ['footnotes', '/word/footnotes.xml'],
+      ['numbering', 'numbering.xml'],
+    ),
+    'word/numbering.xml': `<w:numbering>${numbering}</w:numbering>`,
     'word/styles.xml': '<w:styles><w:style w:styleId="1"><w:name w:val="heading 1"/></w:style></w:styles>',
     'word/footnotes.xml': `<w:footnotes><w:footnote w:id="2"><w:p>${run('Before tax.')}</w:p></w:footnote></w:footnotes>`,
     'word/document.xml': `<w:document><w:body>${body}</w:body></w:document>`,

@@ -1,6 +1,7 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { childrenOf, findAll, localName, prefixed, relatedPath, type Archive } from './archive';
 import { heading, joinBlocks, paragraph, tableRow } from './layout';
+import { listCounter } from './word-numbers';
 
 /** Formatting, ruby readings, text that tracked changes removed, and the second copy of a text box. */
 const NOT_TEXT = new Set(['pPr', 'rPr', 'rt', 'del', 'moveFrom', 'Fallback']);
@@ -35,28 +36,51 @@ function headingLevel(style: XmlElement | undefined): number | undefined {
   return found ? Number(found[1] ?? 1) : outlineLevel(style);
 }
 
-const cellsOf = (row: XmlElement): string[] =>
+const cellsOf = (row: XmlElement, textIn: (cell: XmlElement) => string): string[] =>
   findAll(row, 'tc').flatMap((cell) => {
     const span = Math.min(Number(valueOf(childrenOf(cell, 'tcPr')[0], 'gridSpan')) || 1, 63);
-    return [textOf(cell), ...Array<string>(span - 1).fill('')];
+    return [textIn(cell), ...Array<string>(span - 1).fill('')];
   });
 
 export function wordText(archive: Archive): string {
   const path = relatedPath(archive, '', 'officeDocument');
   const related = (type: string): XmlElement[] => childrenOf(archive.part(relatedPath(archive, path, type)));
   const styles = new Map(related('styles').map((style) => [prefixed(style, 'styleId'), style]));
+  const nextLabel = listCounter(archive.part(relatedPath(archive, path, 'numbering')));
 
-  function blocksOf(element: XmlElement): string[] {
-    const name = localName(element);
-    if (name === 'tbl') return [findAll(element, 'tr').map(cellsOf).map(tableRow).join('\n')];
-    if (name !== 'p') return NOT_TEXT.has(name) ? [] : childrenOf(element).flatMap(blocksOf);
+  /** To be called once for each paragraph, in reading order, since it counts the items of lists. */
+  function read(element: XmlElement): { text: string; level?: number; depth?: number } {
     const [properties] = childrenOf(element, 'pPr');
     const style = styles.get(valueOf(properties, 'pStyle') ?? '');
     const level = outlineLevel(properties) ?? headingLevel(style);
-    if (level) return [heading(level, textOf(element))];
-    const text = paragraph(textOf(element));
-    const isItem = Number(valueOf(properties, 'numId') ?? valueOf(style, 'numId')) > 0;
-    return [isItem && text ? `${'  '.repeat(Math.min(Number(valueOf(properties, 'ilvl')) || 0, 8))}- ${text}` : text];
+    const text = textOf(element);
+    const [own] = childrenOf(properties, 'numPr');
+    const listId = valueOf(own, 'numId') ?? valueOf(style, 'numId') ?? '0';
+    const isRemoved = childrenOf(childrenOf(properties, 'rPr')[0]).some((mark) => NOT_TEXT.has(localName(mark)));
+    if (listId === '0' || (isRemoved && !text.trim())) return { text, level };
+    const depth = Math.min(Math.max(parseInt(valueOf(own, 'ilvl') ?? valueOf(style, 'ilvl') ?? '') || 0, 0), 8);
+    const label = nextLabel(listId, depth);
+    return { text: label && text.trim() ? `${label} ${text}` : text, level, depth };
+  }
+
+  function cellText(element: XmlElement): string {
+    const name = localName(element);
+    return name === 'p' ? read(element).text : NOT_TEXT.has(name) ? '' : childrenOf(element).map(cellText).join('');
+  }
+
+  function blocksOf(element: XmlElement): string[] {
+    const name = localName(element);
+    if (name === 'tbl')
+      return [
+        findAll(element, 'tr')
+          .map((row) => tableRow(cellsOf(row, cellText)))
+          .join('\n'),
+      ];
+    if (name !== 'p') return NOT_TEXT.has(name) ? [] : childrenOf(element).flatMap(blocksOf);
+    const { text, level, depth } = read(element);
+    if (level) return [heading(level, text)];
+    const block = paragraph(text);
+    return [depth !== undefined && block ? `${'  '.repeat(depth)}- ${block}` : block];
   }
 
   const [body] = childrenOf(archive.part(path), 'body');
