@@ -6,7 +6,7 @@ import { linkKey } from '../markdown/link-syntax';
 import { foldPath, nameOf, titleOf } from '../paths';
 import { eachYielding } from '../platform/yield-to-ui';
 import type { Conventions } from '../vault/conventions';
-import { dateIn } from '../vault/note-filter';
+import { dateIn } from '../vault/written-date';
 import type { Links, Note } from '../vault/vault';
 import { FileValue, Link, type Catalog } from './expression/values';
 

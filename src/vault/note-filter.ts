@@ -1,6 +1,7 @@
 import { parseWikiLink } from '../markdown/link-syntax';
 import { hasTag } from '../markdown/tags';
 import { foldPath, isWithin, nameOf } from '../paths';
+import { dateIn } from './written-date';
 
 type Scalar = string | number | boolean | null;
 
@@ -130,18 +131,6 @@ function inRange(field: string, from: string, to: string, days?: Days): Test {
 function bound(text: string): string {
   if (/^\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?$/.test(text)) return text;
   throw new Error(`"${text}" is not a date. Write YYYY-MM-DD, YYYY-MM or YYYY.`);
-}
-
-/** Only dates that start with the year are read: 01/02/2026 could be either of two days. */
-export function dateIn(value: unknown): string | undefined {
-  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const text = String(value).normalize('NFKC');
-  const [, year, month = '', day = ''] =
-    /(?<!\d)(\d{4})[-/._年] ?(\d{1,2})[-/._月] ?(\d{1,2})(?!\d)/.exec(text) ??
-    /(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?(?!\d)/.exec(text) ??
-    [];
-  const isDate = year && Number(month) >= 1 && Number(month) <= 12 && Number(day) >= 1 && Number(day) <= 31;
-  return isDate ? `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}` : undefined;
 }
 
 export function localDate(time: number): string {

@@ -127,6 +127,17 @@ describe('list', () => {
     await expect(call('list', { date_from: '03/01/2026' })).rejects.toThrow('YYYY-MM-DD');
   });
 
+  test('a date with its year last is read, unless it could be either of two days', async () => {
+    const due = (date: string) => `---\ndue: "${date}"\n---\n`;
+    const inMarch = ['March 1st, 2026', 'Sunday, 1 Mar 2026', '25/03/2026', '3/25/2026', '03.03.2026'];
+    const others = ['03/04/2026', '04/03/2026', 'April 3, 2026', 'Market 3, 2026', '13/13/2026'];
+    const { call } = await openVault(
+      Object.fromEntries([...inMarch, ...others].map((date, n) => [`${n}.md`, due(date)])),
+    );
+    const found = await call('list', { date_field: 'due', date_from: '2026-03', date_to: '2026-03' });
+    expect(paths(found)).toEqual(inMarch.map((_, n) => `${n}.md`));
+  });
+
   test('filters by folder, glob, tag and property', async () => {
     const { call } = await openVault(files);
     const expected: [object, string[]][] = [
