@@ -6,8 +6,8 @@ import { anchorKey } from '../markdown/anchors';
 import { headingSubpath } from '../markdown/blocks';
 import { rewriteLinks } from '../markdown/link-rewrites';
 import { LinkSpelling } from '../markdown/link-spelling';
-import { linkKey } from '../markdown/link-syntax';
-import { subpathFinder, subpathParts } from '../markdown/sections';
+import { linkKey, pathsInHtml } from '../markdown/link-syntax';
+import { linesOf, subpathFinder, subpathParts } from '../markdown/sections';
 import { asObsidianSpells, folderOf } from '../paths';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
@@ -78,6 +78,20 @@ export class Relinker {
     return rewriteLinks(source, text, { bySubpath: { link, file }, subpath, narrowed }, codeLines);
   }
 
+  /** Only links are rewritten, so a path in HTML may lead elsewhere from the text's new folder. */
+  brokenInHtml(): string[] {
+    const { from, to, text, span = [0, Infinity] } = this.move;
+    const { links } = this.vault;
+    const paths = new Set(
+      pathsInHtml(
+        linesOf(text)
+          .slice(...span)
+          .join(''),
+      ),
+    );
+    return [...paths].filter((path) => links.resolve(path, from) !== links.resolve(path, to));
+  }
+
   private spell(...link: Parameters<LinkSpelling['spell']>): string {
     const spelled = this.spelling.spell(...link);
     if (spelled === null) throw new Error('No link could lead to one of these notes, as its name holds # or |.');
@@ -125,8 +139,11 @@ export async function withRelinks(vault: Vault, move: TextMove, own: OwnPart, si
     if (planned?.effect) effects.push(planned.effect);
     if (place.zone !== 'private') (planned ? updated : broken).push(path);
   }
+  const inHtml = relinker.brokenInHtml();
   const text = [
     own.result,
+    inHtml.length > 0 &&
+      `These paths in the moved HTML no longer lead where they did. Mend them with edit:\n${shortList(inHtml)}`,
     updated.length > 0 && `Rewrote the links to it in:\n${shortList(updated)}`,
     broken.length > 0
       ? `Tell the user that the links to it in these could not be rewritten:\n${shortList(broken)}`

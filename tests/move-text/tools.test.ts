@@ -342,3 +342,13 @@ describe.each([
     expect([agent.text('c.md'), agent.text('b.md')]).toEqual([MOVED, expect.stringContaining('# Part')]);
   });
 });
+
+test('a path in HTML that the new folder breaks is named', async () => {
+  const { call } = await open({
+    'Work/Plan.md': '# Plan\n<img src="./stays.png">\n## Map\n<img src="./map.png"><img src="Work/map.png">\n',
+    'Work/map.png': 'png',
+    'Work/stays.png': 'png',
+  });
+  const result = await call('extract', { path: 'Work/Plan.md', heading: 'Map', to: 'Other/Map.md' });
+  expect(result).toMatch(/no longer lead where they did.*\n\.\/map\.png\nNo other/);
+});
