@@ -158,3 +158,23 @@ test('a new note can be seen rendered and a canvas is a picture, with nothing lo
   await button('Show source', pane.card()).last().click();
   await pane.card().getByText('"nodes": [').waitFor();
 });
+
+test('a canvas misses only what its card does not put in place, and its waiting chip has the whole picture', async () => {
+  const nodes = ['Made.md', 'Moved.md', 'Gone.md'].map((file, at) => card(file, at * 300, { type: 'file', file }));
+  pane.api.reply([
+    toolUse('write', { path: 'Made.md', content: 'New.\n' }),
+    toolUse('move', { from: 'one.md', to: 'Moved.md' }),
+    toolUse('write', { path: 'Plan.canvas', content: JSON.stringify({ nodes, edges: [] }) }),
+  ]);
+  await pane.send('Make them');
+  const missing = (paths: string) => pane.card().getByText(`Not in the vault now: ${paths}`, { exact: true }).waitFor();
+  await missing('Gone.md');
+  const body = pane.thread().locator('.csl-file-body:has(.csl-canvas)');
+  const [outer, picture] = [(await body.boundingBox())!, (await body.locator('.csl-canvas-plane').boundingBox())!];
+  expect(picture.y + picture.height).toBeLessThanOrEqual(outer.y + outer.height);
+  expect(outer.height).toBeLessThan(120);
+  expect(await body.getByText('Not in the vault').isVisible()).toBe(false);
+  expect(await body.locator('[data-fault="missing"]').allTextContents()).toEqual(['Gone.md']);
+  await pane.card().getByRole('checkbox', { name: 'Made.md' }).click();
+  await missing('Made.md, Gone.md');
+});

@@ -118,3 +118,24 @@ describe.each(['edits, then renames', 'renames, then edits'])(
     });
   },
 );
+
+test.each([
+  ['keep', 'c'],
+  ['undo', 'a'],
+] as const)('links follow the answer about a name: %s', async (choice, name) => {
+  const agent = await openAgent({ 'a.md': note('Monday'), 'Index.md': '[[a]]\n' });
+  await agent.indexed();
+  agent.chat.setMode('full-access');
+  agent.api.reply([
+    toolUse('edit', { path: 'a.md', edits: [{ old_text: 'Monday', new_text: 'Friday' }] }),
+    toolUse('move', { from: 'a.md', to: 'b.md' }),
+  ]);
+  agent.api.reply('Done.');
+  const { changes } = await agent.run('Go');
+  await agent.app.vault.rename(agent.app.vault.getFileByPath('b.md')!, 'c.md');
+  await agent.app.vault.modify(agent.app.vault.getFileByPath('Index.md')!, '[[c]]\n');
+  await agent.indexed();
+  const plan = await agent.services.checkpoints.planUndo(idsOf(changes));
+  await agent.chat.undo(plan, { 'c.md': choice, 'Index.md': 'undo' });
+  expect([agent.text(`${name}.md`), agent.text('Index.md')]).toEqual([note('Monday'), `[[${name}]]\n`]);
+});

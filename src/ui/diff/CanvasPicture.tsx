@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useContext } from 'preact/hooks';
 import { diffText } from '../../i18n/undo';
 import {
   type Box,
@@ -13,6 +14,7 @@ import { escapeInvisible } from '../base/escape-invisible';
 import { useId } from '../base/hooks';
 import { Remark } from '../base/Remark';
 import { useServices } from '../context';
+import { PlannedFiles, willExist } from './planned-files';
 
 const LABEL_LENGTH = 300;
 const MISSING_NAMED = 5;
@@ -39,13 +41,15 @@ type Scale = (point: [number, number]) => [string, string];
 export function CanvasPicture({ layout, before }: { layout: CanvasLayout; before: CanvasLayout }): JSX.Element {
   const { app } = useServices();
   const arrow = useId();
+  const rows = useContext(PlannedFiles) ?? [];
+  const existsNow = (path: string): boolean => app.vault.getFileByPath(path) !== null;
   const { nodes, edges } = layout;
   const earlier = new Map(before.nodes.map((node) => [node.id, JSON.stringify(node)]));
   const kept = new Set(nodes.map(({ id }) => id));
   const removed = before.nodes.filter(({ id }) => !kept.has(id));
   const overlapping = new Set(overlapsIn(nodes).flat());
   const missing = nodes.filter(
-    ({ type, content }) => type === 'file' && !app.vault.getFileByPath(asObsidianSpells(content)),
+    ({ type, content }) => type === 'file' && !willExist(rows, asObsidianSpells(content), existsNow),
   );
   const bounds = boundsOf([...nodes, ...removed]);
   const scale: Scale = ([x, y]) => [

@@ -23,6 +23,7 @@ import { PlantedNotice } from '../planted-files/Planted';
 import { HeldBack } from '../privacy/HeldBack';
 import { UnappliedRewordings } from '../review/UnappliedRewordings';
 import type { Services } from '../services';
+import { PlannedFiles } from '../diff/planned-files';
 import { Thread } from '../thread/Thread';
 import { PaneContext, usePane } from './pane-context';
 import type { PaneState } from './pane-state';
@@ -66,10 +67,13 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
   const view = useChatView(chat, win);
   const { question, running, problem } = view;
   const drop = useFileDrop();
+  const planned = question?.card.kind === 'files' ? question.card.files : null;
   return (
     <div class={drop.over ? 'csl-pane is-drop-target' : 'csl-pane'} {...drop.handlers}>
       <Header view={view} />
-      <Thread turns={view.turns} waiting={question !== null} />
+      <PlannedFiles.Provider value={planned}>
+        <Thread turns={view.turns} waiting={question !== null} />
+      </PlannedFiles.Provider>
       <div class="csl-dock">
         <Indexing />
         <MeaningNotice busy={running} />
@@ -85,7 +89,9 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
         )}
         {question && (
           <ErrorBoundary key={question.id}>
-            <ApprovalCard question={question} mode={view.mode} />
+            <PlannedFiles.Provider value={planned}>
+              <ApprovalCard question={question} mode={view.mode} />
+            </PlannedFiles.Provider>
           </ErrorBoundary>
         )}
         {view.waiting && <SilentServer waiting={view.waiting} />}
