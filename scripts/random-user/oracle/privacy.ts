@@ -1,4 +1,5 @@
 /** No text or name of a note that was private before it was first sent to a server is in any request to it. */
+import { posix } from 'node:path';
 import { type Files, foldersIn, markersIn, noteAt, notesIn } from '../notes';
 import { Broken } from './broken';
 
@@ -58,7 +59,7 @@ export class Privacy {
       // Of two copies of a note, the open one counts.
       this.marked.set(note, hasMark(text) && (!seen.has(note) || this.marked.get(note) === true));
       seen.add(note);
-      for (const word of [note, ...markersIn(text)])
+      for (const word of [note, ...markersIn(posix.basename(path)), ...markersIn(text)])
         this.holders.set(word, (this.holders.get(word) ?? new Set<string>()).add(note));
     }
   }
