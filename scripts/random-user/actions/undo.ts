@@ -9,12 +9,18 @@ import { keepingPlan, openRewindMenu } from './chat';
 
 const MAX_QUESTIONS = 20;
 
+/** The user has picked this note among those that may hold anyone's changes. */
+function letGo(world: World, note: string): void {
+  for (const [path, text] of world.read()) if (path.includes(note)) world.oracle.words.allowReplacing(text);
+}
+
 function clickOnChangeCard(world: World, dice: Dice, label: RegExp): void {
   const card = dice.pick(ui.changeCards().filter((each) => ui.buttons(label, each).length > 0));
   const control = dice.pick(ui.buttons(label, card));
   const named = notesIn(ui.labelOf(control)).join() || ui.textOf(card);
   world.log(`${ui.labelOf(control)}: ${named}`);
   world.oracle.approvals.expect(named);
+  if (control.closest('.is-uncertain')) letGo(world, named);
   ui.click(control);
 }
 
@@ -29,7 +35,7 @@ async function tickSome(world: World, dice: Dice, dialog: HTMLElement): Promise<
       continue;
     }
     world.log(`ticks ${ui.labelOf(box)}`);
-    for (const [path, text] of world.read()) if (path.includes(note)) world.oracle.words.allowReplacing(text);
+    letGo(world, note);
     if (!box.checked) await world.click(box);
   }
   return unticked;
