@@ -1,6 +1,7 @@
 /** Keeps links leading to the same text when part of a note, or all of it, goes into another. */
 import type { FileEdit } from '../diff/changes';
 import { shortList } from '../files/access';
+import { findBrokenPaths } from '../files/broken-paths';
 import { planRewrite } from '../files/link-sources';
 import { anchorKey } from '../markdown/anchors';
 import { headingSubpath } from '../markdown/blocks';
@@ -120,6 +121,12 @@ export interface OwnPart {
   result: string;
 }
 
+/** To whatever names it, a note that is merged away has moved. */
+function brokenByMerge(vault: Vault, { from, to }: TextMove, signal: AbortSignal): Promise<string[]> {
+  const moved = (path: string): string => (path === from ? to : path);
+  return findBrokenPaths(vault, moved, new LinkSpelling(vault.links.targets(), moved), signal);
+}
+
 /** Adds the rewrites of all other files. They are planned anew whenever the vault may have changed. */
 export async function withRelinks(vault: Vault, move: TextMove, own: OwnPart, signal: AbortSignal): Promise<Prepared> {
   const relinker = new Relinker(vault, move);
@@ -140,8 +147,11 @@ export async function withRelinks(vault: Vault, move: TextMove, own: OwnPart, si
     if (place.zone !== 'private') (planned ? updated : broken).push(path);
   }
   const inHtml = relinker.brokenInHtml();
+  const inQueries = move.span ? [] : await brokenByMerge(vault, move, signal);
   const text = [
     own.result,
+    inQueries.length > 0 &&
+      `These paths in HTML, a base or a Dataview or Tasks query no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(inQueries)}`,
     inHtml.length > 0 &&
       `These paths in the moved HTML no longer lead where they did. Mend them with edit:\n${shortList(inHtml)}`,
     updated.length > 0 && `Rewrote the links to it in:\n${shortList(updated)}`,

@@ -167,7 +167,7 @@ function report(moves: Move[], { updated, unwritable, brokenPaths }: Relinks): s
     unwritable.length > 0 &&
       `Tell the user that links in these files were not rewritten, as they are read-only, are not UTF-8 or lie outside the vault:\n${shortList(unwritable)}`,
     brokenPaths.length > 0 &&
-      `These paths in HTML or in a base were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(brokenPaths)}`,
+      `These paths in HTML, a base or a Dataview or Tasks query were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(brokenPaths)}`,
     unwritable.length + brokenPaths.length === 0 && 'All links still lead where they did.',
   ]
     .filter(Boolean)
