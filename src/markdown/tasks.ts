@@ -11,9 +11,15 @@ export interface TaskLine {
   heading?: string;
 }
 
+export type TaskStatus = 'todo' | 'in progress' | 'done' | 'cancelled' | 'not a task';
+
+/** By the symbol in the box. */
+export type Statuses = Partial<Record<string, TaskStatus>>;
+
 export interface Task extends TaskLine {
   /** What stands in its box. */
   symbol: string;
+  status: TaskStatus;
   /** Without its fields and its block id. */
   text: string;
   /** By Dataview's names, whichever way they are written. */
@@ -110,21 +116,21 @@ export function taskLinesIn(note: string): TaskLine[] {
   return tasks;
 }
 
-export function parseTask(line: TaskLine): Task {
+const STATUSES: Statuses = { x: 'done', X: 'done', '-': 'cancelled', '/': 'in progress' };
+
+export function parseTask(line: TaskLine, custom?: Statuses): Task {
   const [box = '', , symbol = ' '] = BOX.exec(line.source) ?? [];
   const rest = line.source.slice(box.length).replace(BLOCK_ID, '');
   const fields = Object.fromEntries(fieldsIn(rest).map(({ name, value }) => [name, value]));
-  return { ...line, symbol, fields, text: rest.replace(FIELD, '').replace(/\s+/g, ' ').trim() };
+  // As in the Tasks plugin, a symbol that it does not know stands for something still to do.
+  const status = custom?.[symbol] ?? STATUSES[symbol] ?? 'todo';
+  return { ...line, symbol, status, fields, text: rest.replace(FIELD, '').replace(/\s+/g, ' ').trim() };
 }
 
-export const tasksIn = (note: string): Task[] => taskLinesIn(note).map(parseTask);
+export const tasksIn = (note: string, custom?: Statuses): Task[] =>
+  taskLinesIn(note).map((line) => parseTask(line, custom));
 
-const STATUSES: Record<string, string> = { x: 'done', X: 'done', '-': 'cancelled', '/': 'in progress' };
-
-/** As in the Tasks plugin, a symbol that it does not know stands for something still to do. */
-export const statusOf = ({ symbol }: Task): string => STATUSES[symbol] ?? 'todo';
-
-export const isOpenTask = (task: Task): boolean => !['done', 'cancelled'].includes(statusOf(task));
+export const isOpenTask = ({ status }: Task): boolean => status === 'todo' || status === 'in progress';
 
 export const withSymbol = (source: string, symbol: string): string =>
   source.replace(BOX, (_, opening: string) => `${opening}${symbol}]`);

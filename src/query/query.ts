@@ -1,14 +1,17 @@
 /** Answers one query from the vault. */
 import source from 'worker:./expression/patterns.worker';
 import { plural, unindexedRemark } from '../files/access';
+import { inlineFieldRemarks, someNotes } from '../files/filter-remarks';
 import { parseTask } from '../markdown/tasks';
 import { extensionOf } from '../paths';
 import { runInWorker } from '../platform/worker';
-import { eachYielding } from '../platform/yield-to-ui';
+import { eachYielding, filterYielding } from '../platform/yield-to-ui';
 import { privacyStamp } from '../privacy/stamp';
+import { readTaskSettings } from '../tasks/settings';
 import type { ToolOutput } from '../tools/tool';
 import { propertyOf } from '../vault/note-filter';
-import type { Vault } from '../vault/vault';
+import type { Note, Vault } from '../vault/vault';
+import { dateIn, isAmbiguousDate } from '../vault/written-date';
 import { baseFile, readBase, viewNames, viewOf } from './base';
 import { OpenFiles } from './catalog';
 import { Patterns, type runPatterns } from './expression/patterns';
@@ -31,14 +34,16 @@ export interface Query extends Page {
 const LIMIT_SECONDS = 20;
 /** How many regular expressions may each work on the result of the one before. */
 const MAX_ROUNDS = 30;
+/** Longer text only mentions a date. */
+const MAX_DATE_LENGTH = 32;
 
 async function rowsOf(vault: Vault, files: FileValue[], tasks: boolean, signal: AbortSignal): Promise<Row[]> {
   if (!tasks) return files.map((file) => ({ file }));
   const notes = files.filter(({ note }) => extensionOf(note.path) === 'md');
-  const lines = await vault.taskLines(signal);
+  const [lines, { statuses }] = await Promise.all([vault.taskLines(signal), readTaskSettings(vault)]);
   const rows: Row[] = [];
   await eachYielding(notes, (file) => {
-    for (const line of lines.get(file.note.path) ?? []) rows.push({ file, task: parseTask(line) });
+    for (const line of lines.get(file.note.path) ?? []) rows.push({ file, task: parseTask(line, statuses) });
   });
   return rows;
 }
@@ -82,6 +87,24 @@ async function absentProperties({ uses }: Plan, files: FileValue[]): Promise<str
   return [...absent];
 }
 
+/** As in Obsidian, a date in any other spelling is text, and drops out of a comparison with a date. */
+async function textDateRemarks({ uses }: Plan, notes: Note[]): Promise<string[]> {
+  const isTextDate = (value: unknown): boolean =>
+    typeof value === 'string' &&
+    value.length <= MAX_DATE_LENGTH &&
+    !/\d{4}-\d\d-\d\d|^\d+$/.test(value) &&
+    (dateIn(value) !== undefined || isAmbiguousDate(value));
+  const remarks: string[] = [];
+  for (const name of uses.properties) {
+    const unread = await filterYielding(notes, (note) => isTextDate(propertyOf(note, name)));
+    if (unread.length > 0)
+      remarks.push(
+        `"${name}" is not written YYYY-MM-DD, so it counts as text and not as a date, in ${someNotes(unread)}.`,
+      );
+  }
+  return remarks;
+}
+
 const failuresOf = ({ failures }: Result): string[] =>
   [...failures].map(
     ([place, { rows, path, message }]) =>
@@ -123,6 +146,8 @@ export async function runQuery(vault: Vault, query: Query, signal: AbortSignal):
         `The summaries of ${title} leave out ${plural(count, 'value')} of another type, such as text.`,
     ),
     absent.length > 0 && `No note has the property ${absent.map((name) => `"${name}"`).join(', ')}.`,
+    ...(await inlineFieldRemarks(vault, notes, uses.properties, signal)),
+    ...(await textDateRemarks(plan, notes)),
     uses.self && !query.self && '"this" stood for the base itself. Give this: the path of a note that embeds it.',
     !count &&
       result.groups?.some(({ value }) => Array.isArray(value) && value.length > 1) &&

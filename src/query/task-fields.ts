@@ -1,5 +1,5 @@
 import { tagsInText } from '../markdown/tags';
-import { isOpenTask, PRIORITIES, statusOf, TASK_DATES, type Task } from '../markdown/tasks';
+import { isOpenTask, PRIORITIES, TASK_DATES, type Task } from '../markdown/tasks';
 import { tagsOf, type FileValue, type Value } from './expression/values';
 
 type Field = (task: Task, file: FileValue) => Value;
@@ -12,7 +12,7 @@ const priorityOf = ({ fields }: Task): string =>
 /** What `task.` can be followed by. */
 export const TASK_FIELDS = new Map<string, Field>([
   ['text', ({ text }) => text],
-  ['status', statusOf],
+  ['status', ({ status }) => status],
   ['symbol', ({ symbol }) => symbol],
   ['open', isOpenTask],
   ...[...TASK_DATES, 'repeat', 'id'].map(stated),

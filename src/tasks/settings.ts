@@ -1,4 +1,4 @@
-import type { FieldStyle } from '../markdown/tasks';
+import type { FieldStyle, Statuses } from '../markdown/tasks';
 import { isRecord } from '../platform/is-record';
 import type { Vault } from '../vault/vault';
 
@@ -12,9 +12,24 @@ export interface TaskSettings {
   setCreatedDate: boolean;
   recurrenceOnNextLine: boolean;
   removeScheduledDateOnRecurrence: boolean;
+  statuses?: Statuses;
 }
 
 const PLUGIN = 'obsidian-tasks-plugin';
+
+const STATUS_TYPES: Statuses = {
+  TODO: 'todo',
+  IN_PROGRESS: 'in progress',
+  DONE: 'done',
+  CANCELLED: 'cancelled',
+  NON_TASK: 'not a task',
+};
+
+function statusesIn(saved: unknown): Statuses {
+  const listed = isRecord(saved) ? [saved.coreStatuses, saved.customStatuses].flat().filter(isRecord) : [];
+  // Reversed, so that the first of two with one symbol counts.
+  return Object.fromEntries(listed.reverse().map(({ symbol, type }) => [String(symbol), STATUS_TYPES[String(type)]]));
+}
 
 export async function readTaskSettings(vault: Pick<Vault, 'read' | 'configDir'>): Promise<TaskSettings> {
   const json = (name: string): Promise<unknown> =>
@@ -25,8 +40,10 @@ export async function readTaskSettings(vault: Pick<Vault, 'read' | 'configDir'>)
   const [enabled, saved] = await Promise.all([json('community-plugins.json'), json(`plugins/${PLUGIN}/data.json`)]);
   const data = isRecord(saved) ? saved : {};
   const style = data.taskFormat === 'dataview' ? 'dataview' : 'emoji';
+  const isOn = Array.isArray(enabled) && enabled.includes(PLUGIN);
   return {
-    style: Array.isArray(enabled) && enabled.includes(PLUGIN) ? style : undefined,
+    style: isOn ? style : undefined,
+    statuses: isOn ? statusesIn(data.statusSettings) : undefined,
     globalFilter: typeof data.globalFilter === 'string' ? data.globalFilter : '',
     setDoneDate: data.setDoneDate !== false,
     setCreatedDate: data.setCreatedDate === true,

@@ -1,6 +1,6 @@
 /** The user ticks a task that a reply cites. It is their own edit, as a click in the note is: unticking takes it back. */
 import { readForChange } from '../files/plan-write';
-import { isOpenTask, tasksIn, type Task } from '../markdown/tasks';
+import { isOpenTask, parseTask, tasksIn, type Task } from '../markdown/tasks';
 import { asVaultPath } from '../paths';
 import { bytesOf } from '../text/file-text';
 import { localDate } from '../vault/note-filter';
@@ -33,12 +33,13 @@ export async function setDone(vault: Vault, path: string, cited: Task, done: boo
   const today = localDate(Date.now());
   const task = findCited(before.text, cited, today);
   if (!task) return 'gone';
-  if (isOpenTask(task) !== done) return null;
+  const isOpen = (each: Task): boolean => isOpenTask(parseTask(each, settings.statuses));
+  if (isOpen(task) !== done) return null;
   let text: string;
   try {
     text = done
       ? completeTask(before.text, task, today, settings, true).text
-      : reopenTask(before.text, task, isOpenTask(cited) ? cited.symbol : ' ', today, settings);
+      : reopenTask(before.text, task, isOpen(cited) ? cited.symbol : ' ', today, settings);
   } catch (error) {
     if (error instanceof RecurrenceError) return 'rule';
     throw error;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { locateAsked, prepareWithConsent, shortList } from '../files/access';
 import { planWrite, readForChange } from '../files/plan-write';
-import { isOpenTask, statusOf, tasksIn, type Task } from '../markdown/tasks';
+import { isOpenTask, tasksIn, type Task } from '../markdown/tasks';
 import { foldPath } from '../paths';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Tool } from '../tools/tool';
@@ -23,7 +23,7 @@ function findTask(tasks: Task[], { path, text, line }: z.output<typeof input>): 
   const [only, ...others] = exact.length > 0 ? exact : open;
   const task = named.find((each) => each.line === line) ?? (others.length === 0 ? (only ?? named[0]) : undefined);
   if (task && isOpenTask(task)) return task;
-  if (task) throw new Error(`The task at line ${task.line} is already ${statusOf(task)}.`);
+  if (task) throw new Error(`The task at line ${task.line} is already ${task.status}.`);
   if (!only) throw new Error(`No task in ${path} holds that text. Find it with query or read.`);
   const lines = shortList(open.map((each) => String(each.line))).replaceAll('\n', ', ');
   throw new Error(`Several open tasks hold that text, at lines ${lines}. Give more of it, or its line.`);
@@ -45,7 +45,7 @@ export const completeTaskTool = (vault: Vault): Tool =>
           readTaskSettings(vault),
           import('./complete'),
         ]);
-        const task = findTask(tasksIn(before.text), request);
+        const task = findTask(tasksIn(before.text, settings.statuses), request);
         const { text, next } = completeTask(before.text, task, localDate(Date.now()), settings);
         const { effect, edit } = await planWrite(vault, place, before, text);
         const added = next ? ` Its next occurrence is:\n${next.trim()}` : '';

@@ -1,7 +1,7 @@
 import { parseWikiLink } from '../markdown/link-syntax';
 import { hasTag } from '../markdown/tags';
 import { foldPath, isWithin, nameOf } from '../paths';
-import { dateIn } from './written-date';
+import { dateIn, isAmbiguousDate } from './written-date';
 
 type Scalar = string | number | boolean | null;
 
@@ -59,15 +59,30 @@ export function propertyOf(note: Pick<NoteFacts, 'properties'>, key: string): un
   return name === undefined ? undefined : properties[name];
 }
 
+/** Where a note may state that date, the surest first. */
+function writtenDates(note: NoteFacts, field: string, days?: Days): unknown[] {
+  const stated = (...keys: string[]): unknown[] => keys.map((key) => [propertyOf(note, key)].flat()[0]);
+  if (field === 'created') return [...stated('created', 'date'), days?.get(note.path), nameOf(note.path)];
+  return field === 'modified' ? stated('modified', 'updated') : stated(field);
+}
+
 /** As `YYYY-MM-DD`. A date in the note's properties or name comes first, since copying and syncing reset a file's own times. */
 export function dateOf(note: NoteFacts, field: string, days?: Days): string | undefined {
-  const stated = (...keys: string[]): string | undefined =>
-    keys.map((key) => dateIn([propertyOf(note, key)].flat()[0])).find(Boolean);
-  if (field === 'created')
-    return stated('created', 'date') ?? days?.get(note.path) ?? dateIn(nameOf(note.path)) ?? localDate(note.ctime);
-  if (field === 'modified') return stated('modified', 'updated') ?? localDate(note.mtime);
-  return stated(field);
+  const written = dateIn(writtenDates(note, field, days).find(dateIn));
+  if (field === 'created') return written ?? localDate(note.ctime);
+  return field === 'modified' ? (written ?? localDate(note.mtime)) : written;
 }
+
+/** Whether `dateOf` passes over a date that could be either of two days. */
+export const hasAmbiguousDate = (note: NoteFacts, field: string, days?: Days): boolean =>
+  isAmbiguousDate(writtenDates(note, field, days).find((value) => dateIn(value) ?? isAmbiguousDate(value)));
+
+/** The fields that a filter may compare as dates. */
+export const datesCompared = ({ where = {}, date_from, date_to, date_field = 'created' }: NoteFilter): Set<string> =>
+  new Set([
+    ...(date_from || date_to ? [date_field] : []),
+    ...Object.keys(where).filter((key) => /^\s*([<>]=?\s*\d{4}|\d{4}-\d\d)/.test(String(where[key]))),
+  ]);
 
 function inFolder(folder: string): Test {
   const wanted = foldPath(folder.replaceAll('\\', '/')).replace(/^(\.?\/+|\.$)|\/+$/g, '');

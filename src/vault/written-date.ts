@@ -26,3 +26,6 @@ export function dateIn(value: unknown): string | undefined {
       return [year, month, day].map((part, at) => String(part).padStart(at ? 2 : 4, '0')).join('-');
   return undefined;
 }
+
+export const isAmbiguousDate = (value: unknown): boolean =>
+  typeof value === 'string' && YEAR_LAST.test(value.normalize('NFKC')) && !dateIn(value);

@@ -18,6 +18,7 @@ import {
   unindexedRemark,
 } from '../access';
 import { bareFilterFields, daysOf, filterFields, withDays } from '../filter-input';
+import { filterRemarks } from '../filter-remarks';
 
 const DEFAULT_LIMIT = 100;
 const MAX_LIMIT = 1000;
@@ -46,7 +47,8 @@ export async function filtered(
   withMetadata: boolean,
   signal: AbortSignal,
 ): Promise<{ notes: Note[]; caveat: string }> {
-  const passes = compileFilter(await withDays(vault, filter));
+  const dated = await withDays(vault, filter);
+  const passes = compileFilter(dated);
   await vault.saveEditors();
   const { notes, unindexed } =
     withMetadata || needsMetadata(filter)
@@ -62,10 +64,10 @@ export async function filtered(
           })),
           unindexed: 0,
         };
-  const remark = unindexedRemark(unindexed);
+  const remarks = [unindexedRemark(unindexed), ...(await filterRemarks(vault, notes, dated, signal))];
   return {
     notes: await sortYielding(await filterYielding(notes, passes), byPath),
-    caveat: remark ? `\n[${remark}]` : '',
+    caveat: remarks.map((remark) => (remark ? `\n[${remark}]` : '')).join(''),
   };
 }
 

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
 import { filterFields, withDays } from '../../files/filter-input';
+import { filterRemarks } from '../../files/filter-remarks';
 import { defineTool, described } from '../../tools/define';
 import type { Tool } from '../../tools/tool';
-import { compileFilter } from '../../vault/note-filter';
+import { compileFilter, needsMetadata } from '../../vault/note-filter';
 import type { Vault } from '../../vault/vault';
 import type { Found, Search } from '../search';
 import { foundOutput, partialNotice } from './found-text';
@@ -81,7 +82,9 @@ export const searchTool = (search: Search, vault: Vault): Tool =>
         async run() {
           const options = { filter: await withDays(vault, filter), also, like, exclude, limit };
           const found = await search.find(query, signal, options);
-          return foundOutput(found, header(found, Object.keys(filter).length > 0), footer(found));
+          const notes = needsMetadata(filter) ? (await vault.notes(signal)).notes : [];
+          const remarks = await filterRemarks(vault, notes, options.filter, signal);
+          return foundOutput(found, header(found, Object.keys(filter).length > 0), [...footer(found), ...remarks]);
         },
       };
     },

@@ -4,7 +4,8 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Reading } from '../../citations/anchor';
 import { presentPath } from '../../citations/present';
 import { queryText } from '../../i18n/query';
-import { isOpenTask, type Task } from '../../markdown/tasks';
+import { isOpenTask, parseTask, type Task } from '../../markdown/tasks';
+import { readTaskSettings } from '../../tasks/settings';
 import { findCited, setDone } from '../../tasks/tick';
 import { useLoaded } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
@@ -23,9 +24,10 @@ export function TaskBox({ reading, task }: { reading: Reading; task: Task }): JS
 
   const look = async (): Promise<void> => {
     if (path === undefined) return;
+    const { statuses } = await readTaskSettings(vault);
     const file = path === null ? null : app.vault.getFileByPath(path);
     const now = file && findCited(await app.vault.read(file).catch(() => ''), task);
-    setState(!now ? 'gone' : isOpenTask(now) ? 'open' : 'closed');
+    setState(!now ? 'gone' : isOpenTask(parseTask(now, statuses)) ? 'open' : 'closed');
   };
   useEffect(() => {
     void look();
