@@ -98,3 +98,35 @@ test('a file that cannot be read gets an error that names the cause', async () =
   for (const [path, , cause] of cases)
     expect(await call('read', { path })).toMatchObject({ isError: true, text: expect.stringContaining(cause) });
 });
+
+test('a cell keeps its percent sign or currency, and the exact value where its format rounds', async () => {
+  const cells = [
+    [2, 0.05],
+    [2, 0.0525],
+    [3, 85000],
+    [4, -1234.5],
+    [0, 0.05],
+  ].map(([style, value], at) => `<c s="${style}" r="${'BCDEF'[at]}3"><v>${value}</v></c>`);
+  const call = await open({ 'rates.xlsx': workbook('R&amp;D', `<row r="3">${cells.join('')}</row>`) });
+  expect(withoutNumbers((await call('read', { path: 'rates.xlsx' })).text)).toBe(
+    '# R&D\n|  | 5% | 5% (0.0525) | ¥85,000 | -1,234.50 € | 0.05 |',
+  );
+});
+
+test('pictures and charts leave a marker', async () => {
+  const [picture, chart] = ['picture', 'chart'].map((kind) => `[A ${kind}, which is not read.]`);
+  const drawn = (xml: string) => `<w:p><w:r><w:drawing><a:graphicData>${xml}</a:graphicData></w:drawing></w:r></w:p>`;
+  const call = await open({
+    'a.docx': word(`${drawn('<pic:pic/>')}<w:p>${run('Sales')}</w:p>${drawn('<c:chart/>')}`),
+    'a.xlsx': workbook(
+      'S',
+      '<row r="1"><c r="A1"><v>1</v></c></row>',
+      '<xdr:graphicFrame><c:chart/></xdr:graphicFrame><xdr:pic/>',
+    ),
+    'a.pptx': deck('One', 'Two', 'Three', '<p:pic/>'),
+  });
+  const read = async (path: string) => withoutNumbers((await call('read', { path })).text);
+  expect(await read('a.docx')).toContain(`${picture}\nSales\n${chart}`);
+  expect(await read('a.xlsx')).toBe(`# S\n| 1 |\n${chart}\n${picture}`);
+  expect(await read('a.pptx')).toContain(`# Slide 1\n${picture}\nOne`);
+});

@@ -27,7 +27,7 @@ export const word = (body: string, numbering = '') =>
     'word/document.xml': `<w:document><w:body>${body}</w:body></w:document>`,
   });
 
-export const workbook = (name: string, rows: string) =>
+export const workbook = (name: string, rows: string, drawing = '') =>
   zip({
     'xl/_rels/workbook.xml.rels': relations(
       ['worksheet', 'worksheets/sheet1.xml'],
@@ -35,22 +35,27 @@ export const workbook = (name: string, rows: string) =>
       ['sharedStrings', 'sharedStrings.xml'],
     ),
     'xl/workbook.xml': `<workbook><sheets><sheet name="${name}" sheetId="1" r:id="r0"/></sheets></workbook>`,
-    'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>',
+    'xl/styles.xml':
+      '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="&quot;¥&quot;#,##0"/>' +
+      '<numFmt numFmtId="165" formatCode="#,##0.00\\ [$€-407]"/></numFmts>' +
+      `<cellXfs>${[0, 14, 9, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
+    'xl/worksheets/_rels/sheet1.xml.rels': relations(['drawing', '../drawings/drawing1.xml']),
+    'xl/drawings/drawing1.xml': `<xdr:wsDr>${drawing}</xdr:wsDr>`,
     'xl/sharedStrings.xml': '<sst><si><t>焙煎</t><rPh sb="0" eb="2"><t>バイセン</t></rPh></si></sst>',
     'xl/worksheets/sheet1.xml': `<worksheet><sheetData>${rows}</sheetData></worksheet>`,
   });
 
-const slide = (text: string) =>
-  `<p:sld><p:sp><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:sp><p:sp><p:ph type="sldNum"/><a:p><a:fld><a:t>9</a:t></a:fld></a:p></p:sp></p:sld>`;
+const slide = (text: string, more = '') =>
+  `<p:sld>${more}<p:sp><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:sp><p:sp><p:ph type="sldNum"/><a:p><a:fld><a:t>9</a:t></a:fld></a:p></p:sp></p:sld>`;
 
 /** The files are numbered in the opposite order, as after slides were dragged about. */
-export const deck = (first: string, second: string, notes: string) =>
+export const deck = (first: string, second: string, notes: string, onFirst = '') =>
   zip({
     '_rels/.rels': relations(['officeDocument', 'ppt/presentation.xml']),
     'ppt/_rels/presentation.xml.rels': relations(['slide', 'slides/slide1.xml'], ['slide', 'slides/slide2.xml']),
     'ppt/presentation.xml':
       '<p:presentation><p:sldIdLst><p:sldId id="1" r:id="r1"/><p:sldId id="2" r:id="r0"/></p:sldIdLst></p:presentation>',
-    'ppt/slides/slide2.xml': slide(first),
+    'ppt/slides/slide2.xml': slide(first, onFirst),
     'ppt/slides/slide1.xml': slide(second),
     'ppt/slides/_rels/slide1.xml.rels': relations(['notesSlide', '../notesSlides/notes.xml']),
     'ppt/notesSlides/notes.xml': slide(notes),

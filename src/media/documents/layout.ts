@@ -10,3 +10,7 @@ export const tableRow = (cells: string[]): string =>
   `| ${cells.map((cell) => oneLine(cell).replaceAll('|', '\\|')).join(' | ')} |`;
 
 export const joinBlocks = (blocks: string[]): string => blocks.filter(Boolean).join('\n\n');
+
+/** So that the model knows that there is more than it was given. */
+export const CHART = '[A chart, which is not read.]';
+export const PICTURE = '[A picture, which is not read.]';

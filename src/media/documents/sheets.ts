@@ -1,27 +1,45 @@
 import readSheets from 'read-excel-file/universal';
-import { UnreadableDocument, type Archive } from './archive';
-import { heading, joinBlocks, tableRow } from './layout';
+import { findAll, prefixed, relatedPath, relationsOf, UnreadableDocument, type Archive } from './archive';
+import { CHART, heading, joinBlocks, PICTURE, tableRow } from './layout';
+import { shownNumber, styleFormats } from './number-formats';
 
+/** The only place where the library looks for it. */
+const WORKBOOK = 'xl/workbook.xml';
 const MAX_CELLS = 20e6;
 /** Excel's day zero, on which a time without a date lies. */
 const NO_DATE = /^1899-12-3[01]T/;
 
-function shown(value: unknown): string {
-  // Excel shows 15 digits, so that 0.1 + 0.2 is 0.3.
-  if (typeof value === 'number') return String(Number(value.toPrecision(15)));
+function shown(value: unknown, format?: string): string {
+  if (typeof value === 'number') return shownNumber(value, format);
   if (!(value instanceof Date)) return typeof value === 'string' || typeof value === 'boolean' ? String(value) : '';
   const toSecond = new Date(Math.round(value.getTime() / 1000) * 1000).toISOString().slice(0, 19);
   return toSecond.replace(NO_DATE, '').replace('T00:00:00', '').replace('T', ' ');
+}
+
+const columnOf = (letters: string): number =>
+  [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0);
+
+/** By row and column, from 0. A sheet can be too large to parse a second time. */
+function cellFormats(sheet: string, formats: (string | undefined)[]): (string | undefined)[][] {
+  const rows: (string | undefined)[][] = [];
+  for (const [tag] of sheet.matchAll(/<(?:\w+:)?c\s[^<>]*/g)) {
+    const format = formats[Number(/\ss=["'](\d+)/.exec(tag)?.[1] ?? 0)];
+    const [, letters, row] = (format && /\sr=["']([A-Z]+)(\d+)/.exec(tag)) || [];
+    if (letters) (rows[Number(row) - 1] ??= [])[columnOf(letters) - 1] = format;
+  }
+  return rows;
+}
+
+function drawingsOn(archive: Archive, sheet: string): string[] {
+  const drawing = archive.part(relatedPath(archive, sheet, 'drawing'));
+  return [...findAll(drawing, 'chart').map(() => CHART), ...findAll(drawing, 'pic').map(() => PICTURE)];
 }
 
 /** The library fills in the whole rectangle, so one stray cell in the far corner would use up all memory. */
 function cellsSpanned(sheet: string): number {
   let [columns, rows] = [0, 0];
   for (const [, letters = '', row] of sheet.matchAll(/\sr=["']([A-Z]+)(\d+)/g)) {
-    columns = Math.max(
-      columns,
-      [...letters].reduce((sum, letter) => 26 * sum + letter.charCodeAt(0) - 64, 0),
-    );
+    columns = Math.max(columns, columnOf(letters));
     rows = Math.max(rows, Number(row));
   }
   return columns * rows;
@@ -31,10 +49,18 @@ export async function sheetsText(archive: Archive, bytes: Uint8Array): Promise<s
   if (archive.paths.reduce((sum, path) => sum + cellsSpanned(archive.text(path)), 0) > MAX_CELLS)
     throw new UnreadableDocument(`Its sheets span over ${MAX_CELLS / 1e6} million cells, which is the limit.`);
   const sheets = await readSheets(new Uint8Array(bytes).buffer);
+  const formats = styleFormats(archive, relatedPath(archive, WORKBOOK, 'styles'));
+  const paths = new Map(relationsOf(archive, WORKBOOK).map(({ id, path }) => [id, path]));
+  const entries = findAll(archive.part(WORKBOOK), 'sheet');
   return joinBlocks(
     sheets.flatMap(({ sheet, data }) => {
-      const rows = data.filter((row) => row.some((cell) => cell !== null));
-      return [heading(1, sheet), rows.map((row) => tableRow(row.map(shown))).join('\n')];
+      const entry = entries.find(({ attributes }) => attributes.name === sheet);
+      const path = paths.get(prefixed(entry, 'id')) ?? '';
+      const cells = cellFormats(archive.text(path), formats);
+      const rows = data.flatMap((row, y) =>
+        row.some((cell) => cell !== null) ? tableRow(row.map((cell, x) => shown(cell, cells[y]?.[x]))) : [],
+      );
+      return [heading(1, sheet), rows.join('\n'), ...drawingsOn(archive, path)];
     }),
   );
 }

@@ -1,6 +1,6 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { childrenOf, findAll, localName, prefixed, relatedPath, relationsOf, type Archive } from './archive';
-import { heading, joinBlocks, paragraph, tableRow } from './layout';
+import { CHART, heading, joinBlocks, paragraph, PICTURE, tableRow } from './layout';
 
 /** Placeholders that repeat on each slide. */
 const REPEATED = ['sldNum', 'dt', 'ftr', 'hdr'];
@@ -19,6 +19,7 @@ function blocksOf(element: XmlElement | undefined): string[] {
       return findAll(child, 'tr')
         .map((row) => tableRow(findAll(row, 'tc').map(textOf)))
         .join('\n');
+    if (name === 'pic') return PICTURE;
     if (name === 'sp')
       return REPEATED.includes(findAll(child, 'ph')[0]?.attributes.type ?? '') ? [] : paragraph(textOf(child));
     return name === 'Fallback' ? [] : blocksOf(child);
@@ -34,7 +35,7 @@ export function slidesText(archive: Archive): string {
     const slide = paths.get(prefixed(entry, 'id')) ?? '';
     const drawings = relationsOf(archive, slide).flatMap(({ type, path }) => {
       if (type === 'diagramData') return findAll(archive.part(path), 'pt').map(textOf).map(paragraph);
-      return type === 'chart' ? '[A chart, which is not read.]' : [];
+      return type === 'chart' ? CHART : [];
     });
     const notes = joinBlocks(blocksOf(archive.part(relatedPath(archive, slide, 'notesSlide'))));
     return [

@@ -1,11 +1,12 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import { childrenOf, findAll, localName, prefixed, relatedPath, type Archive } from './archive';
-import { heading, joinBlocks, paragraph, tableRow } from './layout';
+import { CHART, heading, joinBlocks, paragraph, PICTURE, tableRow } from './layout';
 import { listCounter } from './word-numbers';
 
 /** Formatting, ruby readings, text that tracked changes removed, and the second copy of a text box. */
 const NOT_TEXT = new Set(['pPr', 'rPr', 'rt', 'del', 'moveFrom', 'Fallback']);
 const CHARACTERS: Record<string, string> = { tab: '\t', br: '\n', cr: '\n', noBreakHyphen: '-' };
+const DRAWINGS: Record<string, string> = { pic: PICTURE, imagedata: PICTURE, chart: CHART };
 const NOTES = ['footnote', 'endnote', 'comment'];
 
 const valueOf = (parent: XmlElement | undefined, name: string): string | undefined =>
@@ -20,7 +21,7 @@ function textOf(element: XmlElement): string {
   if (name === 't') return element.text;
   const note = NOTES.find((kind) => name === `${kind}Reference`);
   if (note) return `[^${note}${prefixed(element, 'id')}]`;
-  const text = CHARACTERS[name] ?? childrenOf(element).map(textOf).join('');
+  const text = CHARACTERS[name] ?? DRAWINGS[name] ?? childrenOf(element).map(textOf).join('');
   return name === 'p' ? `${text}\n` : name === 'r' && text && isStruck(element) ? `~~${text}~~` : text;
 }
 
