@@ -66,6 +66,7 @@ export async function applyEdits(
   if (edits.length === 0) return;
   const moves = edits.flatMap((edit) => (edit.kind === 'move' ? [{ from: edit.from, to: edit.to }] : []));
   const scope: CaptureScope = { kind: 'files', paths: [...new Set(edits.flatMap(pathsOf))], moves, edits, tied };
+  await turn.deps.lateWrites?.expect(edits);
   await checkpointed(turn, callId, scope, (onApplied) => turn.deps.vault.apply(edits, onApplied), edits);
 }
 

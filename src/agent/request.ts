@@ -6,7 +6,7 @@ import { capabilitiesOf, costAt } from '../model/catalogue';
 import { destinationOf, hostOf } from '../model/connection';
 import type { Block } from '../model/message';
 import { ModelError, type ModelRequest, type OnProgress, type Reply, type Usage } from '../model/model';
-import { silentCut } from '../model/token-estimate';
+import { silentCut, usageOfUnfinished } from '../model/token-estimate';
 import { untilAborted } from '../platform/abort';
 import { plainInput } from '../tools/plain-input';
 import { withholdFromNewDestination } from './moved-chat';
@@ -37,9 +37,9 @@ async function attemptOnce(
   }: Pick<Reply, 'usage' | 'contextTokens' | 'cost'>): void =>
     log.append({ type: 'tokens-used', model: request.model, usage, contextTokens, cost });
   const again = new AbortController();
-  let usageSoFar: Usage | undefined;
+  let soFar: { blocks: readonly Block[]; usage: Usage } | undefined;
   const watch: OnProgress = (blocks, usage) => {
-    usageSoFar = usage;
+    soFar = { blocks, usage };
     if (blocks.length > 0 && live.waiting) setWaiting(turn, undefined);
     onProgress(blocks);
   };
@@ -51,7 +51,7 @@ async function attemptOnce(
     return reply;
   } catch (error) {
     // A reply that was stopped or broke off is billed too.
-    if (usageSoFar) logUsage({ usage: usageSoFar });
+    if (soFar) logUsage({ usage: usageOfUnfinished(soFar.usage, soFar.blocks) });
     if (signal.aborted || !again.signal.aborted) throw error;
     return undefined;
   } finally {
@@ -83,6 +83,7 @@ export async function withRetries(
 ): Promise<Reply> {
   const { log, signal } = turn;
   for (let attempt = 1; ; attempt++) {
+    await turn.deps.lateWrites?.settled();
     await untilAborted(withholdFromNewDestination(turn), signal);
     await untilAborted(withholdPrivate(turn), signal);
     // The pane shows the chosen target, so no request may go to an earlier one.

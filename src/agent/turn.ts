@@ -36,6 +36,8 @@ export interface AgentDeps {
   connect: (connection: Connection) => Model;
   settings: SettingsStore;
   vault: Vault;
+  /** Holds back what a palette command writes after its call. See `workspace/late-writes.ts`. */
+  lateWrites?: { expect(edits: readonly FileEdit[]): Promise<void>; settled(): Promise<void> };
   loadTools(signal: AbortSignal): Promise<TurnTools>;
   /** The map of the vault; null while it is not ready. */
   describeVault(): Promise<string | null>;

@@ -15,6 +15,12 @@ function textsIn(part: Block | UserPart): string[] {
   return part.type === 'text' ? [part.text] : [];
 }
 
+function tokensIn(texts: string[]): number {
+  const text = texts.join('\n').replace(RUNS, '$1');
+  const japanese = text.match(JAPANESE)?.length ?? 0;
+  return Math.round((text.length - japanese) / 4 + japanese * 0.7);
+}
+
 /** Without images and thinking, which a server may leave out. */
 export function estimatedTokens({
   system,
@@ -22,9 +28,13 @@ export function estimatedTokens({
   messages,
 }: Pick<ModelRequest, 'system' | 'tools' | 'messages'>): number {
   const said = messages.flatMap(({ content }) => content.flatMap(textsIn));
-  const text = [system, JSON.stringify(tools), ...said].join('\n').replace(RUNS, '$1');
-  const japanese = text.match(JAPANESE)?.length ?? 0;
-  return Math.round((text.length - japanese) / 4 + japanese * 0.7);
+  return tokensIn([system, JSON.stringify(tools), ...said]);
+}
+
+/** Servers count a reply's output only at its end, so that of one which never ended is estimated from what came. */
+export function usageOfUnfinished(usage: Usage, blocks: readonly Block[]): Usage {
+  const streamed = blocks.flatMap((block) => (block.type === 'thinking' ? block.text : textsIn(block)));
+  return { ...usage, output: Math.max(usage.output, tokensIn(streamed)) };
 }
 
 /** Some servers cut a prompt down to their context and say nothing, but their count of its tokens gives it away. */

@@ -5,6 +5,7 @@ import type { Meaning } from '../search/meaning/meaning';
 import type { Search } from '../search/search';
 import { ObsidianSettings } from '../settings/obsidian/store';
 import { createCheckpoints } from '../undo/create-checkpoints';
+import type { LateWrites } from '../workspace/late-writes';
 import type { Workspace } from '../workspace/workspace';
 import type { System } from './system';
 
@@ -15,6 +16,7 @@ export interface PluginDeps extends Omit<
 > {
   checkpoints: ReturnType<typeof createCheckpoints>;
   search: Search;
+  lateWrites: LateWrites;
   meaning: Meaning;
   mcp: TrustedServers;
   planted: Planted;

@@ -21,6 +21,7 @@ import type { Checkpoints } from '../undo/checkpoints';
 import { createCheckpoints } from '../undo/create-checkpoints';
 import { watchTyping } from '../undo/obsidian/watch-typing';
 import { VaultMap } from '../vault-map/obsidian/vault-map';
+import { LateWrites } from '../workspace/late-writes';
 import { createWorkspace } from '../workspace/obsidian/workspace';
 import type { PluginDeps } from './deps';
 import { createSystem } from './node/system';
@@ -65,6 +66,7 @@ async function createDeps(
   const planted = new PlantedFiles({ system, vault });
   const meaning = createMeaning(plugin, { settings, system });
   const search = createSearch({ app, meaning, system, settings, vault, media, planted, mayReadAhead });
+  const typing = watchTyping(plugin);
   const checkpoints = createCheckpoints({
     system,
     settings,
@@ -73,7 +75,7 @@ async function createDeps(
       ...vault,
       privateOnDisk: async (among) => (settings.problem ? (among ?? ['']) : vault.privateOnDisk(among)),
     },
-    watchTyping: watchTyping(plugin),
+    watchTyping: typing,
     mayReadAhead,
     onError: reportCheckpoints,
   });
@@ -81,6 +83,7 @@ async function createDeps(
   const workspace = createWorkspace(plugin, placeIn);
   return {
     checkpoints,
+    lateWrites: new LateWrites({ settings, system, vault }, typing),
     search,
     meaning,
     mcp,

@@ -56,7 +56,7 @@ export async function holdBackCopies(
   changes: readonly Change[],
   seen: ExposedPrivate,
 ): Promise<void> {
-  const { checkpoints, settings, system, vault } = deps;
+  const { checkpoints, system, vault } = deps;
   if (seen.texts.length + seen.names.length === 0) return;
   const names = await PrivateNames.of(vault, seen.names);
   const count = (text = ''): number => names.count(text, 'outside-folders');
@@ -66,10 +66,19 @@ export async function holdBackCopies(
     return count(file?.text) > 0 && count(file?.text) > count((await checkpoints.versions([id], path))?.before);
   };
   const copies: string[] = [];
-  for (const change of changes) {
-    if (change.kind === 'deleted' || !(await isSuspect(change))) continue;
-    const { zone, kind } = await vault.locate(change.path);
-    if (kind === 'file' && !['private', 'outside'].includes(zone)) copies.push(change.path);
+  for (const change of changes) if (change.kind !== 'deleted' && (await isSuspect(change))) copies.push(change.path);
+  await holdBack(deps, copies);
+}
+
+/** Treats these files as private until the user decides. */
+export async function holdBack(
+  { settings, vault }: Pick<HoldBackDeps, 'settings' | 'vault'>,
+  paths: readonly string[],
+): Promise<void> {
+  const copies: string[] = [];
+  for (const path of paths) {
+    const place = await vault.locate(path);
+    if (place.kind === 'file' && !['private', 'outside'].includes(place.zone)) copies.push(place.path);
   }
   if (copies.length > 0) await settings.update({ heldBack: [...settings.get().heldBack, ...copies] });
 }

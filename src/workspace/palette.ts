@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import type { Change } from '../diff/changes';
 import { locateAgain, maskIfSealed, refusedCall, shortList } from '../files/access';
-import { withoutTicks } from '../markdown/tasks';
 import { asObsidianSpells, asVaultPath, foldPath, hasDotName } from '../paths';
 import type { PaletteEffect } from '../permissions/effects';
 import { runWatched, type WatchDeps } from '../planted/watch-call';
@@ -9,20 +8,18 @@ import { holdBackCopies } from '../privacy/held-back';
 import { PrivateNames } from '../privacy/private-names';
 import { privacyStamp } from '../privacy/stamp';
 import { defineTool, described } from '../tools/define';
-import { textOutput, type Prepared, type Tool } from '../tools/tool';
+import { textOutput, type CallContext, type Prepared, type Tool } from '../tools/tool';
 import type { Checkpoints } from '../undo/checkpoints';
 import { isSealed, type Place } from '../vault/place';
+import { wordsOf, type LateWrites } from './late-writes';
 import { assertOpenable, type OpenDeps } from './open';
 import type { PaletteCommand } from './workspace';
 
-type PaletteDeps = OpenDeps & WatchDeps & { checkpoints: Pick<Checkpoints, 'notSavedAhead'> };
+type PaletteDeps = OpenDeps & WatchDeps & { checkpoints: Pick<Checkpoints, 'notSavedAhead'>; lateWrites: LateWrites };
 
 const MAX_LISTED = 40;
 const HELD = " Files whose words it changed are closed to you until the user answers the pane's question about them.";
 
-const wordsOf = (text: string): string => withoutTicks(text).replace(/[\s!-/:-@[-`{-~]/g, '');
-
-/** The model cannot make a command spell out text in marks and spaces, so one that changed only those copied nothing. */
 async function mayHoldCopies({ checkpoints }: PaletteDeps, changes: Change[]): Promise<Change[]> {
   const suspects: Change[] = [];
   for (const change of changes) {
@@ -55,7 +52,7 @@ async function running(
   deps: PaletteDeps,
   command: PaletteCommand,
   place: Place | null,
-  signal: AbortSignal,
+  { chatId, signal }: CallContext,
 ): Promise<Prepared> {
   const { checkpoints, vault, workspace } = deps;
   const named = place ? [place.path] : [];
@@ -89,6 +86,7 @@ async function running(
         signal.throwIfAborted();
         const ran = await workspace.run(command.id, signal);
         await vault.saveEditors();
+        if (ran && exposed.length > 0) deps.lateWrites.start(chatId, path);
         return ran;
       });
       if (!ran) throw new Error('Obsidian does not offer that command just now. It may need a note: give path.');
@@ -108,7 +106,7 @@ export const paletteTool = (deps: PaletteDeps): Tool =>
       command: described(z.string().check(z.trim(), z.maxLength(500)), 'An id such as "graph:open", or words.'),
       path: z.optional(described(z.string().check(z.minLength(1)), 'The file to run it on; else the open one.')),
     }),
-    async prepare({ command: id, path }, { signal }) {
+    async prepare({ command: id, path }, context) {
       const { vault, workspace } = deps;
       const command = workspace.commands().find((each) => each.id === id);
       if (!command) return listing(deps, id);
@@ -117,6 +115,7 @@ export const paletteTool = (deps: PaletteDeps): Tool =>
       const place = asked ? maskIfSealed(await vault.locate(asked), path ?? '') : null;
       if (place && isSealed(place)) return refusedCall(command.name, [{ kind: 'write', place }]);
       if (place && path) await assertOpenable(deps, place);
-      return running(deps, command, place, signal);
+      return running(deps, command, place, context);
     },
+    onTurnEnd: (chatId) => deps.lateWrites.stop(chatId),
   });

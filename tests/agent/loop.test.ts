@@ -220,6 +220,16 @@ describe('Stop leaves a chat that can go on', () => {
     expect(agent.chat.view().cost).toBeGreaterThan(0);
   });
 
+  test('and the output of the stopped reply is estimated from its text', async () => {
+    const agent = await openAgent(NOTES);
+    const said = 'word '.repeat(79) + 'words';
+    agent.api.reply(text(said, hold()));
+    agent.send('Start');
+    await until(agent.chat, ({ turns }) => textIn(turns[0]) === said);
+    await agent.chat.stop();
+    expect(agent.chat.view().usage.output).toBe(100);
+  });
+
   test('at a card, with a search still open', async () => {
     const agent = await openAgent(NOTES);
     agent.api.reply(

@@ -101,3 +101,34 @@ test('what a command writes after its dialog is recorded and held back, but not 
   await agent.call('read', { path: 'copy.md' });
   expect(agent.sent()).not.toContain('secret');
 });
+
+test('what a command writes late is held back until the turn ends, but not typing or the edits of the agent', async () => {
+  const agent = await open({ 'a.md': 'one\n', 'b.md': 'two\n', 'typed.md': 'three\n', 'Salary.md': SECRET });
+  const { commands, vault, workspace } = agent.app;
+  commands.addCommand({ id: 'slow', name: 'Slow', callback() {} });
+  const editorOf = async (path: string) => {
+    const leaf = workspace.getLeaf('tab');
+    await leaf.openFile(vault.getFileByPath(path));
+    return leaf.view.editor;
+  };
+  const [written, typed] = [await editorOf('a.md'), await editorOf('typed.md')];
+  agent.api.reply(toolUse('palette', { command: 'slow' }));
+  agent.api.reply(toolUse('palette', { command: 'slow' }));
+  agent.api.reply(toolUse('append', { path: 'b.md', text: 'added' }));
+  for (const path of ['a.md', 'copy.md', 'b.md', 'typed.md']) agent.api.reply(toolUse('read', { path }));
+  // The first command writes while the card of the second waits, long after its own checkpoint has closed.
+  await agent.run('Go', once, async () => {
+    written.replaceRange('secret ', { line: 0, ch: 0 });
+    typed.cm.dispatch({ changes: { from: 0, insert: 'mine ' }, userEvent: 'input.type' });
+    await vault.create('copy.md', 'secret');
+    return deny;
+  });
+  const heldBack = () => [...agent.services.settings.get().heldBack].sort();
+  expect(heldBack()).toEqual(['a.md', 'copy.md']);
+  expect(agent.text('b.md')).toContain('added');
+  expect(agent.sent()).toContain('mine three');
+  expect(agent.sent()).not.toContain('secret');
+
+  await vault.create('later.md', 'news');
+  expect((await agent.call('read', { path: 'later.md' })).result).toContain('news');
+});
