@@ -7,6 +7,7 @@ import { Dice, Impossible } from './dice';
 import { Killed } from './lifetime';
 import { Broken, STUCK } from './oracle/broken';
 import { buttons, dialog } from './pane';
+import { unlessStuck } from './time';
 import { World } from './world';
 
 const STEPS = 24;
@@ -97,12 +98,15 @@ export async function play({ plugin, api: dialect }: Setup, seed: number, given?
   const api = await startFakeApi({ localModels: LOCAL_MODELS });
   const world = new World(plugin, api, dialect, dice);
   const outcome: Outcome = { seed, steps: [], story: world.story };
-  try {
+  const steps = async (): Promise<void> => {
     await world.start();
     await check(world);
     if (!given) await improvise(world, dice, outcome.steps);
     for (const step of given ?? []) if (withinReach(world).includes(step[0])) await take(world, step, outcome.steps);
     await lookBack(world);
+  };
+  try {
+    await unlessStuck(steps());
   } catch (error) {
     const { message, stack = message } = error as Error;
     outcome.failure = error instanceof Broken ? { kind: error.kind, detail: message } : { kind: STUCK, detail: stack };

@@ -49,6 +49,10 @@ export async function drain(waiting: () => number): Promise<void> {
   }
 }
 
+/** Work that waits for a timer outside `elapse` would wait for ever. */
+export const unlessStuck = (work: Promise<void>): Promise<void> =>
+  Promise.race([work, sleep(3 * PATIENCE_MS).then(() => Promise.reject(new Error('A step never ended.')))]);
+
 export async function elapse(ms: number, waiting: () => number): Promise<void> {
   await drain(waiting);
   for (let passed = 0; passed < ms; passed += TICK_MS) {

@@ -116,7 +116,7 @@ export class AgentChat implements Chat {
   }
 
   readings(replyId?: string, until?: 'turn-end'): readonly Reading[] {
-    return readingsBefore(this.log.events, replyId, until);
+    return readingsBefore(this.log.eventsBehind(replyId), replyId, until);
   }
 
   saved(): Promise<void> {

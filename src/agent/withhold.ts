@@ -242,17 +242,18 @@ class EventCheck {
     return 'lost';
   }
 
-  /** Most of these may never have been paths, so one that leads nowhere is no reason to withhold anything. */
+  /** Most of these may never have been paths, so one that leads nowhere counts only if it is or was a private one. */
   private async privateAmong(candidates: string[]): Promise<string[]> {
     const { vault } = this.turn.deps;
     const paths = [...new Set(candidates)];
     if (paths.length === 0) return [];
     const places = await vault.locateAll(paths.map(asVaultPath));
+    const former = once(() => vault.formerlyPrivate(this.event.at));
     const verdicts = await Promise.all(
       paths.map(async (path, at) => {
         if (places[at]?.kind !== 'absent') return places[at]?.zone === 'private';
         const moved = await vault.follow(path, this.event.at);
-        if (moved === null) return false;
+        if (moved === null) return places[at].zone === 'private' || (await former()).includes(path);
         // With "./" before it, a path from the root or the home folder has not been looked up yet.
         const isLocated = moved === path && !isAbsolute(path) && !path.startsWith('~');
         return (isLocated ? places[at] : await vault.locate(moved)).zone === 'private';

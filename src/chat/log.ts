@@ -1,6 +1,6 @@
 import { yieldToUi } from '../platform/yield-to-ui';
 import type { ChatFiles } from './chat-files';
-import { currentTurn, startsTurn, type ChatEvent, type EventBody } from './events';
+import { currentTurn, eventsOf, startsTurn, withSubRuns, type ChatEvent, type EventBody } from './events';
 import { CHAT_FORMAT, type ChatHeader } from './header';
 import { cutBefore, holdsCall } from './history';
 import { LogFile } from './log-file';
@@ -60,6 +60,13 @@ export class ChatLog {
   /** The events that the agent uses. The thread also shows the replies that a Retry has yet to replace. */
   get events(): readonly ChatEvent[] {
     return this.retrying ?? this.all;
+  }
+
+  /** The events that a reply on screen was written from: for one that a Retry has yet to replace, the old ones. */
+  eventsBehind(replyId: string | undefined): readonly ChatEvent[] {
+    const holdsIt = (events: readonly ChatEvent[]): boolean =>
+      eventsOf(withSubRuns(currentTurn(events)), 'assistant-message').some(({ id }) => id === replyId);
+    return this.retrying && holdsIt(this.all) && !holdsIt(this.retrying) ? this.all : this.events;
   }
 
   /** The id of the last turn, unless it has ended. */

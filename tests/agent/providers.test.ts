@@ -1,5 +1,5 @@
 import { callsIn, finish, noticesIn, once, openAgent, textIn, until } from '../support/agent';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Attachment } from '../../src/chat/draft';
 import { openAgentOn, type ServerName, SERVERS } from '../support/dialects';
@@ -161,6 +161,17 @@ describe('a chat that goes to another place', () => {
     expect(third.lastRequest.wire).toContain('A fresh reply.');
     expect(noticesIn(turn)).toMatchObject([{ kind: 'withheld', paths: ['Diary.md'] }, { forPrivacy: true }]);
     expect(JSON.stringify(callsIn(agent.chat.view().turns[1]))).toContain('walrus');
+  });
+
+  test('takes no name in a private folder that a reply held, also once that file cannot be followed', async () => {
+    const agent = await openAgent({ 'Diary/Walrus.md': 'Tusks', 'Diary/Other.md': '' });
+    await agent.services.settings.update({ privateFolders: ['Diary'] });
+    agent.api.reply(toolUse('read', { path: 'Diary/Walrus.md' })).reply('Closed to me.');
+    await agent.run('First question');
+    await agent.restart(() => rmSync(join(agent.root, 'Diary/Walrus.md')));
+    const next = await moveTo(agent, 'OpenAI');
+    await agent.run('Second question');
+    expect(next.lastRequest.wire).not.toContain('Walrus');
   });
 
   test('is judged again after a failure, and after the judgement is rewound', async () => {

@@ -1,5 +1,6 @@
 import { callsIn, finish, noticesIn, once, openAgent, textIn, until } from '../support/agent';
 import { readFileSync } from 'node:fs';
+import { replyIdOf } from '../../src/chat/readings';
 import { hold, httpError, text, thinking, toolUse } from '../support/fake-api';
 
 type Agent = Awaited<ReturnType<typeof openAgent>>;
@@ -24,6 +25,16 @@ async function withRemarks() {
 }
 
 describe('Retry', () => {
+  test('leaves the old reply its sources until there is a new one', async () => {
+    const agent = await openAgent({ 'a.md': 'one\n' });
+    agent.api.reply(toolUse('read', { path: 'a.md' }));
+    agent.api.reply('One [[a.md#L1]].');
+    const replyId = replyIdOf((await agent.run('Look')).items.at(-1)!);
+    agent.api.reply(httpError(400));
+    await retry(agent);
+    expect([agent.chat.readings(replyId).map(({ path }) => path), agent.chat.readings()]).toEqual([['a.md'], []]);
+  });
+
   test('keeps queued messages and notes on cards, however often it is pressed', async () => {
     const { agent } = await withRemarks();
     for (const reply of ['Bright.', 'Brighter.']) {
