@@ -1,4 +1,6 @@
 /** What the user does with a figure that is not in its source, and with learnings. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { localDate } from '../../../src/vault/note-filter';
 import { need } from '../dice';
 import { COMMON_WORD, notesIn } from '../notes';
@@ -23,15 +25,14 @@ export const LEARNING_ACTIONS = actions({
   ],
   'write a learning': [
     2,
-    async (world) => {
+    (world) => {
       need(world.full.length === 0);
-      const { adapter } = world.app.vault;
       const path = `${FOLDER}/Fact ${world.markers.next('note')}.md`;
       const text = `The ${COMMON_WORD} ${world.markers.next('text')}\n`;
       world.log(path);
       record(world, path, { from: 0, insert: text });
-      await adapter.mkdir(FOLDER);
-      await adapter.write(path, text);
+      mkdirSync(join(world.root, FOLDER), { recursive: true });
+      writeFileSync(join(world.root, path), text);
     },
   ],
   'show learnings': [
