@@ -17,12 +17,13 @@ export const someNotes = (notes: { path: string }[], total = notes.length): stri
 export async function inlineFieldRemarks(
   vault: Vault,
   notes: Note[],
-  names: Iterable<string>,
+  names: ReadonlySet<string>,
   signal: AbortSignal,
 ): Promise<string[]> {
-  const paths = notes.map(({ path }) => path).filter((path) => extensionOf(path) === 'md');
+  const withFields = new Set(names.size > 0 ? await vault.notesContaining('::') : []);
+  const paths = notes.flatMap(({ path }) => (withFields.has(path) && extensionOf(path) === 'md' ? path : []));
   const remarks: string[] = [];
-  for (const name of names) {
+  for (const name of paths.length > 0 ? names : []) {
     // Dataview also knows "Due Date" as due-date, and ignores emphasis around a key.
     const key = name
       .normalize('NFC')

@@ -2,8 +2,11 @@ const SLICE_MS = 8;
 
 let sliceStart = 0;
 
-/** Whether the current task has blocked the UI thread for long enough to call `yieldToUi`. */
-export const shouldYield = (): boolean => performance.now() - sliceStart > SLICE_MS;
+/**
+ * Whether the current task has blocked the UI thread for long enough to call `yieldToUi`. It is asked for every item,
+ * and `Date.now` costs less than `performance.now`, though it can be set back.
+ */
+export const shouldYield = (): boolean => Math.abs(Date.now() - sliceStart) >= SLICE_MS;
 
 /** Lets the browser handle input and paint. Uses a message, because timers are throttled in hidden windows. */
 export async function yieldToUi(): Promise<void> {
@@ -14,7 +17,7 @@ export async function yieldToUi(): Promise<void> {
     port2.postMessage(null);
   });
   port1.close();
-  sliceStart = performance.now();
+  sliceStart = Date.now();
 }
 
 /** A sequential `items.map(work)` that yields to the UI. */

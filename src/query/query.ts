@@ -79,13 +79,8 @@ async function evaluate(
 }
 
 /** A misspelt name is valid in the language, and would pass for a true "none". */
-async function absentProperties({ uses }: Plan, files: FileValue[]): Promise<string[]> {
-  const absent = new Set(uses.properties);
-  await eachYielding(files, ({ note }) => {
-    for (const name of absent) if (propertyOf(note, name) !== undefined) absent.delete(name);
-  });
-  return [...absent];
-}
+const absentProperties = ({ uses }: Plan, notes: Note[]): Promise<string[]> =>
+  filterYielding([...uses.properties], (name) => notes.every((note) => propertyOf(note, name) === undefined));
 
 /** As in Obsidian, a date in any other spelling is text, and drops out of a comparison with a date. */
 async function textDateRemarks({ uses }: Plan, notes: Note[]): Promise<string[]> {
@@ -130,10 +125,14 @@ export async function runQuery(vault: Vault, query: Query, signal: AbortSignal):
   const files = [...catalog.byPath.values()];
   const self = catalog.byPath.get(query.self ?? query.path ?? '');
   if (uses.self && !self) throw new Error('The base uses "this". Give this: the path of the note that it stands for.');
-  const absent = await absentProperties(plan, files);
+  const absent = await absentProperties(plan, notes);
   if (!tasks && absent.includes('task')) throw new Error('To use task fields, give tasks: true.');
 
-  const result = await evaluate(plan, await rowsOf(vault, files, tasks, signal), self, query, signal);
+  // The text is searched in a worker meanwhile.
+  const [inlineFields, result] = await Promise.all([
+    inlineFieldRemarks(vault, notes, uses.properties, signal),
+    rowsOf(vault, files, tasks, signal).then((rows) => evaluate(plan, rows, self, query, signal)),
+  ]);
   const failures = failuresOf(result);
   if (isInline && result.matched === 0 && failures.length > 0)
     throw new Error(`No row passed, and ${failures.join('\n')}`);
@@ -146,7 +145,7 @@ export async function runQuery(vault: Vault, query: Query, signal: AbortSignal):
         `The summaries of ${title} leave out ${plural(count, 'value')} of another type, such as text.`,
     ),
     absent.length > 0 && `No note has the property ${absent.map((name) => `"${name}"`).join(', ')}.`,
-    ...(await inlineFieldRemarks(vault, notes, uses.properties, signal)),
+    ...inlineFields,
     ...(await textDateRemarks(plan, notes)),
     uses.self && !query.self && '"this" stood for the base itself. Give this: the path of a note that embeds it.',
     !count &&
