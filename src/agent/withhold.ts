@@ -69,7 +69,7 @@ function pathsIn(event: ChatEvent): string[] {
   const texts = event.content.flatMap((block) =>
     stringsIn(block.type === 'call' ? block.input : block.type === 'text' && block.text),
   );
-  return texts.flatMap((text) => text.split('\n')).flatMap(pathsNamedIn);
+  return texts.flatMap((text) => [...text.split('\n'), ...text.split(/\s+/)]).flatMap(pathsNamedIn);
 }
 
 export interface Verdict {

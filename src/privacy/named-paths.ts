@@ -1,8 +1,8 @@
-/** Where a path can begin in what our tools write. */
-const START = /^|(?<=^- |\[\[|, | → |: |from |")/g;
+/** Where a path can begin in what our tools write, and in a command or a reply. */
+const START = /^|(?<=^- |\[\[|, | → |: |from |["'`])/g;
 const END = /\.[a-z][a-z\d]{0,9}(?![a-z\d])|\/$/gi;
 /** A name can itself contain separators, so several starts are tried. */
-const STARTS_TRIED = 4;
+const STARTS_TRIED = 6;
 const MAX_PATH_LENGTH = 1024;
 
 /** The substrings of a line of tool output that may be paths. Text after a tab is note content. */

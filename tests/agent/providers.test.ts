@@ -174,6 +174,19 @@ describe('a chat that goes to another place', () => {
     expect(next.lastRequest.wire).not.toContain('Walrus');
   });
 
+  test.each(["mv 'My Walrus.md' Other.md", 'cat Walrus.md Other.md', 'See `My Walrus.md`.'])(
+    'takes no name that has become private in %s',
+    async (words) => {
+      const agent = await openAgent({ 'My Walrus.md': '', 'Walrus.md': '' });
+      agent.api.reply(words);
+      await agent.run('First question');
+      makePrivate(agent, words.includes('My') ? 'My Walrus.md' : 'Walrus.md');
+      const next = await moveTo(agent, 'OpenAI');
+      await agent.run('Second question');
+      expect(next.lastRequest.wire).not.toContain('Walrus');
+    },
+  );
+
   test('is judged again after a failure, and after the judgement is rewound', async () => {
     const agent = await afterReading();
     const next = await moveTo(agent, 'Ollama');
