@@ -160,10 +160,10 @@ test('a new note can be seen rendered and a canvas is a picture, with nothing lo
 });
 
 test('a canvas misses only what its card does not put in place, and its waiting chip has the whole picture', async () => {
-  const nodes = ['Made.md', 'Moved.md', 'Gone.md'].map((file, at) => card(file, at * 300, { type: 'file', file }));
+  const nodes = ['Made.md', 'Arrived.md', 'Gone.md'].map((file, at) => card(file, at * 300, { type: 'file', file }));
   pane.api.reply([
     toolUse('write', { path: 'Made.md', content: 'New.\n' }),
-    toolUse('move', { from: 'one.md', to: 'Moved.md' }),
+    toolUse('move', { from: 'one.md', to: 'Arrived.md' }),
     toolUse('write', { path: 'Plan.canvas', content: JSON.stringify({ nodes, edges: [] }) }),
   ]);
   await pane.send('Make them');

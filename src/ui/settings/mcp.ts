@@ -85,11 +85,15 @@ export function mcp(setting: Setting, services: Services): void {
   // Inside the row, since the list around it is Obsidian's to arrange.
   const rows = setting.settingEl.createDiv('csl-mcp-servers');
   setting.addTextArea((area) => {
+    let newest: string | undefined;
     const draw = async (): Promise<void> => {
       const json = area.getValue();
+      // Inserting several lines can fire several events, and drawing again would replace a switch under the pointer.
+      if (json === newest) return;
+      newest = json;
       const { servers, problems } = await services.mcp.configured(json);
       const risks = await Promise.all(servers.map(({ config }) => riskOf(config, services)));
-      if (json !== area.getValue()) return;
+      if (json !== newest) return;
       show(problems.join('\n'), 'bad');
       rows.empty();
       servers.forEach((server, at) => addServer(rows, server, risks[at] ?? '', services));
