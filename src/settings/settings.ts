@@ -58,5 +58,5 @@ export interface SettingsStore {
   get(): Settings;
   update(change: Partial<Settings>): Promise<void>;
   readonly connections: Connections;
-  onChange(listener: () => void): () => void;
+  onChange: (listener: () => void) => () => void;
 }

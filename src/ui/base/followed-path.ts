@@ -1,13 +1,13 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect } from 'preact/hooks';
 import { isAbsolute, isWithin } from '../../paths';
 import { TRASH } from '../../vault/place';
 import { useServices } from '../context';
-import { useLoaded } from './hooks';
+import { useLoaded, useRevision } from './hooks';
 
 /** Where the file that was at `path` at that time is now. Null if it is gone, and undefined until that is known. */
 export function useFollowedPath(path: string, time: number | undefined): string | null | undefined {
   const { vault } = useServices();
-  const [renames, setRenames] = useState(0);
+  const [renames, onRename] = useRevision();
   const now = useLoaded(
     async () => (time === undefined || isAbsolute(path) ? null : vault.follow(path, time)),
     [path, time, renames],
@@ -18,7 +18,7 @@ export function useFollowedPath(path: string, time: number | undefined): string 
     () =>
       vault.watch((event) => {
         const left = event.kind === 'renamed' ? event.from : event.kind === 'deleted' && event.path;
-        if (left && isWithin(present ?? path, left)) setRenames((count) => count + 1);
+        if (left && isWithin(present ?? path, left)) onRename();
       }),
     [present, path],
   );

@@ -1,3 +1,4 @@
+import { Component } from 'obsidian';
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import { showErrors } from './show-errors';
 
@@ -11,10 +12,20 @@ export const useRevision = (): [number, () => void] => useReducer<number, void>(
 
 export const useRedraw = (): (() => void) => useRevision()[1];
 
-/** Redraws the component whenever `source` announces a change. */
-export function useChanges(source: { subscribe(listener: () => void): () => void }): void {
+/** Redraws the component whenever a change is announced. */
+export function useChanges({ subscribe }: { subscribe: (listener: () => void) => () => void }): void {
   const redraw = useRedraw();
-  useLayoutEffect(() => source.subscribe(redraw), [source]);
+  useLayoutEffect(() => subscribe(redraw), [subscribe]);
+}
+
+/** Whatever `listen` registers with its `owner` is released when `inputs` change, and at the end. */
+export function useListeners(inputs: unknown[], listen: (owner: Component) => void): void {
+  useLayoutEffect(() => {
+    const owner = new Component();
+    owner.load();
+    listen(owner);
+    return () => owner.unload();
+  }, inputs);
 }
 
 /** The latest result of `load`, which runs again when `inputs` change. Undefined until the first arrives. */

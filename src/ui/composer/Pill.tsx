@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
 import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
 import { dataUrl } from '../../model/message';
 import { isWithin, nameOf, titleOf } from '../../paths';
-import { useLoaded } from '../base/hooks';
+import { useLoaded, useRevision } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
 import { useServices } from '../context';
@@ -58,8 +58,8 @@ function describe(attachment: Attachment, pathNow: string | null | undefined): {
 export function SentPill({ attachment }: { attachment: Attachment }): JSX.Element {
   const { vault } = useServices();
   const { paths } = usePane().inputs;
-  const [revision, setRevision] = useState(0);
-  useLayoutEffect(() => paths.changed.subscribe(() => setRevision((count) => count + 1)), [paths]);
+  const [revision, reload] = useRevision();
+  useLayoutEffect(() => paths.changed.subscribe(reload), [paths]);
   const pathNow = useLoaded(
     async () => ('path' in attachment && attachment.at ? vault.follow(attachment.path, attachment.at) : undefined),
     [attachment, revision],

@@ -1,5 +1,6 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Attachment } from '../../chat/draft';
+import { useListeners } from '../base/hooks';
 import { useServices } from '../context';
 import { openNoteAttachments } from './open-note';
 
@@ -11,23 +12,15 @@ export function useOpenNote(): [Attachment[], () => void] {
     const now = openNoteAttachments(app);
     setOpen((before) => (JSON.stringify(before) === JSON.stringify(now) ? before : now));
   };
-  useLayoutEffect(() => {
+  useListeners([app], (owner) => {
     const { workspace, vault } = app;
-    const inWorkspace = [
-      workspace.on('file-open', refresh),
-      workspace.on('active-leaf-change', refresh),
-      workspace.on('editor-change', refresh),
-    ];
-    const inVault = [vault.on('rename', refresh), vault.on('delete', refresh)];
-    const { doc } = workspace.containerEl;
+    owner.registerEvent(workspace.on('file-open', refresh));
+    owner.registerEvent(workspace.on('active-leaf-change', refresh));
+    owner.registerEvent(workspace.on('editor-change', refresh));
+    owner.registerEvent(vault.on('rename', refresh));
+    owner.registerEvent(vault.on('delete', refresh));
     // Deferred, because the editor updates its selection from the same event.
-    const onSelection = (): void => void window.setTimeout(refresh);
-    doc.addEventListener('selectionchange', onSelection);
-    return () => {
-      for (const ref of inWorkspace) workspace.offref(ref);
-      for (const ref of inVault) vault.offref(ref);
-      doc.removeEventListener('selectionchange', onSelection);
-    };
-  }, [app]);
+    owner.registerDomEvent(workspace.containerEl.doc, 'selectionchange', () => window.setTimeout(refresh));
+  });
   return [open, refresh];
 }

@@ -1,8 +1,7 @@
 import { debounce, type Events } from 'obsidian';
-import { useLayoutEffect } from 'preact/hooks';
 import { asVaultPath } from '../../paths';
 import { isSealed } from '../../vault/place';
-import { useLoaded, useRevision } from '../base/hooks';
+import { useListeners, useLoaded, useRevision } from '../base/hooks';
 import { useServices } from '../context';
 
 const PAUSE_MS = 100;
@@ -18,20 +17,17 @@ export function usePrivatePaths(paths: string[]): string[] {
     const places = await Promise.all(paths.map((path) => vault.locate(asVaultPath(path))));
     return paths.filter((_, index) => places[index] && isSealed(places[index]));
   }, [key, revision]);
-  useLayoutEffect(() => {
+  useListeners([key, found], (owner) => {
     const afterPause = debounce(lookAgain, PAUSE_MS, true);
-    const stops = [settings.onChange(lookAgain), vault.watch(({ path }) => paths.includes(path) && lookAgain())];
     const typed = app.workspace.on('editor-change', (editor, { file }) => {
       if (!file || !paths.includes(file.path)) return;
       if (found?.includes(file.path) || MAY_BE_MARKED.test(editor.getValue())) afterPause();
     });
+    owner.registerEvent(typed);
     // Undocumented. It tells of a change to "Excluded files".
-    const configured = (app.vault as Events).on('config-changed', lookAgain);
-    return () => {
-      for (const stop of stops) stop();
-      app.workspace.offref(typed);
-      app.vault.offref(configured);
-    };
-  }, [key, found]);
+    owner.registerEvent((app.vault as Events).on('config-changed', lookAgain));
+    owner.register(settings.onChange(lookAgain));
+    owner.register(vault.watch(({ path }) => paths.includes(path) && lookAgain()));
+  });
   return found ?? [];
 }

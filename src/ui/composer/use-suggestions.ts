@@ -4,6 +4,7 @@ import type { PromptCommand } from '../../mcp/prompts';
 import { folderOf, titleOf } from '../../paths';
 import type { SlashCommand } from '../../skills/skill';
 import { fold } from '../../text/fold';
+import { useListeners } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
 import { useServices } from '../context';
 import { bestMatches, type Trigger } from './completion';
@@ -52,15 +53,11 @@ export function useSuggestions(
     if (stale.current) showErrors(listMentions(app).then(setMentions));
     stale.current = false;
   };
-  useLayoutEffect(() => {
+  useListeners([services], (owner) => {
     const markStale = (): void => void (stale.current = true);
-    const unwatch = services.vault.watch(markStale);
-    const parsed = app.metadataCache.on('changed', markStale);
-    return () => {
-      unwatch();
-      app.metadataCache.offref(parsed);
-    };
-  }, [services]);
+    owner.register(services.vault.watch(markStale));
+    owner.registerEvent(app.metadataCache.on('changed', markStale));
+  });
   useLayoutEffect(() => {
     if (trigger?.kind === 'mention') prepare();
     if (trigger?.kind === 'command') showErrors(services.slashCommands().then(setCommands));

@@ -8,14 +8,13 @@ import { useChanges } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { MenuButton, type MenuEntry } from '../base/MenuButton';
 import { useServices } from '../context';
-import { useState } from 'preact/hooks';
 import { findModel } from './FindModel';
 import { connectionName, destinationIcon, destinationText } from './wording';
 
 /** A chat's model and effort, and where its notes go. */
 export function ModelBar({ chat }: { chat: Chat }): JSX.Element | null {
   const { settings } = useServices();
-  useChanges(useState(() => ({ subscribe: (redraw: () => void) => settings.onChange(redraw) }))[0]);
+  useChanges({ subscribe: settings.onChange });
   if (!hasModel(settings)) return null;
   const chosen = chat.target();
   const target = chosen && isSetUp(chosen.connection) ? chosen : undefined;

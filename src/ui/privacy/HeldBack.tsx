@@ -1,9 +1,8 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
 import { privacyText } from '../../i18n/privacy';
 import { hasDotName } from '../../paths';
 import { showErrors } from '../base/show-errors';
-import { useRedraw } from '../base/hooks';
+import { useChanges } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { Paged } from '../base/Paged';
 import { useServices } from '../context';
@@ -11,8 +10,7 @@ import { useServices } from '../context';
 /** Asks the user about files that may be moved private notes. */
 export function HeldBack(): JSX.Element | null {
   const { settings } = useServices();
-  const redraw = useRedraw();
-  useLayoutEffect(() => settings.onChange(redraw), [settings]);
+  useChanges({ subscribe: settings.onChange });
   const { heldBack, lostFolders, keptPrivate } = settings.get();
   // Copies that a sync tool keeps under a dot name stay held back, without a question.
   const asked = heldBack.filter((path) => !hasDotName(path));

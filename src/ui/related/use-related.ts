@@ -1,8 +1,9 @@
 import { debounce, type Events } from 'obsidian';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { asVaultPath } from '../../paths';
 import type { Found } from '../../search/search';
 import { isSealed } from '../../vault/place';
+import { useListeners } from '../base/hooks';
 import { currentEditor, currentFile } from '../base/notes';
 import { useServices } from '../context';
 import type { Services } from '../services';
@@ -40,7 +41,7 @@ async function relatedTo(
 export function useRelated(element: HTMLElement): Related | undefined {
   const services = useServices();
   const [related, setRelated] = useState<Related>();
-  useLayoutEffect(() => {
+  useListeners([services, element], (owner) => {
     const { app, search, settings, vault } = services;
     const { workspace, metadataCache } = app;
     let running = new AbortController();
@@ -61,36 +62,26 @@ export function useRelated(element: HTMLElement): Related | undefined {
       shown = undefined;
       afterPause();
     };
-    const inWorkspace = [
-      workspace.on('file-open', update),
-      workspace.on('active-leaf-change', update),
-      workspace.on('layout-change', afterPause),
-      workspace.on('editor-change', () => afterPause()),
-    ];
-    const linked = metadataCache.on('resolved', vaultChanged);
+    owner.registerEvent(workspace.on('file-open', update));
+    owner.registerEvent(workspace.on('active-leaf-change', update));
+    owner.registerEvent(workspace.on('layout-change', afterPause));
+    owner.registerEvent(workspace.on('editor-change', () => afterPause()));
+    owner.registerDomEvent(workspace.containerEl.doc, 'selectionchange', afterPause);
+    owner.registerEvent(metadataCache.on('resolved', vaultChanged));
     // Undocumented. It tells of a change to "Excluded files".
-    const configured = (app.vault as Events).on('config-changed', vaultChanged);
-    const stops = [
-      vault.watch(vaultChanged),
-      settings.onChange(vaultChanged),
-      search.onProgress(() => search.progress() ?? vaultChanged()),
-    ];
+    owner.registerEvent((app.vault as Events).on('config-changed', vaultChanged));
+    owner.register(vault.watch(vaultChanged));
+    owner.register(settings.onChange(vaultChanged));
+    owner.register(search.onProgress(() => search.progress() ?? vaultChanged()));
     // It fires when a collapsed sidebar or a background tab comes into view.
     const appearing = new ResizeObserver(() => afterPause());
     appearing.observe(element);
-    const { doc } = workspace.containerEl;
-    doc.addEventListener('selectionchange', afterPause);
-    update();
-    return () => {
+    owner.register(() => {
       running.abort();
       afterPause.cancel();
       appearing.disconnect();
-      for (const ref of inWorkspace) workspace.offref(ref);
-      metadataCache.offref(linked);
-      app.vault.offref(configured);
-      for (const stop of stops) stop();
-      doc.removeEventListener('selectionchange', afterPause);
-    };
-  }, [services, element]);
+    });
+    update();
+  });
   return related;
 }

@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
 import { threadText } from '../../i18n/thread';
 import { hasModel } from '../../settings/connections';
-import { useRedraw } from '../base/hooks';
+import { useChanges } from '../base/hooks';
 import { Icon } from '../base/Icon';
 import { useServices } from '../context';
 import { Connect } from '../models/Connect';
@@ -19,8 +18,7 @@ const STARTERS = [
 export function Welcome(): JSX.Element {
   const { settings } = useServices();
   const pane = usePane();
-  const redraw = useRedraw();
-  useLayoutEffect(() => settings.onChange(redraw), [settings]);
+  useChanges({ subscribe: settings.onChange });
   const isReady = hasModel(settings);
   return (
     <div class="csl-welcome">
