@@ -81,3 +81,17 @@ export interface Chats {
   /** Deletes it unless a view shows it. Resolves with whether it did. */
   discard(id: string): Promise<boolean>;
 }
+
+/** Keeps a chat open for one piece of work. Rejects when there is no such chat. */
+export async function withChat<Result>(
+  chats: Chats,
+  id: string,
+  work: (chat: Chat) => Result | Promise<Result>,
+): Promise<Result> {
+  const chat = await chats.open(id);
+  try {
+    return await work(chat);
+  } finally {
+    chats.release(chat);
+  }
+}

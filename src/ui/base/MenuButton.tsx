@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { popupPosition } from './popup-position';
 import { showErrors } from './show-errors';
 import { useId } from './hooks';
 import { Icon } from './Icon';
@@ -46,16 +47,6 @@ export function MenuButton({ label, class: className, entries, children }: MenuB
 
 const MARGIN = 6;
 
-/** Below the anchor where it fits, otherwise above, and always inside the window. */
-function place(menu: HTMLElement, anchor: HTMLElement): void {
-  const { innerWidth, innerHeight } = anchor.win;
-  const from = anchor.getBoundingClientRect();
-  const { width, height } = menu.getBoundingClientRect();
-  const top = from.bottom + height + 2 * MARGIN <= innerHeight ? from.bottom + MARGIN : from.top - height - MARGIN;
-  const left = Math.min(from.left, innerWidth - width - MARGIN);
-  menu.setCssProps({ '--csl-top': `${Math.max(MARGIN, top)}px`, '--csl-left': `${Math.max(MARGIN, left)}px` });
-}
-
 interface MenuProps {
   anchor: HTMLElement;
   entries: MenuEntry[];
@@ -70,13 +61,10 @@ function Menu({ anchor, entries, close }: MenuProps): JSX.Element {
     if (!menu.current) return;
     // The top layer escapes the clipping of the thread and of the sidebar.
     menu.current.showPopover();
-    place(menu.current, anchor);
-    buttons()[
-      Math.max(
-        0,
-        entries.findIndex((entry) => entry.current),
-      )
-    ]?.focus();
+    const { left, top } = popupPosition(menu.current, anchor, MARGIN);
+    menu.current.setCssProps({ '--csl-top': top, '--csl-left': left });
+    const current = entries.findIndex((entry) => entry.current);
+    buttons()[Math.max(0, current)]?.focus();
   }, []);
 
   const leave = (): void => {

@@ -14,6 +14,10 @@ interface PagedProps<T> {
 const SMALLEST_PAGE = 40;
 const CHARACTERS_PER_PAGE = 20_000;
 
+export const MoreButton = (props: { onClick: () => void; children: string }): JSX.Element => (
+  <button type="button" class="csl-plain csl-more" {...props} />
+);
+
 /** A list of any length that draws only as much as has been asked for. */
 export function Paged<T>({ items, first, children }: PagedProps<T>): JSX.Element {
   const [count, setCount] = useState(first);
@@ -21,13 +25,9 @@ export function Paged<T>({ items, first, children }: PagedProps<T>): JSX.Element
     <>
       {items.slice(0, count).map(children)}
       {items.length > count && (
-        <button
-          type="button"
-          class="csl-plain csl-more"
-          onClick={() => setCount(count + Math.max(first, SMALLEST_PAGE))}
-        >
+        <MoreButton onClick={() => setCount(count + Math.max(first, SMALLEST_PAGE))}>
           {paneText.showMore({ count: formatCount(items.length - count) })}
-        </button>
+        </MoreButton>
       )}
     </>
   );
@@ -41,9 +41,9 @@ export function LongText({ text, exact }: { text: string; exact?: boolean }): JS
     <>
       {exact ? escapeInvisible(shown) : shown}
       {text.length > length && (
-        <button type="button" class="csl-plain csl-more" onClick={() => setLength(length * 4)}>
+        <MoreButton onClick={() => setLength(length * 4)}>
           {paneText.showMoreText({ count: formatCount(text.length - length) })}
-        </button>
+        </MoreButton>
       )}
     </>
   );

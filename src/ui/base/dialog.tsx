@@ -29,6 +29,15 @@ export function openDialog(
   });
 }
 
+/** Asks before something is removed. `action` labels the button that does it. */
+export const confirmRemoval = (services: Services, title: string, text: string, action: string): Promise<boolean> =>
+  openDialog(services, title, (finish) => (
+    <>
+      <p>{text}</p>
+      <DialogButtons label={action} confirm={() => finish(true)} cancel={() => finish(false)} />
+    </>
+  ));
+
 interface DialogButtonsProps {
   label: string;
   disabled?: boolean;

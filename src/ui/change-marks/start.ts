@@ -1,5 +1,6 @@
 import { type EditorView, type PluginValue, ViewPlugin, type ViewUpdate } from '@codemirror/view';
 import { debounce, editorInfoField, Notice, type Plugin } from 'obsidian';
+import { withChat } from '../../chat/chats';
 import { markText } from '../../i18n/editor-review';
 import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
@@ -47,10 +48,9 @@ class EditorMarks implements PluginValue, MarkActions {
   }
 
   async revert({ change, index }: Mark): Promise<void> {
-    const { chats } = this.services;
-    const reverting = chats.open(change.chatId).then(async (chat) => {
-      const isDone = await chat.revertPassage(change.changeId, index).finally(() => chats.release(chat));
-      if (!isDone) new Notice(change.created ? markText.cannotRemove() : markText.cannotRevert());
+    const reverting = withChat(this.services.chats, change.chatId, async (chat) => {
+      if (!(await chat.revertPassage(change.changeId, index)))
+        new Notice(change.created ? markText.cannotRemove() : markText.cannotRevert());
     });
     showErrors(reverting);
     await Promise.allSettled([reverting]);

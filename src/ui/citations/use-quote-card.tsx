@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { createPortal } from 'preact/compat';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Source } from '../../citations/anchor';
-import { useId, useLoaded } from '../base/hooks';
+import { useId, useListeners, useLoaded } from '../base/hooks';
+import { popupPosition } from '../base/popup-position';
 import { useServices } from '../context';
 import { Quote } from './Quote';
 import { standingOf } from './standing';
@@ -51,27 +52,17 @@ function Card({ id, target, source, claim, onDismiss }: Shown & { id: string; on
   const element = useRef<HTMLDivElement>(null);
   const standing = useLoaded(() => standingOf(services, source).catch(() => undefined), [source]);
 
-  // Below the link where it fits, else above it, and never outside the window.
   useLayoutEffect(() => {
     const card = element.current;
     if (!card) return;
     // A passage of many short lines is cut off, but not before its sentence.
     card.scrollTop = (card.querySelector('mark')?.offsetTop ?? 0) - card.clientHeight / 2;
-    const { left, top, bottom } = target.getBoundingClientRect();
-    const { innerWidth, innerHeight } = target.win;
-    const fitsBelow = bottom + card.offsetHeight + 2 * MARGIN <= innerHeight;
-    card.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - card.offsetWidth - MARGIN))}px`;
-    card.style.top = `${Math.max(MARGIN, fitsBelow ? bottom + MARGIN : top - card.offsetHeight - MARGIN)}px`;
+    Object.assign(card.style, popupPosition(card, target, MARGIN));
   });
-  useEffect(() => {
-    const onKey = ({ key }: KeyboardEvent): void => void (key === 'Escape' && onDismiss());
-    target.doc.addEventListener('keydown', onKey, true);
-    target.doc.addEventListener('wheel', onDismiss, { passive: true });
-    return () => {
-      target.doc.removeEventListener('keydown', onKey, true);
-      target.doc.removeEventListener('wheel', onDismiss);
-    };
-  }, [target]);
+  useListeners([target], (owner) => {
+    owner.registerDomEvent(target.doc, 'keydown', ({ key }) => key === 'Escape' && onDismiss(), { capture: true });
+    owner.registerDomEvent(target.doc, 'wheel', onDismiss, { passive: true });
+  });
 
   return (
     <div ref={element} id={id} class="csl-quote-card" role="tooltip">

@@ -1,10 +1,11 @@
 import type { Attachment, Draft } from '../../chat/draft';
 import { isMerelyOpen } from '../../chat/only-named';
+import { withPathTimes } from '../../chat/retry';
 import { Listeners } from '../../platform/listeners';
 import { isMentioned, type Mention } from '../../privacy/mentions';
 import { showErrors } from '../base/show-errors';
 import { type CurrentPaths, type DatedPath, keyOf } from './current-paths';
-import { bodyOf, withTimes, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';
+import { bodyOf, EMPTY_DRAFT, isEmpty, mergeDrafts, sourceOf } from './drafts';
 import { type ComposerState, EMPTY_STATE, type Removal, type StoredDraft } from './stored-drafts';
 
 /** What the user has typed on a waiting card. */
@@ -118,7 +119,7 @@ export class ChatInput {
   takeBack(messages: readonly Draft[], sentAt = Date.now()): void {
     if (messages.length === 0) return;
     for (const message of messages) this.unsaved.delete(message);
-    const draft = mergeDrafts([...messages.map((message) => withTimes(message, sentAt)), this.draft]);
+    const draft = mergeDrafts([...messages.map((message) => withPathTimes(message, sentAt)), this.draft]);
     this.set({ draft: { ...draft, attachments: this.distinct(draft.attachments) }, returned: true });
     showErrors(this.paths.refresh());
   }
@@ -131,7 +132,7 @@ export class ChatInput {
   toMessage(pills: Attachment[]): Draft {
     const text = this.draft.text.trim();
     const mentions = this.draft.mentions?.filter((mention) => isMentioned(text, mention)) ?? [];
-    return withTimes({ text, attachments: pills, ...(mentions.length > 0 && { mentions }) }, Date.now());
+    return withPathTimes({ text, attachments: pills, ...(mentions.length > 0 && { mentions }) }, Date.now());
   }
 
   /** Empties the composer after sending. Removed attachments stay removed. */

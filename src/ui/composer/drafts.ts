@@ -18,12 +18,6 @@ export const isEmpty = ({ text, attachments }: Draft): boolean => text.trim() ==
 
 export const isOpenNote = (attachment: Attachment): boolean => attachment.kind === 'note' && attachment.active === true;
 
-/** Gives the time `at` to each attached file or folder that has none. */
-export const withTimes = (draft: Draft, at: number): Draft => ({
-  ...draft,
-  attachments: draft.attachments.map((one) => ('path' in one ? { ...one, at: one.at ?? at } : one)),
-});
-
 /** A message has one open note, so the others become ordinary attachments. */
 export function mergeDrafts(drafts: readonly Draft[]): Draft {
   const attachments = drafts.flatMap((draft) => draft.attachments);

@@ -2,8 +2,9 @@
 import * as database from 'idb-keyval';
 import { type App, Notice } from 'obsidian';
 import type { Attachment, Draft } from '../../chat/draft';
+import { withPathTimes } from '../../chat/retry';
 import { composerText } from '../../i18n/composer';
-import { bodyOf, withTimes, EMPTY_DRAFT, isEmpty, isOpenNote, sourceOf } from './drafts';
+import { bodyOf, EMPTY_DRAFT, isEmpty, isOpenNote, sourceOf } from './drafts';
 
 const VERSION = 1;
 /** Local storage is small, shared with Obsidian, and written at every key. Larger attachments go to IndexedDB. */
@@ -74,7 +75,7 @@ export class StoredDraft {
     if (apart && !attachments) new Notice(composerText.draftLost(apart), 0);
     this.apart = apart;
     // Version 0.1 stored neither times nor `returned`.
-    const draft = withTimes({ text, attachments: attachments ?? [], mentions }, Date.now());
+    const draft = withPathTimes({ text, attachments: attachments ?? [], mentions }, Date.now());
     const state = { draft, removed, planning, returned: stored.returned ?? draft.attachments.some(isOpenNote) };
     this.save(state);
     return state;

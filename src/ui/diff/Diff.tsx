@@ -7,7 +7,7 @@ import { diffText } from '../../i18n/undo';
 import { headingOf } from '../../markdown/blocks';
 import { BOM } from '../../text/bom';
 import { formatCount } from '../base/format';
-import { LongText, Paged } from '../base/Paged';
+import { LongText, MoreButton, Paged } from '../base/Paged';
 import { escapeInvisible } from '../base/escape-invisible';
 import { type Line, type Row, rowsOf, SIGNS } from './rows';
 
@@ -59,9 +59,9 @@ function Fold({ lines, split }: { lines: Line[]; split: boolean }): JSX.Element 
   const [open, setOpen] = useState(false);
   if (open) return <Rows rows={lines} split={split} />;
   return (
-    <button type="button" class="csl-plain csl-more" onClick={() => setOpen(true)}>
+    <MoreButton onClick={() => setOpen(true)}>
       {diffText.unchangedLines({ count: formatCount(lines.length) })}
-    </button>
+    </MoreButton>
   );
 }
 
@@ -141,9 +141,9 @@ function Unchanged({ text }: { text: string }): JSX.Element {
   return (
     <>
       {escapeInvisible(text.slice(0, KEPT_AT_EACH_END))}
-      <button type="button" class="csl-plain csl-more" onClick={() => setOpen(true)}>
+      <MoreButton onClick={() => setOpen(true)}>
         {diffText.unchangedText({ count: formatCount(text.length - 2 * KEPT_AT_EACH_END) })}
-      </button>
+      </MoreButton>
       {escapeInvisible(text.slice(-KEPT_AT_EACH_END))}
     </>
   );

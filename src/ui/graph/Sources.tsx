@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { withChat } from '../../chat/chats';
 import { sourceSearched } from '../../chat/readings';
 import type { TurnView } from '../../chat/view';
 import type { Source } from '../../citations/anchor';
@@ -129,10 +130,8 @@ export function TurnSources({ graph, turn, links }: { graph: SourceGraph; turn: 
 
 /** The passages are looked up in the chat, so that no text of a note is stored with the workspace. */
 export async function turnOf({ chats }: Services, { chatId, turnId }: GraphState): Promise<TurnView | undefined> {
-  const chat = chatId === undefined ? undefined : await chats.open(chatId).catch(() => undefined);
-  const turn = chat?.view().turns.find(({ id }) => id === turnId);
-  if (chat) chats.release(chat);
-  return turn;
+  if (chatId === undefined) return undefined;
+  return withChat(chats, chatId, (chat) => chat.view().turns.find(({ id }) => id === turnId)).catch(() => undefined);
 }
 
 /** Returns the unmount function. */

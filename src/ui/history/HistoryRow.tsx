@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ChatSummary } from '../../chat/chats';
+import { type ChatSummary, withChat } from '../../chat/chats';
 import { eventsOf } from '../../chat/events';
 import { undoStatesIn } from '../../chat/history';
 import { historyText } from '../../i18n/pane';
 import { plainExcerpt } from '../../markdown/partial-links';
 import { isStillApplied } from '../../undo/undo-state';
 import { showErrors } from '../base/show-errors';
-import { DialogButtons, openDialog } from '../base/dialog';
+import { confirmRemoval } from '../base/dialog';
 import { formatWhen } from '../base/format';
 import { useId, useLoaded } from '../base/hooks';
 import { Icon } from '../base/Icon';
@@ -23,21 +23,14 @@ import { changedFiles } from '../undo/changed-files';
 import { transcriptOf } from './transcript';
 
 async function exportChat(services: Services, { id }: ChatSummary): Promise<void> {
-  const chat = await services.chats.open(id);
-  const view = chat.view();
-  services.chats.release(chat);
+  const view = await withChat(services.chats, id, (chat) => chat.view());
   const { title, text } = await transcriptOf(services.vault, view);
   await createNote(services, title, text);
 }
 
 async function deleteChat(services: Services, inputs: ChatInputs, { id, title }: ChatSummary): Promise<boolean> {
-  const confirmed = await openDialog(services, historyText.deleteTitle(), (finish) => (
-    <>
-      <p>{historyText.deleteBody({ title })}</p>
-      <DialogButtons label={historyText.delete()} confirm={() => finish(true)} cancel={() => finish(false)} />
-    </>
-  ));
-  if (!confirmed) return false;
+  const text = historyText.deleteBody({ title });
+  if (!(await confirmRemoval(services, historyText.deleteTitle(), text, historyText.delete()))) return false;
   for (const pane of loadedPanes(services.app)) if (pane.chat.id === id) pane.replaceChat(services.chats.create());
   await services.chats.delete(id);
   await inputs.delete(id);

@@ -5,7 +5,7 @@ import { readingsOf, sourceAt } from '../../citations/cited';
 import { citationText } from '../../i18n/citations';
 import { replies } from '../../i18n/replies';
 import { foldPath } from '../../paths';
-import { useRedraw } from '../base/hooks';
+import { useListeners, useRedraw } from '../base/hooks';
 import { showErrors } from '../base/show-errors';
 import { openSource } from '../citations/open-source';
 import { SourceLink } from '../citations/SourceLink';
@@ -86,7 +86,7 @@ function useIsNamed(entity: string): boolean {
   const { app, search } = useServices();
   const { files } = useContext(ReplyContext);
   const [named, setNamed] = useState(false);
-  useEffect(() => {
+  useListeners([app, search, entity, files], (owner) => {
     const ask = (): void => {
       search.notesNaming(entity).then(
         (paths) => setNamed(paths.length > 0),
@@ -94,15 +94,11 @@ function useIsNamed(entity: string): boolean {
       );
     };
     const askSoon = debounce(ask, INDEX_DELAY_MS, true);
-    const resolved = app.metadataCache.on('resolved', askSoon);
-    const stop = search.onProgress(askSoon);
+    owner.registerEvent(app.metadataCache.on('resolved', askSoon));
+    owner.register(search.onProgress(askSoon));
+    owner.register(() => askSoon.cancel());
     ask();
-    return () => {
-      askSoon.cancel();
-      app.metadataCache.offref(resolved);
-      stop();
-    };
-  }, [app, search, entity, files]);
+  });
   return named;
 }
 

@@ -1,6 +1,7 @@
 import type { TFile } from 'obsidian';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { withChat } from '../../chat/chats';
 import { byTurn, changesTo, loadHistory, type PastChange } from '../../history/changes';
 import { language } from '../../i18n/messages';
 import { noteChangesText, undoText } from '../../i18n/undo';
@@ -44,11 +45,10 @@ function NoteChanges({ file, inputs, close }: NoteChangesProps): JSX.Element {
     return byTurn(await changesTo(vault, history, path));
   }, [revision]);
 
-  const run = async (direction: Direction, changes: Turn): Promise<void> => {
-    const chat = await chats.open(changes[0].chat.id);
-    const target = { chat, stop: () => inputs.stop(chat) };
-    await undoChanges(services, target, direction, changes, true).finally(() => chats.release(chat));
-  };
+  const run = (direction: Direction, changes: Turn): Promise<void> =>
+    withChat(chats, changes[0].chat.id, (chat) =>
+      undoChanges(services, { chat, stop: () => inputs.stop(chat) }, direction, changes, true),
+    );
   const start = (direction: Direction, changes: Turn): void => {
     if (busy) return;
     setBusy(true);

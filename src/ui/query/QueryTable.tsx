@@ -14,6 +14,7 @@ import { formatCount } from '../base/format';
 import { IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
 import { createNote } from '../base/notes';
+import { MoreButton } from '../base/Paged';
 import { showErrors } from '../base/show-errors';
 import { SourceLink } from '../citations/SourceLink';
 import { TurnLinksContext } from '../citations/turn-links';
@@ -143,9 +144,9 @@ export function QueryTable({ table, call }: { table: ResultTable; call: CallView
         </div>
       )}
       {lines.length > most && (
-        <button type="button" class="csl-plain csl-more" onClick={() => setMost(most + LINES_ADDED)}>
+        <MoreButton onClick={() => setMost(most + LINES_ADDED)}>
           {paneText.showMore({ count: formatCount(lines.length - most) })}
-        </button>
+        </MoreButton>
       )}
       <div class="csl-result-footer">
         <span>{[extent, ...summaries.map(summaryOf), ...omissions].join(' · ')}</span>

@@ -6,7 +6,7 @@ import { testModel } from '../../model/connect';
 import { isSetUp } from '../../model/connection';
 import { isAddress } from '../../model/failures';
 import { type Api, PROVIDER_IDS, type ProviderId, PROVIDERS } from '../../model/providers';
-import { DialogButtons, openDialog } from '../base/dialog';
+import { confirmRemoval } from '../base/dialog';
 import { showErrors } from '../base/show-errors';
 import { TIMEOUT_MS } from '../models/list-models';
 import { connectionName, destinationText, failureText, providerName } from '../models/wording';
@@ -25,17 +25,9 @@ function offer(dropdown: DropdownComponent, options: [value: string, label: stri
 
 async function remove(services: Services): Promise<void> {
   const shown = shownConnection(services).get();
-  const confirmed = await openDialog(
-    services,
-    connectionText.removeTitle({ name: connectionName(shown) }),
-    (finish) => (
-      <>
-        <p>{connectionText.removeBody()}</p>
-        <DialogButtons label={connectionText.remove()} confirm={() => finish(true)} cancel={() => finish(false)} />
-      </>
-    ),
-  );
-  if (confirmed) services.settings.connections.remove(shown.id);
+  const title = connectionText.removeTitle({ name: connectionName(shown) });
+  if (await confirmRemoval(services, title, connectionText.removeBody(), connectionText.remove()))
+    services.settings.connections.remove(shown.id);
 }
 
 export function connection(setting: Setting, services: Services): void {

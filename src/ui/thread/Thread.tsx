@@ -4,6 +4,7 @@ import type { TurnView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
 import { useId } from '../base/hooks';
 import { IconButton } from '../base/Icon';
+import { MoreButton } from '../base/Paged';
 import { ErrorBoundary } from '../base/Remark';
 import { usePane } from '../pane/pane-context';
 import { RewoundCards } from '../undo/RewoundCards';
@@ -77,11 +78,7 @@ export function Thread({ turns, waiting }: { turns: readonly TurnView[]; waiting
         <div class="csl-turns">
           {turns.length + rewound.length === 0 && <Welcome />}
           {first === 0 && <RewoundCards turns={rewound} />}
-          {first > 0 && (
-            <button type="button" class="csl-plain csl-more" onClick={showEarlier}>
-              {threadText.earlier()}
-            </button>
-          )}
+          {first > 0 && <MoreButton onClick={showEarlier}>{threadText.earlier()}</MoreButton>}
           {turns.slice(first).map((turn) => (
             <ErrorBoundary key={turn.id}>
               <Turn turn={turn} last={turn === latest} waiting={waiting && !turn.end} />

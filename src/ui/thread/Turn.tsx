@@ -5,6 +5,7 @@ import type { ThreadItem, TurnView } from '../../chat/view';
 import { noticeText, threadText } from '../../i18n/thread';
 import { undoText } from '../../i18n/undo';
 import { formatCount, wholeSeconds } from '../base/format';
+import { MoreButton } from '../base/Paged';
 import { Remark } from '../base/Remark';
 import { TurnLinks, TurnLinksContext } from '../citations/turn-links';
 import { TurnSources } from '../graph/Sources';
@@ -61,9 +62,9 @@ export const Turn = memo(function Turn({ turn, last, waiting }: TurnProps): JSX.
         <RewindMenu turn={turn} />
       </UserMessage>
       {first > 0 && (
-        <button type="button" class="csl-plain csl-more" onClick={() => setWanted(first - ITEMS_PER_PAGE)}>
+        <MoreButton onClick={() => setWanted(first - ITEMS_PER_PAGE)}>
           {threadText.earlierSteps({ count: formatCount(first) })}
-        </button>
+        </MoreButton>
       )}
       <TurnLinksContext.Provider value={links}>
         {items.slice(first).map((item) => (
