@@ -1,4 +1,4 @@
-import { type ComponentChild, createContext, h, render } from 'preact';
+import { type ComponentChild, createContext, type FunctionComponent, h, render } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Services } from './services';
 
@@ -15,3 +15,10 @@ export function mount(element: HTMLElement, services: Services, content: Compone
   render(h(ServicesContext.Provider, { value: services }, content), element);
   return () => render(null, element);
 }
+
+/** A view that is given another state starts afresh. */
+export const mountView = <Props extends { element: HTMLElement; state: object }>(
+  services: Services,
+  View: FunctionComponent<Props>,
+  props: Props,
+): (() => void) => mount(props.element, services, h(View, { ...props, key: JSON.stringify(props.state) }));

@@ -47,7 +47,7 @@ export type MeaningStatus =
 /** Search by meaning, as the interface sees it. The settings turn it on and off. */
 export interface Meaning {
   status(): MeaningStatus;
-  subscribe(listener: () => void): () => void;
+  subscribe: (listener: () => void) => () => void;
   /** Goes on from where it failed. */
   retry(): void;
   hasModel: MeaningDisk['hasModel'];

@@ -8,11 +8,15 @@ import {
   type ViewStateResult,
   type WorkspaceLeaf,
 } from 'obsidian';
-import type { LazyServices, Services } from '../services';
+import type { FunctionComponent } from 'preact';
+import type { LazyServices } from '../services';
 import { showErrors } from './show-errors';
 
-/** Draws a view, and returns the function that removes it. */
-type Mount = (element: HTMLElement, services: Services, close: () => void) => () => void;
+export interface ViewProps<State = object> {
+  state: State;
+  element: HTMLElement;
+  close: () => void;
+}
 
 interface LazyView<State> {
   type: string;
@@ -23,7 +27,7 @@ interface LazyView<State> {
   isState?: (state: unknown) => state is State;
   /** Keys that Obsidian's hotkeys leave to the view. */
   keys?: [Modifier[], string][];
-  load: (state: State) => Promise<Mount>;
+  load: (state: State) => Promise<FunctionComponent<ViewProps<State>>>;
 }
 
 export function registerLazyView<State extends object>(
@@ -79,8 +83,9 @@ export function registerLazyView<State extends object>(
       this.shown = state;
       if (view.class) this.contentEl.addClass(view.class);
       const draw = async (): Promise<void> => {
-        const [mount, ready] = await Promise.all([view.load(state), services()]);
-        if (this.shown === state) this.unmount = mount(this.contentEl, ready, () => this.leaf.detach());
+        const [Content, { mountView }, ready] = await Promise.all([view.load(state), import('../context'), services()]);
+        const props = { state, element: this.contentEl, close: () => this.leaf.detach() };
+        if (this.shown === state) this.unmount = mountView(ready, Content, props);
       };
       this.app.workspace.onLayoutReady(() => showErrors(draw()));
     }

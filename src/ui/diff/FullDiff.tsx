@@ -5,7 +5,8 @@ import { diffText } from '../../i18n/undo';
 import { useLoaded } from '../base/hooks';
 import { FileLink } from '../base/Link';
 import { Remark } from '../base/Remark';
-import { useServices, mount } from '../context';
+import type { ViewProps } from '../base/views';
+import { useServices } from '../context';
 import type { Services } from '../services';
 import { Diff } from './Diff';
 import type { DiffSource } from './diff-source';
@@ -21,7 +22,7 @@ async function versionsOf({ chats, checkpoints }: Services, source: DiffSource):
   return chat && chat.versions(source.callId, source.path).finally(() => chats.release(chat));
 }
 
-function FullDiff({ source }: { source: DiffSource }): JSX.Element | null {
+export function FullDiff({ state: source }: ViewProps<DiffSource>): JSX.Element | null {
   const services = useServices();
   const diff = useLoaded(async (): Promise<TextDiff | null> => {
     const versions = await versionsOf(services, source);
@@ -49,7 +50,3 @@ function FullDiff({ source }: { source: DiffSource }): JSX.Element | null {
     </div>
   );
 }
-
-/** Returns the unmount function. */
-export const mountFullDiff = (element: HTMLElement, services: Services, source: DiffSource): (() => void) =>
-  mount(element, services, <FullDiff source={source} />);

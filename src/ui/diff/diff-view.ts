@@ -18,8 +18,5 @@ export const registerDiffView = (plugin: Plugin, services: LazyServices): void =
     icon: 'file-diff',
     title: (source) => diffText.tab({ name: nameOf(source?.path ?? '') }),
     isState: (state): state is DiffSource => isRecord(state) && typeof state.path === 'string',
-    async load(source) {
-      const { mountFullDiff } = await import('./FullDiff');
-      return (element, ready) => mountFullDiff(element, ready, source);
-    },
+    load: async () => (await import('./FullDiff')).FullDiff,
   });

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { withChat } from '../../chat/chats';
+import { type Chat, withChat } from '../../chat/chats';
 import { sourceSearched } from '../../chat/readings';
 import type { TurnView } from '../../chat/view';
 import type { Source } from '../../citations/anchor';
@@ -12,7 +12,7 @@ import { IconButton } from '../base/Icon';
 import { showErrors } from '../base/show-errors';
 import { openSource } from '../citations/open-source';
 import type { TurnLinks } from '../citations/turn-links';
-import { useServices, mount } from '../context';
+import { useServices } from '../context';
 import { openEntity } from '../markdown/open';
 import { usePane } from '../pane/pane-context';
 import type { Services } from '../services';
@@ -129,11 +129,11 @@ export function TurnSources({ graph, turn, links }: { graph: SourceGraph; turn: 
 }
 
 /** The passages are looked up in the chat, so that no text of a note is stored with the workspace. */
-export async function turnOf({ chats }: Services, { chatId, turnId }: GraphState): Promise<TurnView | undefined> {
-  if (chatId === undefined) return undefined;
-  return withChat(chats, chatId, (chat) => chat.view().turns.find(({ id }) => id === turnId)).catch(() => undefined);
+export async function loadGraphTab(
+  { chats }: Services,
+  { graph, cited = [], chatId, turnId }: GraphState,
+): Promise<() => VNode> {
+  const turnIn = (chat: Chat): TurnView | undefined => chat.view().turns.find(({ id }) => id === turnId);
+  const turn = chatId === undefined ? undefined : await withChat(chats, chatId, turnIn).catch(() => undefined);
+  return () => <Sources graph={graph} turn={turn} cited={cited} />;
 }
-
-/** Returns the unmount function. */
-export const mountGraph = (parent: HTMLElement, services: Services, state: GraphState, turn?: TurnView): (() => void) =>
-  mount(parent, services, <Sources graph={state.graph} turn={turn} cited={state.cited ?? []} />);

@@ -17,11 +17,7 @@ export function registerGraph(plugin: Plugin, services: LazyServices): void {
     title: () => sources.title(),
     isState: (state): state is GraphState =>
       isRecord(state) && isRecord(state.graph) && Array.isArray(state.graph.nodes) && Array.isArray(state.graph.edges),
-    async load(state) {
-      const { mountGraph, turnOf } = await import('./Sources');
-      const turn = await turnOf(await services(), state);
-      return (element, ready) => mountGraph(element, ready, state, turn);
-    },
+    load: async (state) => (await import('./Sources')).loadGraphTab(await services(), state),
   });
   plugin.registerHoverLinkSource(HOVER_SOURCE, { display: plugin.manifest.name, defaultMod: false });
 }

@@ -8,17 +8,13 @@ import { fold } from '../../text/fold';
 import { StaleFileError } from '../../vault/vault';
 import { Paged } from '../base/Paged';
 import { showErrors } from '../base/show-errors';
-import { mount, useServices } from '../context';
-import type { Services } from '../services';
+import { useServices } from '../context';
 import { LearningRow, type Done } from './LearningRow';
 import { useLearnings, type Listed } from './use-learnings';
 
-export const mountLearnings = (element: HTMLElement, services: Services): (() => void) =>
-  mount(element, services, <Learnings />);
-
 const isFlagged = ({ learning }: Listed): boolean => learning !== undefined && needsReview(learning);
 
-function Learnings(): JSX.Element {
+export function Learnings(): JSX.Element {
   const { vault } = useServices();
   const [listed, reload] = useLearnings();
   const [filter, setFilter] = useState('');

@@ -9,5 +9,5 @@ export const registerLearnings = (plugin: Plugin, services: LazyServices): void 
     icon: 'graduation-cap',
     title: learningText.title,
     command: { id: 'show-learnings', name: learningText.show() },
-    load: async () => (await import('./Learnings')).mountLearnings,
+    load: async () => (await import('./Learnings')).Learnings,
   });

@@ -3,7 +3,7 @@ import { meaningText } from '../../i18n/meaning';
 import { TOKENIZER, WEIGHTS } from '../../search/meaning/model/files';
 import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
-import { statusLine, type ShowStatus } from '../settings/status';
+import { type ShowStatus, statusLine, whileShown } from '../settings/status';
 import { describeDownload, describeStatus } from './wording';
 
 const OLLAMA_ADDRESS = 'http://localhost:11434/v1';
@@ -79,7 +79,7 @@ export function searchByMeaning(setting: Setting, services: Services): void {
     const status = shown === settings.get().meaning ? meaning.status() : ({ state: 'off' } as const);
     show(describeStatus(status), status.state === 'failed' ? 'bad' : undefined);
   };
-  const stop = meaning.subscribe(() => (setting.settingEl.isConnected ? showStatus() : stop()));
+  whileShown(setting, meaning.subscribe, showStatus);
   const draw = (choice: Choice): void => {
     shown = choice;
     fields.empty();

@@ -8,18 +8,15 @@ import type { Passage, SourceNode } from '../../tools/sources';
 import { IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
 import { Remark } from '../base/Remark';
-import { mount, useServices } from '../context';
+import type { ViewProps } from '../base/views';
+import { useServices } from '../context';
 import { previewOnHover } from '../markdown/hover';
-import type { Services } from '../services';
 import { insertLink } from './cursor';
 import { useRelated } from './use-related';
 
 const MAX_WORDS = 4;
 
-export const mountRelatedNotes = (element: HTMLElement, services: Services): (() => void) =>
-  mount(element, services, <RelatedNotes element={element} />);
-
-function RelatedNotes({ element }: { element: HTMLElement }): JSX.Element {
+export function RelatedNotes({ element }: ViewProps): JSX.Element {
   const state = useRelated(element);
   return (
     <section class="csl-related">

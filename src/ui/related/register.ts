@@ -9,5 +9,5 @@ export const registerRelatedNotes = (plugin: Plugin, services: LazyServices): vo
     icon: 'network',
     title: related.title,
     command: { id: 'show-related-notes', name: related.show() },
-    load: async () => (await import('./RelatedNotes')).mountRelatedNotes,
+    load: async () => (await import('./RelatedNotes')).RelatedNotes,
   });

@@ -9,10 +9,10 @@ import { useChanges, useRedraw } from '../base/hooks';
 import { IconButton } from '../base/Icon';
 import { Remark } from '../base/Remark';
 import { showErrors } from '../base/show-errors';
+import type { ViewProps } from '../base/views';
 import { reasonsOf } from '../cards/wording';
-import { mount, useServices } from '../context';
+import { useServices } from '../context';
 import { openPane } from '../pane/open-pane';
-import type { Services } from '../services';
 import { FileReview } from './file-review';
 import { KEYS } from './merge-editor';
 import type { ReviewSource } from './open-review';
@@ -34,7 +34,7 @@ function useWaiting({ chatId, questionId }: ReviewSource): () => ChatView | unde
   return () => (chat?.view().question?.id === questionId ? chat.view() : undefined);
 }
 
-function ReviewTab({ source, close }: { source: ReviewSource; close: () => void }): JSX.Element {
+export function ReviewTab({ state: source, close }: ViewProps<ReviewSource>): JSX.Element {
   const services = useServices();
   const { chatId, questionId } = source;
   const rewordings = Rewordings.of(services);
@@ -134,11 +134,3 @@ function ReviewTab({ source, close }: { source: ReviewSource; close: () => void 
     </div>
   );
 }
-
-/** Returns the unmount function. */
-export const mountReviewTab = (
-  element: HTMLElement,
-  services: Services,
-  source: ReviewSource,
-  close: () => void,
-): (() => void) => mount(element, services, <ReviewTab key={source.questionId} source={source} close={close} />);

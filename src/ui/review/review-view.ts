@@ -20,8 +20,5 @@ export const registerReviewView = (plugin: Plugin, services: LazyServices): void
       [['Alt'], 'ArrowUp'],
       [['Alt'], 'ArrowDown'],
     ],
-    async load(source) {
-      const { mountReviewTab } = await import('./ReviewTab');
-      return (element, ready, close) => mountReviewTab(element, ready, source, close);
-    },
+    load: async () => (await import('./ReviewTab')).ReviewTab,
   });

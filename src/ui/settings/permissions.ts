@@ -32,7 +32,7 @@ export function privateFolders(setting: Setting, { app, settings }: Services): v
       .setValue(settings.get().privateFolders.join('\n'))
       .inputEl.setAttr('aria-label', settingsText.privateFolders());
     // A stale list would make a folder that was renamed meanwhile public again.
-    whileShown(setting, settings, () => {
+    whileShown(setting, settings.onChange, () => {
       if (area.inputEl.doc.activeElement !== area.inputEl) area.setValue(settings.get().privateFolders.join('\n'));
     });
     // Only once typing has ended, so that a folder is never public for the moment in which its line is being edited.
@@ -72,7 +72,7 @@ function pathList(setting: Setting, { settings }: Services, list: PathList): voi
       );
     }
   };
-  whileShown(setting, settings, draw);
+  whileShown(setting, settings.onChange, draw);
   draw();
 }
 

@@ -5,6 +5,7 @@ import { Listeners } from '../../platform/listeners';
 import type { ConnectionChange } from '../../settings/connection-store';
 import { listModels } from '../models/list-models';
 import type { Services } from '../services';
+import { whileShown } from './status';
 
 /** The connection that the rows of the settings tab show and edit. */
 class ShownConnection {
@@ -52,7 +53,7 @@ class ShownConnection {
 
   /** Draws now and after each change, until the row has left the page. */
   draw(setting: Setting, draw: (connection: Connection) => void): void {
-    const stop = this.listeners.subscribe(() => (setting.settingEl.isConnected ? draw(this.get()) : stop()));
+    whileShown(setting, this.listeners.subscribe, () => draw(this.get()));
     draw(this.get());
   }
 }

@@ -1,5 +1,4 @@
 import type { Setting } from 'obsidian';
-import type { SettingsStore } from '../../settings/settings';
 
 export type ShowStatus = (text: string, tone?: 'good' | 'bad') => void;
 
@@ -12,7 +11,11 @@ export function statusLine(setting: Setting): ShowStatus {
   };
 }
 
-/** Calls `redraw` whenever the settings change, until the row has left the page. */
-export function whileShown(setting: Setting, settings: SettingsStore, redraw: () => void): void {
-  const stop = settings.onChange(() => (setting.settingEl.isConnected ? redraw() : stop()));
+/** Calls `redraw` at each change, until the row has left the page. */
+export function whileShown(
+  setting: Setting,
+  subscribe: (listener: () => void) => () => void,
+  redraw: () => void,
+): void {
+  const stop = subscribe(() => (setting.settingEl.isConnected ? redraw() : stop()));
 }
