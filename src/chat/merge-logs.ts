@@ -1,4 +1,5 @@
 /** Merges a chat in memory with its file after sync has changed it. Only a rewind or Retry removes events. */
+import { byNumberedId } from '../platform/collections';
 import { byTurn, isFileEvent, startsTurn, type ChatEvent } from './events';
 import { changesIn } from './history';
 import { isRetryComplete, withoutOldReplies } from './retry';
@@ -13,16 +14,7 @@ function identityOf(event: ChatEvent): string {
 }
 
 /** The same event has the same key on every device. */
-function keyed(events: Events): Map<string, ChatEvent> {
-  const counts = new Map<string, number>();
-  return new Map(
-    events.map((event) => {
-      const identity = identityOf(event);
-      counts.set(identity, (counts.get(identity) ?? 0) + 1);
-      return [`${identity} ${counts.get(identity)}`, event];
-    }),
-  );
-}
+const keyed = (events: Events): Map<string, ChatEvent> => byNumberedId(events, identityOf);
 
 const writtenAt = (event: ChatEvent): number => event.revisedAt ?? event.at;
 

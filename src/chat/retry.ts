@@ -1,4 +1,5 @@
 /** Retry asks again within the same turn. The old replies stay in the log until the new one is complete. */
+import { distinctBy } from '../platform/collections';
 import type { Draft } from './draft';
 import { eventsOf, isFileEvent, type ChatEvent, type EventOf } from './events';
 
@@ -14,9 +15,8 @@ function asMessage(event: ChatEvent): EventOf<'user-message'>[] {
 }
 
 /** All that the user said in these events. A note on a card becomes a message. */
-const userMessagesIn = (events: readonly ChatEvent[]): EventOf<'user-message'>[] => [
-  ...new Map(events.flatMap(asMessage).map((message) => [message.id, message])).values(),
-];
+const userMessagesIn = (events: readonly ChatEvent[]): EventOf<'user-message'>[] =>
+  distinctBy(events.flatMap(asMessage), ({ id }) => id);
 
 /** Gives each attachment the time at which its path held, so that it can be followed wherever the draft goes. */
 export const withPathTimes = (draft: Draft, at: number): Draft => ({

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { countsOf } from '../platform/collections';
 import type { Splice } from './splice';
 
 /** `old[oldStart..oldEnd)` became `new[newStart..newEnd)`. */
@@ -62,8 +63,7 @@ export function passageDifferences(old: readonly string[], next: readonly string
 /** Matches only the tokens that occur once on each side, which blank lines and the like cannot slow down. */
 function diffByUniqueTokens(old: readonly string[], next: readonly string[], range: Difference): Difference[] | null {
   const anchors = (tokens: readonly string[], other: symbol): unknown[] => {
-    const counts = new Map<string, number>();
-    for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+    const counts = countsOf(tokens);
     return tokens.map((token) => (counts.get(token) === 1 ? token : other));
   };
   return shortestDiff(anchors(old, Symbol()), anchors(next, Symbol()), range);

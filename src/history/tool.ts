@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { ChatFiles } from '../chat/chat-files';
 import { parseLog } from '../chat/log-format';
+import { getOrSet } from '../platform/collections';
 import { fold } from '../text/fold';
 import { defineTool, described, optionalText } from '../tools/define';
 import { type CallContext, textOutput, type Tool, type ToolOutput } from '../tools/tool';
@@ -83,14 +84,12 @@ function timeOf(date: string | undefined, time: string): number | undefined {
 async function startLookup(deps: Deps, context: CallContext, isInPeriod: Lookup['isInPeriod']): Promise<Lookup> {
   const history = await loadHistory(deps);
   const disclosure = await Disclosure.now(deps.vault, history);
-  const told = new Map<string, Exchange[]>();
-  const exchangesOf = async (id: string): Promise<Exchange[]> => {
+  const told = new Map<string, Promise<Exchange[]>>();
+  const exchangesOf = (id: string): Promise<Exchange[]> => {
     context.signal.throwIfAborted();
-    const load = async (): Promise<Exchange[]> =>
-      disclosure.exchangesOf((await parseLog((await deps.system.chats.read(id))?.text ?? '')).events);
-    const exchanges = told.get(id) ?? (await load());
-    told.set(id, exchanges);
-    return exchanges;
+    return getOrSet(told, id, async () =>
+      disclosure.exchangesOf((await parseLog((await deps.system.chats.read(id))?.text ?? '')).events),
+    );
   };
   return { deps, context, history, disclosure, isInPeriod, exchangesOf };
 }

@@ -1,6 +1,7 @@
 /** When a private file disappears without a trace, any new file that could be it is treated as private. */
 import { hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
+import { countsOf, getOrSet } from '../platform/collections';
 import { filterYielding, mapYielding } from '../platform/yield-to-ui';
 import { TRASH } from '../vault/place';
 import type { Entry } from './snapshot';
@@ -83,12 +84,10 @@ async function similarityTest(
 ): Promise<(entry: Entry) => boolean> {
   const holders = new Map<number, Entry[]>();
   await mapYielding(originals, (original) => {
-    for (const line of linesOf(original)) if (!holders.get(line)?.push(original)) holders.set(line, [original]);
+    for (const line of linesOf(original)) getOrSet(holders, line, () => []).push(original);
   });
   return ({ content }) => {
-    const shared = new Map<Entry, number>();
-    for (const original of (content?.lines ?? []).flatMap((line) => holders.get(line) ?? []))
-      shared.set(original, (shared.get(original) ?? 0) + 1);
+    const shared = countsOf((content?.lines ?? []).flatMap((line) => holders.get(line) ?? []));
     return [...shared].some(([original, lines]) => isEnough(lines, linesOf(original).length));
   };
 }

@@ -5,6 +5,7 @@
 import { sentencesOf } from '../claims/sentences';
 import { bestSupport, MAX_SENTENCES, supportFor } from '../claims/support';
 import { splitNote } from '../markdown/front-matter';
+import { countsOf } from '../platform/collections';
 import { eachYielding, mapYielding } from '../platform/yield-to-ui';
 import { fingerprint } from './learning-note';
 
@@ -22,12 +23,11 @@ async function sentencesIn(text: string): Promise<string[]> {
 
 /** How often each sentence stands in the texts. A whole body counts as one more sentence. */
 async function countsIn(texts: readonly string[]): Promise<Map<string, number>> {
-  const counts = new Map<string, number>();
-  for (const text of texts) {
-    const hashes = await mapYielding(await sentencesIn(text), hashOf);
-    for (const hash of [...hashes, wholeHash(text)]) counts.set(hash, (counts.get(hash) ?? 0) + 1);
-  }
-  return counts;
+  const hashes = await mapYielding(texts, async (text) => [
+    ...(await mapYielding(await sentencesIn(text), hashOf)),
+    wholeHash(text),
+  ]);
+  return countsOf(hashes.flat());
 }
 
 const wholeHash = (text: string): string => hashOf(`whole ${splitNote(text).body}`);

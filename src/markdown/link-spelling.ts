@@ -1,4 +1,5 @@
 import { folderOf, foldPath, nameOf } from '../paths';
+import { getOrSet } from '../platform/collections';
 import { linkKey } from './link-syntax';
 
 /** One end of a link, before and after the moves. */
@@ -26,9 +27,7 @@ export class LinkSpelling {
     for (const path of [...targets, ...restored]) {
       const now = moved(path);
       if (now !== path) this.affectedNames.add(linkKey(path)).add(linkKey(now));
-      const others = this.pathsByName.get(linkKey(now));
-      if (others) others.push(foldPath(now));
-      else this.pathsByName.set(linkKey(now), [foldPath(now)]);
+      getOrSet(this.pathsByName, linkKey(now), () => []).push(foldPath(now));
     }
   }
 

@@ -2,6 +2,7 @@
 import { addedContent } from '../files/plan-write';
 import { extensionOf } from '../paths';
 import type { Effect } from '../permissions/effects';
+import { distinctBy } from '../platform/collections';
 import type { CallContext } from '../tools/tool';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -81,7 +82,7 @@ export async function inputEffects(
   );
   // To a server on another machine, an empty path or a dot is the root of something else.
   const named = found.flat().filter(({ path }) => !isRemote || path !== '');
-  const distinct = [...new Map(named.map((place) => [place.path, place])).values()];
+  const distinct = distinctBy(named, ({ path }) => path);
   const places = await Promise.all(distinct.map((place) => withStrictestZone(vault, place, readOnly)));
   const isNote = ({ path, zone }: Place): boolean => zone !== 'outside' && /^(md|canvas)$/.test(extensionOf(path));
   const text = fields.map((field) => field.text).join('\n\n');

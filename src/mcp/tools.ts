@@ -1,6 +1,7 @@
 import type { Media } from '../media/media';
 import { hasDotName, isWithin } from '../paths';
 import { inspectChanges, runWatched, type WatchDeps } from '../planted/watch-call';
+import { distinctBy } from '../platform/collections';
 import { HELD_BACK, watchHidden } from '../privacy/held-back';
 import { allPrivatePaths } from '../privacy/private-copies';
 import { PrivateNames } from '../privacy/private-names';
@@ -26,8 +27,7 @@ type McpDeps = AddressDeps &
 export async function mcpTools(deps: McpDeps, signal: AbortSignal): Promise<{ tools: Tool[]; warnings: string[] }> {
   const { ready, warnings } = await deps.mcp.available(signal);
   const all = ready.flatMap(({ server, tools }) => tools.map((tool) => mcpTool(deps, server, tool)));
-  const distinct = [...new Map(all.map((tool) => [tool.name, tool])).values()];
-  return { tools: distinct.sort((a, b) => (a.name < b.name ? -1 : 1)), warnings };
+  return { tools: distinctBy(all, ({ name }) => name).sort((a, b) => (a.name < b.name ? -1 : 1)), warnings };
 }
 
 const valuesIn = (value: unknown): unknown[] =>

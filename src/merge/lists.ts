@@ -2,19 +2,10 @@
 import { differences } from '../diff/tokens';
 import { PropertyBlock } from '../markdown/properties';
 import type { Item } from '../markdown/property-items';
+import { byNumberedId } from '../platform/collections';
 import { allOf, clash, mapVersions, type MergePart, type Versions } from './parts';
 
-/** Repeated ids are numbered, so that no item is lost. */
-export function byId<T extends { id: string }>(items: T[]): Map<string, T> {
-  const counts = new Map<string, number>();
-  return new Map(
-    items.map((item) => {
-      const count = counts.get(item.id) ?? 0;
-      counts.set(item.id, count + 1);
-      return [`${count} ${item.id}`, item];
-    }),
-  );
-}
+export const byId = <T extends { id: string }>(items: T[]): Map<string, T> => byNumberedId(items, ({ id }) => id);
 
 /** The ids of both sides: in the user's order, unless only the agent reordered them. */
 export function mergeOrder(items: Versions<Map<string, unknown>>): string[] {

@@ -1,5 +1,6 @@
 /** Turns a decision into approval cards, and works out what "always" grants on each. */
 import type { FileDiff } from '../diff/changes';
+import { distinctBy } from '../platform/collections';
 import { type Card, type Question, scopeOf } from './approval';
 import { isPlainEdit, type Ask, type Guard } from './decide';
 import type { Effect } from './effects';
@@ -93,7 +94,7 @@ const ordinaryPrompt = (request: CardRequest, first: Ask): CardPrompt =>
 /** Guards come first. `webSources` are the hosts read in this turn. */
 export function promptsFor(request: CardRequest, webSources: string[]): CardPrompt[] {
   const cards = request.guards.map((guard) => guardCard(guard, request, webSources));
-  const distinct = [...new Map(cards.map((card) => [JSON.stringify(card), card])).values()];
+  const distinct = distinctBy(cards, JSON.stringify);
   // The fetch guard's card shows the whole address, so other reasons about that address go on it too.
   const guarded = (ask: Ask): boolean =>
     request.guards.some(({ guard, effect }) => guard === 'fetch' && effect === ask.effect);

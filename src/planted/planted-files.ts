@@ -1,8 +1,10 @@
 import type { Change } from '../diff/changes';
-import { asVaultPath, isWithin, overlap, zoneKey } from '../paths';
+import { asVaultPath, byPath, hasDotName, isWithin, overlap, zoneKey } from '../paths';
+import { distinctBy } from '../platform/collections';
 import { Listeners } from '../platform/listeners';
 import { createQueue } from '../platform/queue';
 import type { Checkpoints } from '../undo/checkpoints';
+import { TRASH } from '../vault/place';
 import { activeNotesAmong, stillActive } from './active-notes';
 import type { Planted, PlantedFile, WatchScope } from './planted';
 import {
@@ -21,9 +23,6 @@ const FORMAT = 1;
 const NOT_STORED =
   "Nothing was run. Consilience's data folder is full or cannot be written, so what this call changes could not be " +
   'tracked. Tell the user.';
-
-const byPath = (files: PlantedFile[]): PlantedFile[] =>
-  [...new Map(files.map((file) => [file.path, file])).values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 
 export class PlantedFiles implements Planted {
   private record: PlantedRecord = { runs: [], suspects: [], notes: [] };
@@ -73,7 +72,7 @@ export class PlantedFiles implements Planted {
   async list(): Promise<PlantedFile[]> {
     const files = await this.unaccepted();
     const notes = await Promise.all(this.record.notes.map((note) => stillActive(this.deps, note)));
-    return byPath([...notes.filter((note) => note !== null), ...files]);
+    return distinctBy([...notes.filter((note) => note !== null), ...files], ({ path }) => path).sort(byPath);
   }
 
   async among(paths: string[]): Promise<string[]> {
@@ -151,9 +150,7 @@ export class PlantedFiles implements Planted {
   private async suspected(): Promise<PlantedFile[]> {
     if (this.record.suspects.length === 0) return [];
     const [stored, suspects] = [this.record.suspects, await this.suspectsAtCurrentPaths()];
-    const dotPaths = suspects
-      .map(({ path }) => path)
-      .filter((path) => /(^|\/)\./.test(path) && !isWithin(path, '.trash'));
+    const dotPaths = suspects.map(({ path }) => path).filter((path) => hasDotName(path) && !isWithin(path, TRASH));
     const now = { ...(await guardedVersions(this.deps)), ...(await versionsAt(this.deps, dotPaths)) };
     // Stop watching these paths, so that the user's later edits are not flagged.
     const over = stored.filter((each, at) => each.path !== '' && isGoneOrRestored(suspects[at] ?? each, now));

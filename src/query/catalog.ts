@@ -4,6 +4,7 @@
  */
 import { linkKey } from '../markdown/link-syntax';
 import { foldPath, nameOf, titleOf } from '../paths';
+import { getOrSet } from '../platform/collections';
 import { eachYielding } from '../platform/yield-to-ui';
 import type { Conventions } from '../vault/conventions';
 import { dateIn } from '../vault/written-date';
@@ -30,7 +31,7 @@ export class OpenFiles implements Catalog {
     await eachYielding(notes, (note) => this.byPath.set(note.path, new FileValue(note, this)));
     await eachYielding(withBacklinks ? this.byPath.values() : [], (source) => {
       for (const { file } of this.linksOf(source))
-        if (file) this.backlinks.set(file, (this.backlinks.get(file) ?? new Set<FileValue>()).add(source));
+        if (file) getOrSet(this.backlinks, file, () => new Set()).add(source);
     });
   }
 
@@ -45,10 +46,7 @@ export class OpenFiles implements Catalog {
         .from(file.note.path)
         .filter(({ isEmbed }) => isEmbed || !embedsOnly)
         .map(({ target, display }) => new Link(target, display, file));
-    if (embedsOnly) return read();
-    const links = this.links.get(file) ?? read();
-    this.links.set(file, links);
-    return links;
+    return embedsOnly ? read() : getOrSet(this.links, file, read);
   }
 
   backlinksOf(file: FileValue): Link[] {
@@ -67,10 +65,7 @@ export class OpenFiles implements Catalog {
   private namesake(linkpath: string): FileValue | null {
     if (!this.byName) {
       this.byName = new Map();
-      for (const [path, file] of this.byPath) {
-        const key = linkKey(path);
-        this.byName.set(key, [...(this.byName.get(key) ?? []), file]);
-      }
+      for (const [path, file] of this.byPath) getOrSet(this.byName, linkKey(path), () => []).push(file);
     }
     const ending = (path: string): string => `/${foldPath(path).replace(/\.md$/, '')}`;
     const matches = (this.byName.get(linkKey(linkpath)) ?? []).filter(({ note }) =>

@@ -1,6 +1,7 @@
 /** Counts of what a vault holds. A file can be taken out again, so that one change never costs a recount. */
 import { tagKey } from '../markdown/tags';
 import { extensionOf, folderOf, titleOf } from '../paths';
+import { getOrSet } from '../platform/collections';
 import type { NoteFacts } from '../vault/note-filter';
 
 export type Topic = 'folder' | 'subfolder' | 'kind' | 'tag' | 'property' | 'type' | 'language' | 'dated';
@@ -110,8 +111,6 @@ export class Tally {
   }
 
   private counters(topic: Topic): Map<string, Counter> {
-    const counters = this.topics.get(topic) ?? new Map<string, Counter>();
-    this.topics.set(topic, counters);
-    return counters;
+    return getOrSet(this.topics, topic, () => new Map());
   }
 }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import type { PropertyChanges } from '../../markdown/properties';
 import { asObsidianSpells, asVaultPath, byPath, extensionOf, isWithin } from '../../paths';
 import type { Effect } from '../../permissions/effects';
+import { countsOf, distinctBy } from '../../platform/collections';
 import { mapConcurrently } from '../../platform/map-concurrently';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
@@ -54,7 +55,7 @@ export const setPropertiesTool = (vault: Vault): Tool =>
       const located = await Promise.all(
         (await vault.locateAll(paths)).map((place, at) => notesAt(vault, place, paths[at] ?? '')),
       );
-      const places = [...new Map(located.flat().map((place) => [place.path, place])).values()];
+      const places = distinctBy(located.flat(), ({ path }) => path);
       if (places.length > MAX_NOTES) throw new Error(TOO_MANY);
       const summary =
         places
@@ -127,8 +128,5 @@ async function plan(
   };
 }
 
-function tally(deeds: string[]): string {
-  const counts = new Map<string, number>();
-  for (const action of deeds) counts.set(action, (counts.get(action) ?? 0) + 1);
-  return shortList([...counts].map(([action, count]) => `${action} in ${plural(count, 'note')}.`));
-}
+const tally = (actions: string[]): string =>
+  shortList([...countsOf(actions)].map(([action, count]) => `${action} in ${plural(count, 'note')}.`));

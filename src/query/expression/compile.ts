@@ -1,4 +1,5 @@
 /** Turns expressions into functions of a row. Whatever is wrong for every row is found here, before any row is read. */
+import { getOrSet } from '../../platform/collections';
 import { TASK_FIELDS } from '../task-fields';
 import { FILE_FIELDS, fieldOf, itemOf } from './fields';
 import {
@@ -170,11 +171,8 @@ export class Compiler {
     if (known) return known;
     this.compiled.set(name, null);
     const evaluate = source.trim() === '' ? (): null => null : this.expression(source, `formulas.${name}`);
-    const once: Evaluate = (scope) => {
-      const results = (scope.formulas ??= new Map<string, Value>());
-      if (!results.has(name)) results.set(name, evaluate(scope));
-      return results.get(name) ?? null;
-    };
+    const once: Evaluate = (scope) =>
+      getOrSet((scope.formulas ??= new Map<string, Value>()), name, () => evaluate(scope));
     this.compiled.set(name, once);
     return once;
   }

@@ -1,5 +1,6 @@
 import { parseWikiLink, splitTarget } from '../../markdown/link-syntax';
 import { foldPath } from '../../paths';
+import { getOrSet } from '../../platform/collections';
 import type { SourceGraph, SourceNode } from '../../tools/sources';
 import { compileFilter } from '../../vault/note-filter';
 import type { Found, GraphAnswer, GraphQuestion } from '../search';
@@ -102,8 +103,7 @@ async function connection(start: Entity, end: Entity, corpus: Corpus): Promise<G
   const mentions = route ? [] : [...(await mentionsAround(start, corpus)), ...(await mentionsAround(end, corpus))];
   const mentioned = new Map<Entity, Entity[]>();
   for (const edge of mentions) {
-    for (const side of [edge.from, edge.to])
-      if (!mentioned.get(side)?.push(otherEnd(edge, side))) mentioned.set(side, [otherEnd(edge, side)]);
+    for (const side of [edge.from, edge.to]) getOrSet(mentioned, side, () => []).push(otherEnd(edge, side));
   }
   route ??= shortestPath(start, end, (entity) => [
     ...linked(entity),

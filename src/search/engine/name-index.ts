@@ -1,3 +1,4 @@
+import { getOrSet } from '../../platform/collections';
 import { extendHash, isProperNoun, keyOf, withoutBreaks, wordsOf, type Word } from '../../text/words';
 
 /** A run of words that is the title or an alias of some notes. */
@@ -31,8 +32,7 @@ export class NameIndex {
 
   add(path: string, names: readonly string[]): void {
     for (const words of spellingsOf(names)) {
-      const key = keyOf(words);
-      this.owners.set(key, (this.owners.get(key) ?? new Set<string>()).add(path));
+      getOrSet(this.owners, keyOf(words), () => new Set()).add(path);
       let hash = 0;
       for (const word of words) this.prefixes.add((hash = extendHash(hash, word)));
     }

@@ -1,3 +1,4 @@
+import { distinctBy } from '../../platform/collections';
 import { formBigram, isUnspaced, keyOf, ngramsOf, pairTerm, withoutBreaks, wordsOf, type Word } from '../../text/words';
 import type { Corpus } from './corpus';
 import { withoutTypos, type Respelling } from './spelling';
@@ -109,7 +110,7 @@ export async function parseQuery(text: string, corpus: Corpus): Promise<Query> {
 
 /** A query from any text, with no phrases or corrections. */
 export function plainQuery(text: string, corpus: Corpus, words = wordsOf(text)): Query {
-  const terms = [...new Map(queryTermsOf(words).map((term) => [term.term, term])).values()]
+  const terms = distinctBy(queryTermsOf(words), ({ term }) => term)
     .filter(({ term }) => corpus.frequency(term) > 0)
     .map((term) => ({
       ...term,

@@ -1,3 +1,4 @@
+import { distinctBy } from '../../platform/collections';
 import { parseJson } from '../../text/json';
 import type { CachePart } from '../cache';
 import type { Pages } from '../engine/text-index';
@@ -138,9 +139,7 @@ export class PassageIndex {
     // A note may have changed since it was planned.
     this.put(files);
     const passages = files.flatMap((file) => this.keyed(file).slice(0, openingsOnly ? 1 : undefined));
-    return [...new Map(passages.map((passage) => [passage.key, passage])).values()].filter(
-      ({ key }) => !this.vectors.has(key),
-    );
+    return distinctBy(passages, ({ key }) => key).filter(({ key }) => !this.vectors.has(key));
   }
 
   store(keys: number[], vectors: Float32Array[]): Patch[] {

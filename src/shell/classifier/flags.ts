@@ -8,6 +8,7 @@
  *   dash           `-` as a file to write is standard output
  *   harmless       no flag of this program writes, runs or connects to anything
  */
+import { getOrSet } from '../../platform/collections';
 import type { Call, Program } from './call';
 import { ANY, GLOB, GLOB_ONE, isNumber, type Word } from './text';
 
@@ -65,8 +66,7 @@ export function mayBeFlag(call: Call, word: Word): boolean {
 }
 
 export function readArguments(call: Call, list: string, words = call.args): Arguments {
-  const grammar = grammars.get(list) ?? grammarOf(list);
-  grammars.set(list, grammar);
+  const grammar = getOrSet(grammars, list, () => grammarOf(list));
   const { traits } = grammar;
   const result = new Arguments();
   const doubt = (why: string): void => (traits.has('harmless') ? call.readsUnnamed() : call.unknown(why));

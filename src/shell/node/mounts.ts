@@ -1,6 +1,7 @@
 /** From a policy's rules to the mounts that enforce them on Linux. */
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { countsOf } from '../../platform/collections';
 import { tryOr } from '../../platform/errors';
 import { namesIn, canonicalPath } from '../../platform/node/real-path';
 import type { SandboxRule } from '../shell';
@@ -100,8 +101,7 @@ function pinsFor(
 
 /** Which folders to rebuild without their secrets: those with the fewest other entries, while the budget lasts. */
 function foldersToRebuild(secrets: string[]): Set<string> {
-  const counts = new Map<string, number>();
-  for (const folder of secrets.map((path) => dirname(path))) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  const counts = countsOf(secrets.map((path) => dirname(path)));
   if (counts.size > MAX_REBUILT_ENTRIES) return new Set();
   const sizes = [...counts].map(([folder, count]) => ({ folder, size: namesIn(folder).length - count + 1 }));
   const total = sizes.reduce((sum, { size }) => sum + size, 0);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
+import { distinctBy } from '../../platform/collections';
 import { deviceFolders } from '../../platform/node/app-data';
 import { isWithinOnDisk, canonicalPath } from '../../platform/node/real-path';
 import type { Confinement, SandboxRule, ShellStatus } from '../shell';
@@ -88,7 +89,7 @@ export function policyFor(
     ...closed,
   ];
   return {
-    rules: [...new Map(rules.map((rule) => [rule.path, rule])).values()].sort((a, b) => a.path.length - b.path.length),
+    rules: distinctBy(rules, ({ path }) => path).sort((a, b) => a.path.length - b.path.length),
     reserved: confinement.reserved.map((reserved) => resolve(root, reserved)),
     network: confinement.network,
     cwd: root,

@@ -1,6 +1,7 @@
 /** Resolves the places that a command names, and those that it must not reach. */
 import { asVaultPath, folderOf, isWithin, nameOf } from '../../paths';
 import type { WatchDeps } from '../../planted/watch-call';
+import { distinctBy } from '../../platform/collections';
 import type { Checkpoints } from '../../undo/checkpoints';
 import { type Files } from '../../vault/disk';
 import { isSealed, OWN_FOLDER, type Place, type Zone } from '../../vault/place';
@@ -93,7 +94,7 @@ export async function analyzeCommand(
   const { vault, system, settings } = deps;
   const resolver = new PathResolver(vault, system.shell, status.vaultRoot);
   await checkAssumptions(deps, { findings, resolver, status });
-  const accesses = [...new Map(findings.accesses.map((access) => [JSON.stringify(access), access])).values()];
+  const accesses = distinctBy(findings.accesses, JSON.stringify);
   const touches = (await Promise.all(accesses.map((access) => resolver.touches(access)))).flat();
 
   const locateAll = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map(asVaultPath));

@@ -1,6 +1,7 @@
 /** Turns an analysed command into effects for the permission check. */
 import { isWithin, overlap } from '../../paths';
 import type { CommandLabel, Effect, FetchEffect } from '../../permissions/effects';
+import { distinctBy } from '../../platform/collections';
 import { isInGit } from '../../privacy/private-copies';
 import type { CallContext } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
@@ -94,7 +95,7 @@ function fetches(analysis: CommandAnalysis, context: Pick<CallContext, 'userWrot
     const userSupplied = url !== null && !sends && context.userWrote(url);
     return { kind: 'fetch', url, host, userSupplied, local: host !== null && analysis.localHosts.includes(host) };
   });
-  return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
+  return distinctBy(effects, JSON.stringify);
 }
 
 function placeEffects(analysis: CommandAnalysis, touches: Touch[]): Effect[] {
@@ -106,7 +107,7 @@ function placeEffects(analysis: CommandAnalysis, touches: Touch[]): Effect[] {
     if (mode === 'write' || mode === 'delete') return [{ kind: mode, place }];
     return onlyListsNames(touch) ? [] : [{ kind: 'read', place }];
   });
-  return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
+  return distinctBy(effects, JSON.stringify);
 }
 
 /** The folder that must be writable for a change. */

@@ -5,6 +5,7 @@ import type { Hunk } from '../../diff/changes';
 import { changedWords, type WordSegment } from '../../diff/words';
 import { diffText } from '../../i18n/undo';
 import { headingOf } from '../../markdown/blocks';
+import { getOrSet } from '../../platform/collections';
 import { BOM } from '../../text/bom';
 import { formatCount } from '../base/format';
 import { LongText, MoreButton, Paged } from '../base/Paged';
@@ -74,8 +75,7 @@ function segmentsOf(line: Line): WordSegment[] {
   const start = text.startsWith(BOM) && (kind === 'same' || counterpart?.text.startsWith(BOM)) ? 1 : 0;
   if (!counterpart) return [{ text: text.slice(start), changed: false }];
   const [removed, added] = kind === 'removed' ? [line, counterpart] : [counterpart, line];
-  const words = compared.get(removed) ?? changedWords(removed.text.slice(start), added.text.slice(start));
-  compared.set(removed, words);
+  const words = getOrSet(compared, removed, () => changedWords(removed.text.slice(start), added.text.slice(start)));
   return kind === 'removed' ? words.removed : words.added;
 }
 

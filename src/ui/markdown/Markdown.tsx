@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Citation } from '../../chat/view';
 import { unfinishedLinkLength } from '../../markdown/partial-links';
+import { getOrSet } from '../../platform/collections';
 import { showErrors } from '../base/show-errors';
 import { findUnsourced, type Unsourced } from '../claims/unsourced';
 import { useServices } from '../context';
@@ -26,11 +27,7 @@ const LONGEST_LINK = 400;
 /** Preact skips an identical vnode, so finished blocks are not rendered again while a reply streams. */
 const drawn = new WeakMap<Block, VNode>();
 
-function nodeOf(block: Block): VNode {
-  const node = drawn.get(block) ?? drawBlock(block.branch, block.lines);
-  drawn.set(block, node);
-  return node;
-}
+const nodeOf = (block: Block): VNode => getOrSet(drawn, block, () => drawBlock(block.branch, block.lines));
 
 /** Markdown as inert DOM: nothing in it runs, and nothing is fetched. */
 export function Markdown({ text, streaming = false, citations = [], readings }: Props): VNode {

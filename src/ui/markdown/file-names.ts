@@ -1,4 +1,5 @@
 import { foldPath, nameOf } from '../../paths';
+import { getOrSet } from '../../platform/collections';
 
 /** The vault's files by name, so that resolving a reference costs the same in a vault of any size. */
 export class FileNames {
@@ -10,9 +11,7 @@ export class FileNames {
 
   add(path: string): void {
     const name = foldPath(nameOf(path));
-    const namesakes = this.byName.get(name);
-    if (namesakes) namesakes.push(path);
-    else this.byName.set(name, [path]);
+    getOrSet(this.byName, name, () => []).push(path);
     this.extensions.add(name.slice(name.lastIndexOf('.') + 1));
   }
 

@@ -1,5 +1,6 @@
 import { type App, debounce, type EventRef, type TAbstractFile, TFile } from 'obsidian';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { getOrSet } from '../../platform/collections';
 import { FileNames } from './file-names';
 
 /** Keeps a `FileNames` in step with the vault. */
@@ -33,11 +34,7 @@ class LiveFiles {
 /** Shared by all replies on screen, and dropped with the last of them. */
 const live = new WeakMap<App, LiveFiles>();
 
-function liveFiles(app: App): LiveFiles {
-  const files = live.get(app) ?? new LiveFiles(app.vault);
-  live.set(app, files);
-  return files;
-}
+const liveFiles = (app: App): LiveFiles => getOrSet(live, app, () => new LiveFiles(app.vault));
 
 /** The vault's files as they are now. The function that it returns is a new one whenever they have changed. */
 export function useFileNames(app: App): () => FileNames {

@@ -4,6 +4,7 @@ import { applySplices } from '../../diff/splice';
 import { allLinksIn } from '../../markdown/link-syntax';
 import { asObsidianSpells } from '../../paths';
 import type { ReviewTexts } from '../../permissions/review';
+import { getOrSet } from '../../platform/collections';
 import { Listeners } from '../../platform/listeners';
 import { showErrors } from '../base/show-errors';
 import type { Services } from '../services';
@@ -61,9 +62,7 @@ export class Rewordings {
   }
 
   static of(services: Services): Rewordings {
-    const instance = this.instances.get(services) ?? new Rewordings(services);
-    this.instances.set(services, instance);
-    return instance;
+    return getOrSet(this.instances, services, () => new Rewordings(services));
   }
 
   keep(next: Rewording): void {

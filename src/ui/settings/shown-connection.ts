@@ -1,6 +1,7 @@
 import type { Setting } from 'obsidian';
 import type { Connection } from '../../model/connection';
 import type { ModelInfo } from '../../model/model';
+import { getOrSet } from '../../platform/collections';
 import { Listeners } from '../../platform/listeners';
 import type { ConnectionChange } from '../../settings/connection-store';
 import { listModels } from '../models/list-models';
@@ -60,11 +61,8 @@ class ShownConnection {
 
 const shown = new WeakMap<Services, ShownConnection>();
 
-export function shownConnection(services: Services): ShownConnection {
-  const found = shown.get(services) ?? new ShownConnection(services);
-  shown.set(services, found);
-  return found;
-}
+export const shownConnection = (services: Services): ShownConnection =>
+  getOrSet(shown, services, () => new ShownConnection(services));
 
 /** Leaves alone what is being typed. */
 export function showValue(field: HTMLInputElement, value: string): void {
