@@ -1,6 +1,5 @@
-import { isWithin } from '../paths';
 import { decodeText } from '../text/file-text';
-import { TRASH } from '../vault/place';
+import { unlessTrashed } from '../vault/place';
 import type { Vault } from '../vault/vault';
 import type { Reading } from './anchor';
 import { anchorIn } from './cited';
@@ -21,7 +20,6 @@ async function hasReturned(vault: Pick<Vault, 'read'>, reading: Reading): Promis
 
 /** Where the file is now. Null when it is gone or in the trash, whatever else has taken its path. */
 export async function presentPath(vault: Pick<Vault, 'follow' | 'read'>, reading: Reading): Promise<string | null> {
-  const now = await vault.follow(reading.path, reading.at);
-  if (now !== null && !isWithin(now, TRASH)) return now;
-  return (await hasReturned(vault, reading)) ? reading.path : null;
+  const now = unlessTrashed(await vault.follow(reading.path, reading.at));
+  return now ?? ((await hasReturned(vault, reading)) ? reading.path : null);
 }

@@ -1,5 +1,6 @@
 import { yieldToUi, mapYielding } from '../platform/yield-to-ui';
 import { textOf } from '../text/file-text';
+import { lineBreakOf, withFinalBreak } from '../text/line-breaks';
 import type { FileDiff, FileEdit, Hunk } from './changes';
 import { type Difference, differences, splitLines } from './tokens';
 
@@ -15,7 +16,10 @@ const NO_LINES: TextDiff = { hunks: [], added: 0, removed: 0 };
 export async function diffTexts(before: string, after: string, context = 3): Promise<TextDiff> {
   await yieldToUi();
   // Appending to a note that lacks a final line break should not mark its old last line.
-  const ended = [withFinalBreak(before, after), withFinalBreak(after, before)] as const;
+  const ended = [
+    withFinalBreak(before, lineBreakOf(before, after)),
+    withFinalBreak(after, lineBreakOf(after, before)),
+  ] as const;
   const [oldText, newText] = ended[0] === ended[1] ? [before, after] : ended;
   const [old, next] = [splitLines(oldText), splitLines(newText)];
   await yieldToUi();
@@ -25,11 +29,6 @@ export async function diffTexts(before: string, after: string, context = 3): Pro
     added: found.reduce((sum, { newStart, newEnd }) => sum + newEnd - newStart, 0),
     removed: found.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0),
   };
-}
-
-function withFinalBreak(text: string, other: string): string {
-  if (text === '' || text.endsWith('\n')) return text;
-  return text + (/\r?\n/.exec(text)?.[0] ?? /\r?\n/.exec(other)?.[0] ?? '\n');
 }
 
 type Group = [Difference, ...Difference[]];

@@ -1,6 +1,7 @@
 import { frontMatterOf } from '../markdown/front-matter';
 import type { PropertyChanges } from '../markdown/properties';
 import { bomOf } from '../text/bom';
+import { lineBreakOf } from '../text/line-breaks';
 import { fingerprint, latestEntry, parseLearning, saysTheSame } from './learning-note';
 
 interface LearningInput {
@@ -24,7 +25,7 @@ export async function revise(existing: string | null, learning: LearningInput): 
   const text = existing ?? '';
   const head = text.slice(0, frontMatterOf(text)?.body ?? bomOf(text).length);
   const body = text.slice(head.length);
-  const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
+  const lineBreak = lineBreakOf(text);
   const withLineBreaks = (lines: string): string => lines.replace(/\r?\n/g, lineBreak);
   const content = learning.content.replaceAll('\r\n', '\n').trim();
   const note = await parseLearning(text);

@@ -1,7 +1,7 @@
 import { parseWikiLink } from '../markdown/link-syntax';
-import { asVaultPath, extensionOf, isWithin } from '../paths';
+import { asVaultPath, extensionOf } from '../paths';
 import { textOf } from '../text/file-text';
-import { isSealed, TRASH } from '../vault/place';
+import { isSealed, unlessTrashed } from '../vault/place';
 import type { Vault } from '../vault/vault';
 import { evidenceStands, type SourceText } from './evidence';
 import type { LearningNote } from './learning-note';
@@ -24,7 +24,7 @@ async function pathOf(vault: Vault, name: string, from: string, saved = ''): Pro
   const since = new Date(`${saved}T00:00`).getTime();
   for (const written of Number.isNaN(since) ? [] : [`${name}.md`, ...(extensionOf(name) ? [name] : [])]) {
     const now = await vault.follow(written, since);
-    if (now !== written) return now === null || isWithin(now, TRASH) ? null : now;
+    if (now !== written) return unlessTrashed(now);
   }
   return linked === from ? null : linked;
 }

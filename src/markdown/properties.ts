@@ -1,6 +1,7 @@
 import { Document, isMap, isScalar, isSeq, parseDocument, Scalar, type Pair, type ParsedNode } from 'yaml';
 import { applySplices, type Splice } from '../diff/splice';
 import { foldPath } from '../paths';
+import { lineBreakOf } from '../text/line-breaks';
 import { frontMatterOf } from './front-matter';
 import { isBareLink, itemOf, itemsIn, type Item } from './property-items';
 
@@ -33,7 +34,7 @@ export function changeProperties(
   done: (kind: keyof PropertyChanges, key: string) => void = () => {},
 ): string {
   const frontMatter = frontMatterOf(text);
-  const eol = /\r?\n/.exec(text)?.[0] ?? '\n';
+  const eol = lineBreakOf(text);
   if (!frontMatter && /^\uFEFF?---[ \t]*\r?\n[^\s:#][^:\n]*:(\s|$)/.test(text))
     throw new Error('its properties have no closing ---');
   const block = new PropertyBlock(frontMatter ? text.slice(frontMatter.start, frontMatter.end) : '', eol);

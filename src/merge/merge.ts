@@ -1,6 +1,7 @@
 import { splitNote } from '../markdown/front-matter';
 import { extensionOf } from '../paths';
-import { BOM } from '../text/bom';
+import { bomOf, withoutBom } from '../text/bom';
+import { lineBreakOf, withFinalBreak } from '../text/line-breaks';
 import {
   trivialMerge,
   allOf,
@@ -11,7 +12,7 @@ import {
   type MergePart,
   type Versions,
 } from './parts';
-import { mergeText, withBreak } from './text';
+import { mergeText } from './text';
 
 export { joinParts, type MergePart };
 
@@ -30,13 +31,13 @@ export async function undoParts(path: string, before: string, after: string, cur
   };
   const settled = trivialMerge(marked);
   if (settled !== null) return [settled];
-  const text = mapVersions(marked, (side) => (side.startsWith(BOM) ? side.slice(1) : side));
-  const lineBreak = /\r?\n/.exec(current)?.[0] ?? /\r?\n/.exec(before)?.[0] ?? '\n';
+  const text = mapVersions(marked, withoutBom);
+  const lineBreak = lineBreakOf(current, before);
   const extension = extensionOf(path);
   const parts = await (extension === 'md' ? mergeNote : mergeText)(text, lineBreak);
   const isValid =
     !STRUCTURED.includes(extension) || everyOutcome(parts, (await import('./format-checks')).formatCheck(path, text));
-  return joinSettledParts([marked.undone.startsWith(BOM) ? BOM : '', ...(isValid ? parts : [clash(text)])]);
+  return joinSettledParts([bomOf(marked.undone), ...(isValid ? parts : [clash(text)])]);
 }
 
 /** An editor may change all line endings, or the BOM, when it saves. That is no edit of any one line. */
@@ -45,8 +46,7 @@ function withEndingsOfCurrent(text: string, base: string, current: string): stri
   let result = text;
   if (crlf.test(base) && !crlf.test(current) && lf.test(current)) result = result.replaceAll('\r\n', '\n');
   if (lf.test(base) && !lf.test(current) && crlf.test(current)) result = result.replace(/\r?\n/g, '\r\n');
-  const marked = current.startsWith(BOM);
-  return base.startsWith(BOM) === marked ? result : result.replace(/^\uFEFF?/, marked ? BOM : '');
+  return bomOf(base) === bomOf(current) ? result : bomOf(current) + withoutBom(result);
 }
 
 const headOf = (note: string): string => splitNote(note).head;
@@ -61,7 +61,7 @@ async function mergeNote(note: Versions, lineBreak: string): Promise<MergePart[]
     return everyOutcome(parts, (text) => !headOf(text) || allOf(heads).includes(headOf(text))) ? parts : [clash(note)];
   }
   const body = await mergeText(bodies, lineBreak);
-  const blocks = body.some(Boolean) ? mapVersions(heads, (head) => withBreak(head, lineBreak)) : heads;
+  const blocks = body.some(Boolean) ? mapVersions(heads, (head) => withFinalBreak(head, lineBreak)) : heads;
   const head = trivialMerge(blocks) ?? (await (await import('./properties')).mergeProperties(blocks, lineBreak));
   return [head, body].flat();
 }

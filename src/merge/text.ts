@@ -1,8 +1,9 @@
 /** A three-way merge by line, and where both sides changed the same lines, by value. */
-import { shiftSplices, type Splice } from '../diff/splice';
+import { applySplices, shiftSplices, type Splice } from '../diff/splice';
 import { commonEnds, passageDifferences, splicesBetween, splitLines } from '../diff/tokens';
 import { valueSplices } from '../diff/values';
 import { mapYielding } from '../platform/yield-to-ui';
+import { withFinalBreak } from '../text/line-breaks';
 import {
   trivialMerge,
   allOf,
@@ -36,9 +37,6 @@ const MARGIN = 2000;
 
 const lengthOf = (versions: Versions): number => Math.max(...allOf(versions).map(({ length }) => length));
 
-export const withBreak = (text: string, lineBreak: string): string =>
-  text === '' || text.endsWith('\n') ? text : text + lineBreak;
-
 export async function mergeText(text: Versions, lineBreak: string): Promise<MergePart[]> {
   const settled = trivialMerge(text);
   if (settled !== null) return [settled];
@@ -49,7 +47,7 @@ export async function mergeText(text: Versions, lineBreak: string): Promise<Merg
   const chunks = chunksOf(text.base, current, undone).filter((chunk) => trivialMerge(chunk) !== '');
   const merged = await mapYielding(chunks, (found): MergePart[] | Promise<MergePart[]> => {
     // Only a text's last line may lack its break.
-    const chunk = found === chunks.at(-1) ? found : mapVersions(found, (side) => withBreak(side, lineBreak));
+    const chunk = found === chunks.at(-1) ? found : mapVersions(found, (side) => withFinalBreak(side, lineBreak));
     const settled = trivialMerge(chunk);
     if (settled !== null) return [settled];
     return chunk.base === '' ? [bothInsertions(chunk, lineBreak)] : mergeLines(chunk);
@@ -59,8 +57,8 @@ export async function mergeText(text: Versions, lineBreak: string): Promise<Merg
 
 /** The user wrote where lines had been deleted: both belong there, unless they wrote those very lines again. */
 function bothInsertions({ current, undone }: Versions, lineBreak: string): string {
-  const restored = withBreak(undone, lineBreak);
-  return `\n${withBreak(current, lineBreak)}`.includes(`\n${restored}`) ? current : restored + current;
+  const restored = withFinalBreak(undone, lineBreak);
+  return `\n${withFinalBreak(current, lineBreak)}`.includes(`\n${restored}`) ? current : restored + current;
 }
 
 async function mergeLines(lines: Versions): Promise<MergePart[]> {
@@ -161,7 +159,5 @@ function chunksOf(base: string, current: Splice[], undone: Splice[]): Versions[]
   return [...chunks, untouched(base.slice(regions.at(-1)?.end ?? 0))];
 }
 
-function applyInRegion(base: string, { start, end }: Region, edits: Splice[]): string {
-  const edited = edits.map((edit, index) => base.slice(edits[index - 1]?.end ?? start, edit.start) + edit.text);
-  return edited.join('') + base.slice(edits.at(-1)?.end ?? start, end);
-}
+const applyInRegion = (base: string, { start, end }: Region, edits: Splice[]): string =>
+  applySplices(base.slice(start, end), shiftSplices(edits, -start));

@@ -1,5 +1,6 @@
 /** Finds code and remote embeds that a process added to notes, since Obsidian runs or loads them on opening. */
 import type { Change } from '../diff/changes';
+import { hasDotName } from '../paths';
 import type { Checkpoints } from '../undo/checkpoints';
 import type { PlantedFile } from './planted';
 import type { ActiveNote } from './record';
@@ -25,7 +26,7 @@ export async function activeNotesAmong(
 ): Promise<ActiveNote[]> {
   const notes: ActiveNote[] = [];
   for (const { id, path, from = path, kind, opaque } of changes) {
-    if (kind === 'deleted' || opaque || !SHOWN.test(path) || /(^|\/)\.|^\//.test(path)) continue;
+    if (kind === 'deleted' || opaque || !SHOWN.test(path) || hasDotName(path) || path.startsWith('/')) continue;
     const now = await activeOnDisk(deps, path);
     const versions = now.length > 0 ? await checkpoints.versions([id], path) : null;
     if (!versions) continue;

@@ -1,6 +1,6 @@
 /** What is private beyond the files that Obsidian shows: copies in dot-folders, and notes in git history. */
 import { asVaultPath, folderOf, nameOf } from '../paths';
-import { ancestorsOf } from '../paths/ancestors';
+import { outermostPaths } from '../paths/ancestors';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
 import { mayQuoteNotes, PrivateNames } from './private-names';
@@ -27,11 +27,6 @@ export interface PrivateCopiesDeps {
 }
 
 export const isInGit = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
-
-export function outermostPaths(paths: string[]): string[] {
-  const all = new Set(paths);
-  return [...all].filter((path) => !ancestorsOf(path).some((folder) => all.has(folder)));
-}
 
 /** Lists everything at or under these paths except git's own files, split by privacy. */
 export async function listByPrivacy(

@@ -1,14 +1,13 @@
 /** Finds and redacts the names of private notes in command output and in files of dot-folders. */
 import { asObsidianSpells, extensionOf, folderOf, nameOf, titleOf } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
+import { escapeRegExp } from '../text/escape-regexp';
 import type { Vault } from '../vault/vault';
 
 export const PRIVATE_NAME = '[private]';
 
 const FIELD_START = /(?<=^|["'/[\t]|[-*:,|\d] )/.source;
 const FIELD_END = /(?=$|["'#|\]\t:,]| [-(|\d])/.source;
-
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** As in JSON, Python, git and addresses. */
 const ESCAPED_BYTES = /(?:\\x[\da-f]{2}|\\[0-3][0-7]{2}|%[\da-f]{2})+/gi;
@@ -87,11 +86,11 @@ export class PrivateNames {
       const [name, title] = [nameOf(path), titleOf(path)];
       if (!text.includes(title)) return [];
       // A folder's name can be a common word, so it is matched only as a path.
-      if (!isFile(path)) return [`${escaped(path)}/[^\\n'"]*|(?<=^|['"/])${escaped(name)}(?=$|['":])`];
+      if (!isFile(path)) return [`${escapeRegExp(path)}/[^\\n'"]*|(?<=^|['"/])${escapeRegExp(name)}(?=$|['":])`];
       // A non-private note can have the same name.
-      const spellings = [this.open.has(name) ? path : name].filter((each) => !this.open.has(each)).map(escaped);
+      const spellings = [this.open.has(name) ? path : name].filter((each) => !this.open.has(each)).map(escapeRegExp);
       const byTitle = titles === 'all' || (titles === 'outside-folders' && this.given.has(path));
-      const asTitle = byTitle && !this.open.has(title) ? [FIELD_START + escaped(title) + FIELD_END] : [];
+      const asTitle = byTitle && !this.open.has(title) ? [FIELD_START + escapeRegExp(title) + FIELD_END] : [];
       return [...spellings, ...asTitle];
     });
     return patterns.length > 0 ? new RegExp(`(?<!\\w)(${patterns.join('|')})`, 'gm') : null;

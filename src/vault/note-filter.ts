@@ -1,6 +1,7 @@
 import { parseWikiLink } from '../markdown/link-syntax';
 import { hasTag } from '../markdown/tags';
 import { foldPath, isWithin, nameOf } from '../paths';
+import { escapeRegExp } from '../text/escape-regexp';
 import { dateIn, isAmbiguousDate } from './written-date';
 
 type Scalar = string | number | boolean | null;
@@ -89,15 +90,13 @@ function inFolder(folder: string): Test {
   return wanted ? ({ path }) => isWithin(foldPath(path), wanted) : () => true;
 }
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 function globSource(glob: string): string {
   return glob.replace(/\*{2,}\/?|\{[^{}]*\}|\[(?:[a-z]-[a-z]|\d-\d|[a-z\d])+\]|./gsu, (part) => {
     if (part.startsWith('**')) return part.endsWith('/') ? '(?:.*/)?' : '.*';
     if (/^\{.*\}$/s.test(part)) return `(?:${part.slice(1, -1).split(',').map(globSource).join('|')})`;
     // Brackets are also common in the names of notes, so they match either way.
-    if (/^\[.*\]$/.test(part)) return `(?:${part}|${literal(part)})`;
-    return part === '*' ? '[^/]*' : part === '?' ? '[^/]' : literal(part);
+    if (/^\[.*\]$/.test(part)) return `(?:${part}|${escapeRegExp(part)})`;
+    return part === '*' ? '[^/]*' : part === '?' ? '[^/]' : escapeRegExp(part);
   });
 }
 

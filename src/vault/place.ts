@@ -1,3 +1,5 @@
+import { isWithin } from '../paths';
+
 /** What a location means for permissions. The first that applies wins. */
 export type Zone =
   /** Our chats, settings, rules, key and checkpoints, wherever they lie. */
@@ -26,6 +28,10 @@ export const OWN_FOLDER = '.consilience';
 
 /** Obsidian's own trash, in the vault. */
 export const TRASH = '.trash';
+
+/** For where a file is now: one in the trash counts as gone. */
+export const unlessTrashed = (path: string | null): string | null =>
+  path !== null && isWithin(path, TRASH) ? null : path;
 
 /** Private, or the plugin's own data. Nothing of such a place reaches the model, not even whether it exists. */
 export const isSealed = ({ zone }: Place): boolean => zone === 'ours' || zone === 'private';

@@ -4,7 +4,7 @@ import type { Effect } from '../../permissions/effects';
 import { mapYielding } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
 import { textOutput, type Tool } from '../../tools/tool';
-import { isSealed, type Place } from '../../vault/place';
+import { isSealed, type Place, TRASH } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import { locateAsked, assertVaultEntry, plural, prepareWithConsent, shortList, refusedCall } from '../access';
 import { filesUnder, visitLinks } from '../link-sources';
@@ -25,7 +25,7 @@ export const deleteTool = (vault: Vault): Tool =>
       if (isSealed(whole)) return refusedCall(path, effects);
       return prepareWithConsent([place], path, effects, async () => {
         await assertVaultEntry(vault, place, asked);
-        if (isWithin(path, '.trash')) throw new Error(`${path} is already in the trash, which only the user empties.`);
+        if (isWithin(path, TRASH)) throw new Error(`${path} is already in the trash, which only the user empties.`);
         const linking = await notesLinkingTo(vault, place, signal);
         const before = place.kind === 'file' ? await vault.read(path) : null;
         const broken =

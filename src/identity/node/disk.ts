@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { open, readdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
+import { sha256 } from '../../platform/node/file-hash';
 import { isPlaceholder } from '../../platform/node/placeholder';
 import { tryLstat, canonicalPath } from '../../platform/node/real-path';
 import { replaceFile } from '../../platform/node/replace-file';
@@ -37,8 +37,6 @@ export function createIdentityDisk(vaultRoot: string): IdentityDisk {
     save: (text) => replaceFile(file, text),
   };
 }
-
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 async function fingerprintOf(location: string): Promise<Fingerprint | null> {
   const stats = tryLstat(location);

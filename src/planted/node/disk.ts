@@ -1,8 +1,9 @@
-import { createHash } from 'node:crypto';
 import { statSync, type Stats } from 'node:fs';
 import { readdir, readFile, readlink } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { tryOr } from '../../platform/errors';
 import { appDataDir } from '../../platform/node/app-data';
+import { sha256 } from '../../platform/node/file-hash';
 import { tryLstat, canonicalPath } from '../../platform/node/real-path';
 import { replaceFile } from '../../platform/node/replace-file';
 import { StatCache } from '../../platform/node/stat-cache';
@@ -13,21 +14,13 @@ import type { PlantedDisk } from '../planted';
 /** Larger files are identified by size and modification time. */
 const MAX_HASHED_BYTES = 2 ** 20;
 
-const hashOf = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex').slice(0, 32);
+const hashOf = (data: string | Uint8Array): string => sha256(data).slice(0, 32);
 
 const readIfThere = (file: string): Promise<string | null> =>
   readFile(file, 'utf8').catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return null;
     throw error;
   });
-
-function followedStats(location: string): Stats | undefined {
-  try {
-    return statSync(location);
-  } catch {
-    return undefined;
-  }
-}
 
 export function createPlantedDisk(vaultRoot: string): PlantedDisk {
   const root = canonicalPath(resolve(vaultRoot));
@@ -43,7 +36,7 @@ export function createPlantedDisk(vaultRoot: string): PlantedDisk {
     if (shouldYield()) await yieldToUi();
     const location = join(root, path);
     const own = tryLstat(location);
-    const stats = own?.isSymbolicLink() ? followedStats(location) : own;
+    const stats = own?.isSymbolicLink() ? tryOr(undefined, () => statSync(location)) : own;
     if (stats?.isFile()) found.push([path, await fileVersion(location, stats)]);
     else if (own?.isSymbolicLink()) found.push([path, `link ${await readlink(location).catch(() => '')}`]);
     else if (own?.isDirectory())

@@ -1,6 +1,6 @@
 import type { App } from 'obsidian';
 import { asLiteralPath, asObsidianSpells } from '../../paths';
-import { ancestorsOf } from '../../paths/ancestors';
+import { outermostPaths } from '../../paths/ancestors';
 import type { Files } from '../../vault/disk';
 import type { Place } from '../../vault/place';
 import type { PlaceResolver } from './places';
@@ -26,5 +26,5 @@ export async function privatePaths({ vault }: App, { marked, others }: Scan, pla
   // A private symlink is reported under its own path, but its target is what must be hidden.
   for (const { path, kind } of await places.resolve(found.map(({ path }) => asLiteralPath(path))))
     if (kind !== 'absent') paths.add(path);
-  return [...paths].filter((path) => !ancestorsOf(path).some((folder) => paths.has(folder))).sort();
+  return outermostPaths(paths).sort();
 }

@@ -1,5 +1,6 @@
 import type { App } from 'obsidian';
 import { tidyFolder, zoneKey } from '../../paths';
+import { tryOr } from '../../platform/errors';
 import type { Settings } from '../../settings/settings';
 import { readConfigFiles } from '../../vault/config-files';
 import type { Files } from '../../vault/disk';
@@ -77,11 +78,7 @@ function excludedFilters(app: App, saved: unknown): string[] {
 
 function compileFilter(filter: string): (string | RegExp)[] {
   if (!/^\/.+\/$/.test(filter)) return [zoneKey(filter)];
-  try {
-    return [new RegExp(filter.slice(1, -1).normalize('NFC'), 'i')];
-  } catch {
-    return [];
-  }
+  return tryOr([], () => [new RegExp(filter.slice(1, -1).normalize('NFC'), 'i')]);
 }
 
 function stringsUnder(value: unknown, keys: RegExp): string[] {

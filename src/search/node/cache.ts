@@ -1,14 +1,12 @@
-import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
+import { sha256 } from '../../platform/node/file-hash';
 import { CACHE_PART_BYTES, type IndexCache } from '../cache';
 
-export function indexFolder(vaultRoot: string): string {
-  const vaultId = createHash('sha256').update(resolve(vaultRoot)).digest('hex').slice(0, 32);
-  return join(appDataDir(), 'index', vaultId);
-}
+export const indexFolder = (vaultRoot: string): string =>
+  join(appDataDir(), 'index', sha256(resolve(vaultRoot)).slice(0, 32));
 
 export const createIndexCache = (vaultRoot: string): IndexCache => cacheIn(indexFolder(vaultRoot));
 

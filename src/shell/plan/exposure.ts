@@ -1,13 +1,7 @@
 /** What is private in the dot-folders and repositories that a command is let into. */
 import { isWithin, overlap } from '../../paths';
-import {
-  dataNaming,
-  listByPrivacy,
-  isInGit,
-  outermostPaths,
-  privateInHistory,
-  repositoriesAmong,
-} from '../../privacy/private-copies';
+import { outermostPaths } from '../../paths/ancestors';
+import { dataNaming, listByPrivacy, isInGit, privateInHistory, repositoriesAmong } from '../../privacy/private-copies';
 import { mayQuoteNotes } from '../../privacy/private-names';
 import type { Findings } from '../classifier/findings';
 import { allTouches, readsBroadly, mayReadAnyHistory } from './effects';

@@ -1,6 +1,6 @@
 /** A backup or another vault can hold private notes, so the outside folders that a command reads are searched too. */
 import { isAbsolute } from '../../paths';
-import { outermostPaths } from '../../privacy/private-copies';
+import { outermostPaths } from '../../paths/ancestors';
 import { isSealed } from '../../vault/place';
 import type { CommandAnalysis, ShellDeps } from './analyze';
 import { readsBroadly } from './effects';

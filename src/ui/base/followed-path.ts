@@ -1,6 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { isAbsolute, isWithin } from '../../paths';
-import { TRASH } from '../../vault/place';
+import { unlessTrashed } from '../../vault/place';
 import { useServices } from '../context';
 import { useLoaded, useRevision } from './hooks';
 
@@ -12,7 +12,7 @@ export function useFollowedPath(path: string, time: number | undefined): string 
     async () => (time === undefined || isAbsolute(path) ? null : vault.follow(path, time)),
     [path, time, renames],
   );
-  const present = now && isWithin(now, TRASH) ? null : now;
+  const present = now && unlessTrashed(now);
   // A rename by another program shows as a deletion.
   useLayoutEffect(
     () =>

@@ -1,9 +1,9 @@
 import type { App } from 'obsidian';
 import * as z from 'zod/mini';
 import type { Change } from '../../diff/changes';
-import { asObsidianSpells, extensionOf, isWithin } from '../../paths';
+import { asObsidianSpells, extensionOf } from '../../paths';
 import { Listeners } from '../../platform/listeners';
-import { TRASH } from '../../vault/place';
+import { unlessTrashed } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 
 const ITEM = 'consilience-marked-changes';
@@ -72,8 +72,8 @@ export class MarkedChanges {
     const updates = new Map<string, Partial<MarkedChange>>();
     await Promise.all(
       this.all.map(async ({ changeId, path, origin }) => {
-        const now = origin && (await vault.follow(origin.path, origin.at));
-        if (!now || isWithin(now, TRASH)) {
+        const now = origin && unlessTrashed(await vault.follow(origin.path, origin.at));
+        if (!now) {
           if (this.app.vault.getFileByPath(path)) updates.set(changeId, { origin: { path, at } });
         } else if (asObsidianSpells(now) !== path) updates.set(changeId, { path: asObsidianSpells(now) });
       }),

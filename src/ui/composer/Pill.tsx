@@ -3,7 +3,8 @@ import { useLayoutEffect, useMemo } from 'preact/hooks';
 import type { Attachment } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
 import { dataUrl } from '../../model/message';
-import { isWithin, nameOf, titleOf } from '../../paths';
+import { nameOf, titleOf } from '../../paths';
+import { unlessTrashed } from '../../vault/place';
 import { useLoaded, useRevision } from '../base/hooks';
 import { Icon, IconButton } from '../base/Icon';
 import { FileLink } from '../base/Link';
@@ -48,7 +49,7 @@ function Picture({ attachment }: { attachment: Attachment }): JSX.Element {
 /** `pathNow` is where its file is: null when that is gone, and undefined when it has none or is not followed. */
 function describe(attachment: Attachment, pathNow: string | null | undefined): { label: string; path?: string } {
   if (!('path' in attachment)) return { label: labelOf(attachment) };
-  if (pathNow === null || isWithin(pathNow ?? '', '.trash'))
+  if (pathNow !== undefined && unlessTrashed(pathNow) === null)
     return { label: composerText.deleted({ name: labelOf(attachment) }) };
   const path = pathNow ?? attachment.path;
   return { label: labelOf({ ...attachment, path }), path };

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import {
   constants,
   existsSync,
@@ -12,6 +12,7 @@ import {
 import { copyFile, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryOr } from '../../platform/errors';
+import { sha256 } from '../../platform/node/file-hash';
 import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { readHeader } from './frames';
@@ -77,7 +78,7 @@ export async function locateStore(stores: string, root: string): Promise<Locatio
 }
 
 async function createStore(stores: string, { id, root, node }: StoreOwner, related: KnownStore[]): Promise<Location> {
-  const named = join(stores, createHash('sha256').update(`${id}\n${root}`).digest('hex').slice(0, 16));
+  const named = join(stores, sha256(`${id}\n${root}`).slice(0, 16));
   const folder = ownerOf(named) ? join(stores, randomUUID()) : named;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const displaced = related.find(({ was }) => node && was.firstNode === node);

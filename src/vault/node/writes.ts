@@ -2,11 +2,12 @@
  * Files are written in place, since renaming a new one over a note would cost it its creation time and its hard links.
  * That is not atomic, so both versions are first copied to a journal, from which an interrupted write is rolled back.
  */
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { appDataDir } from '../../platform/node/app-data';
+import { sha256 } from '../../platform/node/file-hash';
 import { namesIn } from '../../platform/node/real-path';
 import { sameBytes } from '../../text/file-text';
 import type { Writes } from '../writes';
@@ -121,7 +122,7 @@ function requireWritable(location: string, size: number): void {
 
 /** Rolls back at once what an earlier process left half written, before anything reads it. */
 export function createWrites(root: string): Writes {
-  const key = createHash('sha256').update(root).digest('hex').slice(0, 16);
+  const key = sha256(root).slice(0, 16);
   const folders = [join(appDataDir(), 'writes', key), join(tmpdir(), `consilience-writes-${key}`)];
   const open = new Set<string>();
   const recover = (): void => {
