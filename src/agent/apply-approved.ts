@@ -1,6 +1,7 @@
 /** Applies the edits of one call. Whatever the user has not seen, and would have to allow, gets a card first. */
 import type { FileEdit } from '../diff/changes';
 import { shortList } from '../files/access';
+import { textsOf } from '../model/message';
 import type { AllowedBy } from '../permissions/approval';
 import { goesBeyond, refreshed, type Refreshed } from '../review/refresh';
 import type { Report } from '../review/report';
@@ -115,8 +116,7 @@ export class CallApplier {
 
     const output = await first.prepared.run({ ...context, leftOut: dropped.map(pathOf) });
     if (notes.length === 0) return output;
-    const told = output.content.flatMap((part) => (part.type === 'text' ? part.text : []));
-    const text = [...told, 'However:', ...notes].join('\n');
+    const text = [...textsOf(output.content), 'However:', ...notes].join('\n');
     if (!reports.some(({ isRevised }) => isRevised)) return textOutput(text, { saw: output.saw });
     // The model does not know the text that was written, and the result quotes it.
     return textOutput(text, { sources: [...reports.flatMap(({ sources }) => sources), ...changed] });

@@ -1,10 +1,11 @@
 import type { Answer, Question } from '../permissions/approval';
 import { untilAborted } from '../platform/abort';
+import { createQueue } from '../platform/queue';
 
 /** Shows one approval card at a time, however many calls are waiting. */
 export class ApprovalQueue {
   private open: { question: Question; resolve: (answer: Answer) => void } | null = null;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly enqueue = createQueue();
 
   /** `onWaiting(true)` is awaited before a card shows. */
   constructor(
@@ -17,9 +18,7 @@ export class ApprovalQueue {
   }
 
   ask(question: Omit<Question, 'id'>, signal: AbortSignal): Promise<Answer> {
-    const asked = this.queue.then(() => this.show({ ...question, id: crypto.randomUUID() }, signal));
-    this.queue = asked.catch(() => {});
-    return asked;
+    return this.enqueue(() => this.show({ ...question, id: crypto.randomUUID() }, signal));
   }
 
   /** Replaces what the waiting card of a review shows. It is still the same card. */

@@ -4,8 +4,10 @@ import { toMessages } from '../chat/messages';
 import { whyOnlyNamed } from '../chat/only-named';
 import { withFingerprints } from '../citations/record';
 import { isSmall, type ModelCapabilities } from '../model/catalogue';
+import { textsOf } from '../model/message';
 import { messageOf } from '../platform/errors';
 import { sendable } from '../privacy/sendable';
+import { clipped } from '../text/clipped';
 import { numberLines } from '../text/numbered-lines';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import type { Place } from '../vault/place';
@@ -62,8 +64,7 @@ async function pdfAsText({ deps, maxCharacters = Infinity }: Turn, name: string,
     ({ pages }) => pages.map((page) => `[page ${page.number}]\n${page.text ?? '(unreadable)'}`).join('\n'),
     (error: unknown) => `It could not be read: ${messageOf(error)}`,
   );
-  const room = Math.min(maxCharacters, MAX_PDF_CHARS);
-  const shown = text.length > room ? `${text.slice(0, room).toWellFormed()}\n[The rest is left out.]` : text;
+  const shown = clipped(text, Math.min(maxCharacters, MAX_PDF_CHARS), '\n[The rest is left out.]');
   return textOutput(`${fileTag(name)}${shown}\n</attached_file>`);
 }
 
@@ -72,7 +73,7 @@ function pdfsAsText(turn: Turn): Promise<ToolOutput[]> {
   const parts = toMessages(turn.log.events, { pdfs: true }).flatMap((message) =>
     message.role === 'user' ? message.content : [],
   );
-  const texts = parts.flatMap((part) => (part.type === 'text' ? part.text : []));
+  const texts = textsOf(parts);
   const pdfs = parts.filter((part) => part.type === 'pdf');
   const untold = pdfs.filter(
     ({ name }, at) =>

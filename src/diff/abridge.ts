@@ -1,5 +1,6 @@
 /** A chat's log keeps a shortened diff. The checkpoint has both versions in full. */
 import { mapYielding } from '../platform/yield-to-ui';
+import { clipped } from '../text/clipped';
 import type { FileDiff, Hunk } from './changes';
 import { changedWords, type WordSegment } from './words';
 
@@ -45,7 +46,7 @@ function abridgeDiff(diff: FileDiff, budget: number): FileDiff {
       if (budget <= 0)
         return { ...diff, hunks: lines.length > 0 ? [...hunks, { ...hunk, lines }] : hunks, abridged: true };
       cut ||= line.length > LINE_LENGTH;
-      lines.push(line.length > LINE_LENGTH ? line.slice(0, LINE_LENGTH).toWellFormed() + OMISSION : line);
+      lines.push(clipped(line, LINE_LENGTH, OMISSION));
       budget -= Math.min(line.length, LINE_LENGTH);
     }
     hunks.push({ ...hunk, lines });

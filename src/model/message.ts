@@ -48,8 +48,10 @@ export type Message =
 
 export const userSays = (text: string): Message => ({ role: 'user', content: [{ type: 'text', text }] });
 
-export const textOf = (blocks: readonly Block[]): string =>
-  blocks.map((block) => (block.type === 'text' ? block.text : '')).join('');
+export const textsOf = (parts: readonly (Block | UserPart)[]): string[] =>
+  parts.flatMap((part) => (part.type === 'text' ? part.text : []));
+
+export const textOf = (parts: readonly (Block | UserPart)[]): string => textsOf(parts).join('');
 
 export const dataUrl = (mediaType: string, base64: string): string => `data:${mediaType};base64,${base64}`;
 

@@ -1,3 +1,3 @@
-/** At most `length` characters, with an ellipsis where more followed. */
-export const clipped = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+/** At most `length` characters, and then `mark` where more followed. */
+export const clipped = (text: string, length: number, mark = '…'): string =>
+  text.length > length ? text.slice(0, length).toWellFormed() + mark : text;

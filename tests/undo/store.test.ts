@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { sha256 } from '../../src/platform/node/file-hash';
 import { CaptureError } from '../../src/undo/checkpoints';
-import { hashOf } from '../../src/undo/node/blobs';
 import { outsideTrash } from './outside-trash';
 import { idsOf, useWorkbench, type Workbench } from './workbench';
 
 const workbench = useWorkbench();
 const logOf = (bench: Workbench) => join(bench.storeFolder(), 'log');
 const holds = async (bench: Workbench, content: string | Buffer) =>
-  (await bench.store.hasBlobs([hashOf(Buffer.from(content))]))[0];
+  (await bench.store.hasBlobs([sha256(Buffer.from(content))]))[0];
 const diskBytes = (bench: Workbench) =>
   fs
     .readdirSync(bench.data, { recursive: true, withFileTypes: true })
@@ -203,7 +203,7 @@ describe('the format', () => {
     fs.cpSync(join(sample, 'store'), bench.storeFolder(), { recursive: true });
     await bench.open().undo(changes);
     const files = Object.entries(outsideTrash(bench.tree())).filter(([, is]) => !is.startsWith('folder'));
-    expect(Object.fromEntries(files.map(([path]) => [path, hashOf(fs.readFileSync(bench.at(path)))]))).toEqual(before);
+    expect(Object.fromEntries(files.map(([path]) => [path, sha256(fs.readFileSync(bench.at(path)))]))).toEqual(before);
   });
 
   it('of a newer version is left untouched, and nothing is changed without a checkpoint', async () => {

@@ -1,7 +1,7 @@
 /** What Chat Completions and Responses have in common. */
 import { parseJson } from '../../text/json';
 import type { ModelCapabilities } from '../catalogue';
-import { type Block, FAILED_CALL, NO_OUTPUT, type Result } from '../message';
+import { type Block, FAILED_CALL, NO_OUTPUT, type Result, textsOf } from '../message';
 import type { ModelRequest, Reply, ToolSpec, Usage } from '../model';
 
 /** Assembles a reply from a stream's events. */
@@ -23,7 +23,7 @@ export function appendText(blocks: Block[], type: 'text' | 'thinking', text: str
 
 /** Neither API has a mark for a call that failed. */
 export function resultText({ content, failed }: Result): string {
-  const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+  const text = textsOf(content).join('\n');
   return (failed ? FAILED_CALL : '') + (text.trim() ? text : NO_OUTPUT);
 }
 

@@ -4,6 +4,7 @@ import { lenientFrontMatterOf, splitNote } from '../../markdown/front-matter';
 import { byPath, extensionOf, folderOf, foldPath, nameOf, titleOf } from '../../paths';
 import type { Planted } from '../../planted/planted';
 import type { SettingsStore } from '../../settings/settings';
+import { clipped } from '../../text/clipped';
 import type { Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import { findCommand, startsWithSlash, withArguments } from '../arguments';
@@ -103,12 +104,11 @@ export class UserPrompts {
       const { yaml = '' } = lenientFrontMatterOf(text) ?? {};
       const body = splitNote(text).body.trim();
       const summary = proseProperty(yaml, 'description') ?? body.split('\n', 1)[0] ?? '';
-      const cut = `${body.slice(0, MAX_PROMPT_CHARS).toWellFormed()}\n[Cut off. Read ${place.path} for the rest.]`;
       return {
         path,
         name: proseProperty(yaml, 'name'),
         description: summary.replace(/\s+/g, ' ').trim().slice(0, MAX_DESCRIPTION_CHARS).toWellFormed(),
-        body: body.length > MAX_PROMPT_CHARS ? cut : body,
+        body: clipped(body, MAX_PROMPT_CHARS, `\n[Cut off. Read ${place.path} for the rest.]`),
       };
     });
     const found = (await Promise.all(notes)).flat();

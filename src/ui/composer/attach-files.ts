@@ -6,7 +6,7 @@ import { documentKind } from '../../media/media';
 import { extensionOf, foldPath } from '../../paths';
 import { messageOf } from '../../platform/errors';
 import { hasPrivateMark } from '../../privacy/private-mark';
-import { bytesOf, textOf } from '../../text/file-text';
+import { bytesOf, sameBytes, textOf } from '../../text/file-text';
 import type { Services } from '../services';
 
 /** Images are scaled down before they are sent; a PDF must fit a 32 MB request once encoded. */
@@ -36,11 +36,8 @@ async function pathInVault({ app, vault }: Services, file: File): Promise<string
   let found: string | undefined;
   for (const namesake of namesakes) {
     if ((await vault.locate(namesake.path)).zone === 'private') return namesake.path;
-    const [ours, theirs] = [
-      new Uint8Array(await app.vault.readBinary(namesake)),
-      new Uint8Array(await file.arrayBuffer()),
-    ];
-    if (ours.every((byte, index) => byte === theirs[index])) found ??= namesake.path;
+    const bytes = new Uint8Array(await app.vault.readBinary(namesake));
+    if (sameBytes(bytes, new Uint8Array(await file.arrayBuffer()))) found ??= namesake.path;
   }
   return found;
 }

@@ -1,4 +1,5 @@
 import type { Attachment, Draft } from '../../chat/draft';
+import { callsOf } from '../../chat/items';
 import type { ChatView, ThreadItem, TurnEnd, TurnView } from '../../chat/view';
 import { historyText } from '../../i18n/pane';
 import { noticeText, threadText } from '../../i18n/thread';
@@ -42,7 +43,7 @@ function linesOf(item: ThreadItem): string[] {
   switch (item.kind) {
     case 'call':
     case 'reads':
-      return (item.kind === 'call' ? [item.call] : item.calls).map((call) => {
+      return callsOf(item).map((call) => {
         const status = statusOf(call);
         return `- ${describeCall(call).label} ${literal(call.summary)}${status ? ` (${status.text})` : ''}`;
       });

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
+import { callsOf } from '../../chat/items';
 import type { ThreadItem, TurnView } from '../../chat/view';
 import { noticeText, threadText } from '../../i18n/thread';
 import { undoText } from '../../i18n/undo';
@@ -24,14 +25,11 @@ function isLive(item: ThreadItem): boolean {
       return item.streaming;
     case 'thinking':
       return item.durationMs === undefined;
-    case 'call':
-      return item.call.state === 'running';
-    case 'reads':
-      return item.calls.some(({ state }) => state === 'running');
+
     case 'web-searches':
       return item.searches.some(({ results, error }) => !results && !error);
     default:
-      return false;
+      return callsOf(item).some(({ state }) => state === 'running');
   }
 }
 

@@ -1,12 +1,13 @@
 /** Counts the web addresses that the agent wrote into notes. Only hashes are stored, as they outlive the chats. */
+import { sha256 } from '../../platform/node/file-hash';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { addressesIn, isRecordedNote } from '../note-addresses';
 import { ABSENT, type Delta, type PathState, sameContent } from '../store';
-import { hashOf, readBlob } from './blobs';
+import { readBlob } from './blobs';
 import type { StoreIndex } from './store-index';
 import type { StoreLog } from './log';
 
-const keyOf = (address: string): string => hashOf(Buffer.from(address)).slice(0, 24);
+const keyOf = (address: string): string => sha256(Buffer.from(address)).slice(0, 24);
 
 /** Null when the content was not saved. */
 async function addressesOf(log: StoreLog, state: PathState): Promise<Set<string> | null> {

@@ -1,10 +1,11 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { constants, createReadStream, renameSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { constants, renameSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { deflateRaw, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { tryOr } from '../../platform/errors';
+import { sha256, sha256OfFile } from '../../platform/node/file-hash';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import type { Block, BlockRecord } from './store-index';
 import { flushFile, flushFolder, type StoreLog, type LogView, type OpenLog } from './log';
@@ -12,14 +13,6 @@ import { flushFile, flushFolder, type StoreLog, type LogView, type OpenLog } fro
 /** A block is closed at this size, so that reading one note back stays cheap. */
 export const BLOCK_BYTES = 64 * 1024;
 const SAMPLE_BYTES = 2048;
-
-export const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
-
-export async function hashFile(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer);
-  return hash.digest('hex');
-}
 
 export const looseFolder = (log: StoreLog): string => join(log.folder, 'large');
 
@@ -79,7 +72,7 @@ export function blockReader(log: LogView): (hash: string) => Buffer | null {
     if (!block) return null;
     if (last?.block !== block) last = { block, bytes: inflate(log.data(block.extent), block.size) };
     const bytes = last.bytes.subarray(offset, offset + size);
-    return hashOf(bytes) === hash ? bytes : null;
+    return sha256(bytes) === hash ? bytes : null;
   };
 }
 
@@ -108,7 +101,7 @@ export async function checkBlobs(log: StoreLog, hashes: string[]): Promise<boole
     }
   });
   for (const hash of loose) {
-    if ((await hashFile(join(looseFolder(log), hash)).catch(() => null)) !== hash) damaged.push(hash);
+    if ((await sha256OfFile(join(looseFolder(log), hash)).catch(() => null)) !== hash) damaged.push(hash);
   }
   if (damaged.length > 0) await log.use((open) => open.add({ type: 'damaged', hashes: damaged }));
   return hashes.map((hash) => log.index.blobs.has(hash));

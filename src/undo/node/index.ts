@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { isWithin, nameOf } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { appDataDir } from '../../platform/node/app-data';
+import { sha256 } from '../../platform/node/file-hash';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import type { VaultLocation } from '../../vault/disk';
 import { TRASH } from '../../vault/place';
 import { type CheckpointStore, isOutside, type Operation, type PathSnapshot, UNSCANNED } from '../store';
 import { giveAddresses, countNotesWithAddress, tallyAddresses } from './addresses';
-import { checkBlobs, hashOf, readBlob, saveBlobs } from './blobs';
+import { checkBlobs, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type OpenStore } from './capture';
 import { opaqueFolderState, type Limits, LIMITS, stateOf } from './entry';
 import { put, rename } from './files';
@@ -127,7 +128,7 @@ export function createCheckpointStore(
     hasBlobs: (hashes) => read(({ index }) => hashes.map((hash) => index.blobs.has(hash))),
     verifyBlobs: async (hashes) => checkBlobs((await open()).log, hashes),
     async save(bytes) {
-      const hash = hashOf(bytes);
+      const hash = sha256(bytes);
       await checkBlobs((await open()).log, [hash]);
       await use((log) => saveBlobs(log, [[hash, bytes]]));
       return hash;

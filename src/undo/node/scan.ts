@@ -1,9 +1,10 @@
 import { readFileSync, readlinkSync, type Stats } from 'node:fs';
+import { sha256, sha256OfFile } from '../../platform/node/file-hash';
 import { isPlaceholder } from '../../platform/node/placeholder';
 import { messageOf, tryOr } from '../../platform/errors';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import { isOutside } from '../store';
-import { hashFile, hashOf, saveBlobs, saveLoose } from './blobs';
+import { saveBlobs, saveLoose } from './blobs';
 import { type Entry, fileEntry, isRacy, isText, type Limits, matches, withinBudget } from './entry';
 import type { StoreLog } from './log';
 import type { VaultTree } from './tree';
@@ -215,7 +216,7 @@ export class Scan {
   private read(absolute: string): string | null {
     try {
       const bytes = readFileSync(absolute);
-      const hash = hashOf(bytes);
+      const hash = sha256(bytes);
       this.blobs.set(hash, bytes);
       this.blobBytes += bytes.length;
       return hash;
@@ -225,7 +226,7 @@ export class Scan {
   }
 
   private async copy(path: string, absolute: string, { size }: Stats): Promise<string | null> {
-    const hash = await hashFile(absolute).catch((error: unknown) => this.onReadError(error));
+    const hash = await sha256OfFile(absolute).catch((error: unknown) => this.onReadError(error));
     if (hash === null || this.log.index.blobs.has(hash)) return hash;
     if (this.log.index.isPrivate(path)) await this.log.use((log) => log.add({ type: 'purge' }));
     await saveLoose(this.log, absolute, hash, size).catch((error: unknown) => {
