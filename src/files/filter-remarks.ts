@@ -41,15 +41,16 @@ export async function inlineFieldRemarks(
   return remarks;
 }
 
-/** `notes` must lack the private ones. Only those that the filter's folder, glob and tag let through are named. */
+/** `sortedBy` is a date that orders the answer. `notes` must lack the private ones. Only those that the filter's folder, glob and tag let through are named. */
 export async function filterRemarks(
   vault: Vault,
   notes: Note[],
   filter: NoteFilter,
   signal: AbortSignal,
+  sortedBy?: string,
 ): Promise<string[]> {
   const { folder, glob, tag, where = {}, days } = filter;
-  const dates = datesCompared(filter);
+  const dates = new Set([...datesCompared(filter), ...(sortedBy ? [sortedBy] : [])]);
   const names = new Set([...Object.keys(where), ...dates]);
   if (names.size === 0) return [];
   const candidates = await filterYielding(notes, compileFilter({ folder, glob, tag }));

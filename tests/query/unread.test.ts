@@ -23,6 +23,8 @@ test('notes whose date could be either of two days are named, unless private', a
     expect(await call('grep', { ...filter, pattern: 'due' })).toContain('in 1 note (a.md).');
     expect(await call('list', { ...filter, folder: 'Work' })).not.toContain('May be');
   }
+  expect(await call('list', { sort: 'created' })).toContain('day or month first, like 01/02/2026, in 1 note (a.md).');
+  expect(await call('list', { sort: 'created', folder: 'Work' })).not.toContain('May be');
   expect(await query('filters: due > date("2026-01-01")')).toContain('not as a date, in 1 note (a.md).');
 });
 

@@ -46,6 +46,7 @@ export async function filtered(
   filter: NoteFilter,
   withMetadata: boolean,
   signal: AbortSignal,
+  sortedBy?: string,
 ): Promise<{ notes: Note[]; caveat: string }> {
   const dated = await withDays(vault, filter);
   const passes = compileFilter(dated);
@@ -64,7 +65,7 @@ export async function filtered(
           })),
           unindexed: 0,
         };
-  const remarks = [unindexedRemark(unindexed), ...(await filterRemarks(vault, notes, dated, signal))];
+  const remarks = [unindexedRemark(unindexed), ...(await filterRemarks(vault, notes, dated, signal, sortedBy))];
   return {
     notes: await sortYielding(await filterYielding(notes, passes), byPath),
     caveat: remarks.map((remark) => (remark ? `\n[${remark}]` : '')).join(''),
@@ -120,6 +121,7 @@ async function listNotes(vault: Vault, place: Place, request: Input, signal: Abo
     { ...request, folder, days },
     Boolean(properties) || sort === 'created',
     signal,
+    sort === 'created' ? sort : undefined,
   );
   if (found.length === 0 && request.where)
     return `No files found. where matches a whole value, or one comparison such as ">=9". For more, use query.${caveat}`;
