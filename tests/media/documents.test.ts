@@ -130,3 +130,20 @@ test('pictures and charts leave a marker', async () => {
   expect(await read('a.xlsx')).toBe(`# S\n| 1 |\n${chart}\n${picture}`);
   expect(await read('a.pptx')).toContain(`# Slide 1\n${picture}\nOne`);
 });
+
+test('a book marks its pictures, powers and struck text', async () => {
+  const body = '<p>森<img src="a.png" alt="鷗"/>外</p><img src="b.png"/><div><svg><image/></svg></div><p>10<sup>6</sup>, <del>5</del></p>';
+  const call = await open({ 'a.epub': book(body) });
+  const picture = '[A picture, which is not read.]';
+  expect(withoutNumbers((await call('read', { path: 'a.epub' })).text).split('\n')).toEqual([
+    `森${picture} (鷗)外`, picture, picture, '10<sup>6</sup>, <del>5</del>',
+  ]);
+});
+
+test("a cell in one of Excel's own currency formats is an amount of money", async () => {
+  const cells = '<c r="A1" s="5"><v>1200</v></c><c r="B1" s="6"><v>-3.5</v></c><c r="C1" s="7"><v>0.125</v></c>';
+  const call = await open({ 'a.xlsx': workbook('A', `<row r="1">${cells}</row>`) });
+  expect((await call('read', { path: 'a.xlsx' })).text).toContain(
+    '| 1,200 in local currency | -3.50 in local currency | 0.13 in local currency (0.125) |',
+  );
+});

@@ -38,7 +38,7 @@ export const workbook = (name: string, rows: string, drawing = '') =>
     'xl/styles.xml':
       '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="&quot;¥&quot;#,##0"/>' +
       '<numFmt numFmtId="165" formatCode="#,##0.00\\ [$€-407]"/></numFmts>' +
-      `<cellXfs>${[0, 14, 9, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
+      `<cellXfs>${[0, 14, 9, 164, 165, 5, 8, 44].map((id) => `<xf numFmtId="${id}"/>`).join('')}</cellXfs></styleSheet>`,
     'xl/worksheets/_rels/sheet1.xml.rels': relations(['drawing', '../drawings/drawing1.xml']),
     'xl/drawings/drawing1.xml': `<xdr:wsDr>${drawing}</xdr:wsDr>`,
     'xl/sharedStrings.xml': '<sst><si><t>焙煎</t><rPh sb="0" eb="2"><t>バイセン</t></rPh></si></sst>',

@@ -1,15 +1,23 @@
 import { XmlElement, XmlText } from '@rgrove/parse-xml';
 import { childrenOf, findAll, localName, resolvePart, UnreadableDocument, type Archive } from './archive';
-import { heading, joinBlocks, paragraph, tableRow } from './layout';
+import { heading, joinBlocks, paragraph, PICTURE, tableRow } from './layout';
 
 const NOT_TEXT = /^(head|script|style|rt|rp)$/;
 const BLOCK = /^(body|p|div|section|article|aside|header|footer|nav|blockquote|[ou]l|li|d[ltd]|pre|figure|table|h\d)$/;
+/** Without these, a power would join its base and struck text would stand. */
+const KEPT_TAG = /^(sup|del|s)$/;
+
+const described = (text: string): string => (text.trim() ? ` (${text.trim()})` : '');
 
 function textOf(node: XmlElement['children'][number]): string {
   if (node instanceof XmlText) return node.text.replace(/[ \t\r\n]+/g, ' ');
   if (!(node instanceof XmlElement) || NOT_TEXT.test(localName(node))) return '';
   const name = localName(node);
-  return node.children.map(textOf).join('') + (name === 'br' || BLOCK.test(name) ? '\n' : '');
+  const text = node.children.map(textOf).join('');
+  // A rare character is often a picture, with the character as its description.
+  if (name === 'img' || name === 'svg') return PICTURE + described(node.attributes.alt ?? text);
+  if (KEPT_TAG.test(name) && text.trim()) return `<${name}>${text}</${name}>`;
+  return text + (name === 'br' || BLOCK.test(name) ? '\n' : '');
 }
 
 function blocksOf(element: XmlElement): string[] {

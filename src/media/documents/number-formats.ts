@@ -2,8 +2,10 @@
 import { format, getFormatInfo, isValidFormat } from 'numfmt';
 import { childrenOf, findAll, type Archive } from './archive';
 
-/** The built-in formats that carry a unit. Excel writes out those of currencies. */
-const PERCENT: Record<string, string> = { 9: '0%', 10: '0.00%' };
+/** A built-in format names no currency: Excel shows that of the computer on which the file is opened. */
+const [WHOLE, CENTS] = ['#,##0" in local currency"', '#,##0.00" in local currency"'];
+/** The built-in formats that carry a unit. */
+const BUILT_IN: Record<string, string> = { 5: WHOLE, 6: WHOLE, 7: CENTS, 8: CENTS, 9: '0%', 10: '0.00%', 42: WHOLE, 44: CENTS };
 /** A currency's locale would turn 1,234 into 1.234, which Excel does not do. */
 const LOCALE = /\[\$([^\]-]*)-[^\]]*\]/g;
 
@@ -16,7 +18,7 @@ export function styleFormats(archive: Archive, path: string): (string | undefine
   const own = childrenOf(childrenOf(styles, 'numFmts')[0]);
   const codes = new Map(own.map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]));
   return findAll(childrenOf(styles, 'cellXfs')[0], 'xf').map(({ attributes: { numFmtId = '' } }) => {
-    const code = (codes.get(numFmtId) ?? PERCENT[numFmtId])?.replace(LOCALE, '"$1"');
+    const code = (codes.get(numFmtId) ?? BUILT_IN[numFmtId])?.replace(LOCALE, '"$1"');
     return code && isValidFormat(code) ? code : undefined;
   });
 }
