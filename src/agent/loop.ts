@@ -15,7 +15,7 @@ import { brief } from './briefing';
 import { budgetCheck } from './budget';
 import { compact, hasReply, isNearlyFull, tokensToSend } from './compaction';
 import { runCalls } from './gate';
-import { fittedTo, reportLean } from './lean';
+import { fittedTo, lacksTools, reportLean } from './lean';
 import { withholdFromNewDestination } from './moved-chat';
 import { streamReply, type StreamedReply } from './request';
 import { askLocalServer, recordServed } from './served';
@@ -120,6 +120,7 @@ async function send(
     const fits = !isSmall(setup.capabilities) && tokensToSend(turn, setup) <= setup.capabilities.contextWindow;
     if (mayCompact && isNearlyFull(turn, setup)) await compact(turn, setup, fits);
     await brief(turn, setup.capabilities, instruction);
+    if (lacksTools(turn)) throw new OutdatedPrompt();
   }
   const messages = (): Message[] => toMessages(turn.log.events, setup.capabilities);
   if (!setup.capabilities.images) reportImagesLeftOut(turn);
@@ -198,6 +199,7 @@ export async function runTurn(
       ...fittedTo(
         capabilitiesOf(target.model, target.connection),
         await untilAborted(deps.loadTools(host.signal), host.signal),
+ host.log.events,
       ),
       deps,
       target,

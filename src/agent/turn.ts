@@ -21,6 +21,8 @@ export interface TurnTools {
   instructions?: PromptFacts['instructions'];
   /** See `CallContext`. */
   maxCharacters?: number;
+  /** For a small model: the tools that it was given for the chat's `/` commands. */
+  commandTools?: string[];
   /** The notes that `system` was made from. */
   sources?: string[];
   tools: Tool[];

@@ -34,7 +34,7 @@ export const createTool = (vault: Vault): Tool =>
       "Makes a note from a template, or a daily or weekly note by the vault's settings, and shows its text. It fills " +
       '{{title}}, {{date}} and {{time}}, and never overwrites. Follow it with append or set_properties in the same reply.',
     input,
-    async prepare(request) {
+    async prepare(request, { maxCharacters = MAX_QUOTED }) {
       const note = await wanted(vault, request);
       const { place } = note;
       const { path } = place;
@@ -47,7 +47,7 @@ export const createTool = (vault: Vault): Tool =>
         const { text, template } = await note.start();
         const isExact = request.exact_name ?? request.day !== undefined;
         const { effect, edit } = await planWrite(vault, place, null, text, isExact);
-        const isQuoted = text.length <= MAX_QUOTED;
+        const isQuoted = text.length <= Math.min(maxCharacters, MAX_QUOTED);
         const saw = [{ path, ...(isQuoted && { version: await versionOf(edit.after) }) }];
         const quote = isQuoted && text ? ` Its text:\n${text}` : '';
         const output = textOutput(`Created ${path}.${quote}${templaterRemark(text)}`, {

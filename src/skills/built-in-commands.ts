@@ -26,6 +26,15 @@ const PROMPTS: Record<Name, string> = {
     'each with the phrase that would carry the link and a reason. Add links only once the user has chosen.',
 };
 
+const TOOLS_NEEDED: [Name, string[]][] = [
+  ['today', ['append', 'create', 'open']],
+  ['clip', ['fetch', 'clip']],
+];
+
+/** Those that a model with only the basic tools lacks for the built-in command in this text. */
+export const toolsNeededBy = (text: string): string[] =>
+  TOOLS_NEEDED.flatMap(([name, tools]) => (text.includes(PROMPTS[name]) ? tools : []));
+
 /** Under their names in the user's language. A bare command gives the model no other sign of which that is. */
 export function builtInCommands(): Command[] {
   const reply = language() === 'ja' ? ' The user reads Japanese.' : '';

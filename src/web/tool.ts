@@ -48,8 +48,9 @@ export function fetchTool(deps: FetchDeps): Tool {
       const url = webAddress(address);
       if (!url) throw new Error('fetch takes a whole http or https address. To open a file, use read.');
       if (encoding && !tryOr(null, () => new TextDecoder(encoding))) throw new Error(`${encoding} is not an encoding.`);
+      const room = Math.min(context.maxCharacters ?? Infinity, MAX_CHARACTERS);
       const earlier = offset > 0 ? deps.pages.find(context.chatId, url.href) : undefined;
-      if (earlier) return { summary: address, effects: [], run: () => Promise.resolve(partOf(earlier, offset)) };
+      if (earlier) return { summary: address, effects: [], run: () => Promise.resolve(partOf(earlier, offset, room)) };
       return {
         summary: address,
         effects: [await fetchEffect(deps, address, context)],
@@ -77,7 +78,7 @@ export function fetchTool(deps: FetchDeps): Tool {
           if ('image' in content) return { content: [content.image], web: hosts };
           const page = { ...content, url: arrival.url.href, hosts };
           deps.pages.keep(context.chatId, url.href, page);
-          return partOf(page, offset);
+          return partOf(page, offset, room);
         },
       };
     },
@@ -101,7 +102,7 @@ function underByline({ facts: { title, author, published }, text }: Page): strin
   return [byline, text || NO_TEXT].filter(Boolean).join('\n\n');
 }
 
-function partOf(page: Page, offset: number): ToolOutput {
+function partOf(page: Page, offset: number, room: number): ToolOutput {
   const { url, hosts } = page;
   const text = underByline(page);
   if (offset >= text.length)
@@ -109,7 +110,7 @@ function partOf(page: Page, offset: number): ToolOutput {
       failed: true,
       web: hosts,
     });
-  const part = text.slice(offset, offset + MAX_CHARACTERS).replace(/(?<=.)[\ud800-\udbff]$/s, '');
+  const part = text.slice(offset, offset + room).replace(/(?<=.)[\ud800-\udbff]$/s, '');
   const end = offset + part.length;
   const footer =
     end < text.length

@@ -5,6 +5,7 @@ import { newConnection } from '../../src/model/connect';
 import { localServerOf } from '../../src/model/connection';
 import type { Api, ProviderId } from '../../src/model/providers';
 import { type FakeApiOptions, httpError, toolUse, usage } from '../support/fake-api';
+import { pretendNames, serve, startSite } from '../support/site';
 
 const BASIC = ['search', 'read', 'list', 'edit', 'write', 'move', 'propose_plan'];
 const FILES = {
@@ -55,6 +56,29 @@ test('a long note comes in parts that fit, and the chat is summarised before the
   expect([turn.end, agent.api.rejections]).toEqual([{ kind: 'done' }, []]);
   expect(agent.api.requests[1].toolResults[0].text).toMatch(/Incomplete: lines 71-1\d\d of 400/);
   expect(noticesIn(turn)).toContainEqual(expect.objectContaining({ kind: 'compacted' }));
+});
+
+test('/today brings the tools that it needs, and they stay for the next message', async () => {
+  const agent = await open('ollama', { contextLimit: 4096 });
+  agent.api.reply(toolUse('append', { day: 'today', text: 'Roasted.' })).always('Done.');
+  const turn = await agent.run('/today Roasted.', once);
+  expect([turn.end, agent.api.rejections]).toEqual([{ kind: 'done' }, []]);
+  expect(agent.text(turn.changes[0].path)).toBe('Roasted.\n');
+  await agent.run('Thanks');
+  for (const { toolNames } of agent.api.requests)
+    expect(toolNames.toSorted()).toEqual([...BASIC, 'append', 'create', 'open'].toSorted());
+});
+
+test('/clip saves a page that is longer than the context', async () => {
+  const site = await startSite({ '/': serve('text/html', `<title>Beans</title><p>${'Roast them. '.repeat(3000)}End`) });
+  const agent = await open('ollama', { contextLimit: 4096 });
+  pretendNames(agent.services.system.web);
+  const url = site.url('/', 'a.test');
+  agent.api.reply(toolUse('fetch', { url })).reply(toolUse('clip', { url })).reply('Saved.');
+  const turn = await agent.run(`/clip ${url}`, once);
+  expect([turn.end, agent.api.rejections]).toEqual([{ kind: 'done' }, []]);
+  expect(agent.api.requests[1].toolResults[0].text).toContain('Incomplete: characters 0-2048');
+  expect(agent.text('Beans.md')).toMatch(/them\. End\n$/);
 });
 
 test('long instructions leave room for the message', async () => {
