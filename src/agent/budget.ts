@@ -4,9 +4,10 @@ import type { TurnHost } from './turn';
 
 /** Returns a check that asks whether to go on each time the turn has used up the steps or the cost in settings. */
 export function budgetCheck({ log, ask }: TurnHost, settings: SettingsStore): () => Promise<boolean> {
-  const spent = (): { steps: number; cost: number | null } => ({
+  const spent = (): { steps: number; cost: number; unpriced?: boolean } => ({
     steps: eventsOf(withSubRuns(currentTurn(log.events)), 'tokens-used').length,
-    cost: log.turns.at(-1)?.cost ?? null,
+    cost: log.turns.at(-1)?.cost ?? 0,
+    unpriced: log.turns.at(-1)?.unpriced,
   });
   let approved = spent();
   // The turn and all its sub-runs wait for one card.
@@ -16,7 +17,7 @@ export function budgetCheck({ log, ask }: TurnHost, settings: SettingsStore): ()
   return () => {
     const { pauseAfterSteps, pauseAfterCost } = settings.get();
     const now = spent();
-    if (now.steps - approved.steps >= pauseAfterSteps || (now.cost ?? 0) - (approved.cost ?? 0) >= pauseAfterCost) {
+    if (now.steps - approved.steps >= pauseAfterSteps || now.cost - approved.cost >= pauseAfterCost) {
       approved = now;
       mayContinue = mayContinue.then((wasAllowed) => wasAllowed && askAbout(now));
     }

@@ -9,7 +9,7 @@ import type { ChatLog } from '../chat/log';
 import { discardsApproval, isPlanning, wasPlanned } from '../chat/plan-mode';
 import { asOneDraft, withPathTimes } from '../chat/retry';
 import { totalSpending, waitingIn, withLive, type LiveState } from '../chat/thread';
-import type { ChatView } from '../chat/view';
+import type { ChatView, Spending } from '../chat/view';
 import type { Change, FileVersions } from '../diff/changes';
 import { capabilitiesOf } from '../model/catalogue';
 import { isSetUp, type Target } from '../model/connection';
@@ -52,7 +52,7 @@ export class AgentChat implements Chat {
   private cached: {
     view?: ChatView;
     rewound?: ChatView['rewound'];
-    totals?: Pick<ChatView, 'usage' | 'cost'>;
+    totals?: Spending;
   } = {};
 
   constructor(

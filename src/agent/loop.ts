@@ -199,7 +199,7 @@ export async function runTurn(
       ...fittedTo(
         capabilitiesOf(target.model, target.connection),
         await untilAborted(deps.loadTools(host.signal), host.signal),
- host.log.events,
+        host.log.events,
       ),
       deps,
       target,

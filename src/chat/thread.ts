@@ -1,12 +1,11 @@
 import type { FetchedOutput, ToolOutput } from '../tools/tool';
 import { costOf } from '../model/catalogue';
-import type { Usage } from '../model/model';
 import type { SourceGraph } from '../tools/sources';
 import { changeViews, withRewound, withUndoStates } from './change-views';
 import { startsTurn, type ChatEvent, type EventOf } from './events';
 import { undoStatesIn } from './history';
 import { updateCall, withReply, withStreamingReply, withWorkStopped, type ReplyView } from './items';
-import type { CallView, Notice, ThreadItem, TurnEnd, TurnView, Waiting } from './view';
+import type { CallView, Notice, Spending, ThreadItem, TurnEnd, TurnView, Waiting } from './view';
 
 /** What is on screen but not yet in the log. */
 export interface LiveState {
@@ -21,19 +20,15 @@ export interface LiveState {
 export const waitingIn = (live: LiveState): Waiting | undefined =>
   [live, ...live.subRuns.values()].find(({ waiting }) => waiting)?.waiting;
 
-interface Spending {
-  usage: Usage;
-  cost: number | null;
-}
-
 const NOTHING_SPENT: Spending = {
   usage: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, webSearches: 0 },
   cost: 0,
+  unpriced: false,
 };
 
 export function totalSpending(all: readonly Spending[]): Spending {
   return all.reduce(
-    ({ usage, cost }, next) => ({
+    ({ usage, cost, unpriced }, next) => ({
       usage: {
         input: usage.input + next.usage.input,
         output: usage.output + next.usage.output,
@@ -41,7 +36,8 @@ export function totalSpending(all: readonly Spending[]): Spending {
         cacheWrite: usage.cacheWrite + next.usage.cacheWrite,
         webSearches: usage.webSearches + next.usage.webSearches,
       },
-      cost: cost === null || next.cost === null ? null : cost + next.cost,
+      cost: cost + next.cost,
+      unpriced: unpriced || next.unpriced,
     }),
     NOTHING_SPENT,
   );
@@ -120,11 +116,10 @@ function applyEvent(turn: TurnView, event: ChatEvent, key: string): TurnView {
       };
     case 'assistant-message':
       return { ...turn, items: withReply(turn.items, event) };
-    case 'tokens-used':
-      return {
-        ...turn,
-        ...totalSpending([turn, { usage: event.usage, cost: event.cost ?? costOf(event.model, event.usage) }]),
-      };
+    case 'tokens-used': {
+      const cost = event.cost ?? costOf(event.model, event.usage);
+      return { ...turn, ...totalSpending([turn, { usage: event.usage, cost: cost ?? 0, unpriced: cost === null }]) };
+    }
     case 'tool-prepared':
       return update([event.callId], () => ({ summary: event.summary, label: event.label, diffs: event.diffs }));
     case 'approval-requested':

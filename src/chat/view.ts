@@ -110,7 +110,7 @@ export type TurnEnd =
 export type ChangeView = Change & UndoState & { at?: number };
 
 /** Keeps its identity for as long as nothing in it changes. */
-export interface TurnView {
+export interface TurnView extends Spending {
   /** The id of the user's message. */
   id: string;
   startedAt: number;
@@ -125,9 +125,14 @@ export interface TurnView {
   /** Undefined while it runs. */
   end?: TurnEnd;
   workedMs: number;
+}
+
+export interface Spending {
   usage: Usage;
-  /** Dollars; null when the model's prices are unknown. */
-  cost: number | null;
+  /** Dollars, for the requests whose price is known. */
+  cost: number;
+  /** There were others. */
+  unpriced: boolean;
 }
 
 /** A request to which no reply has begun. */
@@ -138,7 +143,7 @@ export interface Waiting {
   retry: () => void;
 }
 
-export interface ChatView {
+export interface ChatView extends Spending {
   id: string;
   title: string;
   origin?: { id: string; title: string };
@@ -153,8 +158,6 @@ export interface ChatView {
   queued: readonly Draft[];
   /** Tokens in the last request and its reply, against the model's window. */
   context: { used: number; limit: number };
-  usage: Usage;
-  cost: number | null;
   /** The log had unreadable lines, was written by a newer version (and is read-only), or cannot be saved. */
   problem?: { kind: 'damaged' | 'newer' } | { kind: 'unsaved'; detail: string };
 }

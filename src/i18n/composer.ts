@@ -40,6 +40,10 @@ export const composerText = messages({
   privateNote: ['{{path}} is private and will not be sent', '{{path}} は非公開のため送信されません'],
   context: ['Context: {{used}} of {{limit}} tokens', 'コンテキスト：{{used}} / {{limit}} トークン'],
   chatUsage: ['Whole chat: {{usage}}', 'チャット全体：{{usage}}'],
+  unpriced: [
+    'Replies from a model whose price is not known come on top.',
+    '料金が不明なモデルの返信は含まれていません。',
+  ],
   tooLarge: [
     '{{name}} was not attached: the limit for this kind of file is {{limit}} MB.',
     '{{name}} は添付できません。この種類のファイルの上限は {{limit}} MB です。',

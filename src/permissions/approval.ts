@@ -45,7 +45,7 @@ export type Card =
   /** The earlier state could not be saved: go ahead without undo? */
   | { kind: 'no-checkpoint'; problem: string }
   /** The turn passed the set number of steps or cost: go on? */
-  | { kind: 'budget'; steps: number; cost: number | null };
+  | { kind: 'budget'; steps: number; cost: number | null; unpriced?: boolean };
 
 /** A saved rule covers the file's folder, or the file alone at the vault's root. */
 export const scopeOf = (path: string): string => folderOf(path) || path;

@@ -2,6 +2,7 @@ import { callsIn, finish, noticesIn, once, openAgent, textIn, until } from '../s
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Attachment } from '../../src/chat/draft';
+import { formatCost } from '../../src/ui/base/format';
 import { openAgentOn, type ServerName, SERVERS } from '../support/dialects';
 import {
   brokenToolUse,
@@ -258,6 +259,29 @@ test('cost is what the server says, the price that was entered, or nothing on th
   expect((await agent.run('Two')).cost).toBeCloseTo(0.0025, 9);
   agent.api.reply('OK', usage({ cost: 0.5 }));
   expect((await agent.run('Three')).cost).toBe(0.5);
+});
+
+test('what is known of the cost stays, and still pauses a turn, beside replies with no known price', async () => {
+  const agent = await openAgentOn('DeepSeek');
+  agent.api
+    .reply('OK')
+    .reply('OK', usage({ cost: 0.5 }))
+    .reply('OK');
+  const shown = [];
+  for (const text of ['One', 'Two', 'Three'])
+    shown.push([formatCost(await agent.run(text)), formatCost(agent.chat.view())]);
+  expect(shown).toEqual([
+    ['', ''],
+    ['$0.50', '$0.50+'],
+    ['', '$0.50+'],
+  ]);
+
+  agent.api
+    .reply(toolUse('list', {}))
+    .reply(toolUse('list', {}), usage({ cost: 6 }))
+    .reply('OK');
+  const { cards } = await agent.run('Four', once);
+  expect(cards.map(({ card }) => card)).toEqual([{ kind: 'budget', steps: 2, cost: 6, unpriced: true }]);
 });
 
 describe('servers and models that bend the rules', () => {

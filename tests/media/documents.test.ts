@@ -132,11 +132,15 @@ test('pictures and charts leave a marker', async () => {
 });
 
 test('a book marks its pictures, powers and struck text', async () => {
-  const body = '<p>森<img src="a.png" alt="鷗"/>外</p><img src="b.png"/><div><svg><image/></svg></div><p>10<sup>6</sup>, <del>5</del></p>';
+  const body =
+    '<p>森<img src="a.png" alt="鷗"/>外</p><img src="b.png"/><div><svg><image/></svg></div><p>10<sup>6</sup>, <del>5</del></p>';
   const call = await open({ 'a.epub': book(body) });
   const picture = '[A picture, which is not read.]';
   expect(withoutNumbers((await call('read', { path: 'a.epub' })).text).split('\n')).toEqual([
-    `森${picture} (鷗)外`, picture, picture, '10<sup>6</sup>, <del>5</del>',
+    `森${picture} (鷗)外`,
+    picture,
+    picture,
+    '10<sup>6</sup>, <del>5</del>',
   ]);
 });
 

@@ -5,7 +5,16 @@ import { childrenOf, findAll, type Archive } from './archive';
 /** A built-in format names no currency: Excel shows that of the computer on which the file is opened. */
 const [WHOLE, CENTS] = ['#,##0" in local currency"', '#,##0.00" in local currency"'];
 /** The built-in formats that carry a unit. */
-const BUILT_IN: Record<string, string> = { 5: WHOLE, 6: WHOLE, 7: CENTS, 8: CENTS, 9: '0%', 10: '0.00%', 42: WHOLE, 44: CENTS };
+const BUILT_IN: Record<string, string> = {
+  5: WHOLE,
+  6: WHOLE,
+  7: CENTS,
+  8: CENTS,
+  9: '0%',
+  10: '0.00%',
+  42: WHOLE,
+  44: CENTS,
+};
 /** A currency's locale would turn 1,234 into 1.234, which Excel does not do. */
 const LOCALE = /\[\$([^\]-]*)-[^\]]*\]/g;
 

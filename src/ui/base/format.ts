@@ -17,8 +17,11 @@ export const formatCount = (count: number): string => grouped.format(count);
 
 export const formatTokens = (count: number): string => compact.format(count);
 
-export const formatCost = (dollars: number): string =>
-  dollars > 0 && dollars < 0.005 ? '<$0.01' : `$${dollars.toFixed(2)}`;
+/** Ends in + where only a part has a known price, and is empty where nothing is known. */
+export function formatCost({ cost, unpriced }: { cost: number | null; unpriced?: boolean }): string {
+  if (unpriced || cost === null) return cost ? `$${cost.toFixed(2)}+` : '';
+  return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
+}
 
 export const totalTokens = ({ input, output, cacheRead, cacheWrite }: Usage): number =>
   input + output + cacheRead + cacheWrite;

@@ -70,10 +70,8 @@ function ownReasons(card: Card): Reason[] {
     case 'no-checkpoint':
       return warn(cardText.noCheckpointWhy());
     case 'budget': {
-      const { steps, cost } = card;
-      return tell(
-        cost === null ? cardText.budgetSteps({ steps }) : cardText.budgetCost({ steps, cost: formatCost(cost) }),
-      );
+      const [{ steps }, cost] = [card, formatCost(card)];
+      return tell(cost ? cardText.budgetCost({ steps, cost }) : cardText.budgetSteps({ steps }));
     }
     default:
       return [];

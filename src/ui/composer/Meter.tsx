@@ -1,14 +1,15 @@
 import type { JSX } from 'preact';
-import type { ChatView } from '../../chat/view';
+import type { ChatView, Spending } from '../../chat/view';
 import { composerText } from '../../i18n/composer';
 import { describeUsage, formatCost, formatTokens } from '../base/format';
 
 const NEARLY_FULL = 80;
 
 /** How full the model's context is, and what the chat has cost. */
-export function Meter({ context, usage, cost }: Pick<ChatView, 'context' | 'usage' | 'cost'>): JSX.Element {
+export function Meter({ context, usage, cost, unpriced }: Pick<ChatView, 'context'> & Spending): JSX.Element {
   if (context.used === 0) return <span class="csl-meter" />;
   const percent = Math.min(100, Math.ceil((100 * context.used) / context.limit));
+  const spent = formatCost({ cost, unpriced });
   const label = [
     composerText.context({ used: formatTokens(context.used), limit: formatTokens(context.limit) }),
     composerText.chatUsage({ usage: describeUsage(usage) }),
@@ -27,7 +28,7 @@ export function Meter({ context, usage, cost }: Pick<ChatView, 'context' | 'usag
         </svg>
         {percent}%
       </span>
-      {cost !== null && <span>{formatCost(cost)}</span>}
+      {spent && <span title={unpriced ? composerText.unpriced() : undefined}>{spent}</span>}
     </span>
   );
 }

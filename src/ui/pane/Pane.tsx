@@ -97,7 +97,7 @@ function ChatScreen({ chat, win }: { chat: Chat; win: Window }): JSX.Element {
         {view.waiting && <SilentServer waiting={view.waiting} />}
         <Queue drafts={view.queued} />
         <Composer mode={view.mode} running={running} readOnly={problem?.kind === 'newer'}>
-          <Meter context={view.context} usage={view.usage} cost={view.cost} />
+          <Meter context={view.context} usage={view.usage} cost={view.cost} unpriced={view.unpriced} />
         </Composer>
         <ModelBar chat={chat} />
       </div>

@@ -87,7 +87,7 @@ export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }):
       {tokens > 0 && (
         <span class="csl-usage" title={describeUsage(turn.usage)}>
           {threadText.tokens({ count: formatTokens(tokens) })}
-          {turn.cost !== null && ` · ${formatCost(turn.cost)}`}
+          {formatCost(turn) && ` · ${formatCost(turn)}`}
         </span>
       )}
     </div>

@@ -15,7 +15,7 @@ interface SubRunProps {
 }
 
 /** Its question, every step, its findings and what it cost. */
-export function SubRun({ call, run: { items, end, usage, cost }, Step }: SubRunProps): JSX.Element {
+export function SubRun({ call, run: { items, end, usage, cost, unpriced }, Step }: SubRunProps): JSX.Element {
   return (
     <>
       <div class="csl-chip-note">
@@ -26,7 +26,9 @@ export function SubRun({ call, run: { items, end, usage, cost }, Step }: SubRunP
       ))}
       {end?.kind === 'failed' && <Remark tone="warning">{failureCause[end.failure]()}</Remark>}
       {end?.kind === 'refused' && <Remark tone="warning">{threadText.failed()}</Remark>}
-      <div class="csl-chip-note">{[describeUsage(usage), ...(cost ? [formatCost(cost)] : [])].join(' · ')}</div>
+      <div class="csl-chip-note">
+        {[describeUsage(usage), ...(cost ? [formatCost({ cost, unpriced })] : [])].join(' · ')}
+      </div>
     </>
   );
 }
