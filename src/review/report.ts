@@ -3,7 +3,7 @@ import type { FileEdit } from '../diff/changes';
 import { shortList } from '../files/access';
 import type { Entry } from './proposal';
 import type { EditOutcome, Replayed } from './replay';
-import { hunkOf, keyOf, type TextChange } from './text-changes';
+import { hunkOf, keyOf, rejectedAmong, type TextChange } from './text-changes';
 
 const MAX_QUOTED_LENGTH = 6000;
 
@@ -41,14 +41,14 @@ function revision(path: string, { proposed, changes }: Entry, mayQuote: boolean)
   const intro = `The user revised the proposed text of ${path} before allowing it. Respect their choices.`;
   if (!proposed || !mayQuote) return [`${intro} Read it to see what landed.`];
   const kept = changes.filter(({ leftOut }) => !leftOut);
-  const [offered, made] = [new Set(proposed.changes.map(keyOf)), new Set(kept.map(keyOf))];
+  const offered = new Set(proposed.changes.map(keyOf));
   const { old } = proposed;
   return [
     intro,
     ...quoted(
       'Rejected, and not applied:',
       old,
-      proposed.changes.filter((change) => !made.has(keyOf(change))),
+      rejectedAmong(proposed.changes, kept),
     ),
     ...quoted(
       "Applied in the user's own wording:",

@@ -29,13 +29,16 @@ export const keyOf = ({ start, end, lines }: TextChange): string => `${start} ${
 
 const overlaps = (a: TextChange, b: TextChange): boolean => a.start < b.end && b.start < a.end;
 
+/** The proposed changes that were neither made nor reworded. */
+export const rejectedAmong = (proposed: readonly TextChange[], made: readonly TextChange[]): TextChange[] =>
+  proposed.filter(
+    (change) => !made.some((other) => overlaps(change, other) || (change.start === other.start && change.end === other.end)),
+  );
+
 /** The changes that give `accepted`, and as left out those of the proposal that stand apart from them all. */
 export function changesFor(old: readonly string[], proposed: readonly TextChange[], accepted: string): TextChange[] {
   const made = changesBetween(old, splitLines(accepted));
-  const isReplaced = (change: TextChange): boolean =>
-    made.some((other) => overlaps(change, other) || (change.start === other.start && change.end === other.end));
-  const keys = new Set(made.map(keyOf));
-  const rejected = proposed.filter((change) => !keys.has(keyOf(change)) && !isReplaced(change));
+  const rejected = rejectedAmong(proposed, made);
   return [...made, ...rejected.map((change) => ({ ...change, leftOut: true }))].sort(
     (a, b) => a.start - b.start || a.end - b.end,
   );

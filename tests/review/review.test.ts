@@ -194,6 +194,7 @@ describe('by hunk', () => {
     );
     expect(agent.text('a.md')).toBe('Eins.\r\nZwei.\r\n\r\nDos.\r\n\r\nThree.\r\n');
     expect(agent.results()[0]).toMatch(/own wording:\n@@ line 1\n-One.\n\+Eins.\n\+Zwei./);
+    expect(agent.results()[0]).toContain('Rejected, and not applied:\n@@ line 5\n-Three.\n+Tres.\nApplied');
   });
 
   test.each([
