@@ -84,6 +84,11 @@ const FORMS: Form[] = [
   [/\bnoon\b|正午/gi, () => [{ hour: 12, minute: 0 }]],
   [form(String.raw`\b(${WEEKDAYS.join('|')})`), ([name = '']) => [{ weekday: WEEKDAYS.indexOf(name) }]],
   [form(`([${KANJI_WEEKDAYS}])曜日?`), ([name = '']) => [{ weekday: KANJI_WEEKDAYS.indexOf(name) }]],
+  // As in 2月13日(土), whose date is blanks by now. After a word it is a unit, as in 期間(日).
+  [
+    form(String.raw`(?<=\d ?| {4})\(([${KANJI_WEEKDAYS}])(?:・?祝)?\)`),
+    ([name = '']) => [{ weekday: KANJI_WEEKDAYS.indexOf(name) }],
+  ],
 ];
 
 /** What is a date only perhaps: enough to bear a claim out, and too little to hold one to. */
