@@ -286,3 +286,9 @@ test('a mistyped name is answered with the one that was meant', async () => {
   const { call } = await openVault({ 'Work/Pricing.md': '', 'Work/Printers.md': '', 'Diary/Pricing.md': '' });
   await expect(call('read', { path: 'Pricnig.md' })).rejects.toThrow(/Did you mean:\nWork\/Pricing\.md$/);
 });
+
+test('grep says that it tells the two widths of a digit apart, where Japanese notes use both', async () => {
+  const { call } = await openVault({ 'a.md': '定員は３０名' });
+  expect(await call('grep', { pattern: '30名' })).toMatch(/^\[No matches\.\]\n.*one width only/);
+  expect(await call('grep', { pattern: '[3３][0０]名' })).toBe('a.md\n1\t定員は３０名\n\n[1 matching line in 1 file.]');
+});

@@ -13,6 +13,12 @@ const DEFAULT_LIMIT = 100;
 const MAX_LIMIT = 1000;
 const MAX_CONTEXT = 10;
 
+const JAPANESE = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]`;
+const HAS_TWO_WIDTHS = '[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]';
+/** Japanese notes write 30名 or ３０名 as it comes, and a search for one would pass for a search for both. */
+const ONE_WIDTH = new RegExp(`${HAS_TWO_WIDTHS}${JAPANESE}|${JAPANESE}${HAS_TWO_WIDTHS}`, 'u');
+const WIDTH_REMARK = '\n[Digits and letters were matched in one width only. For both, write [3３] or [\\d０-９].]';
+
 const input = z.object({
   pattern: described(
     z.string().check(z.minLength(1), z.maxLength(10_000)),
@@ -66,7 +72,7 @@ export const grepTool = (vault: Vault): Tool =>
               signal,
             ),
             query,
-            caveat,
+            caveat + (ONE_WIDTH.test(request.pattern) ? WIDTH_REMARK : ''),
           );
         },
       };
