@@ -47,6 +47,13 @@ const OPTIONAL_MARKS =
 /** Soft hyphens, joiners, direction marks and variation selectors, which stand unseen inside a word. */
 const INVISIBLE = /[\u00ad\u061c\u200c-\u200f\u2060]|[\ufe00-\ufe0f]/g;
 
+/** Forms of a kanji that names keep, and that whoever searches for the name seldom types. */
+const USUAL_KANJI = new Map(
+  '髙高 﨑崎 嵜崎 𠮷吉 德徳 濵浜 濱浜 邊辺 邉辺 澤沢 齋斎 齊斉 廣広 櫻桜 國国 惠恵 眞真'
+    .split(' ')
+    .map((pair) => [...pair] as [string, string]),
+);
+
 export const withoutAccents = (text: string): string =>
   text.normalize('NFKD').replace(OPTIONAL_MARKS, '').replaceAll('ٱ', 'ا').normalize('NFC');
 
@@ -58,7 +65,7 @@ function describe(token: string): Word {
   const isAscii = /^\w+$/.test(token);
   const script = isAscii ? 'spaced' : (SCRIPTS.find(([, pattern]) => pattern.test(token))?.[0] ?? 'break');
   const lower = token.toLowerCase();
-  const text = script === 'spaced' && !isAscii ? withoutAccents(lower) : lower;
+  const text = script === 'spaced' && !isAscii ? withoutAccents(lower) : (USUAL_KANJI.get(lower) ?? lower);
   let hash = 0;
   for (let index = 0; index < text.length; index++) hash = (Math.imul(hash, 31) + text.charCodeAt(index)) | 0;
   return { text, term: stemOf(text) ?? text, script, capital: lower !== token, stop: STOP_WORDS.has(text), hash };

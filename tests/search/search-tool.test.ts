@@ -56,6 +56,12 @@ test('the graph is exactly what the text gives, and each passage is the lines th
   }
 });
 
+test('a name is found by either form of its kanji', async () => {
+  const { paths } = await openSearch({ 'a.md': '髙橋さんと𠮷田さん', 'b.md': '渡辺さん', 'c.md': '高い橋と田と渡し' });
+  for (const query of ['高橋', '吉田', '髙橋']) expect((await paths(query))[0]).toBe('a.md');
+  expect((await paths('渡邊'))[0]).toBe('b.md');
+});
+
 test('Japanese words of one and two characters are found, in either width and among Latin letters', async () => {
   const { paths, call } = await openSearch({
     'a.md': '来週の会議は雨で延期',
