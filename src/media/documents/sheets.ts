@@ -1,3 +1,4 @@
+import { isDateFormat } from 'numfmt';
 import readSheets from 'read-excel-file/universal';
 import { findAll, prefixed, relatedPath, relationsOf, UnreadableDocument, type Archive } from './archive';
 import { CHART, heading, joinBlocks, PICTURE, tableRow } from './layout';
@@ -9,7 +10,17 @@ const MAX_CELLS = 20e6;
 /** Excel's day zero, on which a time without a date lies. */
 const NO_DATE = /^1899-12-3[01]T/;
 
-function shown(value: unknown, format?: string): string {
+/** 9999-12-31, after which Excel shows no date. */
+const LAST_DAY = 2_958_465;
+const DAY_MS = 86_400_000;
+
+const dayZeroOf = (archive: Archive): number =>
+  /date1904=["'](?:1|true)/.test(archive.text(WORKBOOK)) ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
+
+function shown(cell: unknown, format: string | undefined, dayZero: number): string {
+  // The library takes a date with a Japanese era for a number.
+  const isMissedDate = typeof cell === 'number' && cell >= 0 && cell <= LAST_DAY && format && isDateFormat(format);
+  const value = isMissedDate ? new Date(dayZero + cell * DAY_MS) : cell;
   if (typeof value === 'number') return shownNumber(value, format);
   if (!(value instanceof Date)) return typeof value === 'string' || typeof value === 'boolean' ? String(value) : '';
   const toSecond = new Date(Math.round(value.getTime() / 1000) * 1000).toISOString().slice(0, 19);
@@ -52,13 +63,14 @@ export async function sheetsText(archive: Archive, bytes: Uint8Array): Promise<s
   const formats = styleFormats(archive, relatedPath(archive, WORKBOOK, 'styles'));
   const paths = new Map(relationsOf(archive, WORKBOOK).map(({ id, path }) => [id, path]));
   const entries = findAll(archive.part(WORKBOOK), 'sheet');
+  const dayZero = dayZeroOf(archive);
   return joinBlocks(
     sheets.flatMap(({ sheet, data }) => {
       const entry = entries.find(({ attributes }) => attributes.name === sheet);
       const path = paths.get(prefixed(entry, 'id')) ?? '';
       const cells = cellFormats(archive.text(path), formats);
       const rows = data.flatMap((row, y) =>
-        row.some((cell) => cell !== null) ? tableRow(row.map((cell, x) => shown(cell, cells[y]?.[x]))) : [],
+        row.some((cell) => cell !== null) ? tableRow(row.map((cell, x) => shown(cell, cells[y]?.[x], dayZero))) : [],
       );
       return [heading(1, sheet), rows.join('\n'), ...drawingsOn(archive, path)];
     }),
