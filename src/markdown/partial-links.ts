@@ -29,6 +29,7 @@ export const firstAddressIn = (text: string): string | undefined => /\]\(<?([^)>
 export const plainExcerpt = (markdown: string): string =>
   markdown
     .replace(/^#.*/gm, (line) => headingOf(line)?.text ?? line)
+    .replace(/!\[[^[\]\n]*\]\([^)\n]*\)?|\[([^[\]\n]*)\]\([^)\n]*\)?/g, '$1')
     .replace(/!?\[\[(?:[^[\]|]*\|)?|\]\]|#L\d+(?:-L?\d+)?|\*\*|==/g, '')
     .replace(/\n\s*\n/g, '\n')
     .trim();

@@ -98,6 +98,13 @@ test('two chats work at once, and a hidden one runs on and is then let go', asyn
   expect(textIn((await chats.open(hidden.id)).view().turns[0])).toBe('Slow.');
 });
 
+test('an excerpt of a chat shows where it is cut', async () => {
+  const agent = await openAgent();
+  agent.api.reply(`${'前'.repeat(200)}会場${'後'.repeat(200)}`);
+  await agent.run('どこ？');
+  expect((await agent.services.chats.list('会場'))[0].excerpt).toMatch(/^…前+会場後+…$/);
+});
+
 test('chats are found by what was said, in either width, and can be renamed', async () => {
   const agent = await openAgent();
   const { chats } = agent.services;

@@ -74,7 +74,8 @@ async function matching(summary: ChatSummary, file: string, words: string[]): Pr
   if (!words.every((word) => body.includes(word) || title.includes(word))) return [];
   const at = words.map((word) => body.indexOf(word)).find((index) => index >= 0);
   if (at === undefined) return [summary];
-  const excerpt = text.slice(Math.max(0, at - EXCERPT_RADIUS), at + 2 * EXCERPT_RADIUS);
+  const [start, end] = [Math.max(0, at - EXCERPT_RADIUS), at + 2 * EXCERPT_RADIUS];
+  const excerpt = `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
   return [{ ...summary, excerpt: excerpt.replace(/\s+/g, ' ').toWellFormed() }];
 }
 
