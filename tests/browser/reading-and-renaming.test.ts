@@ -20,6 +20,7 @@ test('a citation is highlighted in reading view, and still after the user rename
   await pane.page.locator('.markdown-reading-view', { hasText: 'See' }).waitFor();
   await citation().click();
   await highlighted('.markdown-reading-view', 'The airship leaves at 9:40.');
+  expect(await pane.page.locator('.metadata-container:visible > *').allTextContents()).toEqual(['tags', 'travel']);
 
   await row('Trip.md').click({ button: 'right' });
   await pane.choose('Rename…');

@@ -1,12 +1,18 @@
 /** The parts of the API that are free functions, and so have no App to ask. */
+import moment from 'moment';
+import 'moment/locale/ja';
 import { minAppVersion } from '../../../manifest.json';
 import type { Host } from './app';
 import type { Keymap } from './keymap';
+
+// Loading a locale also chooses it.
+moment.locale('en');
 
 let current: { host: Host; keymap: Keymap } | undefined;
 
 export function useHost(host: Host, keymap: Keymap): void {
   current = { host, keymap };
+  moment.locale(getLanguage());
 }
 
 export const currentKeymap = (): Keymap | undefined => current?.keymap;

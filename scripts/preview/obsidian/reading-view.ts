@@ -1,5 +1,6 @@
 import markdownIt from 'markdown-it';
 import { getFrontMatterInfo } from './front-matter';
+import { parseNote } from './parse-note';
 
 // Images are left out, since the preview loads nothing from the web.
 const markdown = markdownIt({ breaks: true }).disable('image');
@@ -26,6 +27,19 @@ export class ReadingView {
       el.append(...new DOMParser().parseFromString(html, 'text/html').body.childNodes);
       return { el, lines };
     });
+    this.drawProperties(parseNote(text.slice(0, contentStart)).frontmatter);
+  }
+
+  /** They are no block, so a highlight of their lines shows nothing. */
+  private drawProperties(properties?: Record<string, unknown>): void {
+    if (!properties) return;
+    const el = this.el.createDiv({ cls: 'metadata-container' });
+    this.el.prepend(el);
+    for (const [name, value] of Object.entries(properties)) {
+      const items = [value ?? ''].flat().map((item) => (typeof item === 'string' ? item : JSON.stringify(item)));
+      el.createDiv({ cls: 'metadata-property-key', text: name });
+      el.createDiv({ text: items.join(', ') });
+    }
   }
 
   highlight(first: number, last: number): void {
