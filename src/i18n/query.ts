@@ -11,6 +11,8 @@ export const queryText = messages({
     'Left out of {{column}} for their type, such as text: {{count}}',
     '{{column}} の集計では、テキストなど型の異なる値 {{count}} 件を除いています',
   ],
+  undecided: ['Left out, as the filter failed on them: {{count}}', '条件を判定できなかった {{count}} 件を除いています'],
+  summary: ['{{name}} ({{column}}): {{value}}', '{{column}}の{{name}}：{{value}}'],
   part: ['{{shown}} of {{count}}', '全 {{count}} 件中 {{shown}} 件'],
   save: ['Save as a base', 'ベースとして保存'],
   fileName: ['Query', 'クエリ'],

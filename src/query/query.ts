@@ -155,6 +155,7 @@ export async function runQuery(vault: Vault, query: Query, signal: AbortSignal):
     unindexedRemark(unindexed),
   ].filter((remark) => typeof remark === 'string');
   const table = tableOf(plan, result, query, tasks);
+  if (result.undecided > 0) table.undecided = result.undecided;
   if (result.strays.size > 0) table.strays = [...result.strays];
   if (isInline && !tasks && !count && !uses.self && !uses.fields.has('file.day'))
     table.base = baseFile(base, chosen.view, [...new Set(['file.name', ...plan.columns.map(({ id }) => id)])]);

@@ -33,6 +33,8 @@ export interface Group {
 export interface Result {
   /** Rows that pass the filters, before the view's limit. */
   matched: number;
+  /** How many rows are left out because a filter failed on them. */
+  undecided: number;
   all: Group;
   /** The plan's groups or, when it counts, its values. */
   groups?: Group[];
@@ -75,8 +77,9 @@ export class Run {
       },
       signal,
     );
+    const undecided = filters.reduce((sum, { place }) => sum + (this.failures.get(place)?.rows.size ?? 0), 0);
     const kept = limit && limit < matched.length ? (await this.sorted(matched)).slice(0, limit) : matched;
-    const found = { matched: matched.length, failures: this.failures, strays: await this.strays(kept) };
+    const found = { matched: matched.length, undecided, failures: this.failures, strays: await this.strays(kept) };
     const all = await this.group(null, kept, count || group ? undefined : page);
     if (count) return { ...found, all, groups: await this.counts(kept, count) };
     return { ...found, all, groups: group && (await this.groups(kept, group, page)) };

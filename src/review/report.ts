@@ -45,11 +45,7 @@ function revision(path: string, { proposed, changes }: Entry, mayQuote: boolean)
   const { old } = proposed;
   return [
     intro,
-    ...quoted(
-      'Rejected, and not applied:',
-      old,
-      rejectedAmong(proposed.changes, kept),
-    ),
+    ...quoted('Rejected, and not applied:', old, rejectedAmong(proposed.changes, kept)),
     ...quoted(
       "Applied in the user's own wording:",
       old,

@@ -32,7 +32,8 @@ const overlaps = (a: TextChange, b: TextChange): boolean => a.start < b.end && b
 /** The proposed changes that were neither made nor reworded. */
 export const rejectedAmong = (proposed: readonly TextChange[], made: readonly TextChange[]): TextChange[] =>
   proposed.filter(
-    (change) => !made.some((other) => overlaps(change, other) || (change.start === other.start && change.end === other.end)),
+    (change) =>
+      !made.some((other) => overlaps(change, other) || (change.start === other.start && change.end === other.end)),
   );
 
 /** The changes that give `accepted`, and as left out those of the proposal that stand apart from them all. */

@@ -13,6 +13,8 @@ export interface ResultTable {
   summaries: TableSummary[];
   /** By column, how many values its summaries leave out for being of another type. */
   strays?: [column: string, count: number][];
+  /** How many rows are left out because a filter failed on them. */
+  undecided?: number;
   /** The text of a `.base` file that gives this result, where Obsidian can show it. */
   base?: string;
 }

@@ -6,7 +6,9 @@ import { toolUse } from '../support/fake-api';
 function datedBook(format: string, properties: string): Buffer {
   const files = unzipSync(workbook('日程', '<row r="1"><c r="A1" s="3"><v>46431.5</v></c></row>'));
   const edited = (xml: string) =>
-    xml.replace('&quot;¥&quot;#,##0', () => format.replaceAll('"', '&quot;')).replace('<sheets>', `${properties}<sheets>`);
+    xml
+      .replace('&quot;¥&quot;#,##0', () => format.replaceAll('"', '&quot;'))
+      .replace('<sheets>', `${properties}<sheets>`);
   return zip(Object.fromEntries(Object.entries(files).map(([path, bytes]) => [path, edited(strFromU8(bytes))])));
 }
 

@@ -262,3 +262,8 @@ test('sorting with pauses is stable, and agrees with the built-in sort', async (
   const compare = (a, b) => a.key - b.key;
   expect(await sortYielding(items, compare)).toEqual(items.toSorted(compare));
 });
+
+test('the table counts the rows on which a filter failed', async () => {
+  const { output } = await openQuery({ 'a.md': note('評価: 9'), 'b.md': note('評価: 九'), 'c.md': note('評価: 3') });
+  expect((await output({ base: 'filters: 評価 >= 8' })).table).toMatchObject({ total: 1, undecided: 1 });
+});

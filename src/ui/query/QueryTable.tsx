@@ -77,7 +77,7 @@ function Subject({
 
 function summaryOf({ name, column, value }: TableSummary): string {
   const known = Object.entries(summaryText).find(([key]) => key === name.toLowerCase());
-  return `${known?.[1]() ?? name} (${column}): ${value || '–'}`;
+  return queryText.summary({ name: known?.[1]() ?? name, column, value: value || '–' });
 }
 
 function titlesOf({ of, columns }: ResultTable): string[] {
@@ -105,6 +105,7 @@ export function QueryTable({ table, call }: { table: ResultTable; call: CallView
   const omissions = (table.strays ?? []).map(([column, count]) =>
     queryText.strays({ column, count: formatCount(count) }),
   );
+  if (table.undecided) omissions.push(queryText.undecided({ count: formatCount(table.undecided) }));
   return (
     <div class="csl-result">
       {lines.length > 0 && (
