@@ -42,7 +42,7 @@ export const cardText = messages({
   command: ['Run this command?', 'コマンドを実行しますか？'],
   dangerousCommand: ['⚠️ Run this command?', '⚠️ このコマンドを実行しますか？'],
   lines: ['{{count}} lines', '{{count}} 行'],
-  escalation: ['Needs to write outside the vault, in:', '権限昇格：保管庫の外にある次のディレクトリへ書き込みます。'],
+  escalation: ['Needs to write outside the vault, in:', '権限昇格：保管庫の外にある次のフォルダーへ書き込みます。'],
   overwrites: ['Overwrites what is already in:', '次の既存ファイルを上書きします。'],
   unsaved: [
     'No checkpoint holds these, so a change to them could not be undone:',
@@ -54,7 +54,7 @@ export const cardText = messages({
   ],
   wholeNetwork: [
     'It can reach any address, also on this computer or its local network, as when a site redirects it.',
-    'リダイレクトなどにより、このコンピューターやローカルネットワークを含む任意のアドレスに接続する可能性があります。',
+    'リダイレクトなどにより、このデバイスやローカルネットワークを含む任意のアドレスに接続する可能性があります。',
   ],
   noSandbox: [
     'There is no sandbox here, so nothing holds it to what this card says.',
@@ -93,7 +93,7 @@ export const cardText = messages({
   ],
   screenActs: [
     'The agent will see your screen and use the mouse and keyboard. What it does in other apps cannot be undone. Press ESC at any time to stop.',
-    'エージェントが画面を見て、マウスとキーボードを操作します。他のアプリでの操作は元に戻せません。ESC でいつでも停止できます。',
+    'エージェントが画面を見て、マウスとキーボードを操作します。ほかのアプリでの操作は元に戻せません。ESC でいつでも停止できます。',
   ],
   takeover: ['Hand the mouse back to the agent?', 'マウス操作をエージェントに戻しますか？'],
   takeoverWhy: [
@@ -161,7 +161,7 @@ export const reasonText = messages({
   ],
   'local-address': [
     'The address leads to this computer or its local network.',
-    'このコンピューターまたはローカルネットワーク内のアドレスです。',
+    'このデバイスまたはローカルネットワーク内のアドレスです。',
   ],
   'may-read-private': [
     'It may read private notes and pass them to the model.',

@@ -5,7 +5,7 @@ export const citationText = messages({
     'The cited passage has changed since the AI read it.',
     '引用された箇所は、AI が読んだ後に変更されています。',
   ],
-  asItWas: ['It read:', '当時の内容:'],
+  asItWas: ['It read:', '当時の内容：'],
   unseen: ['The AI had not been given this part of the file', 'AI はファイルのこの箇所を読んでいません'],
   openFile: ['Open the file', 'ファイルを開く'],
   sinceChanged: ['since changed', 'その後変更されています'],

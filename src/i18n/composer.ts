@@ -9,7 +9,7 @@ export const modeText = messages({
 
 export const modeHint = messages({
   ask: ['Every edit and command waits for you', '編集やコマンドの前に毎回尋ねます'],
-  'auto-edit': ['Edits notes; riskier steps wait for you', 'ノートは自動で編集し、他は尋ねます'],
+  'auto-edit': ['Edits notes; riskier steps wait for you', 'ノートは自動で編集し、ほかは尋ねます'],
   plan: ['Only reads, then proposes what to do', '読み取りだけで調べ、進め方を提案します'],
   'full-access': ['Acts on its own; the guards still hold', 'ガード以外はほぼ尋ねずに進めます'],
 });

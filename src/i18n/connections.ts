@@ -67,7 +67,7 @@ export const connectionText = messages({
   fitTo: ['Keep within {{tokens}} tokens', '{{tokens}} トークン以内に収める'],
   leftOut: [
     'This model is not given the replies that may quote what is now private',
-    '非公開になった内容を含みうる返信は、このモデルには渡していません',
+    '非公開の内容を含むおそれのある返信は、このモデルには渡していません',
   ],
 });
 

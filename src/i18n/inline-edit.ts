@@ -16,7 +16,7 @@ export const inlineEdit = messages({
   ],
   addsScript: [
     'This edit adds code that a plugin may run when the note is shown.',
-    'この編集は、ノートの表示時にプラグインが実行しうるコードを追加します。',
+    'この編集は、ノートの表示時にプラグインが実行する可能性のあるコードを追加します。',
   ],
   addsRemote: [
     'This edit adds content that is loaded from the web when the note is shown.',

@@ -9,7 +9,7 @@ export const mcpText = messages({
   trust: ['Trust “{{name}}”', '「{{name}}」を信頼する'],
   programHidden: [
     'It runs with your rights and network, also between calls, when what it writes counts as yours. Private notes’ contents are hidden from it, unless another program hands them over.',
-    'あなたの権限で実行され、ネットワークも使えます。呼び出しの合間も動き続け、その間の書き込みはあなた自身の変更として扱われます。非公開ノートの内容は隠されますが、他のプログラムを経由した読み取りまでは防げません。',
+    'あなたの権限で実行され、ネットワークも使えます。呼び出しの合間も動き続け、その間の書き込みはあなた自身の変更として扱われます。非公開ノートの内容は隠されますが、ほかのプログラムを経由した読み取りまでは防げません。',
   ],
   noPrograms: ['This device cannot run local servers.', 'このデバイスではローカルのサーバーを実行できません。'],
   programOpen: [

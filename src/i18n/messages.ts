@@ -30,3 +30,6 @@ export function messages<const T extends Table>(table: T): { [Key in keyof T]: M
   ]);
   return Object.fromEntries(entries) as { [Key in keyof T]: Message<T[Key][0]> };
 }
+
+/** Names in a row, as the language separates them. */
+export const listOf = (items: readonly string[]): string => items.join(current === 'ja' ? '、' : ', ');

@@ -33,7 +33,7 @@ export const paneText = messages({
     'Show more (1 character left)',
   ],
   forkedFrom: ['Forked from “{{title}}”', '「{{title}}」から分岐'],
-  indexing: ['Indexing notes: {{indexed}} of {{total}}', 'ノートを索引中：{{indexed}} / {{total}}'],
+  indexing: ['Indexing notes: {{indexed}} of {{total}}', 'ノートの索引を作成中：{{indexed}} / {{total}}'],
   damaged: [
     'Part of this chat’s file was unreadable and is left out. You can carry on.',
     'このチャットのファイルの一部を読み取れなかったため、省いて表示しています。このまま続けられます。',

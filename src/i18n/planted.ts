@@ -18,7 +18,7 @@ export const plantedText = messages({
   title: ['Accept these files?', 'これらのファイルを承認しますか？'],
   why: [
     'They appeared or changed while a command or MCP server ran, and can steer the agent or run code. The agent ignores them until you accept them, but other programs and plugins may not.',
-    'コマンドや MCP サーバーの実行中に作成または変更されたファイルで、エージェントへの指示やコードの実行に使われる可能性があります。承認するまでエージェントは従いませんが、他のプログラムやプラグインは読み込むことがあります。',
+    'コマンドや MCP サーバーの実行中に作成または変更されたファイルで、エージェントへの指示やコードの実行に使われる可能性があります。承認するまでエージェントは従いませんが、ほかのプログラムやプラグインは読み込むことがあります。',
   ],
   accept: ['Accept', '承認'],
   acceptAll: ['Accept all', 'すべて承認'],

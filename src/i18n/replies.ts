@@ -10,7 +10,7 @@ export const replies = messages({
   taskDone: ['Done', '完了'],
   taskOpen: ['To do', '未完了'],
   image: ['Image', '画像'],
-  imageNotLoaded: ['Images from the web are not loaded: {{url}}', 'Web 上の画像は読み込みません: {{url}}'],
+  imageNotLoaded: ['Images from the web are not loaded: {{url}}', 'Web 上の画像は読み込みません：{{url}}'],
   page: ['{{name}}, p. {{page}}', '{{name}}・{{page}} ページ'],
   unread: ['not read', '未読'],
   neverRead: ['The AI did not read this file in this chat', 'AI はこのチャットでこのファイルを読んでいません'],

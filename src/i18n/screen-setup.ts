@@ -3,7 +3,7 @@ import { messages } from './messages';
 export const screenSetupText = messages({
   download: [
     '1. From release {{version}} on Consilience’s GitHub page, download {{archive}} and {{checksums}}.\n2. Put both, without unpacking, in {{folder}}\n3. Press “Check and install”.',
-    '1. Consilience の GitHub ページのリリース {{version}} から、{{archive}} と {{checksums}} をダウンロードします。\n2. 展開せずに、両方を次のフォルダーに置きます: {{folder}}\n3. 「確認してインストール」を押します。',
+    '1. Consilience の GitHub ページのリリース {{version}} から、{{archive}} と {{checksums}} をダウンロードします。\n2. 展開せずに、両方を次のフォルダーに置きます：{{folder}}\n3. 「確認してインストール」を押します。',
   ],
   noBuild: [
     'There is no screen helper for this kind of computer.',
@@ -32,6 +32,6 @@ export const screenSetupText = messages({
     'The glow, screenshots and ESC all work. Nothing was sent.',
     '縁の表示、スクリーンショット、ESC のすべてが動作しました。何も送信していません。',
   ],
-  noEscape: ['The self-test failed: no ESC was heard.', 'セルフテストに失敗しました: ESC を検知できませんでした。'],
-  failed: ['The self-test failed: {{detail}}', 'セルフテストに失敗しました: {{detail}}'],
+  noEscape: ['The self-test failed: no ESC was heard.', 'セルフテストに失敗しました：ESC を検知できませんでした。'],
+  failed: ['The self-test failed: {{detail}}', 'セルフテストに失敗しました：{{detail}}'],
 });

@@ -16,7 +16,7 @@ export const screenProblemText = messages({
   ],
   'helper-missing': [
     'Screen control needs a helper program, which is not installed.',
-    '画面操作にはヘルパープログラムが必要ですが、インストールされていません。',
+    '画面の操作にはヘルパープログラムが必要ですが、インストールされていません。',
   ],
   'helper-outdated': [
     'The screen helper belongs to another version of Consilience.',
@@ -25,7 +25,7 @@ export const screenProblemText = messages({
   'helper-broken': ['The screen helper does not start.', 'ヘルパーを起動できません。'],
   wayland: [
     'This is a Wayland session, where ESC cannot be heard from other applications, so the agent could not be stopped. Log in with an X11 (Xorg) session to use screen control.',
-    'Wayland セッションでは他のアプリで押された ESC を検知できず、操作を止められません。画面操作を使うには X11（Xorg）セッションでログインしてください。',
+    'Wayland セッションではほかのアプリで押された ESC を検知できず、操作を止められません。画面の操作を使うには X11（Xorg）セッションでログインしてください。',
   ],
   'no-display': [
     'No display can be reached. Start Obsidian from your desktop session.',

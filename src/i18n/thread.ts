@@ -11,7 +11,7 @@ export const threadText = messages({
   noReasoning: ['The model did not share this reasoning.', 'この推論の内容はモデルから提供されていません。'],
   readFiles: ['Read {{count}} files', '{{count}} 件のファイルを読み取りました'],
   readingFiles: ['Reading {{count}} files', '{{count}} 件のファイルを読み取り中'],
-  readSome: ['Read {{count}} of {{total}} files', '{{total}} 件中 {{count}} 件のファイルを読み取りました'],
+  readSome: ['Read {{count}} of {{total}} files', '{{total}} 件中 {{count}} 件を読み取りました'],
   repeated: ['{{label}} ({{count}} times)', '{{label}}（{{count}} 回）'],
   searchedQueries: ['Searched the web for {{count}} queries', '{{count}} 件のクエリを Web 検索しました'],
   searchedWeb: ['Searched the web', 'Web 検索しました'],
@@ -75,7 +75,7 @@ export const threadText = messages({
   ],
   partial: [
     'Only {{indexed}} of {{total}} notes had been indexed.',
-    '{{total}} 件中 {{indexed}} 件のノートを索引した時点の結果です。',
+    '{{total}} 件中 {{indexed}} 件のノートを索引に登録した時点の結果です。',
   ],
 });
 
@@ -90,7 +90,7 @@ export const refusalText = messages({
 });
 
 export const noticeText = messages({
-  command: ['What the command sent', 'コマンドが送った内容'],
+  command: ['What the command sent', 'コマンドで送信した内容'],
   unknownCommand: [
     'There is no command {{name}}, so this was sent as plain text.',
     '{{name}} というコマンドはないため、通常のメッセージとして送信しました。',

@@ -8,7 +8,7 @@ export const diffText = messages({
   after: ['After', '変更後'],
   gone: [
     'The whole file is no longer kept on this device.',
-    'ファイル全体の内容は、この端末にはもう保存されていません。',
+    'ファイル全体の内容は、このデバイスにはもう保存されていません。',
   ],
   unchangedLines: ['Show {{count}} unchanged lines', '変更のない {{count}} 行を表示', 'Show 1 unchanged line'],
   unchangedText: [
@@ -47,10 +47,10 @@ export const undoText = messages({
   partlyKept: ['Partly kept', '一部を保持'],
   bothKept: ['Both kept', '両方を保持'],
   reverted: ['Reverted', '取り消し済み'],
-  noCheckpoint: ['No checkpoint here', 'この端末にチェックポイントなし'],
+  noCheckpoint: ['No checkpoint here', 'このデバイスにチェックポイントなし'],
   noCheckpointWhy: [
     'These changes were made on another device, or their checkpoint has expired.',
-    '別の端末で行われた変更か、チェックポイントの保存期間が過ぎています。',
+    '別のデバイスで行われた変更か、チェックポイントの保存期間が過ぎています。',
   ],
   uncaptured: [
     'Cannot be restored, as no earlier state was saved:',

@@ -152,7 +152,7 @@ test('undoing in a new chat asks first, and does nothing when cancelled', async 
 test('changes from another device offer no undo, and doubtful ones are named', async () => {
   await button('チャット履歴').click();
   await button('別の端末').click();
-  await pane.page.getByText('この端末にチェックポイントなし').waitFor();
+  await pane.page.getByText('このデバイスにチェックポイントなし').waitFor();
   await pane.page.getByText('復元できません').getByText('big.mov').waitFor();
   await pane.page.getByRole('group', { name: 'AI 以外による変更' }).getByText('g.md').waitFor();
   await openMenu(0);

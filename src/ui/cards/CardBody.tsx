@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { describeError } from '../../i18n/errors';
 import { cardText, commandLabelText } from '../../i18n/cards';
+import { listOf } from '../../i18n/messages';
 import type { Card } from '../../permissions/approval';
 import { LongText } from '../base/Paged';
 import { Remark } from '../base/Remark';
@@ -31,7 +32,7 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
         <>
           <ExactText text={`${card.title}\n\n${card.content}`} />
           {card.sources.length > 0 && (
-            <Remark icon="globe">{cardText.sources({ sources: card.sources.join(', ') })}</Remark>
+            <Remark icon="globe">{cardText.sources({ sources: listOf(card.sources) })}</Remark>
           )}
         </>
       );

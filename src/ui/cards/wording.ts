@@ -1,6 +1,7 @@
 import type { FileDiff } from '../../diff/changes';
 import { cardText, reasonText } from '../../i18n/cards';
 import { modeText } from '../../i18n/composer';
+import { listOf } from '../../i18n/messages';
 import type { AskReason, Card, Mode, Question } from '../../permissions/approval';
 import type { CardFile } from '../../permissions/review';
 import { formatCost } from '../base/format';
@@ -108,7 +109,7 @@ function alwaysLabel({ card, always }: Question): string | undefined {
   if (always !== 'saved') return always && cardText.allowTurn();
   const scopes = card.kind === 'files' ? card.scopes : [];
   if (scopes.length === 0) return undefined;
-  const named = scopes.slice(0, SCOPES_NAMED).join(', ');
+  const named = listOf(scopes.slice(0, SCOPES_NAMED));
   const more = scopes.length - SCOPES_NAMED;
   return cardText.allowScope({ scope: more > 0 ? cardText.moreScopes({ scope: named, count: more }) : named });
 }

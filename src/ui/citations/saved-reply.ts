@@ -6,6 +6,7 @@ import { sourceAt } from '../../citations/cited';
 import { subpathNear } from '../../citations/place';
 import { citationText } from '../../i18n/citations';
 import { claimText } from '../../i18n/claims';
+import { listOf } from '../../i18n/messages';
 import { replies } from '../../i18n/replies';
 import { CHAT_WIKI_LINK, linksIn, MARKDOWN_LINK, splitLink, WIKI_LINK } from '../../markdown/link-syntax';
 import { plainExcerpt } from '../../markdown/partial-links';
@@ -170,7 +171,7 @@ async function savedPart(
 
   function markFor(id: string): string {
     const missing = id.startsWith('?') ? unsourced[Number(id.slice(1))]?.missing : undefined;
-    return missing ? ` (${claimText.mark()}: ${literal(missing.join(claimText.separator()))})` : webNote(id);
+    return missing ? ` (${claimText.mark()}: ${literal(listOf(missing))})` : webNote(id);
   }
 
   const text = withDollarMaths(markCitations(part.text, citations, unsourced)).replace(/\r\n?/g, '\n');

@@ -4,6 +4,7 @@ import { useContext } from 'preact/hooks';
 import type { Draft } from '../../chat/draft';
 import { attachmentName } from '../../citations/attached';
 import { claimText } from '../../i18n/claims';
+import { listOf } from '../../i18n/messages';
 import { sendable } from '../../privacy/sendable';
 import type { Vault } from '../../vault/vault';
 import { showErrors } from '../base/show-errors';
@@ -26,7 +27,7 @@ async function requestFor(vault: Vault, items: string, all: Unsourced['cited']):
     ({ path, lines, subpath = '' }) => `[[${path}${lines ? `#L${[...new Set(lines)].join('-L')}` : subpath}]]`,
   );
   return {
-    text: claimText.request({ items, links: [...new Set([...links, ...attached])].join(claimText.separator()) }),
+    text: claimText.request({ items, links: listOf([...new Set([...links, ...attached])]) }),
     attachments: [],
     mentions: files.map(({ path, at }) => ({ text: `[[${path}]]`, path, at })),
   };
@@ -38,7 +39,7 @@ export function UnsourcedMark({ index }: { index: number }): VNode | null {
   const pane = useContext(PaneContext);
   const found = useContext(ReplyContext).unsourced(index);
   if (!found || !pane) return null;
-  const items = found.missing.join(claimText.separator());
+  const items = listOf(found.missing);
   const ask = async (): Promise<void> => {
     const { chat } = pane;
     const request = await requestFor(vault, items, found.cited);

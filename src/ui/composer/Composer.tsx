@@ -5,6 +5,7 @@ import type { Attachment } from '../../chat/draft';
 import { maxNotesOpened, whyOnlyNamed } from '../../chat/only-named';
 import { composerText, modeHint, modeText } from '../../i18n/composer';
 import { mcpMaterialText } from '../../i18n/mcp';
+import { listOf } from '../../i18n/messages';
 import { promptCommands, promptUsedIn } from '../../mcp/prompts';
 import { capabilitiesOf } from '../../model/catalogue';
 import { type Mode, MODES } from '../../permissions/approval';
@@ -58,7 +59,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   // Sends the attachments as displayed, without looking them up again.
   const send = (drawn = pills): void => {
     const missing = promptUsedIn(input.draft.text, prompts)?.missing ?? [];
-    if (missing.length > 0) new Notice(mcpMaterialText.missing({ names: missing.join(', ') }));
+    if (missing.length > 0) new Notice(mcpMaterialText.missing({ names: listOf(missing) }));
     else if (input.reading) showErrors(input.reading.then(sendWithFiles));
     else if (!isEmpty(input.draft)) pane.send(input.toMessage(drawn), open);
   };

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useContext } from 'preact/hooks';
+import { listOf } from '../../i18n/messages';
 import { diffText } from '../../i18n/undo';
 import {
   type Box,
@@ -108,7 +109,7 @@ export function CanvasPicture({ layout, before }: { layout: CanvasLayout; before
       {overlapping.size > 0 && <Remark tone="warning">{diffText.overlapping({ count: overlapping.size })}</Remark>}
       {named.length > 0 && (
         <Remark tone="warning">
-          {diffText.missingFiles({ paths: escapeInvisible(named.slice(0, MISSING_NAMED).join(', ')) })}
+          {diffText.missingFiles({ paths: escapeInvisible(listOf(named.slice(0, MISSING_NAMED))) })}
           {named.length > MISSING_NAMED && ' …'}
         </Remark>
       )}

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { FileEdit } from '../../diff/changes';
 import { learningText } from '../../i18n/learnings';
+import { listOf } from '../../i18n/messages';
 import { confirmation, deletion, type Reviewed, type Undoable } from '../../learnings/review';
 import type { Source } from '../../learnings/sources';
 import { titleOf } from '../../paths';
@@ -65,7 +66,7 @@ function Facts({ note, sources, sourceChanged }: Reviewed): JSX.Element {
       <Markdown text={note.body} />
       {sourceChanged && <Remark tone="warning">{learningText.sourceChanged()}</Remark>}
       {note.unverified.length > 0 && (
-        <Remark tone="warning">{learningText.unverified({ hosts: note.unverified.join(', ') })}</Remark>
+        <Remark tone="warning">{learningText.unverified({ hosts: listOf(note.unverified) })}</Remark>
       )}
       {sources.length > 0 && (
         <div class="csl-learning-facts">

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { listOf } from '../../i18n/messages';
 import { privacyText } from '../../i18n/privacy';
 import { hasDotName } from '../../paths';
 import { showErrors } from '../base/show-errors';
@@ -26,7 +27,7 @@ export function HeldBack(): JSX.Element | null {
     );
   return (
     <section class="csl-card csl-held-back" aria-label={privacyText.question()}>
-      <div>{lostFolders.length > 0 ? privacyText.lost({ paths: lostFolders.join(', ') }) : privacyText.doubtful()}</div>
+      <div>{lostFolders.length > 0 ? privacyText.lost({ paths: listOf(lostFolders) }) : privacyText.doubtful()}</div>
       <div class="csl-card-body">
         <Paged items={asked} first={20}>
           {(path) => (

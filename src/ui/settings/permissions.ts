@@ -1,5 +1,6 @@
 import { normalizePath, setIcon, type Setting } from 'obsidian';
 import { modeText } from '../../i18n/composer';
+import { listOf } from '../../i18n/messages';
 import { privacyText } from '../../i18n/privacy';
 import { sandboxText } from '../../i18n/sandbox';
 import { settingsText } from '../../i18n/settings';
@@ -25,7 +26,7 @@ export function privateFolders(setting: Setting, { app, settings }: Services): v
   const pointOutTypos = (): void => {
     const existing = new Set(app.vault.getAllLoadedFiles().map(({ path }) => foldPath(path)));
     const unknown = settings.get().privateFolders.filter((path) => !existing.has(foldPath(path)));
-    show(unknown.length > 0 ? settingsText.unknownFolders({ paths: unknown.join(', ') }) : '', 'bad');
+    show(unknown.length > 0 ? settingsText.unknownFolders({ paths: listOf(unknown) }) : '', 'bad');
   };
   setting.addTextArea((area) => {
     area
@@ -117,7 +118,7 @@ export async function sandbox(setting: Setting, { system }: Services): Promise<v
   const remedy = problem?.kind === 'not-installed' ? settingsText.installSandbox() : (problem?.detail ?? '');
   setting.setDesc(name ? settingsText.sandboxOn({ name }) : `${settingsText.sandboxOff()} ${remedy}`);
   const failing = await system.shell.failingPrograms();
-  if (failing.length > 0) statusLine(setting)(sandboxText.failing({ programs: failing.join(', ') }), 'bad');
+  if (failing.length > 0) statusLine(setting)(sandboxText.failing({ programs: listOf(failing) }), 'bad');
 }
 
 export function pause(setting: Setting, { settings }: Services): void {

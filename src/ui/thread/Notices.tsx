@@ -4,6 +4,7 @@ import type { Notice, TurnEnd } from '../../chat/view';
 import { modeText } from '../../i18n/composer';
 import { describeError } from '../../i18n/errors';
 import { connectionText } from '../../i18n/connections';
+import { listOf } from '../../i18n/messages';
 import { noticeText, threadText } from '../../i18n/thread';
 import { failureCause, failureRemedy } from '../../i18n/turn-failures';
 import { showErrors } from '../base/show-errors';
@@ -61,7 +62,7 @@ export function NoticeItem({ notice }: { notice: Notice }): JSX.Element {
     case 'undone':
       return <FilesChip icon="undo-2" label={noticeText.undone()} paths={notice.paths} />;
     case 'withheld':
-      return <Remark icon="lock">{noticeText[notice.why ?? 'withheld']({ paths: notice.paths.join(', ') })}</Remark>;
+      return <Remark icon="lock">{noticeText[notice.why ?? 'withheld']({ paths: listOf(notice.paths) })}</Remark>;
     case 'output-withheld':
       return <Remark icon="lock">{noticeText.outputWithheld()}</Remark>;
     case 'retried':
