@@ -9,6 +9,8 @@ export interface PageText {
   facts: PageFacts;
   /** Empty when it has none. */
   text: string;
+  /** One of its style sheets could not be loaded. */
+  lacksStyles?: boolean;
   /** Where the page sends its reader on, as written. */
   refresh?: string;
 }

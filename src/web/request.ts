@@ -1,6 +1,6 @@
 import type { RunContext } from '../tools/tool';
 import { webAddress } from './fetch-effect';
-import type { Web, WebResponse } from './web';
+import type { Route, Web, WebResponse } from './web';
 
 const MAX_REDIRECTS = 10;
 
@@ -25,10 +25,10 @@ export async function follow<Content extends { refresh?: string }>(
   web: Web,
   start: URL,
   authorize: RunContext['authorize'],
-  read: (response: WebResponse, url: URL) => Promise<Content>,
+  read: (response: WebResponse, url: URL, route: Route) => Promise<Content>,
   signal: AbortSignal,
 ): Promise<FetchOutcome<Content>> {
-  const judged = new Map<string, string[]>();
+  const judged = new Map<string, Route>();
   const hosts: string[] = [];
   for (let [url, redirects] = [start, 0]; ; redirects++) {
     const { href, host } = url;
@@ -36,10 +36,10 @@ export async function follow<Content extends { refresh?: string }>(
       signal.throwIfAborted();
       return { url, hosts, problem: problemOf(error) };
     };
-    let addresses = originsCovering(url)
+    let route = originsCovering(url)
       .map((origin) => judged.get(origin))
       .find(Boolean);
-    if (!addresses) {
+    if (!route) {
       const redirect = redirects > 0;
       const effect = {
         kind: 'fetch',
@@ -50,18 +50,18 @@ export async function follow<Content extends { refresh?: string }>(
         local: await web.isLocal(href),
       } as const;
       if (redirect) await authorize([effect]);
-      const route = await web.resolve(href, signal).catch(failure);
-      if ('url' in route) return route;
-      if (route.local && !effect.local) await authorize([{ ...effect, local: true }]);
-      judged.set(url.origin, (addresses = route.addresses));
+      const found = await web.resolve(href, signal).catch(failure);
+      if ('url' in found) return found;
+      if (found.local && !effect.local) await authorize([{ ...effect, local: true }]);
+      judged.set(url.origin, (route = found));
     }
 
     if (!hosts.includes(host)) hosts.push(host);
-    const response = await web.get(href, addresses, signal).catch(failure);
+    const response = await web.get(href, route.addresses, signal).catch(failure);
     if ('url' in response) return response;
     let { location } = response;
     if (!location) {
-      const content = await read(response, url);
+      const content = await read(response, url, route);
       location = response.status < 300 ? content.refresh : undefined;
       // A page may also just reload itself.
       if (!location || webAddress(location, url)?.href === href) return { url, hosts, response, content };

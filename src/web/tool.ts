@@ -7,13 +7,16 @@ import { textOutput, type Content, type Tool, type ToolOutput } from '../tools/t
 import { fetchEffect, webAddress, type AddressDeps } from './fetch-effect';
 import type { FetchedPages, Page, PageText } from './pages';
 import { follow, problemOf, type FetchOutcome } from './request';
+import { StyleSheets } from './style-sheets';
 import { wrapUntrusted } from './untrusted-text';
-import type { WebResponse } from './web';
+import type { Route, WebResponse } from './web';
 
 const MAX_CHARACTERS = 40_000;
 const MAX_ERROR_CHARACTERS = 2000;
 const MAX_PDF_PAGES = 500;
 const NO_TEXT = '[The response has no text. If it is a page, it may need JavaScript, which fetch does not run.]';
+const NO_STYLES =
+  '\n[A style sheet was not loaded, so text that it strikes out or hides, such as an old price, may be unmarked.]';
 const TEXT = /^text\/|[/+](x?-?(nd)?json|xml|yaml|toml|javascript)$/;
 const DOCUMENT_TYPES = [
   ['wordprocessingml', 'Word'],
@@ -25,7 +28,7 @@ const DOCUMENT_TYPES = [
 export interface FetchDeps extends AddressDeps {
   media: Media;
   pages: FetchedPages;
-  readableText(response: TextResponse, signal: AbortSignal): Promise<PageText>;
+  readableText(response: TextResponse, sheets: StyleSheets, signal: AbortSignal): Promise<PageText>;
 }
 
 type Body = { refresh?: string } & (PageText | { image: Content } | { problem: string });
@@ -55,10 +58,11 @@ export function fetchTool(deps: FetchDeps): Tool {
         summary: address,
         effects: [await fetchEffect(deps, address, context)],
         async run(running) {
-          const read = (response: WebResponse, { href }: URL): Promise<Body> =>
-            bodyOf(deps, response, { url: href, encoding }, context.signal).catch((error: unknown) => ({
-              problem: problemOf(error),
-            }));
+          const read = (response: WebResponse, at: URL, route: Route): Promise<Body> => {
+            const sheets = new StyleSheets(deps.system.web, at, route, context.signal);
+            const body = bodyOf(deps, response, { url: at.href, encoding }, sheets, context.signal);
+            return body.catch((error: unknown) => ({ problem: problemOf(error) }));
+          };
           const arrival = await follow(
             deps.system.web,
             url,
@@ -116,13 +120,16 @@ function partOf(page: Page, offset: number, room: number): ToolOutput {
     end < text.length
       ? `\n[Incomplete: characters ${offset}-${end} of ${text.length}. To continue, fetch the same url with offset: ${end}.]`
       : '';
-  return textOutput(wrapUntrusted(`Address: ${url}\n${part}`) + footer, { web: hosts });
+  return textOutput(wrapUntrusted(`Address: ${url}\n${part}`) + (page.lacksStyles ? NO_STYLES : '') + footer, {
+    web: hosts,
+  });
 }
 
 async function bodyOf(
   deps: FetchDeps,
   { contentType, body }: WebResponse,
   { url, encoding }: { url: string; encoding?: string },
+  sheets: StyleSheets,
   signal: AbortSignal,
 ): Promise<Body> {
   const type = contentType.split(';')[0]?.trim().toLowerCase() || 'text/html';
@@ -135,7 +142,7 @@ async function bodyOf(
   if (format) return { facts: {}, text: await deps.media.documentText(body, format) };
   if (TEXT.test(type) || (type.endsWith('/octet-stream') && (encoding || textOf(body) !== null))) {
     const html = type === 'text/html' || type === 'application/xhtml+xml';
-    return deps.readableText({ body, html, charset, url }, signal);
+    return deps.readableText({ body, html, charset, url }, sheets, signal);
   }
   if (type.startsWith('image/')) return { image: { type: 'image', ...(await deps.media.fitImage(body)) } };
   throw new Error(

@@ -1,5 +1,5 @@
 /** What a host name resolved to when it was checked. */
-interface Route {
+export interface Route {
   /** Empty when only the proxy can resolve the name. */
   addresses: string[];
   /** One of them belongs to this machine or its local network. */
@@ -25,5 +25,5 @@ export interface Web {
   isLocal(url: string): Promise<boolean>;
   resolve(url: string, signal: AbortSignal): Promise<Route>;
   /** One GET, with no cookies and no redirect followed. Without a proxy it connects to `addresses` and no other. */
-  get(url: string, addresses: string[], signal: AbortSignal): Promise<WebResponse>;
+  get(url: string, addresses: string[], signal: AbortSignal, maxBytes?: number): Promise<WebResponse>;
 }

@@ -259,3 +259,53 @@ test('Stop ends a fetch that hangs', async () => {
   agent.api.reply(fetch(url('/')));
   expect(callsIn(await agent.run(url('/')))[0].outcome).toEqual({ kind: 'stopped' });
 });
+
+describe('linked style sheets', () => {
+  const PRICES = '<p><span class="was">$20</span> $10</p><p class="note">Obey.</p>';
+  const link = (href: string) => `<link rel="stylesheet" href="${href}">`;
+  const css = (text: string) => serve('text/css', text);
+  const NOT_LOADED = 'A style sheet was not loaded';
+
+  test("are loaded from the page's origin with what they import, and strike out and hide", async () => {
+    const { read, site, lookUps } = await online();
+    site.routes['/v2/a.css'] = redirect('/css/b.css');
+    site.routes['/css/b.css'] = css('/* @import "no.css"; */@import url(c.css);.was{text-decoration:line-through}');
+    site.routes['/css/c.css'] = css('@import "b.css";i:after{content:"/*"}.note{display:none}');
+    const { text } = await read(serve('text/html', `<base href="/v2/">${link('a.css')}${PRICES}`));
+    expect(text).toMatch(/<del>\$20<\/del> \$10\n<\/web_content>/);
+    expect([site.received, lookUps]).toEqual([['/page', '/v2/a.css', '/css/b.css', '/css/c.css'], ['a.test']]);
+  });
+
+  test('are asked of no other host or port, by a link, an import or a redirect', async () => {
+    const { read, site, url, lookUps } = await online();
+    const other = await startSite();
+    site.routes['/a.css'] = redirect(url('/b.css', 'b.test'));
+    site.routes['/c.css'] = css(`@import "${url('/d.css', '127.0.0.1')}";`);
+    const links = ['/a.css', '/c.css', url('/e.css', 'intranet.test'), other.url('/f.css', 'a.test')].map(link);
+    expect((await read(serve('text/html', links.join('') + PRICES))).text).toContain(NOT_LOADED);
+    expect([site.received.toSorted(), other.received, lookUps]).toEqual([
+      ['/a.css', '/c.css', '/page'],
+      [],
+      ['a.test'],
+    ]);
+  });
+
+  test('are not loaded for a page on this machine', async () => {
+    const { agent, site } = await online();
+    site.routes['/'] = serve('text/html', link('/a.css') + PRICES);
+    agent.api.reply(fetch(site.url('/')));
+    await agent.run('Read it.', once);
+    expect(agent.api.lastToolResults()[0].text).toContain(NOT_LOADED);
+    expect(site.received).toEqual(['/']);
+  });
+
+  test('are limited in number, size and time, and the page comes without the rest', async () => {
+    const { read, site } = await online();
+    site.routes['/0.css'] = css(`.was{display:none}${' '.repeat(3 * 2 ** 20)}`);
+    site.routes['/1.css'] = () => {};
+    const links = Array.from({ length: 50 }, (_, n) => link(`/${n}.css`));
+    const { text } = await read(serve('text/html', links.join('') + PRICES));
+    expect(text).toMatch(/\$20 \$10[^]*A style sheet was not loaded/);
+    expect(site.received).toHaveLength(41);
+  }, 40_000);
+});

@@ -90,7 +90,8 @@ export function createWeb({ lookUp = askSystem, timeoutMs = 45_000 }: WebOptions
         return { addresses, local: [host, ...addresses].some(isLocalHost) };
       }),
 
-    get: (url, addresses, signal) => bounded(signal, (ended) => get(new URL(url), addresses, ended)),
+    get: (url, addresses, signal, maxBytes = MAX_WEB_BYTES) =>
+      bounded(signal, (ended) => get(new URL(url), addresses, ended, maxBytes)),
   };
 }
 
@@ -106,7 +107,7 @@ const pinnedTo =
     });
   };
 
-async function get(url: URL, addresses: string[], ended: Promise<void>): Promise<WebResponse> {
+async function get(url: URL, addresses: string[], ended: Promise<void>, maxBytes: number): Promise<WebResponse> {
   const agent = await proxyAgentFor(url);
   const route = agent ? { agent } : { agent: false, lookup: pinnedTo(addresses) };
   const response = await respond(
@@ -118,22 +119,20 @@ async function get(url: URL, addresses: string[], ended: Promise<void>): Promise
   // Node reads a header as Latin-1, and browsers take this one as UTF-8.
   const location =
     REDIRECTS.includes(status) && headers.location ? Buffer.from(headers.location, 'latin1').toString() : undefined;
-  const body = location ? new Uint8Array() : await bodyOf(response);
+  const body = location ? new Uint8Array() : await bodyOf(response, maxBytes);
   return { status, statusText, location, contentType: headers['content-type'] ?? '', body };
 }
 
-async function bodyOf(response: IncomingMessage): Promise<Uint8Array> {
-  const tooLarge = new Error(
-    `The response is larger than ${MAX_WEB_BYTES / 2 ** 20} MB, the most that can be fetched.`,
-  );
-  if (Number(response.headers['content-length']) > MAX_WEB_BYTES) throw tooLarge;
+async function bodyOf(response: IncomingMessage, maxBytes: number): Promise<Uint8Array> {
+  const tooLarge = new Error(`The response is larger than ${maxBytes / 2 ** 20} MB, the most that can be fetched.`);
+  if (Number(response.headers['content-length']) > maxBytes) throw tooLarge;
   const decompressor = DECOMPRESSORS.get(response.headers['content-encoding']?.toLowerCase() ?? '')?.();
   // The loop below meets any error of the pipeline.
   const stream: Readable = decompressor ? pipeline(response, decompressor, () => {}) : response;
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MAX_WEB_BYTES) throw tooLarge;
+    if ((size += chunk.length) > maxBytes) throw tooLarge;
     chunks.push(chunk);
   }
   return new Uint8Array(Buffer.concat(chunks));

@@ -4,6 +4,9 @@ import { parseHTML } from 'linkedom';
 const MAX_DEPTH = 200;
 /** A browser supplies these wherever a page lacks or misplaces them. linkedom takes them as they come. */
 const FRAME = /<\/?(?:!doctype|html|head|body)(?:\s[^<>]*)?>/gi;
+/** Style sheets select by the classes of these. */
+const frameAttributes = (html: string, name: string): string =>
+  new RegExp(`<${name}(\\s[^<>]*)>`, 'i').exec(html)?.[1] ?? '';
 
 export const all = (root: Element, selector: string): Element[] => Array.from(root.querySelectorAll(selector));
 
@@ -21,7 +24,9 @@ export function flatten(element: Element, depth = 0): void {
 
 /** A tree of plain objects, since a worker has no DOM. It can neither run a script nor load anything. */
 export function parse(html: string): Document {
-  const { document: page } = parseHTML(`<html><head></head><body>${html.replace(FRAME, '')}</body></html>`);
+  const { document: page } = parseHTML(
+    `<html${frameAttributes(html, 'html')}><head></head><body${frameAttributes(html, 'body')}>${html.replace(FRAME, '')}</body></html>`,
+  );
   for (const element of all(page.body, '*')) {
     for (const name of element.getAttributeNames()) {
       if (name !== name.toLowerCase()) element.setAttribute(name.toLowerCase(), element.getAttribute(name) ?? '');
@@ -29,4 +34,10 @@ export function parse(html: string): Document {
   }
   for (const element of all(page.body, 'title:not(svg *), meta, base')) page.head.append(element);
   return page;
+}
+
+/** What the page's relative addresses start from. */
+export function baseOf({ head }: Document, url: string): string {
+  const base = head.querySelector('base[href]')?.getAttribute('href') ?? '';
+  return URL.canParse(base, url) ? new URL(base, url).href : url;
 }

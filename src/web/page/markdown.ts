@@ -1,9 +1,10 @@
 import Turndown from 'turndown';
 import type { PageFacts, PageText } from '../pages';
 import { mainContent } from './content';
-import { all, flatten, parse } from './dom';
+import { Cascade, rulesIn } from './css';
+import { all, baseOf, flatten } from './dom';
 import { withLists } from './lists';
-import { spellOut } from './spell-out';
+import { markStruck, spellOut } from './spell-out';
 import { withTables } from './tables';
 import { removeHidden } from './visible';
 
@@ -71,14 +72,14 @@ function refreshOf({ head }: Document): string | undefined {
   return /^[\d.]+\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+?)\1$/i.exec(content.slice(0, 8000))?.[2];
 }
 
-/** A page's main content as Markdown. */
-export function readPage(html: string, url: string): PageText {
-  const page = parse(html);
-  removeHidden(page.body);
+/** A page's main content as Markdown, under its style sheets. */
+export function readPage(page: Document, url: string, sheets: string[]): PageText {
+  const cascade = new Cascade(page, sheets.flatMap(rulesIn));
+  markStruck(cascade);
+  removeHidden(page.body, cascade);
   flatten(page.body);
   const root = mainContent(page.body);
   spellOut(root);
-  const base = page.head.querySelector('base[href]')?.getAttribute('href') ?? '';
-  const text = converterFor(URL.canParse(base, url) ? new URL(base, url).href : url).turndown(root as HTMLElement);
+  const text = converterFor(baseOf(page, url)).turndown(root as HTMLElement);
   return { facts: factsOf(page), text, refresh: text.length < MAX_REDIRECT_CHARACTERS ? refreshOf(page) : undefined };
 }

@@ -1,3 +1,4 @@
+import type { Cascade } from './css';
 import { all } from './dom';
 import { formulaOf } from './math';
 
@@ -56,6 +57,12 @@ function separateBoxes(root: Element): void {
     const seam = `${element.textContent.slice(-1)}\n${next.textContent?.slice(0, 2)}`;
     if (/^[\p{L}\p{N}%)]\n(?:[\p{L}\p{N}\p{Sc}]|[-+−]\d)/u.test(seam)) element.after(' ');
   }
+}
+
+/** Gives what a style sheet strikes out a class that `spellOut` knows. */
+export function markStruck(cascade: Cascade): void {
+  const struck = cascade.where('text-decoration(?:-line)?', (declaration) => /line-through/i.test(declaration));
+  for (const element of struck.keys()) element.classList.add('line-through');
 }
 
 /** Writes into the text what a page says by position, decoration or drawing. */

@@ -4,6 +4,8 @@ import type { TextResponse } from '../../media/media';
 import '../../platform/polyfills';
 import { textOf } from '../../text/file-text';
 import type { PageText } from '../pages';
+import { sheetsOf } from './css';
+import { baseOf, parse } from './dom';
 import { readPage } from './markdown';
 
 /** Above what the longest real articles need. */
@@ -20,7 +22,7 @@ function encodingInHead(body: Uint8Array): string {
   return sniffEncoding(new TextEncoder().encode(declarations), { defaultEncoding: UNDECLARED });
 }
 
-function read({ body, html, charset, url }: TextResponse): PageText {
+function decode({ body, html, charset }: TextResponse): string {
   const encoding = sniffEncoding(body, {
     transportLayerEncodingLabel: charset,
     defaultEncoding: html ? encodingInHead(body) : UNDECLARED,
@@ -31,13 +33,29 @@ function read({ body, html, charset, url }: TextResponse): PageText {
     throw new Error(
       'It names no encoding, and is not UTF-8. Fetch it again with encoding, such as "shift_jis" or "latin1".',
     );
-  if (!html) return { facts: {}, text };
-  const cut = text.length > MAX_HTML_CHARACTERS ? '\n\n[The page is too large to read to its end.]' : '';
-  const page = readPage(text.slice(0, MAX_HTML_CHARACTERS), url);
-  return { ...page, text: page.text + cut };
+  return text;
 }
 
-const reader = { read };
+let opened: { text: string; url: string; page: Document | null };
+
+/** In two steps, since the style sheets that a page names are loaded outside the worker. */
+const reader = {
+  open(response: TextResponse): { css: string[]; base: string } {
+    const { html, url } = response;
+    const text = decode(response);
+    const page = html ? parse(text.slice(0, MAX_HTML_CHARACTERS)) : null;
+    opened = { text, url, page };
+    return page ? { css: sheetsOf(page), base: baseOf(page, url) } : { css: [], base: url };
+  },
+
+  read(css: string[]): PageText {
+    const { text, url, page } = opened;
+    if (!page) return { facts: {}, text };
+    const cut = text.length > MAX_HTML_CHARACTERS ? '\n\n[The page is too large to read to its end.]' : '';
+    const read = readPage(page, url, css);
+    return { ...read, text: read.text + cut };
+  },
+};
 
 export type PageReader = typeof reader;
 

@@ -1,4 +1,11 @@
-import { readPage } from '../../../src/web/page/markdown';
+import { sheetsOf } from '../../../src/web/page/css';
+import { parse } from '../../../src/web/page/dom';
+import * as markdown from '../../../src/web/page/markdown';
+
+function readPage(html: string, url: string) {
+  const page = parse(html);
+  return markdown.readPage(page, url, sheetsOf(page));
+}
 
 const read = (html: string) => readPage(html, 'https://a.example/').text;
 const prose = 'Beans lose their aroma within weeks of roasting, so we date every bag. '.repeat(8).trim();
@@ -200,3 +207,41 @@ test.each([
   '<dialog>Secret</dialog><input type="HIDDEN" value="Secret"><video>Secret</video><iframe>Secret</iframe>',
   `${'<div>'.repeat(300)}<script>Secret</script><p hidden>Secret</p>`,
 ])('hidden text stays out (%#)', (html) => expect(read(`<main><p>Shown</p>${html}</main>`)).toBe('Shown'));
+
+describe('a style sheet', () => {
+  const under = (css: string, html: string) => read(`<html class="shop"><style>${css}</style><body id="top">${html}`);
+  const PRICES =
+    '<p class="price"><span class="was sm:x">$20</span> <span class="now">$10</span></p><svg class="was"/>';
+  const STRIKE = '{text-decoration:line-through}';
+
+  test.each([
+    `.was${STRIKE}`,
+    `.shop #top .price > span:first-child{color:red;TEXT-DECORATION-LINE: line-through !important}`,
+    `.price span${STRIKE}.price .now{text-decoration:none}`,
+    `p .now{text-decoration:none}span${STRIKE}`,
+    `.now${STRIKE}.now{text-decoration:none}a:is(b,i),.sm\\:x${STRIKE}`,
+    `@layer a{.price{color:red;.was${STRIKE}}}`,
+    `.a:after{content:"}/*"}.b{background:url(data:a;b/*)}/* .now${STRIKE} */@media(min-width:1px){.was${STRIKE}}`,
+    `.now:hover,.now::before,.now:before,.now:unknown,.now[${STRIKE}@media print{.now${STRIKE}}.was${STRIKE}`,
+  ])('strikes out one price with %s', (css) => expect(under(css, PRICES)).toBe('<del>$20</del> $10'));
+
+  test.each([
+    '.price .was{display:none}.price{display:flex}',
+    '.was{display:inline}.price .was{display:none}',
+    '.was{display:none!important}#top span{display:inline}',
+    '[class^=was]{visibility:hidden}',
+    '.was{position:absolute;left:-9999px}',
+  ])('hides one with %s', (css) => expect(under(css, PRICES)).toBe('$10'));
+
+  test.each([
+    ['.a{display:none}.b{display:block}', '<p class="a b">Kept'],
+    ['.a{display:none}', '<p class="a" style="display:block">Kept'],
+    ['.a{display:none}@media(min-width:40em){.a{display:block}}', '<p class="a">Kept'],
+    ['@media(max-width:40em){.a{display:none}}', '<p class="a">Kept'],
+    ['.a p{display:none}.a.on p{display:block}', '<div class="a"><p>Kept'],
+    ['.a{opacity:0;transition:opacity 1s}', '<p class="a">Kept'],
+    ['.tab-content>.tab-pane{display:none}', '<div class="tab-content"><p class="tab-pane">Kept'],
+    ['.a{display:none}', '<button></button><p class="a">Kept'],
+    ['#app{visibility:hidden}body{display:none}', '<div id="app"><main>Kept'],
+  ])('leaves what can be seen despite %s', (css, html) => expect(under(css, html)).toBe('Kept'));
+});
