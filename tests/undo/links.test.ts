@@ -166,3 +166,21 @@ test('restored text links to a note that the user renamed between two of its mov
   await agent.undo(cut);
   expect(agent.text('Index.md')).toBe('one\nSee [[D]]\n');
 });
+
+test.each([
+  ['moved', 'move', { from: 'Old.md', to: 'New.md' }, 'New.md'],
+  ['given a new heading', 'edit', { path: 'Old.md', edits: [{ old_text: 'Top', new_text: 'Head' }] }, 'Old.md'],
+])(
+  'a rewrite is not reapplied alone for a note that was %s, deleted and brought back',
+  async (_, tool, input, path) => {
+    const agent = await open({ 'Old.md': '# Top\ntext\n', 'Index.md': '[[Old#Top]]\n' });
+    agent.chat.setMode('full-access');
+    const changes = [...(await agent.call(tool, input)), ...(await agent.call('delete', { path }))];
+    const rewritten = agent.text('Index.md');
+    await agent.undo(changes);
+    expect((await agent.redo(only(changes, 'Index.md'))).kept).toEqual(['Index.md']);
+    expect(agent.text('Index.md')).toBe('[[Old#Top]]\n');
+    await agent.redo(changes);
+    expect([agent.text('Index.md'), agent.exists(path)]).toEqual([rewritten, false]);
+  },
+);

@@ -7,7 +7,7 @@ import { once } from '../../platform/once';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { TRASH } from '../../vault/place';
 import type { Links, Vault } from '../../vault/vault';
-import { type Operation, type PathState, sameContent } from '../store';
+import { type Delta, type Operation, type PathState, sameContent } from '../store';
 import { arrives, exists, isHidden } from './preview';
 import { type FileTrack, type PlanningStore, readText } from './tracks';
 
@@ -98,6 +98,26 @@ interface Recorded {
   time: number;
 }
 
+/** The links to a deleted file name it as it was then. An undo may bring it back with an earlier name or heading. */
+async function withReturnsAsMoves({ store, vault }: LinkDeps, operations: Operation[]): Promise<Operation[]> {
+  const isReturn = ({ before, after, hidden, beside }: Delta): boolean =>
+    !exists(before) && after.kind === 'file' && !hidden && !beside;
+  const ids = operations.flatMap(({ deltas }) => deltas.filter(isReturn).flatMap(({ undoes = [] }) => undoes));
+  if (ids.length === 0) return operations;
+  const earlier = (await store.history(ids)).flatMap(({ deltas }) => deltas);
+  const deletions = new Map(
+    earlier.filter(({ before, after }) => exists(before) && !exists(after)).map((each) => [each.id, each]),
+  );
+  const asMove = (delta: Delta): Delta => {
+    const deletion = isReturn(delta) ? delta.undoes?.map((id) => deletions.get(id)).find(Boolean) : undefined;
+    if (!deletion) return delta;
+    const isTaken =
+      deletion.path !== delta.path && vault.links.resolve(deletion.path, '') === asObsidianSpells(deletion.path);
+    return isTaken ? delta : { ...delta, from: deletion.path, before: deletion.before };
+  };
+  return operations.map((operation) => ({ ...operation, deltas: operation.deltas.map(asMove) }));
+}
+
 /** The files that the operations changed, by the path that each has now. */
 async function recordedFiles(vault: LinkDeps['vault'], operations: Operation[]): Promise<Map<string, Recorded>> {
   const files = new Map<string, Recorded>();
@@ -126,14 +146,17 @@ async function recordedFiles(vault: LinkDeps['vault'], operations: Operation[]):
 export async function pastLayout(
   { store, vault }: LinkDeps,
   tracks: FileTrack[],
-  operations: Operation[],
+  since: Operation[],
 ): Promise<Layout | null> {
+  const operations = await withReturnsAsMoves({ store, vault }, since);
   const recorded = await recordedFiles(vault, operations);
   const finals = new Map<string, FileTrack['undone']>();
   for (const [path, { origin, state }] of recorded) if (exists(state)) finals.set(origin, { path, state });
   const originOf = ({ now, deltas }: FileTrack): string =>
     (recorded.get(now.path) ?? recorded.get(deltas[0]?.path ?? ''))?.origin ?? now.path;
   const undone = remaining(tracks).filter((track) => !('beside' in track));
+  for (const track of tracks)
+    if (!isHidden(track) && exists(track.now.state) && !exists(track.undone.state)) finals.delete(originOf(track));
   for (const track of undone) finals.set(originOf(track), track.undone);
 
   const moves = movesAmong([...finals].map(([origin, { path }]) => [origin, path]));
