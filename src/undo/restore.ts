@@ -1,6 +1,7 @@
 import type { FileEdit } from '../diff/changes';
-import { folderOf, foldPath, nameOf } from '../paths';
+import { folderOf, foldPath, isWithin, nameOf } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
+import { TRASH } from '../vault/place';
 import { DiskFullError, type Vault } from '../vault/vault';
 import { isFolderDelta } from './plan/lineage';
 import {
@@ -46,6 +47,7 @@ export async function restore(deps: UndoDeps, intent: UndoIntent, resumed: boole
   const folders = intent.deltas.filter(isFolderDelta).sort((a, b) => b.path.length - a.path.length);
   const files = intent.deltas.filter((delta) => !isFolderDelta(delta));
   const { aside, inTheWay } = obstacles(intent, files, folders);
+  const copies = copiesAmong(files.filter((delta) => !aside.has(delta)));
   const result: RestoreResult = { deltas: [] };
   const attempt = (step: Promise<unknown>): Promise<unknown> =>
     step.catch((error: unknown) => (result.error ??= error));
@@ -54,10 +56,11 @@ export async function restore(deps: UndoDeps, intent: UndoIntent, resumed: boole
   for (const folder of opened.toReversed()) await attempt(setFolder(deps, folder));
   if (!intent.cleared && aside.size + inTheWay.length > 0) await attempt(clearTheWay(deps, intent, aside, inTheWay));
   if (result.error === undefined) {
-    for (const delta of files.toSorted(
-      (a, b) => Number(a.after.kind === 'absent') - Number(b.after.kind === 'absent'),
-    )) {
-      await attempt(restoreFile(deps, delta, aside.get(delta) ?? sourceOf(delta), resumed, result.deltas));
+    // What goes to the trash is last, as it may take a name there that has just come free.
+    const rank = ({ after, trash }: Delta): number => (trash ? 2 : Number(after.kind === 'absent'));
+    for (const delta of files.toSorted((a, b) => rank(a) - rank(b))) {
+      const source = aside.get(delta) ?? sourceOf(delta);
+      await attempt(restoreFile(deps, delta, { source, copy: copies.get(delta), resumed }, result.deltas));
     }
     for (const folder of folders) if (!inTheWay.includes(folder)) await attempt(setFolder(deps, folder));
   }
@@ -73,6 +76,28 @@ export async function restore(deps: UndoDeps, intent: UndoIntent, resumed: boole
 
 const isAccessible = (state: PathState): boolean =>
   state.kind === 'folder' && (state.mode & OWNER_ACCESS) === OWNER_ACCESS;
+
+/** For each file that arrives, the very same file that goes from another place, as into or out of the trash. */
+function copiesAmong(files: Delta[]): Map<Delta, Delta> {
+  const nodeOf = (state: PathState): string | undefined => (state.kind === 'file' ? state.node : undefined);
+  const going = files.filter(({ before, after, trash }) => nodeOf(before) && after.kind === 'absent' && !trash);
+  const byNode = new Map(going.map((delta) => [nodeOf(delta.before), delta]));
+  return new Map(
+    files.flatMap((delta): [Delta, Delta][] => {
+      const copy = delta.before.kind === 'absent' && byNode.get(nodeOf(delta.after));
+      return copy ? [[delta, copy]] : [];
+    }),
+  );
+}
+
+/** Moving the file, in place of writing one and removing the other, keeps its creation time. True if it is there. */
+async function takeOver(deps: UndoDeps, { path }: Delta, copy: Delta): Promise<boolean> {
+  const holdsCopy = async (at: string): Promise<boolean> => sameState(await stateAt(deps.store, at), copy.before);
+  await deps.vault.closeEditors(copy.path);
+  const isFree = (await stateAt(deps.store, path)).kind === 'absent';
+  if (isFree && (await holdsCopy(copy.path))) await succeeds(move(deps, copy.path, path));
+  return holdsCopy(path);
+}
 
 /** Names that differ only in case count as the same, as they do on most disks. */
 function obstacles(
@@ -119,7 +144,8 @@ async function setFolder({ store }: UndoDeps, { path, before, after }: Delta): P
 /** Goes through Obsidian where possible, so that open tabs follow the file. */
 async function move({ store, vault }: UndoDeps, from: string, to: string, ifThere = false): Promise<void> {
   if (ifThere && (await stateAt(store, from)).kind === 'absent') return;
-  const throughVault = isShown(from) && isShown(to) && (await stateAt(store, from)).kind === 'file';
+  const isKnown = isShown(from) || isWithin(from, TRASH);
+  const throughVault = isKnown && isShown(to) && (await stateAt(store, from)).kind === 'file';
   if (throughVault && (await succeeds(vault.apply([{ kind: 'move', from, to }])))) return;
   await store.rename(from, to);
 }
@@ -135,13 +161,13 @@ const succeeds = (work: Promise<void>): Promise<boolean> =>
 async function restoreFile(
   deps: UndoDeps,
   delta: Delta,
-  source: string,
-  resumed: boolean,
+  { source, copy, resumed }: { source: string; copy?: Delta; resumed: boolean },
   done: Delta[],
 ): Promise<void> {
   const { path, before, after, from } = delta;
   if (!from && sameState(before, after)) return void done.push(delta);
   if (from) await move(deps, source, path, resumed);
+  const expected = copy && (await takeOver(deps, delta, copy)) ? copy.before : before;
   const at = after.kind === 'absent' ? source : path;
   // Typing that is not yet saved would go with the file.
   if (after.kind === 'absent') await deps.vault.closeEditors(at);
@@ -152,13 +178,13 @@ async function restoreFile(
   let trashed = delta.trash && resumed && state.kind === 'absent' ? await findInTrash(deps.store, delta) : [];
   try {
     if (!sameState(before, after) && !sameState(state, after)) {
-      const hasChanged = !sameContent(state, before) && !sameContent(state, after);
+      const hasChanged = !sameContent(state, expected) && !sameContent(state, after);
       if (hasChanged && (resumed || after.kind === 'absent')) throw changed(path);
       if (delta.trash) trashed = await moveToTrash(deps.store, delta, at, state);
-      else state = await write(deps, at, hasChanged ? before : state, after);
+      else state = await write(deps, at, hasChanged ? expected : state, after);
     }
   } catch (error) {
-    if (from) done.push({ ...delta, after: before, undoes: [] });
+    if (from || expected !== before) done.push({ ...delta, after: expected, undoes: [] });
     throw error;
   }
   // Text that the user has typed since is not recorded as part of the undo.

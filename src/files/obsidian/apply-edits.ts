@@ -8,7 +8,7 @@ import type { Files } from '../../vault/disk';
 import { closeEditors, editorOf, saveEditors } from '../../vault/obsidian/editors';
 import { DiskFullError } from '../../vault/vault';
 import { checkEdits, stale } from './check-edits';
-import { writeOnDisk, writeThroughObsidian } from './write-file';
+import { announce, writeOnDisk, writeThroughObsidian } from './write-file';
 import { canMerge, writeOpenNote } from './write-open-note';
 
 type Write = Extract<FileEdit, { kind: 'write' }>;
@@ -85,7 +85,10 @@ async function tryWrite({ app, files }: ApplyDeps, edit: Write): Promise<boolean
 
 async function move({ app, files }: ApplyDeps, from: string, to: string): Promise<void> {
   const file = obsidianCanCreate(to) && (await obsidianFileAt(app, from));
-  if (!file) return files.rename(from, to);
+  if (!file) {
+    await files.rename(from, to);
+    return obsidianCanCreate(to) ? announce(app, to) : undefined;
+  }
   await makeFolder(app, folderOf(to));
   // Not `renameFile`, which would rewrite links that nobody has reviewed.
   await app.vault.rename(file, to);

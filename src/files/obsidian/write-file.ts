@@ -23,15 +23,17 @@ export async function writeThroughObsidian(
   return written;
 }
 
+/** Appending nothing makes Obsidian look at a file now. Should that fail, its watcher still tells it. */
+export const announce = ({ vault }: App, path: string): Promise<void> => vault.adapter.append(path, '').catch(() => {});
+
 /** False when the file does not hold `before`. `listed` is the path by which Obsidian knows it, if it does. */
 export async function writeOnDisk(
-  { vault }: App,
+  app: App,
   files: Writes,
   { path, before, after }: FileWrite,
   obsidianPath?: string,
 ): Promise<boolean> {
   if (!(await files.replace(path, before, after))) return false;
-  // Appending nothing makes Obsidian look at the file now. Should that fail, its watcher still tells it.
-  if (obsidianPath !== undefined) await vault.adapter.append(obsidianPath, '').catch(() => {});
+  if (obsidianPath !== undefined) await announce(app, obsidianPath);
   return true;
 }

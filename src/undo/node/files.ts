@@ -1,7 +1,9 @@
-import { constants, renameSync, type Stats } from 'node:fs';
-import { chmod, copyFile, mkdir, readlink, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
+import { constants, createReadStream, createWriteStream, renameSync, type Stats } from 'node:fs';
+import { chmod, copyFile, link, mkdir, readlink, rm, rmdir, symlink, unlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { folderOf, foldPath } from '../../paths';
+import { OWN_FOLDER } from '../../vault/place';
 import { type FileState, type PathChange, type PathState, sameContent } from '../store';
 import { checkBlobs, looseFolder, readBlob } from './blobs';
 import type { OpenStore } from './capture';
@@ -37,14 +39,39 @@ export async function put(store: OpenStore, { path, before, after }: PathChange)
     return chmod(absolute, after.mode);
   }
   const draft = join(dirname(absolute), RESTORING);
+  const original = tree.absolute(`${OWN_FOLDER}/${RESTORING}`);
+  const tidy = (): Promise<unknown> => Promise.all([draft, original].map((each) => rm(each, { force: true })));
   try {
-    await rm(draft, { force: true });
+    await tidy();
     await (after.kind === 'symlink' ? symlink(after.target, draft) : extract(store, after, draft));
+    const isKept = before.kind === 'file' && after.kind === 'file' && (await keep(tree, absolute, original));
     await checkUnchanged(tree, path, before);
     renameSync(draft, absolute);
+    // The content is in place, so a failure here costs only the creation time.
+    if (isKept) await putBack(tree, original, absolute).catch(() => {});
   } finally {
-    await rm(draft, { force: true });
+    await tidy();
   }
+}
+
+/** Gives a file a second name. Not one that has others, as they would change with it, nor on a disk without hard links. */
+const keep = async (tree: VaultTree, file: string, name: string): Promise<boolean> =>
+  tree.lstat(file)?.nlink === 1 &&
+  link(file, name).then(
+    () => true,
+    () => false,
+  );
+
+/** A creation time cannot be set. So the file that has it is filled while its stand-in is in place, and then returns. */
+async function putBack(tree: VaultTree, original: string, standIn: string): Promise<void> {
+  const stats = tree.lstat(standIn);
+  if (!stats) return;
+  await chmod(original, 0o600);
+  await pipeline(createReadStream(standIn), createWriteStream(original));
+  await flushFile(original);
+  await chmod(original, stats.mode);
+  const now = tree.lstat(standIn);
+  if (now?.ino === stats.ino && now.ctimeMs === stats.ctimeMs) renameSync(original, standIn);
 }
 
 async function extract({ log }: OpenStore, { hash, mode }: FileState, to: string): Promise<void> {
