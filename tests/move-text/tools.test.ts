@@ -343,6 +343,46 @@ describe.each([
   });
 });
 
+describe("a choice that keeps moved text from returning keeps the whole move, and undoes the turn's other changes", () => {
+  const files = {
+    'a.md': 'See [[#Part]]\n\nOne\n\nEnd\n\n## Part\nWords\n',
+    'b.md': 'Two\n',
+    'c.md': 'Draft\n\nSee\n\n[[a#Part]]\n',
+  };
+
+  test.each([
+    ['both notes', 'My words'],
+    ['the note that it left', 'Words'],
+  ])('typed in %s', async (_, words) => {
+    const agent = await open(files);
+    const { changes } = await agent.calls([
+      ['edit', { path: 'c.md', edits: [{ old_text: 'Draft', new_text: 'Final' }] }],
+      ['extract', { path: 'a', heading: 'Part', to: 'b' }],
+    ]);
+    const mine = agent.text('a.md').replace('[[b]]', 'Mine');
+    writeFileSync(join(agent.root, 'a.md'), mine);
+    writeFileSync(join(agent.root, 'b.md'), agent.text('b.md').replace('Words', words));
+    const plan = await agent.services.checkpoints.planUndo(changes.map(({ id }) => id));
+    await agent.chat.undo(plan, { 'a.md': 'keep', 'b.md': 'keep' });
+    expect(Object.keys(files).map(agent.text)).toEqual([
+      mine,
+      `Two\n\n## Part\n${words}\n`,
+      'Draft\n\nSee\n\n[[b#Part]]\n',
+    ]);
+  });
+
+  test('and a redo does not take it out of one note without putting it in the other', async () => {
+    const agent = await open(files);
+    const { checkpoints } = agent.services;
+    const turn = await agent.calls([['extract', { path: 'a', heading: 'Part', to: 'New' }]]);
+    await agent.undo(turn);
+    await agent.app.vault.create('New.md', 'Mine\n');
+    const plan = await checkpoints.planUndo(await checkpoints.toRedo(turn.changes.map(({ id }) => id)));
+    await agent.chat.undo(plan, { 'New.md': 'keep' });
+    expect([...Object.keys(files), 'New.md'].map(agent.text)).toEqual([...Object.values(files), 'Mine\n']);
+  });
+});
+
 test('a path in HTML that the new folder breaks is named', async () => {
   const { call } = await open({
     'Work/Plan.md': '# Plan\n<img src="./stays.png">\n## Map\n<img src="./map.png"><img src="Work/map.png">\n',

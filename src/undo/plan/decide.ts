@@ -1,9 +1,8 @@
 import { extensionOf, nameOf } from '../../paths';
 import { ancestorsOf } from '../../paths/ancestors';
-import { mapYielding } from '../../platform/yield-to-ui';
 import type { ConflictChoices, LinkEffects } from '../checkpoints';
 import { ABSENT, type Delta, sameContent } from '../store';
-import { applyChoices, type ChosenTrack } from './choices';
+import type { ChosenTrack } from './choices';
 import type { LinkDeps } from './layouts';
 import { isFolderDelta } from './lineage';
 import { rewritesToKeep } from './moved-text';
@@ -20,16 +19,17 @@ import {
   pathAllocator,
 } from './preview';
 import { type PlanningStore, newTrack, parentsOf, type FileTrack } from './tracks';
+import { chooseWholeMoves } from './whole-moves';
 
 /** The deltas that carry out the undo, given the user's choices. A conflict without a choice is left alone. */
 export async function planDeltas(
   deps: LinkDeps,
-  preview: UndoPreview,
+  asked: UndoPreview,
   choices: ConflictChoices,
   id: string,
 ): Promise<{ deltas: Delta[]; links: LinkEffects }> {
   const { store } = deps;
-  const chosen = (await mapYielding(preview.files, (track) => applyChoices(store, track, choices))).flat();
+  const { preview, chosen, held } = await chooseWholeMoves(deps, asked, choices);
   const undone = new Set(
     [...chosen, ...preview.folders].flatMap((t) => ('beside' in t ? [] : t.deltas.map((d) => d.id))),
   );
@@ -42,7 +42,7 @@ export async function planDeltas(
   const { withLinksMended } = await import('./links');
   const { tracks: files, effects: links } = await withLinksMended(deps, preview.operations, placed);
   const changed = new Set(files.flatMap(({ now, deltas }) => [now.path, ...deltas.map(({ path }) => path)]));
-  links.kept.push(...new Set(preview.keptRewrites.filter((path) => !changed.has(path))));
+  links.kept.push(...new Set([...preview.keptRewrites, ...held].filter((path) => !changed.has(path))));
   const claim = pathAllocator(preview, files);
   for (const track of files.filter(arrives)) claim(track.undone.path);
   const wanted = preview.folders.filter((folder) => serves(folder) && (!isHidden(folder) || isTrashCopy(folder)));

@@ -18,6 +18,7 @@ import { type PlanningStore, newTrack, selectDeltas, type FileTrack, walkBack, w
 
 /** What undoing some changes would do to the vault as it is now. */
 export interface UndoPreview {
+  changeIds: string[];
   /** From the first that holds one of the changes to the newest. */
   operations: Operation[];
   files: FileTrack[];
@@ -87,6 +88,7 @@ export async function previewUndo(
   const seen = await snapshotWithParents(store, wanted);
   const known = new Set([...selected, ...kept].map(({ id }) => id));
   const preview = {
+    changeIds,
     operations,
     files: joinAtSamePath(walked, seen),
     folders: walkFoldersBack(folderDeltas, seen),
