@@ -1,5 +1,10 @@
-import { toolUse } from '../support/fake-api';
-import { sharedPane } from './shared-pane';
+import type { Locator } from 'playwright-core';
+import { citeWeb, text, toolUse, webSearch } from '../support/fake-api';
+import { edit, sharedPane } from './shared-pane';
+
+/** With each in turn, something falls at the end of a line. */
+const LENGTHS = Array.from({ length: 20 }, (_, index) => index + 1);
+const NAMES = LENGTHS.slice(0, 8).map((length) => `${'名'.repeat(length)}.md`);
 
 const pane = sharedPane({
   lang: 'ja',
@@ -7,8 +12,32 @@ const pane = sharedPane({
     '.obsidian/daily-notes.json': JSON.stringify({ format: 'M月D日(ddd)' }),
     '発想法.md': '---\n著者: 川喜田二郎\n評価: 9\n読了日: 2026-11-03\n価格（税込）: 880\n---\n',
     '整理学.md': '---\n評価: 八\n---\n',
+    '通院.md': '---\nprivate: true\n---\n',
+    '宿題.md': LENGTHS.slice(0, 8)
+      .map((length) => `- [ ] ${'あ'.repeat(length + 8)} 📅 2027-01-08\n`)
+      .join(''),
+    'Handbook/開店.md': '10時に開ける。\n',
+    ...Object.fromEntries(NAMES.map((name) => [name, '一\n'])),
   },
 });
+
+/** The text of each line on screen. */
+const linesOf = (within: Locator) =>
+  within.evaluateAll((elements) =>
+    elements.flatMap((element) => {
+      const lines: { bottom: number; text: string }[] = [];
+      const [walker, range] = [document.createTreeWalker(element, NodeFilter.SHOW_TEXT), document.createRange()];
+      for (let node: Node | null; (node = walker.nextNode());)
+        node.textContent!.split('').forEach((character, at) => {
+          range.setStart(node!, at);
+          range.setEnd(node!, at + 1);
+          const { top, bottom, height } = range.getBoundingClientRect();
+          if (top + height / 2 > (lines.at(-1)?.bottom ?? -Infinity)) lines.push({ bottom, text: '' });
+          lines.at(-1)!.text += character;
+        });
+      return lines.map((line) => line.text.trim());
+    }),
+  );
 
 test('a daily note is named in the language of the app', async () => {
   await pane.setMode('自動編集');
@@ -31,4 +60,69 @@ test('a narrow table keeps its titles whole, and says what it left out', async (
   expect(await pane.page.locator('.csl-result-footer').innerText()).toBe(
     '全 1 件 · 価格（税込）の合計：880 · 条件を判定できなかった 1 件を除いています',
   );
+});
+
+describe('in a narrow pane', () => {
+  beforeAll(() => pane.preview.setSidebarWidth(300));
+
+  test('no line ends in an opening bracket or begins with the punctuation after a citation', async () => {
+    const url = 'https://example.com/';
+    const sentences = LENGTHS.map((length) => 'あ'.repeat(length)).flatMap((words) => [
+      text(
+        `${words}（[[発想法.md#L2]]）。\n\n${words}[[発想法.md#L2]]、「[[発想法.md#L3]]」\n\n${words}`,
+        citeWeb(url),
+      ),
+      text('。\n\n'),
+    ]);
+    await pane.turn('著者は？', [webSearch('著者', [{ url, title: '著者' }]), ...sentences]);
+    const lines = await linesOf(pane.page.locator('.csl-markdown p'));
+    expect(lines.length).toBeGreaterThan(3 * LENGTHS.length);
+    expect(lines.filter((line) => /[（「]$|^[）」、。]/.test(line))).toEqual([]);
+    expect(lines.join('')).toContain('あ（発想法）。あ発想法、「発想法」');
+  });
+
+  test('a due date stays on one line', async () => {
+    await pane.turn('宿題は？', toolUse('query', { tasks: true, base: 'filters: task.open' }), '8 件です。');
+    const lines = await linesOf(pane.page.locator('.csl-result-task'));
+    expect(lines.filter((line) => line.includes('📅 2027-01-08'))).toHaveLength(8);
+  });
+
+  test('a button breaks between words', async () => {
+    await pane.setMode('確認');
+    pane.api.reply(edit('Handbook/開店.md', '10', '11'));
+    await pane.send('直して');
+    const always = pane.button('Handbook の編集を常に許可');
+    await always.waitFor();
+    expect((await linesOf(always)).at(-1)).toMatch(/許可$/);
+  });
+
+  test('the two buttons of a changed file stay side by side', async () => {
+    await pane.setMode('自動編集');
+    await pane.turn(
+      '直して',
+      NAMES.map((name) => edit(name, '一', '二')),
+      '直しました。',
+    );
+    const gaps = await pane.page.locator('.csl-files .csl-file-head').evaluateAll((heads) =>
+      heads.map((head) => {
+        const [open, full] = [...head.querySelectorAll('button')].slice(-2).map((each) => each.getBoundingClientRect());
+        return full!.left - open!.right;
+      }),
+    );
+    expect(gaps.map((gap) => gap >= 0)).toEqual(NAMES.map(() => true));
+  });
+});
+
+test('a call that was not allowed gives its reason, without the words that are meant for the model', async () => {
+  await pane.setMode('確認');
+  pane.api.reply(toolUse('read', { path: '通院.md' }), toolUse('fetch', { url: 'https://example.com/' }));
+  pane.api.reply('どちらも読めませんでした。');
+  await pane.send('読んで');
+  await pane.button('拒否').click();
+  await pane.idle();
+  for (const { text: told, name } of pane.api.lastToolResults()) {
+    await pane.button(name === 'read' ? /^読み取り/ : /取得/, pane.thread()).click();
+    expect(await pane.thread().innerText()).not.toContain(told);
+  }
+  expect(await pane.thread().innerText()).toContain('非公開のため、エージェントは扱えません。');
 });

@@ -36,21 +36,26 @@ const SCHEME = /^\s*[a-z][a-z\d+.-]*:/i;
 /** Cheap to test, and true of any text that holds an address, a file's name or a tag. */
 const MAY_MENTION = /\.[A-Za-z\d]|#\S|:\/\//;
 
-/** What may not begin a line. */
+/** What may not end a line, and what may not begin one. */
+const OPENING = /[\p{Ps}\p{Pi}]{1,4}$/u;
 const CLOSING = /^[\p{Pe}\p{Pf}.,;:!?、。，．：；！？]+/u;
 
-/** A line can break after a pill whatever follows it, so each is bound to its punctuation. */
+/** A line can break on either side of a pill whatever stands there, so each is bound to its punctuation. */
 function drawAll(branches: TokenTree[]): ComponentChildren[] {
-  const closingAfter = (at: number): string => {
-    const next = branches[at + 1]?.token;
-    return (branches[at]?.token.type === 'wikilink' && next?.type === 'text' && CLOSING.exec(next.content)?.[0]) || '';
+  const beside = (link: number, side: -1 | 1): string => {
+    const next = branches[link + side]?.token;
+    if (branches[link]?.token.type !== 'wikilink' || next?.type !== 'text') return '';
+    return (side < 0 ? OPENING : CLOSING).exec(next.content)?.[0] ?? '';
   };
   return branches.map((branch, at) => {
-    const [taken, closing] = [closingAfter(at - 1), closingAfter(at)];
-    if (taken) return drawText(branch.token.content.slice(taken.length));
-    if (!closing) return draw(branch, false);
+    const { type, content } = branch.token;
+    if (type === 'text')
+      return drawText(content.slice(beside(at - 1, 1).length, content.length - beside(at + 1, -1).length));
+    const [opening, closing] = [beside(at, -1), beside(at, 1)];
+    if (!opening && !closing) return draw(branch, false);
     return (
       <span class="csl-unbroken">
+        {opening}
         {draw(branch, false)}
         {closing}
       </span>

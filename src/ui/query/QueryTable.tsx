@@ -66,7 +66,7 @@ function Subject({
         <span>
           <Text text={task.text} from={at.path} />{' '}
           <small>
-            {due && !cells.includes(due) && `📅 ${due}`}
+            {due && !cells.includes(due) && <time>📅 {due}</time>}
             {link}
           </small>
         </span>

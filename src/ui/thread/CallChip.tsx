@@ -70,8 +70,10 @@ export function CallChip({ call, Step }: CallChipProps): JSX.Element {
 }
 
 function CallBody({ call }: { call: CallView }): JSX.Element {
-  const { diffs = [], outcome, output, allowedBy, progress } = call;
-  // A diff says all that the model's "done" or "denied" would.
+  const { diffs = [], outcome, allowedBy, progress } = call;
+  // The result of a call that was not allowed only tells the model how to behave. The user is given the reason below.
+  const output = outcome?.kind === 'refused' || outcome?.kind === 'denied' ? undefined : call.output;
+  // A diff says all that the model's "done" would.
   const showsOutput = diffs.length === 0 || outcome?.kind === 'failed';
   const [first] = output?.content ?? [];
   const failure = outcome?.kind === 'failed' && first?.type === 'text' ? first.text : '';
@@ -173,12 +175,16 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
               startOpen={index < FILES_OPEN_AT_FIRST}
               leftOut={leftOut.has(path)}
             >
-              {file.opaque !== 'folder' && (
-                <button type="button" class="csl-plain csl-file-action" onClick={(event) => showErrors(open(event))}>
-                  {diffText.openFile()}
-                </button>
-              )}
-              {file.hunks.length > 0 && <IconButton icon="file-diff" label={diffText.fullDiff()} onClick={showDiff} />}
+              <span class="csl-file-actions">
+                {file.opaque !== 'folder' && (
+                  <button type="button" class="csl-plain csl-file-action" onClick={(event) => showErrors(open(event))}>
+                    {diffText.openFile()}
+                  </button>
+                )}
+                {file.hunks.length > 0 && (
+                  <IconButton icon="file-diff" label={diffText.fullDiff()} onClick={showDiff} />
+                )}
+              </span>
             </FileBlock>
           );
         }}
