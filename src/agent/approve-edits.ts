@@ -1,4 +1,5 @@
 /** Puts the file changes of several calls on one card. */
+import { pathsOf } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import { foldPath, hasDotName, isAbsolute } from '../paths';
 import { ancestorsOf, isWithinAny } from '../paths/ancestors';
@@ -8,7 +9,6 @@ import type { Proposal } from '../review/proposal';
 import type { Report } from '../review/report';
 import type { Step } from '../review/step';
 import { ask, decideNow, grant, hostsRead, needsUser, type Proceed } from './authorize';
-import { pathsOf } from './checkpointed';
 import type { Turn } from './turn';
 
 export interface Approved {

@@ -1,11 +1,9 @@
-import type { Change, FileEdit, FileSummary } from '../diff/changes';
+import { type Change, type FileEdit, type FileSummary, pathsOf } from '../diff/changes';
 import { diffEdits } from '../diff/diff';
 import type { Prepared } from '../tools/tool';
 import { CaptureError, type CaptureScope, type ChangeTargets } from '../undo/checkpoints';
 import { NotAllowed } from './authorize';
 import type { Turn } from './turn';
-
-export const pathsOf = (edit: FileEdit): string[] => (edit.kind === 'move' ? [edit.from, edit.to] : [edit.path]);
 
 function uncaptured({ path, from, kind, added, removed, opaque }: FileSummary): Change {
   return { id: crypto.randomUUID(), path, from, kind, added, removed, opaque, uncaptured: true };

@@ -1,6 +1,7 @@
 /** Runs the calls of a reply. The only caller of a tool's `run`, and through `CallApplier` the only one to apply edits. */
 import { eventsOf, since } from '../chat/events';
 import { withFingerprints } from '../citations/record';
+import { pathsOf } from '../diff/changes';
 import type { Call } from '../model/message';
 import { foldPath, overlap } from '../paths';
 import type { Effect } from '../permissions/effects';
@@ -11,7 +12,7 @@ import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
 import { CallApplier } from './apply-approved';
 import { type Approved, approveEdits } from './approve-edits';
 import { assertNeedsNoCard, authorize, NotAllowed } from './authorize';
-import { pathsOf, runScanned } from './checkpointed';
+import { runScanned } from './checkpointed';
 import { markLearnings } from './learnings';
 import { deletes, logPrepared, planTogether, prepare, toolFor } from './prepare';
 import type { Turn } from './turn';

@@ -3,7 +3,7 @@
  * private since, and the next has not seen it. Any later reply may quote it, so the next model is given the turns before
  * it, and after that only the user's words. The thread keeps everything.
  */
-import { eventsOf, startsTurn, type ChatEvent, type EventOf } from '../chat/events';
+import { type ChatEvent, type EventOf, eventsOf, indexOfTurn, startsTurn } from '../chat/events';
 import { toMessages } from '../chat/messages';
 import { unanswered } from '../chat/unsent';
 import { destinationOf, FIRST_CONNECTION, type Target } from '../model/connection';
@@ -32,9 +32,6 @@ function hasMoved(events: readonly ChatEvent[], target: Target): boolean {
   // Sync can put another device's turns before our last reply, and then drops the thinking.
   return last?.type === 'thinking-dropped' ? events.some(isElsewhere) : last !== undefined && isElsewhere(last);
 }
-
-const indexOfTurn = (events: readonly ChatEvent[], id: string | undefined): number =>
-  events.findIndex((event) => startsTurn(event) && event.id === id);
 
 /** The events less those that an earlier move has already left out. */
 function stillTold(events: readonly ChatEvent[]): ChatEvent[] {

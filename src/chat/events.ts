@@ -79,6 +79,9 @@ export const noticesOf = <Kind extends Notice['kind']>(
 export const startsTurn = (event: ChatEvent): event is EventOf<'user-message'> =>
   event.type === 'user-message' && !event.steering;
 
+export const indexOfTurn = (events: readonly ChatEvent[], id: string | undefined): number =>
+  events.findIndex((event) => startsTurn(event) && event.id === id);
+
 /** The events after the last one of a type; all of them when there is none. */
 export const since = (events: readonly ChatEvent[], type: ChatEvent['type']): readonly ChatEvent[] =>
   events.slice(events.findLastIndex((event) => event.type === type) + 1);

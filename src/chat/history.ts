@@ -4,7 +4,7 @@ import type { Block } from '../model/message';
 import type { FileSeen, ToolOutput } from '../tools/tool';
 import { type Restored, type UndoState, isStillApplied, undoStates } from '../undo/undo-state';
 import { holdsAddress } from '../web/address';
-import { currentTurn, eventsOf, isFileEvent, since, startsTurn, withSubRuns, type ChatEvent } from './events';
+import { type ChatEvent, currentTurn, eventsOf, indexOfTurn, isFileEvent, since, withSubRuns } from './events';
 
 /** A sub-run's too: the model can quote and cite them through its findings. */
 export function outputsOf(event: ChatEvent): ToolOutput[] {
@@ -91,7 +91,7 @@ export const undoStatesIn = (events: readonly ChatEvent[]): Map<string, UndoStat
   undoStates(eventsOf(events, 'files-restored').flatMap(({ restored }) => restored));
 
 function startOfTurn(events: readonly ChatEvent[], turnId: string): number {
-  const index = events.findIndex((event) => startsTurn(event) && event.id === turnId);
+  const index = indexOfTurn(events, turnId);
   if (index < 0) throw new Error('That message is no longer in this chat.');
   return index;
 }

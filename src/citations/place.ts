@@ -1,6 +1,6 @@
 import { anchorKey } from '../markdown/anchors';
 import { blockIdOf, headingSubpath } from '../markdown/blocks';
-import { headingsIn, proseLinesOf } from '../markdown/sections';
+import { headingsIn, parentHeading, proseLinesOf } from '../markdown/sections';
 import type { Span } from '../text/span';
 
 /** The subpath by which an ordinary link comes closest to a passage: its block's id, else the heading above it. */
@@ -15,14 +15,13 @@ export function subpathNear(text: string, [start, end]: Span): string {
   if (id) return `#^${id}`;
 
   const headings = headingsIn(text);
-  const above = headings.filter(({ line }) => line <= first);
   // A link leads to the first heading of a name, so a later one is named with its parents.
   let subpath = '';
-  for (let heading = above.at(-1); heading;) {
-    const { text: title, line, level } = heading;
+  for (let heading = headings.findLast(({ line }) => line <= first); heading;) {
+    const title = heading.text;
     subpath = headingSubpath(title) + subpath;
     if (headings.find((other) => anchorKey(other.text) === anchorKey(title)) === heading) return subpath;
-    heading = above.findLast((other) => other.line < line && other.level < level);
+    heading = parentHeading(headings, heading);
   }
   return '';
 }

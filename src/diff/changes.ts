@@ -62,3 +62,5 @@ export interface Change extends FileSummary {
   /** It happened while a command ran, but the command did not name it, so it may be someone else's. */
   uncertain?: boolean;
 }
+
+export const pathsOf = (edit: FileEdit): string[] => (edit.kind === 'move' ? [edit.from, edit.to] : [edit.path]);

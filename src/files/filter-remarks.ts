@@ -1,6 +1,7 @@
 /** What a filter could not read, so that the model does not take its answer for the whole. */
 import { extensionOf } from '../paths';
 import { filterYielding } from '../platform/yield-to-ui';
+import { escapeRegExp } from '../text/escape-regexp';
 import { compileFilter, datesCompared, hasAmbiguousDate, type NoteFilter } from '../vault/note-filter';
 import type { Note, Vault } from '../vault/vault';
 import { plural } from './access';
@@ -25,10 +26,7 @@ export async function inlineFieldRemarks(
   const remarks: string[] = [];
   for (const name of paths.length > 0 ? names : []) {
     // Dataview also knows "Due Date" as due-date, and ignores emphasis around a key.
-    const key = name
-      .normalize('NFC')
-      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-      .replace(/[ -]/g, '[ -]');
+    const key = escapeRegExp(name.normalize('NFC')).replace(/[ -]/g, '[ -]');
     const source = String.raw`(^[\s>*+_-]*|[[(][ *_]*)${key}[ *_]*::`;
     const query = { source, flags: 'i', offset: 0, limit: NAMED, context: 0, filesOnly: true };
     const { files, total } = await vault.grep(paths, query, signal);

@@ -56,21 +56,23 @@ export function subpathFinder(text: string): (parts: readonly string[]) => numbe
   };
 }
 
+export const parentHeading = (headings: Heading[], { line, level }: Heading): Heading | undefined =>
+  headings.findLast((other) => other.line < line && other.level < level);
+
 /** `name` may have its marks, or be a path such as `Setup#Linux`. Throws a message for the model unless one fits. */
 function findHeading(headings: Heading[], name: string): Heading {
   const named = (wanted: string): Heading[] => headings.filter(({ text }) => anchorKey(text) === anchorKey(wanted));
-  const parentOf = ({ line, level }: Heading): Heading | undefined =>
-    headings.findLast((other) => other.line < line && other.level < level);
   const [last = '', parent = ''] = name.split('#').reverse();
   const whole = named(name);
   const found =
     whole.length > 0
       ? whole
-      : named(last).filter((each) => anchorKey(parentOf(each)?.text ?? '') === anchorKey(parent));
+      : named(last).filter((each) => anchorKey(parentHeading(headings, each)?.text ?? '') === anchorKey(parent));
   if (found[0] && found.length === 1) return found[0];
   const listed = (found.length > 0 ? found : headings).slice(0, 40);
   const paths = listed.map(
-    (each) => `${each.line + 1}\t${found.length > 0 ? `${parentOf(each)?.text ?? ''}#` : ''}${each.text}`,
+    (each) =>
+      `${each.line + 1}\t${found.length > 0 ? `${parentHeading(headings, each)?.text ?? ''}#` : ''}${each.text}`,
   );
   const problem =
     found.length > 0 ? 'Several headings have that name. Give one as Parent#Heading' : 'There is no such heading';

@@ -11,7 +11,7 @@ export interface TaskLine {
   heading?: string;
 }
 
-export type TaskStatus = 'todo' | 'in progress' | 'done' | 'cancelled' | 'not a task';
+type TaskStatus = 'todo' | 'in progress' | 'done' | 'cancelled' | 'not a task';
 
 /** By the symbol in the box. */
 export type Statuses = Partial<Record<string, TaskStatus>>;

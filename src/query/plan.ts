@@ -15,7 +15,7 @@ export interface Column extends Expression {
   title: string;
 }
 
-export type Ordering = Column & { direction: 1 | -1 };
+type Ordering = Column & { direction: 1 | -1 };
 
 export interface Plan {
   filters: Expression[];

@@ -1,6 +1,7 @@
-import { byPath, isWithin } from '../paths';
+import { byPath, isWithin, movedPath } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import { TRASH } from '../vault/place';
+import { nodeOf } from './plan/lineage';
 import { parentsOf } from './plan/tracks';
 import {
   ABSENT,
@@ -52,20 +53,18 @@ function declaredMoves(files: PathChange[], { moves }: ChangeIntent): Moves {
   const arrived = new Set(files.filter(({ after }) => after.kind !== 'absent').map(({ path }) => path));
   const pairs = files
     .filter(({ before }) => before.kind !== 'absent')
-    .map((source) => [movedPath(source.path, moves), source] as const);
+    .map((source) => [pathAfter(source.path, moves), source] as const);
   return new Map(pairs.filter(([to, source]) => to !== source.path && arrived.has(to)));
 }
 
-export const movedPath = (path: string, moves: ChangeIntent['moves']): string =>
-  moves.reduce((at, { from, to }) => (isWithin(at, from) ? to + at.slice(from.length) : at), path);
-
-const nodeKey = (state: PathState): string | undefined => (state.kind === 'file' ? state.node : undefined);
+export const pathAfter = (path: string, moves: ChangeIntent['moves']): string =>
+  moves.reduce((at, { from, to }) => movedPath(at, from, to), path);
 
 const contentKey = (state: PathState): string | undefined =>
   state.kind === 'symlink' ? `>${state.target}` : (state.kind === 'file' && state.size > 0 && state.hash) || undefined;
 
 /** Pairs each target with a source whose earlier state has the same key as the target's later state. */
-function pair<T extends PathChange>(sources: T[], targets: T[], keys: (typeof nodeKey)[]): Map<T, T> {
+function pair<T extends PathChange>(sources: T[], targets: T[], keys: (typeof nodeOf)[]): Map<T, T> {
   const pairs = new Map<T, T>();
   const unpaired = new Set(sources);
   for (const keyOf of keys) {
@@ -85,8 +84,8 @@ function pair<T extends PathChange>(sources: T[], targets: T[], keys: (typeof no
 /** A file moved if it is gone from its path, or was replaced there by another moved file, as in a swap. */
 function inferMoves(files: PathChange[]): Moves {
   const inside = files.filter(({ path }) => !isOutside(path));
-  const replaced = inside.filter(({ before, after }) => nodeKey(before) !== nodeKey(after));
-  const byNode = pair(replaced, replaced, [nodeKey]);
+  const replaced = inside.filter(({ before, after }) => nodeOf(before) !== nodeOf(after));
+  const byNode = pair(replaced, replaced, [nodeOf]);
   // An editor that keeps a backup renames the file and writes a new one. That is an edit, not a move.
   const moved = [...byNode].filter(([, source]) => source.after.kind === 'absent' || byNode.has(source));
   const [sources, targets] = [new Set(moved.map(([, source]) => source)), new Set(moved.map(([target]) => target))];
@@ -115,7 +114,7 @@ function joinMoves(files: PathChange[], moves: Moves): (PathChange & { from?: st
 function hideTrashCopies(deltas: Delta[], inTrash: (path: string) => boolean): Delta[] {
   const copies = new Set(deltas.filter(({ path, hidden }) => !hidden && inTrash(path)));
   const deletions = deltas.filter(({ after, hidden }) => !hidden && after.kind === 'absent');
-  const originals = pair(deletions, [...copies], [nodeKey, contentKey]);
+  const originals = pair(deletions, [...copies], [nodeOf, contentKey]);
   const emptyFolders = deletions.filter(({ before }) => before.kind === 'folder');
   return deltas.flatMap((delta) => {
     if (!copies.has(delta)) return [delta];

@@ -1,6 +1,6 @@
 import type { FileEdit } from '../diff/changes';
 import { StaleFileError } from '../vault/vault';
-import { movedPath } from './deltas';
+import { pathAfter } from './deltas';
 import { type ChangeIntent, type CheckpointStore, type Delta, sameContent } from './store';
 
 /** `applied` are the edits that the call is known to have made. */
@@ -16,7 +16,7 @@ function basesOf(edits: readonly FileEdit[]): Map<string, Uint8Array | null> {
   for (const edit of edits) {
     if (edit.kind === 'move') moves.shift();
     if (edit.kind !== 'write') continue;
-    const path = movedPath(edit.path, moves);
+    const path = pathAfter(edit.path, moves);
     if (!bases.has(path)) bases.set(path, edit.before);
   }
   return bases;

@@ -3,7 +3,7 @@ import { messageOf } from '../platform/errors';
 import { DiskFullError, type Vault } from '../vault/vault';
 import { attributeChanges } from './attribute';
 import { CaptureError, type CaptureScope } from './checkpoints';
-import { movedPath, toDeltas } from './deltas';
+import { pathAfter, toDeltas } from './deltas';
 import { toChanges } from './describe';
 import { withIntendedWrites, wasMergedWithTyping, type CallOutcome } from './intended';
 import type { UndoDeps } from './restore';
@@ -77,7 +77,7 @@ async function intentOf(store: CheckpointStore, { chatId, scope }: Call): Promis
   const writes = new Map<string, { hash: string; size: number }>();
   for (const [at, edit] of edits.entries()) {
     if (edit.kind !== 'write') continue;
-    const path = movedPath(
+    const path = pathAfter(
       edit.path,
       edits.slice(at).filter((later) => later.kind === 'move'),
     );

@@ -1,4 +1,4 @@
-import type { FileEdit } from '../../diff/changes';
+import { type FileEdit, pathsOf } from '../../diff/changes';
 import { asLiteralPath, foldPath, isWithin } from '../../paths';
 import type { PlaceResolver } from '../../privacy/obsidian/places';
 import { sameBytes } from '../../text/file-text';
@@ -24,7 +24,7 @@ export async function checkEdits(
 ): Promise<void> {
   const moves: Move[] = [];
   const steps = edits.map((edit) => {
-    const paths = (edit.kind === 'move' ? [edit.from, edit.to] : [edit.path]).map((path) => originOf(path, moves));
+    const paths = pathsOf(edit).map((path) => originOf(path, moves));
     if (edit.kind === 'move') moves.push(edit);
     return { edit, paths };
   });

@@ -34,8 +34,10 @@ export const hasGlob = (text: string): boolean => text.includes(GLOB) || text.in
 export const literalOf = (word: Word | undefined): string | undefined =>
   word && isLiteral(word.text) ? word.text : undefined;
 
+export const withUnknownAs = (text: string, filler: string): string => text.replace(/[\ufdd0-\ufdd5]/g, filler);
+
 /** As a person would write it. */
-export const displayed = (text: string): string => text.replaceAll(GLOB_ONE, '?').replace(/[\ufdd0-\ufdd5]/g, '*');
+export const displayed = (text: string): string => withUnknownAs(text.replaceAll(GLOB_ONE, '?'), '*');
 
 /** Keeps `..`, since only the disk knows where it leads after a symlink. */
 export const joinPath = (folder: string, path: string): string =>

@@ -7,7 +7,7 @@ import type { CallContext } from '../../tools/tool';
 import type { ChangeTargets } from '../../undo/checkpoints';
 import { classify } from '../classifier/classify';
 import type { Findings } from '../classifier/findings';
-import { BELOW, isLiteral, joinPath } from '../classifier/text';
+import { BELOW, isLiteral, joinPath, withUnknownAs } from '../classifier/text';
 import type { Confinement, ShellStatus } from '../shell';
 import { targetsOf } from './claims';
 import { assertWholeCopies, confinementOf } from './confinement';
@@ -74,8 +74,7 @@ async function activeText({ vault }: ShellDeps, found: CommandAnalysis): Promise
   const texts = [...new Set(found.findings.texts)]
     .filter((text) => /[<`~[]|:\/\//.test(text))
     .map((text) =>
-      text
-        .replace(/[\ufdd0-\ufdd5]/g, 'x')
+      withUnknownAs(text, 'x')
         .replace(/\\n/g, '\n')
         .replace(/\\(?=[^\w\s])/g, ''),
     );

@@ -16,7 +16,10 @@ interface OperationIndex {
 
 export const isFolderDelta = ({ before, after }: Delta): boolean => before.kind === 'folder' || after.kind === 'folder';
 
-const nodeOf = (state: PathState): string | undefined => (state.kind === 'file' ? state.node : undefined);
+export const timesOf = (operations: Operation[]): Map<Delta, number> =>
+  new Map(operations.flatMap(({ deltas, time }) => deltas.map((delta) => [delta, time])));
+
+export const nodeOf = (state: PathState): string | undefined => (state.kind === 'file' ? state.node : undefined);
 
 export function indexOperation({ deltas }: Operation): OperationIndex {
   const index: OperationIndex = { byUndone: new Map(), byNode: new Map(), bySource: new Map(), arrivals: new Set() };

@@ -3,7 +3,7 @@ import { isWithin } from '../../paths';
 import { TRASH } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import { ABSENT, type CheckpointStore, type Delta, isOutside, type Operation, type PathState } from '../store';
-import type { FileLineage } from './lineage';
+import { type FileLineage, timesOf } from './lineage';
 
 export interface Located {
   path: string;
@@ -23,7 +23,7 @@ export async function locate(
   operations: Operation[],
   lineages: Map<Delta, FileLineage>,
 ): Promise<Map<Delta, Located>> {
-  const times = new Map(operations.flatMap(({ deltas, time }) => deltas.map((delta) => [delta, time])));
+  const times = timesOf(operations);
   const ends = [...lineages].flatMap(([delta, lineage]) =>
     'next' in lineage ? [] : [{ delta, ...lineage, since: times.get(lineage.last) ?? 0 }],
   );

@@ -3,7 +3,7 @@ import { ancestorsOf } from '../../paths/ancestors';
 import { TRASH } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import type { Delta, Operation } from '../store';
-import { isFolderDelta } from './lineage';
+import { isFolderDelta, timesOf } from './lineage';
 import type { PlanningStore } from './tracks';
 
 /**
@@ -15,7 +15,7 @@ export function followRenamedFolders(
   vault: Pick<Vault, 'follow'>,
   operations: Operation[],
 ): (path: string, delta: Delta) => Promise<string> {
-  const times = new Map(operations.flatMap(({ deltas, time }) => deltas.map((delta) => [delta, time])));
+  const times = timesOf(operations);
   const recorded = new Set([...times.keys()].filter(isFolderDelta).map(({ path }) => path));
   const known = new Map<string, string>();
   const nameNow = async (folder: string, time: number): Promise<string> => {
