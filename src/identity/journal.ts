@@ -21,7 +21,7 @@ export function moveLookup(moves: Move[], key: (path: string) => string): (path:
 
 /** The detected moves, oldest first. They let a path and a time identify a file across renames. */
 export class MoveJournal {
-  constructor(readonly batches: MoveBatch[] = []) {}
+  readonly batches: MoveBatch[] = [];
 
   add(moves: Move[], at: number): void {
     const byOrigin = new Map(moves.map(({ from, to }) => [from, to]));

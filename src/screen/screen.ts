@@ -11,8 +11,6 @@ export type ScreenProblem =
 export interface ScreenStatus {
   /** Empty when screen control can work. */
   problems: ScreenProblem[];
-  /** Where the helper is, or is expected. */
-  helperPath: string;
   /** What a broken helper said, untranslated. */
   detail?: string;
 }

@@ -18,7 +18,7 @@ describe('a helper that cannot be used', () => {
   }
 
   test('missing: settings and the model are both told', async () => {
-    expect(await status()).toEqual({ problems: ['helper-missing'], helperPath: helperPath() });
+    expect(await status()).toEqual({ problems: ['helper-missing'] });
     // Before there is anything to put on a card.
     await expect(startTurn().prepare('screenshot')).rejects.toThrow(/helper-missing.*settings/);
   });

@@ -99,13 +99,12 @@ async function withTemporaryHelper<T>(use: (helper: HelperProcess, hello: Hello)
 }
 
 async function status(): Promise<ScreenStatus> {
-  const path = helperPath();
-  if (!existsSync(path)) return { problems: ['helper-missing'], helperPath: path };
+  if (!existsSync(helperPath())) return { problems: ['helper-missing'] };
   try {
     const { version, problems } = await withTemporaryHelper((_, hello) => hello);
-    return { problems: version === PROTOCOL_VERSION ? problems : ['helper-outdated'], helperPath: path };
+    return { problems: version === PROTOCOL_VERSION ? problems : ['helper-outdated'] };
   } catch (error) {
-    return { problems: ['helper-broken'], helperPath: path, detail: (error as Error).message };
+    return { problems: ['helper-broken'], detail: (error as Error).message };
   }
 }
 
