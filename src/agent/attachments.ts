@@ -12,9 +12,9 @@ import { numberLines } from '../text/numbered-lines';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import type { Place } from '../vault/place';
 import { filesOfFolder } from './attached-folder';
+import type { Withheld } from './event-check';
 import { readAttached } from './gate';
 import { type Turn } from './turn';
-import type { Withheld } from './withhold';
 
 const MAX_FOLDERS_OPENED = 2;
 const MAX_PDF_CHARS = 60_000;

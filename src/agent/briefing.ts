@@ -15,11 +15,12 @@ import { sendable } from '../privacy/sendable';
 import { commandWordIn } from '../skills/arguments';
 import { textOutput, type ToolOutput } from '../tools/tool';
 import { describeAttachments } from './attachments';
+import { commandPart, mapPart } from './briefed-parts';
 import { searchFor } from './lean';
 import { learningParts } from './learnings';
 import { serverMaterial } from './server-material';
 import { type Turn } from './turn';
-import { commandPart, mapPart, reportWithheld } from './withhold';
+import { reportWithheld } from './withhold';
 
 const MODES: Record<Mode, string> = {
   ask: 'Ask. The user approves each change and command on a card, so make the call instead of asking in words.',
