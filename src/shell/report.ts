@@ -8,6 +8,9 @@ import { MAX_OUTPUT_BYTES, type ShellResult } from './shell';
 const REFUSED =
   /Read-only file system|Permission denied|Operation not permitted|resource busy|No such file|ENOENT|resolve|unreachable|refused|connect|name resolution|privileges/i;
 
+/** The sandbox of macOS can only refuse a hidden place, and these programs take any refusal for an error. */
+const PASSED_OVER = /^(find|grep|du): .*: Operation not permitted$/m;
+
 function ending({ endedBy, exitCode }: ShellResult, seconds: number): string[] {
   if (endedBy === 'stop') return ['Stopped by the user. Its changes up to then remain.'];
   if (endedBy === 'flood') return [`Ended after printing ${MAX_OUTPUT_BYTES / 2 ** 20} MB. Narrow the command.`];
@@ -30,6 +33,11 @@ export async function report(
   if (output !== result.output)
     notes.push(
       `${PRIVATE_NAME} stands for a private note. It is hidden from commands, so git may call it deleted when it is intact.`,
+    );
+  if (analysis.status.sandbox === 'sandbox-exec' && PASSED_OVER.test(output))
+    notes.push(
+      'Dot-folders and private notes are hidden from commands. find, grep and du report each as not permitted, go on ' +
+        'through all the rest, and end with an error status, so put `;` and not `&&` after them.',
     );
   if (confinement && result.exitCode && !analysis.findings.established && REFUSED.test(output))
     notes.push(

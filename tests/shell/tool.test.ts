@@ -324,3 +324,18 @@ describe('without a sandbox', () => {
     expect(agent.exists('c.md')).toBe(false);
   });
 });
+
+test.each([
+  ['sandbox-exec', true],
+  ['bubblewrap', false],
+] as const)('under %s, that find went on past a hidden folder is said: %s', async (sandbox, isSaid) => {
+  const agent = await open('auto-edit');
+  const shell = agent.services.system.shell!;
+  const output = './a.md\nfind: ./.obsidian: Operation not permitted\n./Work/b.md\n';
+  const status = { ...(await shell.status()), sandbox };
+  jest.spyOn(shell, 'status').mockResolvedValue(status);
+  jest.spyOn(shell, 'run').mockResolvedValue({ output, exitCode: 1, namesShown: false });
+  const { text } = await agent.shell('find . -name "*.md"');
+  expect(text).toContain(output);
+  expect(text?.includes('go on through all the rest')).toBe(isSaid);
+});
