@@ -44,7 +44,32 @@ const UNITS: [measure: string, size: number, after: string, before?: string][] =
   ['months', 1, '[かヶケカヵ箇]月|months?'],
   ['months', 12, '年間?|years?'],
   ['months', 120, 'decades?'],
+  ['length', 1, 'mm|millimet(?:re|er)s?|ミリメートル'],
+  ['length', 10, 'cm|centimet(?:re|er)s?|センチ(?:メートル)?'],
+  ['length', 1e3, 'met(?:re|er)s?|メートル'],
+  ['length', 1e6, 'km|kilomet(?:re|er)s?|キロメートル'],
+  ['length', 25.4, 'inch(?:es)?|インチ'],
+  ['length', 304.8, 'ft|f(?:oo|ee)t|フィート'],
+  ['length', 1_609_344, 'miles?|マイル'],
+  ['mass', 1, 'mg|milligrams?|ミリグラム'],
+  ['mass', 1e3, 'g|grams?|グラム'],
+  ['mass', 1e6, 'kg|kilograms?|キログラム'],
+  ['mass', 453_592.37, 'lbs?'],
+  ['volume', 1, 'ml|cc|millilit(?:re|er)s?|ミリリットル'],
+  ['volume', 1e3, 'l|lit(?:re|er)s?|リットル'],
+  ['data', 1, 'kb|kilobytes?|キロバイト'],
+  ['data', 1e3, 'mb|megabytes?|メガバイト'],
+  ['data', 1e6, 'gb|gigabytes?|ギガバイト'],
+  ['data', 1e9, 'tb|terabytes?|テラバイト'],
+  ['celsius', 1, '° ?c|℃|(?:degrees? )?celsius'],
+  ['fahrenheit', 1, '° ?f|℉|(?:degrees? )?fahrenheit'],
 ];
+/** As a unit, `m` is a metre, a minute or a month. */
+const withM = (numeral: Numeral): Quantity[] =>
+  Object.entries({ length: 1e3, time: 60, months: 1 }).map(([measure, size]) => ({
+    ...numeral,
+    unit: { measure, size },
+  }));
 const UNIT_PATTERNS = UNITS.map(([measure, size, after, before]) => ({
   unit: { measure, size },
   after: new RegExp(`^[ -]?(?:${after})(?![a-z])`, 'i'),
@@ -101,8 +126,9 @@ export function quantitiesIn(text: string): WrittenQuantity[] {
       UNIT_PATTERNS.find((each) => each.after.test(after)),
     ];
     const unit = (symbol ?? name)?.unit;
-    const readings: Quantity[] = [{ ...numeral, unit }];
-    if (!symbol && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
+    const readings: Quantity[] = !unit && /^ m(?![\w/]|\.\w)/.test(after) ? withM(numeral) : [{ ...numeral, unit }];
+    if (!symbol && /\dm$/.test(written)) readings.push(...withM(readNumeral(written.slice(0, -1))));
+    else if (!symbol && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
     if (/^(?:時間|年|[かヶ]月)半|^ and a half/.test(after))
       readings.push({ value: numeral.value + 0.5, step: 0.1, unit });
     const scale = /\D*$/
@@ -171,6 +197,9 @@ export function agrees(claimed: Quantity, given: Quantity, bound: WrittenQuantit
   const step = claimed.step < 1 ? claimed.step : Math.max(claimed.step, zeros);
   if (bound === 'over') return excess > 0 && excess < step;
   if (bound === 'under') return excess < 0 && -excess < step;
-  const isRounded = bound === 'about' || given.step < step;
+  // Miles as kilometres never come out even.
+  const isConverted =
+    value !== given.value && !Number.isInteger(value) && /length|mass/.test(claimed.unit?.measure ?? '');
+  const isRounded = bound === 'about' || given.step < step || isConverted;
   return isRounded && Math.abs(excess) <= Math.min(step / 2, claimed.value * (bound ? 0.1 : 0.05));
 }
