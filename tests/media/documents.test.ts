@@ -43,6 +43,16 @@ test('each kind is read as Markdown, and found with its heading, sheet or slide'
   expect((await call('search', { query: '焙煎' })).text).toMatch(/sales\.xlsx[^]*売上/);
 });
 
+test('a Word file comes with what its margins and its watermark say', async () => {
+  const header = `<w:p><w:r><w:pict><v:shape><v:textpath string="DRAFT"/></v:shape></w:pict></w:r>${run('Superseded')}</w:p>`;
+  const call = await open({
+    'offer.docx': word(`<w:p>${run('900 euros')}</w:p>`, '', { header, footer: `<w:p>${run('2024-03-01')}</w:p>` }),
+  });
+  expect(withoutNumbers((await call('read', { path: 'offer.docx' })).text)).toBe(
+    '[Page header: DRAFT Superseded]\n[Page footer: 2024-03-01]\n900 euros\n[^footnote2]: Before tax.',
+  );
+});
+
 test('the clauses of a Word file have the numbers that Word shows', async () => {
   const level = (depth: number, format: string, label: string) =>
     `<w:lvl w:ilvl="${depth}"><w:start w:val="1"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${label}"/></w:lvl>`;

@@ -13,14 +13,20 @@ const relations = (...entries: string[][]) =>
 export const run = (text: string) => `<w:r><w:t xml:space="preserve">${text}</w:t></w:r>`;
 export const wordHeading = (text: string) => `<w:p><w:pPr><w:pStyle w:val="1"/></w:pPr>${run(text)}</w:p>`;
 
-export const word = (body: string, numbering = '') =>
+export const word = (body: string, numbering = '', { header = '', footer = '' } = {}) =>
   zip({
     '_rels/.rels': relations(['officeDocument', 'word/document.xml']),
     'word/_rels/document.xml.rels': relations(
       ['styles', 'styles.xml'],
       ['footnotes', '/word/footnotes.xml'],
       ['numbering', 'numbering.xml'],
+      ['header', 'header1.xml'],
+      ['header', 'header2.xml'],
+      ['footer', 'footer1.xml'],
     ),
+    'word/header1.xml': `<w:hdr>${header}</w:hdr>`,
+    'word/header2.xml': `<w:hdr>${header}</w:hdr>`,
+    'word/footer1.xml': `<w:ftr>${footer || `<w:p>${run('- 1 -')}</w:p>`}</w:ftr>`,
     'word/numbering.xml': `<w:numbering>${numbering}</w:numbering>`,
     'word/styles.xml': '<w:styles><w:style w:styleId="1"><w:name w:val="heading 1"/></w:style></w:styles>',
     'word/footnotes.xml': `<w:footnotes><w:footnote w:id="2"><w:p>${run('Before tax.')}</w:p></w:footnote></w:footnotes>`,

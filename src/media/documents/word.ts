@@ -1,5 +1,5 @@
 import type { XmlElement } from '@rgrove/parse-xml';
-import { childrenOf, findAll, localName, prefixed, relatedPath, type Archive } from './archive';
+import { childrenOf, findAll, localName, prefixed, relatedPath, relationsOf, type Archive } from './archive';
 import { CHART, heading, joinBlocks, paragraph, PICTURE, tableRow } from './layout';
 import { listCounter } from './word-numbers';
 
@@ -42,6 +42,16 @@ const cellsOf = (row: XmlElement, textIn: (cell: XmlElement) => string): string[
     const span = Math.min(Number(valueOf(childrenOf(cell, 'tcPr')[0], 'gridSpan')) || 1, 63);
     return [textIn(cell), ...Array<string>(span - 1).fill('')];
   });
+
+/** A header, its watermark or a footer may be all that says "Draft" or gives the date. A bare page number says nothing. */
+function margins(archive: Archive, path: string, kind: 'header' | 'footer'): string[] {
+  const texts = relationsOf(archive, path).flatMap(({ type, path: own }) => {
+    const part = type === kind ? archive.part(own) : undefined;
+    const watermarks = findAll(part, 'textpath').map(({ attributes }) => attributes.string ?? '');
+    return part ? [...new Set(watermarks), textOf(part)].join(' ').replace(/\s+/g, ' ').trim() : [];
+  });
+  return [...new Set(texts)].filter((text) => /\p{L}|\d{4}/u.test(text)).map((text) => `[Page ${kind}: ${text}]`);
+}
 
 export function wordText(archive: Archive): string {
   const path = relatedPath(archive, '', 'officeDocument');
@@ -92,5 +102,10 @@ export function wordText(archive: Archive): string {
       return text && `[^${kind}${prefixed(note, 'id')}]: ${text}`;
     }),
   );
-  return joinBlocks([...blocksOf(body), ...notes]);
+  return joinBlocks([
+    ...margins(archive, path, 'header'),
+    ...margins(archive, path, 'footer'),
+    ...blocksOf(body),
+    ...notes,
+  ]);
 }
