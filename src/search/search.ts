@@ -72,13 +72,13 @@ export interface NotePair {
 }
 
 /** Lists come a page at a time; `total` counts every page. */
+/** With `isCut`, there were too many notes to check them all. */
 export type GraphAnswer = { partial?: IndexProgress } & (
-  | { kind: 'neighbours'; found: Found; total: number }
+  | { kind: 'neighbours'; found: Found; total: number; isCut: boolean }
   /** The nodes are in order along the connection. There are none when nothing connects the two. */
-  | { kind: 'connection'; found: Found }
+  | { kind: 'connection'; found: Found; isCut: boolean }
   | { kind: 'broken-links'; links: BrokenLink[]; total: number }
   | { kind: 'orphans'; paths: string[]; total: number }
-  /** With `isCut`, there were too many notes to check them all. */
   | { kind: 'duplicates' | 'missing-links'; pairs: NotePair[]; total: number; isCut: boolean }
   /** `candidates` share the name, or else come close to it. */
   | { kind: 'ambiguous' | 'unknown'; entity: string; candidates: string[] }

@@ -109,3 +109,11 @@ test('the neighbours of a hub come in pages that leave none out', async () => {
   const second = await call('graph', { entity: 'hub', offset: 40 });
   expect([...ids(first).slice(1), ...ids(second).slice(1)].sort()).toEqual(spokes.sort());
 });
+
+test('a count of neighbours that lacks some mentions says so', async () => {
+  const days = Array.from({ length: 201 }, (_, day) => [`Day ${day}.md`, 'We met at Harbour House.']);
+  const { call } = await openSearch({ 'Harbour House.md': '', 'Other.md': '', ...Object.fromEntries(days) });
+  expect((await call('graph', { entity: 'Harbour House' })).text).toContain('grep finds every mention');
+  expect((await call('graph', { entity: 'Harbour House', to: 'Other' })).text).toContain('grep finds every mention');
+  expect((await call('graph', { entity: 'Other' })).text).not.toContain('grep');
+});

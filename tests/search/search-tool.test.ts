@@ -200,7 +200,7 @@ test('PDFs are found by page, and unreadable ones are reported', async () => {
   );
   const { text, graph } = await call('search', { query: '降水量' });
   expect(graph!.nodes).toMatchObject([{ id: 'rain.pdf', kind: 'pdf', at: { subpath: '#page=2' } }]);
-  expect(text).toMatch(/\[\[rain\.pdf#page=2\]\]\n\t降水量の推移[^]*no readable text.*rain\.pdf, locked\.pdf/);
+  expect(text).toMatch(/\[\[rain\.pdf#page=2\]\]\n\t降水量の推移[^]*could not be read.*rain\.pdf, locked\.pdf/);
 });
 
 test.each([{}, { query: ' ' }, { query: 'a'.repeat(2001) }, { query: 'a', limit: 0 }])(
@@ -210,3 +210,19 @@ test.each([{}, { query: ' ' }, { query: 'a'.repeat(2001) }, { query: 'a', limit:
     await expect(call('search', input)).rejects.toThrow('Invalid input');
   },
 );
+
+test('a text file that is not UTF-8 is named as not searched, also after a restart', async () => {
+  const opened = await openSearch({
+    'shift-jis.txt': Buffer.from([0x89, 0xef, 0x8b, 0x63]),
+    'wide.txt': Buffer.from('\ufeff会議', 'utf16le'),
+    'clipped.md': '会議 \ufffd',
+    'empty.md': '',
+  });
+  const unsearched = async ({ call }) =>
+    /not UTF-8\): (.*)\./
+      .exec((await call('search', { query: '会議' })).text)?.[1]
+      .split(', ')
+      .sort();
+  expect(await unsearched(opened)).toEqual(['shift-jis.txt', 'wide.txt']);
+  expect(await unsearched(await opened.restart())).toEqual(['shift-jis.txt', 'wide.txt']);
+});

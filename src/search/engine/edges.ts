@@ -49,9 +49,10 @@ function mentionsOut(from: string, corpus: Corpus): Edge[] {
   );
 }
 
-export async function mentionsAround(entity: Entity, corpus: Corpus): Promise<Edge[]> {
+/** With `isCut`, too many notes hold the name's words to read them all. */
+export async function mentionsAround(entity: Entity, corpus: Corpus): Promise<{ mentions: Edge[]; isCut: boolean }> {
   const metadata = corpus.graph.metadata(entity);
-  if (!metadata) return [];
+  if (!metadata) return { mentions: [], isCut: false };
   const linking = corpus.graph.sourcesOf(entity);
   const possible = namesOf(metadata)
     .flatMap((name) => corpus.index.pathsWithAll(withoutBreaks(wordsOf(name)).map(({ term }) => term)))
@@ -59,7 +60,7 @@ export async function mentionsAround(entity: Entity, corpus: Corpus): Promise<Ed
   const sources = [...new Set(possible)].slice(0, MAX_READ_FOR_MENTIONS);
   await corpus.load([entity, ...sources]);
   const inward = sources.flatMap((path) => mentionsOut(path, corpus).filter(({ to }) => to === entity));
-  return [...mentionsOut(entity, corpus), ...inward];
+  return { mentions: [...mentionsOut(entity, corpus), ...inward], isCut: new Set(possible).size > sources.length };
 }
 
 /** The line that makes a relation, cut down to the part around the name when it is long. */

@@ -27,6 +27,8 @@ export interface FileText {
   path: string;
   stamp: string;
   content: string | Pages;
+  /** A text file that is too large, or not UTF-8. */
+  misread?: boolean;
 }
 
 /** A learning must score this much of the best one's score. */
@@ -82,7 +84,8 @@ export class Engine {
   }
 
   putTexts(files: FileText[]): void {
-    for (const { path, stamp, content } of files) if (this.graph.has(path)) this.index.put(path, stamp, content);
+    for (const { path, stamp, content, misread } of files)
+      if (this.graph.has(path)) this.index.put(path, stamp, content, misread);
   }
 
   remove(paths: string[]): void {

@@ -77,7 +77,7 @@ function edgesBetween(one: Entity, other: Entity, mentions: readonly Edge[], gra
 
 async function neighbours(entity: Entity, offset: number, corpus: Corpus): Promise<GraphAnswer> {
   const { graph } = corpus;
-  const mentions = await mentionsAround(entity, corpus);
+  const { mentions, isCut } = await mentionsAround(entity, corpus);
   const written = [...linkedFrom(entity, graph), ...tagsOf(entity, graph), ...graph.membersOf(entity)];
   const others = [...new Set([...written, ...mentions.map((edge) => otherEnd(edge, entity))])].filter(
     (other) => other !== entity,
@@ -89,6 +89,7 @@ async function neighbours(entity: Entity, offset: number, corpus: Corpus): Promi
     kind: 'neighbours',
     found: await present([direct(entity, graph), ...nodes], edges, corpus),
     total: others.length,
+    isCut,
   };
 }
 
@@ -100,7 +101,8 @@ async function connection(start: Entity, end: Entity, corpus: Corpus): Promise<G
     ...(entity === start ? graph.membersOf(entity) : graph.sourcesOf(entity)),
   ];
   let route = shortestPath(start, end, linked);
-  const mentions = route ? [] : [...(await mentionsAround(start, corpus)), ...(await mentionsAround(end, corpus))];
+  const around = route ? [] : [await mentionsAround(start, corpus), await mentionsAround(end, corpus)];
+  const mentions = around.flatMap((each) => each.mentions);
   const mentioned = new Map<Entity, Entity[]>();
   for (const edge of mentions) {
     for (const side of [edge.from, edge.to]) getOrSet(mentioned, side, () => []).push(otherEnd(edge, side));
@@ -119,7 +121,7 @@ async function connection(start: Entity, end: Entity, corpus: Corpus): Promise<G
       ? direct(entity, graph)
       : related(entity, stops[at - 1] ?? start, edges.slice(at - 1, at), graph),
   );
-  return { kind: 'connection', found: await present(nodes, edges, corpus) };
+  return { kind: 'connection', found: await present(nodes, edges, corpus), isCut: around.some(({ isCut }) => isCut) };
 }
 
 /** Breadth-first search. The result includes both ends. */

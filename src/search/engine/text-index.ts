@@ -15,6 +15,7 @@ interface Document {
   lengths: number[];
   /** Kept because it is slow to extract. The text of a note is read again when it is needed. */
   pages?: Pages;
+  misread?: true;
 }
 
 /** Above this, the few removed documents that postings still list make no difference. */
@@ -34,7 +35,7 @@ export class TextIndex {
   private readonly numbers = new Map<string, number>();
   /** Document numbers that no posting uses any more. */
   private spare: number[] = [];
-  private readonly withBlankPages = new Set<string>();
+  private readonly incomplete = new Set<string>();
   /** The documents' lengths side by side, as scoring is slow when it visits each document. */
   private readonly lengths: number[] = [];
   private readonly totalLengths = FIELDS.map(() => 0);
@@ -66,7 +67,7 @@ export class TextIndex {
     return encodeSnapshot({ ...this.pack(), documents: this.documents });
   }
 
-  put(path: string, stamp: string, content: string | Pages): void {
+  put(path: string, stamp: string, content: string | Pages, misread = false): void {
     this.delete(path);
     const number = this.spare.pop() ?? this.documents.length;
     const pages = typeof content === 'string' ? undefined : content;
@@ -75,7 +76,7 @@ export class TextIndex {
       for (const term of terms) this.postings.add(keyIn(field, term), number);
       return terms.length;
     });
-    this.register(number, { path, stamp, lengths, pages });
+    this.register(number, { path, stamp, lengths, pages, ...(misread && { misread }) });
     if (this.postings.needsPacking) this.pack();
   }
 
@@ -85,16 +86,16 @@ export class TextIndex {
     this.setLengths(number);
     this.documents[number] = null;
     this.numbers.delete(path);
-    this.withBlankPages.delete(path);
+    this.incomplete.delete(path);
   }
 
   document(path: string): Document | undefined {
     return this.documents[this.numbers.get(path) ?? -1] ?? undefined;
   }
 
-  /** PDFs of which some page, or all, gave no text. */
+  /** Files of which some page, or all, gave no text. */
   unreadable(): string[] {
-    return [...this.withBlankPages];
+    return [...this.incomplete];
   }
 
   all(): Document[] {
@@ -184,7 +185,8 @@ export class TextIndex {
     this.documents[number] = document;
     this.numbers.set(document.path, number);
     this.setLengths(number, document.lengths);
-    if (document.pages?.length === 0 || document.pages?.includes('')) this.withBlankPages.add(document.path);
+    if (document.misread || document.pages?.length === 0 || document.pages?.includes(''))
+      this.incomplete.add(document.path);
   }
 
   private setLengths(number: number, lengths?: readonly number[]): void {

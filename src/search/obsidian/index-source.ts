@@ -4,6 +4,7 @@ import { splitTarget } from '../../markdown/link-syntax';
 import { documentKind, needsExtraction, type Media } from '../../media/media';
 import { asVaultPath, extensionOf } from '../../paths';
 import { mapYielding } from '../../platform/yield-to-ui';
+import { textOf } from '../../text/file-text';
 import type { Files, FileText } from '../../vault/disk';
 import { factsIn } from '../../vault/obsidian/metadata';
 import { isOpen, isSealed, type Place } from '../../vault/place';
@@ -139,6 +140,16 @@ export class IndexSource {
       const { text = '', marked = false } = byPath.get(path) ?? {};
       return marked ? null : extensionOf(path) === 'canvas' ? canvasText(text) : text;
     });
+  }
+
+  /** Whether `text`, as `texts` gave it, falls short of a file that is too large or not UTF-8. */
+  async isMisread(path: string, text: string): Promise<boolean> {
+    if (!hasText(path) || (text !== '' && !text.includes('\ufffd'))) return false;
+    if ((this.file(path)?.stat.size ?? 0) > MAX_NOTE_BYTES) return true;
+    return this.options.vault.read(path).then(
+      (bytes) => textOf(bytes) === null,
+      () => false,
+    );
   }
 
   /** A document is one page. None for a file that cannot be opened, which search reports. */

@@ -222,7 +222,15 @@ export class Indexer {
     const stamped = this.stamped(paths);
     const texts = await this.options.source.texts(stamped.map(({ path }) => path));
     await this.hide(stamped.filter((_, at) => texts[at] === null).map(({ path }) => path));
-    await this.options.engine.putTexts(stamped.map((file, at) => ({ ...file, content: texts[at] ?? '' })));
+    const files = stamped.map(async (file, at) => {
+      const content = texts[at] ?? '';
+      return {
+        ...file,
+        content,
+        misread: texts[at] !== null && (await this.options.source.isMisread(file.path, content)),
+      };
+    });
+    await this.options.engine.putTexts(await Promise.all(files));
     this.changedTexts.emit(paths);
     this.options.store.changed(stamped.length / Math.max(1, this.visible.size));
   }

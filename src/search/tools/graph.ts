@@ -48,6 +48,10 @@ function pairLine({ from, to, why }: NotePair): string {
 
 function outputOf(answer: GraphAnswer, offset: number): ToolOutput {
   const notices = partialNotice(answer.partial);
+  if ('found' in answer && answer.isCut)
+    notices.push(
+      'Too many notes may mention the name to check them all. Links are complete; grep finds every mention.',
+    );
   const list = (heading: string, items: string[], total: number): ToolOutput =>
     textOutput([`${heading}: ${total}.`, ...notices, ...items, ...rest(offset + items.length, total)].join('\n'));
   switch (answer.kind) {

@@ -60,7 +60,9 @@ function footer({ unreadable }: Found): string[] {
   if (!unreadable) return [];
   const more = unreadable.total - unreadable.paths.length;
   const named = `${unreadable.paths.join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
-  return [`Not fully searched, as some or all pages have no readable text (scanned, encrypted or damaged): ${named}.`];
+  return [
+    `Not fully searched, as some or all of their text could not be read (scanned, encrypted, damaged, too large or not UTF-8): ${named}.`,
+  ];
 }
 
 export const searchTool = (search: Search, vault: Vault): Tool =>
