@@ -118,7 +118,7 @@ test('an instruction that is typed straight after the command goes into the fiel
   expect([await field().inputValue(), await value()]).toEqual(['短く', NOTE]);
 });
 
-test('an instruction outlives a look at another note, but not Escape', async () => {
+test('an instruction outlives a look at another note, a rename and a restart, but not Escape', async () => {
   const path = await select();
   const editAgain = async () => {
     await pane.page.evaluate(() =>
@@ -130,10 +130,13 @@ test('an instruction outlives a look at another note, but not Escape', async () 
   await field().fill('もっと丁寧に');
   await pane.open('Other.md');
   await form().waitFor({ state: 'detached' });
-  await pane.open(path);
+  await pane.page.evaluate((from) => app.vault.rename(app.vault.getFileByPath(from), 'Renamed.md'), path);
+  await pane.preview.restart();
+  await pane.open('Renamed.md');
   await editAgain();
-  expect(await field().inputValue()).toBe('もっと丁寧に');
+  await eventually(async () => expect(await field().inputValue()).toBe('もっと丁寧に'));
   await field().press('Escape');
+  expect(await pane.page.evaluate(() => app.loadLocalStorage('consilience-unfinished-edits'))).toBeNull();
   await editAgain();
   expect(await field().inputValue()).toBe('');
 });

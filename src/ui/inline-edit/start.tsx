@@ -9,9 +9,7 @@ import type { Services } from '../services';
 import { EditForm, type Progress, type Proposal } from './EditForm';
 import { checkSendable, type Excerpt, rewrite } from './rewrite';
 import { type Form, setTarget, type Target, targetField } from './target';
-
-/** The instruction of an interrupted edit, offered again for the next edit of that note. */
-const unfinished = new WeakMap<TFile, string>();
+import { findUnfinished, keepUnfinished } from './unfinished';
 
 /** Opens the instruction field below the editor's selection, at once: a key typed meanwhile would replace the text. */
 export async function startEdit(services: Services, editor: Editor, file: TFile): Promise<void> {
@@ -29,11 +27,11 @@ export async function startEdit(services: Services, editor: Editor, file: TFile)
     effects: [setTarget.of({ from, to, form }), EditorView.scrollIntoView(to, { yMargin: 120 })],
   });
   const field = form.element.querySelector('input');
-  field?.select();
   field?.focus();
   // Out of view the field is not drawn until the next frame, and a menu that closes takes the focus back.
   view.dom.win.requestAnimationFrame(() => field?.focus());
   await checkSendable(services, file, to - from).catch((error: unknown) => form.refuse(messageOf(error)));
+  await form.resume();
 }
 
 /** The note is untouched until the user accepts: the diff is only drawn over it. */
@@ -41,15 +39,25 @@ class Edit implements Form {
   readonly element = createDiv('csl-edit-host');
   private progress: Progress = { kind: 'idle' };
   private request = new AbortController();
-  private instruction: string;
+  private instruction = '';
+  /** When the stored instruction was typed, which also identifies it. */
+  private keptAt?: number;
 
   constructor(
     private readonly services: Services,
     private readonly view: EditorView,
     private readonly file: TFile,
   ) {
-    this.instruction = unfinished.get(file) ?? '';
     this.draw();
+  }
+
+  /** Offers the instruction of an interrupted edit, unless the user has begun another. */
+  async resume(): Promise<void> {
+    const earlier = await findUnfinished(this.services, this.file.path);
+    if (!earlier || !this.target() || this.keptAt !== undefined) return;
+    ({ instruction: this.instruction, at: this.keptAt } = earlier);
+    this.draw();
+    this.element.querySelector('input')?.select();
   }
 
   /** The form stays if the user is typing in it, or the next keys would go into the note. */
@@ -90,7 +98,9 @@ class Edit implements Form {
 
   private type(instruction: string): void {
     this.instruction = instruction;
-    unfinished.set(this.file, instruction);
+    const at = Date.now();
+    keepUnfinished(this.services, this.keptAt, { path: this.file.path, at, instruction });
+    this.keptAt = at;
     this.draw();
   }
 
@@ -127,7 +137,7 @@ class Edit implements Form {
   private accept({ original, words }: Proposal): void {
     const target = this.target();
     if (!target || this.excerpt()?.selection !== original) return;
-    unfinished.delete(this.file);
+    keepUnfinished(this.services, this.keptAt);
     const insert = words.map(({ text }) => text).join('');
     this.view.dispatch({
       changes: { from: target.from, to: target.to, insert },
@@ -140,7 +150,7 @@ class Edit implements Form {
   }
 
   private close(): void {
-    unfinished.delete(this.file);
+    keepUnfinished(this.services, this.keptAt);
     this.view.dispatch({ effects: setTarget.of(null) });
     this.view.focus();
   }
