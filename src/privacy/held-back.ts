@@ -4,6 +4,7 @@ import { isWithinAny } from '../paths/ancestors';
 import type { SettingsStore } from '../settings/settings';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
+import { textInBinary } from './binary-text';
 import { PrivateNames } from './private-names';
 
 export const HELD_BACK =
@@ -63,7 +64,8 @@ export async function holdBackCopies(
   const isSuspect = async ({ id, path }: Change): Promise<boolean> => {
     const [file] = await system.files.readTexts([path], MAX_BYTES);
     if (seen.texts.length > 0) return file?.text !== '';
-    return count(file?.text) > 0 && count(file?.text) > count((await checkpoints.versions([id], path))?.before);
+    const now = count(file?.text ?? (await textInBinary(system.files, path)));
+    return now > 0 && now > count((await checkpoints.versions([id], path))?.before);
   };
   const copies: string[] = [];
   for (const change of changes) if (change.kind !== 'deleted' && (await isSuspect(change))) copies.push(change.path);

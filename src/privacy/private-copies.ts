@@ -3,6 +3,7 @@ import { asVaultPath, folderOf, nameOf } from '../paths';
 import { outermostPaths } from '../paths/ancestors';
 import { type Files } from '../vault/disk';
 import type { Vault } from '../vault/vault';
+import { textInBinary } from './binary-text';
 import { mayQuoteNotes, PrivateNames } from './private-names';
 
 /** Paths are relative to the folder that was asked about. */
@@ -66,7 +67,7 @@ export async function dataNaming(
   const found: string[] = [];
   for (const path of data) {
     const [file] = await system.files.readTexts([path], MAX_DATA_BYTES);
-    if (file && names.namesNote(file.text)) found.push(path);
+    if (file ? names.namesNote(file.text) : names.holdsPath(await textInBinary(system.files, path))) found.push(path);
   }
   return found;
 }

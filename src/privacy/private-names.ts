@@ -63,6 +63,12 @@ export class PrivateNames {
     });
   }
 
+  /** For the text of a database, in which a path follows other bytes with nothing between. */
+  holdsPath(text: string): boolean {
+    const composed = text.normalize('NFC');
+    return this.paths.some((path) => isFile(path) && composed.includes(path));
+  }
+
   count(text: string, titles: Titles): number {
     return this.hide(text, titles).split(PRIVATE_NAME).length - text.split(PRIVATE_NAME).length;
   }

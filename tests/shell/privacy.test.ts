@@ -62,6 +62,14 @@ describeSandboxed('while a script runs', () => {
     expect(agent.sent()).not.toContain('health');
   });
 
+  test('nor through a listing that is not plain text', async () => {
+    const agent = await open('full-access', { ...NOTES, 'health.md': MARKED });
+    await agent.shell(
+      'ls | iconv -t UTF-16 > wide.txt; find . -name "*.md" -print0 > parted.txt; printf "a\\0" > b.bin',
+    );
+    expect(agent.services.settings.get().heldBack.toSorted()).toEqual(['parted.txt', 'wide.txt']);
+  });
+
   test('nor does a name that is escaped, as JSON, Python, ls and addresses do', async () => {
     const agent = await open('ask', { ...NOTES, '健康 記録.md': MARKED });
     const print =
@@ -151,6 +159,7 @@ describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sa
         'Work/health.md': MARKED,
         '.obsidian/bookmarks.json': JSON.stringify({ items: tabs }, null, 2),
         '.obsidian/plugins/index/data.json': JSON.stringify([{ path: 'Work/health.md', text: 'SECRET' }]),
+        '.obsidian/plugins/index/notes.db': 'SQLite format 3\0\x05AWork/health.mdSECRET\0',
         '.obsidian/plugins/other/data.json': '{"size":12}',
       },
       sandbox,
@@ -160,6 +169,7 @@ describe.each(hasBubblewrap ? [true, false] : [false])('with a sandbox: %s', (sa
     expect((await agent.call('read', { path: '.obsidian/plugins/index/data.json' })).isError).toBe(true);
     for (const command of [
       'cat .obsidian/plugins/index/data.json',
+      'cat .obsidian/plugins/index/notes.db',
       'cp .obsidian/bookmarks.json b.txt',
       'base64 .obsidian/bookmarks.json',
     ])
