@@ -3,7 +3,7 @@ import { eventually, sharedPane } from './shared-pane';
 
 const NOTE = 'Before.\n\nThe shop opens in May.\n\nAfter.\n';
 const SELECTED = 'The shop opens in May.\n';
-const pane = sharedPane({ lang: 'ja', files: { 'Other.md': 'other\n' } });
+const pane = sharedPane({ lang: 'ja', files: { 'Other.md': 'other\n', 'Draft.md': NOTE } });
 const field = () => pane.page.getByPlaceholder('どのように変更しますか？');
 const form = () => pane.page.locator('.csl-edit');
 const value = () => pane.page.evaluate(() => app.workspace.getLeavesOfType('markdown')[0].view.editor.getValue());
@@ -69,7 +69,7 @@ test('a result that adds a script and a remote embed says so, and can be rejecte
   await select();
   pane.api.reply('`$= dv.span(1)` ![](https://example.com/a.png)');
   await instruct();
-  await form().getByText('実行しうるコード').waitFor();
+  await form().getByText('実行する可能性のあるコード').waitFor();
   await form().getByText('Web から読み込まれる').waitFor();
   await pane.button('破棄').click();
   expect(await value()).toBe(NOTE);
@@ -119,24 +119,24 @@ test('an instruction that is typed straight after the command goes into the fiel
 });
 
 test('an instruction outlives a look at another note, a rename and a restart, but not Escape', async () => {
-  const path = await select();
   const editAgain = async () => {
     await pane.page.evaluate(() =>
       app.workspace.getLeavesOfType('markdown')[0].view.editor.setSelection({ line: 0, ch: 0 }, { line: 0, ch: 6 }),
     );
     await pane.command('edit-selection');
   };
-  await pane.command('edit-selection');
+  await pane.open('Draft.md');
+  await editAgain();
   await field().fill('もっと丁寧に');
   await pane.open('Other.md');
   await form().waitFor({ state: 'detached' });
-  await pane.page.evaluate((from) => app.vault.rename(app.vault.getFileByPath(from), 'Renamed.md'), path);
+  await pane.page.evaluate(() => app.vault.rename(app.vault.getFileByPath('Draft.md'), 'Renamed.md'));
   await pane.preview.restart();
   await pane.open('Renamed.md');
   await editAgain();
   await eventually(async () => expect(await field().inputValue()).toBe('もっと丁寧に'));
   await field().press('Escape');
-  expect(await pane.page.evaluate(() => app.loadLocalStorage('consilience-unfinished-edits'))).toBeNull();
+  expect(await pane.page.evaluate(() => JSON.stringify(localStorage))).not.toContain('もっと丁寧に');
   await editAgain();
   expect(await field().inputValue()).toBe('');
 });

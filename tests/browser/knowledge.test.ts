@@ -13,7 +13,7 @@ const pane = sharedPane({
 test('a Japanese PDF that needs character maps is found by page, and unreadable pages are reported', async () => {
   await pane.turn('Search', [toolUse('search', { query: '会議' })], 'Friday.');
   expect(pane.api.lastToolResults()[0]?.text).toMatch(
-    /\[\[資料\.pdf#page=3\]\]\n\t予算会議は金曜日[^]*Plan\.md\]\] - related[^]*no readable text.*資料\.pdf, broken\.pdf/,
+    /\[\[資料\.pdf#page=3\]\]\n\t予算会議は金曜日[^]*Plan\.md\]\] - related[^]*could not be read.*資料\.pdf, broken\.pdf/,
   );
 });
 
