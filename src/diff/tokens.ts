@@ -119,12 +119,18 @@ export function splicesBetween(old: readonly string[], next: readonly string[], 
   }));
 }
 
+/** Comparing this many characters at once is far quicker than one by one. */
+const BLOCK = 4096;
+
 /** The lengths of what two texts share at their start and at their end, never splitting a surrogate pair. */
 export function commonEnds(a: string, b: string): [head: number, tail: number] {
   const most = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];
+  while (head + BLOCK <= most && a.slice(head, head + BLOCK) === b.slice(head, head + BLOCK)) head += BLOCK;
   while (head < most && a[head] === b[head]) head++;
   if (/[\ud800-\udbff]/.test(a.charAt(head - 1))) head--;
+  const lastBlock = (text: string): string => text.slice(-tail - BLOCK, text.length - tail);
+  while (tail + BLOCK <= most - head && lastBlock(a) === lastBlock(b)) tail += BLOCK;
   while (tail < most - head && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   return [head, /[\udc00-\udfff]/.test(a.charAt(a.length - tail)) ? tail - 1 : tail];
 }

@@ -66,7 +66,10 @@ export async function planWrite(
   exactName = false,
 ): Promise<PlannedWrite> {
   const effect = await writeEffect(vault, place, before, text, exactName);
-  return { effect, edit: { kind: 'write', path: place.path, before: before?.bytes ?? null, after: bytesOf(text) } };
+  await yieldToUi();
+  const after = bytesOf(text);
+  await yieldToUi();
+  return { effect, edit: { kind: 'write', path: place.path, before: before?.bytes ?? null, after } };
 }
 
 type Version = { path: string; text: string };

@@ -15,6 +15,9 @@ interface Section {
 /** By `anchorKey`, each anchor that is gone: the text of the heading that it has become, or null. */
 export type AnchorChanges = ReadonlyMap<string, string | null>;
 
+/** No link is long enough to name a longer one, such as a whole text whose line breaks were lost. */
+const MAX_HEADING = 10_000;
+
 /** Obsidian matches a heading whatever its case and punctuation. */
 const headingKey = (text: string): string =>
   foldPath(text.replace(/[\s!"#$%&()*+,.:;<=>?@^`{|}~/[\]\\]+/g, ' ').trim());
@@ -29,7 +32,7 @@ function anchorsOf(text: string): { sections: Section[]; keys: Set<string> } {
   if (/```|~~~/.test(body)) for (const [first, last] of codeLinesOf(body, [])) lines.fill('', first, last + 1);
   const sections: Section[] = [];
   for (const line of lines) {
-    const heading = headingOf(line)?.text.replace(/\s#+\s*$/, '');
+    const heading = line.length <= MAX_HEADING && headingOf(line)?.text.replace(/\s#+\s*$/, '');
     if (heading) sections.push({ heading, key: headingKey(heading), lines: new Set() });
     else if (line.trim()) sections.at(-1)?.lines.add(line.trim());
   }

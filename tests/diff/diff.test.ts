@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { abridged } from '../../src/diff/abridge';
 import { diffEdits, diffTexts } from '../../src/diff/diff';
-import { splitWords } from '../../src/diff/tokens';
+import { commonEnds, splitWords } from '../../src/diff/tokens';
 import { changedWords } from '../../src/diff/words';
 
 const bytes = (text: string) => new TextEncoder().encode(text);
@@ -140,4 +140,15 @@ describe('abridged', () => {
     expect(kept).toMatchObject({ abridged: true, added: whole.added, removed: whole.removed });
     expect(JSON.stringify(kept).length).toBeLessThan(250_000);
   });
+});
+
+test('the common ends of long texts are exact, wherever the change is', () => {
+  const length = fc.oneof(fc.nat(13_000), fc.constantFrom(4095, 4096, 4097, 8192));
+  fc.assert(
+    fc.property(length, length, (head, tail) => {
+      const [start, end] = ['a'.repeat(head), 'a'.repeat(tail)];
+      expect(commonEnds(`${start}x${end}`, `${start}yz${end}`)).toEqual([head, tail]);
+      expect(commonEnds(start + end, start)).toEqual([head, 0]);
+    }),
+  );
 });
