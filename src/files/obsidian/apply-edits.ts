@@ -79,8 +79,10 @@ async function tryWrite({ app, files }: ApplyDeps, edit: Write): Promise<boolean
     return writeThroughObsidian(files, edit, () => app.vault.createBinary(path, bufferOf(after)).then(() => true));
   }
   const file = before && (await obsidianFileAt(app, path));
-  const view = file && [before, after].every((bytes) => textOf(bytes) !== null) && editorOf(app, path);
-  return view ? writeOpenNote(app, files, view, edit) : writeOnDisk(app, files, edit, file?.path);
+  const view = file && editorOf(app, path);
+  return view && [before, after].every((bytes) => textOf(bytes) !== null)
+    ? writeOpenNote(app, files, view, edit)
+    : writeOnDisk(app, files, edit, file?.path);
 }
 
 async function move({ app, files }: ApplyDeps, from: string, to: string): Promise<void> {
