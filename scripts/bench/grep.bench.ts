@@ -1,8 +1,9 @@
 /** The `grep` tool in Chromium against ripgrep, on the same generated vault. `BENCH_NOTES` sets its size. */
 import { spawnSync } from 'node:child_process';
+import type { Page } from 'playwright-core';
 import { launchPreview } from '../preview/driver';
 import { createScratchVault } from '../preview/scratch-vault';
-import { timeMs, typicalMs, type Suite } from './benchmark';
+import { timeMs, typicalMs, type Result, type Suite } from './benchmark';
 import type { GrepProbe } from './grep-plugin';
 import { stopRecordingTraffic } from './in-pane';
 import { largeVault, writeLargeVault } from './large-vault';
@@ -41,46 +42,63 @@ function ripgrep(pattern: string, folder: string): number {
   return stdout.split('\n').reduce((sum, count) => sum + Number(count), 0);
 }
 
+/** Each is timed in a plugin that has just started, and has neither checked a file's privacy nor read its text. */
+const FIRST = { 'grep.first': word, 'grep.first-no-literal': PATTERNS['grep.no-literal'] };
+
+async function* inNewPreview(folder: string, use: (page: Page) => AsyncGenerator<Result>): AsyncGenerator<Result> {
+  const preview = await launchPreview({ folder, entry: 'scripts/bench/grep-plugin.ts' });
+  try {
+    await stopRecordingTraffic(preview.page);
+    await preview.indexed();
+    yield* use(preview.page);
+  } finally {
+    await preview.close();
+  }
+}
+
+const grep = (page: Page, pattern: string): Promise<string> => page.evaluate((text) => probe.grep(text), pattern);
+
+function checkCount(answer: string, pattern: string, folder: string): void {
+  const [lines, expected] = [Number(/(\d+) matching line/.exec(answer)?.[1] ?? 0), ripgrep(pattern, folder)];
+  if (lines !== expected) throw new Error(`${pattern}: ${lines} matching lines, but ripgrep finds ${expected}.`);
+}
+
 export default {
-  names: ['grep.first', ...Object.keys(PATTERNS), 'grep.file-list'],
+  names: [...Object.keys(FIRST), ...Object.keys(PATTERNS), 'grep.file-list'],
   async *run(wanted) {
     const scratch = createScratchVault({});
-    writeLargeVault(scratch.root, NOTES);
-    const preview = await launchPreview({ folder: scratch.root, entry: 'scripts/bench/grep-plugin.ts' });
+    const { root } = scratch;
     try {
-      await stopRecordingTraffic(preview.page);
-      await preview.indexed();
-      const grep = (pattern: string): Promise<string> => preview.page.evaluate((text) => probe.grep(text), pattern);
-      const against = async (pattern: string): Promise<{ baseline: number; unit: string }> => ({
-        baseline: await typicalMs(() => ripgrep(pattern, scratch.root)),
-        unit: 'ms',
+      writeLargeVault(root, NOTES);
+      for (const [name, pattern] of Object.entries(FIRST).filter(([name]) => wanted(name)))
+        yield* inNewPreview(root, async function* (page) {
+          // Before ours, which goes on loading text after it has answered and would slow ripgrep down.
+          const baseline = await typicalMs(() => ripgrep(pattern, root));
+          let answer = '';
+          const ours = await timeMs(async () => (answer = await grep(page, pattern)));
+          checkCount(answer, pattern, root);
+          yield { name, ours, baseline, unit: 'ms' };
+        });
+
+      const warm = Object.entries(PATTERNS).filter(([name]) => wanted(name));
+      if (warm.length === 0 && !wanted('grep.file-list')) return;
+      yield* inNewPreview(root, async function* (page) {
+        // A pattern with no literal loads all text before it answers.
+        await grep(page, PATTERNS['grep.no-literal']);
+        for (const [name, pattern] of warm) {
+          checkCount(await grep(page, pattern), pattern, root);
+          const ours = await typicalMs(() => grep(page, pattern));
+          yield { name, ours, baseline: await typicalMs(() => ripgrep(pattern, root)), unit: 'ms' };
+        }
+        if (wanted('grep.file-list')) {
+          const ours = await typicalMs(() => page.evaluate(() => probe.countFiles()));
+          const baseline = await typicalMs(() =>
+            spawnSync('rg', ['--no-config', '--files', root], { stdio: 'ignore' }),
+          );
+          yield { name: 'grep.file-list', ours, baseline, unit: 'ms' };
+        }
       });
-
-      // The first search needs each file's privacy, which the whole plugin checks as it starts, and loads all text.
-      const checking = await timeMs(() => preview.page.evaluate(() => probe.countFiles()));
-      const first = checking + (await timeMs(() => grep(word)));
-      if (wanted('grep.first')) {
-        const note = `${Math.round(checking)} ms of it checks privacy`;
-        yield { name: 'grep.first', ours: first, ...(await against(word)), note };
-      }
-
-      for (const [name, pattern] of Object.entries(PATTERNS).filter(([name]) => wanted(name))) {
-        const lines = Number(/(\d+) matching line/.exec(await grep(pattern))?.[1] ?? 0);
-        const expected = ripgrep(pattern, scratch.root);
-        if (lines !== expected) throw new Error(`${pattern}: ${lines} matching lines, but ripgrep finds ${expected}.`);
-        const note = `warm; the first call took ${Math.round(first)} ms`;
-        yield { name, ours: await typicalMs(() => grep(pattern)), ...(await against(pattern)), note };
-      }
-
-      if (wanted('grep.file-list')) {
-        const ours = await typicalMs(() => preview.page.evaluate(() => probe.countFiles()));
-        const baseline = await typicalMs(() =>
-          spawnSync('rg', ['--no-config', '--files', scratch.root], { stdio: 'ignore' }),
-        );
-        yield { name: 'grep.file-list', ours, baseline, unit: 'ms' };
-      }
     } finally {
-      await preview.close();
       scratch.remove();
     }
   },

@@ -31,6 +31,8 @@ export default {
 
       // The first call also checks each file's privacy.
       const first = await timeMs(() => call('query', GROUPED));
+      // It leaves the text loading, which would slow the warm calls. A pattern with no literal waits for all of it.
+      await call('grep', { pattern: '^$', limit: 1 });
       const [grouped, tags] = [await call('query', GROUPED), await call('query', { count: 'file.tags' })];
       const [, tag = '', uses] = /^(#\S+)\t(\d+)/m.exec(tags) ?? [];
       const tagged = (): Promise<number> => page.evaluate((name) => probe.taggedByHand(name), tag);

@@ -25,6 +25,12 @@ export interface FileText {
   marked: boolean;
 }
 
+/** A regular expression that is known to compile. */
+export interface Pattern {
+  source: string;
+  flags: string;
+}
+
 /** Above this a file is refused without being loaded. */
 export const MAX_FILE_BYTES = 100 * 2 ** 20;
 
@@ -52,6 +58,11 @@ export interface Files extends Writes {
   read(path: string): Promise<Uint8Array | null>;
   /** Null for each file that is missing, binary or larger than `maxBytes`. */
   readTexts(paths: string[], maxBytes: number): Promise<(FileText | null)[]>;
+  /**
+   * For each file, whether a quick look shows that its text has no match. False where it would not be quick. The
+   * pattern runs on the interface's thread, so it must be short and have no repeats.
+   */
+  lack(paths: string[], literal: Pattern): Promise<boolean[]>;
   /** Creates parent folders. */
   rename(from: string, to: string): Promise<void>;
 }

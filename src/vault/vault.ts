@@ -2,6 +2,7 @@ import type { FileEdit } from '../diff/changes';
 import type { TaskLine } from '../markdown/tasks';
 import type { Span } from '../text/span';
 import type { Conventions } from './conventions';
+import type { Pattern } from './disk';
 import type { NoteFacts } from './note-filter';
 import type { Place, Zone } from './place';
 
@@ -27,10 +28,7 @@ export class DiskFullError extends Error {}
 export type VaultEvent =
   { kind: 'changed' | 'deleted'; path: string } | { kind: 'renamed'; path: string; from: string };
 
-export interface GrepQuery {
-  /** Of a regular expression that is known to compile. */
-  source: string;
-  flags: string;
+export interface GrepQuery extends Pattern {
   /** How many matching lines to pass over, and how many to return after those. */
   offset: number;
   limit: number;
@@ -105,7 +103,7 @@ export interface Vault {
   children(folder: string, wanted?: (name: string) => boolean): Promise<Place[]>;
   /** The strictest zone of a file, or of a folder with all that is in it: as it is, or were it moved `to` a path. */
   strictestZone(place: Place, to?: Place): Promise<Zone>;
-  /** Searches those of `paths` that are text, in order. Rejects when the pattern takes too long. */
+  /** Searches those of `paths` that are text and not private, in order. Rejects when the pattern takes too long. */
   grep(paths: string[], query: GrepQuery, signal: AbortSignal): Promise<GrepResult>;
   /** Paths of the notes and canvases that hold exactly this text, less the private ones. */
   notesContaining(text: string): Promise<string[]>;

@@ -4,12 +4,15 @@ import fs from 'node:fs';
 import { basename } from 'node:path';
 import { eventually } from '../support/eventually';
 import { toolUse } from '../support/fake-api';
+import { openVault } from '../support/open-vault';
 
 const SIZE = 777;
 jest.mock('../../src/platform/node/placeholder', () => ({
   mayHavePlaceholders: () => true,
   isPlaceholder: (stats: fs.Stats) => stats.size === 777,
 }));
+
+afterEach(() => jest.restoreAllMocks());
 
 /** The notes that the plugin opens by these calls. The host reads them too, to index them. */
 function opened(module: any, ...calls: string[]) {
@@ -45,5 +48,12 @@ test('notes in the cloud are not downloaded before the first message, and never 
   expect(text).toContain('Kiwi is green.');
   expect(text).not.toMatch(/SECRET|Diary/);
   await eventually(() => expect([...downloaded].sort()).toEqual(['Diary.md', 'Open.md']));
+  expect([...blocking]).toEqual([]);
+});
+
+test('the first grep finds a note in the cloud, without opening it on the interface’s thread', async () => {
+  const { call } = await openVault({ 'Open.md': 'Kiwi is green.'.padEnd(SIZE), 'Other.md': 'Lime.'.padEnd(SIZE) });
+  const blocking = opened(fs, 'openSync', 'readFileSync');
+  expect(await call('grep', { pattern: 'kiwi' })).toContain('Kiwi is green.');
   expect([...blocking]).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import { RegExpParser, type AST } from '@eslint-community/regexpp';
 import { tryOr } from '../../platform/errors';
+import type { Pattern } from '../../vault/disk';
 import { requiredLiterals } from './literals';
 
 const MAX_WRITTEN_REPEATS = 100;
@@ -33,6 +34,13 @@ export function lineFinder(pattern: RegExp): (text: string) => number[] {
     }
     return hits;
   };
+}
+
+/** The rarest plain text that any match holds, if there is one. */
+export function literalOf({ source, flags }: Pattern): Pattern | undefined {
+  const tree = parse(new RegExp(source, flags));
+  const literal = tree && requiredLiterals(tree, flags)[0];
+  return literal && { source: literal.source, flags };
 }
 
 /** Nothing for syntax after ES2024, in which a group can have flags of its own. */

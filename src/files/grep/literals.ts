@@ -7,6 +7,9 @@ type Literal = number[][];
 /** With more, the search for them is no longer quick. */
 const MAX_TEXTS = 4;
 
+/** The start of a long text is as rare, and keeps the search linear. */
+const MAX_LENGTH = 64;
+
 const escaped = (code: number): string =>
   code > 0xffff ? String.fromCodePoint(code) : `\\u${code.toString(16).padStart(4, '0')}`;
 
@@ -17,7 +20,7 @@ const rarity = (literal: Literal): number =>
 /** The rarest first. */
 export const requiredLiterals = (pattern: AST.Pattern, flags: string): RegExp[] =>
   inChoice(pattern.alternatives).map(
-    (literal) => new RegExp(literal.map((codes) => codes.map(escaped).join('')).join('|'), flags),
+    (literal) => new RegExp(literal.map((codes) => codes.slice(0, MAX_LENGTH).map(escaped).join('')).join('|'), flags),
   );
 
 function inChoice(alternatives: AST.Alternative[]): Literal[] {

@@ -15,16 +15,18 @@ import {
 } from '../../platform/node/real-path';
 import { StatCache } from '../../platform/node/stat-cache';
 import { visibleTree } from '../../platform/node/visible-tree';
-import { mapYielding, shouldYield, yieldToUi } from '../../platform/yield-to-ui';
+import { eachYielding, mapYielding, shouldYield, yieldToUi } from '../../platform/yield-to-ui';
 import { PrivateMarkCache } from '../../privacy/node/marks';
 import { hasPrivateMark } from '../../privacy/private-mark';
 import { MAX_FILE_BYTES, type Files, type FileText, type ResolvedPath } from '../../vault/disk';
 import { createWrites } from '../../vault/node/writes';
+import { searchable } from '../grep/searchable';
+import { readIfSmall, SMALL_BYTES } from './small-file';
 
 /** They hold no user data, and protecting them would only stop their folders from being moved. */
 const OS_METADATA_FILES = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized']);
 
-const SMALL_BYTES = 2 ** 16;
+const decoder = new TextDecoder();
 
 /** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
 export function createFiles(vaultRoot: string): Files {
@@ -77,6 +79,16 @@ export function createFiles(vaultRoot: string): Files {
     },
 
     readTexts: (paths, maxBytes) => mapYielding(paths, (path) => readText(at(path), maxBytes)),
+
+    async lack(paths, { source, flags }) {
+      const literal = new RegExp(source, flags);
+      const lacking: boolean[] = [];
+      await eachYielding(paths, (path) => {
+        const bytes = readIfSmall(at(path));
+        lacking.push(bytes !== undefined && !literal.test(searchable(decoder.decode(bytes))));
+      });
+      return lacking;
+    },
 
     async rename(from, to) {
       await mkdir(dirname(at(to)), { recursive: true });
@@ -176,6 +188,6 @@ async function readText(location: string, maxBytes: number): Promise<FileText | 
     return null;
   }
   if (bytes.includes(0)) return null;
-  const text = new TextDecoder().decode(bytes);
+  const text = decoder.decode(bytes);
   return { text, marked: await hasPrivateMark(text) };
 }

@@ -7,6 +7,7 @@ import { PlaceResolver, type LocatedFile } from '../../privacy/obsidian/places';
 import { privatePaths, type Scan } from '../../privacy/obsidian/private-paths';
 import { withUnsavedMarks } from '../../privacy/obsidian/unsaved-marks';
 import type { ZoneSettings } from '../../privacy/obsidian/zone-rules';
+import { escapeRegExp } from '../../text/escape-regexp';
 import type { Files } from '../../vault/disk';
 import { readConventions } from '../../vault/obsidian/conventions';
 import { closeEditors, saveEditors } from '../../vault/obsidian/editors';
@@ -41,7 +42,9 @@ export function createVault({ app, system: { files }, settings, following }: Vau
   );
   const { identity, stop } = following ? followFiles(app, places, following) : {};
   const metadata = new Metadata(app);
-  const search = new TextSearch(files);
+  const openFiles = async (among?: TFile[]): Promise<LocatedFile[]> =>
+    (await places.locateFiles(among)).filter(({ place }) => isOpen(place));
+  const search = new TextSearch(files, openFiles);
   const indexed = app.metadataCache.on('changed', (file) => metadata.onIndexed(file));
   const unwatch = watchFiles(app, (event, file) => {
     places.forget(file);
@@ -50,9 +53,6 @@ export function createVault({ app, system: { files }, settings, following }: Vau
     if (event.kind === 'changed') metadata.onModified(file);
     else if (event.kind === 'deleted' || file.extension !== 'md') metadata.onIndexed(file);
   });
-
-  const openFiles = async (): Promise<LocatedFile[]> =>
-    (await places.locateAllFiles()).filter(({ place }) => isOpen(place));
 
   let lastScan: Scan | undefined;
 
@@ -154,16 +154,21 @@ export function createVault({ app, system: { files }, settings, following }: Vau
 
     async grep(paths, query, signal) {
       await saveEditors(app);
-      const byPath = new Map((await openFiles()).map((entry) => [entry.file.path, entry]));
-      const texts = paths.flatMap((path) => byPath.get(path) ?? []).filter(({ file }) => mayBeText(file.path));
-      const skipped = texts.filter(({ file }) => file.stat.size > MAX_SEARCH_BYTES).map(({ file }) => file.path);
-      return { ...(await search.run(texts, (store, held) => store.grep(held, query), signal)), skipped };
+      const texts: TFile[] = [];
+      await eachYielding(paths, (path) => {
+        const file = app.vault.getFileByPath(path);
+        if (file && mayBeText(path)) texts.push(file);
+      });
+      const large = texts.filter(({ stat }) => stat.size > MAX_SEARCH_BYTES);
+      const skipped = large.length > 0 ? (await openFiles(large)).map(({ path }) => path) : [];
+      return { ...(await search.match(texts, query, (store, held) => store.grep(held, query), signal)), skipped };
     },
 
     async notesContaining(text) {
       await saveEditors(app);
-      const notes = (await openFiles()).filter(({ file }) => file.extension === 'md' || file.extension === 'canvas');
-      return search.run(notes, (store, held) => store.containing(held, text), new AbortController().signal);
+      const notes = app.vault.getFiles().filter(({ extension }) => extension === 'md' || extension === 'canvas');
+      const pattern = { source: escapeRegExp(text.normalize('NFC')), flags: '' };
+      return search.match(notes, pattern, (store, held) => store.containing(held, text), new AbortController().signal);
     },
 
     activeContent: async (path, text) => (await import('../../permissions/active-content')).activeContentOf(path, text),

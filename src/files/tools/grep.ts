@@ -1,8 +1,10 @@
 import * as z from 'zod/mini';
 import { asObsidianSpells } from '../../paths';
 import { tryOr } from '../../platform/errors';
+import { sortYielding } from '../../platform/yield-to-ui';
 import { defineTool, described, optionalText } from '../../tools/define';
 import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
+import { needsMetadata, type NoteFilter } from '../../vault/note-filter';
 import { isSealed } from '../../vault/place';
 import type { GrepQuery, GrepResult, Vault } from '../../vault/vault';
 import { locateAsked, plural, shortList, needsConsent, notFound, refusedCall } from '../access';
@@ -58,26 +60,29 @@ export const grepTool = (vault: Vault): Tool =>
         effects: [{ kind: 'read', place }],
         async run() {
           if (place.kind === 'absent') throw await notFound(vault, place);
-          const { notes, caveat } = await filtered(
-            vault,
-            { ...request, folder: asObsidianSpells(place.path) },
-            false,
-            signal,
-          );
-          if (notes.length === 0) return textOutput(`[No file passes the filters, so nothing was searched.]${caveat}`);
-          return report(
-            await vault.grep(
-              notes.map(({ path }) => path),
-              query,
-              signal,
-            ),
-            query,
-            caveat + (ONE_WIDTH.test(request.pattern) ? WIDTH_REMARK : ''),
-          );
+          const { paths, caveat } = await toSearch(vault, { ...request, folder: asObsidianSpells(place.path) }, signal);
+          if (paths.length === 0) return textOutput(`[No file passes the filters, so nothing was searched.]${caveat}`);
+          const found = await vault.grep(paths, query, signal);
+          return report(found, query, caveat + (ONE_WIDTH.test(request.pattern) ? WIDTH_REMARK : ''));
         },
       };
     },
   });
+
+/**
+ * With no filter this is every file: `Vault.grep` leaves the private ones out, and need not check those that cannot
+ * match. A filter is tried on open files only, since whether any passes would tell of a private name.
+ */
+async function toSearch(
+  vault: Vault,
+  filter: NoteFilter,
+  signal: AbortSignal,
+): Promise<{ paths: string[]; caveat: string }> {
+  if (!filter.folder && !filter.glob && !needsMetadata(filter))
+    return { paths: await sortYielding(vault.links.targets(), (a, b) => (a < b ? -1 : 1)), caveat: '' };
+  const { notes, caveat } = await filtered(vault, filter, false, signal);
+  return { paths: notes.map(({ path }) => path), caveat };
+}
 
 /** Unicode mode is slower and refuses loose escapes such as `\-`, so it is used only where it matters. */
 function needsUnicodeMode(source: string): boolean {

@@ -9,6 +9,8 @@ import { loadZoneRules, type ZoneSettings } from './zone-rules';
 
 export interface LocatedFile {
   file: TFile;
+  /** The file's path when it was located. A rename changes `file.path`. */
+  path: string;
   place: Place;
 }
 
@@ -91,9 +93,14 @@ export class PlaceResolver {
     return [...names];
   }
 
-  /** Every file that Obsidian lists. Only those changed since the last call are resolved again. */
-  async locateAllFiles(): Promise<LocatedFile[]> {
-    const files = await this.enqueue(() => this.refresh());
+  /** Every file that Obsidian lists. */
+  locateAllFiles(): Promise<LocatedFile[]> {
+    return this.locateFiles();
+  }
+
+  /** Only the files that changed since they were last located are resolved again. */
+  async locateFiles(among?: TFile[]): Promise<LocatedFile[]> {
+    const files = await this.enqueue(() => this.refresh(among ?? this.app.vault.getFiles()));
     const rules = await this.rules();
     const located: LocatedFile[] = [];
     let hardLinks = false;
@@ -103,13 +110,14 @@ export class PlaceResolver {
       const isFresh = known.judged?.rules !== rules;
       if (isFresh || !known.judged) known.judged = { rules, place: placeOf(known.resolved, rules) };
       hardLinks ||= known.resolved.inode !== undefined;
-      located.push({ file, place: known.judged.place });
+      located.push({ file, path: known.path, place: known.judged.place });
       if (isFresh && shouldYield()) await yieldToUi();
     }
     if (!hardLinks) return located;
-    const sealed = this.sealedInodes(located);
-    return located.map(({ file, place }) => ({
+    const sealed = this.sealedInodes(among ? await this.locateAllFiles() : located);
+    return located.map(({ file, path, place }) => ({
       file,
+      path,
       place: withZoneOfOriginal(place, sealed.get(this.inodeOf(file))),
     }));
   }
@@ -151,8 +159,7 @@ export class PlaceResolver {
     return { privateFolders, keptPrivate, heldBack, learningsFolder, commandsFolder, skillsFolder };
   }
 
-  private async refresh(): Promise<TFile[]> {
-    const files = this.app.vault.getFiles();
+  private async refresh(files: TFile[]): Promise<TFile[]> {
     const changed = files.filter((file) => {
       const known = this.known.get(file);
       return known?.path !== file.path || known.mtime !== file.stat.mtime || known.size !== file.stat.size;
