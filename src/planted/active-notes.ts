@@ -16,7 +16,9 @@ async function activeIn({ vault }: PlantedDeps, path: string, text: string): Pro
 
 async function activeOnDisk(deps: PlantedDeps, path: string): Promise<string[]> {
   const [file] = await deps.system.files.readTexts([path], MAX_BYTES);
-  return file ? activeIn(deps, path, file.text) : [];
+  // Obsidian also shows a note that holds a NUL.
+  const bytes = file ? null : await deps.system.files.read(path).catch(() => null);
+  return activeIn(deps, path, file?.text ?? new TextDecoder().decode(bytes ?? undefined));
 }
 
 export async function activeNotesAmong(
@@ -26,9 +28,12 @@ export async function activeNotesAmong(
 ): Promise<ActiveNote[]> {
   const notes: ActiveNote[] = [];
   for (const { id, path, from = path, kind, opaque } of changes) {
-    if (kind === 'deleted' || opaque || !SHOWN.test(path) || hasDotName(path) || path.startsWith('/')) continue;
+    if (kind === 'deleted' || !SHOWN.test(path) || hasDotName(path) || path.startsWith('/')) continue;
+    if (opaque && (opaque !== 'binary' || kind === 'moved')) continue;
     const now = await activeOnDisk(deps, path);
-    const versions = now.length > 0 ? await checkpoints.versions([id], path) : null;
+    // With no text to compare, all of it may be new.
+    if (opaque && now.length > 0) notes.push({ path, at: Date.now(), added: now });
+    const versions = !opaque && now.length > 0 ? await checkpoints.versions([id], path) : null;
     if (!versions) continue;
     const before = await activeIn(deps, from, versions.before);
     const added = (await activeIn(deps, path, versions.after)).filter((each) => !before.includes(each));

@@ -138,6 +138,13 @@ test('code or a remote embed that a command computed into a note is reported unt
   expect(await waiting(agent)).toEqual([]);
 });
 
+test('so is one in a note with a NUL or a byte that is not UTF-8', async () => {
+  const agent = await open('full-access', { 'a.md': 'a', 'b.md': 'b' });
+  const encoded = Buffer.from('\n![](https://example.com/new.png)\n').toString('base64');
+  await agent.shell(`printf '\\0' >> a.md; printf '\\351' >> b.md; echo ${encoded} | base64 -d | tee -a a.md >> b.md`);
+  expect(await waiting(agent)).toEqual(['a.md', 'b.md']);
+});
+
 test('a command does not run when the record cannot be stored, and runs once there is room', async () => {
   const agent = await open('full-access');
   const full = jest.spyOn(agent.services.system.planted, 'savePlanted').mockRejectedValue(new Error('ENOSPC'));
