@@ -70,7 +70,11 @@ async function planMends(
       broken.add(link + anchor);
       return anchor;
     };
-    const after = rewriteLinks(path, before, { subpath }, written.has(path) ? undefined : codeLines);
+    const onBroken = (link: string): void => {
+      broken.add(link);
+      mends.unmended.add(path);
+    };
+    const after = rewriteLinks(path, before, { subpath, onBroken }, written.has(path) ? undefined : codeLines);
     const isPrivate = place.zone === 'private';
     if (broken.size > 0 && !isPrivate) mends.broken.push(`${path}: ${[...broken].join(', ')}`);
     const planned = after === before ? null : await planRewrite(vault, { path, place, bytes }, place.path, after);

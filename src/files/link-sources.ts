@@ -1,10 +1,12 @@
 import type { FileEdit } from '../diff/changes';
+import type { Rewrite } from '../markdown/link-rewrites';
 import { asObsidianSpells, isAbsolute } from '../paths';
 import { isWithinAny } from '../paths/ancestors';
 import type { Effect } from '../permissions/effects';
 import { bytesOf, decodeText, textOf } from '../text/file-text';
 import type { Place } from '../vault/place';
 import type { LinkSource, Vault } from '../vault/vault';
+import { shortList } from './access';
 import { addedContent } from './plan-write';
 
 /** Each file that Obsidian lists at or under one of the places. */
@@ -21,10 +23,12 @@ export async function visitLinks(
   vault: Vault,
   { path, bytes, codeLines }: LinkSource,
   respell: (written: string, target: string, isPath: boolean) => string,
+  others: Partial<Rewrite> = {},
 ): Promise<{ before: string; after: string }> {
   const { rewriteLinks } = await import('../markdown/link-rewrites');
   const before = textOf(bytes) ?? decodeText(bytes);
   const retarget = {
+    ...others,
     link(written: string): string {
       const target = vault.links.resolve(written, path);
       return target === null ? written : respell(written, target, false);
@@ -33,6 +37,14 @@ export async function visitLinks(
   };
   return { before, after: rewriteLinks(path, before, retarget, codeLines) };
 }
+
+/** One line for the model about the names in a file that break and were not rewritten. */
+export const brokenLine = (path: string, names: ReadonlySet<string>): string =>
+  `${path}: ${[...names].slice(0, 5).join(', ')}${names.size > 5 ? ', …' : ''}`;
+
+export const brokenPathsReport = (lines: string[]): string | false =>
+  lines.length > 0 &&
+  `These paths in scripts, queries or bases were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(lines)}`;
 
 export const isWritable = ({ place, bytes, readOnly }: Omit<LinkSource, 'path' | 'codeLines'>): boolean =>
   !readOnly && !isAbsolute(place.path) && textOf(bytes) !== null;

@@ -1,13 +1,13 @@
 import type { FileEdit } from '../diff/changes';
 import { LinkSpelling } from '../markdown/link-spelling';
+import { type PathAfter, pathsAfter } from '../markdown/moved-paths';
 import { asObsidianSpells, isWithin } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import type { Effect } from '../permissions/effects';
 import { yieldToUi } from '../platform/yield-to-ui';
 import type { Place } from '../vault/place';
 import type { Vault } from '../vault/vault';
-import { findBrokenPaths } from './broken-paths';
-import { filesUnder, planRewrite, visitLinks } from './link-sources';
+import { brokenLine, filesUnder, planRewrite, visitLinks } from './link-sources';
 
 export interface Move {
   from: Place;
@@ -40,7 +40,10 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
   const destinations = new Map(leaving.map((path) => [path, moved(path)]));
   const restored = moves.filter(({ from }) => from.hidden).map(({ to }) => asObsidianSpells(to.path));
   // The new names count too: a file that takes one could capture the links to another file of that name.
-  const sources = await vault.links.sources([...destinations.keys(), ...destinations.values(), ...restored], signal);
+  const names = [...destinations.keys(), ...destinations.values(), ...restored];
+  const sources = await vault.links.sources(names, signal, [...roots.keys(), ...leaving]);
+  const shown = (await vault.files()).map(({ path }) => path);
+  const pathAfter = pathsAfter(() => shown, moved);
   const spelling = new LinkSpelling(vault.links.targets(), (path) => destinations.get(path) ?? path, restored);
   const plan: Relinks = {
     effects: [],
@@ -48,21 +51,32 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
     unmended: [],
     updated: [],
     unwritable: [],
-    brokenPaths: await findBrokenPaths(vault, moved, spelling, signal),
+    brokenPaths: [],
   };
 
   for (const source of sources) {
     await yieldToUi();
     const { place } = source;
     let links = 0;
-    const { after } = await visitLinks(vault, source, (written, target, isPath) => {
+    const broken: string[] = [];
+    const counted: PathAfter = (written, kind) => {
+      const now = pathAfter(written, kind);
+      if (now !== written) links++;
+      return now;
+    };
+    const respell = (written: string, target: string, isPath: boolean): string => {
       const respelled = isPath ? (destinations.get(target) ?? written) : spelling.respell(written, source.path, target);
       if (respelled === null)
         throw new Error(`No link could lead to a file under these paths, as a name holds # or |. Choose other names.`);
       if (respelled !== written) links++;
       return respelled;
-    });
-    if (links === 0) continue;
+    };
+    const onBroken = (written: string): void => void broken.push(written);
+    const { before, after } = await visitLinks(vault, source, respell, { path: counted, onBroken });
+    if (broken.length > 0) plan.unmended.push(source.path);
+    if (broken.length > 0 && place.zone !== 'private')
+      plan.brokenPaths.push(brokenLine(moved(source.path), new Set(broken)));
+    if (after === before) continue;
     const move = moves.find(({ from }) => isWithin(place.path, from.path));
     const path = move ? move.to.path + place.path.slice(move.from.path.length) : place.path;
     const planned = await planRewrite(vault, source, path, after);
@@ -71,7 +85,7 @@ export async function planRelinks(vault: Vault, moves: readonly Move[], signal: 
     if (!planned && place.zone !== 'private') plan.unwritable.push(moved(source.path));
     if (!planned?.effect) continue;
     plan.effects.push(planned.effect);
-    plan.updated.push({ path, links });
+    plan.updated.push({ path, links: links - broken.length });
   }
   return plan;
 }

@@ -1,7 +1,8 @@
 /** The vault as it would be after some edits, for planning the calls that come after them. It changes nothing. */
 import type { FileEdit } from '../diff/changes';
 import { LinkSpelling } from '../markdown/link-spelling';
-import { linkKey, linksIn } from '../markdown/link-syntax';
+import { linkKey } from '../markdown/link-syntax';
+import { mayReferTo } from '../markdown/named-paths';
 import {
   asObsidianSpells,
   asVaultPath,
@@ -95,11 +96,14 @@ function afterMoves(below: Vault, ends: readonly Ends[]): Vault {
         : below.read(origin(path)),
     files: once(async () => relocated(await below.files(), destination)),
     newTargets: moves.flatMap(([from, to]) => (hasDotName(from) && extensionOf(to) ? to : [])),
-    sources: async (paths, signal) =>
-      relocated(await below.links.sources([...paths, ...paths.map(origin)], signal), destination).map((source) => ({
+    async sources(paths, signal, moving = []) {
+      const withOrigins = (some: string[]): string[] => [...some, ...some.map(origin)];
+      const found = await below.links.sources(withOrigins(paths), signal, withOrigins(moving));
+      return relocated(found, destination).map((source) => ({
         ...source,
         place: { ...source.place, path: destination(source.place.path) ?? source.place.path },
-      })),
+      }));
+    },
   });
 }
 
@@ -113,25 +117,20 @@ function afterWrites(below: Vault, writes: readonly EditOf<'write'>[]): Vault {
   const written = new Map(writes.map((write) => [zoneKey(write.path), write]));
   const created = writes.filter(({ before }) => !before).map(({ path }) => path);
   const placesOf = (paths: string[]): Promise<Place[]> => vault.locateAll(paths.map(asVaultPath));
-  const linkKeys = once(() =>
-    mapYielding([...written.values()], ({ path, after }) => {
-      const text = extensionOf(path) === 'md' ? textOrEmpty(after) : '';
-      return { path, keys: linksIn(text).map(({ target }) => linkKey(target)) };
-    }),
-  );
 
-  async function sources(paths: string[], signal: AbortSignal): Promise<LinkSource[]> {
+  async function sources(paths: string[], signal: AbortSignal, moving: string[] = []): Promise<LinkSource[]> {
     const { codeLinesOf } = await import('../markdown/code-lines');
-    const found = await below.links.sources(paths, signal);
+    const found = await below.links.sources(paths, signal, moving);
     const wanted = new Set(paths.map(linkKey));
-    const linking = (await linkKeys()).filter(
-      ({ path, keys }) => extensionOf(path) === 'canvas' || [linkKey(path), ...keys].some((key) => wanted.has(key)),
+    const mayRefer = mayReferTo(paths, moving);
+    const linking = await mapYielding([...written.values()], ({ path, after }) =>
+      extensionOf(path) !== 'md' || wanted.has(linkKey(path)) || mayRefer(textOrEmpty(after)) ? [path] : [],
     );
     const again = found.flatMap(({ place }) => written.get(zoneKey(place.path))?.path ?? []);
-    const places = await placesOf([...new Set([...again, ...linking.map(({ path }) => path)])]);
+    const places = await placesOf([...new Set([...again, ...linking.flat()])]);
     const rewritten = await mapYielding(places, (place): LinkSource[] => {
       const bytes = written.get(zoneKey(place.path))?.after;
-      if (!bytes || place.hidden || place.zone === 'outside' || !/^(md|canvas)$/.test(extensionOf(place.path)))
+      if (!bytes || place.hidden || place.zone === 'outside' || !/^(md|canvas|base)$/.test(extensionOf(place.path)))
         return [];
       const codeLines = extensionOf(place.path) === 'md' ? codeLinesOf(textOrEmpty(bytes), []) : [];
       return [{ path: asObsidianSpells(place.path), place, bytes, codeLines }];

@@ -32,8 +32,8 @@ export const cardText = messages({
     'このカードのほかの選択と両立しないため、この変更は適用されません。',
   ],
   unmended: [
-    'Links in these notes will break, as the notes are read-only or not UTF-8:',
-    '次のノートは読み取り専用か UTF-8 以外の形式のため更新できず、リンクが切れます：',
+    'Links in these files will break. The file is read-only or not UTF-8, or the link is in a script or query:',
+    '次のファイルはリンクが切れます（読み取り専用、UTF-8 以外の形式、またはスクリプトやクエリ内のリンク）：',
   ],
   linkRewrites: ['Links are updated in these notes:', '次のノートのリンクも更新されます：'],
   selected: ['{{count}} of {{total}} selected', '{{total}} 件中 {{count}} 件を選択'],

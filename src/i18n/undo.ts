@@ -81,8 +81,8 @@ export const undoText = messages({
   linksUpdated: ['Files whose links will be updated', 'リンクが更新されるファイル'],
   linksKept: ['Files that stay as they are, or their links would break', 'リンクが切れるため、変更しないファイル'],
   linksBroken: [
-    'Files whose links will break, as they are read-only or not UTF-8',
-    '読み取り専用か UTF-8 以外のため、リンクが切れるファイル',
+    'Files whose links will break (read-only, not UTF-8, or in a script or query)',
+    'リンクが切れるファイル（読み取り専用、UTF-8 以外、スクリプトやクエリ内）',
   ],
   stopsWork: [
     'The agent is still working in “{{title}}”. Going on stops it.',

@@ -12,7 +12,7 @@ interface LinkParts {
 }
 
 /** Where a link names its file. Its subpath, alias and title lie outside its own `start` and `end`. */
-interface LinkText {
+export interface LinkText {
   start: number;
   end: number;
   /** With escapes undone. */
@@ -85,22 +85,6 @@ export function allLinksIn(text: string): LinkText[] {
   return links;
 }
 
-const HTML_ATTRIBUTE = /<[a-z][^<>]{0,2000}?\s(?:src|href|poster|data)\s*=\s*(?:"([^"<>]*)"|'([^'<>]*)')/gi;
-const BASE_ARGUMENT =
-  /(?:\b(?:inFolder|hasLink|linksTo|link|file|image)\(|\bfile\.(?:folder|path|name|basename)\s*(?:[=!]=|\.\w+\())\s*\\?(["'])+(.{1,1000}?)\\?\1/g;
-
-/** The local files that HTML tags name. */
-export const pathsInHtml = (text: string): string[] =>
-  [...text.matchAll(HTML_ATTRIBUTE)].flatMap(
-    ([, double, single]) => markdownTarget(double ?? single ?? '', 0)?.target || [],
-  );
-
-/** The files and folders that a base's filters and formulas name. */
-export const pathsInBase = (yaml: string): string[] =>
-  [...yaml.matchAll(BASE_ARGUMENT)].map(([, , path = '']) =>
-    asObsidianSpells((parseWikiLink(path) ?? splitLink(path)).path.replace(/\/$/, '')),
-  );
-
 /** The same for a file and for every link that could lead to it. */
 export const linkKey = (path: string): string => foldPath(nameOf(path)).replace(/\.md$/, '');
 
@@ -124,7 +108,7 @@ function wikiTarget(inner: string, offset: number): LinkText {
   };
 }
 
-function markdownTarget(address: string, end: number): LinkText | undefined {
+export function markdownTarget(address: string, end: number): LinkText | undefined {
   const angled = address.startsWith('<') && address.endsWith('>');
   const { path, subpath } = splitTarget(angled ? address.slice(1, -1) : address);
   if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(path)) return undefined;

@@ -1,13 +1,13 @@
 /** Keeps links leading to the same text when part of a note, or all of it, goes into another. */
 import type { FileEdit } from '../diff/changes';
 import { shortList } from '../files/access';
-import { findBrokenPaths } from '../files/broken-paths';
-import { planRewrite } from '../files/link-sources';
+import { brokenLine, brokenPathsReport, planRewrite } from '../files/link-sources';
 import { anchorKey } from '../markdown/anchors';
 import { headingSubpath } from '../markdown/blocks';
-import { rewriteLinks } from '../markdown/link-rewrites';
+import { type Rewrite, rewriteLinks } from '../markdown/link-rewrites';
 import { LinkSpelling } from '../markdown/link-spelling';
-import { linkKey, pathsInHtml } from '../markdown/link-syntax';
+import { linkKey } from '../markdown/link-syntax';
+import { type PathAfter, pathsAfter } from '../markdown/moved-paths';
 import { linesOf, subpathFinder, subpathParts } from '../markdown/sections';
 import { asObsidianSpells, folderOf } from '../paths';
 import type { Effect } from '../permissions/effects';
@@ -31,9 +31,12 @@ export interface TextMove {
   heading?: string;
 }
 
+type Scan = { codeLines?: Span[] } & Pick<Rewrite, 'onBroken'>;
+
 export class Relinker {
   private readonly spelling: LinkSpelling;
   private readonly isNew: boolean;
+  private readonly pathAfter: PathAfter;
   private readonly linesAlong: (parts: string[]) => number[];
 
   constructor(
@@ -41,6 +44,11 @@ export class Relinker {
     private readonly move: TextMove,
   ) {
     const targets = vault.links.targets().filter((path) => move.span ?? path !== move.from);
+    // To whatever names it, a note that is merged away has moved.
+    this.pathAfter = pathsAfter(
+      () => vault.links.targets(),
+      (path) => (!move.span && path === move.from ? move.to : path),
+    );
     this.linesAlong = subpathFinder(move.text);
     this.isNew = !targets.includes(move.to);
     this.spelling = new LinkSpelling(this.isNew ? [...targets, move.to] : targets, (path) => path);
@@ -53,7 +61,7 @@ export class Relinker {
   }
 
   /** A text that stood in the file `source`, for standing in `destination`. */
-  rewrite(text: string, source: string, destination = source, codeLines?: Span[]): string {
+  rewrite(text: string, source: string, destination = source, { codeLines, onBroken }: Scan = {}): string {
     const { from, to, heading } = this.move;
     const targetOf = (written: string): string | null =>
       written === '' ? source : this.vault.links.resolve(written, source);
@@ -76,21 +84,8 @@ export class Relinker {
       moved(asObsidianSpells(written) === from ? from : targetOf(written), anchor) ?? anchor;
     const narrowed = (written: string): string =>
       heading && targetOf(written) === from ? headingSubpath(heading) : '';
-    return rewriteLinks(source, text, { bySubpath: { link, file }, subpath, narrowed }, codeLines);
-  }
-
-  /** Only links are rewritten, so a path in HTML may lead elsewhere from the text's new folder. */
-  brokenInHtml(): string[] {
-    const { from, to, text, span = [0, Infinity] } = this.move;
-    const { links } = this.vault;
-    const paths = new Set(
-      pathsInHtml(
-        linesOf(text)
-          .slice(...span)
-          .join(''),
-      ),
-    );
-    return [...paths].filter((path) => links.resolve(path, from) !== links.resolve(path, to));
+    const changes = { bySubpath: { link, file }, path: this.pathAfter, subpath, narrowed, onBroken };
+    return rewriteLinks(source, text, changes, codeLines);
   }
 
   private spell(...link: Parameters<LinkSpelling['spell']>): string {
@@ -121,10 +116,15 @@ export interface OwnPart {
   result: string;
 }
 
-/** To whatever names it, a note that is merged away has moved. */
-function brokenByMerge(vault: Vault, { from, to }: TextMove, signal: AbortSignal): Promise<string[]> {
-  const moved = (path: string): string => (path === from ? to : path);
-  return findBrokenPaths(vault, moved, new LinkSpelling(vault.links.targets(), moved), signal);
+/** The parts of one of the two notes, each with the note in which it will stand. */
+function partsOf({ from, to, span }: TextMove, path: string, text: string): [text: string, home: string][] {
+  if (path !== from || !span) return [[text, to]];
+  const lines = linesOf(text);
+  const moved = lines.splice(span[0], span[1] - span[0]);
+  return [
+    [lines.join(''), from],
+    [moved.join(''), to],
+  ];
 }
 
 /** Adds the rewrites of all other files. They are planned anew whenever the vault may have changed. */
@@ -133,12 +133,27 @@ export async function withRelinks(vault: Vault, move: TextMove, own: OwnPart, si
   const ends = [move.from, move.to];
   const [edits, effects] = [[...own.edits], [...own.effects]];
   const [updated, unmended, broken]: [string[], string[], string[]] = [[], [], []];
-  for (const source of await vault.links.sources(ends, signal)) {
+  const inCode: string[] = [];
+  for (const source of await vault.links.sources(ends, signal, move.span ? [] : [move.from])) {
     const { path, place, bytes, codeLines } = source;
-    if (ends.includes(path)) continue;
     await yieldToUi();
     const before = textOf(bytes) ?? decodeText(bytes);
-    const after = relinker.rewrite(before, path, path, codeLines);
+    const rewrite = (text: string, home: string, code?: Span[]): string => {
+      const left = new Set<string>();
+      const rewritten = relinker.rewrite(text, path, home, {
+        codeLines: code,
+        onBroken: (name) => void left.add(name),
+      });
+      if (left.size > 0) unmended.push(home);
+      if (left.size > 0 && place.zone !== 'private') inCode.push(brokenLine(home, left));
+      return rewritten;
+    };
+    if (ends.includes(path)) {
+      // Their edits are among the call's own, so this only reports.
+      for (const [text, home] of partsOf(move, path, before)) rewrite(text, home);
+      continue;
+    }
+    const after = rewrite(before, path, codeLines);
     if (after === before) continue;
     const planned = await planRewrite(vault, source, place.path, after);
     if (planned) edits.push(planned.edit);
@@ -146,25 +161,20 @@ export async function withRelinks(vault: Vault, move: TextMove, own: OwnPart, si
     if (planned?.effect) effects.push(planned.effect);
     if (place.zone !== 'private') (planned ? updated : broken).push(path);
   }
-  const inHtml = relinker.brokenInHtml();
-  const inQueries = move.span ? [] : await brokenByMerge(vault, move, signal);
   const text = [
     own.result,
-    inQueries.length > 0 &&
-      `These paths in HTML, a base or a Dataview or Tasks query no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(inQueries)}`,
-    inHtml.length > 0 &&
-      `These paths in the moved HTML no longer lead where they did. Mend them with edit:\n${shortList(inHtml)}`,
+    brokenPathsReport(inCode),
     updated.length > 0 && `Rewrote the links to it in:\n${shortList(updated)}`,
     broken.length > 0
       ? `Tell the user that the links to it in these could not be rewritten:\n${shortList(broken)}`
-      : 'No other note that you can see has a link to mend, so there is no need to check.',
+      : inCode.length === 0 && 'No other note that you can see has a link to mend, so there is no need to check.',
   ].filter(Boolean);
   return {
     summary: own.summary,
     effects,
     // A note is deleted last, so that a failure on the way leaves its text.
     edits: edits.toSorted((a, b) => Number(a.kind === 'delete') - Number(b.kind === 'delete')),
-    unmended,
+    unmended: [...new Set(unmended)],
     indivisible: { relinked: (now) => withRelinks(now, move, own, signal) },
     run: () => Promise.resolve(textOutput(text.join('\n'), { sources: move.span ? ends : [move.to] })),
   };

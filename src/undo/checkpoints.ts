@@ -92,7 +92,7 @@ export interface LinkEffects {
   updated: string[];
   /** These were asked for, but stay: all that would be taken back is links, which would then be broken. */
   kept: string[];
-  /** These would have to change too, but are read-only or not UTF-8. */
+  /** These would have to change too, but are read-only or not UTF-8, or name the file where it is not rewritten. */
   broken: string[];
 }
 

@@ -66,8 +66,11 @@ export interface Links {
   resolve(linkpath: string, sourcePath: string): string | null;
   /** A note's links as Obsidian has indexed them: those in its properties, then those in its text, then its embeds. */
   from(path: string): { target: string; display?: string; isEmbed: boolean }[];
-  /** The files at `paths`, all canvases, and each note with a link that ends in the name of one of `paths`. */
-  sources(paths: string[], signal: AbortSignal): Promise<LinkSource[]>;
+  /**
+   * The files at `paths`, all canvases and bases, each note with a link that ends in the name of one of `paths`, and
+   * each with a query that names part of a `moving` file or folder.
+   */
+  sources(paths: string[], signal: AbortSignal, moving?: string[]): Promise<LinkSource[]>;
 }
 
 /** What a file would do on being opened: one entry for each piece of code that runs and each address that loads. */

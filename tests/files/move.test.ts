@@ -176,27 +176,51 @@ describeWithData('data/vaults', 'in a real vault', () => {
   );
 });
 
-test('paths in HTML and in bases stay as they are, and the result names those that break', async () => {
-  const files = {
-    'Work/plan.md': '',
-    'Work/my pic.png': 'x',
-    'page.md':
-      '<img width="9" src="Work/my%20pic.png"> <a href=\'plan\'>a</a> <a href="https://example.test/Work/plan.md">',
-    'embedded.md': '```base\nfilters: \'file.folder == "Work"\'\n```\n',
-    'list.base': 'filters:\n  and:\n    - file.inFolder("Work")\n    - file.hasLink("plan")\n    - status == "Job"\n',
-    'Work/inner.md': '<img src="./my%20pic.png">',
-    'Diary/day.md': '<img src="Work/my%20pic.png">',
-  };
-  const { call, text } = await openVault(files);
-  const moved = await call('move', { from: 'Work', to: 'Job' });
-  expect(moved.split('tell the user:\n')[1].split('\n').sort()).toEqual([
-    'embedded.md: Work',
-    'list.base: Work',
-    'page.md: Work/my pic.png',
-  ]);
-  expect(moved).not.toContain('All links');
-  const renamed = await call('move', { from: 'Job/plan.md', to: 'Job/scheme.md' });
-  expect(renamed).toMatch(/user:\npage\.md: plan\nlist\.base: plan$/);
-  expect([text('page.md'), text('list.base')]).toEqual([files['page.md'], files['list.base']]);
-  expect(await call('move', { from: 'page.md', to: 'leaf.md' })).toContain('All links still lead where they did.');
+describe('a path that is not a link', () => {
+  const naming = (folder: string, note: string) => ({
+    'page.md': `<video title="a > b" poster="${folder}/my%20pic.png" src='${folder}/my pic.png'> <a\nhref=${note}#Top>a</a>`,
+    'embedded.md': `> \`\`\`base\n> filters: 'file.folder == "${folder}" && file.hasLink(''${note}'')'\n> \`\`\`\n`,
+    'list.base': `filters:\n  and:\n    - file.inFolder("${folder}/")\n    - file("${note}").size\n    - up == link("[[${note}|x]]")\n    - ("${folder}/${note}.md" != file.path)\n    - status == "Work"\n`,
+    'query.md': `\`= [[${note}]].due\`\n~~~dataview\nLIST FROM #a or "${folder}" and -"${folder}/${note}" or [[${note}]]\nWHERE a = "Work"\n~~~\n`,
+    'Diary/day.md': `<img src="${folder}/my%20pic.png">`,
+  });
+  const LITERAL =
+    '`<img src="Work/my%20pic.png">` `[[plan]]` <a title=" src=plan" href="https://example.test/Work/plan.md"> a <b if data="plan"\n\n    <a href="plan">\n\n````md\n```dataview\nLIST FROM [[plan]]\n```\n````\n';
+  const VAULT = { 'Work/plan.md': '', 'Work/my pic.png': 'x', 'Work/inner.md': '<img src="./my%20pic.png">' };
+
+  test('follows in HTML, bases and queries, and not where it is only shown', async () => {
+    const { call, text } = await openVault({ ...VAULT, ...naming('Work', 'plan'), 'literal.md': LITERAL });
+    expect(await call('move', { from: 'Work', to: 'Job' })).toContain('All links still lead where they did.');
+    expect(await call('move', { from: 'Job/plan.md', to: 'Job/scheme.md' })).toMatch(/Rewrote 8 links in 4 files/);
+    const wanted = { ...naming('Job', 'scheme'), 'literal.md': LITERAL, 'Job/inner.md': VAULT['Work/inner.md'] };
+    expect(Object.keys(wanted).map(text)).toEqual(Object.values(wanted));
+  });
+
+  test('counts among the links that a deletion breaks', async () => {
+    const { call } = await openVault({ ...VAULT, ...naming('Work', 'plan'), 'literal.md': LITERAL });
+    const result = await call('delete', { path: 'Work' });
+    expect(result).toContain('embedded.md (2 links)\nlist.base (4 links)\npage.md (3 links)\nquery.md (4 links)');
+  });
+
+  test('is named, to the user too, where its meaning is not certain or the new name does not fit', async () => {
+    const files = {
+      'script.md': '```dataviewjs\ndv.pages(\'"Work"\')\n```\n',
+      'inline.md': '`$= dv.page("Work/plan").due`',
+      'tasks.md': '```tasks\n(path includes Work/plan) OR (done)\n```\n',
+      'search.md': '```query\npath:"Work"\n```\n',
+      'button.md': '```button\naction [[Work/plan]]\n```\n',
+      'part.base': 'filters: file.path.startsWith("Work")\n',
+      'joined.base': 'filters: file.inFolder("Work/" + year)\n',
+      'quoted.base': 'filters: \'file.inFolder("Work")\'\n',
+      'Diary/day.md': '`$= dv.page("Work/plan").due`',
+    };
+    const { prepare, run, text } = await openVault({ ...VAULT, ...files, 'page.md': "<a href='Work/plan'>" });
+    const prepared = await prepare('move', { from: 'Work', to: "Bo's & Al's" });
+    expect(prepared.unmended.sort()).toEqual(Object.keys(files).sort());
+    const { text: result } = await run(prepared);
+    expect(result).toMatch(/tell the user:[^]*inline\.md: Work\/plan\n[^]*quoted\.base: Work/);
+    expect(result).not.toMatch(/All links|Diary/);
+    expect(Object.keys(files).map(text)).toEqual(Object.values(files));
+    expect(text('page.md')).toBe("<a href='Bo%27s%20&amp;%20Al%27s/plan'>");
+  });
 });

@@ -383,12 +383,29 @@ describe("a choice that keeps moved text from returning keeps the whole move, an
   });
 });
 
-test('a path in HTML that the new folder breaks is named', async () => {
-  const { call } = await open({
+test('paths in HTML, bases and queries follow moved text, and those in scripts are named', async () => {
+  const { call, text } = await open({
     'Work/Plan.md': '# Plan\n<img src="./stays.png">\n## Map\n<img src="./map.png"><img src="Work/map.png">\n',
     'Work/map.png': 'png',
     'Work/stays.png': 'png',
+    'List.base': 'formulas:\n  a: link("Plan#Map")\n  b: link("Plan")\n  c: file.path == "Work/Plan.md"\n',
+    'Query.md': '`= [[Plan#Map]]` `= [[Plan]].due`',
+    'Script.md': '```dataviewjs\ndv.paragraph("![[Plan#Map]] [[Plan]]")\n```\n',
   });
   const result = await call('extract', { path: 'Work/Plan.md', heading: 'Map', to: 'Other/Map.md' });
-  expect(result).toMatch(/no longer lead where they did.*\n\.\/map\.png\nNo other/);
+  expect(result).toMatch(/no longer lead where they did.*\nScript\.md: Plan#Map\n/);
+  expect(result).not.toContain('no need to check');
+  expect(text('Other/Map.md')).toBe('## Map\n<img src="../Work/map.png"><img src="Work/map.png">\n');
+  expect(await call('merge', { path: 'Work/Plan', into: 'Other/Map' })).toContain('Script.md: Plan#Map, Plan');
+  expect(['List.base', 'Query.md'].map(text)).toEqual([
+    'formulas:\n  a: link("Map#Map")\n  b: link("Map")\n  c: file.path == "Other/Map.md"\n',
+    '`= [[Map#Map]]` `= [[Map]].due`',
+  ]);
+});
+
+test('a script in extracted text whose relative link breaks is named in its new note', async () => {
+  const script = '`$= dv.page("./Sibling").due`\n';
+  const { calls } = await open({ 'Work/Plan.md': `${script}## Map\n${script}`, 'Work/Sibling.md': '' });
+  const { results } = await calls([['extract', { path: 'Work/Plan.md', heading: 'Map', to: 'Other/Map.md' }]], once);
+  expect(results[0]).toMatch(/tell the user:\nOther\/Map\.md: \.\/Sibling$/);
 });

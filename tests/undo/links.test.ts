@@ -184,3 +184,46 @@ test.each([
     expect([agent.text('Index.md'), agent.exists(path)]).toEqual([rewritten, false]);
   },
 );
+
+describe('paths in HTML, bases and queries', () => {
+  const naming = (folder: string) => [
+    `filters:\n  and:\n    - file.inFolder("${folder}")\n    - file.hasLink("${folder}/plan")\n`,
+    `<img src="${folder}/pic.png">\n`,
+    `\`\`\`dataview\nLIST FROM "${folder}"\n\`\`\`\n`,
+  ];
+  const FILES = { 'Work/plan.md': '# Top\n', 'Work/pic.png': 'png', 'Old.base': naming('Work')[0] };
+
+  test('follow an undo and its redo, and the notes with those that cannot are named first', async () => {
+    const agent = await open(FILES);
+    const changes = await agent.call('move', { from: 'Work', to: 'Done/Job' });
+    const paths = ['New.base', 'Page.md', 'Query.md'];
+    for (const [at, path] of paths.entries()) await agent.app.vault.create(path, naming('Done/Job')[at]);
+    await agent.app.vault.create('Tasks.md', '```tasks\npath includes Done/Job\n```\n');
+    expect((await agent.undo(only(changes, 'Old.base'))).kept).toEqual(['Old.base']);
+    expect(await agent.undo(changes)).toEqual({
+      updated: expect.arrayContaining(paths),
+      kept: [],
+      broken: ['Tasks.md'],
+    });
+    expect(agent.texts(...paths, 'Old.base')).toEqual([...naming('Work'), FILES['Old.base']]);
+    await agent.redo(changes);
+    expect(agent.texts(...paths, 'Old.base')).toEqual([...naming('Done/Job'), naming('Done/Job')[0]]);
+  });
+
+  test('keep their folder when only its notes move', async () => {
+    const agent = await open({ 'Work/plan.md': '' });
+    const changes = await agent.call('move', { from: 'Work/plan.md', to: 'Done/plan.md' });
+    await agent.app.vault.create('New.base', 'filters: file.inFolder("Done") || file.inFolder("Work")\n');
+    expect(await agent.undo(changes)).toEqual({ updated: [], kept: [], broken: ['New.base'] });
+  });
+
+  test('follow a renamed heading there and back', async () => {
+    const agent = await open({ ...FILES, 'Page.md': '<a href="plan#Top">\n', 'Script.md': '`$= "[[plan#Top]]"`\n' });
+    const changes = await agent.call('edit', { path: 'Work/plan.md', edits: [{ old_text: 'Top', new_text: 'A B' }] });
+    expect(agent.text('Page.md')).toBe('<a href="plan#A%20B">\n');
+    expect(agent.api.lastToolResults()[0].text).toContain('Script.md: plan#Top');
+    await agent.app.vault.create('New.base', 'filters: up == link("plan#A B")\n');
+    await agent.undo(changes);
+    expect(agent.texts('Page.md', 'New.base')).toEqual(['<a href="plan#Top">\n', 'filters: up == link("plan#Top")\n']);
+  });
+});

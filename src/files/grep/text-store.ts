@@ -1,4 +1,4 @@
-import { linkKey, linksIn } from '../../markdown/link-syntax';
+import { mayReferTo } from '../../markdown/named-paths';
 import { taskLinesIn, type TaskLine } from '../../markdown/tasks';
 import type { FileText } from '../../vault/disk';
 import type { GrepQuery, GrepResult } from '../../vault/vault';
@@ -64,15 +64,9 @@ export class TextStore {
   }
 
   /** Private notes count here, since their links must survive a move too. So does a note whose text is unknown. */
-  linking(paths: string[], keys: string[]): string[] {
-    // Quotes are doubled or escaped in properties.
-    const loose = (key: string): string => key.replace(/['\\]/g, '');
-    const wanted = new Set(keys.map(loose));
-    return paths.filter(
-      (path) =>
-        !this.texts.has(path) ||
-        linksIn(this.texts.get(path)?.text ?? '').some(({ target }) => wanted.has(loose(linkKey(target)))),
-    );
+  linking(paths: string[], targets: string[], moving: string[]): string[] {
+    const mayRefer = mayReferTo(targets, moving);
+    return paths.filter((path) => !this.texts.has(path) || mayRefer(this.texts.get(path)?.text ?? ''));
   }
 
   /** The mark is read with the text, so it holds even if Obsidian has not yet noticed that the note changed. */

@@ -1,5 +1,4 @@
 import type { App } from 'obsidian';
-import { linkKey } from '../../markdown/link-syntax';
 import type { PlaceResolver, LocatedFile } from '../../privacy/obsidian/places';
 import { decodeText } from '../../text/file-text';
 import type { Files } from '../../vault/disk';
@@ -20,18 +19,17 @@ interface LinksDeps {
 
 export function createLinks({ app, files, places, metadata, search }: LinksDeps): Links {
   /** Found from the notes' text, so no link is missed because the index is cold or behind. */
-  async function mayLink(paths: string[], signal: AbortSignal): Promise<LocatedFile[]> {
+  async function mayLink(paths: string[], moving: string[], signal: AbortSignal): Promise<LocatedFile[]> {
     // A symlink's text is that of another file, which is either scanned itself or not ours to change.
     const all = (await places.locateAllFiles()).filter(
       ({ place }) => !place.symlink && !place.hidden && place.zone !== 'ours',
     );
     const notes = all.filter(({ file }) => file.extension === 'md');
-    const keys = paths.map(linkKey);
-    const linking = await search.run(notes, (store, held) => store.linking(held, keys), signal, SCAN_LIMIT_MS);
+    const linking = await search.run(notes, (store, held) => store.linking(held, paths, moving), signal, SCAN_LIMIT_MS);
     const wanted = new Set([...linking, ...paths]);
     return [
       ...notes.filter(({ file }) => wanted.has(file.path)),
-      ...all.filter(({ file }) => file.extension === 'canvas'),
+      ...all.filter(({ file }) => file.extension === 'canvas' || file.extension === 'base'),
     ];
   }
 
@@ -49,9 +47,9 @@ export function createLinks({ app, files, places, metadata, search }: LinksDeps)
       }));
     },
 
-    async sources(paths, signal) {
+    async sources(paths, signal, moving = []) {
       await saveEditors(app);
-      const found = await mayLink(paths, signal);
+      const found = await mayLink(paths, moving, signal);
       const [{ codeLinesOf }] = await Promise.all([
         import('../../markdown/code-lines'),
         metadata.waitFor(

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
-import { isAbsolute, isWithin } from '../../paths';
+import { pathsAfter } from '../../markdown/moved-paths';
+import { asObsidianSpells, isAbsolute, isWithin } from '../../paths';
 import type { Effect } from '../../permissions/effects';
 import { mapYielding } from '../../platform/yield-to-ui';
 import { defineTool, described } from '../../tools/define';
@@ -52,13 +53,19 @@ async function notesLinkingTo(vault: Vault, place: Place, signal: AbortSignal): 
   const gone = new Set(filesUnder(vault, [place]));
   if (gone.size === 0) return [];
   const linking: string[] = [];
-  for (const source of await vault.links.sources([...gone], signal)) {
+  const root = asObsidianSpells(place.path);
+  const pathAfter = pathsAfter(
+    () => vault.links.targets(),
+    (path) => (isWithin(path, root) ? null : path),
+  );
+  for (const source of await vault.links.sources([...gone], signal, [root, ...gone])) {
     if (gone.has(source.path) || isSealed(source.place) || isAbsolute(source.place.path)) continue;
     let count = 0;
-    await visitLinks(vault, source, (written, target) => {
+    const counted = (written: string, target: string): string => {
       if (gone.has(target)) count++;
       return written;
-    });
+    };
+    await visitLinks(vault, source, counted, { path: pathAfter, onBroken: () => void count++ });
     if (count > 0) linking.push(`${source.path} (${plural(count, 'link')})`);
   }
   return linking.sort();

@@ -8,6 +8,7 @@ import { textOutput, type Prepared, type Tool } from '../../tools/tool';
 import { isSealed, type Place } from '../../vault/place';
 import type { Vault } from '../../vault/vault';
 import { maskIfSealed, assertVaultEntry, plural, prepareWithConsent, shortList, refusedCall } from '../access';
+import { brokenPathsReport } from '../link-sources';
 import { exactNameField, checkNewNames } from '../new-names';
 import { planRelinks, type Move, type Relinks } from '../plan-relinks';
 import { addedContent, assertFormat } from '../plan-write';
@@ -25,7 +26,7 @@ export const moveTool = (vault: Vault): Tool =>
     name: 'move',
     description:
       'Moves or renames a file or a folder, creating folders as needed, and rewrites every link so that it still ' +
-      'leads where it did: in notes, properties and canvases. Never mend those links yourself. ' +
+      'leads where it did: in notes, properties, canvases and bases. Never mend those links yourself. ' +
       'Give from and to, or moves to do many at once. It never overwrites.',
     input: z.object({
       from: z.optional(from),
@@ -166,8 +167,7 @@ function report(moves: Move[], { updated, unwritable, brokenPaths }: Relinks): s
     updated.length > 0 && `Rewrote ${links} in ${plural(updated.length, 'file')}:\n${files}`,
     unwritable.length > 0 &&
       `Tell the user that links in these files were not rewritten, as they are read-only, are not UTF-8 or lie outside the vault:\n${shortList(unwritable)}`,
-    brokenPaths.length > 0 &&
-      `These paths in HTML, a base or a Dataview or Tasks query were not rewritten, and no longer lead where they did. Mend them with edit, or tell the user:\n${shortList(brokenPaths)}`,
+    brokenPathsReport(brokenPaths),
     unwritable.length + brokenPaths.length === 0 && 'All links still lead where they did.',
   ]
     .filter(Boolean)

@@ -40,7 +40,7 @@ export async function planDeltas(
   const changing = chosen.filter((track) => serves(track) && !track.deltas.every((delta) => staying.has(delta)));
   const placed = await assignPaths(store, preview, changing);
   const { withLinksMended } = await import('./links');
-  const { tracks: files, effects: links } = await withLinksMended(deps, preview.operations, placed);
+  const { tracks: files, effects: links } = await withLinksMended(deps, preview, placed);
   const changed = new Set(files.flatMap(({ now, deltas }) => [now.path, ...deltas.map(({ path }) => path)]));
   links.kept.push(...new Set([...preview.keptRewrites, ...held].filter((path) => !changed.has(path))));
   const claim = pathAllocator(preview, files);

@@ -2,12 +2,14 @@
 import { type AnchorChanges, anchorChanges, subpathAfter } from '../../markdown/anchors';
 import type { Retarget } from '../../markdown/link-rewrites';
 import { LinkSpelling } from '../../markdown/link-spelling';
+import { pathsAfter } from '../../markdown/moved-paths';
 import { asObsidianSpells, extensionOf, foldPath, isAbsolute, isWithin } from '../../paths';
 import { once } from '../../platform/once';
 import { yieldToUi } from '../../platform/yield-to-ui';
 import { TRASH } from '../../vault/place';
 import type { Links, Vault } from '../../vault/vault';
 import { type Delta, type Operation, type PathState, sameContent } from '../store';
+import { type FolderChanges, folderChangesIn, withFolders } from './moved-folders';
 import { arrives, exists, isHidden } from './preview';
 import { type FileTrack, type PlanningStore, readText } from './tracks';
 
@@ -45,13 +47,16 @@ function layoutOf(
   { moves, anchors }: Omit<Layout, 'retarget'>,
   resolve: Links['resolve'],
   spelling: () => LinkSpelling,
+  [files, folders]: [() => string[], FolderChanges],
 ): Layout {
+  const path = pathsAfter(files, withFolders(moves, files, folders));
   const retarget = (source: string): Required<Retarget> => ({
     link(written) {
       const target = resolve(written, source);
       return (target !== null && spelling().respell(written, source, target)) || written;
     },
     file: (written) => moves.get(asObsidianSpells(written)) ?? written,
+    path,
     subpath(subpath, link) {
       const changes = anchors.get(link === '' ? source : (resolve(link, source) ?? ''));
       return (changes && subpathAfter(subpath, changes)) ?? subpath;
@@ -76,7 +81,11 @@ export const returning = (tracks: FileTrack[]): string[] =>
     .filter((track) => arrives(track) && !exists(track.now.state))
     .map(({ undone }) => asObsidianSpells(undone.path));
 
-export async function presentLayout({ store, vault: { links } }: LinkDeps, tracks: FileTrack[]): Promise<Layout> {
+export async function presentLayout(
+  { store, vault: { links } }: LinkDeps,
+  tracks: FileTrack[],
+  folders: FolderChanges,
+): Promise<Layout> {
   const files = remaining(tracks).filter(({ now }) => exists(now.state));
   const moves = movesAmong(files.map(({ now, undone }) => [now.path, undone.path]));
   const anchors = await renamedHeadings(
@@ -87,6 +96,7 @@ export async function presentLayout({ store, vault: { links } }: LinkDeps, track
     { moves, anchors },
     (link, source) => links.resolve(link, source),
     once(() => new LinkSpelling(links.targets(), (path) => moves.get(path) ?? path, returning(tracks))),
+    [() => links.targets(), folders],
   );
 }
 
@@ -146,6 +156,7 @@ async function recordedFiles(vault: LinkDeps['vault'], operations: Operation[]):
 export async function pastLayout(
   { store, vault }: LinkDeps,
   tracks: FileTrack[],
+  folders: FolderChanges,
   since: Operation[],
 ): Promise<Layout | null> {
   const operations = await withReturnsAsMoves({ store, vault }, since);
@@ -182,5 +193,6 @@ export async function pastLayout(
     { moves, anchors },
     (link, source) => targets().get(then().unambiguousTarget(link, source) ?? '') ?? null,
     spellingAfter((path) => moves.get(path) ?? path),
+    [() => [...targets().values()], folderChangesIn(operations, folders)],
   );
 }

@@ -8,9 +8,10 @@ import { mapYielding } from '../../platform/yield-to-ui';
 import { decodeText, textOf } from '../../text/file-text';
 import type { LinkSource } from '../../vault/vault';
 import type { LinkEffects } from '../checkpoints';
-import { type Delta, type Operation, sameContent } from '../store';
+import { type Delta, sameContent } from '../store';
 import { type Layout, type LinkDeps, pastLayout, presentLayout, returning } from './layouts';
-import { exists, isHidden, isNoOp } from './preview';
+import { folderChangesOf } from './moved-folders';
+import { exists, isHidden, isNoOp, type UndoPreview } from './preview';
 import { type FileTrack, isRelink, newTrack, readText, withText } from './tracks';
 
 /** File times lag the clock a little. */
@@ -21,11 +22,12 @@ const OWNER_WRITE = 0o200;
 function byAge(path: string, current: string, present: Required<Retarget>, past: Required<Retarget>): Retarget {
   const held = new Set<string>();
   const hold = (written: string, link = ''): string => (held.add(link + written), written);
-  rewriteLinks(path, current, { link: hold, file: hold, subpath: hold });
+  rewriteLinks(path, current, { link: hold, file: hold, path: (written) => hold(written), subpath: hold });
   const ageOf = (written: string): Required<Retarget> => (held.has(written) ? present : past);
   return {
     link: (written) => ageOf(written).link(written),
     file: (written) => ageOf(written).file(written),
+    path: (written, kind) => ageOf(written).path(written, kind),
     subpath: (subpath, link) => ageOf(link + subpath).subpath(subpath, link),
   };
 }
@@ -45,11 +47,13 @@ interface Context extends LinkDeps {
 /** The tracks with their links mended, and further ones for the files that change only in their links. */
 export async function withLinksMended(
   deps: LinkDeps,
-  operations: Operation[],
+  preview: UndoPreview,
   tracks: FileTrack[],
 ): Promise<{ tracks: FileTrack[]; effects: LinkEffects }> {
   const { links } = deps.vault;
-  const present = await presentLayout(deps, tracks);
+  const { operations } = preview;
+  const folders = folderChangesOf(preview, tracks);
+  const present = await presentLayout(deps, tracks, folders);
   // A file that comes back can capture the links to another of its name.
   const namesakes = returning(tracks).filter((path) => links.resolve(nameOf(path), path) !== null);
   const affected = [...present.moves.keys(), ...present.moves.values(), ...present.anchors.keys(), ...namesakes];
@@ -61,7 +65,7 @@ export async function withLinksMended(
     isAffected: affected.length > 0,
     pastOf(delta) {
       const at = (delta && placeOf.get(delta)) ?? 0;
-      return (pasts[at] ??= pastLayout(deps, tracks, operations.slice(at)));
+      return (pasts[at] ??= pastLayout(deps, tracks, folders, operations.slice(at)));
     },
     newest: new Map([...placeOf.keys()].map((delta) => [delta.path, delta])),
     startedAt: operations[0]?.time ?? 0,
@@ -69,13 +73,15 @@ export async function withLinksMended(
   };
 
   const undone = new Set(tracks.flatMap(({ now }) => (exists(now.state) ? now.path : [])));
-  const sources = context.isAffected ? await links.sources(affected, new AbortController().signal) : [];
+  const moving = [...present.moves.keys()];
+  const sources = context.isAffected ? await links.sources(affected, new AbortController().signal, moving) : [];
   const others = sources.filter(({ place }) => !undone.has(place.path));
   const mended = [
     ...(await mapYielding(tracks, (track) => mendUndone(context, track))),
     ...(await mapYielding(others, (source) => mendOther(context, source))),
   ];
-  return { tracks: mended.filter((track) => track !== null), effects: context.effects };
+  const effects = { ...context.effects, broken: [...new Set(context.effects.broken)] };
+  return { tracks: mended.filter((track) => track !== null), effects };
 }
 
 /** A file that the undo changes anyway. Null when all that it would take back is links that would then be broken. */
@@ -83,14 +89,14 @@ async function mendUndone(context: Context, track: FileTrack): Promise<FileTrack
   const { store, present, isAffected, effects } = context;
   const { now, undone, deltas } = track;
   const oldest = deltas.at(-1);
-  if (!oldest || isHidden(track) || !['md', 'canvas'].includes(extensionOf(undone.path))) return track;
+  if (!oldest || isHidden(track) || !['md', 'canvas', 'base'].includes(extensionOf(undone.path))) return track;
   const past = (await context.pastOf(oldest))?.retarget(asObsidianSpells(oldest.from ?? oldest.path));
   const isExact = sameContent(undone.state, oldest.before);
   const text = past || (isAffected && !isExact) ? await readText(store, undone.state) : null;
   if (text === null) return track;
   const current = isExact ? '' : ((await readText(store, now.state)) ?? '');
   const retarget = byAge(now.path, current, present.retarget(asObsidianSpells(now.path)), past ?? UNCHANGED);
-  const relinked = rewriteLinks(undone.path, text, retarget);
+  const relinked = rewriteLinks(undone.path, text, { ...retarget, onBroken: () => void effects.broken.push(now.path) });
   if (relinked === text) return track;
   const mended = { ...track, undone: await withText(store, undone, relinked) };
   if (!isNoOp(mended)) return mended;
@@ -103,9 +109,9 @@ async function mendOther(context: Context, source: LinkSource): Promise<FileTrac
   const { store, present, effects } = context;
   const { path } = source.place;
   const text = textOf(source.bytes) ?? decodeText(source.bytes);
-  const relinkedFor = (layout: Layout | null, base = text): string =>
-    layout ? rewriteLinks(path, base, layout.retarget(source.path), source.codeLines) : base;
-  let relinked = relinkedFor(present);
+  const relinkedFor = (layout: Layout | null, base = text, onBroken?: () => void): string =>
+    layout ? rewriteLinks(path, base, { ...layout.retarget(source.path), onBroken }, source.codeLines) : base;
+  let relinked = relinkedFor(present, text, () => void effects.broken.push(path));
   // Only now, since a snapshot copies the file and it may be private.
   const state = relinked === text ? undefined : (await store.snapshot([path]))[0]?.state;
   if (state?.kind !== 'file') return null;
