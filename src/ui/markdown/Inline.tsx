@@ -5,6 +5,7 @@ import { splitLink } from '../../markdown/link-syntax';
 import { tryOr } from '../../platform/errors';
 import { UnsourcedMark } from '../claims/UnsourcedMark';
 import { CITATION_MARK, withoutMarks } from './citation-marks';
+import { Footnote } from './Footnote';
 import { Formula } from './Formula';
 import { EntityLink, FileLink, TargetLink } from './links';
 import { attribute, type TokenTree, parseInline } from './parser';
@@ -76,9 +77,9 @@ function draw({ token, children }: TokenTree, inLink: boolean): ComponentChildre
     case 'formula':
       return <Formula source={content} />;
     case 'footnote':
-      return <sup class="csl-footnote">[{content}]</sup>;
+      return inLink ? `[${content}]` : <Footnote name={content} />;
     case 'footnote_label':
-      return <span class="csl-footnote is-label">[{content}]</span>;
+      return <Footnote name={content} isLabel />;
     case 'wikilink': {
       const { target, alias: label } = splitLink(content);
       return inLink ? (label ?? target) : <TargetLink spellings={[target]} label={label?.trim() || undefined} />;

@@ -32,9 +32,11 @@ export const FORMULA =
 export const LATEX_FORMULA =
   /(\\\((?:(?!\\\))[^`\n]){1,1000}\\\)|\\\[(?!\\?\[)(?=\s|[^\]]{0,200}(?:[=^_]|\\[a-z]))(?:(?!\\\])[^`]){1,8000}\\\])/y;
 
+/** A hyphen after the first character makes it a pattern, such as `[^a-z]`. */
+const FOOTNOTE_NAME = String.raw`\[\^(?!.-)([\p{L}\d_][\p{L}\d_-]{0,29})\]`;
 /** A footnote's mark or, with a colon at the start of a line, the label of its text. */
-const FOOTNOTE = /\[\^([\p{L}\d_]{1,30})\](?!\()/uy;
-const FOOTNOTE_LABEL = /(?<=^|\n)\[\^([\p{L}\d_]{1,30})\]:/uy;
+const FOOTNOTE = new RegExp(String.raw`${FOOTNOTE_NAME}(?!\()`, 'uy');
+const FOOTNOTE_LABEL = new RegExp(String.raw`(?<=^|\n)${FOOTNOTE_NAME}:`, 'uy');
 
 /** Keeps the lines from `$$` to `$$`, or from `\[` to `\]`, in one paragraph, though one of them may look like a list item or an underline. */
 function displayFormula(state: StateBlock, first: number, end: number, silent: boolean): boolean {
