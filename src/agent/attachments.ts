@@ -89,12 +89,16 @@ export async function describeAttachments(
   attachments: readonly Attachment[],
   capabilities: ModelCapabilities,
 ): Promise<{ parts: ToolOutput[]; withheld: Withheld[] }> {
+  const places = await Promise.all(
+    attachments.map(async (one) => ('path' in one ? sendable(turn.deps.vault, one.path, one.at ?? Date.now()) : null)),
+  );
+  // What is withheld counts towards no limit.
+  const sent = attachments.filter((_, at) => typeof places[at] !== 'string');
   const withheld: Withheld[] = [];
   const maxFolders = isSmall(capabilities) ? 0 : MAX_FOLDERS_OPENED;
-  const folders = attachments.filter(({ kind }) => kind === 'folder');
+  const folders = sent.filter(({ kind }) => kind === 'folder');
 
-  async function fromVault(attachment: InVault): Promise<ToolOutput[]> {
-    const place = await sendable(turn.deps.vault, attachment.path, attachment.at ?? Date.now());
+  async function fromVault(attachment: InVault, place: Place | Withheld['why']): Promise<ToolOutput[]> {
     if (typeof place === 'string') {
       withheld.push({ path: attachment.path, why: place });
       return [WITHHELD];
@@ -103,13 +107,13 @@ export async function describeAttachments(
       return [await withFingerprints(turn.deps.vault, describeSelection(place, attachment))];
     if (attachment.kind === 'folder') return describeFolder(turn, place, folders.indexOf(attachment) < maxFolders);
     // A symlink that leaves the vault is left to the read tool, where the gate sees it.
-    const open = !whyOnlyNamed(attachment, attachments, capabilities) && place.zone !== 'outside' && !place.hidden;
+    const open = !whyOnlyNamed(attachment, sent, capabilities) && place.zone !== 'outside' && !place.hidden;
     return describeNote(turn, place, attachment.active === true, open);
   }
 
   const parts = await Promise.all(
-    attachments.map(async (attachment) => {
-      if ('path' in attachment) return fromVault(attachment);
+    attachments.map(async (attachment, at) => {
+      if ('path' in attachment && places[at]) return fromVault(attachment, places[at]);
       if (attachment.kind === 'tag') return [textOutput(`<attached_tag>${attachment.tag}</attached_tag>`)];
       return [];
     }),

@@ -47,12 +47,13 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   const pills = pillsWith(open);
   const { model = '', connection } = pane.chat.target() ?? {};
   const capabilities = capabilitiesOf(model, connection);
-  const onlyNamed = (pill: Attachment): string | undefined => {
-    const why = whyOnlyNamed(pill, pills, capabilities);
-    return why && composerText[why]({ limit: maxNotesOpened(capabilities) });
-  };
   const pathsNow = pills.map((pill) => ('path' in pill ? paths.of(pill) : undefined));
   const privatePaths = usePrivatePaths(pathsNow.flatMap((path) => path ?? []));
+  const sent = pills.filter((_, index) => !privatePaths.some((path) => path === pathsNow[index]));
+  const onlyNamed = (pill: Attachment): string | undefined => {
+    const why = whyOnlyNamed(pill, sent, capabilities);
+    return why && composerText[why]({ limit: maxNotesOpened(capabilities) });
+  };
   const empty = isEmpty(input.draft);
   const prompts = useServerOffers(startsWithSlash(input.draft.text), (server) => promptCommands(services.mcp, server));
   const promptUse = promptUsedIn(input.draft.text, prompts);
@@ -81,7 +82,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
               key={index}
               attachment={pill}
               pathNow={pathsNow[index]}
-              withheld={privatePaths.some((path) => path === pathsNow[index])}
+              withheld={!sent.includes(pill)}
               onlyNamed={onlyNamed(pill)}
               remove={() => {
                 input.remove(pill);
