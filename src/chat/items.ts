@@ -137,3 +137,9 @@ export function withWorkStopped(items: Items): Items {
     updateSearches(items, ({ results }) => !results, { results: [], error: 'stopped' }),
   );
 }
+
+/** Whether the user's last words got an answer or a step. */
+export const isAnswered = (items: ThreadItem[]): boolean =>
+  items
+    .slice(items.findLastIndex(({ kind }) => kind === 'steering') + 1)
+    .some(({ kind }) => !['thinking', 'notice', 'learnings', 'fetched'].includes(kind));

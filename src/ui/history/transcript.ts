@@ -1,5 +1,5 @@
 import type { Attachment, Draft } from '../../chat/draft';
-import { callsOf } from '../../chat/items';
+import { callsOf, isAnswered } from '../../chat/items';
 import type { ChatView, ThreadItem, TurnEnd, TurnView } from '../../chat/view';
 import { historyText } from '../../i18n/pane';
 import { noticeText, threadText } from '../../i18n/thread';
@@ -34,8 +34,9 @@ const namesIn = ({ mentions = [], attachments }: Draft, sentAt: number): Mention
   ),
 ];
 
-function endingOf(end: TurnEnd | undefined): string {
-  if (!end || end.kind === 'done') return '';
+function endingOf(end: TurnEnd | undefined, items: ThreadItem[]): string {
+  if (!end) return '';
+  if (end.kind === 'done') return isAnswered(items) ? '' : `> ${noticeText.empty()}`;
   return `> ${end.kind === 'failed' ? `${threadText.failed()}: ${failureCause[end.failure]()}` : noticeText[end.kind]()}`;
 }
 
@@ -70,7 +71,7 @@ function sectionsOf({ draft, items, changes, end }: TurnView): string[] {
     attachedTo(draft),
     '## Consilience',
     items.flatMap(linesOf).join('\n').trim(),
-    endingOf(end),
+    endingOf(end, items),
     changed.length > 0 ? `${historyText.changedFiles()}: ${changed.join(', ')}` : '',
   ];
 }

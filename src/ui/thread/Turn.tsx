@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { useState } from 'preact/hooks';
-import { callsOf } from '../../chat/items';
+import { callsOf, isAnswered } from '../../chat/items';
 import type { ThreadItem, TurnView } from '../../chat/view';
 import { noticeText, threadText } from '../../i18n/thread';
 import { undoText } from '../../i18n/undo';
@@ -32,12 +32,6 @@ function isLive(item: ThreadItem): boolean {
       return callsOf(item).some(({ state }) => state === 'running');
   }
 }
-
-/** Whether the user's last words got an answer or a step. */
-const isAnswered = (items: ThreadItem[]): boolean =>
-  items
-    .slice(items.findLastIndex(({ kind }) => kind === 'steering') + 1)
-    .some(({ kind }) => !['thinking', 'notice', 'learnings', 'fetched'].includes(kind));
 
 /** When a long turn is first rendered, earlier items are hidden behind a button. */
 const ITEMS_PER_PAGE = 100;
