@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import type { CallView, WebSearchView } from '../../chat/view';
 import { threadText } from '../../i18n/thread';
-import { formatDuration, wholeSeconds } from '../base/format';
+import { wholeSeconds } from '../base/format';
 import { useElapsed } from '../base/hooks';
 import { FollowedLink } from '../base/Link';
 import { Paged } from '../base/Paged';
@@ -10,6 +10,7 @@ import { Markdown } from '../markdown/Markdown';
 import { WebLink } from '../markdown/web-links';
 import { describeCall, statusOf } from './call-labels';
 import { CallChip } from './CallChip';
+import { timeOf } from './call-time';
 import { Chip, type ChipStatus } from './Chip';
 
 export const Thinking = memo(function Thinking({
@@ -35,14 +36,6 @@ export const Thinking = memo(function Thinking({
   );
 });
 
-/** From the first start to the last end, since reads run side by side. */
-function spanOf(calls: CallView[]): string | undefined {
-  const times = calls.flatMap(({ startedAt, durationMs = 0 }) =>
-    startedAt ? [startedAt, startedAt + durationMs] : [],
-  );
-  return times.length > 0 ? formatDuration(Math.max(...times) - Math.min(...times)) : undefined;
-}
-
 export function Reads({ calls }: { calls: CallView[] }): JSX.Element {
   const total = calls.length;
   const count = calls.filter(({ outcome }) => outcome?.kind === 'ran').length;
@@ -59,7 +52,7 @@ export function Reads({ calls }: { calls: CallView[] }): JSX.Element {
     <Chip
       {...(other ? { ...other, label: threadText.repeated({ label: other.label, count: total }) } : ofFiles)}
       status={flagged && statusOf(flagged)}
-      duration={finished && spanOf(calls)}
+      duration={finished && timeOf(calls)}
       running={calls.some(({ state }) => state === 'running')}
     >
       {() => calls.map((call) => <CallChip key={call.id} call={call} />)}
