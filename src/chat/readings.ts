@@ -17,6 +17,9 @@ const known = new WeakMap<ChatEvent, Reading[]>();
 const readingsAttached = ({ draft, at }: EventOf<'user-message'>): Reading[] =>
   draft.attachments.flatMap((each) => ('name' in each && each.kind !== 'resource' ? readingAttached(each, at) : []));
 
+const readingsChanged = ({ changes, at }: EventOf<'files-changed'>): Reading[] =>
+  changes.flatMap(({ path, kind, uncertain }) => (kind === 'deleted' || uncertain ? [] : { path, at, passages: [] }));
+
 function readingsAt(event: ChatEvent, diffs: FileDiff[] = []): Reading[] {
   const readings =
     known.get(event) ??
@@ -33,22 +36,25 @@ function readingsAt(event: ChatEvent, diffs: FileDiff[] = []): Reading[] {
 
 /**
  * What the model had been given when it wrote a reply, or by the end of that reply's turn; oldest first. For a reply
- * that is not in the log yet, all so far.
+ * that is not in the log yet, all so far. A turn's end also counts the files that it changed, which it names to report.
  */
 export function readingsBefore(events: readonly ChatEvent[], replyId?: string, until?: 'turn-end'): Reading[] {
   const diffs = new Map<string, FileDiff[] | undefined>();
   let readings: Reading[] = [];
+  let changed: Reading[] = [];
   let replied = false;
   for (const event of events) {
     const own = event.type === 'sub-run' ? event.event : event;
     replied ||= own.type === 'assistant-message' && own.id === replyId;
     if (replied && (!until || startsTurn(event))) break;
+    if (startsTurn(event)) changed = [];
+    if (until && event.type === 'files-changed') changed.push(...readingsChanged(event));
     if (event.type === 'tool-prepared') diffs.set(event.callId, event.diffs);
     readings.push(...readingsAt(event, event.type === 'tool-finished' ? diffs.get(event.callId) : []));
     const moves = changesIn([event]).flatMap(({ from, path }) => (from ? { from, to: path } : []));
     if (moves.length > 0) readings = afterMoves(readings, moves, event.at);
   }
-  return readings;
+  return [...changed, ...readings];
 }
 
 /** The id of the model's message that an item of text comes from. */
