@@ -1,7 +1,7 @@
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { hold, httpError, stop, text, toolUse } from '../support/fake-api';
-import { eventually, read, sharedPane } from './shared-pane';
+import { edit, eventually, read, sharedPane } from './shared-pane';
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const NINE = Array.from({ length: 9 }, (_, n) => `N${n}`);
@@ -11,6 +11,10 @@ const pane = sharedPane({
     'Roast profiles.md': '---\naliases: [Curves]\n---\nFirst crack at 196.\n',
     'Secret.md': '---\nprivate: true\n---\nHidden.\n',
     'Empty.md': '',
+    'Trip.md': '# Trip\n\n## Costs\nDear.\n',
+    'Old.md': 'old\n',
+    'Draft.md': 'one\n',
+    'List.md': '- a\n\t- b\n',
     'Long.md': Array.from({ length: 60 }, (_, n) => `Line ${n} of the plan.\n`).join(''),
     'photo.png': Buffer.from(PIXEL, 'base64'),
     ...Object.fromEntries(NINE.map((name) => [`${name}.md`, `Text of ${name}\n`])),
@@ -47,7 +51,9 @@ test('an image that is merely open says so, and is sent once it is attached', as
   await pane.page.evaluate(() => app.workspace.detachLeavesOfType('image'));
 });
 
-test('the ninth note says that only its name is sent', async () => {
+test('the ninth note says that only its name is sent, and a private one is not counted', async () => {
+  await pick('@Secret');
+  await all('.csl-pill.is-withheld').waitFor();
   for (const name of NINE) await pick(`@${name}`);
   expect(await pills().filter({ hasText: 'name only' }).allInnerTexts()).toEqual([expect.stringContaining('N8')]);
   await turn('Compare', 'Alike.');
@@ -217,4 +223,81 @@ test('in a window 800 px high, a card shows three changes and leaves some thread
   const [body, last] = [(await all('.csl-card-body').boundingBox())!, (await all('.csl-hunk').nth(2).boundingBox())!];
   expect(last.y + last.height).toBeLessThanOrEqual(body.y + body.height);
   expect((await pane.thread().boundingBox())!.height).toBeGreaterThan(80);
+});
+
+test('an export explains a turn without a reply', async () => {
+  await turn('Silent', text(' '));
+  await button('Chat history').click();
+  await fromRowMenu('Silent', 'Export to a note');
+  await eventually(() => expect(pane.disk('Silent.md')).toMatch(/## Consilience\s+> .*without a reply/));
+});
+
+test('a footnote leads to its text in the same reply, and back', async () => {
+  await turn('First', 'One[^my-note].\n\n[^my-note]: Earlier.');
+  await turn('Second', `Two[^my-note], not [^a-z].\n\n${'Filler.\n\n'.repeat(60)}[^my-note]: Later.`);
+  const focused = () =>
+    all('.csl-footnote > :focus').evaluate((link) => {
+      const { x, y } = link.getBoundingClientRect();
+      return document.elementFromPoint(x + 4, y + 4) === link && link.closest('p')!.innerText;
+    });
+  await reply().locator('sup a').click();
+  expect(await focused()).toBe('[my-note] Later.');
+  await pane.page.keyboard.press('Enter');
+  expect(await focused()).toBe('Two[my-note], not [^a-z].');
+});
+
+test('a full diff links to its note after a rename, and not to a namesake', async () => {
+  await pane.setMode('Auto-edit');
+  await turn('Go', read('Draft.md'), edit('Draft.md', 'one', 'two'), 'Done.');
+  await pane.page.evaluate(async () => {
+    await app.vault.rename(app.vault.getFileByPath('Draft.md'), 'Final.md');
+    await app.vault.create('Draft.md', 'Another.');
+  });
+  await all('.csl-preview-toggle').click();
+  for (const place of ['.csl-chip-body', '.csl-changes']) {
+    await button('Open the full diff', all(place)).click();
+    await all('.csl-full-diff-head a:visible').click();
+    await eventually(async () =>
+      expect(await pane.page.evaluate(() => app.workspace.getActiveFile()?.path)).toBe('Final.md'),
+    );
+  }
+});
+
+test('an inline edit outdents and rewords one line', async () => {
+  await pane.open('List.md');
+  await pane.page.evaluate(() =>
+    app.workspace.activeEditor.editor.setSelection({ line: 1, ch: 0 }, { line: 1, ch: 4 }),
+  );
+  pane.api.reply(({ system }) => (system.includes('<passage>') ? '<passage>- B</passage>' : '- B'));
+  await pane.command('edit-selection');
+  await all('.csl-edit input').fill('Outdent, in capitals');
+  await pane.page.keyboard.press('Enter');
+  await button('Accept').click();
+  await eventually(() => expect(pane.disk('List.md')).toBe('- a\n- B\n'));
+});
+
+test('a link to a note that the turn changed is not doubted, unless it cites lines', async () => {
+  await pane.setMode('Auto-edit');
+  const extract = toolUse('extract', { path: 'Trip.md', heading: 'Costs', to: 'Costs.md' });
+  await turn('Go', extract, 'See [[Costs|new]], [[Costs#L2|line]] and [[N1|other]].');
+  await eventually(async () => expect(await reply().locator('.is-unread').allInnerTexts()).toEqual(['line', 'other']));
+});
+
+test('a summary links to no namesake of a deleted note, and to a new note again after a redo', async () => {
+  await pane.setMode('Full access');
+  await turn(
+    'Go',
+    [toolUse('delete', { path: 'Old.md' }), toolUse('write', { path: 'Made.md', content: 'new' })],
+    'Done.',
+  );
+  const linked = (...paths: string[]) =>
+    eventually(async () => expect(await all('.csl-changed-path a').allInnerTexts()).toEqual(paths));
+  await button('Undo').click();
+  await linked('Old.md');
+  await button('Redo').click();
+  await linked('Made.md');
+  await pane.page.evaluate(async () => void (await app.vault.create('Old.md', 'Another.')));
+  await all('.csl-preview-toggle').click();
+  await all('.csl-changes .csl-file').first().waitFor();
+  await linked('Made.md');
 });

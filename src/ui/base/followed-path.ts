@@ -18,7 +18,8 @@ export function useFollowedPath(path: string, time: number | undefined): string 
     () =>
       vault.watch((event) => {
         const left = event.kind === 'renamed' ? event.from : event.kind === 'deleted' && event.path;
-        if (left && isWithin(present ?? path, left)) onRename();
+        const mayBeBack = !present && event.path === path;
+        if (mayBeBack || (left && isWithin(present ?? path, left))) onRename();
       }),
     [present, path],
   );

@@ -3,7 +3,7 @@ import type { FileVersions } from '../../diff/changes';
 import { diffTexts, type TextDiff } from '../../diff/diff';
 import { diffText } from '../../i18n/undo';
 import { useLoaded } from '../base/hooks';
-import { FileLink } from '../base/Link';
+import { FollowedLink } from '../base/Link';
 import { Remark } from '../base/Remark';
 import type { ViewProps } from '../base/views';
 import { useServices } from '../context';
@@ -33,7 +33,7 @@ export function FullDiff({ state: source }: ViewProps<DiffSource>): JSX.Element 
   return (
     <div class="csl-full-diff">
       <div class="csl-full-diff-head">
-        <FileLink at={{ path: source.path }} />
+        <FollowedLink path={source.path} time={source.at} />
         <Counts added={diff.added} removed={diff.removed} />
       </div>
       <div class="csl-file">

@@ -158,7 +158,8 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
       <Paged items={diffs} first={8}>
         {(file, index) => {
           const { path, from } = file;
-          const showDiff = (): void => showErrors(openFullDiff(app, { chatId: chat.id, callId: call.id, path }));
+          const showDiff = (): void =>
+            showErrors(openFullDiff(app, { chatId: chat.id, callId: call.id, path, at: endOf(call) ?? Date.now() }));
           // Until it has been moved, a file is still at its old path; until it has been created, there is only its diff.
           const open = async (event: MouseEvent): Promise<void> => {
             const time = endOf(call) ?? Date.now();

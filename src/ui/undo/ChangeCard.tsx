@@ -46,9 +46,9 @@ export function ChangeCard({ title, changes }: { title: string; changes: ChangeV
   const stored = useLoaded(async () => new Set(await services.checkpoints.available(idsOf(changes))), [changes.length]);
   const [own, uncertain] = [useFiles(changes, false), useFiles(changes, true)];
   const previews = [...own, ...uncertain].flatMap((file) => {
-    const changeIds = idsOf(file.changes).filter((each) => stored?.has(each));
+    const kept = file.changes.filter((change) => stored?.has(change.id));
     const cameAndWent = file.kind === 'deleted' && file.changes[0]?.kind === 'created';
-    return changeIds.length > 0 && hasBody(file) && !cameAndWent ? [changeIds] : [];
+    return kept.length > 0 && hasBody(file) && !cameAndWent ? [kept] : [];
   });
 
   const run: Run = (direction, of, chosen) => {
@@ -121,7 +121,7 @@ export function ChangeCard({ title, changes }: { title: string; changes: ChangeV
       {previewing && (
         <div class="csl-files">
           <Paged items={previews} first={5}>
-            {(changeIds) => <FilePreview key={changeIds.join()} changeIds={changeIds} />}
+            {(kept) => <FilePreview key={idsOf(kept).join()} changes={kept} />}
           </Paged>
         </div>
       )}
@@ -131,13 +131,15 @@ export function ChangeCard({ title, changes }: { title: string; changes: ChangeV
 
 function FileRow({ file, run }: { file: ChangedFile; run?: Run }): JSX.Element {
   const progress = progressOf(file.changes);
-  const path = usePresentPath(file);
+  const present = usePresentPath(file);
+  const path = present ?? file.path;
   const isRenamed = path !== file.path && path !== file.from;
+  const label = isRenamed ? escapeInvisible(path) : describePath(file);
   const named = isRenamed ? { path } : file;
   return (
     <div class={progress === 'all' ? 'csl-changed-file is-undone' : 'csl-changed-file'}>
       <span class="csl-changed-path">
-        <FileLink at={{ path }}>{isRenamed ? escapeInvisible(path) : describePath(file)}</FileLink>
+        {present ? <FileLink at={{ path }}>{label}</FileLink> : <span>{label}</span>}
         {isRenamed && <small>{undoText.formerly({ path: describePath(file) })}</small>}
       </span>
       {progress === 'none' ? <FileFacts file={file} /> : <span class="csl-tag">{progressText(progress)}</span>}

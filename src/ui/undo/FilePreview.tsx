@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import type { ChangeView } from '../../chat/view';
 import { diffText } from '../../i18n/undo';
 import { showErrors } from '../base/show-errors';
 import { useLoaded } from '../base/hooks';
@@ -9,8 +10,10 @@ import { describePath } from '../diff/FileBlock';
 import { MarkdownDiff } from '../diff/MarkdownDiff';
 
 /** The net effect of one file's changes. They can be two files' changes, where those have swapped names. */
-export function FilePreview({ changeIds }: { changeIds: string[] }): JSX.Element {
+export function FilePreview({ changes }: { changes: ChangeView[] }): JSX.Element {
   const { app, checkpoints } = useServices();
+  const changeIds = changes.map(({ id }) => id);
+  const at = changes.at(-1)?.at;
   const diffs = useLoaded(() => checkpoints.diff(changeIds), []);
   return (
     <>
@@ -22,7 +25,7 @@ export function FilePreview({ changeIds }: { changeIds: string[] }): JSX.Element
               <IconButton
                 icon="file-diff"
                 label={diffText.fullDiff()}
-                onClick={() => showErrors(openFullDiff(app, { changeIds, path: file.path }))}
+                onClick={() => showErrors(openFullDiff(app, { changeIds, path: file.path, at }))}
               />
             )}
           </div>
