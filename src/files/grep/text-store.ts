@@ -3,6 +3,7 @@ import { taskLinesIn, type TaskLine } from '../../markdown/tasks';
 import type { FileText } from '../../vault/disk';
 import type { GrepQuery, GrepResult } from '../../vault/vault';
 import { lineFinder } from './find-lines';
+import { searchable } from './searchable';
 
 type Lines = GrepResult['files'][number]['lines'];
 
@@ -16,7 +17,7 @@ export class TextStore {
   /** Null removes a file. */
   put(entries: [path: string, file: FileText | null][]): void {
     for (const [path, file] of entries) {
-      if (file) this.texts.set(path, { ...file, text: normalized(file.text) });
+      if (file) this.texts.set(path, { ...file, text: searchable(file.text) });
       else this.texts.delete(path);
     }
   }
@@ -74,12 +75,6 @@ export class TextStore {
     const file = this.texts.get(path);
     return file?.marked ? undefined : file?.text;
   }
-}
-
-/** LF and NFC, so that a pattern finds a note however it was saved. */
-function normalized(text: string): string {
-  const tidy = text.replaceAll('\r\n', '\n').normalize('NFC');
-  return tidy === '' || tidy.endsWith('\n') ? tidy : `${tidy}\n`;
 }
 
 /** Gives the lines to show for each hit. A long line is cut down to the part around its match. */
