@@ -73,7 +73,7 @@ const QUESTIONS = ['Why did we change the packaging?', '開店の手順を教え
 const sampleQuestions = Array.from({ length: TURNS }, (_, n) => QUESTIONS[n % QUESTIONS.length] ?? '');
 
 const inSampleVault = (): Promise<Result[]> =>
-  withPane({}, ({ page }, api) => delays('small', page, api, 'Home.md', sampleQuestions), sampleVault);
+  withPane({}, ({ page }, api) => delays('small', page, api, 'Home.md', sampleQuestions), { copyOf: sampleVault });
 
 const inLongChat = (): Promise<Result[]> =>
   withPane(
@@ -87,7 +87,7 @@ const inLongChat = (): Promise<Result[]> =>
       await appears(page, '.csl-turn');
       return delays('long', page, api, 'Home.md', sampleQuestions);
     },
-    sampleVault,
+    { copyOf: sampleVault },
   );
 
 function inLargeVault(): Promise<Result[]> {

@@ -5,10 +5,19 @@ import { CHAT_FORMAT } from '../../src/chat/header';
 import { toLines } from '../../src/chat/log-format';
 import { DEFAULT_MODEL } from '../../src/model/catalogue';
 import type { Block } from '../../src/model/message';
+import type { RunningServices } from '../../src/plugin/services';
 import { textOutput } from '../../src/tools/tool';
 import { type FakeApi, type Script, startFakeApi } from '../../tests/support/fake-api';
-import { launchPreview, type Preview } from '../preview/driver';
+import { launchPreview, type Preview, type PreviewOptions } from '../preview/driver';
+import type { App } from '../preview/obsidian/app';
+import type { VaultFiles } from '../preview/scratch-vault';
 import { largeVault } from './large-vault';
+
+declare const app: App;
+
+export interface WithServices {
+  services(): Promise<RunningServices>;
+}
 
 const PATIENCE_MS = 600_000;
 
@@ -31,12 +40,13 @@ export async function stopRecordingTraffic(page: Page): Promise<void> {
 }
 
 export async function withPane<T>(
-  files: Record<string, string>,
+  files: VaultFiles,
   use: (preview: Preview, api: FakeApi) => Promise<T>,
-  copyOf?: string,
+  options: PreviewOptions = {},
 ): Promise<T> {
   const api = await startFakeApi();
-  const preview = await launchPreview({ files, copyOf, baseUrl: api.url, apiKey: api.key });
+  const baseUrl = options.api ? `${api.url}/v1` : api.url;
+  const preview = await launchPreview({ ...options, files, baseUrl, apiKey: api.key });
   try {
     preview.page.setDefaultTimeout(PATIENCE_MS);
     await stopRecordingTraffic(preview.page);
@@ -110,3 +120,17 @@ export async function openChat(page: Page, title: string): Promise<void> {
   await page.getByRole('button', { name: title, exact: true }).click();
   await appears(page, '.csl-turn');
 }
+
+/** Configures and trusts a server named `bench`. */
+export const addMcpServer = (page: Page, config: object): Promise<void> =>
+  page.evaluate(async (bench) => {
+    const { settings, mcp } = await (app.plugins.plugins.consilience as unknown as WithServices).services();
+    await settings.update({ mcpConfig: JSON.stringify({ mcpServers: { bench } }) });
+    for (const server of (await mcp.configured()).servers) await mcp.setTrust(server, true);
+  }, config);
+
+export const article = (sections: number): string =>
+  Array.from({ length: sections }, (_, n) => {
+    const links = Array.from({ length: 8 }, (_, k) => `<li><a href="/${k}">Source <em>${k}</em></a></li>`).join('');
+    return `<section><h2>Part ${n}</h2><p>${prose[n % prose.length]?.slice(0, 1000)}</p><ul>${links}</ul></section>`;
+  }).join('');

@@ -9,14 +9,10 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import type { RunningServices } from '../../src/plugin/services';
 import { toolUse, type FakeApi, type Script } from '../../tests/support/fake-api';
-import type { App } from '../preview/obsidian/app';
 import { TASK_BUDGET_MS, timeMs, type Result, type Suite } from './benchmark';
-import { button, prose, runTurn, withPane } from './in-pane';
+import { addMcpServer, article, button, prose, runTurn, withPane } from './in-pane';
 import { longestTask } from './long-tasks';
-
-declare const app: App;
 
 interface Bench {
   page: Page;
@@ -25,12 +21,6 @@ interface Bench {
   /** Returns the name by which the MCP server finds the bytes. */
   store: (name: string, body: string | Buffer) => string;
 }
-
-const article = (sections: number): string =>
-  Array.from({ length: sections }, (_, n) => {
-    const links = Array.from({ length: 8 }, (_, k) => `<li><a href="/${k}">Source <em>${k}</em></a>`).join('');
-    return `<section><h2>Part ${n}</h2><p>${prose[n % prose.length]?.slice(0, 1000)}</p><ul>${links}</ul></section>`;
-  }).join('');
 
 async function pdfOf({ page }: Bench, pages: number): Promise<Buffer> {
   const printer = await page.context().newPage();
@@ -54,19 +44,9 @@ async function photoOf({ page }: Bench, megapixels: number, type: string): Promi
   return Buffer.from(address.slice(address.indexOf(',') + 1), 'base64');
 }
 
-const startMcpServer = (page: Page, tools: number, cwd: string): Promise<void> =>
-  page.evaluate(
-    async (bench) => {
-      const plugin = app.plugins.plugins.consilience as unknown as { services(): Promise<RunningServices> };
-      const { settings, mcp } = await plugin.services();
-      await settings.update({ mcpConfig: JSON.stringify({ mcpServers: { bench } }) });
-      for (const server of (await mcp.configured()).servers) await mcp.setTrust(server, true);
-    },
-    { command: process.execPath, args: [join(__dirname, 'mcp-server.mjs'), String(tools)], cwd },
-  );
-
 async function viaMcp(bench: Bench, tools: number, name: string, body: string | Buffer): Promise<Script> {
-  await startMcpServer(bench.page, tools, join(bench.store(name, body), '..'));
+  const args = [join(__dirname, 'mcp-server.mjs'), String(tools)];
+  await addMcpServer(bench.page, { command: process.execPath, args, cwd: join(bench.store(name, body), '..') });
   return toolUse('mcp__bench__tool0', { field0: name });
 }
 

@@ -116,7 +116,7 @@ function leftBehind(group: string, warm: number, total: number, reload: boolean)
         unit,
       }));
     },
-    sampleVault,
+    { copyOf: sampleVault },
   );
 }
 

@@ -1,0 +1,41 @@
+/** Each feature through the pane: its time at ten times the usual size, against ten times its usual time. */
+import { type Result, type Suite, timeMs } from './benchmark';
+import type { Case } from './features/driving';
+import { type Group, GROUPS, startAfresh, withBench } from './features/groups';
+import { longestTask } from './long-tasks';
+
+interface Cost {
+  ms: number;
+  task: number;
+}
+
+const nameOf = (feature: string): string => `growth-feature-${feature}`;
+
+const costsAt = (scale: number, group: Group, cases: [string, Case][]): Promise<Cost[]> =>
+  withBench(scale, group, async (bench) => {
+    const costs: Cost[] = [];
+    for (const [, prepare] of cases) {
+      await startAfresh(bench);
+      const work = await prepare(bench);
+      let ms = NaN;
+      const task = await longestTask(bench.page, async () => (ms = await timeMs(work)));
+      costs.push({ ms, task });
+    }
+    return costs;
+  });
+
+export default {
+  names: GROUPS.flatMap(({ cases }) => Object.keys(cases).map(nameOf)),
+  async *run(wanted): AsyncIterable<Result> {
+    for (const group of GROUPS) {
+      const cases = Object.entries(group.cases).filter(([feature]) => wanted(nameOf(feature)));
+      if (cases.length === 0) continue;
+      const [usual, tenfold] = [await costsAt(1, group, cases), await costsAt(10, group, cases)];
+      for (const [at, [feature]] of cases.entries()) {
+        const [small = { ms: NaN, task: 0 }, large = small] = [usual[at], tenfold[at]];
+        const note = `longest task over 50 ms: ${small.task || 'none'} at the usual size, ${large.task || 'none'} at ten times`;
+        yield { name: nameOf(feature), ours: large.ms, baseline: 10 * small.ms, unit: 'ms', note };
+      }
+    }
+  },
+} satisfies Suite;
