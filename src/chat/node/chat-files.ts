@@ -1,8 +1,9 @@
 import { closeSync, constants, fstatSync, openSync, readSync, type BigIntStats } from 'node:fs';
 import { appendFile, mkdir, open, readdir, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { textOf, type Block } from '../../model/message';
 import { foldPath as fold } from '../../paths';
+import { tryFlush } from '../../platform/node/flush';
 import { mapYielding, yieldToUi } from '../../platform/yield-to-ui';
 import { parseJson } from '../../text/json';
 import { OWN_FOLDER } from '../../vault/place';
@@ -126,6 +127,7 @@ async function replaceDurably(file: string, lines: string, expected: FileStamp |
     const [written, present] = await Promise.all([stampAt(temporary), stampAt(file)]);
     if (present !== expected) return null;
     await rename(temporary, file);
+    await tryFlush([dirname(file)]);
     return written;
   } finally {
     await rm(temporary, { force: true });
@@ -166,7 +168,7 @@ export function createChatFiles(vaultRoot: string): ChatFiles {
     stamp: async (id) => stampAt(fileOf(id)),
     append: async (id, lines, expected) => appendDurably(fileOf(id), lines, expected),
     async replace(id, lines, expected) {
-      await mkdir(folder, { recursive: true });
+      if (await mkdir(folder, { recursive: true })) await tryFlush([dirname(folder), vaultRoot]);
       // Chats quote notes, so they stay out of a repository that the vault may be.
       const ignore = join(vaultRoot, OWN_FOLDER, '.gitignore');
       if ((await readFile(ignore, 'utf8').catch(unlessMissing(''))) !== '*\n') await writeFile(ignore, '*\n');

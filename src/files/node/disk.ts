@@ -29,14 +29,14 @@ const OS_METADATA_FILES = new Set(['.DS_Store', '.gitkeep', '.keep', '.localized
 const decoder = new TextDecoder();
 
 /** Over many small files it uses synchronous calls, which are several times faster, with pauses. */
-export function createFiles(vaultRoot: string): Files {
+export function createFiles(vaultRoot: string, isCheckpointed?: (path: string) => boolean): Files {
   const root = canonicalPath(resolve(vaultRoot));
   const at = (path: string): string => resolve(root, path);
   const marks = new PrivateMarkCache();
   const spellings: LookupCache['spellings'] = new StatCache();
 
   return {
-    ...createWrites(root),
+    ...createWrites(root, isCheckpointed),
 
     resolve(paths) {
       const lookups: LookupCache = { folders: new Map(), spellings };

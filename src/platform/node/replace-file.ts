@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { tryFlush } from './flush';
 
 /** Writes a file atomically and durably, readable by the user alone. Creates its folder if needed. */
 export async function replaceFile(file: string, text: string): Promise<void> {
@@ -13,6 +14,7 @@ export async function replaceFile(file: string, text: string): Promise<void> {
       .then(() => handle.datasync())
       .finally(() => handle.close());
     await rename(temporary, file);
+    await tryFlush([dirname(file)]);
   } finally {
     await rm(temporary, { force: true });
   }

@@ -24,7 +24,7 @@ export function createSystem(options: VaultLocation): Required<System> {
     chats: createChatFiles(options.vaultRoot),
     checkpoints,
     cache: createIndexCache(options.vaultRoot),
-    files: createFiles(options.vaultRoot),
+    files: createFiles(options.vaultRoot, checkpoints.isCheckpointed),
     http,
     identity: createIdentityDisk(options.vaultRoot),
     mcp,

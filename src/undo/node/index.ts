@@ -1,13 +1,14 @@
 import { mkdirSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { isWithin, nameOf } from '../../paths';
 import { isWithinAny } from '../../paths/ancestors';
 import { appDataDir } from '../../platform/node/app-data';
 import { sha256 } from '../../platform/node/file-hash';
+import { tryFlush } from '../../platform/node/flush';
 import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import type { VaultLocation } from '../../vault/disk';
 import { TRASH } from '../../vault/place';
-import { type CheckpointStore, isOutside, type Operation, type PathSnapshot, UNSCANNED } from '../store';
+import { type CheckpointStore, isOutside, type Intent, type Operation, type PathSnapshot, UNSCANNED } from '../store';
 import { giveAddresses, countNotesWithAddress, tallyAddresses } from './addresses';
 import { checkBlobs, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type OpenStore } from './capture';
@@ -46,15 +47,32 @@ function logPrivatePaths(log: OpenLog, paths: string[]): void {
     log.add({ type: 'withhold', paths });
 }
 
-/** Touches the disk only on first use. `dispose` stops the baseline and gives up the write lock. */
+/** A flush can take 20 ms, so the files of a larger operation are left to the system. The log has both versions. */
+const MAX_FLUSHED = 64;
+
+async function flushChanged(tree: VaultTree, { deltas }: Operation): Promise<void> {
+  if (deltas.length > MAX_FLUSHED) return;
+  const files = deltas.flatMap(({ path, after }) => (after.kind === 'file' ? tree.absolute(path) : []));
+  const folders = deltas.flatMap(({ path, from = path }) => [path, from]).map((path) => dirname(tree.absolute(path)));
+  await tryFlush([...files, ...folders]);
+}
+
+const pathsSavedFor = (intent: Intent): string[] =>
+  intent.work === 'undo' ? intent.deltas.map(({ path }) => path) : intent.scan ? [] : intent.paths;
+
+/**
+ * Touches the disk only on first use. `dispose` stops the baseline and gives up the write lock. `isCheckpointed` says
+ * whether the operation in progress has made a file's earlier state durable.
+ */
 export function createCheckpointStore(
   options: VaultLocation,
   limits: Limits = LIMITS,
-): CheckpointStore & { dispose(): Promise<void> } {
+): CheckpointStore & { dispose(): Promise<void>; isCheckpointed: (path: string) => boolean } {
   const stores = join(appDataDir(), 'checkpoints');
   const disposal = new AbortController();
   let opening: Promise<OpenStore> | undefined;
   let lastRead: { index?: object; version: number } = { version: 0 };
+  let checkpointed = new Set<string>();
   let baseline: { stop: AbortController; done: Promise<void> } | undefined;
 
   const open = (): Promise<OpenStore> => {
@@ -89,22 +107,27 @@ export function createCheckpointStore(
     recordMetadata: async (paths) => scanPaths(await open(), paths, { strict: false, background: true }, () => null),
     needsTidy: () => read(({ index }) => index.mustPurge),
     async begin(intent, signal) {
-      if (intent.work === 'undo') return beginUndo(await open(), intent);
-      if (intent.scan) await stopBaseline();
-      return beginChange(await open(), intent, signal);
+      if (intent.work === 'change' && intent.scan) await stopBaseline();
+      await (intent.work === 'undo' ? beginUndo(await open(), intent) : beginChange(await open(), intent, signal));
+      checkpointed = new Set(pathsSavedFor(intent));
     },
+    isCheckpointed: (path) => checkpointed.has(path),
     pending: () => read(({ index }) => index.pending?.intent ?? null),
     async observe() {
       const pending = await read(({ index }) => index.pending);
       if (pending?.intent.work !== 'change') throw new Error('The checkpoint was removed while the change was made.');
       return observe(await open(), pending.intent, pending.trash);
     },
-    end: (operation) =>
-      use(async (log) => {
+    async end(operation) {
+      checkpointed.clear();
+      // Until the operation has ended, the next start mends what a power cut left of its files.
+      await flushChanged((await open()).tree, operation);
+      await use(async (log) => {
         log.add({ type: 'end', operation, chats: [operation.chatId], reported: !operation.outcome });
         // The change has happened and must be reported. If it cannot be written now, the next `begin` fails instead.
         await log.flush().catch(() => undefined);
-      }),
+      });
+    },
     takeRecovered: () =>
       use((log) => {
         const fresh = [...log.index.operations.values()].filter(({ reported }) => !reported);

@@ -10,9 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { copyFile, open, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { tryOr } from '../../platform/errors';
 import { sha256 } from '../../platform/node/file-hash';
+import { tryFlush } from '../../platform/node/flush';
 import { fileIdOf } from '../../platform/node/stat-cache';
 import { OWN_FOLDER } from '../../vault/place';
 import { readHeader } from './frames';
@@ -69,6 +70,9 @@ export async function locateStore(stores: string, root: string): Promise<Locatio
     if (JSON.stringify(found?.was) !== record) {
       writeFileSync(join(location.folder, `${OWNER_FILE}.new`), record);
       renameSync(join(location.folder, `${OWNER_FILE}.new`), join(location.folder, OWNER_FILE));
+      // Without these, the store would not be found after a power cut.
+      const id = [join(root, OWN_FOLDER, ID_FILE), join(root, OWN_FOLDER), root];
+      await tryFlush([join(location.folder, OWNER_FILE), location.folder, stores, dirname(stores), ...id]);
     }
     for (const store of known) if (store !== found) await removeIfOrphaned(store.folder, store.was);
     return location;
@@ -88,8 +92,10 @@ async function createStore(stores: string, { id, root, node }: StoreOwner, relat
   await new StoreLog(origin.folder).use(async () => {
     const large = join(origin.folder, 'large');
     mkdirSync(join(folder, 'large'), { recursive: true, mode: 0o700 });
-    for (const name of ['log', ...(existsSync(large) ? readdirSync(large).map((each) => join('large', each)) : [])])
+    for (const name of ['log', ...(existsSync(large) ? readdirSync(large).map((each) => join('large', each)) : [])]) {
       await copyFile(join(origin.folder, name), join(folder, name), constants.COPYFILE_FICLONE);
+      await tryFlush([join(folder, name)]);
+    }
   });
   return { folder, ...(!displaced && { leftBehind: origin.folder }) };
 }

@@ -1,16 +1,19 @@
 /**
  * Files are written in place, since renaming a new one over a note would cost it its creation time and its hard links.
  * That is not atomic, so both versions are first copied to a journal, from which an interrupted write is rolled back.
+ * Against a power cut the journal is flushed first, unless a checkpoint has done that for a whole batch at once.
  */
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { tryOr } from '../../platform/errors';
 import { appDataDir } from '../../platform/node/app-data';
 import { sha256 } from '../../platform/node/file-hash';
+import { tryFlushSync } from '../../platform/node/flush';
 import { namesIn } from '../../platform/node/real-path';
 import { sameBytes } from '../../text/file-text';
-import type { Writes } from '../writes';
+import { isTorn, type Writes } from '../writes';
 
 interface JournalEntry {
   location: string;
@@ -56,24 +59,22 @@ function overwrite(location: string, now: Uint8Array | null, next: Uint8Array | 
   }
 }
 
-/** Whether a write that was cut short, be it ours or one that first empties the file, can have left `now`. */
-function isTorn({ before, after }: JournalEntry, now: Uint8Array): boolean {
-  if (sameBytes(now, after.subarray(0, now.length))) return now.length < after.length;
-  return !!before && now.length >= before.length && now.every((byte, at) => byte === before[at] || byte === after[at]);
-}
-
 function encode({ location, before, after }: JournalEntry): Buffer {
-  const header = JSON.stringify([location, before?.length ?? null, after.length]);
-  return Buffer.concat([Buffer.from(`${header}\n`), before ?? new Uint8Array(), after]);
+  const body = Buffer.concat([before ?? new Uint8Array(), after]);
+  const header = JSON.stringify([location, before?.length ?? null, after.length, sha256(body)]);
+  return Buffer.concat([Buffer.from(`${header}\n`), body]);
 }
 
-/** Null for an entry that was itself cut short, whose write therefore never began. */
+type Header = [location: string, before: number | null, after: number, checksum?: string];
+
+/** Null for an entry that is not whole. Its write never began, or a checkpoint covers it. */
 function decode(bytes: Buffer): JournalEntry | null {
   const start = bytes.indexOf('\n') + 1;
-  if (start === 0) return null;
-  const [location, old, next] = JSON.parse(bytes.toString('utf8', 0, start)) as [string, number | null, number];
+  const header = tryOr(null, () => JSON.parse(bytes.toString('utf8', 0, start)) as Header);
+  if (!header) return null;
+  const [location, old, next, checksum] = header;
   const middle = start + (old ?? 0);
-  if (bytes.length !== middle + next) return null;
+  if (bytes.length !== middle + next || (checksum && checksum !== sha256(bytes.subarray(start)))) return null;
   return { location, before: old === null ? null : bytes.subarray(start, middle), after: bytes.subarray(middle) };
 }
 
@@ -101,10 +102,12 @@ function rollBack(file: string, hasJustFailed: boolean): void {
     if (process.getuid && fs.lstatSync(file).uid !== process.getuid()) return;
     const entry = decode(fs.readFileSync(file));
     const now = entry && read(entry.location);
-    if (entry && now && !sameBytes(now, entry.before) && ((hasJustFailed && entry.before) || isTorn(entry, now))) {
+    const isBroken = entry && now && ((hasJustFailed && entry.before) || isTorn(entry.before, entry.after, now));
+    if (isBroken && !sameBytes(now, entry.before)) {
       // First frees the space that the write took.
       if (entry.before && now.length > entry.before.length) fs.truncateSync(entry.location, entry.before.length);
       overwrite(entry.location, now, entry.before);
+      tryFlushSync([entry.location]);
     }
     fs.rmSync(file);
   } catch {
@@ -121,25 +124,30 @@ function requireWritable(location: string, size: number): void {
 }
 
 /** Rolls back at once what an earlier process left half written, before anything reads it. */
-export function createWrites(root: string): Writes {
+export function createWrites(root: string, isCheckpointed: (path: string) => boolean = () => false): Writes {
   const key = sha256(root).slice(0, 16);
   const folders = [join(appDataDir(), 'writes', key), join(tmpdir(), `consilience-writes-${key}`)];
-  const open = new Set<string>();
+  /** The entries in use, each with what must be flushed before it goes. */
+  const open = new Map<string, string[]>();
   const recover = (): void => {
     for (const file of folders.flatMap((folder) => namesIn(folder).map((name) => join(folder, name))))
       if (!open.has(file)) rollBack(file, false);
   };
   recover();
 
-  function begin(location: string, before: Uint8Array | null, after: Uint8Array): string | null {
+  function begin(path: string, before: Uint8Array | null, after: Uint8Array): string | null {
+    const location = resolve(root, path);
     recover();
     if (!sameBytes(read(location), before)) return null;
     const file = journal(folders, { location, before, after });
-    open.add(file);
+    const flushes = !isCheckpointed(path);
+    if (flushes) tryFlushSync([file, dirname(file), dirname(dirname(file))]);
+    open.set(file, flushes ? [location, dirname(location)] : []);
     return file;
   }
 
   function end(file: string, failed: boolean): void {
+    tryFlushSync(open.get(file) ?? []);
     if (!open.delete(file)) return;
     if (failed) rollBack(file, true);
     else fs.rmSync(file, { force: true });
@@ -150,7 +158,7 @@ export function createWrites(root: string): Writes {
   return {
     replace: (path, before, after) =>
       promised(() => {
-        const file = begin(resolve(root, path), before, after);
+        const file = begin(path, before, after);
         if (file === null) return false;
         try {
           overwrite(resolve(root, path), before, after);
@@ -164,7 +172,7 @@ export function createWrites(root: string): Writes {
     beginWrite: (path, before, after) =>
       promised(() => {
         if (before) requireWritable(resolve(root, path), after.length);
-        return begin(resolve(root, path), before, after);
+        return begin(path, before, after);
       }),
     endWrite: (id, failed) => promised(() => end(id, failed)),
   };
