@@ -4,11 +4,12 @@ import type { SettingsStore } from '../settings/settings';
 import type { ResolvedPath } from '../vault/disk';
 import type { IdentityDisk } from './disk';
 import { followSettings, type DetectedChanges, type PathSettings } from './follow-settings';
+import { isNameMark } from './note-marks';
 import { MoveTracker, type IsPrivate, type Rename } from './tracker';
 
 export interface IdentityOptions {
   disk: IdentityDisk;
-  settings: Pick<SettingsStore, 'get' | 'update' | 'problem'>;
+  settings: Pick<SettingsStore, 'get' | 'update' | 'problem' | 'records'>;
   /** The privacy test for the current settings. It is the same function until they change. */
   privacy(): Promise<IsPrivate>;
   /** Folders that are not scanned. */
@@ -23,6 +24,9 @@ export interface IdentityOptions {
 /** Larger vaults are saved less often. Changes that were not saved are detected again after a restart. */
 const saveDelayMs = (entries: number): number => Math.max(500, entries / 2);
 
+/** For how long other devices are not told of a mere edit, so that typing does not keep `data.json` changing. */
+const SHARE_EDITS_MS = 60_000;
+
 /** Follows files and folders through renames, moves and the trash, whoever makes them, and keeps the settings in step. */
 export class FileIdentity {
   private readonly tracker: MoveTracker;
@@ -32,6 +36,9 @@ export class FileIdentity {
   private next?: Promise<void>;
   private fingerprintedBy?: IsPrivate;
   private saveTimer?: number;
+  private shareTimer?: number;
+  private sharing = Promise.resolve();
+  private recognised?: ReadonlySet<string>;
   private disposed = false;
 
   constructor(private readonly options: IdentityOptions) {
@@ -128,7 +135,9 @@ export class FileIdentity {
     this.disposed = true;
     await this.running;
     if (this.saveTimer !== undefined) this.save();
-    await this.tracker.saving;
+    await this.sharing;
+    if (this.shareTimer !== undefined) this.share(true);
+    await Promise.all([this.tracker.saving, this.sharing]);
   }
 
   private async update(): Promise<void> {
@@ -153,6 +162,11 @@ export class FileIdentity {
       if (this.fingerprintedBy) tracker.hasUnsavedFingerprints = true;
       await tracker.fingerprintPrivate((this.fingerprintedBy = isPrivate));
     }
+    const marks = options.settings.records.others('privateNotes');
+    if (!this.recognised) this.share();
+    if (hasChanged || marks !== this.recognised || tracker.hasUnsavedFingerprints)
+      await apply(await tracker.recognise(marks, isPrivate));
+    this.recognised = marks;
     if (tracker.hasUnsavedFingerprints) this.save();
     else if (hasChanged)
       this.saveTimer ??= window.setTimeout(
@@ -183,5 +197,20 @@ export class FileIdentity {
     window.clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
     if (this.fingerprintedBy) void this.tracker.save(this.fingerprintedBy);
+    this.share();
+  }
+
+  private share(withEdits = false): void {
+    const { records } = this.options.settings;
+    const publish = async (): Promise<void> => {
+      if (!this.fingerprintedBy) return;
+      const [marks, shared] = [new Set(await this.tracker.marks(this.fingerprintedBy)), records.own('privateNotes')];
+      if (marks.size === shared.length && shared.every((mark) => marks.has(mark))) return;
+      if (!withEdits && equal([...marks].filter(isNameMark).sort(), shared.filter(isNameMark)) && shared.length > 0)
+        this.shareTimer ??= window.setTimeout(() => this.share(true), SHARE_EDITS_MS);
+      else await records.publish('privateNotes', marks);
+    };
+    if (withEdits) this.shareTimer = void window.clearTimeout(this.shareTimer);
+    this.sharing = this.sharing.then(publish).catch(() => {});
   }
 }

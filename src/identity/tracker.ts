@@ -9,6 +9,7 @@ import type { DetectedChanges } from './follow-settings';
 import { FormerPaths } from './former-paths';
 import { MoveJournal, type MoveBatch } from './journal';
 import { matchMoves, type Move } from './match';
+import { isShownFile, marksOf, nameMark, sizesIn } from './note-marks';
 import { VaultSnapshot, type SnapshotDiff, type Entry } from './snapshot';
 
 /** Whether the settings make a path private. The note's own `private` property is not considered. */
@@ -30,7 +31,8 @@ type Stored =
   | { entry: Entry; private?: boolean }
   | { departed: RemovedEntry }
   | { batch: MoveBatch }
-  | { seenPrivate: [string, number] };
+  | { seenPrivate: [string, number] }
+  | { settled: string[] };
 
 const FORMAT = 1;
 /** No path in a vault starts with this. */
@@ -67,6 +69,9 @@ export class MoveTracker {
   private readonly journal = new MoveJournal();
   /** The settings are stored apart from the snapshot, and may no longer name the paths at which it has these. */
   private readonly storedAsPrivate = new Set<Entry>();
+  /** The marks of other devices that need no question: alone if this one has seen the note too, or else with a path. */
+  private settled = new Set<string>();
+  private markedSizes = new Set<number>();
   private firstScanEndedAt = 0;
   private departed: RemovedEntry[] = [];
   private arrivals: { path: string; at: number }[] = [];
@@ -96,8 +101,9 @@ export class MoveTracker {
       .flatMap(({ from, to }) => (isPrivateByPath(to) && !isPrivateByPath(from) ? from : []));
   }
 
-  /** Whether a private file of this size has vanished. Sync may have written it over another file. */
+  /** Whether a private file of this size has vanished, or is known only elsewhere. Sync may have written it over another. */
   missesSize(size: number | undefined): boolean {
+    if (this.markedSizes.has(size ?? 0)) return true;
     return this.departed.some((entry) => entry.private && entry.content && entry.size === size);
   }
 
@@ -153,6 +159,49 @@ export class MoveTracker {
       possiblyPrivate: lost.length > 0 ? namesIn('').filter((name) => !hasDotName(name)) : [],
       stillPrivate: folders.length > 0 ? namesIn(TRASH).map((name) => `${TRASH}/${name}`) : [],
     };
+  }
+
+  /** For other devices. A name that an ordinary file has too tells nothing. */
+  async marks(isPrivate: IsPrivate): Promise<string[]> {
+    const notes = await this.privateNotes(isPrivate);
+    if (notes.length === 0) return [];
+    const names = new Set(await mapYielding(await this.ordinaryFiles(isPrivate), nameMark));
+    return notes.flatMap(marksOf).filter((mark) => !names.has(mark));
+  }
+
+  /** Finds the files that other devices know as private notes, and this one does not. Each is reported once. */
+  async recognise(marks: ReadonlySet<string>, isPrivate: IsPrivate): Promise<DetectedChanges | null> {
+    const own = marks.size > 0 ? (await this.privateNotes(isPrivate)).flatMap(marksOf) : [];
+    const earlier = this.settled;
+    this.settled = new Set([...earlier, ...own].filter((each) => marks.has(each.split(' ', 1)[0] ?? '')));
+    const unknown = [...marks].filter((mark) => !this.settled.has(mark));
+    this.markedSizes = sizesIn(unknown);
+    const files = unknown.length > 0 ? await this.ordinaryFiles(isPrivate) : [];
+    await this.fingerprint(files.filter(({ size }) => this.markedSizes.has(size)));
+    const found = await filterYielding(files, (entry) => {
+      const matching = marksOf(entry).filter((mark) => marks.has(mark) && !this.settled.has(mark));
+      const keys = matching.map((mark) => `${mark} ${entry.path}`);
+      const isNew = keys.length > 0 && !keys.some((key) => this.settled.has(key));
+      for (const key of keys) this.settled.add(key);
+      return isNew;
+    });
+    if ([...this.settled].some((each) => !earlier.has(each))) this.hasUnsavedFingerprints = true;
+    return found.length > 0 ? { ...NO_CHANGES, possiblyPrivate: found.map(({ path }) => path) } : null;
+  }
+
+  private async privateNotes(isPrivate: IsPrivate): Promise<Entry[]> {
+    const known = [...this.snapshot.entries.values(), ...this.departed].filter(({ content }) => content);
+    return filterYielding(
+      known,
+      (entry) => (isRemoved(entry) ? entry.private : isPrivate(entry)) && !this.isTemplate(entry.path),
+    );
+  }
+
+  private ordinaryFiles(isPrivate: IsPrivate): Promise<Entry[]> {
+    return filterYielding(
+      [...this.snapshot.entries.values()],
+      (entry) => isShownFile(entry) && !isPrivate(entry) && !this.isTemplate(entry.path),
+    );
   }
 
   async fingerprintPrivate(isPrivate: IsPrivate, entries = [...this.snapshot.entries.values()]): Promise<void> {
@@ -276,6 +325,7 @@ export class MoveTracker {
       else if ('departed' in record) this.departed.push(record.departed);
       else if ('batch' in record) this.journal.batches.push(record.batch);
       else if ('seenPrivate' in record) this.formerPaths.seen.set(...record.seenPrivate);
+      else if ('settled' in record) this.settled = new Set(record.settled);
       if ('entry' in record && record.private) this.storedAsPrivate.add(record.entry);
     }
   }
@@ -288,6 +338,7 @@ export class MoveTracker {
       ...this.departed.map((departed) => ({ departed })),
       ...this.journal.batches.map((batch) => ({ batch })),
       ...[...this.formerPaths.seen].map((seenPrivate) => ({ seenPrivate })),
+      { settled: [...this.settled] },
     ];
     const recordOf = (entry: Entry): Stored =>
       entry.content !== undefined && isPrivate(entry) ? { entry, private: true } : { entry };

@@ -3,15 +3,18 @@ import { asVaultPath, byPath, hasDotName, isWithin, overlap, zoneKey } from '../
 import { distinctBy } from '../platform/collections';
 import { Listeners } from '../platform/listeners';
 import { createQueue } from '../platform/queue';
+import type { DeviceRecords } from '../settings/device-records';
 import type { Checkpoints } from '../undo/checkpoints';
 import { TRASH } from '../vault/place';
 import { activeNotesAmong, stillActive } from './active-notes';
 import type { Planted, PlantedFile, WatchScope } from './planted';
 import {
   changedDuring,
+  fromShared,
   isGoneOrRestored,
   matches,
   suspectsFrom,
+  toShared,
   type PlantedRecord,
   type WatchedRun,
   type SuspectFile,
@@ -25,24 +28,37 @@ const NOT_STORED =
   'tracked. Tell the user.';
 
 export class PlantedFiles implements Planted {
-  private record: PlantedRecord = { runs: [], suspects: [], notes: [] };
+  private record: PlantedRecord = { runs: [], suspects: [], notes: [], accepted: [] };
   private readonly listeners = new Listeners();
   private readonly loaded: Promise<void>;
   private readonly enqueue = createQueue();
   private unsaved = false;
+  private sharing = Promise.resolve();
+  private isShareQueued = false;
 
-  constructor(private readonly deps: PlantedDeps) {
+  constructor(
+    private readonly deps: PlantedDeps,
+    private readonly devices?: DeviceRecords,
+  ) {
     this.loaded = this.load();
     // The error reaches the methods that await `loaded`.
     this.loaded.catch(() => {});
   }
 
   subscribe(listener: () => void): () => void {
+    let shared = this.devices?.others('planted');
     const stops = [
       this.listeners.subscribe(listener),
-      this.deps.vault.watch(() => this.record.suspects.length + this.record.notes.length > 0 && listener()),
+      this.deps.vault.watch(() => {
+        if (this.record.suspects.length + this.record.notes.length + this.fromOthers().length > 0) listener();
+      }),
+      this.devices?.onChange(() => {
+        const earlier = shared;
+        shared = this.devices?.others('planted');
+        if (shared !== earlier && (shared?.size || earlier?.size)) listener();
+      }),
     ];
-    return () => stops.forEach((stop) => stop());
+    return () => stops.forEach((stop) => stop?.());
   }
 
   async watch<Result>(scope: WatchScope, act: () => Promise<Result>): Promise<{ result: Result; planted: string[] }> {
@@ -55,8 +71,11 @@ export class PlantedFiles implements Planted {
       this.record.runs = this.record.runs.filter((other) => other !== run);
       throw new Error(NOT_STORED);
     }
+    // Sync does not wait for the process to end.
+    const stopWatching = this.deps.vault.watch(() => void this.share());
     const acting = act();
     await acting.catch(() => {});
+    stopWatching();
     const planted = await this.end(run);
     return { result: await acting, planted };
   }
@@ -92,12 +111,14 @@ export class PlantedFiles implements Planted {
     const current = await this.suspectsAtCurrentPaths();
     const settled = suspects.filter((_, at) => seen.some((file) => current[at] && matches(current[at], file)));
     this.record.suspects = this.record.suspects.filter((suspect) => !settled.includes(suspect));
+    this.record.accepted.push(...this.fromOthers().filter((item) => seen.some((f) => matches(fromShared(item), f))));
     for (const note of this.record.notes) {
       const now = await stillActive(this.deps, note);
       if (seen.some(({ path, version, active }) => path === now?.path && (!active || version === now.version)))
         this.record.notes = this.record.notes.filter((other) => other !== note);
     }
     await this.save();
+    await this.share();
     this.listeners.emit();
   }
 
@@ -110,6 +131,7 @@ export class PlantedFiles implements Planted {
       this.record.runs = [{ before: {}, except: [], dotNames: false }];
     }
     for (const run of this.record.runs) await this.end(run);
+    void this.share();
   }
 
   private async end(run: WatchedRun): Promise<string[]> {
@@ -121,6 +143,7 @@ export class PlantedFiles implements Planted {
       suspects: [...this.record.suspects, ...suspectsFrom(run, files, earlier, Date.now())],
     };
     await this.save();
+    await this.share();
     if (files.length > 0) this.listeners.emit();
     return files.map(({ path }) => path);
   }
@@ -147,15 +170,36 @@ export class PlantedFiles implements Planted {
     return [...(await Promise.all(running)).flat(), ...(await this.suspected())];
   }
 
+  private fromOthers(): string[] {
+    return [...(this.devices?.others('planted') ?? [])].filter((item) => !this.record.accepted.includes(item));
+  }
+
+  /** Tells the other devices, to which the files may sync. Calls that overlap share one turn. */
+  private share(): Promise<void> {
+    const { devices } = this;
+    if (!devices || this.isShareQueued) return this.sharing;
+    this.isShareQueued = true;
+    const publish = async (): Promise<void> => {
+      this.isShareQueued = false;
+      const { runs } = this.record;
+      const now = runs.length > 0 ? await guardedVersions(this.deps) : {};
+      const running = runs.flatMap((run) => suspectsFrom(run, changedDuring(run, now), [], 0));
+      const suspects = [...running, ...(await this.suspectsAtCurrentPaths())];
+      await devices.publish('planted', suspects.filter(({ path, version }) => path || version).map(toShared));
+    };
+    return (this.sharing = this.sharing.then(publish).catch(() => {}));
+  }
+
   private async suspected(): Promise<PlantedFile[]> {
-    if (this.record.suspects.length === 0) return [];
-    const [stored, suspects] = [this.record.suspects, await this.suspectsAtCurrentPaths()];
+    const [stored, shared] = [this.record.suspects, this.fromOthers().map(fromShared)];
+    if (stored.length + shared.length === 0) return [];
+    const suspects = [...(await this.suspectsAtCurrentPaths()), ...shared];
     const dotPaths = suspects.map(({ path }) => path).filter((path) => hasDotName(path) && !isWithin(path, TRASH));
     const now = { ...(await guardedVersions(this.deps)), ...(await versionsAt(this.deps, dotPaths)) };
     // Stop watching these paths, so that the user's later edits are not flagged.
     const over = stored.filter((each, at) => each.path !== '' && isGoneOrRestored(suspects[at] ?? each, now));
     for (const suspect of over) suspect.path = '';
-    if (over.length > 0) await this.save();
+    if (over.length > 0) await this.save().then(() => this.share());
     return Object.entries(now)
       .map(([path, version]) => ({ path, version }))
       .filter((file) => suspects.some((suspect) => matches(suspect, file)));

@@ -1,5 +1,6 @@
 /** What is stored about planted files, and the decisions made from it. */
-import { isWithin, zoneKey } from '../paths';
+import { isAbsolute, isWithin, zoneKey } from '../paths';
+import { tryOr } from '../platform/errors';
 import type { PlantedFile, WatchScope } from './planted';
 
 /** The version of each watched file, by path. */
@@ -29,6 +30,8 @@ export interface PlantedRecord {
   runs: WatchedRun[];
   suspects: SuspectFile[];
   notes: ActiveNote[];
+  /** The suspects of other devices that the user has accepted on this one, as `toShared` gives them. */
+  accepted: string[];
 }
 
 /** The version of a dot-folder: only its creation is watched, not its contents. */
@@ -57,4 +60,14 @@ export function suspectsFrom(run: WatchedRun, files: PlantedFile[], earlier: Sus
     const trusted = wasPlanted ? earlier.find((suspect) => suspect.path === path)?.trusted : before;
     return { path, at, version: known.has(version) ? undefined : version, trusted };
   });
+}
+
+/** For other devices. The version finds the file under any name, and the path finds it after an edit. */
+export const toShared = ({ path, version = '', trusted = '' }: SuspectFile): string =>
+  [path, version, trusted].map((part) => encodeURIComponent(part.toWellFormed())).join(',');
+
+export function fromShared(item: string): SuspectFile {
+  const [path = '', version, trusted] = item.split(',').map((part) => tryOr('', () => decodeURIComponent(part)));
+  const isInVault = !isAbsolute(path) && !path.includes('\0') && !path.split(/[\\/]/).includes('..');
+  return { path: isInVault ? path : '', at: 0, version: version || undefined, trusted: trusted || undefined };
 }

@@ -63,7 +63,7 @@ async function createDeps(
     if (settings.problem) throw new Error(settingsProblemText[settings.problem]());
     return connect(system.http, connection);
   };
-  const planted = new PlantedFiles({ system, vault });
+  const planted = new PlantedFiles({ system, vault }, settings.records);
   const meaning = createMeaning(plugin, { settings, system });
   const search = createSearch({ app, meaning, system, settings, vault, media, planted, mayReadAhead });
   const typing = watchTyping(plugin);
@@ -146,8 +146,9 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
       map.dispose();
       deps.mcp.dispose();
       await stopped;
-      checkpoints.dispose();
+      await checkpoints.dispose();
       await vault.dispose();
+      await settings.dispose();
       await system.dispose();
     },
   };

@@ -1,5 +1,6 @@
 import type { Effort } from '../model/model';
 import type { Connections } from './connection-store';
+import type { DeviceRecords } from './device-records';
 
 /** Travels with the vault, so nothing here can grant a permission or redirect notes. */
 export interface VaultSettings {
@@ -33,6 +34,8 @@ export interface DeviceSettings {
   lostFolders: string[];
   /** New files that may be private ones of which we lost track. They count as private until the user has said. */
   heldBack: string[];
+  /** Since when the agent may have written web addresses into notes that are not counted yet, or else 0. */
+  uncountedSince: number;
   webSearch: boolean;
   screenControl: boolean;
   /** The usual `{"mcpServers": {…}}` JSON, as typed. It often holds keys, so it is kept in secret storage. */
@@ -58,5 +61,6 @@ export interface SettingsStore {
   get(): Settings;
   update(change: Partial<Settings>): Promise<void>;
   readonly connections: Connections;
+  readonly records: DeviceRecords;
   onChange: (listener: () => void) => () => void;
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '../platform/errors';
+import { type AddressSettings, agentAddresses } from './agent-addresses';
 import type { Checkpoints, Recovery } from './checkpoints';
 import { isUncaptured, netDiffs, netVersions, toChanges } from './describe';
 import { journalQueries } from './journal';
@@ -15,7 +16,7 @@ import { planUndoWithLinks, undo } from './undo';
 export interface CheckpointOptions {
   system: { checkpoints: CheckpointStore };
   vault: UndoDeps['vault'] & PrivacySources['vault'];
-  settings?: PrivacySources['settings'];
+  settings?: PrivacySources['settings'] & AddressSettings;
   /** Without it, what the user types while a command runs is recorded as an uncertain change of that command. */
   watchTyping?: WatchTyping;
   /** The baseline, which reads every note, waits for this. */
@@ -29,7 +30,7 @@ const START_LOCK_TIMEOUT_MS = 2000;
 /** Retention is applied at start-up, and after this many tool calls in a window that stays open. */
 const CALLS_PER_TIDY = 200;
 
-export function createCheckpoints(options: CheckpointOptions): Checkpoints & { dispose(): void } {
+export function createCheckpoints(options: CheckpointOptions): Checkpoints & { dispose(): Promise<void> } {
   const { system, vault, settings, watchTyping, onError = () => {} } = options;
   const store = system.checkpoints;
   const deps = { store, vault };
@@ -42,7 +43,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
     withLock(store, signal, async () => {
       await recoverInterrupted(deps);
       return task();
-    });
+    }).finally(shareAddresses);
   const report = (error: unknown): void => {
     // An abort means that the plugin was unloaded. Each error is reported once, since it can recur with every save.
     if ((error as Error).name === 'AbortError' || reported.has(messageOf(error))) return;
@@ -62,6 +63,12 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
   const tidyIfNeeded = (): void =>
     void store.needsTidy().then((needed) => (needed && !tidyIsWaiting ? tidy() : undefined), report);
   const privacy = watchPrivacy({ store, vault, settings }, tidyIfNeeded, report);
+  const addresses = agentAddresses(store, settings, report);
+  let [sharing, isDisposed] = [Promise.resolve(), false];
+  /** In the background, as it reads all that has changed. After a failure, the next call tries again. */
+  const shareAddresses = (): void => {
+    if (!isDisposed) sharing = sharing.then(() => addresses.share()).catch(() => {});
+  };
 
   return {
     async start() {
@@ -84,10 +91,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       if (++calls % CALLS_PER_TIDY === 0) void tidy();
       return result;
     },
-    async runUnrecorded(act) {
-      const tally = await store.watchAddresses().catch(report);
-      await act().finally(() => tally?.().catch(report));
-    },
+    runUnrecorded: (act) => addresses.runUnrecorded(act).finally(shareAddresses),
     notSavedAhead: () => store.notSavedAhead(),
     ...journal,
     toRedo: async (changeIds) => journal.toRedo(await withTied(store, changeIds, 'redo')),
@@ -116,7 +120,7 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
         })),
     revertPassage: (chatId, changeId, index) =>
       locked(() => revertPassage(deps, chatId, changeId, index)).finally(tidyIfNeeded),
-    countNotesWithAddress: (address) => store.countNotesWithAddress(address),
+    countNotesWithAddress: (address) => addresses.countNotesWithAddress(address),
     share: (changeIds, chatId) => store.share(changeIds, chatId),
     async forget(chatId) {
       await store.forget(chatId);
@@ -125,7 +129,11 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       else await tidy();
     },
     sizeInBytes: () => store.sizeInBytes(),
-    dispose: privacy.stop,
+    dispose() {
+      isDisposed = true;
+      privacy.stop();
+      return sharing;
+    },
   };
 }
 

@@ -3,7 +3,17 @@ import { isTorn } from '../vault/writes';
 import { toDeltas } from './deltas';
 import { isFolderDelta } from './plan/lineage';
 import { type UndoDeps, restore } from './restore';
-import { type ChangeIntent, type CheckpointStore, type Delta, MAX_TEXT_BYTES, type Operation, type PathChange, type PathState, sameContent, type UndoIntent } from './store';
+import {
+  type ChangeIntent,
+  type CheckpointStore,
+  type Delta,
+  MAX_TEXT_BYTES,
+  type Operation,
+  type PathChange,
+  type PathState,
+  sameContent,
+  type UndoIntent,
+} from './store';
 
 export const newId = (): string => crypto.randomUUID().replaceAll('-', '').slice(0, 16);
 

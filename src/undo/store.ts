@@ -164,6 +164,10 @@ export interface CheckpointStore {
   notSavedAhead(): Promise<string[]>;
   /** Returns a function that adds to `countNotesWithAddress` all the addresses in the notes that have changed since. */
   watchAddresses(): Promise<() => Promise<void>>;
+  /** The same for the notes that have changed since a time. Both throw unless the count is on disk. */
+  countAddressesSince(time: number): Promise<void>;
+  /** For each address whose count is above zero, the start of its SHA-256. */
+  addedAddresses(): Promise<string[]>;
 
   /** Turns `before` into `after` in one atomic step, or throws. A folder is removed only when it is empty. */
   put(change: PathChange): Promise<void>;

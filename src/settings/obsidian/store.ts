@@ -1,8 +1,18 @@
 import type { Plugin } from 'obsidian';
 import { DEFAULT_MODEL } from '../../model/catalogue';
 import { EFFORTS } from '../../model/model';
+import { getOrSet } from '../../platform/collections';
 import { isRecord } from '../../platform/is-record';
 import { Listeners } from '../../platform/listeners';
+import { createQueue } from '../../platform/queue';
+import {
+  type DeviceRecords,
+  isBehind,
+  itemsIn,
+  type RecordKind,
+  type RecordsByDevice,
+  recordsIn,
+} from '../device-records';
 import {
   type DeviceSettings,
   MEANING_CHOICES,
@@ -21,6 +31,9 @@ const DEVICE_ITEM = 'consilience-device';
 const UNSAVED_ITEM = 'consilience-unsaved';
 /** `keptPrivate` as this device last knew it. */
 const KEPT_ITEM = 'consilience-kept-private';
+/** All of `data.json` as this device last knew it, since sync lets the last writer win. */
+const KNOWN_ITEM = 'consilience-known';
+const ID_ITEM = 'consilience-device-id';
 const PRIVACY_LISTS = ['privateFolders', 'keptPrivate'] as const;
 
 const VAULT_DEFAULTS: VaultSettings = {
@@ -40,6 +53,7 @@ const DEVICE_DEFAULTS: Omit<DeviceSettings, 'mcpConfig' | 'embeddingsKey'> = {
   editRules: [],
   lostFolders: [],
   heldBack: [],
+  uncountedSince: 0,
   webSearch: true,
   screenControl: false,
   trustedServers: {},
@@ -82,6 +96,19 @@ function withPrivacyOf(saved: unknown, unsaved: Stored): Stored {
   };
 }
 
+const changeTimeOf = (stored: unknown): number => (isRecord(stored) && Number(stored.changedAt)) || 0;
+
+/**
+ * Where two devices wrote `data.json` unaware of each other, the later change of settings wins, but all that either kept
+ * private stays so. A file without records was written by hand or by version 0.1.0, and is taken as it is.
+ */
+function reconciled(data: unknown, known: unknown): unknown {
+  if (!isRecord(known) || !isBehind(data, known)) return data;
+  if (!isRecord(data)) return known;
+  if (!data.devices) return data;
+  return changeTimeOf(known) > changeTimeOf(data) ? withPrivacyOf(data, known) : withPrivacyOf(known, data);
+}
+
 /** Sync may bring a private note's new path before it moves the note, which then still lies at one of these. */
 function pathsLeft(known: unknown, { keptPrivate }: VaultSettings): string[] {
   const before = new Set(withDefaults(VAULT_DEFAULTS, { keptPrivate: known }).keptPrivate);
@@ -96,6 +123,14 @@ export class ObsidianSettings implements SettingsStore {
   private current: Settings = { ...VAULT_DEFAULTS, ...DEVICE_DEFAULTS, mcpConfig: '', embeddingsKey: '' };
   private saving = Promise.resolve();
   private readonly listeners = new Listeners();
+  private readonly enqueue = createQueue();
+  private devices: RecordsByDevice = {};
+  private readonly others = new Map<RecordKind, ReadonlySet<string>>();
+  private id = '';
+  private changedAt = 0;
+  /** `data.json` as it was last read or written. */
+  private onDisk?: string;
+  private isDisposed = false;
 
   readonly connections: ObsidianConnections;
 
@@ -109,6 +144,20 @@ export class ObsidianSettings implements SettingsStore {
 
   readonly onChange = this.listeners.subscribe;
 
+  readonly records: DeviceRecords = {
+    own: (kind) => itemsIn(this.devices[this.id], kind),
+    others: (kind) =>
+      getOrSet(this.others, kind, () => {
+        const records = Object.entries(this.devices).filter(([id]) => id !== this.id);
+        return new Set(records.flatMap(([, record]) => itemsIn(record, kind)));
+      }),
+    publish: (kind, items) => {
+      const text = [...new Set(items)].sort().join(' ');
+      return this.enqueue(() => this.publish(kind, text)).catch(() => {});
+    },
+    onChange: this.onChange,
+  };
+
   async load(): Promise<void> {
     const { app, manifest } = this.plugin;
     const saved: unknown = await this.plugin.loadData().catch(() => null);
@@ -120,8 +169,15 @@ export class ObsidianSettings implements SettingsStore {
       ? PRIVACY_LISTS.some((key) => key in data && !fits(key, data[key], []))
       : await app.vault.adapter.exists(`${manifest.dir}/data.json`);
     this.problem = isNewer(data) || isNewer(device) ? 'newer' : damaged ? 'damaged' : undefined;
+    const known: unknown = app.loadLocalStorage(KNOWN_ITEM);
+    const settled = this.problem ? data : reconciled(data, known);
+    this.id ||= this.loadId();
+    this.onDisk = JSON.stringify(saved);
+    this.devices = recordsIn(known, data, saved);
+    this.others.clear();
+    this.changedAt = changeTimeOf(settled);
     this.current = {
-      ...withDefaults(VAULT_DEFAULTS, data),
+      ...withDefaults(VAULT_DEFAULTS, settled),
       ...withDefaults(DEVICE_DEFAULTS, device),
       mcpConfig: app.secretStorage.getSecret(MCP_SECRET) ?? '',
       embeddingsKey: app.secretStorage.getSecret(EMBEDDINGS_SECRET) ?? '',
@@ -129,10 +185,16 @@ export class ObsidianSettings implements SettingsStore {
     const left = pathsLeft(app.loadLocalStorage(KEPT_ITEM), this.current);
     if (left.length > 0) await this.update({ heldBack: [...new Set([...this.current.heldBack, ...left])] });
     if (!this.problem) app.saveLocalStorage(KEPT_ITEM, this.current.keptPrivate);
+    if (!this.problem) app.saveLocalStorage(KNOWN_ITEM, this.synced());
     if (!this.problem) this.connections.load();
     this.listeners.emit();
     // If the disk is still full, the next start tries again.
-    if (isRecord(unsaved) && !this.problem) await this.saveSynced().catch(() => {});
+    if ((isRecord(unsaved) || isBehind(saved, known)) && !this.problem) await this.saveSynced().catch(() => {});
+  }
+
+  /** Resolves once the records have been written. Later ones are dropped, and the next start makes them again. */
+  dispose(): Promise<void> {
+    return this.enqueue(() => Promise.resolve(void (this.isDisposed = true)));
   }
 
   get(): Settings {
@@ -150,14 +212,48 @@ export class ObsidianSettings implements SettingsStore {
     if ('mcpConfig' in change) app.secretStorage.setSecret(MCP_SECRET, next.mcpConfig);
     if ('embeddingsKey' in change) app.secretStorage.setSecret(EMBEDDINGS_SECRET, next.embeddingsKey);
     if (touches(change, device)) app.saveLocalStorage(DEVICE_ITEM, { format: FORMAT, ...device });
-    if (touches(change, synced) && !this.problem) await this.saveSynced();
+    if (!touches(change, synced) || this.problem) return;
+    this.changedAt = Date.now();
+    await this.revise({});
+  }
+
+  private loadId(): string {
+    const { app } = this.plugin;
+    const stored: unknown = app.loadLocalStorage(ID_ITEM);
+    if (typeof stored === 'string') return stored;
+    const id = crypto.randomUUID();
+    app.saveLocalStorage(ID_ITEM, id);
+    return id;
+  }
+
+  private async publish(kind: RecordKind, text: string): Promise<void> {
+    if (this.isDisposed || text === (this.devices[this.id]?.[kind] ?? '')) return;
+    // Obsidian may not have said yet that sync has brought other settings, which this write would replace.
+    const { saving } = this;
+    await saving.catch(() => {});
+    const saved: unknown = await this.plugin.loadData().catch(() => null);
+    if (saving === this.saving && JSON.stringify(saved) !== this.onDisk) await this.load();
+    if (!this.problem) await this.revise({ [kind]: text });
+  }
+
+  private revise(items: Partial<Record<RecordKind, string>>): Promise<void> {
+    const own = this.devices[this.id];
+    this.devices = { ...this.devices, [this.id]: { ...own, ...items, revision: (own?.revision ?? 0) + 1 } };
+    return this.saveSynced();
+  }
+
+  private synced(): VaultSettings & Stored {
+    const { changedAt, devices } = this;
+    return { format: FORMAT, ...withDefaults(VAULT_DEFAULTS, this.current), changedAt, devices };
   }
 
   /** One write at a time, so that an earlier one cannot land last. */
   private saveSynced(): Promise<void> {
     const { app } = this.plugin;
-    const stored = { format: FORMAT, ...withDefaults(VAULT_DEFAULTS, this.current) };
+    const stored = this.synced();
+    this.onDisk = JSON.stringify(stored);
     app.saveLocalStorage(UNSAVED_ITEM, stored);
+    app.saveLocalStorage(KNOWN_ITEM, stored);
     app.saveLocalStorage(KEPT_ITEM, stored.keptPrivate);
     const saving = (this.saving = this.saving.catch(() => {}).then(() => this.plugin.saveData(stored)));
     return saving.then(() => void (this.saving === saving && app.saveLocalStorage(UNSAVED_ITEM, null)));

@@ -63,7 +63,12 @@ export async function tallyAddresses(log: StoreLog): Promise<void> {
 /** Counts one more note for each time that an address is listed. */
 export async function giveAddresses(log: StoreLog, addresses: string[]): Promise<void> {
   const counts = addresses.map((address): [string, number] => [keyOf(address), 1]);
-  if (counts.length > 0) await log.use((open) => open.add({ type: 'tally', operations: [], counts }));
+  if (counts.length > 0) await log.use((open) => open.commit({ type: 'tally', operations: [], counts }));
+}
+
+export async function addedAddresses(log: StoreLog): Promise<string[]> {
+  await tallyAddresses(log);
+  return log.read(({ index }) => [...index.addresses].flatMap(([key, notes]) => (notes > 0 ? key : [])));
 }
 
 export async function countNotesWithAddress(log: StoreLog, address: string): Promise<number> {

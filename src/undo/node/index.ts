@@ -9,7 +9,7 @@ import { yieldToUi, shouldYield } from '../../platform/yield-to-ui';
 import type { VaultLocation } from '../../vault/disk';
 import { TRASH } from '../../vault/place';
 import { type CheckpointStore, isOutside, type Intent, type Operation, type PathSnapshot, UNSCANNED } from '../store';
-import { giveAddresses, countNotesWithAddress, tallyAddresses } from './addresses';
+import { addedAddresses, giveAddresses, countNotesWithAddress, tallyAddresses } from './addresses';
 import { checkBlobs, readBlob, saveBlobs } from './blobs';
 import { beginChange, beginUndo, observe, scanPaths, scanVault, type OpenStore } from './capture';
 import { opaqueFolderState, type Limits, LIMITS, stateOf } from './entry';
@@ -21,7 +21,7 @@ import { StoreLog, type LogView, type OpenLog } from './log';
 import { findLookalikes } from './lookalikes';
 import { purge, tidy } from './tidy';
 import { VaultTree } from './tree';
-import { notSavedAhead, watchAddresses } from './unsaved';
+import { addressesSince, notSavedAhead, watchAddresses } from './unsaved';
 
 async function openStore({ vaultRoot, configDir }: VaultLocation, stores: string, limits: Limits): Promise<OpenStore> {
   mkdirSync(stores, { recursive: true, mode: 0o700 });
@@ -163,6 +163,11 @@ export function createCheckpointStore(
       const written = await watchAddresses(tree);
       return async () => giveAddresses(log, await written());
     },
+    async countAddressesSince(time) {
+      const { log, tree } = await open();
+      await giveAddresses(log, await addressesSince(tree, time));
+    },
+    addedAddresses: async () => addedAddresses((await open()).log),
     put: async (change) => put(await open(), change),
     rename: async (from, to) => rename(await open(), from, to),
     share: (deltaIds, chatId) =>

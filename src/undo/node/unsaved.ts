@@ -48,11 +48,18 @@ export async function notSavedAhead(tree: VaultTree, limits: Limits): Promise<st
 export async function watchAddresses(tree: VaultTree): Promise<() => Promise<string[]>> {
   const stampOf = (path: string, stats: Stats): string => [path, stats.ino, stats.size, stats.ctimeMs].join();
   const before = new Set(await walk(tree, stampOf));
-  const ifWritten = (path: string, stats: Stats): string | null =>
-    isRecordedNote(path) && !before.has(stampOf(path, stats)) ? path : null;
-  return async () =>
-    (await walk(tree, ifWritten)).flatMap((path) => {
-      // A note that cannot be read vouches for no address.
-      return tryOr([], () => [...addressesIn(readFileSync(tree.absolute(path), 'utf8'))]);
-    });
+  return () => addressesInNotes(tree, (path, stats) => !before.has(stampOf(path, stats)));
+}
+
+/** Some disks keep times to two seconds only. No program can set a file's ctime. */
+export const addressesSince = (tree: VaultTree, time: number): Promise<string[]> =>
+  addressesInNotes(tree, (_, { ctimeMs }) => ctimeMs >= time - 2000);
+
+async function addressesInNotes(
+  tree: VaultTree,
+  isWritten: (path: string, stats: Stats) => boolean,
+): Promise<string[]> {
+  const paths = await walk(tree, (path, stats) => (isRecordedNote(path) && isWritten(path, stats) ? path : null));
+  // A note that cannot be read vouches for no address.
+  return paths.flatMap((path) => tryOr([], () => [...addressesIn(readFileSync(tree.absolute(path), 'utf8'))]));
 }
