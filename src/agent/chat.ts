@@ -21,6 +21,7 @@ import type { ConflictChoices, UndoPlan, UndoResult } from '../undo/checkpoints'
 import type { Restored } from '../undo/undo-state';
 import { ApprovalQueue } from './approval-queue';
 import { changesByCall, proposedVersions } from './chat-changes';
+import { logLateChanges } from './late-changes';
 import { runTurn } from './loop';
 import { makeTitle, titleFor } from './title';
 import type { AgentDeps, Turn, TurnHost } from './turn';
@@ -296,6 +297,7 @@ export class AgentChat implements Chat {
     this.logPlanMode();
     const ended = ready.then(() => runTurn(this.host(stop), this.deps, (turn) => (running.turn = turn)));
     running.done = ended.then(async (end) => {
+      if (running.turn) await logLateChanges(running.turn);
       await Promise.allSettled(running.turn?.tools.map(async (tool) => tool.onTurnEnd?.(this.id)) ?? []);
       this.running = null;
       this.log.append({ type: 'turn-ended', end });

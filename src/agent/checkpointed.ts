@@ -3,6 +3,7 @@ import { diffEdits } from '../diff/diff';
 import type { Prepared } from '../tools/tool';
 import { CaptureError, type CaptureScope, type ChangeTargets } from '../undo/checkpoints';
 import { NotAllowed } from './authorize';
+import { logLateChanges } from './late-changes';
 import type { Turn } from './turn';
 
 function uncaptured({ path, from, kind, added, removed, opaque }: FileSummary): Change {
@@ -25,6 +26,7 @@ async function checkpointed(
   inspect?: Prepared['inspect'],
 ): Promise<void> {
   const { log, deps, signal } = turn;
+  await logLateChanges(turn);
   // After a crash, the log must already know of the call that changed the files.
   await log.saved();
   const { changes, error } = await deps.checkpoints

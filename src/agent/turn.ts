@@ -1,7 +1,7 @@
 import type { ChatEvent } from '../chat/events';
 import type { TurnLog } from '../chat/log';
 import type { LiveState } from '../chat/thread';
-import type { FileEdit } from '../diff/changes';
+import type { Change, FileEdit } from '../diff/changes';
 import type { Media } from '../media/media';
 import type { Connection, Target } from '../model/connection';
 import type { Model } from '../model/model';
@@ -38,8 +38,12 @@ export interface AgentDeps {
   connect: (connection: Connection) => Model;
   settings: SettingsStore;
   vault: Vault;
-  /** Holds back what a palette command writes after its call. See `workspace/late-writes.ts`. */
-  lateWrites?: { expect(edits: readonly FileEdit[]): Promise<void>; settled(): Promise<void> };
+  /** Records and holds back what a palette command writes after its call. See `workspace/late-writes.ts`. */
+  lateWrites?: {
+    expect(edits: readonly FileEdit[]): Promise<void>;
+    settled(): Promise<void>;
+    record(chatId: string): Promise<Change[]>;
+  };
   loadTools(signal: AbortSignal): Promise<TurnTools>;
   /** The map of the vault; null while it is not ready. */
   describeVault(): Promise<string | null>;

@@ -83,7 +83,7 @@ async function createDeps(
   const workspace = createWorkspace(plugin, placeIn);
   return {
     checkpoints,
-    lateWrites: new LateWrites({ settings, system, vault }, typing),
+    lateWrites: new LateWrites({ checkpoints, settings, system, vault }, typing),
     search,
     meaning,
     mcp,
@@ -146,6 +146,7 @@ export async function startServices(plugin: Plugin): Promise<RunningServices> {
       map.dispose();
       deps.mcp.dispose();
       await stopped;
+      deps.lateWrites.dispose();
       await checkpoints.dispose();
       await vault.dispose();
       await settings.dispose();

@@ -1,3 +1,4 @@
+import type { Change } from '../diff/changes';
 import { messageOf } from '../platform/errors';
 import { type AddressSettings, agentAddresses } from './agent-addresses';
 import type { Checkpoints, Recovery } from './checkpoints';
@@ -5,12 +6,13 @@ import { isUncaptured, netDiffs, netVersions, toChanges } from './describe';
 import { journalQueries } from './journal';
 import { watchPrivacy, type PrivacySources } from './privacy';
 import { asCaptureError, record } from './record';
+import { recordLate } from './record-late';
 import type { UndoDeps } from './restore';
 import { recoverInterrupted } from './recover';
 import { revertPassage } from './revert-passage';
 import { type CheckpointStore, sameContent } from './store';
 import { withTied } from './tied';
-import type { WatchTyping } from './typing';
+import type { TimedKeystroke, WatchTyping } from './typing';
 import { planUndoWithLinks, undo } from './undo';
 
 export interface CheckpointOptions {
@@ -27,10 +29,15 @@ export interface CheckpointOptions {
 
 /** At start-up, a lock held for this long belongs to a window that is alive and will finish its own work. */
 const START_LOCK_TIMEOUT_MS = 2000;
+/** A command in another chat may hold the lock for minutes, and has then scanned the vault itself. */
+const LATE_LOCK_TIMEOUT_MS = 10_000;
 /** Retention is applied at start-up, and after this many tool calls in a window that stays open. */
 const CALLS_PER_TIDY = 200;
 
-export function createCheckpoints(options: CheckpointOptions): Checkpoints & { dispose(): Promise<void> } {
+export function createCheckpoints(options: CheckpointOptions): Checkpoints & {
+  recordLate(chatId: string, typing: TimedKeystroke[]): Promise<Change[]>;
+  dispose(): Promise<void>;
+} {
   const { system, vault, settings, watchTyping, onError = () => {} } = options;
   const store = system.checkpoints;
   const deps = { store, vault };
@@ -91,6 +98,8 @@ export function createCheckpoints(options: CheckpointOptions): Checkpoints & { d
       if (++calls % CALLS_PER_TIDY === 0) void tidy();
       return result;
     },
+    recordLate: (chatId, typing) =>
+      locked(() => recordLate(deps, chatId, typing), AbortSignal.timeout(LATE_LOCK_TIMEOUT_MS)).finally(tidyIfNeeded),
     runUnrecorded: (act) => addresses.runUnrecorded(act).finally(shareAddresses),
     notSavedAhead: () => store.notSavedAhead(),
     ...journal,

@@ -90,6 +90,8 @@ export interface ChangeIntent {
   scan: boolean;
   /** Set when it cannot change a private note. */
   sparesPrivate?: boolean;
+  /** The change has been made already, so the earlier state is what the store last saw. */
+  late?: boolean;
   paths: string[];
   moves: { from: string; to: string }[];
   /** The content that a file tool is going to write, by final path. */

@@ -1,11 +1,13 @@
-/** Obsidian does not say when a command ends, so one may still write private text after its checkpoint has closed. */
-import type { FileEdit } from '../diff/changes';
+/** Obsidian does not say when a command ends, so one may still write after its checkpoint has closed. */
+import type { Change, FileEdit } from '../diff/changes';
 import { withoutTicks } from '../markdown/tasks';
 import { asVaultPath, foldPath } from '../paths';
 import { holdBack, type HoldBackDeps } from '../privacy/held-back';
 import { versionOf } from '../text/file-text';
 import type { Keystroke } from '../undo/checkpoints';
-import type { WatchTyping } from '../undo/typing';
+import type { TimedKeystroke, WatchTyping } from '../undo/typing';
+import type { VaultEvent } from '../vault/vault';
+import { LateCopies } from './late-copies';
 
 const MAX_BYTES = 20 * 2 ** 20;
 
@@ -14,31 +16,38 @@ export const wordsOf = (text: string): string => withoutTicks(text).replace(/[\s
 
 const hashOf = (text: string): Promise<string> => versionOf(new TextEncoder().encode(wordsOf(text)));
 
-/** Holds back each file whose words change by neither the user's typing nor the agent's own edits. */
+export interface LateDeps extends Omit<HoldBackDeps, 'checkpoints'> {
+  checkpoints: { recordLate(chatId: string, typing: TimedKeystroke[]): Promise<Change[]> };
+}
+
+/**
+ * Until the turn ends, it records what changes for undo, and holds back each file whose words change by neither the
+ * user's typing nor the agent's own edits. After that, it holds back the files that gain a line of a private note.
+ */
 export class LateWrites {
-  private readonly chats = new Set<string>();
+  /** For each chat whose turn has run a command, what has happened since its last checkpoint. */
+  private readonly chats = new Map<string, { hasChanged: boolean; typing: TimedKeystroke[] }>();
   /** By folded path, hashes of the texts that are accounted for. */
   private readonly known = new Map<string, Set<string>>();
+  /** Set once a command could read private notes. */
+  private copies?: LateCopies;
   private stops: (() => void)[] = [];
   private queue = Promise.resolve();
 
   constructor(
-    private readonly deps: Omit<HoldBackDeps, 'checkpoints'>,
+    private readonly deps: LateDeps,
     private readonly watchTyping: WatchTyping,
   ) {}
 
   /** Call with the editors saved. `path` is the file that the command ran on. */
-  start(chatId: string, path?: string): void {
-    if (this.chats.size === 0)
-      this.stops = [
-        this.deps.vault.watch((event) => {
-          const at = Date.now();
-          if (event.kind === 'changed') this.check(event.path, at, (now) => this.isExplained(now));
-        }),
-        this.watchTyping((key) => this.check(key.path, Date.now(), () => this.isOnlyTyping(key))),
-      ];
-    this.chats.add(chatId);
+  start(chatId: string, sawPrivate: boolean, path?: string): void {
+    if (this.stops.length === 0)
+      this.stops = [this.deps.vault.watch((event) => this.onEvent(event)), this.watchTyping((key) => this.onKey(key))];
+    this.chats.set(chatId, { hasChanged: false, typing: [] });
+    if (!sawPrivate) return;
+    const copies = (this.copies ??= new LateCopies(this.deps));
     if (path) this.check(path, Date.now(), (now) => this.acceptSaved(now).then(() => true));
+    this.queue = Promise.all([this.queue, copies.learn().catch(console.error)]).then(() => {});
   }
 
   async stop(chatId: string): Promise<void> {
@@ -46,9 +55,23 @@ export class LateWrites {
     await this.settled().finally(() => {
       this.chats.delete(chatId);
       if (this.chats.size > 0) return;
-      for (const stop of this.stops) stop();
       this.known.clear();
+      if (!this.copies) this.dispose();
     });
+  }
+
+  dispose(): void {
+    for (const stop of this.stops.splice(0)) stop();
+  }
+
+  /** What has changed since the chat's last checkpoint. If the store fails, the next checkpoint says so. */
+  async record(chatId: string): Promise<Change[]> {
+    const since = this.chats.get(chatId);
+    if (!since) return [];
+    await this.deps.vault.saveEditors().catch(() => {});
+    if (!since.hasChanged) return [];
+    since.hasChanged = false;
+    return this.deps.checkpoints.recordLate(chatId, since.typing.splice(0)).catch(() => []);
   }
 
   /** Call before the agent's edits are applied. */
@@ -60,9 +83,23 @@ export class LateWrites {
 
   /** Resolves once all that has been written so far, be it only in an editor, is judged. */
   async settled(): Promise<void> {
-    if (this.chats.size === 0) return;
+    if (!this.copies) return;
     await this.deps.vault.saveEditors();
     await this.queue;
+  }
+
+  private onEvent({ kind, path }: VaultEvent): void {
+    const { chats, copies } = this;
+    for (const since of chats.values()) since.hasChanged = true;
+    if (!copies || kind !== 'changed') return;
+    const isInTurn = chats.size > 0;
+    this.check(path, Date.now(), async (now) => (isInTurn ? this.isExplained(now) : !(await copies.isIn(now))));
+  }
+
+  private onKey(key: Keystroke): void {
+    const at = Date.now();
+    for (const { typing } of this.chats.values()) typing.push({ ...key, at });
+    if (this.copies && this.chats.size > 0) this.check(key.path, at, () => this.isOnlyTyping(key));
   }
 
   /** One at a time, in the order of the changes. A file that cannot be judged is held back. */

@@ -86,7 +86,7 @@ async function running(
         signal.throwIfAborted();
         const ran = await workspace.run(command.id, signal);
         await vault.saveEditors();
-        if (ran && exposed.length > 0) deps.lateWrites.start(chatId, path);
+        if (ran) deps.lateWrites.start(chatId, exposed.length > 0, path);
         return ran;
       });
       if (!ran) throw new Error('Obsidian does not offer that command just now. It may need a note: give path.');

@@ -13,6 +13,6 @@ export interface Workspace {
   show(location: Location): Promise<boolean>;
   /** All but this plugin's own. */
   commands(): PaletteCommand[];
-  /** Resolves once its dialogs have closed and files have stopped changing. False if the command cannot run now. */
+  /** Resolves once it has returned, its dialogs have closed and files have stopped changing. False if the command cannot run now. */
   run(id: string, signal: AbortSignal): Promise<boolean>;
 }

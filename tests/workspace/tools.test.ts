@@ -132,3 +132,51 @@ test('what a command writes late is held back until the turn ends, but not typin
   await vault.create('later.md', 'news');
   expect((await agent.call('read', { path: 'later.md' })).result).toContain('news');
 });
+
+test('the call lasts as long as the promise of its command', async () => {
+  const agent = await open({ 'a.md': 'one\n' });
+  const download = () => new Promise((resolve) => setTimeout(resolve, 900));
+  const editorCallback = async (editor) => (await download(), editor.setValue('downloaded\n'));
+  agent.app.commands.addCommand({ id: 'slow', name: 'Slow', editorCallback });
+  const { changes } = await agent.call('palette', { command: 'slow', path: 'a.md' }, once);
+  expect(changes.map(({ path, uncertain }) => [path, !!uncertain])).toEqual([['a.md', false]]);
+  expect(agent.app.commands.commands.slow.editorCallback).toBe(editorCallback);
+});
+
+test.each([
+  ['the turn ends', deny],
+  ['another call runs', once],
+])('what changes after the call is listed unticked and can be undone, when then %s', async (_, answer) => {
+  const agent = await open({ 'a.md': 'one\n', 'typed.md': 'two\n' });
+  const { commands, vault, workspace } = agent.app;
+  commands.addCommand({ id: 'slow', name: 'Slow', callback() {} });
+  const leaf = workspace.getLeaf('tab');
+  await leaf.openFile(vault.getFileByPath('typed.md'));
+  agent.api.reply(toolUse('palette', { command: 'slow' }));
+  agent.api.reply(toolUse('palette', { command: 'slow' }));
+  const { changes } = await agent.run('Go', once, async () => {
+    leaf.view.editor.cm.dispatch({ changes: { from: 0, insert: 'mine ' }, userEvent: 'input.type' });
+    await vault.modify(vault.getFileByPath('a.md'), 'replaced\n');
+    return answer;
+  });
+  expect(changes.map(({ path, uncertain }) => [path, uncertain])).toEqual([['a.md', true]]);
+  await agent.chat.undo(await agent.services.checkpoints.planUndo(changes.map(({ id }) => id)), {});
+  expect(['a.md', 'typed.md'].map(agent.text)).toEqual(['one\n', 'mine two\n']);
+});
+
+test('after the turn, a file that gains a line of a private note is held back, once', async () => {
+  const heading = '## Things to do\n';
+  const agent = await open({ 'a.md': heading, 'Salary.md': `${SECRET}${heading}年収は五百万円\n` });
+  const { commands, vault } = agent.app;
+  const { settings } = agent.services;
+  commands.addCommand({ id: 'slow', name: 'Slow', callback() {} });
+  await agent.call('palette', { command: 'slow' }, once);
+  const copy = await vault.create('copy.md', '> 年収は五百万円\n');
+  await vault.create('news.md', `${heading}news\n`);
+  await agent.call('read', { path: 'copy.md' });
+  expect([settings.get().heldBack, agent.sent().includes('五百万')]).toEqual([['copy.md'], false]);
+
+  await settings.update({ heldBack: [] });
+  await vault.append(copy, 'more\n');
+  expect((await agent.call('read', { path: 'copy.md' })).result).toContain('more');
+});

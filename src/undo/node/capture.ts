@@ -50,7 +50,7 @@ export async function beginChange(store: OpenStore, given: ChangeIntent, signal?
   const { log, tree } = store;
   const intent = { ...given, paths: rootsOf(tree, given) };
   const options = { ...scanOptionsFor(intent), strict: true, signal };
-  if (intent.scan) await scanVault(store, options, 'baseline');
+  if (intent.scan && !intent.late) await scanVault(store, options, 'baseline');
   await scanPaths(store, intent.paths, options, () => 'small');
   // A rename loses nothing, so a video is not copied to be moved.
   const moved = new Set(intent.moves.map(({ from }) => from));

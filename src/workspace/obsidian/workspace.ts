@@ -5,22 +5,45 @@ import type { PaletteCommand, Workspace } from '../workspace';
 /** Obsidian does not say when a command has finished, so it counts as done once nothing has changed for this long. */
 const QUIET_MS = 500;
 const LONGEST_MS = 10_000;
-/** A command such as "Insert template" does its work once its dialog is answered. */
-const LONGEST_DIALOG_MS = 120_000;
-const DIALOG_POLL_MS = 100;
+/** For a command whose promise is pending or whose dialog is open. Some never settle when their dialog is cancelled. */
+const LONGEST_BUSY_MS = 120_000;
+const BUSY_POLL_MS = 100;
+const CALLBACKS = ['callback', 'checkCallback', 'editorCallback', 'editorCheckCallback'] as const;
+
+type Callbacks = Partial<Record<(typeof CALLBACKS)[number], (...args: unknown[]) => unknown>>;
 
 /** Not in the documented API, which has no way to run a command. */
 interface Commands {
-  commands?: Record<string, PaletteCommand>;
+  commands?: Record<string, PaletteCommand & Callbacks>;
   executeCommandById?(id: string): boolean;
 }
 
 /** What is done in the settings is the user's own work. */
 const openDialogs = (): Element[] => [...activeDocument.querySelectorAll('.modal:not(.mod-settings), .prompt')];
 
-function untilQuiet({ vault, workspace }: App, asksUser: () => boolean, signal: AbortSignal): Promise<void> {
+/** Obsidian drops what a command returns, though an `async` one thereby says when it ends. */
+function runCommand(command: Callbacks, execute: () => boolean): { ran: boolean; isPending: () => boolean } {
+  const originals = CALLBACKS.flatMap((name) => (command[name] ? [{ name, callback: command[name] }] : []));
+  let pending = 0;
+  for (const { name, callback } of originals)
+    command[name] = (...args) => {
+      const result = callback.apply(command, args);
+      if (result instanceof Promise) {
+        pending++;
+        void result.catch(console.error).finally(() => pending--);
+      }
+      return result;
+    };
+  try {
+    return { ran: execute(), isPending: () => pending > 0 };
+  } finally {
+    for (const { name, callback } of originals) command[name] = callback;
+  }
+}
+
+function untilQuiet({ vault, workspace }: App, isBusy: () => boolean, signal: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
-    const dialogDeadline = Date.now() + LONGEST_DIALOG_MS;
+    const busyDeadline = Date.now() + LONGEST_BUSY_MS;
     let deadline = Date.now() + LONGEST_MS;
     let timer = 0;
     const wait = (): void => {
@@ -34,13 +57,13 @@ function untilQuiet({ vault, workspace }: App, asksUser: () => boolean, signal: 
       vault.on('rename', wait),
     ];
     const editors = workspace.on('editor-change', wait);
-    const dialogs = window.setInterval(() => {
-      if (!asksUser() || Date.now() > dialogDeadline) return;
+    const busy = window.setInterval(() => {
+      if (!isBusy() || Date.now() > busyDeadline) return;
       deadline = Date.now() + LONGEST_MS;
       wait();
-    }, DIALOG_POLL_MS);
+    }, BUSY_POLL_MS);
     function finish(): void {
-      window.clearInterval(dialogs);
+      window.clearInterval(busy);
       window.clearTimeout(timer);
       for (const listener of files) vault.offref(listener);
       workspace.offref(editors);
@@ -83,8 +106,10 @@ export function createWorkspace(
       ),
     async run(id, signal) {
       const before = openDialogs();
-      if (!palette?.executeCommandById?.(id)) return false;
-      await untilQuiet(app, () => openDialogs().some((dialog) => !before.includes(dialog)), signal);
+      const execute = (): boolean => palette?.executeCommandById?.(id) ?? false;
+      const { ran, isPending } = runCommand(palette?.commands?.[id] ?? {}, execute);
+      if (!ran) return false;
+      await untilQuiet(app, () => isPending() || openDialogs().some((dialog) => !before.includes(dialog)), signal);
       return true;
     },
   };
