@@ -1,5 +1,6 @@
 /** Whether the figures and quotations of a sentence stand in its sources. It says nothing of whether it is true. */
 import type { Span } from '../text/span';
+import { withCompounds } from './compounds';
 import { possibleDates, takeDates, type DateParts } from './dates';
 import { agrees, impliedQuantities, quantitiesIn, type Quantity, type WrittenQuantity } from './quantities';
 import { missingQuotations } from './quotations';
@@ -34,7 +35,7 @@ function read(sources: readonly string[]): Given {
   const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|[[\]]{2}|\\(?=\W)/g, '');
   const { dates, rest } = takeDates(text);
   const certain = dates.flatMap(({ readings }) => readings);
-  const found = quantitiesIn(rest);
+  const found = withCompounds(rest, quantitiesIn(rest));
   const written = found.flatMap(({ readings }) => readings);
   const apart = found.filter(({ start, end }) => !/[a-z]/i.test(rest.charAt(start - 1) + rest.charAt(end)));
   const versions = rest.match(VERSION) ?? [];
@@ -89,7 +90,7 @@ function missingFigures(sentence: string, sources: readonly string[]): Span[] {
   const { dates, rest } = takeDates(narrow(sentence));
   const versions = [...rest.matchAll(VERSION)];
   const others = rest.replace(VERSION, (version) => ' '.repeat(version.length));
-  const quantities = quantitiesIn(others).filter(({ idiomatic }) => !idiomatic);
+  const quantities = withCompounds(others, quantitiesIn(others)).filter(({ idiomatic }) => !idiomatic);
   if (dates.length + versions.length + quantities.length === 0) return [];
 
   const given = read(sources);

@@ -15,12 +15,22 @@ const MONTHS = 'January February March April May June July August September Octo
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 const KANJI_WEEKDAYS = '日月火水木金土';
 /** The year before the first of each. */
-const ERAS: Record<string, number> = { 明治: 1867, 大正: 1911, 昭和: 1925, 平成: 1988, 令和: 2018 };
+const ERAS: Record<string, number> = {
+  明治: 1867,
+  大正: 1911,
+  昭和: 1925,
+  平成: 1988,
+  令和: 2018,
+  S: 1925,
+  H: 1988,
+  R: 2018,
+};
 
 const MONTH = String.raw`\b(${MONTHS.join('|')}|(?:${MONTHS.map((name) => name.slice(0, 3)).join('|')}|Sept)\.?)(?![a-z])`;
 const DAY = String.raw`(?<![\d.,])(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?\b(?![.,:]\d|%)`;
 const THROUGH = String.raw`(?: ?[-–—] ?| (?:to|and|through) )`;
 const YEAR = String.raw`(?:,? (?:of )?([12]\d{3})\b)?`;
+const ERA = `(${Object.keys(ERAS).join('|').replace(/[A-Z]/g, '\\b$&')})`;
 const SMALL = '([0-9〇一二三四五六七八九十]{1,4}) ?';
 
 type Groups = (string | undefined)[];
@@ -37,6 +47,10 @@ const date = (year?: string, month?: string, day?: string): DateParts => ({
 const days = (year?: string, month?: string, ...each: Groups): DateParts[] =>
   each.filter(Boolean).map((day) => date(year, month, day));
 
+const inEra = ([era = '', year, month, day]: Groups): DateParts[] => [
+  { ...date(undefined, month, day), year: (ERAS[era] ?? 0) + (number(year) ?? 1) },
+];
+
 function time(hours?: string, minutes?: string, half?: string): DateParts[] {
   const hour = number(hours) ?? 0;
   const minute = minutes === '半' ? 30 : (number(minutes) ?? 0);
@@ -50,10 +64,7 @@ const form = (source: string, flags = ''): RegExp => new RegExp(source, `g${flag
 const FORMS: Form[] = [
   [/(?<![\d.])([12]\d{3})([-/._])(\d\d?)\2(\d\d?)(?!\d)/g, ([y, , m, d]) => [date(y, m, d)]],
   [/(?<![\d.])(\d\d?)([-/.])(\d\d?)\2([12]\d{3})(?!\d)/g, ([a, , b, y]) => [date(y, a, b), date(y, b, a)]],
-  [
-    form(`(${Object.keys(ERAS).join('|')})(?:元|${SMALL})年(?:${SMALL}月(?:${SMALL}日)?)?`),
-    ([era = '', y, m, d]) => [{ ...date(undefined, m, d), year: (ERAS[era] ?? 0) + (number(y) ?? 1) }],
-  ],
+  [form(`${ERA}(?:元|${SMALL})年(?:${SMALL}月(?:${SMALL}日)?)?`), inEra],
   [
     form(`(?:([12一二][0-9〇一二三四五六七八九]{3}) ?年の? ?)?(?<![0-9])${SMALL}月(?!曜) ?(?:${SMALL}日)?`),
     ([y, m, d]) => [date(y, m, d)],
@@ -96,6 +107,8 @@ const LOOSE_FORMS: Form[] = [
   [/(?<![\d/])(\d\d?)\/(\d\d?)(?!\d)/g, ([a, b]) => [date(undefined, a, b), date(undefined, b, a)]],
   [/\b(\d\d?)\/(\d\d?)\/(\d\d)\b/g, ([a, b, c]) => [date(`20${c}`, a, b), date(`20${c}`, b, a), date(`20${a}`, b, c)]],
   [/(?<!\d)((?:19|20)\d\d)(\d\d)(\d\d)/g, ([y, m, d]) => [date(y, m, d)]],
+  // R8.4.1 may as well be a version.
+  [form(String.raw`${ERA}(\d\d?)[./](\d\d?)[./](\d\d?)`), inEra],
   // A file's name cannot hold a colon.
   [/(?<=[12]\d{3}-?\d\d-?\d\d[ T_]?)(\d\d)[-.]?([0-5]\d)/g, ([h, m]) => time(h, m)],
   [/(?<!\d)([12]\d{3})[-/.](\d\d?)(?!\d)/g, ([y, m]) => [date(y, m)]],
