@@ -141,14 +141,26 @@ export const formBigram = (first: Word, second: Word): boolean =>
   (isUnspaced(first) && isUnspaced(second)) ||
   (second.script === 'ideograph' && first.script === 'spaced' && first.text < ':');
 
+/** The commonest verbs that begin a compound noun, which is written with their kana or without: 締め切り, 締切. */
+const COMPOUND_STEMS = new Set(
+  `申し 締め 売り 買い 受け 取り 引き 引っ 振り 打ち 問い 貸し 借り 繰り 差し 立て 組み 割り 書き 読み 払い 積み 切り 乗り 届け
+  預け 送り 呼び 持ち 待ち 追い 折り 吹き 焼き 植え 建て 詰め 掛け 言い 飲み 食べ 話し 付け 置き 戻し 下げ 上げ`.split(
+    /\s+/,
+  ),
+);
+
 /** Every term that a text is indexed under, once for each time that it occurs. */
 export function termsOf(words: readonly Word[]): string[] {
   const terms: string[] = [];
   let previous: Word | undefined;
+  let beforeThat: Word | undefined;
   for (const word of words) {
     if (word.script !== 'break') terms.push(word.term);
+    if (word.script === 'ideograph' && beforeThat && COMPOUND_STEMS.has(beforeThat.text + previous?.text))
+      terms.push(beforeThat.text + word.text);
     if (previous && formBigram(previous, word)) terms.push(previous.text + word.text);
     else if (isProperNoun(word) && isProperNoun(previous)) terms.push(pairTerm(previous, word));
+    beforeThat = previous;
     previous = word;
   }
   return terms;

@@ -62,6 +62,13 @@ test('a name is found by either form of its kanji', async () => {
   expect((await paths('渡邊'))[0]).toBe('b.md');
 });
 
+test('a compound noun is found with its kana or without', async () => {
+  const notes = { 'a.md': '申し込みの締め切りは金曜', 'b.md': '売上の問合せ', 'c.md': '申告を込めて締めを切る' };
+  const { paths } = await openSearch(notes);
+  for (const query of ['締切', '申込', '申込み']) expect(await paths(query)).toEqual(['a.md']);
+  for (const query of ['売り上げ', '問い合わせ']) expect(await paths(query)).toEqual(['b.md']);
+});
+
 test('Japanese words of one and two characters are found, in either width and among Latin letters', async () => {
   const { paths, call } = await openSearch({
     'a.md': '来週の会議は雨で延期',

@@ -1,7 +1,7 @@
 import type { PackedPostings } from './postings';
 
 /** Raise it whenever the layout, or the terms that a text yields, change. */
-const FORMAT_VERSION = 5;
+const FORMAT_VERSION = 6;
 const ARRAYS = ['bounds', 'slots', 'starts', 'entries'] as const;
 /** In words of 32 bits: the version, a checksum, the bytes of JSON, and each array's length. Then the arrays and the JSON. */
 const HEADER_WORDS = 3 + ARRAYS.length;
