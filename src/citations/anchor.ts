@@ -28,6 +28,8 @@ export interface Reading extends FileAt {
   passages: Passage[];
   /** The `fingerprintOf` the whole file at that time. */
   fingerprint?: string;
+  /** Of a file that is not UTF-8, the one that it was read in. */
+  encoding?: string;
 }
 
 /** What a link or a node leads to: a file, and the passages of it that are meant, if any. */

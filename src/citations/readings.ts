@@ -29,8 +29,9 @@ export function passagesWritten({ path, hunks }: FileDiff): Passage[] {
 /** What was given at the time `at`, file by file. */
 export function readingsFrom(saw: readonly FileSeen[], all: readonly Passage[], at: number): Reading[] {
   return [...new Set([...saw, ...all].map(({ path }) => path))].map((path) => {
-    const fingerprint = saw.find((file) => file.path === path)?.fingerprint;
-    return { path, at, passages: all.filter((passage) => passage.path === path), ...(fingerprint && { fingerprint }) };
+    const { fingerprint, encoding } = saw.find((file) => file.path === path) ?? {};
+    const passages = all.filter((passage) => passage.path === path);
+    return { path, at, passages, ...(fingerprint && { fingerprint }), ...(encoding && { encoding }) };
   });
 }
 

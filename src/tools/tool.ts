@@ -56,6 +56,8 @@ export interface FileSeen {
   stretch?: { start: number; end: number; total: number };
   /** Of a note given in part, by which its passages are found again. See `citations/fingerprint.ts`. */
   fingerprint?: string;
+  /** Of a file that is not UTF-8, the one that it was read in. */
+  encoding?: string;
 }
 
 /** Stored in the log as it is, so it is plain data. The chip shows `content` whole. */

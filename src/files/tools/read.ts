@@ -75,6 +75,7 @@ export const readTool = (vault: Vault, media: Media): Tool =>
               {
                 path,
                 version: await versionOf(bytes),
+                ...(request.encoding && { encoding: request.encoding }),
                 ...(shown !== text ? { part: true } : stretch && { part: true, stretch }),
               },
             ],

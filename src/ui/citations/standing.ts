@@ -6,6 +6,7 @@ import { presentPath } from '../../citations/present';
 import { canvasText } from '../../markdown/canvas';
 import { documentKind } from '../../media/media';
 import { extensionOf } from '../../paths';
+import { textOf as utf8Of } from '../../text/file-text';
 import type { Span } from '../../text/span';
 import { editorOf } from '../../vault/obsidian/editors';
 import type { Services } from '../services';
@@ -24,6 +25,12 @@ async function textOf({ app, vault, media }: Services, file: TFile): Promise<str
   // A highlight counts in the editor's text, which has unsaved typing, and one character for a line ending.
   const typed = editorOf(app, file.path)?.editor.getValue();
   return (typed ?? (await app.vault.cachedRead(file))).replace(/\r\n/g, '\n');
+}
+
+/** Null unless the file was read in another encoding and is still not UTF-8. */
+async function decodedText({ vault }: Services, file: TFile, encoding?: string): Promise<string | null> {
+  const bytes = encoding && (await vault.read(file.path));
+  return bytes && utf8Of(bytes) === null ? new TextDecoder(encoding).decode(bytes).replace(/\r\n/g, '\n') : null;
 }
 
 /** Search gives the text of cards, which stand in no order and at no line. */
@@ -55,6 +62,10 @@ export async function standingOf(services: Services, { reading, anchors, subpath
     return standingInPdf(services, file, first);
   if (file.extension === 'canvas' && !(await standsOnCanvas(services, file, anchors))) return { kind: 'changed', file };
   const sought = anchors.filter(({ lines }) => lines);
+  const decoded = await decodedText(services, file, reading.encoding);
+  // Obsidian shows such a file garbled, so nothing in it can be highlighted.
+  if (decoded !== null && sought.every((anchor) => findAnchor(decoded, anchor)))
+    return { kind: 'found', file, text: '', spans: [] };
   const text = sought.length > 0 ? await textOf(services, file) : '';
   const spans = sought.map((anchor) => findAnchor(text, anchor));
   return spans.every((span) => span !== undefined)
