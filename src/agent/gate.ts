@@ -159,14 +159,17 @@ export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void
       ({ callId, outcome }) => outcome.kind !== 'ran' && calls.some(({ id, toolset }) => id === callId && toolset),
     );
   let planned: Call[] = [];
+  let steps: Step[] = [];
   let batch: Batch | null = null;
 
   async function run(call: Call, rest: readonly Call[]): Promise<void> {
     if (call.toolset && screenFailed()) throw new Error(NOT_EXECUTED);
     if (toolFor(turn, call)?.plannedOn && !planned.includes(call)) {
       planned = fileCalls(turn, rest);
-      batch = planned.length > 1 ? await Batch.approve(turn, await planTogether(turn, planned)) : null;
+      steps = planned.length > 1 ? await planTogether(turn, planned) : [];
     }
+    // No sooner, so that the user sees what became of the calls before it when deciding.
+    if (call.id === steps[0]?.callId) batch = await Batch.approve(turn, steps);
     return batch?.has(call.id) ? batch.run(call.id, call === planned[0]) : runAlone(turn, call);
   }
 

@@ -63,6 +63,7 @@ export const cardText = messages({
 
   read: ['Let the AI read this?', 'AI に読み取らせますか？'],
   fetch: ['Open this address?', 'このアドレスを開きますか？'],
+  decoded: ['Decoded, it reads:', '文字に戻すと次のとおりです：'],
   fetchGuard: ['Fetch from {{host}}?', '{{host}} から取得しますか？'],
   unknownHost: ['an unknown host', '不明なホスト'],
   fetchGuardWhy: [

@@ -23,7 +23,7 @@ export const privacyText = messages({
   ],
   doubtful: [
     'These may be private notes that were moved or copied, so they are not sent until you answer.',
-    '非公開のノートが移動またはコピーされた可能性があるため、回答するまで送信しません。',
+    '次のファイルは非公開ノートの移動やコピーかもしれないため、回答するまでモデルに渡しません。',
   ],
   keepOne: ['Keep {{path}} private', '{{path}} を非公開にする'],
   releaseOne: ['{{path}} is not private', '{{path}} は非公開ではない'],

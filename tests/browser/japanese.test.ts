@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import { citeWeb, text, toolUse, webSearch } from '../support/fake-api';
 import { edit, sharedPane } from './shared-pane';
@@ -5,6 +7,9 @@ import { edit, sharedPane } from './shared-pane';
 /** With each in turn, something falls at the end of a line. */
 const LENGTHS = Array.from({ length: 20 }, (_, index) => index + 1);
 const NAMES = LENGTHS.slice(0, 8).map((length) => `${'名'.repeat(length)}.md`);
+
+/** 土産 and its price, as Excel saves it in Japan. */
+const expenses = (yen: number) => Buffer.concat([Buffer.from('93798e59', 'hex'), Buffer.from(`,${yen}\r\n`)]);
 
 const pane = sharedPane({
   lang: 'ja',
@@ -16,6 +21,7 @@ const pane = sharedPane({
     '宿題.md': LENGTHS.slice(0, 8)
       .map((length) => `- [ ] ${'あ'.repeat(length + 8)} 📅 2027-01-08\n`)
       .join(''),
+    '経費.csv': expenses(3240),
     'Handbook/開店.md': '10時に開ける。\n',
     ...Object.fromEntries(NAMES.map((name) => [name, '一\n'])),
   },
@@ -125,4 +131,39 @@ test('a call that was not allowed gives its reason, without the words that are m
     expect(await pane.thread().innerText()).not.toContain(told);
   }
   expect(await pane.thread().innerText()).toContain('非公開のため、エージェントは扱えません。');
+});
+
+test('a cited file in Shift_JIS is said to have changed only once it has', async () => {
+  await pane.turn(
+    '土産は？',
+    toolUse('read', { path: '経費.csv', encoding: 'shift_jis' }),
+    '3240 円です[[経費.csv#L1]]',
+  );
+  const [link, dialog] = [pane.page.locator('.csl-reply').getByRole('link'), pane.page.getByRole('dialog')];
+  await link.click();
+  expect(await dialog.locator('.csl-quote').innerText()).toMatch(/^経費\.csv\s+土産,3240$/);
+  await pane.page.keyboard.press('Escape');
+
+  writeFileSync(join(pane.preview.vault, '経費.csv'), expenses(500));
+  await link.click();
+  expect(await dialog.locator('.csl-quote').innerText()).toMatch(/変更されています[^]*土産,3240/);
+  await pane.page.keyboard.press('Escape');
+});
+
+test('an address on a card shows the words that are encoded in it', async () => {
+  pane.api.reply(toolUse('fetch', { url: 'https://example.com/?q=家賃は38万円%FF%E2%80%AE' }));
+  await pane.send('調べて');
+  await pane.card().waitFor();
+  expect(await pane.card().locator('.csl-exact').allInnerTexts()).toEqual([
+    `https://example.com/?q=${encodeURIComponent('家賃は38万円')}%FF%E2%80%AE`,
+    'https://example.com/?q=家賃は38万円\ufffd‹U+202E›',
+  ]);
+});
+
+test('a change that cannot be made has failed before the user is asked about the next', async () => {
+  await pane.setMode('確認');
+  pane.api.reply(edit('Handbook/開店.md', 'ない行', '新'), toolUse('append', { path: '宿題.md', text: '直した' }));
+  await pane.send('直して');
+  await pane.card().waitFor();
+  expect(await pane.thread().innerText()).toMatch(/編集[^]*失敗[^]*追記[^]*回答待ち/);
 });

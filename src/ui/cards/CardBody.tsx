@@ -24,9 +24,9 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
     case 'read':
       return <ExactText text={card.paths.join('\n')} />;
     case 'fetch':
-      return <ExactText text={card.url} />;
+      return <Address text={card.url} />;
     case 'fetch-guard':
-      return <ExactText text={card.command ?? card.url ?? ''} />;
+      return <Address text={card.command ?? card.url ?? ''} />;
     case 'learn-guard':
       return (
         <>
@@ -66,6 +66,23 @@ export function CardBody({ card }: { card: Exclude<Card, { kind: 'files' }> }): 
     case 'budget':
       return null;
   }
+}
+
+/** The user is to look for their notes' text in it, which in most scripts is sent as `%E5%85%A5`. */
+function Address({ text }: { text: string }): JSX.Element {
+  // Lenient, or one stray byte would keep the rest unreadable.
+  const decoded = text.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`a=${run}`).get('a') ?? run);
+  return (
+    <>
+      <ExactText text={text} />
+      {decoded !== text && (
+        <Remark icon="languages">
+          {cardText.decoded()}
+          <ExactText text={decoded} />
+        </Remark>
+      )}
+    </>
+  );
 }
 
 function Unsaved({ paths }: { paths?: string[] }): JSX.Element | null {
