@@ -23,6 +23,8 @@ export interface ResolvedPath {
 export interface FileText {
   text: string;
   marked: boolean;
+  /** It is not UTF-8, so only its ASCII is right. */
+  misread?: true;
 }
 
 /** A regular expression that is known to compile. */

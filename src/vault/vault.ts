@@ -46,6 +46,8 @@ export interface GrepResult {
   returned: number;
   /** Text files that were too large to search. */
   skipped: string[];
+  /** Text files that are not UTF-8, in which matches may be missed. */
+  misread: string[];
 }
 
 /** A note or canvas that may hold links of interest. It can be private, so it is not for the model. */

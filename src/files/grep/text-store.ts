@@ -7,6 +7,7 @@ import { searchable } from './searchable';
 
 type Lines = GrepResult['files'][number]['lines'];
 
+const TEXT_NAME = /\.(md|txt|csv|tsv|log|html?|srt)$/i;
 const MAX_LINE = 300;
 const MAX_ANSWER = 40_000;
 
@@ -25,7 +26,12 @@ export class TextStore {
   grep(paths: string[], query: GrepQuery): Omit<GrepResult, 'skipped'> {
     const { offset, limit, context, filesOnly } = query;
     const findLines = lineFinder(new RegExp(query.source, `${query.flags}m`));
-    const result: Omit<GrepResult, 'skipped'> = { files: [], total: { lines: 0, files: 0 }, returned: 0 };
+    const result: Omit<GrepResult, 'skipped'> = {
+      files: [],
+      total: { lines: 0, files: 0 },
+      returned: 0,
+      misread: paths.filter((path) => this.isMisread(path)),
+    };
     let room = MAX_ANSWER;
     const wants = (position: number): boolean => position >= offset && result.returned < limit && room > 0;
     for (const path of paths) {
@@ -68,6 +74,12 @@ export class TextStore {
   linking(paths: string[], targets: string[], moving: string[]): string[] {
     const mayRefer = mayReferTo(targets, moving);
     return paths.filter((path) => !this.texts.has(path) || mayRefer(this.texts.get(path)?.text ?? ''));
+  }
+
+  /** UTF-16 is loaded no more than a binary file is, so only its name says that it is text. */
+  private isMisread(path: string): boolean {
+    const file = this.texts.get(path);
+    return (!file || (file.misread === true && !file.marked)) && TEXT_NAME.test(path);
   }
 
   /** The mark is read with the text, so it holds even if Obsidian has not yet noticed that the note changed. */

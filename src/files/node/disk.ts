@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, readFileSync, statSync, type Stats } from 'node:fs';
 import { mkdir, readdir, readFile, rename } from 'node:fs/promises';
 import { dirname, join, resolve, sep } from 'node:path';
@@ -85,7 +86,12 @@ export function createFiles(vaultRoot: string, isCheckpointed?: (path: string) =
       const lacking: boolean[] = [];
       await eachYielding(paths, (path) => {
         const bytes = readIfSmall(at(path));
-        lacking.push(bytes !== undefined && !literal.test(searchable(decoder.decode(bytes))));
+        lacking.push(
+          bytes !== undefined &&
+            isUtf8(bytes) &&
+            !bytes.includes(0) &&
+            !literal.test(searchable(decoder.decode(bytes))),
+        );
       });
       return lacking;
     },
@@ -189,5 +195,5 @@ async function readText(location: string, maxBytes: number): Promise<FileText | 
   }
   if (bytes.includes(0)) return null;
   const text = decoder.decode(bytes);
-  return { text, marked: await hasPrivateMark(text) };
+  return { text, marked: await hasPrivateMark(text), ...(!isUtf8(bytes) && { misread: true }) };
 }

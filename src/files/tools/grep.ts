@@ -115,7 +115,7 @@ function queryOf(request: z.output<typeof input>): GrepQuery {
 }
 
 function report(
-  { files, total, returned, skipped }: GrepResult,
+  { files, total, returned, skipped, misread }: GrepResult,
   { offset, filesOnly }: GrepQuery,
   caveat: string,
 ): ToolOutput {
@@ -143,6 +143,11 @@ function report(
       : '';
   const unsearched =
     skipped.length > 0 ? `\nToo large to search, but read can open them:\n${shortList(skipped, 10)}` : '';
+  const encoded = misread.filter((path) => !skipped.includes(path));
+  const missed =
+    encoded.length > 0
+      ? `\nNot UTF-8, so matches may be missing. Use read with encoding:\n${shortList(encoded, 10)}`
+      : '';
   const saw = filesOnly ? [] : files.map(({ path }) => ({ path }));
-  return textOutput(`${text && `${text}\n`}[${found}${more}]${unsearched}${caveat}`, { passages, saw });
+  return textOutput(`${text && `${text}\n`}[${found}${more}]${unsearched}${missed}${caveat}`, { passages, saw });
 }
