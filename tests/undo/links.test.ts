@@ -167,23 +167,26 @@ test('restored text links to a note that the user renamed between two of its mov
   expect(agent.text('Index.md')).toBe('one\nSee [[D]]\n');
 });
 
-test.each([
+describe.each([
   ['moved', 'move', { from: 'Old.md', to: 'New.md' }, 'New.md'],
   ['given a new heading', 'edit', { path: 'Old.md', edits: [{ old_text: 'Top', new_text: 'Head' }] }, 'Old.md'],
-])(
-  'a rewrite is not reapplied alone for a note that was %s, deleted and brought back',
-  async (_, tool, input, path) => {
-    const agent = await open({ 'Old.md': '# Top\ntext\n', 'Index.md': '[[Old#Top]]\n' });
-    agent.chat.setMode('full-access');
-    const changes = [...(await agent.call(tool, input)), ...(await agent.call('delete', { path }))];
-    const rewritten = agent.text('Index.md');
-    await agent.undo(changes);
-    expect((await agent.redo(only(changes, 'Index.md'))).kept).toEqual(['Index.md']);
-    expect(agent.text('Index.md')).toBe('[[Old#Top]]\n');
-    await agent.redo(changes);
-    expect([agent.text('Index.md'), agent.exists(path)]).toEqual([rewritten, false]);
-  },
-);
+])('a note that was %s and then deleted', (_, tool, input, path) => {
+  test.each(['the whole turn', 'the note alone'])(
+    'gets its links back with an undo of %s, and keeps them',
+    async (what) => {
+      const agent = await open({ 'Old.md': '# Top\ntext\n', 'Index.md': '[[Old#Top]]\n', 'Early.md': '[[New]]\n' });
+      agent.chat.setMode('full-access');
+      const changes = [...(await agent.call(tool, input)), ...(await agent.call('delete', { path }))];
+      const rewritten = agent.text('Index.md');
+      await agent.undo(what === 'the whole turn' ? changes : only(changes, path));
+      expect(agent.texts('Index.md', 'Early.md')).toEqual(['[[Old#Top]]\n', '[[New]]\n']);
+      expect((await agent.redo(only(changes, 'Index.md'))).kept).toEqual(['Index.md']);
+      expect(agent.text('Index.md')).toBe('[[Old#Top]]\n');
+      await agent.redo(changes);
+      expect([agent.text('Index.md'), agent.exists(path)]).toEqual([rewritten, false]);
+    },
+  );
+});
 
 describe('paths in HTML, bases and queries', () => {
   const naming = (folder: string) => [

@@ -81,22 +81,35 @@ export const returning = (tracks: FileTrack[]): string[] =>
     .filter((track) => arrives(track) && !exists(track.now.state))
     .map(({ undone }) => asObsidianSpells(undone.path));
 
+const lastStateOf = ({ now, deltas: [newest] }: FileTrack): PathState =>
+  [now.state, newest?.after, newest?.before].find((state) => state && exists(state)) ?? now.state;
+
 export async function presentLayout(
   { store, vault: { links } }: LinkDeps,
   tracks: FileTrack[],
   folders: FolderChanges,
 ): Promise<Layout> {
-  const files = remaining(tracks).filter(({ now }) => exists(now.state));
+  // The links to a deleted file still name it as it last was, unless another has taken its path.
+  const isFree = (path: string): boolean => links.resolve(path, '') !== asObsidianSpells(path);
+  const isDeleted = (track: FileTrack): boolean =>
+    !exists(track.now.state) && !('beside' in track) && isFree(track.now.path);
+  const deleted = remaining(tracks).filter(isDeleted);
+  const files = [...remaining(tracks).filter(({ now }) => exists(now.state)), ...deleted];
   const moves = movesAmong(files.map(({ now, undone }) => [now.path, undone.path]));
   const anchors = await renamedHeadings(
     store,
-    files.map(({ now, undone }) => [now.path, now.state, undone.state]),
+    files.map((track) => [track.now.path, lastStateOf(track), track.undone.state]),
   );
+  const lastPaths = deleted.map(({ now }) => asObsidianSpells(now.path));
+  const byFolded = new Map(lastPaths.map((path) => [foldPath(path), path]));
+  const amongDeleted = new LinkSpelling(lastPaths, (path) => path);
+  const restored = [...lastPaths, ...returning(tracks.filter((track) => !isDeleted(track)))];
   return layoutOf(
     { moves, anchors },
-    (link, source) => links.resolve(link, source),
-    once(() => new LinkSpelling(links.targets(), (path) => moves.get(path) ?? path, returning(tracks))),
-    [() => links.targets(), folders],
+    (link, source) =>
+      links.resolve(link, source) ?? byFolded.get(amongDeleted.unambiguousTarget(link, source) ?? '') ?? null,
+    once(() => new LinkSpelling(links.targets(), (path) => moves.get(path) ?? path, restored)),
+    [() => [...links.targets(), ...lastPaths], folders],
   );
 }
 
