@@ -32,6 +32,8 @@ export class FileIdentity {
   private readonly tracker: MoveTracker;
   private readonly renames: Rename[] = [];
   private readonly changed = new Set<string>();
+  private readonly unchecked = new Set<string>();
+  private nextCheck?: Promise<void>;
   private running: Promise<void>;
   private next?: Promise<void>;
   private fingerprintedBy?: IsPrivate;
@@ -55,10 +57,7 @@ export class FileIdentity {
   async follow(path: string, time: number): Promise<string | null> {
     await this.running;
     const last = this.tracker.follow(path, time);
-    if (last !== null) {
-      const [entry = null] = await this.options.disk.stat([last]);
-      await this.catchUp([{ path: last, entry: entry ?? undefined, outside: false, aliases: [] }]);
-    } else await this.refresh();
+    await (last === null ? this.refresh() : this.check(last));
     return this.tracker.follow(path, time);
   }
 
@@ -138,6 +137,20 @@ export class FileIdentity {
     await this.sharing;
     if (this.shareTimer !== undefined) this.share(true);
     await Promise.all([this.tracker.saving, this.sharing]);
+  }
+
+  /** Catches up with what is at a path now. Paths that are asked for together share one call to the disk. */
+  private check(path: string): Promise<void> {
+    this.unchecked.add(path);
+    return (this.nextCheck ??= this.running.then(async () => {
+      const paths = [...this.unchecked];
+      this.unchecked.clear();
+      this.nextCheck = undefined;
+      const entries = await this.options.disk.stat(paths);
+      await this.catchUp(
+        paths.map((each, at) => ({ path: each, entry: entries[at] ?? undefined, outside: false, aliases: [] })),
+      );
+    }));
   }
 
   private async update(): Promise<void> {

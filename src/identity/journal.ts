@@ -1,5 +1,6 @@
 import { asObsidianSpells, folderOf, nameOf } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
+import { getOrSet } from '../platform/collections';
 import type { Move } from './match';
 
 /** Moves that were detected together. They apply at once, so two files can swap names. */
@@ -10,18 +11,29 @@ export interface MoveBatch {
 
 const MAX_MOVES = 20_000;
 
-/** Maps a path to its destination, by its own move or its nearest moved ancestor's. Undefined if neither moved. */
-export function moveLookup(moves: Move[], key: (path: string) => string): (path: string) => string | undefined {
-  const byOrigin = new Map(moves.map(({ from, to }) => [key(from), to]));
-  return (path) => {
-    const moved = [path, ...ancestorsOf(path)].find((each) => byOrigin.has(key(each)));
-    return moved && byOrigin.get(key(moved)) + path.slice(moved.length);
+type KeyOf = (path: string) => string;
+
+const targetsOf = (moves: Move[], key: KeyOf): Map<string, string> =>
+  new Map(moves.map(({ from, to }) => [key(from), to]));
+
+/** Finds a path's destination, by its own move or its nearest moved ancestor's. Undefined if neither moved. */
+function destinationOf(path: string, key: KeyOf): (targets: Map<string, string>) => string | undefined {
+  const origins = [path, ...ancestorsOf(path)].map((each) => ({ key: key(each), rest: path.slice(each.length) }));
+  return (targets) => {
+    const moved = origins.find(({ key }) => targets.has(key));
+    return moved && targets.get(moved.key) + moved.rest;
   };
+}
+
+export function moveLookup(moves: Move[], key: KeyOf): (path: string) => string | undefined {
+  const targets = targetsOf(moves, key);
+  return (path) => destinationOf(path, key)(targets);
 }
 
 /** The detected moves, oldest first. They let a path and a time identify a file across renames. */
 export class MoveJournal {
   readonly batches: MoveBatch[] = [];
+  private readonly targets = new WeakMap<MoveBatch, Map<string, string>>();
 
   add(moves: Move[], at: number): void {
     const byOrigin = new Map(moves.map(({ from, to }) => [from, to]));
@@ -38,7 +50,13 @@ export class MoveJournal {
     return this.batches.slice(this.batches.findLastIndex(({ at }) => at < time) + 1);
   }
 
+  /** Obsidian reports each rename by itself, so there may be thousands of batches, and few concern this path. */
   follow(path: string, time: number): string {
-    return this.since(time).reduce((last, { moves }) => moveLookup(moves, asObsidianSpells)(last) ?? last, path);
+    let destinationIn = destinationOf(path, asObsidianSpells);
+    for (const batch of this.since(time)) {
+      const next = destinationIn(getOrSet(this.targets, batch, () => targetsOf(batch.moves, asObsidianSpells)));
+      if (next !== undefined) destinationIn = destinationOf((path = next), asObsidianSpells);
+    }
+    return path;
   }
 }
