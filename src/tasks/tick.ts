@@ -1,6 +1,6 @@
 /** The user ticks a task that a reply cites. It is their own edit, as a click in the note is: unticking takes it back. */
 import { readForChange } from '../files/plan-write';
-import { isOpenTask, parseTask, tasksIn, type Task } from '../markdown/tasks';
+import { isOpenTask, parseTask, taskLinesIn, type Task } from '../markdown/tasks';
 import { asVaultPath } from '../paths';
 import { bytesOf } from '../text/file-text';
 import { localDate } from '../vault/note-filter';
@@ -12,7 +12,12 @@ const identity = ({ text, fields }: Task): string =>
 
 /** The cited task in the note as it is now, in which it may have moved or been ticked. */
 export function findCited(note: string, cited: Task, today = localDate(Date.now())): Task | undefined {
-  const same = tasksIn(note).filter((task) => identity(task) === identity(cited));
+  // Every box of a table asks, so only the lines that hold the task's words are parsed.
+  const words = cited.text.split(' ').filter((word) => cited.source.includes(word));
+  const same = taskLinesIn(note)
+    .filter(({ source }) => words.every((word) => source.includes(word)))
+    .map((line) => parseTask(line))
+    .filter((task) => identity(task) === identity(cited));
   // With no date, the next occurrence looks just like the task, and has taken its line.
   const ticked = cited.fields.repeat ? same.filter(({ fields }) => fields.completion === today) : [];
   const distance = ({ line }: Task): number => Math.abs(line - cited.line);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { locateAsked, prepareWithConsent, shortList } from '../files/access';
 import { planWrite, readForChange } from '../files/plan-write';
-import { isOpenTask, tasksIn, type Task } from '../markdown/tasks';
+import { isOpenTask, parseTask, type Statuses, taskLinesIn, type Task } from '../markdown/tasks';
 import { foldPath } from '../paths';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type Tool } from '../tools/tool';
@@ -16,8 +16,10 @@ const input = z.object({
 });
 
 /** Lines shift as tasks are completed, so a line alone could name the wrong one. */
-function findTask(tasks: Task[], { path, text, line }: z.output<typeof input>): Task {
-  const named = tasks.filter(({ source }) => foldPath(source).includes(foldPath(text)));
+function findTask(note: string, { path, text, line }: z.output<typeof input>, statuses?: Statuses): Task {
+  const named = taskLinesIn(note)
+    .filter(({ source }) => foldPath(source).includes(foldPath(text)))
+    .map((each) => parseTask(each, statuses));
   const open = named.filter(isOpenTask);
   const exact = open.filter((task) => foldPath(task.text) === foldPath(text));
   const [only, ...others] = exact.length > 0 ? exact : open;
@@ -45,7 +47,7 @@ export const completeTaskTool = (vault: Vault): Tool =>
           readTaskSettings(vault),
           import('./complete'),
         ]);
-        const task = findTask(tasksIn(before.text, settings.statuses), request);
+        const task = findTask(before.text, request, settings.statuses);
         const { text, next } = completeTask(before.text, task, localDate(Date.now()), settings);
         const { effect, edit } = await planWrite(vault, place, before, text);
         const added = next ? ` Its next occurrence is:\n${next.trim()}` : '';
