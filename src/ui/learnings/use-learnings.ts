@@ -2,7 +2,7 @@ import { debounce } from 'obsidian';
 import { useEffect } from 'preact/hooks';
 import { review, type Reviewed } from '../../learnings/review';
 import { asObsidianSpells, foldPath, isWithin, tidyFolder } from '../../paths';
-import { mapYielding } from '../../platform/yield-to-ui';
+import { mapConcurrently } from '../../platform/map-concurrently';
 import { useLoaded, useRevision } from '../base/hooks';
 import { useServices } from '../context';
 
@@ -24,7 +24,7 @@ export function useLearnings(): [listed: Listed[] | undefined, reload: () => voi
   };
   const listed = useLoaded(() => {
     const files = app.vault.getMarkdownFiles().filter(({ path }) => isLearning(path));
-    return mapYielding(
+    return mapConcurrently(
       files.sort((a, b) => b.stat.mtime - a.stat.mtime),
       // A note can go while the list is being read, and its event reads the list again.
       async ({ path }) => ({ path, learning: await review(vault, path).catch(() => undefined) }),
