@@ -50,6 +50,22 @@ export function underOneHeading(text: string, title: string): string | null {
   return `${head}${marks} ${title}${endingOf(text)}${body}`;
 }
 
+const clashingLabels = (ours: Map<string, string>, theirs: Map<string, string>): string[] =>
+  [...ours.keys()].filter((label) => theirs.has(label) && theirs.get(label) !== ours.get(label));
+
+/** Renames the footnotes of `text` that say something else in `host`. */
+export function withOwnFootnotes(text: string, host: string): string {
+  const [ours, theirs] = [definitionsIn(text), definitionsIn(host)];
+  const labels = clashingLabels(ours, theirs).filter((label) => label.startsWith('^'));
+  const isTaken = (label: string): boolean => theirs.has(foldPath(label)) || ours.has(foldPath(label));
+  const footnote = (mark: string, label: string): string =>
+    labels.includes(foldPath(label)) ? `[${unused((n) => `${label}-${n + 1}`, isTaken)}]` : mark;
+  const prose = proseLinesOf(text);
+  return linesOf(text)
+    .map((line, at) => (prose[at] ? line.replace(LABEL, footnote) : line))
+    .join('');
+}
+
 /**
  * Renames the headings and footnotes of `text` that `host` has too, since a link or mark would lead to the host's.
  * `renamed` gives the new heading by the `anchorKey` of the old. Throws for a clash that it cannot settle.
@@ -60,17 +76,14 @@ export function withOwnNames(
   origin: string,
 ): { text: string; renamed: Map<string, string> } {
   const [taken, ours] = [anchorsIn(host), anchorsIn(text)];
-  const [theirs, definitions] = [definitionsIn(host), definitionsIn(text)];
-  const labels = [...definitions.keys()].filter(
-    (label) => theirs.has(label) && theirs.get(label) !== definitions.get(label),
-  );
+  const labels = clashingLabels(definitionsIn(text), definitionsIn(host));
   const [clash] = [
     ...[...ours].filter((key) => key.startsWith('^') && taken.has(key)),
     ...labels.filter((label) => !label.startsWith('^')).map((label) => `[${label}]`),
   ];
   if (clash) throw new Error(`Both notes define ${clash}. Rename one with edit first.`);
 
-  const [lines, prose] = [linesOf(text), proseLinesOf(text)];
+  const lines = linesOf(text);
   const renamed = new Map<string, string>();
   for (const { line, text: name } of headingsIn(text).filter((each) => taken.has(anchorKey(each.text)))) {
     const fresh = unused(
@@ -80,14 +93,7 @@ export function withOwnNames(
     renamed.set(anchorKey(name), fresh);
     lines[line] = (lines[line] ?? '').replace(name, () => fresh);
   }
-  const footnote = (mark: string, label: string): string =>
-    labels.includes(foldPath(label))
-      ? `[${unused(
-          (n) => `${label}-${n + 1}`,
-          (each) => theirs.has(foldPath(each)) || definitions.has(foldPath(each)),
-        )}]`
-      : mark;
-  return { text: lines.map((line, at) => (prose[at] ? line.replace(LABEL, footnote) : line)).join(''), renamed };
+  return { text: withOwnFootnotes(lines.join(''), host), renamed };
 }
 
 function unused(candidate: (n: number) => string, isTaken: (name: string) => boolean): string {

@@ -1,4 +1,4 @@
-import { type Editor, Notice } from 'obsidian';
+import { Notice } from 'obsidian';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { textAfterLast } from '../../chat/items';
@@ -16,24 +16,12 @@ import { withDollarMaths } from '../markdown/dollar-maths';
 import { inertMarkdown } from '../markdown/export';
 import { usePane } from '../pane/pane-context';
 import { toUndo } from '../undo/changed-files';
+import { insertAtCursor } from './insert-reply';
 
 /** The model's text after its last tool call, or else all its text. */
 function answerOf({ items }: TurnView): Extract<ThreadItem, { kind: 'text' }>[] {
   const closing = textAfterLast(items, ({ kind }) => kind === 'call' || kind === 'reads');
   return closing.length > 0 ? closing : items.filter((item) => item.kind === 'text');
-}
-
-/** Where the reply that was last inserted ends. */
-const insertedUpTo = new WeakMap<Editor, number>();
-
-/** Leaves the cursor after the text, so that the next reply follows it, as a paragraph of its own. */
-function insertAtCursor(editor: Editor, reply: string): void {
-  const cursor = editor.getCursor('to');
-  const start = editor.posToOffset(cursor);
-  const text = insertedUpTo.get(editor) === start ? `\n\n${reply}` : reply;
-  editor.replaceRange(text, cursor);
-  editor.setCursor(editor.offsetToPos(start + text.length));
-  insertedUpTo.set(editor, start + text.length);
 }
 
 export function ReplyActions({ turn, last }: { turn: TurnView; last: boolean }): JSX.Element | null {
