@@ -39,3 +39,13 @@ test('the best few are those that a full sort would put first', () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ['green cof sup', true],
+  ['green  sup', true],
+  ['sup green', false],
+  ['green up', false],
+  ['green suppliers and', false],
+])('the beginnings of words find a name: %s', (query, found) =>
+  expect(bestMatches([candidate('Up/Green coffee suppliers')], query, 8)).toHaveLength(Number(found)),
+);

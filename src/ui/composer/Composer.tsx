@@ -43,7 +43,7 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   useChanges(input.changed);
   useChanges(paths.changed);
   const [open, refreshOpen] = useOpenNote();
-  const pillsWith = (shown: Attachment[]): Attachment[] => input.pills(shown, linkedFiles(services.app, input.draft));
+  const pillsWith = (shown: Attachment[]): Attachment[] => input.pills(shown, linkedFiles(services.app, input));
   const pills = pillsWith(open);
   const { model = '', connection } = pane.chat.target() ?? {};
   const capabilities = capabilitiesOf(model, connection);

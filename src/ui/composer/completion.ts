@@ -37,11 +37,19 @@ export interface Candidate {
   recency: number;
 }
 
-const NO_MATCH = 4;
+const NO_MATCH = 5;
 
-/** The whole name, its beginning, anywhere in it, anywhere in the path. */
-function rankOf({ path, nameStart }: Candidate, query: string): number {
-  if (!path.includes(query)) return NO_MATCH;
+/** Whether words of the name begin with these, in their order. */
+function hasWords({ path, nameStart }: Candidate, words: string[]): boolean {
+  if (words.length < 2 || !words.every((word) => path.includes(word, nameStart))) return false;
+  const own = path.slice(nameStart).split(' ');
+  return own.reduce((found, one) => found + Number(one.startsWith(words[found] ?? '\n')), 0) === words.length;
+}
+
+/** The whole name, its beginning, anywhere in it, anywhere in the path, the beginnings of its words. */
+function rankOf(candidate: Candidate, query: string, words: string[]): number {
+  const { path, nameStart } = candidate;
+  if (!path.includes(query)) return hasWords(candidate, words) ? 4 : NO_MATCH;
   if (query === '') return 1;
   if (path.startsWith(query, nameStart)) return path.length - nameStart === query.length ? 0 : 1;
   return path.includes(query, nameStart) ? 2 : 3;
@@ -50,9 +58,10 @@ function rankOf({ path, nameStart }: Candidate, query: string): number {
 /** One pass that keeps only the best few, so that a large vault is never sorted. */
 export function bestMatches<T extends Candidate>(candidates: readonly T[], query: string, count: number): T[] {
   const folded = fold(query);
+  const words = folded.split(' ').filter(Boolean);
   const best: { candidate: T; rank: number }[] = [];
   for (const candidate of candidates) {
-    const rank = rankOf(candidate, folded);
+    const rank = rankOf(candidate, folded, words);
     if (rank === NO_MATCH) continue;
     let at = best.length;
     for (let rival = best[at - 1]; rival; rival = best[--at - 1]) {
