@@ -11,6 +11,8 @@ const pane = sharedPane({
     'Roast profiles.md': '---\naliases: [Curves]\n---\nFirst crack at 196.\n',
     'Secret.md': '---\nprivate: true\n---\nHidden.\n',
     'Empty.md': '',
+    'Typed.md': 'Typed text.\n',
+    'Cited.md': 'Mine.[^1] More.\n\n[^1]: My source.\n',
     'Trip.md': '# Trip\n\n## Costs\nDear.\n',
     'Old.md': 'old\n',
     'Draft.md': 'one\n',
@@ -263,10 +265,10 @@ test('a full diff links to its note after a rename, and not to a namesake', asyn
   }
 });
 
-test('an inline edit outdents and rewords one line', async () => {
+test('an inline edit outdents and rewords a line that is selected without its indent', async () => {
   await pane.open('List.md');
   await pane.page.evaluate(() =>
-    app.workspace.activeEditor.editor.setSelection({ line: 1, ch: 0 }, { line: 1, ch: 4 }),
+    app.workspace.activeEditor.editor.setSelection({ line: 1, ch: 1 }, { line: 1, ch: 4 }),
   );
   pane.api.reply(({ system }) => (system.includes('<passage>') ? '<passage>- B</passage>' : '- B'));
   await pane.command('edit-selection');
@@ -300,4 +302,22 @@ test('a summary links to no namesake of a deleted note, and to a new note again 
   await all('.csl-preview-toggle').click();
   await all('.csl-changes .csl-file').first().waitFor();
   await linked('Made.md');
+});
+
+test('a typed link keeps its note through a rename', async () => {
+  await box().fill('See [[Typed]].');
+  await pills().getByText('Typed').waitFor();
+  await pane.page.evaluate(() => app.vault.rename(app.vault.getFileByPath('Typed.md'), 'Retitled.md'));
+  await pills().getByText('Retitled').waitFor();
+  await turn('See [[Typed]].', 'Seen.');
+  expect(sent()).toContain('Typed text.');
+});
+
+test('a reply that is inserted within a line keeps its blocks, and leaves the note its footnotes', async () => {
+  await turn('Go', '# Theirs[^1]\n\n[^1]: Their source.');
+  await pane.open('Cited.md');
+  await pane.page.evaluate(() => app.workspace.activeEditor.editor.setCursor({ line: 0, ch: 10 }));
+  await button('Insert at cursor').click();
+  const expected = 'Mine.[^1] \n\n# Theirs[^1-2]\n\n[^1-2]: Their source.\n\nMore.\n\n[^1]: My source.\n';
+  await eventually(() => expect(pane.disk('Cited.md')).toBe(expected));
 });

@@ -18,6 +18,7 @@ test.each([
   ['an indent kept in tags', '- a\n', '\t- b', ' <passage>\t- B</passage>', '\t- B'],
   ['tags within a line', 'One', ' two', '<passage>2</passage>', ' 2'],
   ['tags of the note', '', '<passage>a</passage>', '<passage>A</passage>', '<passage>A</passage>'],
+  ['an indent dropped while another line changes', '', '\t- b\n\t- c', '- b\n\t- C', '\t- b\n\t- C'],
   ['spaces within a line', 'One', ' two ', 'two', ' two '],
   ['blank lines around the reply', '', 'one\n', '\n\nOne\n\n', 'One\n'],
   ['a space before the reply', '', 'one', ' One', 'One'],

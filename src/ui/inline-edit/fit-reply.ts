@@ -13,7 +13,7 @@ const indentOf = (line = ''): string => line.slice(0, line.length - line.trimSta
 function outdents([first = '', ...rest]: string[], [oldFirst = '', ...oldRest]: string[]): boolean {
   const movesOthers =
     rest.length === oldRest.length && rest.some((line, at) => indentOf(line) !== indentOf(oldRest[at]));
-  return first.trim() === oldFirst.trim() || movesOthers;
+  return [first, ...rest].join('\n').trim() === [oldFirst, ...oldRest].join('\n').trim() || movesOthers;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { isolateHistory } from '@codemirror/commands';
+import type { SelectionRange, Text } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import { type Editor, Notice, type TFile } from 'obsidian';
 import { render } from 'preact';
@@ -11,11 +12,17 @@ import { checkSendable, type Excerpt, rewrite } from './rewrite';
 import { type Form, setTarget, type Target, targetField } from './target';
 import { findUnfinished, keepUnfinished } from './unfinished';
 
+/** Whole lines are often selected from their first letter, and could then not be outdented together. */
+function withIndent(doc: Text, { from, to }: SelectionRange): { from: number; to: number } {
+  const line = doc.lineAt(from);
+  return { from: to >= line.to && doc.sliceString(line.from, from).trim() === '' ? line.from : from, to };
+}
+
 /** Opens the instruction field below the editor's selection, at once: a key typed meanwhile would replace the text. */
 export async function startEdit(services: Services, editor: Editor, file: TFile): Promise<void> {
   // Untyped, but the way that Obsidian's developer documentation gives to reach CodeMirror.
   const view = (editor as Editor & { cm: EditorView }).cm;
-  const { from, to } = view.state.selection.main;
+  const { from, to } = withIndent(view.state.doc, view.state.selection.main);
   if (view.state.sliceDoc(from, to).trim() === '') {
     new Notice(inlineEdit.noSelection());
     return;
