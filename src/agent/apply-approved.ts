@@ -9,7 +9,7 @@ import { ownEdits, replanned, type Step } from '../review/step';
 import { sameBytes } from '../text/file-text';
 import { textOutput, type RunContext, type ToolOutput } from '../tools/tool';
 import { StaleFileError } from '../vault/vault';
-import { type Approved, approveEdits, requirementsOf } from './approve-edits';
+import { type Again, type Approved, approveEdits, requirementsOf } from './approve-edits';
 import { needsUser, NotAllowed, unlessRefused } from './authorize';
 import { applyEdits } from './checkpointed';
 import { logPrepared } from './prepare';
@@ -64,9 +64,11 @@ export class CallApplier {
       const isAllowed =
         !needsUser(decision) ||
         (requirementsOf(decision).every((each) => allowed?.has(each)) && !(await goesBeyond(ready, step)));
-      await (isAllowed ? this.apply(ready, allowed ? { by: 'user' } : decision.by) : this.askAgain(ready));
+      await (isAllowed
+        ? this.apply(ready, allowed ? { by: 'user' } : decision.by)
+        : this.askAgain(ready, 'needs-more'));
     }
-    if (touched.length > 0) await this.askAgain(await replanned(vault, step, touched));
+    if (touched.length > 0) await this.askAgain(await replanned(vault, step, touched), 'overlaps');
   }
 
   private start(allowedBy: AllowedBy): void {
@@ -85,10 +87,10 @@ export class CallApplier {
     this.applied.push(step);
   }
 
-  private async askAgain(step: Step): Promise<void> {
+  private async askAgain(step: Step, why: Again): Promise<void> {
     this.wasAskedAgain = true;
     await logPrepared(this.turn, step);
-    const verdict = (await approveEdits(this.turn, [step], true)).get(step.callId) as Approved | Error;
+    const verdict = (await approveEdits(this.turn, [step], why)).get(step.callId) as Approved | Error;
     if (verdict instanceof NotAllowed) this.refusal = verdict;
     else if (verdict instanceof Error) throw verdict;
     else await this.applyApproved(verdict);

@@ -19,6 +19,9 @@ export interface Approved {
   report?: Report;
 }
 
+/** Why a step gets another card: the user has changed its very lines, or it needs more than was allowed. */
+export type Again = 'overlaps' | 'needs-more';
+
 /** The same for the same question about the same file, also once its edits have been planned again. */
 export function requirementsOf({ guards, asks }: Pick<Proceed, 'guards' | 'asks'>): string[] {
   return [...guards, ...asks].map((requirement) => {
@@ -48,14 +51,18 @@ function withRelated(steps: readonly Step[], asking: readonly Step[]): Step[] {
 const stepsIn = ({ plan }: Proposal): Step[] => plan.steps.flatMap(({ step }) => step ?? []);
 
 /** Shows the card until it is allowed with the result of all choices on it. */
-async function review(turn: Turn, steps: readonly Step[]): Promise<{ proposal: Proposal; asks: Ask[] }> {
+async function review(
+  turn: Turn,
+  steps: readonly Step[],
+  overlaps: boolean,
+): Promise<{ proposal: Proposal; asks: Ask[] }> {
   const { Proposal } = await import('../review/proposal');
   let needs: { plan?: unknown; asks: Ask[] } = { asks: [] };
   const prompt = (): CardPrompt => {
     if (needs.plan !== proposal.plan) needs = { plan: proposal.plan, ...needsOf(turn, stepsIn(proposal)) };
     const unmended = [...new Set(stepsIn(proposal).flatMap(({ prepared }) => prepared.unmended ?? []))];
     return {
-      ...filesPrompt(needs.asks, { files: proposal.rows, replanning: proposal.replanning, unmended }),
+      ...filesPrompt(needs.asks, { files: proposal.rows, replanning: proposal.replanning, unmended, overlaps }),
       review: proposal,
     };
   };
@@ -85,7 +92,7 @@ async function review(turn: Turn, steps: readonly Step[]): Promise<{ proposal: P
   }
 }
 
-async function askAbout(turn: Turn, steps: readonly Step[], showsFiles: boolean): Promise<Approved[]> {
+async function askAbout(turn: Turn, steps: readonly Step[], again?: Again): Promise<Approved[]> {
   const { guards, asks } = needsOf(turn, steps);
   if (guards.length > 0) {
     const diffs = await diffEdits(steps.flatMap(({ prepared }) => prepared.edits ?? []));
@@ -94,10 +101,13 @@ async function askAbout(turn: Turn, steps: readonly Step[], showsFiles: boolean)
     for (const prompt of promptsFor({ effects, diffs, guards, asks: [] }, hostsRead(turn)))
       await ask(turn, prompt, callIds);
   }
-  if (asks.length === 0 && !showsFiles)
+  if (asks.length === 0 && !again)
     return steps.map((step) => ({ step, allowed: new Set(requirementsOf({ guards, asks })) }));
 
-  const [{ proposal, asks: answered }, { reportOn }] = [await review(turn, steps), await import('../review/report')];
+  const [{ proposal, asks: answered }, { reportOn }] = [
+    await review(turn, steps, again === 'overlaps'),
+    await import('../review/report'),
+  ];
   const allowed = new Set(requirementsOf({ guards, asks: answered }));
   // A file in a dot-folder may name private notes, which only `read` takes out.
   const mayQuote = (path: string): boolean => !hasDotName(path) && !isAbsolute(path);
@@ -108,17 +118,17 @@ async function askAbout(turn: Turn, steps: readonly Step[], showsFiles: boolean)
   }));
 }
 
-/** By call id. With `always`, the card is shown although nothing in the permissions asks for it. */
+/** By call id. With `again`, the card is shown although nothing in the permissions asks for it. */
 export async function approveEdits(
   turn: Turn,
   steps: readonly Step[],
-  always = false,
+  again?: Again,
 ): Promise<Map<string, Approved | Error>> {
   const verdicts = new Map<string, Approved | Error>(steps.map((step) => [step.callId, { step, allowed: null }]));
-  const asking = steps.filter(({ prepared }) => always || needsUser(decideNow(turn, prepared.effects)));
+  const asking = steps.filter(({ prepared }) => again || needsUser(decideNow(turn, prepared.effects)));
   if (asking.length === 0) return verdicts;
   const shown = withRelated(steps, asking);
-  const answers = await askAbout(turn, shown, always).catch((error: Error) => shown.map(() => error));
+  const answers = await askAbout(turn, shown, again).catch((error: Error) => shown.map(() => error));
   shown.forEach(({ callId }, at) => verdicts.set(callId, answers[at] as Approved | Error));
   return verdicts;
 }

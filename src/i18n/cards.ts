@@ -31,6 +31,10 @@ export const cardText = messages({
     'This will not be done: it cannot be applied with the other choices on this card.',
     'このカードのほかの選択と両立しないため、この変更は適用されません。',
   ],
+  overlaps: [
+    'These lines were edited while the card was open, so please look again.',
+    'カードの表示中に同じ行が編集されたため、もう一度確認してください。',
+  ],
   unmended: [
     'Links in these files will break. The file is read-only or not UTF-8, or the link is in a script or query:',
     '次のファイルはリンクが切れます（読み取り専用、UTF-8 以外の形式、またはスクリプトやクエリ内のリンク）：',

@@ -33,3 +33,5 @@ export function messages<const T extends Table>(table: T): { [Key in keyof T]: M
 
 /** Names in a row, as the language separates them. */
 export const listOf = (items: readonly string[]): string => items.join(current === 'ja' ? '、' : ', ');
+
+export const labelled = (label: string, text: string): string => label + (current === 'ja' ? '：' : ': ') + text;

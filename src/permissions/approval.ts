@@ -29,7 +29,14 @@ export type DenyReason = 'private' | 'ours' | 'plan-mode' | 'not-planning';
 
 export type Card =
   /** One write, move or deletion, or several. `scopes` are what "always" would save; none means it is not offered. */
-  | { kind: 'files'; files: CardFile[]; scopes: string[]; replanning?: boolean; unmended?: string[] }
+  | {
+      kind: 'files';
+      files: CardFile[];
+      scopes: string[];
+      replanning?: boolean;
+      unmended?: string[];
+      overlaps?: boolean;
+    }
   | ({ kind: 'command' } & Omit<CommandEffect, 'kind' | 'grantKeys'>)
   | { kind: 'read'; paths: string[] }
   | { kind: 'fetch'; url: string }

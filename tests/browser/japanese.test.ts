@@ -167,3 +167,17 @@ test('a change that cannot be made has failed before the user is asked about the
   await pane.card().waitFor();
   expect(await pane.thread().innerText()).toMatch(/編集[^]*失敗[^]*追記[^]*回答待ち/);
 });
+
+test('a card that comes back says that the same line was edited meanwhile', async () => {
+  await pane.setMode('確認');
+  pane.api.reply(edit('Handbook/開店.md', '10', '11'));
+  await pane.send('直して');
+  await pane.card().waitFor();
+  expect(await pane.card().innerText()).not.toContain('同じ行');
+  await pane.page.evaluate(() =>
+    app.vault.modify(app.vault.getFileByPath('Handbook/開店.md'), '10時に開ける。鍵は裏口。\n'),
+  );
+  await pane.button('今回のみ許可').click();
+  await pane.card().getByText('同じ行が編集されたため').waitFor();
+  expect(pane.disk('Handbook/開店.md')).toBe('10時に開ける。鍵は裏口。\n');
+});

@@ -19,6 +19,7 @@ export function FilesBody({ card, review }: { card: Extract<Card, { kind: 'files
   const rewrites = card.files.filter(({ follows }) => follows);
   return (
     <>
+      {card.overlaps && <Remark icon="pencil">{cardText.overlaps()}</Remark>}
       {card.unmended?.[0] !== undefined && (
         <Remark tone="warning" icon="unlink">
           {cardText.unmended()}

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Draft } from '../../chat/draft';
 import { composerText } from '../../i18n/composer';
+import { listOf } from '../../i18n/messages';
 import { IconButton } from '../base/Icon';
 import { usePane } from '../pane/pane-context';
 import { labelOf } from './Pill';
@@ -21,7 +22,7 @@ export function Queue({ drafts }: { drafts: readonly Draft[] }): JSX.Element | n
       {drafts.map((draft, index) => (
         <li key={index}>
           <span class="csl-tag">{composerText.queued()}</span>
-          <span class="csl-queued-text">{draft.text || draft.attachments.map(labelOf).join(', ')}</span>
+          <span class="csl-queued-text">{draft.text || listOf(draft.attachments.map(labelOf))}</span>
           <IconButton icon="x" label={composerText.unqueue()} onClick={() => takeBack(draft)} />
         </li>
       ))}

@@ -1,6 +1,7 @@
 import type { Attachment, Draft } from '../../chat/draft';
 import { callsOf, isAnswered } from '../../chat/items';
 import type { ChatView, ThreadItem, TurnEnd, TurnView } from '../../chat/view';
+import { labelled, listOf } from '../../i18n/messages';
 import { historyText } from '../../i18n/pane';
 import { noticeText, threadText } from '../../i18n/thread';
 import { failureCause } from '../../i18n/turn-failures';
@@ -24,7 +25,7 @@ const nameOf = (attachment: Attachment): string =>
   (attachment.kind === 'selection' ? ` L${[...new Set(attachment.lines)].join('–')}` : '');
 
 const attachedTo = ({ attachments }: Draft): string =>
-  attachments.length > 0 ? `${historyText.attached()}: ${attachments.map(nameOf).join(', ')}` : '';
+  attachments.length > 0 ? labelled(historyText.attached(), listOf(attachments.map(nameOf))) : '';
 
 /** The names of files in what is written of a message, which was sent at `sentAt`. */
 const namesIn = ({ mentions = [], attachments }: Draft, sentAt: number): Mention[] => [
@@ -37,7 +38,7 @@ const namesIn = ({ mentions = [], attachments }: Draft, sentAt: number): Mention
 function endingOf(end: TurnEnd | undefined, items: ThreadItem[]): string {
   if (!end) return '';
   if (end.kind === 'done') return isAnswered(items) ? '' : `> ${noticeText.empty()}`;
-  return `> ${end.kind === 'failed' ? `${threadText.failed()}: ${failureCause[end.failure]()}` : noticeText[end.kind]()}`;
+  return `> ${end.kind === 'failed' ? labelled(threadText.failed(), failureCause[end.failure]()) : noticeText[end.kind]()}`;
 }
 
 function linesOf(item: ThreadItem): string[] {
@@ -72,7 +73,7 @@ function sectionsOf({ draft, items, changes, end }: TurnView): string[] {
     '## Consilience',
     items.flatMap(linesOf).join('\n').trim(),
     endingOf(end, items),
-    changed.length > 0 ? `${historyText.changedFiles()}: ${changed.join(', ')}` : '',
+    changed.length > 0 ? labelled(historyText.changedFiles(), listOf(changed)) : '',
   ];
 }
 
