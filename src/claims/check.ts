@@ -20,6 +20,12 @@ const narrow = (text: string): string =>
     character.normalize('NFKC').charAt(0),
   );
 
+/** Contracts write a sum in kanji that cannot be altered, as in 金参拾八萬円. No offset changes. */
+const withUsualKanji = (text: string): string =>
+  text.replace(/(?<!持(?=参)|人(?=参))[壱弐参拾萬一二三四五六七八九十百千万億]{2,24}(?=円)/g, (sum) =>
+    sum.replace(/[壱弐参拾萬]/g, (formal) => '一二三十万'.charAt('壱弐参拾萬'.indexOf(formal))),
+  );
+
 const VERSION = /(?<![\d.])\d{1,4}(?:\.\d{1,5}){2,4}/g;
 const LIST_ITEM = /^[\s>]*(?:[-*+]|\d+[.)]) /gm;
 const plain = (value: number): Quantity => ({ value, step: 1 });
@@ -33,7 +39,7 @@ function yearsBetween(text: string): Quantity[] {
 
 function read(sources: readonly string[]): Given {
   const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|[[\]]{2}|\\(?=\W)/g, '');
-  const { dates, rest } = takeDates(text);
+  const { dates, rest } = takeDates(withUsualKanji(text));
   const certain = dates.flatMap(({ readings }) => readings);
   const found = withCompounds(rest, quantitiesIn(rest));
   const written = found.flatMap(({ readings }) => readings);
@@ -87,7 +93,7 @@ function hasQuantity({ readings, bound }: WrittenQuantity, text: string, given: 
 }
 
 function missingFigures(sentence: string, sources: readonly string[]): Span[] {
-  const { dates, rest } = takeDates(narrow(sentence));
+  const { dates, rest } = takeDates(withUsualKanji(narrow(sentence)));
   const versions = [...rest.matchAll(VERSION)];
   const others = rest.replace(VERSION, (version) => ' '.repeat(version.length));
   const quantities = withCompounds(others, quantitiesIn(others)).filter(({ idiomatic }) => !idiomatic);

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from 'playwright-core';
 import { citeWeb, text, toolUse, webSearch } from '../support/fake-api';
+import { japanesePdf } from '../support/japanese-pdf';
 import { edit, sharedPane } from './shared-pane';
 
 /** With each in turn, something falls at the end of a line. */
@@ -21,6 +22,9 @@ const pane = sharedPane({
     '宿題.md': LENGTHS.slice(0, 8)
       .map((length) => `- [ ] ${'あ'.repeat(length + 8)} 📅 2027-01-08\n`)
       .join(''),
+    '見積書.pdf': japanesePdf('合計は八万円'),
+    '読書/甲.md': '一\n',
+    '読書/乙.md': '二\n',
     '経費.csv': expenses(3240),
     'Handbook/開店.md': '10時に開ける。\n',
     ...Object.fromEntries(NAMES.map((name) => [name, '一\n'])),
@@ -180,4 +184,24 @@ test('a card that comes back says that the same line was edited meanwhile', asyn
   await pane.button('今回のみ許可').click();
   await pane.card().getByText('同じ行が編集されたため').waitFor();
   expect(pane.disk('Handbook/開店.md')).toBe('10時に開ける。鍵は裏口。\n');
+});
+
+test('a cited page of a PDF is set off from its sentence, as cited lines are', async () => {
+  const reads = ['見積書.pdf', '発想法.md'].map((path) => toolUse('read', { path }));
+  await pane.turn(
+    '見積は？',
+    reads,
+    '八万円です[[見積書.pdf#page=1]]。川喜田です[[発想法.md#L2]]。[[発想法]]もどうぞ。',
+  );
+  const [page, lines, mention] = await pane.page
+    .locator('.csl-reply')
+    .getByRole('link')
+    .evaluateAll((links) => links.map((link) => getComputedStyle(link).backgroundColor));
+  expect([page === lines, page === mention]).toEqual([true, false]);
+});
+
+test('the files of a folder that was read are counted one by one', async () => {
+  const reads = ['読書', '発想法.md', 'ない.md'].map((path) => toolUse('read', { path }));
+  await pane.turn('読んで', reads, '読みました。');
+  expect(await pane.thread().innerText()).toContain('4 件中 3 件を読み取りました');
 });

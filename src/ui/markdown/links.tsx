@@ -39,7 +39,8 @@ export function FileLink({ reference, children }: { reference: Reference; childr
   const reading = readingMeant(reference, readings);
   const isUnseen = (path: string): boolean => citesUnseen(reference, path, readings);
   const warning = unread ? replies.neverRead() : given && paths.every(isUnseen) ? citationText.unseen() : undefined;
-  const kind = [warning && 'is-unread', lines && 'is-citation'].filter(Boolean).join(' ');
+  const isCitation = lines ?? subpath?.startsWith('#page=');
+  const kind = [warning && 'is-unread', isCitation && 'is-citation'].filter(Boolean).join(' ');
 
   const title = only ?? replies.namesakes({ count: paths.length });
   const open = (path: string, claim: string, event: UserEvent): void => {

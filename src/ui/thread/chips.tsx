@@ -37,8 +37,10 @@ export const Thinking = memo(function Thinking({
 });
 
 export function Reads({ calls }: { calls: CallView[] }): JSX.Element {
-  const total = calls.length;
-  const count = calls.filter(({ outcome }) => outcome?.kind === 'ran').length;
+  const ran = calls.filter(({ outcome }) => outcome?.kind === 'ran');
+  // One call can read a whole folder.
+  const count = ran.reduce((sum, { output }) => sum + (output?.saw?.length ?? 1), 0);
+  const total = count + calls.length - ran.length;
   const finished = calls.every(({ state }) => state === 'finished');
   const asking = calls.find(({ state }) => state === 'asking');
   const result = count === total ? threadText.readFiles({ count }) : threadText.readSome({ count, total });
@@ -50,7 +52,7 @@ export function Reads({ calls }: { calls: CallView[] }): JSX.Element {
   const flagged = asking ?? (other && failed);
   return (
     <Chip
-      {...(other ? { ...other, label: threadText.repeated({ label: other.label, count: total }) } : ofFiles)}
+      {...(other ? { ...other, label: threadText.repeated({ label: other.label, count: calls.length }) } : ofFiles)}
       status={flagged && statusOf(flagged)}
       duration={finished && timeOf(calls)}
       running={calls.some(({ state }) => state === 'running')}

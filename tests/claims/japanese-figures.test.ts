@@ -25,3 +25,12 @@ test.each([
 ])('an era by its letter: %s | %s', (sentence, source, missing) =>
   expect(missingFrom(sentence, [source])).toEqual(missing),
 );
+
+test.each([
+  ['賃料は38万円です。', '月額金参拾八萬円', []],
+  ['原価は壱万弐千円です。', '12,000 yen', []],
+  ['人参は200円です。', '人参二百円', []],
+  ['賃料は28万円です。', '月額金参拾八萬円', ['28万円']],
+])('a sum as contracts write it: %s | %s', (sentence, source, missing) =>
+  expect(missingFrom(sentence, [source])).toEqual(missing),
+);
