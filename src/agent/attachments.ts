@@ -1,7 +1,7 @@
 import type { Attachment } from '../chat/draft';
 import { inContext, versionSeen } from '../chat/history';
 import { toMessages } from '../chat/messages';
-import { whyOnlyNamed } from '../chat/only-named';
+import { isMerelyOpen, whyOnlyNamed } from '../chat/only-named';
 import { withFingerprints } from '../citations/record';
 import { isSmall, type ModelCapabilities } from '../model/catalogue';
 import { textsOf } from '../model/message';
@@ -27,8 +27,11 @@ type InVault = Extract<Attachment, { path: string }>;
 const tag = (name: string, path: string, text: string): ToolOutput =>
   textOutput(`<${name} path=${JSON.stringify(path)}>${text}</${name}>`, { sources: [path] });
 
+const noteTag = (active: boolean, path: string, text: string): ToolOutput =>
+  tag(active ? 'active_note' : 'attached_note', path, text);
+
 async function describeNote(turn: Turn, { path }: Place, active: boolean, open: boolean): Promise<ToolOutput[]> {
-  const say = (text: string): ToolOutput => tag(active ? 'active_note' : 'attached_note', path, text);
+  const say = (text: string): ToolOutput => noteTag(active, path, text);
   if (!open) return [say('Read it if you need it.')];
   try {
     const output = await readAttached(turn, path);
@@ -92,8 +95,13 @@ export async function describeAttachments(
   const places = await Promise.all(
     attachments.map(async (one) => ('path' in one ? sendable(turn.deps.vault, one.path, one.at ?? Date.now()) : null)),
   );
-  // What is withheld counts towards no limit.
-  const sent = attachments.filter((_, at) => typeof places[at] !== 'string');
+  // Messages that were queued come together, often each with the same open note.
+  const notes = attachments.map((one, at) =>
+    one.kind === 'note' && !isMerelyOpen(one) && typeof places[at] === 'object' ? places[at]?.path : undefined,
+  );
+  const isRepeated = (at: number): boolean => notes[at] !== undefined && notes.indexOf(notes[at]) < at;
+  // What is withheld or repeated counts towards no limit.
+  const sent = attachments.filter((_, at) => typeof places[at] !== 'string' && !isRepeated(at));
   const withheld: Withheld[] = [];
   const maxFolders = isSmall(capabilities) ? 0 : MAX_FOLDERS_OPENED;
   const folders = sent.filter(({ kind }) => kind === 'folder');
@@ -106,6 +114,7 @@ export async function describeAttachments(
     if (attachment.kind === 'selection')
       return [await withFingerprints(turn.deps.vault, describeSelection(place, attachment))];
     if (attachment.kind === 'folder') return describeFolder(turn, place, folders.indexOf(attachment) < maxFolders);
+    if (!sent.includes(attachment)) return [noteTag(attachment.active === true, place.path, 'As above.')];
     // A symlink that leaves the vault is left to the read tool, where the gate sees it.
     const open = !whyOnlyNamed(attachment, sent, capabilities) && place.zone !== 'outside' && !place.hidden;
     return describeNote(turn, place, attachment.active === true, open);

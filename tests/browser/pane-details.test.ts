@@ -321,3 +321,15 @@ test('a reply that is inserted within a line keeps its blocks, and leaves the no
   const expected = 'Mine.[^1] \n\n# Theirs[^1-2]\n\n[^1-2]: Their source.\n\nMore.\n\n[^1]: My source.\n';
   await eventually(() => expect(pane.disk('Cited.md')).toBe(expected));
 });
+
+test('a note that goes with several queued messages is sent once, and counts once', async () => {
+  const gate = hold();
+  pane.api.reply(gate, 'Yes.').reply('Read.');
+  await pane.send('Start');
+  for (const name of NINE.slice(0, 8)) await pane.send(`[[Pricing]] or [[${name}]]?`);
+  await eventually(async () => expect(await all('.csl-queue').getByText('Queued').count()).toBe(8));
+  gate.release();
+  await pane.idle();
+  expect(sent().match(/1,800 yen/g)).toHaveLength(1);
+  expect(sent().match(/Text of N/g)).toHaveLength(7);
+});
