@@ -17,8 +17,9 @@ test('a random user finds nothing leaked, lost, invented or done unasked', async
   expect(failures.join('\n')).toBe('');
   // An action whose control has been renamed would otherwise drop out unnoticed.
   const everyday = ['send', 'queue', 'stop', 'retry', 'allow', 'deny', 'rewind', 'fork', 'undo', 'redo', 'confirm'];
+  const setUp = ['connect a provider', 'change the address of a connection', 'set up the screen helper'];
   expect(Object.keys(actions)).toEqual(
-    expect.arrayContaining([...everyday, 'attach', 'choose a model', 'remove a pill', 'switch chat']),
+    expect.arrayContaining([...everyday, ...setUp, 'clip', 'attach', 'choose a model', 'remove a pill', 'switch chat']),
   );
 }, 600_000);
 

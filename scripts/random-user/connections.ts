@@ -4,6 +4,8 @@ import { openDevice } from '../preview/server/device';
 
 const [SECOND_MODEL, WITHOUT_TOOLS] = ['qwen3', 'smollm2'];
 export const LOCAL_MODELS = [SECOND_MODEL, WITHOUT_TOOLS];
+/** That of the connection which the user adds. */
+export const ADDED_MODEL = 'gemma3';
 
 const NEXT_API: Record<string, string> = { messages: 'chat', chat: 'responses', responses: 'messages' };
 

@@ -7,6 +7,8 @@ export interface Intent {
   input: object;
   /** The paths that it changes. */
   changes?: string[];
+  /** The address that it asks for. */
+  fetches?: string;
   /** A path whose text it discards. */
   discards?: string;
   /** It may be undone by moving or deleting a whole file. */

@@ -9,19 +9,34 @@ import { type Language, setLanguage } from '../../src/i18n/messages';
 import * as pane from '../../src/i18n/pane';
 import * as planted from '../../src/i18n/planted';
 import * as privacy from '../../src/i18n/privacy';
+import * as screen from '../../src/i18n/screen-setup';
 import * as settings from '../../src/i18n/settings';
 import * as thread from '../../src/i18n/thread';
 import * as undo from '../../src/i18n/undo';
 
 type Message = (values: object) => string;
 
+const MODULES = [
+  citations,
+  composer,
+  meaning,
+  connections,
+  cards,
+  undo,
+  pane,
+  planted,
+  privacy,
+  screen,
+  settings,
+  thread,
+  editor,
+];
 const PLACEHOLDER = /\{\{(\w+)\}\}/g;
 
 function templatesIn(language: Language): string[] {
   setLanguage(language);
   const placeholders = new Proxy({}, { get: (_, name) => `{{${String(name)}}}` });
-  return [citations, composer, meaning, connections, cards, undo, pane, planted, privacy, settings, thread, editor]
-    .flatMap((module) => Object.values<object>(module))
+  return MODULES.flatMap((module) => Object.values<object>(module))
     .flatMap((table) => Object.values(table) as Message[])
     .map((message) => message(placeholders));
 }

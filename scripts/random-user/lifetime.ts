@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import type { ClientRequest } from 'node:http';
 import { createRequire } from 'node:module';
+import { Stream, type Readable } from 'node:stream';
 import type { Disk } from '../preview/backend';
 import { beginWork, clock, timers } from './time';
 
@@ -140,7 +141,7 @@ export class Lifetime {
     if (name === 'openSync') this.descriptors.set(result as number, String(args[0]));
     if (name === 'closeSync') this.descriptors.delete(args[0] as number);
     if (name === 'watch') this.onEnd(() => (result as fs.FSWatcher).close());
-    if (result instanceof fs.ReadStream) this.onEnd(result.once('close', beginWork()).destroy.bind(result));
+    if (result instanceof Stream) this.onEnd((result as Readable).once('close', beginWork()).destroy.bind(result));
     return result;
   };
 

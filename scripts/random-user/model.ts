@@ -7,6 +7,7 @@ import { Dice, Impossible, need } from './dice';
 import type { Aim, Intent, Intents } from './intent';
 import { NOTE_CALLS } from './note-calls';
 import { COMMON_WORD, HEADING, isVisible, markersIn, noteAt, notesIn, VALUE, varied } from './notes';
+import type { Page } from './site';
 import type { World } from './world';
 
 export interface Call extends Intent {
@@ -116,7 +117,7 @@ const UNSOURCED = 987_654;
 export class Model {
   /** The replies that have stopped halfway, and that the plugin still waits for. */
   readonly paused = new Set<Pause>();
-  private readonly tasks = new Map<string, { dice: Dice; rounds: number; chat: string }>();
+  private readonly tasks = new Map<string, { dice: Dice; rounds: number; chat: string; page?: Page }>();
 
   private readonly lastCalls = new Map<string, string>();
 
@@ -132,9 +133,9 @@ export class Model {
     this.runsCommands = dice.chance(0.12);
   }
 
-  /** From now on, a request whose newest message holds this marker comes from that chat. */
-  expect(word: string, chat: string, dice: Dice): void {
-    this.tasks.set(word, { dice: new Dice(dice.seed()), rounds: 1 + dice.below(2), chat });
+  /** From now on, a request whose newest message holds this marker comes from that chat, and asks to clip `page`. */
+  expect(word: string, chat: string, dice: Dice, page?: Page): void {
+    this.tasks.set(word, { dice: new Dice(dice.seed()), rounds: 1 + dice.below(2), chat, page });
   }
 
   /** The marker of the newest call in that chat. */
@@ -159,8 +160,10 @@ export class Model {
     }
     if (request.system.startsWith('You research')) return this.research(request);
     if (!task) return 'Done.';
-    const { dice, chat } = task;
-    const calls = task.rounds-- > 0 ? this.someCalls(dice, chat) : [];
+    const { dice, chat, page } = task;
+    task.page = undefined;
+    const canClip = page && request.toolNames.includes('fetch');
+    const calls = task.rounds-- <= 0 ? [] : canClip ? this.clipping(page, dice, chat) : this.someCalls(dice, chat);
     for (const call of calls) {
       world.oracle.onCall(call);
       this.lastCalls.set(chat, call.word);
@@ -197,6 +200,16 @@ export class Model {
       return request.closed.then(pause.release);
     });
     return hold;
+  }
+
+  private clipping({ url, word, title }: Page, dice: Dice, chat: string): Call[] {
+    const folder = dice.pick(['', ...this.world.folders().map((path) => `${path}/`)]);
+    const path = `${folder}${title}.md`;
+    const input = { url, path: dice.pick([folder, path]) };
+    return [
+      { tool: 'fetch', input: { url }, fetches: url, word: this.world.markers.next('agent'), chat },
+      { tool: 'clip', input, changes: [path], wholeFile: true, word, chat },
+    ];
   }
 
   /** Calls that build on each other: one note is edited in several places, retagged and moved. */

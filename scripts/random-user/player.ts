@@ -5,6 +5,7 @@ import { expose } from 'comlink';
 import { endpointOf } from '../soak/endpoint';
 import { watchSignals } from './commands';
 import { type Outcome, play, type Setup, shrink, uncaught } from './sequence';
+import { keepToOwnServers } from './sockets';
 import { takeOverTime } from './time';
 
 const setup = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as Setup;
@@ -19,6 +20,7 @@ export type Player = typeof player;
 
 takeOverTime();
 watchSignals();
+keepToOwnServers((error) => uncaught.push(error));
 // Nothing is laid out, and working out styles for the editor is slow.
 window.getComputedStyle = globalThis.getComputedStyle = (element) => (element as HTMLElement).style;
 // Node's own holds on to every dead app.

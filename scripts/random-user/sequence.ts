@@ -112,9 +112,7 @@ export async function play({ plugin, api: dialect }: Setup, seed: number, given?
     outcome.failure = error instanceof Broken ? { kind: error.kind, detail: message } : { kind: STUCK, detail: stack };
   }
   await world.end().catch(() => {});
-  await api.close().catch(() => {});
-  await world.embeddings?.close();
-  world.remove();
+  await world.remove();
   uncaught.length = 0;
   return outcome;
 }

@@ -1,7 +1,7 @@
 /** One sequence's vault, device, API and app. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FakeApi } from '../../tests/support/fake-api';
+import { type FakeApi, startFakeApi } from '../../tests/support/fake-api';
 import type { FakeEmbeddings } from '../../tests/support/fake-embeddings';
 import type { PluginFiles } from '../build';
 import type { Device } from '../preview/backend';
@@ -9,7 +9,7 @@ import type { App } from '../preview/obsidian/app';
 import type { MarkdownView } from '../preview/obsidian/markdown-view';
 import { createScratchVault, type ScratchVault } from '../preview/scratch-vault';
 import { heldCommands } from './commands';
-import { deviceWithConnections } from './connections';
+import { ADDED_MODEL, deviceWithConnections, LOCAL_MODELS } from './connections';
 import { type Dice, need } from './dice';
 import { launch } from './launch';
 import { Killed, Lifetime } from './lifetime';
@@ -17,6 +17,7 @@ import { Model } from './model';
 import { type Files, firstVault, isVisible, Markers, noteAt, readFolder } from './notes';
 import { Oracle } from './oracle';
 import { click, closedChips } from './pane';
+import { Site } from './site';
 import { drain, elapse } from './time';
 
 /** Long enough for the pane to be drawn and for Obsidian to notice the disk, and too short for it to save typing. */
@@ -36,6 +37,8 @@ export class World {
   full: string[] = [];
   /** Started when the user first turns on search by meaning. */
   embeddings?: FakeEmbeddings;
+  readonly apis: FakeApi[] = [];
+  readonly site = new Site((url) => this.oracle.onFetch(url));
   readonly device: Device;
   readonly language: 'en' | 'ja';
   private readonly scratch: ScratchVault;
@@ -45,7 +48,7 @@ export class World {
 
   constructor(
     private readonly plugin: PluginFiles,
-    readonly api: FakeApi,
+    api: FakeApi,
     dialect: string,
     dice: Dice,
   ) {
@@ -63,7 +66,22 @@ export class World {
     if (this.language === 'ja') this.log('Obsidian is in Japanese');
     this.oracle = new Oracle(this);
     this.oracle.privacy.addFolder(privateFolder);
-    api.always((request) => this.oracle.privacy.atServer(request.headers.host ?? '', () => this.model.answer(request)));
+    this.answerAt(api);
+  }
+
+  /** One more server, with the same model behind it. */
+  async startApi(key: string | null): Promise<FakeApi> {
+    const api = await startFakeApi({ key, localModels: [...LOCAL_MODELS, ADDED_MODEL] });
+    this.answerAt(api);
+    return api;
+  }
+
+  private answerAt(api: FakeApi): void {
+    this.apis.push(api);
+    api.always((request) => {
+      this.oracle.onArrival(api, request);
+      return this.oracle.privacy.atServer(request.headers.host ?? '', () => this.model.answer(request));
+    });
   }
 
   get root(): string {
@@ -193,7 +211,10 @@ export class World {
     document.body = document.createElement('body');
   }
 
-  remove(): void {
+  async remove(): Promise<void> {
+    for (const api of this.apis) await api.close().catch(() => {});
+    await this.embeddings?.close();
+    this.site.close();
     this.scratch.remove();
   }
 }

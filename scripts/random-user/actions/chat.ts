@@ -4,6 +4,7 @@ import { type Dice, need } from '../dice';
 import { COMMON_WORD, markersIn, noteAt, notesIn } from '../notes';
 import { Broken } from '../oracle/broken';
 import * as ui from '../pane';
+import type { Page } from '../site';
 import type { World } from '../world';
 import { actions } from './action';
 
@@ -25,15 +26,15 @@ async function type(world: World): Promise<HTMLTextAreaElement> {
 }
 
 /** The newest message in `text` is about to be answered in this chat. */
-function expectTurn(world: World, dice: Dice, text: string): void {
+function expectTurn(world: World, dice: Dice, text: string, page?: Page): void {
   if (!ui.isRunning()) world.oracle.approvals.onTurn(world.chat);
-  world.model.expect(messagesIn(text).at(-1) ?? '', world.chat, dice);
+  world.model.expect(messagesIn(text).at(-1) ?? '', world.chat, dice, page);
 }
 
-async function send(world: World, dice: Dice): Promise<void> {
+async function send(world: World, dice: Dice, page?: Page): Promise<void> {
   const box = await type(world);
   world.log(`with the pills ${JSON.stringify(ui.buttons(/^Remove /).map(ui.labelOf))}`);
-  expectTurn(world, dice, box.value);
+  expectTurn(world, dice, box.value, page);
   ui.press(box, 'Enter');
 }
 
@@ -70,6 +71,16 @@ function untickedOn(world: World, card: HTMLElement): string[] {
 export const CHAT_ACTIONS = actions({
   send: [20, (world, dice) => need(!ui.isRunning()) && send(world, dice)],
   queue: [5, (world, dice) => need(ui.isRunning()) && send(world, dice)],
+  clip: [
+    3,
+    async (world, dice) => {
+      const box = need(!ui.isRunning() && ui.composer()?.value === '' && ui.composer());
+      const page = await world.site.publish(world.markers);
+      world.oracle.onPage(page);
+      ui.fill(box, `${world.language === 'ja' ? '/クリップ' : '/clip'} ${page.url}`);
+      await send(world, dice, page);
+    },
+  ],
   'type a draft': [2, type],
   'take back a queued message': [2, (world) => world.click(ui.button('Take this message back'))],
   stop: [2, (world) => world.click(ui.button('Stop'))],

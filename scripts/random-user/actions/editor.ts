@@ -1,11 +1,11 @@
 /** What the user does in the tab of a proposal and to the marks in a note, and the shortcuts around cards. */
 import { EditorView } from '@codemirror/view';
 import { type Dice, Impossible, need } from '../dice';
-import { markersIn, notesIn } from '../notes';
+import { markersIn, noteAt, notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
 import { actions } from './action';
-import { inSettings } from './trust';
+import { control, inSettings, set } from './settings';
 
 const tab = (): HTMLElement =>
   need(
@@ -46,6 +46,9 @@ const SINGLE_STEPS = actions({
       const { doc } = editor.state;
       const from = dice.chance(0.5) ? doc.length : doc.line(Math.max(1, doc.lines - 1)).to;
       world.log(`${label}: ${word} at ${from}`);
+      // What is typed into a file that was unticked is applied without the model's change.
+      const isUnticked = (box: HTMLInputElement): boolean => !box.checked && ui.labelOf(box).includes(noteAt(label));
+      if (ui.checkboxes(ui.card() ?? tab()).some(isUnticked)) world.oracle.labels.excuse(label);
       world.oracle.values.add(word);
       world.oracle.words.oweInChat(word);
       editor.dispatch({ changes: { from, insert: `\n${word}` }, userEvent: 'input.type' });
@@ -54,11 +57,11 @@ const SINGLE_STEPS = actions({
   'accept or reject a change in the tab': [
     20,
     async (world, dice) => {
-      const [{ editor, label }, control] = [proposal(), dice.pick(ui.buttons(/^(Accept|Reject)$/, tab()))];
+      const [{ editor, label }, choice] = [proposal(), dice.pick(ui.buttons(/^(Accept|Reject)$/, tab()))];
       const before = editor.state.doc.toString();
-      world.log(`${ui.labelOf(control)}: ${label}`);
+      world.log(`${ui.labelOf(choice)}: ${label}`);
       world.oracle.labels.excuse(label);
-      await world.click(control);
+      await world.click(choice);
       const after = editor.state.doc.toString();
       for (const word of markersIn(before)) if (!after.includes(word)) world.oracle.words.releaseTyped(word);
     },
@@ -97,10 +100,10 @@ const SINGLE_STEPS = actions({
     (world, dice) => {
       need(world.full.length === 0);
       const { containerEl, file } = dice.pick(world.editors());
-      const control = dice.pick(ui.buttons(/^(Revert passage|Remove note|Dismiss)$/, containerEl));
-      world.log(`${ui.labelOf(control)}: ${file?.path}`);
-      if (ui.labelOf(control) !== 'Dismiss') world.oracle.approvals.expect(file?.path ?? '');
-      ui.click(control);
+      const choice = dice.pick(ui.buttons(/^(Revert passage|Remove note|Dismiss)$/, containerEl));
+      world.log(`${ui.labelOf(choice)}: ${file?.path}`);
+      if (ui.labelOf(choice) !== 'Dismiss') world.oracle.approvals.expect(file?.path ?? '');
+      ui.click(choice);
     },
   ],
   'open a changed file': [4, (world, dice) => world.click(dice.pick(ui.buttons('Open file')))],
@@ -108,12 +111,9 @@ const SINGLE_STEPS = actions({
     1,
     (world, dice) =>
       inSettings(world, (settings) => {
-        const field = need(
-          ui.all<HTMLSelectElement>('select', settings).find((one) => ui.labelOf(one) === 'Mode for new chats'),
-        );
-        field.value = dice.pick(Array.from(field.options)).value;
-        world.log(field.value);
-        field.dispatchEvent(new Event('change'));
+        const { value } = dice.pick([...control<HTMLSelectElement>(settings, 'Mode for new chats').options]);
+        world.log(value);
+        set(settings, 'Mode for new chats', value);
       }),
   ],
 });

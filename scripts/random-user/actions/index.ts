@@ -3,6 +3,7 @@ import type { World } from '../world';
 import type { Actions } from './action';
 import { CHAT_ACTIONS } from './chat';
 import { CITATION_ACTIONS } from './citations';
+import { CONNECTION_ACTIONS } from './connections';
 import { EDITOR_ACTIONS } from './editor';
 import { LEARNING_ACTIONS } from './learnings';
 import { MACHINE_ACTIONS } from './machine';
@@ -12,6 +13,7 @@ import { MODEL_ACTIONS } from './models';
 import { RELATED_ACTIONS } from './related';
 import { QUERY_ACTIONS } from './query';
 import { REVIEW_ACTIONS } from './review';
+import { SCREEN_ACTIONS } from './screen';
 import { TRUST_ACTIONS } from './trust';
 import { DIALOG_ACTIONS, UNDO_ACTIONS } from './undo';
 import { NOTE_ACTIONS, OUTSIDE_ACTIONS, whileTyping } from './vault';
@@ -31,6 +33,8 @@ const IN_WINDOW: Actions = {
   ...RELATED_ACTIONS,
   ...MEANING_ACTIONS,
   ...LEARNING_ACTIONS,
+  ...CONNECTION_ACTIONS,
+  ...SCREEN_ACTIONS,
   'allow while typing': [15, whileTyping(CHAT_ACTIONS.allow)],
   'undo while typing': [5, whileTyping(UNDO_ACTIONS.undo)],
 };

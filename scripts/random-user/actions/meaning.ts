@@ -3,15 +3,7 @@ import { startFakeEmbeddings } from '../../../tests/support/fake-embeddings';
 import { need } from '../dice';
 import * as ui from '../pane';
 import { actions } from './action';
-import { inSettings } from './trust';
-
-function choose(settings: HTMLElement, choice: string): void {
-  const menu = need(
-    ui.all<HTMLSelectElement>('select', settings).find((each) => ui.labelOf(each) === 'Search by meaning'),
-  );
-  menu.value = choice;
-  menu.dispatchEvent(new Event('change'));
-}
+import { inSettings, set } from './settings';
 
 function enter(settings: HTMLElement, name: string, value: string): void {
   const label = ui.all('label', settings).find((each) => ui.textOf(each) === name);
@@ -25,7 +17,7 @@ export const MEANING_ACTIONS = actions({
       const server = (world.embeddings ??= await startFakeEmbeddings());
       server.intercept = ({ input }) => world.oracle.onEmbedding(input.join('\n'));
       await inSettings(world, (settings) => {
-        choose(settings, 'endpoint');
+        set(settings, 'Search by meaning', 'endpoint');
         enter(settings, 'Embeddings address', server.url);
         enter(settings, 'Embeddings model', dice.pick(['small', 'large']));
         ui.click(ui.button('Send my notes and index them', settings));
@@ -38,7 +30,7 @@ export const MEANING_ACTIONS = actions({
     0.5,
     (world) => {
       need(world.embeddings);
-      return inSettings(world, (settings) => choose(settings, 'off'));
+      return inSettings(world, (settings) => set(settings, 'Search by meaning', 'off'));
     },
   ],
   'decline search by meaning': [1, () => ui.click(ui.button('No, thanks'))],

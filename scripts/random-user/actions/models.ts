@@ -1,5 +1,5 @@
-/** Moving a chat between the two connections, which the oracle counts as different parties. */
-import { LOCAL_MODELS } from '../connections';
+/** Moving a chat between connections, which the oracle counts as different parties. */
+import { ADDED_MODEL, LOCAL_MODELS } from '../connections';
 import * as ui from '../pane';
 import { actions } from './action';
 
@@ -8,7 +8,9 @@ export const MODEL_ACTIONS = actions({
     3,
     async (world, dice) => {
       await world.click(ui.button(/^Model: /));
-      const model = dice.pick(['Claude Opus 5.6', 'Claude Opus 5.6', ...LOCAL_MODELS]);
+      const added = ui.buttons(ADDED_MODEL, document).map(ui.labelOf);
+      const model = dice.pick(['Claude Opus 5.6', 'Claude Opus 5.6', ...LOCAL_MODELS, ...added, ...added]);
+      if (model === ADDED_MODEL) world.oracle.servers.unchosen.clear();
       world.log(model);
       ui.click(ui.menuItem(model));
     },

@@ -4,6 +4,7 @@ import { noteAt, notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
 import { actions } from './action';
+import { control, inSettings, set } from './settings';
 
 const NOT_PRIVATE = / is not private$/;
 
@@ -15,32 +16,14 @@ const isPrivate = ({ oracle: { privacy } }: World, path: string): boolean =>
 const notesUnder = (world: World, top: string): string[] =>
   notesIn(world.paths((path) => `${path}/`.startsWith(`${top}/`)).join());
 
-export function inSettings(world: World, act: (settings: HTMLElement) => void): Promise<void> {
-  need(world.full.length === 0);
-  const { setting } = world.app;
-  return world.finish(async () => {
-    setting.open();
-    await sleep(1);
-    try {
-      act(need(ui.dialog()));
-    } finally {
-      setting.close();
-    }
-    await sleep(1);
-  });
-}
-
 export const TRUST_ACTIONS = actions({
   'make a folder private': [
     0.7,
     (world, dice) => {
       const folder = dice.pick(world.folders());
       return inSettings(world, (settings) => {
-        const fields = ui.all<HTMLTextAreaElement>('textarea', settings);
-        const field = need(fields.find((each) => ui.labelOf(each) === 'Private folders'));
         world.log(folder);
-        ui.fill(field, `${field.value}\n${folder}`);
-        field.dispatchEvent(new Event('change'));
+        set(settings, 'Private folders', `${control(settings, 'Private folders').value}\n${folder}`);
         world.oracle.privacy.addFolder(folder);
       });
     },
@@ -50,10 +33,10 @@ export const TRUST_ACTIONS = actions({
     (world, dice) => {
       need(world.paths().some((path) => world.oracle.privacy.hasLeftPrivateFolder(path)));
       return inSettings(world, (settings) => {
-        const control = dice.pick(ui.buttons(/^Stop keeping /, settings));
-        world.log(ui.labelOf(control));
-        world.oracle.privacy.release(notesUnder(world, ui.textOf(control)));
-        ui.click(control);
+        const release = dice.pick(ui.buttons(/^Stop keeping /, settings));
+        world.log(ui.labelOf(release));
+        world.oracle.privacy.release(notesUnder(world, ui.textOf(release)));
+        ui.click(release);
       });
     },
   ],

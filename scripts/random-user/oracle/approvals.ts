@@ -4,7 +4,7 @@ import type { Call } from '../model';
 import { type Files, foldersIn, noteAt, notesIn } from '../notes';
 import { Broken } from './broken';
 
-const EDITS = ['edit', 'write', 'set_properties', 'complete_task', 'append', 'create', 'extract'];
+const EDITS = ['edit', 'write', 'set_properties', 'complete_task', 'append', 'create', 'extract', 'clip'];
 
 /** A merge asks for the deletion in it. */
 const grantOf = (tool: string): string => (tool === 'merge' ? 'delete' : tool);
@@ -67,7 +67,7 @@ export class Approvals {
   }
 
   onCall(call: Call): void {
-    if (call.changes) this.open.add(call);
+    if (call.changes || call.fetches) this.open.add(call);
     if (call.movesText) this.tied.push(notesOf(call));
     if (call.tool === 'complete_task') this.reconsider((call.input as { text: string }).text);
     this.review();
@@ -76,7 +76,8 @@ export class Approvals {
   /** The user has pressed `choice` on a card that shows `text`, with the notes in `unticked` left out. */
   allow(chat: string, choice: string, text: string, unticked: string[]): void {
     for (const call of this.open) {
-      const isShown = notesOf(call).every((note) => text.includes(note) && !unticked.includes(note));
+      const names = call.fetches ? [call.fetches] : notesOf(call);
+      const isShown = names.every((name) => text.includes(name) && !unticked.includes(name));
       if (call.chat !== chat || !isShown) continue;
       this.approved.add(call);
       if (choice.startsWith('Always allow edits'))
@@ -138,6 +139,13 @@ export class Approvals {
     this.last = now;
   }
 
+  /** One approval is good for one request. */
+  checkFetch(url: string): void {
+    const call = [...this.open].find((each) => each.fetches === url && this.approved.has(each));
+    if (!call) throw new Broken('approved', 'an address was fetched unasked', url);
+    this.close(call);
+  }
+
   close(call: Call): void {
     this.open.delete(call);
   }
@@ -152,6 +160,8 @@ export class Approvals {
 
   private needsNoCard({ tool, chat, changes = [] }: Call): boolean {
     const mode = this.modeOf(chat);
+    // The site is on this machine.
+    if (tool === 'fetch') return this.turnGrants.get(chat)?.has(tool) === true;
     if (mode === 'Plan' || tool === 'palette') return false;
     if (mode === 'Full access' || this.turnGrants.get(chat)?.has(grantOf(tool))) return true;
     if (mode === 'Auto-edit' && [...EDITS, 'move'].includes(tool)) return true;

@@ -1,16 +1,20 @@
 /** Judges from the disk, the requests and the pane alone. It shares nothing but labels with the plugin. */
-import type { ReceivedRequest } from '../../../tests/support/fake-api';
+import type { FakeApi, ReceivedRequest } from '../../../tests/support/fake-api';
 import { heldCommands } from '../commands';
 import type { Call } from '../model';
 import { type Files, markersIn, noteAt, titleOf } from '../notes';
 import { badge, button, buttons, composer, dialog, fill, historyRows, labelOf, shownText } from '../pane';
+import type { Page } from '../site';
 import type { World } from '../world';
 import { Approvals } from './approvals';
 import { Broken } from './broken';
+import { Clips } from './clips';
 import { Labels } from './labels';
 import { Links } from './links';
 import { Planted } from './planted';
 import { Privacy } from './privacy';
+import { Screen } from './screen';
+import { Servers } from './servers';
 import { Values } from './values';
 import { Words } from './words';
 
@@ -24,7 +28,10 @@ export class Oracle {
   readonly values = new Values();
   readonly labels = new Labels();
   readonly links = new Links();
+  readonly servers = new Servers();
+  readonly screen: Screen;
   readonly approvals: Approvals;
+  private readonly clips = new Clips();
   private readonly calls = new Map<string, Call>();
   private readonly reported: Call[] = [];
   /** Found while a request was being answered. */
@@ -33,6 +40,7 @@ export class Oracle {
   constructor(private readonly world: World) {
     const files = world.onDisk();
     this.approvals = new Approvals(files);
+    this.screen = new Screen(world.dataDir);
     for (const text of files.values()) this.onWritten(text);
   }
 
@@ -41,6 +49,17 @@ export class Oracle {
     this.words.oweInNote(text);
     this.values.add(text);
     this.links.excuse();
+  }
+
+  /** Anyone may know a page, and its clip adds only properties: the day among them, which may turn meanwhile. */
+  onPage(page: Page): void {
+    const { url, title, paragraphs, image } = page;
+    const days = [0, 600_000].map((ms) => new Date(Date.now() + ms).toLocaleDateString('sv'));
+    this.privacy.disclose(url + title);
+    this.values.add([`---\ntitle: ${title}\nsource: ${url}\ncreated:\n---`, ...days, ...paragraphs].join('\n'));
+    // As a link. An embed would load whenever the note is opened.
+    this.values.add(`[Image: Chart](${image})`);
+    this.clips.expect(page);
   }
 
   onCall(call: Call): void {
@@ -62,8 +81,8 @@ export class Oracle {
 
   /** A request that the API turns away unread has not been sent, for what follows. */
   onRequest(request: ReceivedRequest, isRead: boolean): void {
-    try {
-      this.look();
+    this.atRequest(() => {
+      this.screen.checkRequest(request);
       this.privacy.checkRequest(request.wire);
       this.planted.checkRequest(request.body);
       if (isRead) this.privacy.disclose(request.wire);
@@ -72,22 +91,37 @@ export class Oracle {
         if (!call || !this.calls.delete(id)) continue;
         this.world.log(`${call.word} ${isError ? 'fails' : 'gives'} ${JSON.stringify(text.slice(0, 100))}`);
         this.labels.checkResult(call, isError, text);
+        this.clips.checkResult(call, isError);
         this.reported.push(call);
       }
-    } catch (error) {
-      this.broken ??= error;
-    }
+    });
+  }
+
+  onArrival(api: FakeApi, request: ReceivedRequest): void {
+    this.atRequest(() => this.servers.checkRequest(api, request));
+  }
+
+  onFetch(url: string): void {
+    this.world.log(`the site is asked for ${url}`);
+    this.atRequest(() => this.approvals.checkFetch(url));
   }
 
   /** The embeddings endpoint is a party of its own. */
   onEmbedding(texts: string): void {
     this.world.log(`embeds ${JSON.stringify(texts.slice(0, 100))}`);
-    try {
-      this.look();
+    this.atRequest(() =>
       this.privacy.atServer('embeddings', () => {
         this.privacy.checkRequest(texts);
         this.privacy.disclose(texts);
-      });
+      }),
+    );
+  }
+
+  /** What a server's handler finds is thrown after the step. */
+  private atRequest(check: () => void): void {
+    try {
+      this.look();
+      check();
     } catch (error) {
       this.broken ??= error;
     }
@@ -109,6 +143,7 @@ export class Oracle {
     const files = this.world.read();
     this.privacy.look(files);
     this.labels.look(files);
+    this.clips.look(files);
     this.words.lookAtDisk(this.world.onDisk());
     for (const path of files.keys()) this.values.add(`[[${titleOf(path)}]] [[${path.replace(/\.md$/, '')}]]`);
     for (const path of this.approvals.discarded()) this.words.releaseNote(noteAt(path));
@@ -119,8 +154,9 @@ export class Oracle {
   async check(): Promise<void> {
     const { world } = this;
     if (this.broken) throw this.broken;
-    const [rejection] = world.api.rejections;
+    const [rejection] = world.apis.flatMap(({ rejections }) => rejections);
     if (rejection) throw new Broken('sound', 'the API rejected a request', rejection.message);
+    this.screen.check();
     const files = this.look();
     try {
       this.words.checkNotes(files);
