@@ -9,6 +9,11 @@ import { control, inSettings, set, statusAfter } from './settings';
 
 const KEY = 'sk-fake-added-key';
 
+const isAdded = (id: string): boolean => !['first', 'second'].includes(id);
+
+const connectionsIn = (settings: HTMLElement): string[] =>
+  [...control<HTMLSelectElement>(settings, 'Connection').options].map(({ value }) => value);
+
 export const CONNECTION_ACTIONS = actions({
   'connect a provider': [
     1.5,
@@ -37,15 +42,31 @@ export const CONNECTION_ACTIONS = actions({
       if (holder) throw new Broken('private', 'a key is in the vault', holder);
     },
   ],
+  'remove a connection': [
+    2,
+    (world) => {
+      const server = need(world.apis.find(({ key }) => key === KEY));
+      return inSettings(world, async (settings) => {
+        set(settings, 'Connection', need(connectionsIn(settings).find(isAdded)));
+        ui.click(ui.button('Remove this connection', settings));
+        await sleep(100);
+        ui.click(ui.button('Remove this connection', ui.dialog()));
+        await sleep(100);
+        world.oracle.servers.unchosen.add(server);
+        if (JSON.stringify(await world.device.load()).includes(KEY))
+          throw new Broken('private', 'the key of a removed connection is kept', KEY);
+      });
+    },
+  ],
   'change the address of a connection': [
     0.7,
     (world, dice) =>
       inSettings(world, async (settings) => {
-        const { value } = dice.pick([...control<HTMLSelectElement>(settings, 'Connection').options]);
-        set(settings, 'Connection', value);
+        const id = dice.pick(connectionsIn(settings));
+        set(settings, 'Connection', id);
         // It asks for no key, so the oracle sees one that comes along.
         const server = await world.startApi(null);
-        world.log(`of ${['first', 'second'].includes(value) ? value : 'the added one'}`);
+        world.log(`of ${isAdded(id) ? 'the added one' : id}`);
         set(settings, 'Base address', server.url);
         const status = await statusAfter(settings, 'Test connection');
         if (server.requests.length === 0) throw new Broken('sound', 'a new address is not used', status);

@@ -64,15 +64,17 @@ export const SCREEN_ACTIONS = actions({
           if (!steps) throw new Broken('sound', 'the settings name no files for the helper', ui.textOf(settings));
           const [, name = '', list = '', folder = ''] = steps;
           const sound = { archive: ARCHIVE, sums: sumsFor(name), answer: 'Ready.' };
-          const download = dice.chance(0.5) ? sound : dice.pick(downloadsOf(name));
-          world.log(download.answer);
-          place(join(folder, name), download.archive);
-          place(join(folder, list), download.sums);
-          if (download === sound) screen.allowed = HELPER;
-          if (dice.chance(0.3)) world.lifetime.changesLeft = 1 + dice.below(6);
-          await press(settings, 'Check and install', download.answer);
-          world.lifetime.changesLeft = Infinity;
-          if (download !== sound) return;
+          const faulty = downloadsOf(name).filter(() => dice.chance(0.5));
+          for (const download of [...faulty, sound]) {
+            if (download === sound && dice.chance(0.3)) return;
+            world.log(download.answer);
+            place(join(folder, name), download.archive);
+            place(join(folder, list), download.sums);
+            if (download === sound) screen.allowed = HELPER;
+            if (download === sound && dice.chance(0.4)) world.lifetime.changesLeft = 1 + dice.below(6);
+            await press(settings, 'Check and install', download.answer);
+            world.lifetime.changesLeft = Infinity;
+          }
         }
         await press(settings, 'Run the self-test', 'ESC all work');
       }),
