@@ -4,7 +4,20 @@ import { edit, eventually, sharedPane } from './shared-pane';
 const note = (a: string, b: string, c: string) =>
   `# Launch\n\nWe open the shop on ${a}, if the roaster has come.\n\nKept.\n\n会議は${b}です。\n\nKept too.\n\nA bag costs ${c} euros.\n`;
 const BEFORE = note('Monday', '月曜', '12');
-const NAMES = ['keys', 'ticks', 'Deny', 'Stop', 'one', 'two', 'command', 'linking', 'target', 'staying', 'words'];
+const NAMES = [
+  'hidden',
+  'keys',
+  'ticks',
+  'Deny',
+  'Stop',
+  'one',
+  'two',
+  'command',
+  'linking',
+  'target',
+  'staying',
+  'words',
+];
 const card = (id: string, x: number, rest: object) => ({ id, x, y: x / 5, width: 260, height: 120, ...rest });
 const CANVAS = {
   nodes: [
@@ -85,6 +98,20 @@ test.each(['Deny', 'Stop'])('after %s the rewording is offered back, also after 
   await button('Discard rewording').click();
   await tab().waitFor({ state: 'detached' });
   expect(disk(`${end}.md`)).toBe(BEFORE);
+});
+
+test('a rewording that an untick hid is offered back, although typing went on in the tab', async () => {
+  await review(polish('hidden.md'));
+  await pane.page.keyboard.type('First. ');
+  await tick(1).click();
+  await left('2 to review');
+  await tab().getByRole('textbox').press('Control+End');
+  await pane.page.keyboard.type('Second.');
+  await finish(() => button('Apply').click());
+  expect(disk('hidden.md')).toBe(`${note('Monday', '金曜', '14')}Second.`);
+  await pane.page.locator('.csl-rewording').getByText('First. We open the shop on Friday').waitFor();
+  await button('Discard rewording').click();
+  await tab().waitFor({ state: 'detached' });
 });
 
 test('a rewording counts as applied when a move rewrote its link, or when its own move was left out', async () => {

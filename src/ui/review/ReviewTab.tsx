@@ -58,7 +58,7 @@ export function ReviewTab({ state: source, close }: ViewProps<ReviewSource>): JS
       file,
       texts,
       review: () => waiting()?.question?.review,
-      onEdited: (edited) => rewordings.keep({ ...rewording, ...typedIn(edited) }),
+      onEdited: (edited, before) => rewordings.edit({ ...rewording, ...typedIn(edited) }, before),
       onCount: setCount,
     }));
     if (!parent.current.parentElement?.matches(':focus-within')) opened.editor.focus();

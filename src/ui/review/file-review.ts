@@ -12,7 +12,8 @@ interface Options {
   texts: ReviewTexts;
   /** Undefined once the card has gone. */
   review(): Review | undefined;
-  onEdited(texts: ReviewTexts): void;
+  /** `shown` is the editor's text before the edit. */
+  onEdited(texts: ReviewTexts, shown: string): void;
   onCount(count: number): void;
 }
 
@@ -69,8 +70,9 @@ export class FileReview {
   private send(): void {
     window.clearTimeout(this.timer ?? undefined);
     this.timer = null;
+    const shown = this.texts.accepted;
     this.texts = { ...this.texts, accepted: this.editor.text };
     this.options.review()?.accept(this.options.file.id, this.texts.accepted);
-    this.options.onEdited(this.texts);
+    this.options.onEdited(this.texts, shown);
   }
 }

@@ -27,6 +27,8 @@ const rewording = z.object({
 
 export type Rewording = z.infer<typeof rewording>;
 
+const isSameFile = (a: Rewording, b: Rewording): boolean => a.questionId === b.questionId && a.fileId === b.fileId;
+
 const withoutTargets = (line: string): string =>
   applySplices(
     line,
@@ -65,10 +67,17 @@ export class Rewordings {
     return getOrSet(this.instances, services, () => new Rewordings(services));
   }
 
-  keep(next: Rewording): void {
-    const others = this.all.filter(
-      ({ questionId, fileId }) => questionId !== next.questionId || fileId !== next.fileId,
-    );
+  /** An edit takes back only lines that were shown. Those that an untick on the card had hidden are still owed. */
+  edit(next: Rewording, shown: string): void {
+    const last = this.all.find((one) => isSameFile(one, next));
+    const known = new Set([...shown.split('\n'), ...next.lines]);
+    const hidden = last?.lines.filter((line) => !known.has(line)) ?? [];
+    const retargets = next.retargets || (hidden.length > 0 && last?.retargets);
+    this.keep({ ...next, lines: [...hidden, ...next.lines], retargets });
+  }
+
+  private keep(next: Rewording): void {
+    const others = this.all.filter((one) => !isSameFile(one, next));
     if (next.lines.length > 0) this.set([...others, next]);
     else if (others.length < this.all.length) this.set(others);
   }
