@@ -68,6 +68,14 @@ function untickedOn(world: World, card: HTMLElement): string[] {
   return cards.get(world.chat)?.unticked ?? [];
 }
 
+/** Typing in a proposal's tab ticks its file again, though without the model's changes. */
+export function tickAgain(world: World, note: string): void {
+  const left = cardsLeft.get(world)?.get(world.chat);
+  if (!left?.unticked.includes(note)) return;
+  left.unticked = left.unticked.filter((each) => each !== note);
+  world.oracle.labels.excuse(note);
+}
+
 export const CHAT_ACTIONS = actions({
   send: [20, (world, dice) => need(!ui.isRunning()) && send(world, dice)],
   queue: [5, (world, dice) => need(ui.isRunning()) && send(world, dice)],

@@ -5,6 +5,7 @@ import { markersIn, noteAt, notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
 import { actions } from './action';
+import { tickAgain } from './chat';
 import { control, inSettings, set } from './settings';
 
 const tab = (): HTMLElement =>
@@ -46,9 +47,7 @@ const SINGLE_STEPS = actions({
       const { doc } = editor.state;
       const from = dice.chance(0.5) ? doc.length : doc.line(Math.max(1, doc.lines - 1)).to;
       world.log(`${label}: ${word} at ${from}`);
-      // What is typed into a file that was unticked is applied without the model's change.
-      const isUnticked = (box: HTMLInputElement): boolean => !box.checked && ui.labelOf(box).includes(noteAt(label));
-      if (ui.checkboxes(ui.card() ?? tab()).some(isUnticked)) world.oracle.labels.excuse(label);
+      tickAgain(world, noteAt(label));
       world.oracle.values.add(word);
       world.oracle.words.oweInChat(word);
       editor.dispatch({ changes: { from, insert: `\n${word}` }, userEvent: 'input.type' });
