@@ -97,7 +97,8 @@ function afterMoves(below: Vault, ends: readonly Ends[]): Vault {
     files: once(async () => relocated(await below.files(), destination)),
     newTargets: moves.flatMap(([from, to]) => (hasDotName(from) && extensionOf(to) ? to : [])),
     async sources(paths, signal, moving = []) {
-      const withOrigins = (some: string[]): string[] => [...some, ...some.map(origin)];
+      // Each once, or the list would double with every move of a reply.
+      const withOrigins = (some: string[]): string[] => [...new Set([...some, ...some.map(origin)])];
       const found = await below.links.sources(withOrigins(paths), signal, withOrigins(moving));
       return relocated(found, destination).map((source) => ({
         ...source,

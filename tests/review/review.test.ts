@@ -91,6 +91,15 @@ describe('one card for a reply', () => {
     expect(agent.results()[0]).toMatch(/Rewrote 27 links[^]*left these out.*\nn0.md → To\/n0x.md/);
   });
 
+  test('40 moves, each a call of its own, share a card and keep their links', async () => {
+    const numbers = Array.from({ length: 40 }, (_, n) => n);
+    const files = Object.fromEntries(numbers.map((n) => [`n${n}.md`, `[[n${(n + 1) % 40}]]\n`]));
+    const agent = await open(files, ...numbers.map((n) => move(`n${n}.md`, `m${n}.md`)));
+    const turn = await agent.run('Rename', once);
+    expect(rowsOf(turn.cards[0])).toHaveLength(40);
+    expect(numbers.map((n) => agent.text(`m${n}.md`))).toEqual(numbers.map((n) => `[[m${(n + 1) % 40}]]\n`));
+  });
+
   test('what needs a change that is left out is not done, and the card says so', async () => {
     const files = { 'a.md': 'mine\n', 'Old/keep.md': 'keep\n' };
     const calls = [move('a.md', 'b.md'), write('a.md', 'stub\n'), move('Old/keep.md', 'keep.md')];
