@@ -1,6 +1,7 @@
 /** Each feature through the pane: its time at ten times the usual size, against ten times its usual time. */
+import { setTimeout } from 'node:timers/promises';
 import { type Result, type Suite, timeMs } from './benchmark';
-import type { Case } from './features/driving';
+import type { Bench, Case } from './features/driving';
 import { type Group, GROUPS, startAfresh, withBench } from './features/groups';
 import { longestTask } from './long-tasks';
 
@@ -11,16 +12,26 @@ interface Cost {
 
 const nameOf = (feature: string): string => `growth-feature-${feature}`;
 
+const PATIENCE_MS = 180_000;
+
+async function costOf(bench: Bench, prepare: Case): Promise<Cost> {
+  await startAfresh(bench);
+  const work = await prepare(bench);
+  let ms = NaN;
+  const task = await longestTask(bench.page, async () => (ms = await timeMs(work)));
+  return { ms, task };
+}
+
+/** A card that nobody expected would wait for ever. */
+const timeout = (feature: string): Promise<never> =>
+  setTimeout(PATIENCE_MS, new Error(`${nameOf(feature)} did not end.`), { ref: false }).then((error) =>
+    Promise.reject(error),
+  );
+
 const costsAt = (scale: number, group: Group, cases: [string, Case][]): Promise<Cost[]> =>
   withBench(scale, group, async (bench) => {
     const costs: Cost[] = [];
-    for (const [, prepare] of cases) {
-      await startAfresh(bench);
-      const work = await prepare(bench);
-      let ms = NaN;
-      const task = await longestTask(bench.page, async () => (ms = await timeMs(work)));
-      costs.push({ ms, task });
-    }
+    for (const [feature, prepare] of cases) costs.push(await Promise.race([costOf(bench, prepare), timeout(feature)]));
     return costs;
   });
 

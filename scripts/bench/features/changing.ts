@@ -66,6 +66,16 @@ export const CHANGING: Record<string, Case> = {
     };
     return () => Promise.all([call(calls, /left these out/), review()]);
   },
+  'many-calls':
+    ({ call, scale }) =>
+    () =>
+      call(
+        times(5 * scale, (n) => [
+          toolUse('append', { path: `Linking/${n}.md`, text: `Next is [[Linking/${n + 1}]].` }),
+          toolUse('move', { from: `Linking/${n}.md`, to: `Linked/Step ${n}.md` }),
+        ]),
+        /Added|Appended|Moved/,
+      ),
   async 'review-tab'({ page, api, setMode, click, find, scale }) {
     await setMode('Ask');
     api.reply(finalising('Review.md')).reply('Done.');

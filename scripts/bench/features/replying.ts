@@ -52,12 +52,14 @@ export const REPLYING: Record<string, Case> = {
     return () => click('.csl-reply [role=link]').then(() => find('.is-flashing', 'Lot 40 '));
   },
   'sub-runs'({ page, api, scale }) {
-    const [runs, reads] = [6, 2 * scale];
-    const step: Script = ({ body }) =>
-      body.messages.length < 2 * reads ? toolUse('read', { path: `Copies/${body.messages.length}.md` }) : 'Found it.';
+    // A turn asks before its 51st step, so it is the reads of each step that grow.
+    const [runs, steps] = [6, 3];
+    const reads = (from: number): Script => times(scale, (n) => toolUse('read', { path: `Copies/${from + n}.md` }));
+    const step: Script = ({ body: { messages } }) =>
+      messages.length < 2 * steps ? reads(messages.length * scale) : 'Found it.';
     const start = times(runs, (n) => toolUse('research', { question: `Lot ${n}?` }));
     return async () => {
-      await runTurn(page, api, 'Go', [start, ...times(runs * (reads + 1), () => step)]);
+      await runTurn(page, api, 'Go', [start, ...times(runs * (steps + 1), () => step)]);
       if (api.lastToolResults().filter(({ text }) => text.includes('Found it.')).length < runs)
         throw new Error('A sub-run failed.');
     };
