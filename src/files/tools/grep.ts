@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { asObsidianSpells } from '../../paths';
 import { tryOr } from '../../platform/errors';
 import { sortYielding } from '../../platform/yield-to-ui';
+import { escapeRegExp } from '../../text/escape-regexp';
 import { defineTool, described, optionalText } from '../../tools/define';
 import { textOutput, type Tool, type ToolOutput } from '../../tools/tool';
 import { needsMetadata, type NoteFilter } from '../../vault/note-filter';
@@ -96,7 +97,7 @@ function queryOf(request: z.output<typeof input>): GrepQuery {
   const { literal, case_sensitive, offset = 0, limit = DEFAULT_LIMIT, context = 0, files_only = false } = request;
   const pattern = request.pattern.normalize('NFC');
   // Models often bring this flag along from other dialects.
-  const source = literal ? pattern.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') : pattern.replace(/^\(\?i\)/, '');
+  const source = literal ? escapeRegExp(pattern) : pattern.replace(/^\(\?i\)/, '');
   const caseFlag = case_sensitive && (literal || source === pattern) ? '' : 'i';
   const flags = caseFlag + (needsUnicodeMode(source) ? 'u' : '');
   try {
