@@ -1,5 +1,5 @@
 import { allLinksIn } from '../markdown/link-syntax';
-import { LINK, sentencesOf } from './sentences';
+import { FOOTNOTE_MARK, LINK, sentencesOf } from './sentences';
 
 export interface CitedSentence {
   /** As the reply writes it, with its links. */
@@ -28,7 +28,8 @@ function targetOf(link: string): string {
 const claimOf = (written: string): string =>
   written
     .replace(LINK, ' ')
-    .replace(/\*+|==|~~|`|\\(?=\W)|\[\^\w+\]/g, '')
+    .replace(FOOTNOTE_MARK, '')
+    .replace(/\*+|==|~~|`|\\(?=\W)/g, '')
     .replace(/\d+(?:[-–〜]\d+)?行目|\blines? \d+(?:[-–]\d+)?/gi, '')
     .trim();
 

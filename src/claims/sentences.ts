@@ -5,6 +5,8 @@ import { QUOTATION } from './quotations';
 /** A wikilink, a Markdown link, or a bare address. */
 export const LINK = new RegExp(String.raw`!?${WIKI_LINK}|!?${MARKDOWN_LINK}|https?://[!-~]*[\w/]`, 'g');
 
+export const FOOTNOTE_MARK = /\[\^[\p{L}\d_-]+\]/gu;
+
 const ABBREVIATION = /\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|vs|Inc|Ltd|approx|e\.g|i\.e|Rs|Fig|Vol)\./g;
 const LINKED = '\uFFFC';
 /** A stop, with what closes after it and the links that follow it. A link that a word follows opens the next sentence. */
@@ -18,6 +20,8 @@ export function sentencesOf(line: string): Span[] {
   const hide = (text: string): string => 'X'.repeat(text.length);
   const masked = line
     .replace(LINK, (link) => LINKED.repeat(link.length))
+    // Like closing emphasis, a mark after a stop belongs to the sentence that ends there.
+    .replace(FOOTNOTE_MARK, (mark) => '*'.repeat(mark.length))
     .replace(/`[^`]+`/g, hide)
     .replace(QUOTATION, (quote) => (/[.!?]["”]$/.test(quote) ? hide(quote.slice(2)) + quote.slice(-2) : hide(quote)))
     .replace(ABBREVIATION, (word, at: number, all: string) => (all[at - 1] === 'X' ? word : hide(word)));

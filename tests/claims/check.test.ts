@@ -137,6 +137,11 @@ describe('the cited sentences of a reply', () => {
     ['```\n6 [[A#L1]]\n```\nWrite `[[A#L1]]` 2 times.', []],
   ])('%j', (reply, expected) => expect(citedSentences(reply).map(({ written }) => written)).toEqual(expected));
 
+  test('end at a stop with a footnote, whose name is no figure', () => {
+    const sentences = citedSentences('It is 6[^note-7] [[a#L1]].[^1] I guess 77 come.');
+    expect(sentences.map(({ claim }) => missingFrom(claim, ['']))).toEqual([['6']]);
+  });
+
   test('claim neither the numbers in a link nor those of lines', () => {
     const [sentence] = citedSentences('Line 4 says **6** [[2024 plan#L4|plan 2]].');
     expect(missingFrom(sentence?.claim ?? '', [''])).toEqual(['6']);
