@@ -333,3 +333,8 @@ test('a note that goes with several queued messages is sent once, and counts onc
   expect(sent().match(/1,800 yen/g)).toHaveLength(1);
   expect(sent().match(/Text of N/g)).toHaveLength(7);
 });
+
+test('a typed link to a private note takes no place among the first eight', async () => {
+  await box().fill(['Secret', ...NINE].map((name) => `[[${name}]]`).join(' '));
+  await eventually(async () => expect(await pills().allInnerTexts()).toEqual(['Secret', ...NINE.slice(0, 8)]));
+});

@@ -19,7 +19,7 @@ import { useServices } from '../context';
 import { usePane } from '../pane/pane-context';
 import { isEmpty } from './drafts';
 import { useAttachFiles } from './file-drop';
-import { linkedFiles } from './linked-files';
+import { linkedFiles, linkedPaths } from './linked-files';
 import { MessageBox } from './MessageBox';
 import { DraftPill } from './Pill';
 import { PromptArguments } from './PromptArguments';
@@ -43,7 +43,9 @@ export function Composer({ mode, running, readOnly, children }: ComposerProps): 
   useChanges(input.changed);
   useChanges(paths.changed);
   const [open, refreshOpen] = useOpenNote();
-  const pillsWith = (shown: Attachment[]): Attachment[] => input.pills(shown, linkedFiles(services.app, input));
+  const privateLinks = usePrivatePaths(linkedPaths(services.app, input));
+  const pillsWith = (shown: Attachment[]): Attachment[] =>
+    input.pills(shown, linkedFiles(linkedPaths(services.app, input), privateLinks));
   const pills = pillsWith(open);
   const { model = '', connection } = pane.chat.target() ?? {};
   const capabilities = capabilitiesOf(model, connection);

@@ -10,7 +10,7 @@ const MAX_LINKED = 8;
 const named = new WeakMap<ChatInput, Map<string, TFile>>();
 
 /** The files named by the links that the user typed. A link that was picked from the list has its pill already. */
-export function linkedFiles({ metadataCache, vault }: App, input: ChatInput): Attachment[] {
+export function linkedPaths({ metadataCache, vault }: App, input: ChatInput): string[] {
   const { text, mentions = [] } = input.draft;
   const typed = wikiLinksIn(text).filter(({ path }) => path && !mentions.some((one) => one.text === `[[${path}]]`));
   const files = new Map<string, TFile>();
@@ -19,6 +19,11 @@ export function linkedFiles({ metadataCache, vault }: App, input: ChatInput): At
     if (file && vault.getFileByPath(file.path) === file) files.set(link, file);
   }
   named.set(input, files);
-  const paths = [...files.values()].map(({ path }) => path);
-  return [...new Set(paths)].slice(0, MAX_LINKED).map((path) => ({ kind: 'note', path }));
+  return [...new Set([...files.values()].map(({ path }) => path))];
+}
+
+/** Those that get a pill. A private one is not sent, so it takes no other's place. */
+export function linkedFiles(paths: string[], privatePaths: string[]): Attachment[] {
+  const firstLeftOut = paths.filter((path) => !privatePaths.includes(path))[MAX_LINKED];
+  return paths.slice(0, firstLeftOut ? paths.indexOf(firstLeftOut) : undefined).map((path) => ({ kind: 'note', path }));
 }
