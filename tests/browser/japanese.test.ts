@@ -169,7 +169,7 @@ test('a change that cannot be made has failed before the user is asked about the
   pane.api.reply(edit('Handbook/開店.md', 'ない行', '新'), toolUse('append', { path: '宿題.md', text: '直した' }));
   await pane.send('直して');
   await pane.card().waitFor();
-  expect(await pane.thread().innerText()).toMatch(/編集[^]*失敗[^]*追記[^]*回答待ち/);
+  expect(await pane.thread().innerText()).toMatch(/編集\s+Handbook\/開店\.md\s+失敗[^]*追記[^]*回答待ち/);
 });
 
 test('a card that comes back says that the same line was edited meanwhile', async () => {
@@ -204,4 +204,17 @@ test('the files of a folder that was read are counted one by one', async () => {
   const reads = ['読書', '発想法.md', 'ない.md'].map((path) => toolUse('read', { path }));
   await pane.turn('読んで', reads, '読みました。');
   expect(await pane.thread().innerText()).toContain('4 件中 3 件を読み取りました');
+});
+
+test('a moved file can be opened from its step, and a moved folder is not offered as one', async () => {
+  await pane.setMode('自動編集');
+  const moves = [
+    { from: '読書', to: '本' },
+    { from: '整理学.md', to: '整理.md' },
+  ];
+  await pane.turn('改名して', toolUse('move', { moves }), '改名しました。');
+  const buttonsOf = (hasText: string) =>
+    pane.button('ファイルを開く', pane.page.locator('.csl-file-head', { hasText })).count();
+  await pane.page.locator('.csl-file-head', { hasText: '読書 → 本' }).waitFor();
+  expect([await buttonsOf('読書 → 本'), await buttonsOf('整理学.md → 整理.md')]).toEqual([0, 1]);
 });

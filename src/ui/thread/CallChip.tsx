@@ -37,6 +37,12 @@ const isNewLearning = ({ name, diffs = [] }: CallView): boolean =>
 /** Undefined for a call that has not run. */
 const endOf = ({ startedAt, durationMs = 0 }: CallView): number | undefined => startedAt && startedAt + durationMs;
 
+/** A call that is waiting its turn, or could not be prepared, has no summary. */
+function pathGiven({ input }: CallView): string {
+  const { path, from } = (input ?? {}) as Record<string, unknown>;
+  return [path, from].find((value) => typeof value === 'string') ?? '';
+}
+
 function Elapsed({ since }: { since: number }): JSX.Element {
   return <>{wholeSeconds(useElapsed(since))}s</>;
 }
@@ -56,7 +62,7 @@ export function CallChip({ call, Step }: CallChipProps): JSX.Element {
     <>
       <Chip
         {...describeCall(call)}
-        summary={call.summary}
+        summary={call.summary || pathGiven(call)}
         status={statusOf(call)}
         duration={running && startedAt ? <Elapsed since={startedAt} /> : finishedIn}
         running={running}
@@ -158,6 +164,9 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
       <Paged items={diffs} first={8}>
         {(file, index) => {
           const { path, from } = file;
+          // A move does not record whether it is of a folder.
+          const isFolder =
+            file.opaque === 'folder' || (from && [path, from].some((one) => app.vault.getFolderByPath(one)));
           const showDiff = (): void =>
             showErrors(openFullDiff(app, { chatId: chat.id, callId: call.id, path, at: endOf(call) ?? Date.now() }));
           // Until it has been moved, a file is still at its old path; until it has been created, there is only its diff.
@@ -177,7 +186,7 @@ function Proposal({ call, diffs }: { call: CallView; diffs: FileDiff[] }): JSX.E
               leftOut={leftOut.has(path)}
             >
               <span class="csl-file-actions">
-                {file.opaque !== 'folder' && (
+                {!isFolder && (
                   <button type="button" class="csl-plain csl-file-action" onClick={(event) => showErrors(open(event))}>
                     {diffText.openFile()}
                   </button>
