@@ -146,7 +146,9 @@ function checkEffect(effect: Effect, state: PermissionState): Requirement[] {
     case 'palette':
       return mode === 'plan' ? deny('plan-mode') : ask(effect, 'mode');
     case 'screen':
-      return mode === 'plan' && effect.acts ? deny('plan-mode') : unlessFullAccess(ask(effect, 'mode', 'screen'));
+      if (!effect.acts) return unlessFullAccess(ask(effect, 'mode', 'screen look'));
+      // Its card speaks of both, while that of a screenshot says nothing of the mouse and keyboard.
+      return mode === 'plan' ? deny('plan-mode') : unlessFullAccess(ask(effect, 'mode', 'screen look', 'screen act'));
     case 'takeover':
       return ask(effect, 'mode');
     case 'plan':
