@@ -15,6 +15,7 @@ import {
   zoneKey,
 } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
+import { getOrSet } from '../platform/collections';
 import { once } from '../platform/once';
 import { mapYielding } from '../platform/yield-to-ui';
 import { hasPrivateMark } from '../privacy/private-mark';
@@ -47,9 +48,13 @@ export const afterEdits = (vault: Vault, edits: readonly FileEdit[]): Vault =>
 /** Gives null for a path that lies under none of the sources, and `[null]` for one that goes nowhere. */
 function pathMap(pairs: readonly Ends[]): (path: string) => [string | null] | null {
   const targets = new Map(pairs.map(([from, to]) => [zoneKey(from), to]));
+  // Every file of the vault is asked about, and they share few folders.
+  const folderTops = new Map<string, string | null>([['', null]]);
+  const topOf = (path: string): string | null =>
+    targets.has(zoneKey(path)) ? path : getOrSet(folderTops, folderOf(path), () => topOf(folderOf(path)));
   return (path) => {
-    const top = [path, ...ancestorsOf(path)].find((each) => targets.has(zoneKey(each)));
-    if (top === undefined) return null;
+    const top = topOf(path);
+    if (top === null) return null;
     const to = targets.get(zoneKey(top)) ?? null;
     return [to === null ? null : to + path.slice(top.length)];
   };
