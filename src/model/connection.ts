@@ -1,3 +1,4 @@
+import { once } from '../platform/once';
 import { shortHash } from '../text/short-hash';
 import type { Effort, Endpoint, ModelInfo } from './model';
 import {
@@ -43,11 +44,19 @@ const partOf = (address: string, part: 'origin' | 'host' | 'hostname' | 'port'):
 export const originOf = (connection: Addressed): string => partOf(addressOf(connection), 'origin');
 export const hostOf = (connection: Addressed): string => partOf(addressOf(connection), 'host');
 
+/** Worked out once, since each piece of a streamed reply asks. */
+const wellKnown = once(() =>
+  PROVIDER_IDS.filter((id) => !isLocal(id)).map((provider) => ({
+    provider,
+    origin: originOf({ provider, baseUrl: null }),
+  })),
+);
+
 /** A well-known address gets its provider's treatment, however it was entered. */
 export function providerOf(connection: Addressed): ProviderId {
   if (connection.provider !== 'other') return connection.provider;
-  const isHere = (provider: ProviderId): boolean => originOf({ provider, baseUrl: null }) === originOf(connection);
-  return PROVIDER_IDS.find((id) => !isLocal(id) && isHere(id)) ?? 'other';
+  const own = originOf(connection);
+  return wellKnown().find(({ origin }) => origin === own)?.provider ?? 'other';
 }
 
 export function isSetUp(connection: Connection): boolean {
