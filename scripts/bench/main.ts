@@ -7,7 +7,7 @@ const rounded = (value: number): number => Number(value.toPrecision(4));
 function format({ name, ours, baseline, unit, note }: Result, json: boolean): string {
   if (json) return JSON.stringify({ name, ours: rounded(ours), baseline: rounded(baseline), unit });
   const figures = `${rounded(ours)} / ${rounded(baseline)} ${unit}`;
-  return `${name.padEnd(30)}${figures.padEnd(28)}ratio ${(ours / baseline).toFixed(3)}${note ? `  (${note})` : ''}`;
+  return `${name.padEnd(38)} ${figures.padEnd(28)}ratio ${(ours / baseline).toFixed(3)}${note ? `  (${note})` : ''}`;
 }
 
 async function main(): Promise<void> {
