@@ -338,3 +338,12 @@ test('a typed link to a private note takes no place among the first eight', asyn
   await box().fill(['Secret', ...NINE].map((name) => `[[${name}]]`).join(' '));
   await eventually(async () => expect(await pills().allInnerTexts()).toEqual(['Secret', ...NINE.slice(0, 8)]));
 });
+
+test('an export keeps the footnotes of its replies apart', async () => {
+  await turn('Notes', 'One[^1]\n\n[^1]: First.');
+  await turn('More', 'Two[^1]\n\n[^1]: Second.');
+  await button('Chat history').click();
+  await fromRowMenu('Notes', 'Export to a note');
+  await eventually(() => expect(pane.disk('Notes.md')).toContain('Two[^1-2]\n\n[^1-2]: Second.'));
+  expect(pane.disk('Notes.md')).toContain('One[^1]\n\n[^1]: First.');
+});

@@ -5,6 +5,7 @@ import { labelled, listOf } from '../../i18n/messages';
 import { historyText } from '../../i18n/pane';
 import { noticeText, threadText } from '../../i18n/thread';
 import { failureCause } from '../../i18n/turn-failures';
+import { withOwnFootnotes } from '../../markdown/moved-text';
 import { withoutCutLink } from '../../markdown/partial-links';
 import { type Mention, withoutPrivateNames } from '../../privacy/mentions';
 import type { Vault } from '../../vault/vault';
@@ -77,6 +78,17 @@ function sectionsOf({ draft, items, changes, end }: TurnView): string[] {
   ];
 }
 
+/** Each reply numbers its footnotes from one. */
+function withDistinctFootnotes(sections: string[]): string[] {
+  const earlier: string[] = [];
+  return sections.map((section) => {
+    if (!section.includes('[^')) return section;
+    const own = withOwnFootnotes(section, earlier.join('\n\n'));
+    earlier.push(own);
+    return own;
+  });
+}
+
 /** A chat as a note that runs and fetches nothing when it is opened. The model can read it, so private names are left out. */
 export async function transcriptOf(vault: Vault, { title, turns }: ChatView): Promise<{ title: string; text: string }> {
   const mentions = turns.flatMap(({ draft, items, startedAt }) =>
@@ -84,7 +96,7 @@ export async function transcriptOf(vault: Vault, { title, turns }: ChatView): Pr
       namesIn(one, startedAt),
     ),
   );
-  const text = await inertNote(turns.flatMap(sectionsOf).filter(Boolean));
+  const text = await inertNote(withDistinctFootnotes(turns.flatMap(sectionsOf).filter(Boolean)));
   return {
     // A title can end in the middle of a link.
     title: await withoutPrivateNames(vault, { text: withoutCutLink(title), mentions }),
