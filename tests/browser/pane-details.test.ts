@@ -258,10 +258,11 @@ test('a full diff links to its note after a rename, and not to a namesake', asyn
   await all('.csl-preview-toggle').click();
   for (const place of ['.csl-chip-body', '.csl-changes']) {
     await button('Open the full diff', all(place)).click();
-    await all('.csl-full-diff-head a:visible').click();
-    await eventually(async () =>
-      expect(await pane.page.evaluate(() => app.workspace.getActiveFile()?.path)).toBe('Final.md'),
-    );
+    await all('.csl-full-diff-head').getByRole('link', { name: 'Final.md' }).click();
+    await all('.cm-content').getByText('two').waitFor();
+    await pane.page.evaluate(() => {
+      for (const type of ['markdown', 'consilience-diff']) app.workspace.detachLeavesOfType(type);
+    });
   }
 });
 
