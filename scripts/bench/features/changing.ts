@@ -55,12 +55,14 @@ export const CHANGING: Record<string, Case> = {
     await allowing(bench, toolUse('fetch', { url }), /Part 1/);
     return () => bench.call(toolUse('clip', { url, path: 'Clip.md' }), /Clip\.md/);
   },
-  async 'review-card'({ call, setMode, click, find, scale }) {
+  async 'review-card'({ page, call, setMode, click, find, scale }) {
     await setMode('Ask');
     const moves = times(50 * scale, (n) => ({ from: `Inbox/${n}.md`, to: `Filed/Lot ${n}.md` }));
     const calls = [toolUse('set_properties', { paths: ['Inbox'], set: { filed: true } }), toolUse('move', { moves })];
     const review = async (): Promise<void> => {
       await click('.csl-card .csl-file-head > input');
+      // Allow is still enabled until the card is drawn again, and then disabled while the links are planned.
+      await page.evaluate(() => new Promise(requestAnimationFrame));
       await find('.csl-card .csl-file-head > input:not(:checked)');
       await click('.csl-card .mod-cta:enabled');
     };
