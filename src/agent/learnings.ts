@@ -69,7 +69,7 @@ export async function learningParts(turn: Turn, message: string): Promise<ToolOu
     ...(await latestOf(turn, briefed)).keys(),
     ...parts.flatMap(({ saw = [] }) => saw.map(({ path }) => path)),
   ];
-  for (const { path } of await search.recall(message, known)) {
+  for (const path of await search.recall(message, known)) {
     const found = await review(vault, path);
     if (found) parts.push(learningPart(found, false));
   }

@@ -18,7 +18,7 @@ import { findTarget, type Target } from './target';
 interface LearnDeps {
   search: {
     find(query: string, signal: AbortSignal, options: { limit: number }): Promise<{ hits: { path: string }[] }>;
-    similarLearnings(text: string): Promise<string[]>;
+    recall(message: string, except: readonly string[]): Promise<string[]>;
   };
   vault: Vault;
   settings: { get(): { learningsFolder: string } };
@@ -116,7 +116,7 @@ export const learnTool = (deps: LearnDeps): Tool =>
     input,
     async prepare(given, context) {
       const { title, content } = given;
-      const similar = await deps.search.similarLearnings(`${title}\n${content}`);
+      const similar = await deps.search.recall(`${title}\n${content}`, []);
       const target = await findTarget(given, similar, deps.settings.get().learningsFolder, deps.vault, context);
       const { place, existing = null } = target;
       const sources = await sourcesOf(given, place, context, deps);

@@ -1,4 +1,3 @@
-import type { Learning } from '../learnings/recall';
 import type { Location, Passage, SourceGraph } from '../tools/sources';
 import type { NoteFilter } from '../vault/note-filter';
 
@@ -93,10 +92,8 @@ export interface IndexProgress {
 export interface Search {
   find(query: string, signal: AbortSignal, options?: SearchOptions): Promise<Found>;
   explore(question: GraphQuestion, signal: AbortSignal): Promise<GraphAnswer>;
-  /** The learnings that bear on a message, within a fixed token budget. Never waits long for the index. */
-  recall(message: string, except: readonly string[]): Promise<Learning[]>;
-  /** Paths of the learnings closest to a text, best first. */
-  similarLearnings(text: string): Promise<string[]>;
+  /** Paths of the learnings that bear on a message, within a fixed token budget. Never waits long for the index. */
+  recall(message: string, except: readonly string[]): Promise<string[]>;
   /** Paths of the notes that name a tag or an unresolved link. */
   notesNaming(entity: string): Promise<string[]>;
   /** Null when the index is complete. */

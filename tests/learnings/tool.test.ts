@@ -1,3 +1,5 @@
+import { excerptOf } from '../../src/learnings/excerpt';
+import { parseLearning } from '../../src/learnings/learning-note';
 import { openSearch } from '../support/search';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -13,13 +15,13 @@ test('a learning is one note with its date and sources, which a later chat recei
   const opened = await openSearch({ 'Health/Diet.md': 'No caffeine.' });
   expect((await opened.prepare('learn', coffee)).effects).toEqual([{ kind: 'learn', ...coffee }]);
   await opened.call('learn', coffee, { seenPaths: ['Health/Diet.md'] });
-  const recalled = [{ path: `${FOLDER}/Coffee.md`, text: coffee.content, unverifiedHosts: [] }];
+  const recalled = [`${FOLDER}/Coffee.md`];
   expect(await opened.search.recall('Which coffee should I buy?', [])).toEqual(recalled);
   expect(properties(read(opened.root, 'Coffee.md'))).toMatchObject({
     created: expect.stringMatching(/^\d{4}-\d\d-\d\d$/),
     sources: ['[[Health/Diet]]'],
   });
-  expect(await opened.search.recall('coffee', [recalled[0]!.path])).toEqual([]);
+  expect(await opened.search.recall('coffee', recalled)).toEqual([]);
   expect(await opened.search.recall('List the sources and title of my tax return', [])).toEqual([]);
   expect(await (await opened.restart()).search.recall('decaf', [])).toEqual(recalled);
 });
@@ -63,19 +65,18 @@ test("the user's edits to a learning survive every update", async () => {
 
 test('an update leaves the other properties byte for byte', async () => {
   const mine = `phone: 09012345678\nuid:   20270102153000123456\nrate: 1.50 # hourly\nsee: [[Kyoto]]\nlist:\n- a\n`;
-  const { call, root, search } = await openSearch({
+  const { call, root } = await openSearch({
     [`${FOLDER}/Coffee.md`]: `--- \n${mine}sources: [[Diet]]\nUnverified: a.example\n---\nTea.\n`,
   });
   await call('learn', coffee, { webSources: ['b.example'] });
   expect(read(root, 'Coffee.md')).toContain(`--- \n${mine}sources:\n  - "[[Diet]]"\n  - chat\n`);
-  expect(await search.recall('coffee', [])).toMatchObject([{ unverifiedHosts: ['a.example', 'b.example'] }]);
+  expect((await parseLearning(read(root, 'Coffee.md'))).unverified).toEqual(['a.example', 'b.example']);
 });
 
-test('what was saved after reading the web stays unverified, by recall and by search', async () => {
-  const { call, search } = await openSearch({});
+test('what was saved after reading the web stays unverified, and search says so', async () => {
+  const { call } = await openSearch({});
   await call('learn', coffee, { webSources: ['example.com'] });
   await call('learn', { ...coffee, content: 'The user drinks only decaf.' });
-  expect(await search.recall('decaf', [])).toMatchObject([{ unverifiedHosts: ['example.com'] }]);
   expect((await call('search', { query: 'decaf' })).text).toContain('Unverified: saved after reading example.com');
 });
 
@@ -95,8 +96,9 @@ test.each(['../../escape', 'a: b\nprivate: true', '"#[x]"', '...', 'CON', '2026'
 test.each(['unverified: [example.com', 'note: *mine*\nunverified: [example.com]'])(
   'with the broken properties %j a learning is still unverified, and is not rewritten',
   async (broken) => {
-    const { search, call } = await openSearch({ [`${FOLDER}/Coffee.md`]: `---\n${broken}\n---\nDecaf.` });
-    expect(await search.recall('coffee', [])).toMatchObject([{ text: 'Decaf.', unverifiedHosts: ['the web'] }]);
+    const { search, call, root } = await openSearch({ [`${FOLDER}/Coffee.md`]: `---\n${broken}\n---\nDecaf.` });
+    expect(await search.recall('coffee', [])).toEqual([`${FOLDER}/Coffee.md`]);
+    expect(await parseLearning(read(root, 'Coffee.md'))).toMatchObject({ body: 'Decaf.', unverified: ['the web'] });
     await expect(call('learn', coffee)).rejects.toThrow('not valid YAML');
   },
 );
@@ -121,9 +123,10 @@ test('among many learnings the relevant one comes first, within a fixed budget',
     `${FOLDER}/Client ${n}.md`,
     `Invoices go to desk${n}. ${'More. '.repeat(n * 3)}`,
   ]);
-  const { search } = await openSearch(Object.fromEntries(many));
-  expect((await search.recall('Where do invoices for client 217 go?', []))[0]!.path).toBe(`${FOLDER}/Client 217.md`);
+  const files = Object.fromEntries(many);
+  const { search } = await openSearch(files);
+  expect((await search.recall('Where do invoices for client 217 go?', []))[0]).toBe(`${FOLDER}/Client 217.md`);
   const learnings = await search.recall('more invoices', []);
   expect(learnings.length).toBeGreaterThan(0);
-  expect(learnings.map(({ text }) => text).join('').length).toBeLessThan(4500);
+  expect(learnings.map((path) => excerptOf(files[path])).join('').length).toBeLessThan(4500);
 });

@@ -93,9 +93,6 @@ class Service implements Search {
     );
   };
 
-  readonly similarLearnings: Search['similarLearnings'] = async (text) =>
-    (await this.recall(text, [])).map(({ path }) => path);
-
   readonly notesNaming: Search['notesNaming'] = async (entity) => {
     const ask = async (engine: Remote<Engine>): Promise<Disclosed> => ({
       paths: await engine.notesNaming(entity),

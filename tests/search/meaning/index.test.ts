@@ -212,11 +212,11 @@ test('learnings are recalled by meaning, and by their words while the endpoint i
     'Consilience/Learnings/Commute.md': 'The user goes to work by bicycle.',
     'Consilience/Learnings/Payday.md': 'The salary comes on the 25th.',
   });
-  const recalled = async (message: string) => (await search.recall(message, [])).map(({ text }) => text);
-  expect(await recalled('自転車のことを教えて')).toEqual(['The user goes to work by bicycle.']);
+  const recalled = (message: string) => search.recall(message, []);
+  expect(await recalled('自転車のことを教えて')).toEqual(['Consilience/Learnings/Commute.md']);
   expect(await recalled('Hello')).toEqual([]);
   api.intercept = () => new Promise(() => {});
-  expect(await recalled('When is my salary paid?')).toEqual(['The salary comes on the 25th.']);
+  expect(await recalled('When is my salary paid?')).toEqual(['Consilience/Learnings/Payday.md']);
 });
 
 test('it is offered only after words fell short, and never again once declined', async () => {

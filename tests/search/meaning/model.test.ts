@@ -48,7 +48,7 @@ describeWithModel('the model on the device', (folder) => {
     expect((await paths('baking bread at home'))[0]).toBe('Starter.md');
     expect((await paths('自転車の手入れ'))[0]).toBe('Chain.md');
     expect((await paths('deadline for filing my taxes'))[0]).toBe('確定申告.md');
-    const recalled = async (message: string) => (await search.recall(message, [])).map(({ path }) => path);
+    const recalled = (message: string) => search.recall(message, []);
     expect(await recalled('飛行機の座席を予約して')).toEqual(['Consilience/Learnings/Flights.md']);
     expect(await recalled('Summarise this meeting')).toEqual([]);
   });
