@@ -2,6 +2,7 @@
 import type { FileEdit } from '../diff/changes';
 import { afterEdits, type EditOf } from '../files/virtual-vault';
 import { asLiteralPath, foldPath, isWithin } from '../paths';
+import { getOrSet } from '../platform/collections';
 import { yieldToUi } from '../platform/yield-to-ui';
 import { bytesOf, sameBytes, textOrEmpty } from '../text/file-text';
 import type { Vault } from '../vault/vault';
@@ -18,8 +19,8 @@ export interface Choices {
 }
 
 /**
- * What became of an edit that is not made as proposed. A file's `revised` text is written by the first call that
- * changes it, and its later writes are `merged` into that. A `blocked` edit needs something that was left out.
+ * What became of an edit that is not made as proposed. A file's `revised` text is written by the first call of
+ * which something is kept, and its later writes are `merged` into that. A `blocked` edit needs something that was left out.
  */
 export type EditOutcome = 'left-out' | 'blocked' | 'revised' | 'merged' | 'relocated';
 
@@ -48,12 +49,24 @@ const asProposedOn = (vault: Vault, { byId }: NetFiles): Vault =>
     }),
   );
 
+/** The writes that `chosen` holds nothing of. None if that is all of them, as one must write what the user typed. */
+async function rejectedWrites({ edits, path }: NetFile, chosen: string): Promise<FileEdit[]> {
+  const writes = edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
+  const rejected: FileEdit[] = [];
+  for (const write of writes.length > 1 ? writes.filter(({ before }) => before) : []) {
+    const reverse = { before: textOrEmpty(write.after), after: textOrEmpty(write.before) };
+    if ((await reapplied(path, reverse, chosen, 'change')) === chosen) rejected.push(write);
+  }
+  return rejected.length < writes.length ? rejected : [];
+}
+
 class Replay {
   readonly files = new NetFiles();
   private state: Vault;
   /** Set once a step differs from the proposal, after which the links of every step are planned again. */
   private differs = false;
   private readonly revised = new Set<string>();
+  private readonly rejected = new Map<NetFile, Promise<FileEdit[]>>();
 
   constructor(
     vault: Vault,
@@ -135,6 +148,10 @@ class Replay {
     const current = lastBytes(this.files.byId.get(file.id)) ?? first;
     const chosen = this.choices.texts.get(file.id);
     if (chosen === undefined && path === edit.path && sameBytes(current, edit.before)) return { now: edit };
+    if (chosen !== undefined) {
+      const rejected = await getOrSet(this.rejected, file, () => rejectedWrites(file, chosen));
+      if (rejected.includes(edit)) return { outcome: 'left-out' };
+    }
     if (this.revised.has(file.id)) return { outcome: 'merged' };
 
     const change =

@@ -25,7 +25,7 @@ const HEADINGS: Record<Exclude<EditOutcome, 'revised'>, string> = {
   'left-out': 'The user left these out, so they were not done. Do not try them again unasked:',
   blocked: 'These were not done, as they cannot be without something that the user left out or changed:',
   merged:
-    "The user chose among all of this reply's changes to these files at once. The first call's result says what landed:",
+    "The user chose among all of this reply's changes to these files at once. An earlier call's result says what landed:",
   relocated: 'The user left out a move, so the change was made where the file still is:',
 };
 

@@ -2,6 +2,7 @@ import { after, always, callsIn, deny, finish, once, openAgent, until, without }
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Question } from '../../src/permissions/approval';
+import { transcriptOf } from '../../src/ui/history/transcript';
 import { toolUse } from '../support/fake-api';
 
 const edit = (path: string, ...pairs: [string, string][]) =>
@@ -188,6 +189,27 @@ describe('by hunk', () => {
     expect(agent.text('a.md')).toBe(asSaved('Uno.\n\nTwo.\n\nTres.\n'));
     expect(agent.results()[0]).toMatch(/Rejected.*\n@@ line 3\n-Two.\n\+Dos.\nApplied as proposed[^]*Tres/);
     expect(callsIn(turn)[0].diffs).toMatchObject([{ added: 2 }]);
+  });
+
+  test.each([
+    ['first', (calls: ReturnType<typeof toolUse>[]) => calls, ['denied', 'ran']],
+    ['last', (calls: ReturnType<typeof toolUse>[]) => calls.toReversed(), ['ran', 'denied']],
+  ])('the %s call to a note counts as denied when its only change is rejected', async (_, order, outcomes) => {
+    const agent = await open({ 'a.md': ESSAY }, ...order([edit('a.md', ['Two', 'Dos']), retag('a.md')]));
+    const turn = await agent.run('Go', withoutChange(2));
+    expect(agent.text('a.md')).toBe(TAGGED + ESSAY);
+    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(outcomes);
+    const { text } = await transcriptOf(agent.services.vault, agent.chat.view());
+    expect(text).toContain('- Edit ` a.md ` (Denied)');
+  });
+
+  test("the user's own words land although every call's change is rejected", async () => {
+    const agent = await open({ 'a.md': ESSAY }, edit('a.md', ['One', 'Uno']), edit('a.md', ['Two', 'Dos']));
+    await agent.run(
+      'Go',
+      after((review) => review.accept('a.md', `${ESSAY}\nMine.\n`)),
+    );
+    expect(agent.text('a.md')).toBe(`${ESSAY}\nMine.\n`);
   });
 
   test('a rewording lands in the line endings of the note, and outlasts ticks', async () => {
