@@ -1,5 +1,5 @@
 /** Runs the calls of a reply. The only caller of a tool's `run`, and through `CallApplier` the only one to apply edits. */
-import { eventsOf, since } from '../chat/events';
+import { type EventOf, eventsOf, since } from '../chat/events';
 import { withFingerprints } from '../citations/record';
 import { pathsOf } from '../diff/changes';
 import type { Call } from '../model/message';
@@ -14,13 +14,11 @@ import { type Approved, approveEdits } from './approve-edits';
 import { assertNeedsNoCard, authorize, NotAllowed } from './authorize';
 import { runScanned } from './checkpointed';
 import { markLearnings } from './learnings';
-import { deletes, logPrepared, planTogether, prepare, toolFor } from './prepare';
+import { deletes, logPrepared, NOT_DELETED, planTogether, prepare, toolFor } from './prepare';
 import type { Turn } from './turn';
 
 const STOPPED = 'The user stopped the turn before this call finished.';
 const NOT_EXECUTED = 'Not executed: an earlier computer action in this turn failed.';
-const NOT_DELETED =
-  'Not deleted: an earlier change in this reply failed, and may have been meant to keep its content. Mend that first.';
 const NOT_THERE = 'Not done: this builds on an earlier call of this reply that was not made.';
 /** How much live output a chip keeps. */
 const PROGRESS_CHARS = 20_000;
@@ -33,10 +31,10 @@ export async function readAttached(turn: Turn, path: string): Promise<ToolOutput
   return prepared.run({ ...runContext(turn, '', false), progress() {}, authorize });
 }
 
-function logFailure({ log, signal }: Turn, callId: string, error: unknown): void {
+function failureOf({ signal }: Turn, error: unknown): Pick<EventOf<'tool-finished'>, 'outcome' | 'output'> {
   const stopped = signal.aborted && !(error instanceof NotAllowed);
   const outcome = error instanceof NotAllowed ? error.outcome : ({ kind: stopped ? 'stopped' : 'failed' } as const);
-  log.append({ type: 'tool-finished', callId, outcome, output: textOutput(stopped ? STOPPED : messageOf(error)) });
+  return { outcome, output: textOutput(stopped ? STOPPED : messageOf(error)) };
 }
 
 function runContext(turn: Turn, callId: string, approved: boolean): RunContext {
@@ -161,13 +159,17 @@ export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void
   let planned: Call[] = [];
   let steps: Step[] = [];
   let batch: Batch | null = null;
+  // The user should know of it when deciding. It is not logged yet, since what they leave out may let it succeed.
+  const showFailure = (callId: string, error: unknown): void =>
+    void turn.live.failing.set(callId, failureOf(turn, error));
 
   async function run(call: Call, rest: readonly Call[]): Promise<void> {
     if (call.toolset && screenFailed()) throw new Error(NOT_EXECUTED);
     if (toolFor(turn, call)?.plannedOn && !planned.includes(call)) {
       planned = fileCalls(turn, rest);
-      steps = planned.length > 1 ? await planTogether(turn, planned) : [];
+      steps = planned.length > 1 ? await planTogether(turn, planned, showFailure) : [];
     }
+    turn.live.failing.delete(call.id);
     // No sooner, so that the user sees what became of the calls before it when deciding.
     if (call.id === steps[0]?.callId) batch = await Batch.approve(turn, steps);
     return batch?.has(call.id) ? batch.run(call.id, call === planned[0]) : runAlone(turn, call);
@@ -179,7 +181,9 @@ export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void
     await Promise.all(
       next.map((call) =>
         run(call, rest)
-          .catch((error: unknown) => logFailure(turn, call.id, error))
+          .catch((error: unknown) =>
+            turn.log.append({ type: 'tool-finished', callId: call.id, ...failureOf(turn, error) }),
+          )
           .finally(() => turn.live.progress.delete(call.id)),
       ),
     );

@@ -10,7 +10,7 @@ import type { Call } from '../model/message';
 import { untilAborted } from '../platform/abort';
 import { type Step, stepOf } from '../review/step';
 import type { Tool } from '../tools/tool';
-import { decideNow } from './authorize';
+import { NotAllowed, unlessRefused } from './authorize';
 import { chatEvents, type Turn } from './turn';
 
 export const toolFor = ({ tools }: Turn, call: Call): Tool | undefined =>
@@ -77,23 +77,35 @@ function expectedEvents({ callId, prepared: { edits = [], saw } }: Step): ChatEv
   ];
 }
 
+export const NOT_DELETED =
+  'Not deleted: an earlier change in this reply failed, and may have been meant to keep its content. Mend that first.';
+
 /**
  * Plans each call on the vault as the ones before it would leave it. A call that fails, is refused or changes nothing
  * is left out, to be prepared again when its turn comes. So is a deletion after a failure, which may be refused then.
  */
-export async function planTogether(turn: Turn, calls: readonly Call[]): Promise<Step[]> {
+export async function planTogether(
+  turn: Turn,
+  calls: readonly Call[],
+  onFailure: (callId: string, error: unknown) => void,
+): Promise<Step[]> {
   const steps: Step[] = [];
   const expected: ChatEvent[] = [];
   let { vault } = turn.deps;
   let hasFailed = false;
   for (const call of calls) {
-    const step = await prepare(turn, call, vault, [...expected]).catch(() => null);
-    hasFailed ||= !step;
-    if (!step?.prepared.edits?.length || (hasFailed && deletes(step))) continue;
-    if (decideNow(turn, step.prepared.effects).kind === 'deny') continue;
-    steps.push(step);
-    expected.push(...expectedEvents(step));
-    vault = afterEdits(vault, step.prepared.edits);
+    try {
+      const step = await prepare(turn, call, vault, [...expected]);
+      unlessRefused(turn, step.prepared.effects);
+      if (hasFailed && deletes(step)) throw new Error(NOT_DELETED);
+      if (!step.prepared.edits?.length) continue;
+      steps.push(step);
+      expected.push(...expectedEvents(step));
+      vault = afterEdits(vault, step.prepared.edits);
+    } catch (error) {
+      hasFailed ||= !(error instanceof NotAllowed);
+      onFailure(call.id, error);
+    }
   }
   return steps;
 }

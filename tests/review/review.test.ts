@@ -139,6 +139,28 @@ describe('one card for a reply', () => {
     expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['denied', 'failed', 'ran', 'denied']);
   });
 
+  test('calls that cannot be made show why while the card waits', async () => {
+    const files = { 'a.md': 'a\n', 'b.md': 'b\n', 'p.md': '---\nprivate: true\n---\np\n' };
+    const failing = [edit('b.md', ['absent', '']), edit('p.md', ['p', 'P']), toolUse('delete', { path: 'b.md' })];
+    const agent = await open(files, edit('a.md', ['a', 'A']), ...failing);
+    agent.send('Go');
+    const waiting = callsIn((await until(agent.chat, (view) => view.question)).turns[0]);
+    expect(waiting.map(({ state, outcome }) => outcome?.kind ?? state)).toEqual([
+      'asking',
+      'failed',
+      'refused',
+      'failed',
+    ]);
+    const ended = callsIn(await finish(agent.chat, once));
+    expect(waiting.slice(1).map(({ output }) => output)).toEqual(ended.slice(1).map(({ output }) => output));
+  });
+
+  test('a call that failed only on top of a change that is left out gets its own card', async () => {
+    const agent = await open({ 'a.md': ESSAY }, edit('a.md', ['One', 'Uno']), edit('a.md', ['One', 'Eins']));
+    const turn = await agent.run('Go', deny, once);
+    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['denied', 'ran']);
+  });
+
   test('a note that an earlier call makes private is closed to the later ones', async () => {
     const mark = toolUse('set_properties', { paths: ['a.md'], set: { private: true } });
     const agent = await open({ 'a.md': 'secret\n' }, mark, edit('a.md', ['secre t', 'x']), move('a.md', 'b.md'));
