@@ -13,6 +13,7 @@ import { CallApplier } from './apply-approved';
 import { type Approved, approveEdits } from './approve-edits';
 import { assertNeedsNoCard, authorize, NotAllowed } from './authorize';
 import { runScanned } from './checkpointed';
+import { DepartedError, departureAmong } from './departed';
 import { markLearnings } from './learnings';
 import { deletes, logPrepared, NOT_DELETED, planTogether, prepare, toolFor } from './prepare';
 import type { Turn } from './turn';
@@ -34,7 +35,8 @@ export async function readAttached(turn: Turn, path: string): Promise<ToolOutput
 function failureOf({ signal }: Turn, error: unknown): Pick<EventOf<'tool-finished'>, 'outcome' | 'output'> {
   const stopped = signal.aborted && !(error instanceof NotAllowed);
   const outcome = error instanceof NotAllowed ? error.outcome : ({ kind: stopped ? 'stopped' : 'failed' } as const);
-  return { outcome, output: textOutput(stopped ? STOPPED : messageOf(error)) };
+  const named = error instanceof DepartedError ? { sources: error.sources } : {};
+  return { outcome, output: textOutput(stopped ? STOPPED : messageOf(error), named) };
 }
 
 function runContext(turn: Turn, callId: string, approved: boolean): RunContext {
@@ -95,12 +97,14 @@ class Batch {
   private constructor(
     private readonly turn: Turn,
     private readonly steps: readonly Step[],
+    private readonly plannedAt: number,
     private readonly verdicts: Map<string, Approved | Error>,
   ) {}
 
   static async approve(turn: Turn, steps: readonly Step[]): Promise<Batch> {
+    const plannedAt = Date.now();
     for (const step of steps) await logPrepared(turn, step);
-    return new Batch(turn, steps, await approveEdits(turn, steps));
+    return new Batch(turn, steps, plannedAt, await approveEdits(turn, steps));
   }
 
   has(callId: string): boolean {
@@ -119,7 +123,12 @@ class Batch {
       if (edits.flatMap(pathsOf).some((path) => unsettled.some((other) => overlap(foldPath(path), other))))
         throw new Error(NOT_THERE);
       const wasAsked = [...verdicts.values()].some((each) => each instanceof Error || each.allowed);
-      await applier.applyApproved(verdict, isFirst && !wasAsked);
+      await applier.applyApproved(verdict, isFirst && !wasAsked).catch(async (error: unknown) => {
+        // Once the call has changed something, a file may be gone by its own doing.
+        const hasChanged = eventsOf(turn.log.events, 'files-changed').some((event) => event.callId === callId);
+        if (hasChanged || error instanceof NotAllowed) throw error;
+        throw (await departureAmong(turn.deps.vault, edits, this.plannedAt)) ?? error;
+      });
       const output = await applier.finish(runContext(turn, callId, verdict.allowed !== null));
       turn.log.append({ type: 'tool-finished', callId, outcome: { kind: output.failed ? 'failed' : 'ran' }, output });
     } catch (error) {

@@ -346,6 +346,47 @@ describe('by hunk', () => {
   });
 });
 
+describe('a note that goes while the card waits', () => {
+  type Agent = Awaited<ReturnType<typeof open>>;
+  const fileOf = ({ app }: Agent) => app.vault.getFileByPath('a.md')!;
+
+  test.each([
+    ['edit', polish],
+    ['move', move('a.md', 'c.md')],
+    ['delete', toolUse('delete', { path: 'a.md' })],
+    ['merge', toolUse('merge', { path: 'a.md', into: 'c.md' })],
+  ])('is named by its new path when it fails the %s', async (name, call) => {
+    const agent = await open({ 'a.md': ESSAY, ...(name === 'merge' && { 'c.md': 'c\n' }) }, call);
+    const turn = await agent.run(
+      'Go',
+      after(() => agent.app.vault.rename(fileOf(agent), 'b.md')),
+    );
+    expect(agent.text('b.md')).toBe(ESSAY);
+    expect(agent.results()[0]).toContain('a.md was renamed or moved to b.md');
+    expect(callsIn(turn)[0].output?.content).toEqual([{ type: 'text', text: agent.results()[0] }]);
+  });
+
+  test.each(['delete', 'trash'] as const)('is said to be deleted after %s', async (how) => {
+    const agent = await open({ 'a.md': ESSAY }, polish);
+    await agent.run(
+      'Go',
+      after(() => agent.app.vault[how](fileOf(agent), false)),
+    );
+    expect(agent.results()[0]).toContain('a.md was deleted');
+  });
+
+  test('is not followed into a private folder', async () => {
+    const agent = await open({ 'a.md': ESSAY, 'Diary/x.md': '' }, polish);
+    await agent.services.settings.update({ privateFolders: ['Diary'] });
+    await agent.run(
+      'Go',
+      after(() => agent.app.vault.rename(fileOf(agent), 'Diary/Secret.md')),
+    );
+    expect(agent.results()[0]).toMatch(/bec[ao]me private/);
+    expect(agent.sent()).not.toContain('Secret');
+  });
+});
+
 describe('typing while the card waits', () => {
   test('stays, through an edit, a retag and a move, and is not quoted to the model', async () => {
     const agent = await open({ 'a.md': `# Title\n\n${ESSAY}` }, polish, retag('a.md'), move('a.md', 'b.md'));
