@@ -10,7 +10,7 @@ import { useServices } from '../context';
 import { bestMatches, type Trigger } from './completion';
 import { listMentions, type Mention } from './mentions';
 import { attachmentFor } from './open-note';
-import { listResources, suggestResource, typedResources } from './server-resources';
+import { listResources, matchingResources, suggestResource, typedResources } from './server-resources';
 import type { Suggestion } from './suggestion';
 import { useServerOffers } from './use-server-offers';
 
@@ -72,11 +72,7 @@ export function useSuggestions(
     // After the vault's own, so that a server's late answer does not change what Enter picks.
     const ofServers = [
       ...(/\s/.test(trigger.query) ? [] : typedResources(resources, trigger.query)),
-      ...bestMatches(
-        resources.filter(({ uri }) => uri),
-        trigger.query,
-        COUNT,
-      ),
+      ...matchingResources(resources, trigger.query, COUNT),
     ];
     // A note can match by its name and by its aliases.
     const ofVault = bestMatches(mentions, trigger.query, 2 * COUNT)
