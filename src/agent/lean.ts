@@ -9,6 +9,7 @@ import { withFingerprints } from '../citations/record';
 import { isSmall, type ModelCapabilities } from '../model/catalogue';
 import { isRecord } from '../platform/is-record';
 import { withoutPrivateNames } from '../privacy/mentions';
+import { withChangedSources } from '../search/tools/changed-sources';
 import { foundOutput } from '../search/tools/found-text';
 import { toolsNeededBy } from '../skills/built-in-commands';
 import { shapeOf } from '../tools/on-demand';
@@ -129,6 +130,7 @@ export async function searchFor(
   // Search by meaning may send the query to a server.
   const query = (await Promise.all(drafts.map((draft) => withoutPrivateNames(deps.vault, draft)))).join('\n');
   if (query.trim() === '') return [];
-  const found = await deps.search.find(query, signal, { limit: limitFor('search', capabilities) });
+  const limit = limitFor('search', capabilities);
+  const found = await withChangedSources(deps.vault, await deps.search.find(query, signal, { limit }));
   return [await withFingerprints(deps.vault, foundOutput(found, ['<search_results>'], ['</search_results>']))];
 }

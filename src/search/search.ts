@@ -3,7 +3,7 @@ import type { NoteFilter } from '../vault/note-filter';
 
 export interface Found {
   /** Best first. `unverified` names the hosts that were read before a learning was saved. */
-  hits: { path: string; passages: Passage[]; unverified?: string[] }[];
+  hits: { path: string; passages: Passage[]; unverified?: string[]; sourceChanged?: boolean }[];
   graph: SourceGraph;
   /** The note that the hits are like. */
   like?: string;

@@ -1,4 +1,5 @@
 /** Counts of what a vault holds. A file can be taken out again, so that one change never costs a recount. */
+import { isHashProperty } from '../markdown/hash-properties';
 import { tagKey } from '../markdown/tags';
 import { extensionOf, folderOf, titleOf } from '../paths';
 import { getOrSet } from '../platform/collections';
@@ -63,6 +64,7 @@ function countedIn({ path, tags, properties, headings }: FileFacts): Counted[] {
   if (language) counted.push(['language', language]);
   for (const tag of new Set(tags.map(tagKey))) counted.push(['tag', tag]);
   for (const [name, value] of Object.entries(properties)) {
+    if (isHashProperty(name, value)) continue;
     const type = typeOf(value);
     counted.push(['property', name]);
     if (type) counted.push(['type', typeKey(name, type)]);

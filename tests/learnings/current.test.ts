@@ -229,3 +229,29 @@ test('a source is followed where its link was not updated, and no namesake stand
   await change('Archive/Levy.md', (text) => text.replace('8', '10'));
   expect((await reviewed('Tax')).sourceChanged).toBe(true);
 });
+
+test('search flags a learning whose source has changed, and neither it nor the map shows hashes', async () => {
+  const { agent, learn, change, told, newChat } = await open({
+    'Flat.md': 'The rent is 85,000 yen.\n',
+    'Case.md': '---\nevidence: a rent receipt\n---\n',
+  });
+  await learn('Rent', 'The rent is 85,000 yen.', ['Flat.md']);
+  expect(agent.text(`${FOLDER}/Rent.md`)).toMatch(/fingerprint: v1-.*\nevidence: v1-/);
+  const found = async () => {
+    await agent.indexed();
+    agent.api.reply(toolUse('search', { query: 'rent' }));
+    await agent.run('Look');
+    return agent.api.lastToolResults()[0].text;
+  };
+  const before = await found();
+  expect(before).toMatch(/title: Rent/);
+  expect(before).toContain('evidence: a rent receipt');
+  expect(before).not.toMatch(/v1-|Doubtful/);
+  await change('Flat.md', (text) => text.replace('85', '90'));
+  expect(await found()).toMatch(/Rent\.md\]\].*\nDoubtful: its source has changed/);
+
+  newChat();
+  const map = await told('Hello');
+  expect(map).toContain('evidence (text) 1');
+  expect(map).not.toContain('fingerprint');
+});

@@ -1,5 +1,6 @@
 import { blockIdOf, headingOf, headingSubpath } from '../../markdown/blocks';
 import { splitNote } from '../../markdown/front-matter';
+import { isHashLine } from '../../markdown/hash-properties';
 import { documentKind } from '../../media/media';
 import { extensionOf } from '../../paths';
 import type { Location, Passage } from '../../tools/sources';
@@ -41,7 +42,8 @@ function noteBlocks(path: string, text: string): Block[] {
     if (title) heading = headingSubpath(title);
     const role = index <= propertiesEnd ? 'properties' : title ? 'heading' : 'body';
     if (title || open?.role !== role || open.text.length + line.length > MAX_BLOCK_LENGTH) open = undefined;
-    if (line.trim() === '' || (role === 'properties' && (index === 0 || index === propertiesEnd))) open = undefined;
+    const isSkipped = role === 'properties' && (index === 0 || index === propertiesEnd || isHashLine(line));
+    if (line.trim() === '' || isSkipped) open = undefined;
     else if (open?.lines) {
       open.text += `\n${line}`;
       open.lines[1] = index + 1;

@@ -81,6 +81,7 @@ export function foundOutput(found: Found, opening: string[], closing: string[] =
     const absent = node.kind === 'unresolved' ? ' (no such note exists)' : '';
     text += `\n\n${place + 1}. ${nameOf(node)}${absent} - ${reason(node, found.graph)}`;
     if (hit?.unverified) text += `\nUnverified: saved after reading ${hit.unverified.join(', ')}.`;
+    if (hit?.sourceChanged) text += '\nDoubtful: its source has changed since. Read that before relying on it.';
     hit?.passages.forEach(quote);
   }
   const relations = otherRelations(found.graph);

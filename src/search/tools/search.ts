@@ -6,6 +6,7 @@ import type { Tool } from '../../tools/tool';
 import { compileFilter, needsMetadata } from '../../vault/note-filter';
 import type { Vault } from '../../vault/vault';
 import type { Found, Search } from '../search';
+import { withChangedSources } from './changed-sources';
 import { foundOutput, partialNotice } from './found-text';
 
 const MAX_QUERY_LENGTH = 2000;
@@ -83,7 +84,7 @@ export const searchTool = (search: Search, vault: Vault): Tool =>
         effects: [],
         async run() {
           const options = { filter: await withDays(vault, filter), also, like, exclude, limit };
-          const found = await search.find(query, signal, options);
+          const found = await withChangedSources(vault, await search.find(query, signal, options));
           const notes = needsMetadata(filter) ? (await vault.notes(signal)).notes : [];
           const remarks = await filterRemarks(vault, notes, options.filter, signal);
           return foundOutput(found, header(found, Object.keys(filter).length > 0), [...footer(found), ...remarks]);
