@@ -27,9 +27,12 @@ const BELOW_100 = String.raw`(?:(?:${TENS.join('|')})[- ](?:${[...ONES.slice(1, 
 const IN_WORDS = String.raw`\b(?:${BELOW_100}|a(?= ${SCALE_WORD}\b))(?:[- ]${SCALE_WORD}\b(?:(?: and)? ${BELOW_100})?){0,6}`;
 const KANJI = `[${KANJI_DIGITS}]{1,12}`;
 const IN_KANJI = `(?:(?:(?:${DIGITS}|${KANJI}) ?)?[十百千万億兆]){1,12}(?:${DIGITS}|${KANJI})?`;
+/** 一・二 is 1.2, while 七・五・三 is a list. */
+const WHOLE = `[${KANJI_DIGITS}十百千]`;
+const KANJI_DECIMAL = `(?<!${WHOLE}・?)${WHOLE}{1,12}・${KANJI}(?!・?${WHOLE})[万億兆]?`;
 
 /** A pattern's source, to be matched without regard to case. */
-export const NUMERAL = String.raw`${IN_KANJI}|(?:${DIGITS})(?:[- ]?${SCALE_WORD}\b|(?:k|[mb]n?)\b)?|${KANJI}|${IN_WORDS}`;
+export const NUMERAL = String.raw`${KANJI_DECIMAL}|${IN_KANJI}|(?:${DIGITS})(?:[- ]?${SCALE_WORD}\b|(?:k|[mb]n?)\b)?|${KANJI}|${IN_WORDS}`;
 
 export interface Numeral {
   value: number;
@@ -41,6 +44,7 @@ export function readNumeral(written: string): Numeral {
   const plain = written
     .toLowerCase()
     .replaceAll(',', '')
+    .replace('・', '.')
     .replace(/[〇一二三四五六七八九]/g, (digit) => String(KANJI_DIGITS.indexOf(digit)));
   let terms: number[] = [];
   let open: number | undefined;

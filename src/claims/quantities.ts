@@ -1,3 +1,4 @@
+import { fractionsIn } from './fractions';
 import { NUMERAL, readNumeral, type Numeral } from './numerals';
 
 /** `size` is in the smallest unit of its `measure`, so that 90 minutes and 1.5 hours compare. */
@@ -93,7 +94,7 @@ const COUNTER =
 function isIdiomatic(written: string, value: number, before: string, after: string): boolean {
   if (/\d/.test(written)) return value === 1 && /^[つ人]|^\p{L}{1,8}(?:あたり|当たり|につき)/u.test(after);
   if (/^[a-z]/i.test(written)) return value <= 1 || /^(?:second|third)$/i.test(written);
-  return value <= 1 || !COUNTER.test(after) || /[数何幾]$/.test(before);
+  return value === 0 || value === 1 || !COUNTER.test(after) || /[数何幾]$/.test(before);
 }
 
 /** A dash after a name or a figure is a hyphen or a range. */
@@ -110,6 +111,8 @@ function signOf(before: string, after: string, saysDecrease: boolean): Sign | un
   return saysDecrease ? undefined : DEGREES.test(after) ? 'plus' : 'bare';
 }
 
+const shareOf = (value: number): Quantity => ({ value, step: 0, unit: { measure: 'percent', size: 1 } });
+
 const NUMERALS = new RegExp(NUMERAL, 'gi');
 /** The far end of a range, whose scale and unit the near end shares: "3–5 million", 3〜5万円. */
 const RANGE_END = new RegExp(`^(?: ?[-–—~〜] ?| to | and |から)[$¥€£]?(${NUMERAL})`, 'i');
@@ -117,6 +120,7 @@ const CONTEXT = 40;
 
 export function quantitiesIn(text: string): WrittenQuantity[] {
   const saysDecrease = DECREASE.test(text);
+  const fractions = fractionsIn(text);
   return [...text.matchAll(NUMERALS)].map(({ 0: written, index }) => {
     const end = index + written.length;
     const [before, after] = [text.slice(Math.max(0, index - CONTEXT), index), text.slice(end, end + CONTEXT)];
@@ -131,6 +135,11 @@ export function quantitiesIn(text: string): WrittenQuantity[] {
     else if (!symbol && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
     if (/^(?:時間|年|[かヶ]月)半|^ and a half/.test(after))
       readings.push({ value: numeral.value + 0.5, step: 0.1, unit });
+    // 二・三人 is two or three people.
+    if (written.includes('・') && !/^(?:[倍%]|パーセント)/.test(after))
+      readings.push(...written.split('・').map((part) => ({ ...readNumeral(part), unit })));
+    const fraction = fractions.find((each) => each.start <= index && end <= each.end);
+    if (fraction) readings.push(shareOf(fraction.percent), shareOf(Math.round(fraction.percent)));
     const scale = /\D*$/
       .exec(RANGE_END.exec(after)?.[1] ?? '')?.[0]
       .replace(/^[〇一二三四五六七八九]+|^[a-z].{2,}/, '');
@@ -153,10 +162,6 @@ const exactly = (value: number, measure?: string, size = 1): Quantity => ({
   unit: measure ? { measure, size } : undefined,
 });
 
-const shareOf = (part?: string, whole?: string): Quantity[] => [
-  { value: (100 * Number(part)) / Number(whole), step: 0, unit: { measure: 'percent', size: 1 } },
-];
-
 /** Numbers that a text gives without writing them out. */
 const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
   [/\b(?:an?|once|single|per|each|every)\b|ひと[つり]|毎/gi, () => [exactly(1)]],
@@ -165,8 +170,6 @@ const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
   [/\bhal(?:f|ved?)\b|半/gi, () => [exactly(50, 'percent'), exactly(0.5)]],
   [/\bhalf an hour\b/gi, () => [exactly(30, 'time', 60)]],
   [/\bhalf a year\b|半年/gi, () => [exactly(6, 'months')]],
-  [/(?<![\d/.])(\d\d?)\/(\d\d?)(?![\d/])/g, ([part, whole]) => shareOf(part, whole)],
-  [/(?<!\d)(\d\d?)分の(\d\d?)/g, ([whole, part]) => shareOf(part, whole)],
   [/\bquarter\b/gi, () => [exactly(25, 'percent'), exactly(4)]],
   [/\b(?:an hour|hourly)\b/gi, () => [exactly(1, 'time', 3600)]],
   [/\b(?:a week|weekly)\b/gi, () => [exactly(7, 'time', DAY)]],
@@ -180,8 +183,10 @@ const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
   [/\b(\d{1,3}(?:[. ']\d{3}){1,4})\b/g, ([digits = '']) => [exactly(Number(digits.replace(/\D/g, '')))]],
 ];
 
-export const impliedQuantities = (text: string): Quantity[] =>
-  IMPLIED.flatMap(([pattern, read]) => [...text.matchAll(pattern)].flatMap((match) => read(match.slice(1))));
+export const impliedQuantities = (text: string): Quantity[] => [
+  ...IMPLIED.flatMap(([pattern, read]) => [...text.matchAll(pattern)].flatMap((match) => read(match.slice(1)))),
+  ...fractionsIn(text).map(({ percent }) => shareOf(percent)),
+];
 
 /** Whether a claimed quantity is the given one, as it is or rounded as the claim shows. */
 export function agrees(claimed: Quantity, given: Quantity, bound: WrittenQuantity['bound']): boolean {

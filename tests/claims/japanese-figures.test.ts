@@ -34,3 +34,30 @@ test.each([
 ])('a sum as contracts write it: %s | %s', (sentence, source, missing) =>
   expect(missingFrom(sentence, [source])).toEqual(missing),
 );
+
+test.each([
+  ['売上は一・二倍です。', '売上は1.2倍', []],
+  ['It grew 1.25 times.', '一・二五倍', []],
+  ['二十三・五%です。', '23.5%', []],
+  ['三・五万円です。', '35,000 yen', []],
+  ['3人です。', '二・三人', []],
+  ['三・四人です。', '3 or 4 people', []],
+  ['15日です。', '五・十五・二十五日', []],
+  ['売上は一・二倍です。', '売上は2倍', ['一・二']],
+  ['売上は〇・八倍です。', '売上は0.6倍', ['〇・八']],
+])('a decimal in kanji: %s | %s', (sentence, source, missing) =>
+  expect(missingFrom(sentence, [source])).toEqual(missing),
+);
+
+test.each([
+  ['It rose by a fifth.', '4店で二割増えた', []],
+  ['Two-thirds agreed.', '4店で67%が賛成', []],
+  ['Three quarters agreed.', '2店で七割五分', []],
+  ['5分の1が賛成です。', '20% of 4 shops', []],
+  ['四割が賛成です。', 'two fifths agreed', []],
+  ['20% agreed.', '五分の一が賛成', []],
+  ['It rose by a fifth.', '三割増えた', ['fifth']],
+  ['三割が賛成です。', 'two fifths agreed', ['三割']],
+])('a share as a fraction: %s | %s', (sentence, source, missing) =>
+  expect(missingFrom(sentence, [source])).toEqual(missing),
+);
