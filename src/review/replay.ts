@@ -71,6 +71,8 @@ class Replay {
   constructor(
     vault: Vault,
     private readonly proposed: NetFiles,
+    /** The edits of the steps that move text. */
+    private readonly indivisible: ReadonlySet<FileEdit>,
     private readonly choices: Choices,
     private readonly isRefused: (step: Step) => boolean,
   ) {
@@ -150,7 +152,10 @@ class Replay {
     if (chosen === undefined && path === edit.path && sameBytes(current, edit.before)) return { now: edit };
     if (chosen !== undefined) {
       const rejected = await getOrSet(this.rejected, file, () => rejectedWrites(file, chosen));
-      if (rejected.includes(edit)) return { outcome: 'left-out' };
+      if (rejected.includes(edit) || chosen === textOrEmpty(first)) return { outcome: 'left-out' };
+      // Such a step is not made with a revised text, so no other call may write its half of the move.
+      if (file.edits.some((each) => this.indivisible.has(each) && !rejected.includes(each)))
+        return { outcome: 'blocked' };
     }
     if (this.revised.has(file.id)) return { outcome: 'merged' };
 
@@ -158,7 +163,6 @@ class Replay {
       chosen === undefined
         ? { before: textOrEmpty(edit.before), after: textOrEmpty(edit.after) }
         : { before: textOrEmpty(first), after: chosen };
-    if (chosen === change.before) return { outcome: 'left-out' };
     const now = {
       ...edit,
       path,
@@ -183,7 +187,8 @@ export async function replay(
   choices: Choices,
   { isRefused, isOutdated }: { isRefused: (step: Step) => boolean; isOutdated: () => boolean },
 ): Promise<Plan | null> {
-  const replaying = new Replay(vault, files, choices, isRefused);
+  const indivisible = steps.flatMap(({ original, prepared }) => (original.indivisible ? ownEdits(prepared) : []));
+  const replaying = new Replay(vault, files, new Set(indivisible), choices, isRefused);
   const replayed: Replayed[] = [];
   for (const step of steps) {
     if (isOutdated()) return null;

@@ -113,6 +113,20 @@ test('moves text whole or not at all, whatever is left out or typed while the ca
   expect(agent.text('New.md')).toBe('[[Money#Budget]]');
 });
 
+test.each([
+  ['another change', (text: string) => text.replace('Look at', 'See'), PLAN],
+  ['the extraction', () => PLAN.replace('See', 'Look at'), PLAN.replace('See', 'Look at')],
+])('no text leaves a note without arriving when %s to it is rejected', async (_, choose, expected) => {
+  const agent = await open(VAULT, 'ask');
+  const edit: [string, object] = ['edit', { path: 'Work/Plan.md', edits: [{ old_text: 'See', new_text: 'Look at' }] }];
+  const tag: [string, object] = ['set_properties', { paths: ['Work/Plan.md'], set: { done: true } }];
+  await agent.calls(
+    [edit, tag, EXTRACT],
+    after((review) => review.accept('Work/Plan.md', choose(review.texts('Work/Plan.md')!.proposed))),
+  );
+  expect([agent.text('Work/Plan.md'), agent.exists('A/B/Money.md')]).toEqual([expected, false]);
+});
+
 test('extracts lines only as they were read, and lets no new name capture a link', async () => {
   const agent = await open({ 'a.md': '- a\n    - b\n        - c\n```\nx\n```\n', 'Old/b.md': '', 'c.md': '[[b]]' });
   const lines = (first: number, last: number) =>
