@@ -14,7 +14,9 @@ function totalOf(text: string, first?: WrittenQuantity, second?: WrittenQuantity
 
 /** Both parts of such an amount can also be read as the whole. */
 export const withCompounds = (text: string, found: readonly WrittenQuantity[]): WrittenQuantity[] =>
-  found.map((each, at) => ({
-    ...each,
-    readings: [...each.readings, ...totalOf(text, found[at - 1], each), ...totalOf(text, each, found[at + 1])],
-  }));
+  found.map((each, at) => {
+    const [ended, begun] = [totalOf(text, found[at - 1], each), totalOf(text, each, found[at + 1])];
+    // The 6 of "6 hours 40 minutes" is not rounded.
+    const own = begun.length > 0 ? each.readings.map((reading) => ({ ...reading, step: 0 })) : each.readings;
+    return { ...each, readings: [...own, ...ended, ...begun] };
+  });
