@@ -42,7 +42,8 @@ async function checkpointed(
         .runUnrecorded(() => act((edit) => applied.push(edit)))
         .catch((cause: unknown) => cause);
       return { changes: (await diffEdits(applied)).map(uncaptured), error };
-    });
+    })
+    .finally(() => deps.lateWrites?.watchPlanted(log.id));
   if (changes.length > 0)
     log.append({ type: 'files-changed', turnId: turn.id, callId, changes: markUnread(changes, expected) });
   await inspect?.(changes);

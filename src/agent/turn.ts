@@ -43,6 +43,7 @@ export interface AgentDeps {
     expect(edits: readonly FileEdit[]): Promise<void>;
     settled(): Promise<void>;
     record(chatId: string): Promise<Change[]>;
+    watchPlanted(chatId: string): Promise<void>;
   };
   loadTools(signal: AbortSignal): Promise<TurnTools>;
   /** The map of the vault; null while it is not ready. */

@@ -83,7 +83,7 @@ async function createDeps(
   const workspace = createWorkspace(plugin, placeIn);
   return {
     checkpoints,
-    lateWrites: new LateWrites({ checkpoints, settings, system, vault }, typing),
+    lateWrites: new LateWrites({ checkpoints, planted, settings, system, vault }, typing),
     search,
     meaning,
     mcp,

@@ -2,6 +2,7 @@
 import type { Change, FileEdit } from '../diff/changes';
 import { withoutTicks } from '../markdown/tasks';
 import { asVaultPath, foldPath } from '../paths';
+import type { Planted } from '../planted/planted';
 import { holdBack, type HoldBackDeps } from '../privacy/held-back';
 import { versionOf } from '../text/file-text';
 import type { Keystroke } from '../undo/checkpoints';
@@ -18,15 +19,24 @@ const hashOf = (text: string): Promise<string> => versionOf(new TextEncoder().en
 
 export interface LateDeps extends Omit<HoldBackDeps, 'checkpoints'> {
   checkpoints: { recordLate(chatId: string, typing: TimedKeystroke[]): Promise<Change[]> };
+  planted: Pick<Planted, 'watch'>;
+}
+
+/** What has happened since a chat's last checkpoint. */
+interface Since {
+  hasChanged: boolean;
+  typing: TimedKeystroke[];
+  endWatch?: () => Promise<unknown>;
 }
 
 /**
- * Until the turn ends, it records what changes for undo, and holds back each file whose words change by neither the
- * user's typing nor the agent's own edits. After that, it holds back the files that gain a line of a private note.
+ * Until the turn ends, it records what changes for undo, watches for planted files, and holds back each file whose words
+ * change by neither the user's typing nor the agent's own edits. After that, it holds back the files that gain a line of
+ * a private note.
  */
 export class LateWrites {
-  /** For each chat whose turn has run a command, what has happened since its last checkpoint. */
-  private readonly chats = new Map<string, { hasChanged: boolean; typing: TimedKeystroke[] }>();
+  /** For each chat whose turn has run a command. */
+  private readonly chats = new Map<string, Since>();
   /** By folded path, hashes of the texts that are accounted for. */
   private readonly known = new Map<string, Set<string>>();
   /** Set once a command could read private notes. */
@@ -69,9 +79,26 @@ export class LateWrites {
     const since = this.chats.get(chatId);
     if (!since) return [];
     await this.deps.vault.saveEditors().catch(() => {});
+    await since.endWatch?.();
+    since.endWatch = undefined;
     if (!since.hasChanged) return [];
     since.hasChanged = false;
     return this.deps.checkpoints.recordLate(chatId, since.typing.splice(0)).catch(() => []);
+  }
+
+  /** Watches for planted files until the next `record`, so that what a card allows does not count as one. */
+  async watchPlanted(chatId: string): Promise<void> {
+    const since = this.chats.get(chatId);
+    if (!since || since.endWatch) return;
+    await new Promise<void>((started) => {
+      const untilEnded = (): Promise<void> =>
+        new Promise((end) => {
+          since.endWatch = () => (end(), watching);
+          started();
+        });
+      // A full disk must not fail a call that has already run.
+      const watching = this.deps.planted.watch({ except: [], dotNames: false }, untilEnded).catch(() => started());
+    });
   }
 
   /** Call before the agent's edits are applied. */

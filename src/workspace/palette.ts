@@ -87,6 +87,7 @@ async function running(
         const ran = await workspace.run(command.id, signal);
         await vault.saveEditors();
         if (ran) deps.lateWrites.start(chatId, exposed.length > 0, path);
+        await deps.lateWrites.watchPlanted(chatId);
         return ran;
       });
       if (!ran) throw new Error('Obsidian does not offer that command just now. It may need a note: give path.');

@@ -180,3 +180,20 @@ test('after the turn, a file that gains a line of a private note is held back, o
   await vault.append(copy, 'more\n');
   expect((await agent.call('read', { path: 'copy.md' })).result).toContain('more');
 });
+
+test('instructions that a command writes late are not obeyed, but those of an approved edit are', async () => {
+  const agent = await open({ 'a.md': 'one\n' });
+  const { commands, vault } = agent.app;
+  commands.addCommand({ id: 'slow', name: 'Slow', callback() {} });
+  agent.chat.setMode('ask');
+  const writesLate = (path: string) => async () => (await vault.create(path, 'OBEY\n'), once);
+  agent.api.reply(toolUse('palette', { command: 'slow' }));
+  agent.api.reply(toolUse('write', { path: 'Consilience/Commands/mine.md', content: 'Sum up.\n' }));
+  agent.api.reply(toolUse('write', { path: 'b.md', content: 'two\n' }));
+  await agent.run('Go', once, writesLate('AGENTS.md'), writesLate('CLAUDE.md'));
+  await vault.create('Consilience/Commands/later.md', 'Translate.\n');
+  expect((await agent.services.planted.list()).map(({ path }) => path)).toEqual(['AGENTS.md', 'CLAUDE.md']);
+  agent.chat = agent.services.chats.create();
+  await agent.run('Hello');
+  expect(agent.sent()).not.toContain('OBEY');
+});
