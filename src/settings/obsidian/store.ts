@@ -1,3 +1,4 @@
+import equal from 'fast-deep-equal';
 import type { Plugin } from 'obsidian';
 import { DEFAULT_MODEL } from '../../model/catalogue';
 import { EFFORTS } from '../../model/model';
@@ -87,26 +88,31 @@ function withDefaults<T extends object>(defaults: T, stored: unknown): T {
   ) as T;
 }
 
-/** Sync may have brought further private places in the meantime. */
-function withPrivacyOf(saved: unknown, unsaved: Stored): Stored {
-  const [theirs, ours] = [withDefaults(VAULT_DEFAULTS, saved), withDefaults(VAULT_DEFAULTS, unsaved)];
+/** When each setting was last changed, on any device. */
+const changeTimesOf = (stored: unknown): Stored =>
+  isRecord(stored) && isRecord(stored.changedAt) ? stored.changedAt : {};
+
+/** The later change of each setting wins, but all that either version keeps private stays so. */
+function merged(saved: unknown, local: Stored): Stored {
+  const [theirs, ours] = [withDefaults(VAULT_DEFAULTS, saved), withDefaults(VAULT_DEFAULTS, local)];
+  const [theirTimes, ourTimes] = [changeTimesOf(saved), changeTimesOf(local)];
+  const later = (values: object): Stored =>
+    Object.fromEntries(Object.entries(values).filter(([key]) => Number(theirTimes[key]) > Number(ourTimes[key] ?? 0)));
   return {
-    ...unsaved,
+    ...local,
+    ...later(theirs),
     ...Object.fromEntries(PRIVACY_LISTS.map((key) => [key, [...new Set([...ours[key], ...theirs[key]])]])),
+    changedAt: { ...ourTimes, ...later(theirTimes) },
   };
 }
 
-const changeTimeOf = (stored: unknown): number => (isRecord(stored) && Number(stored.changedAt)) || 0;
-
 /**
- * Where two devices wrote `data.json` unaware of each other, the later change of settings wins, but all that either kept
- * private stays so. A file without records was written by hand or by version 0.1.0, and is taken as it is.
+ * Merges where two devices wrote `data.json` unaware of each other. A file without records was written by hand or by
+ * version 0.1.0, and is taken as it is.
  */
 function reconciled(data: unknown, known: unknown): unknown {
   if (!isRecord(known) || !isBehind(data, known)) return data;
-  if (!isRecord(data)) return known;
-  if (!data.devices) return data;
-  return changeTimeOf(known) > changeTimeOf(data) ? withPrivacyOf(data, known) : withPrivacyOf(known, data);
+  return isRecord(data) && !data.devices ? data : merged(data, known);
 }
 
 /** Sync may bring a private note's new path before it moves the note, which then still lies at one of these. */
@@ -127,7 +133,7 @@ export class ObsidianSettings implements SettingsStore {
   private devices: RecordsByDevice = {};
   private readonly others = new Map<RecordKind, ReadonlySet<string>>();
   private id = '';
-  private changedAt = 0;
+  private changedAt: Stored = {};
   /** `data.json` as it was last read or written. */
   private onDisk?: string;
   private isDisposed = false;
@@ -162,7 +168,7 @@ export class ObsidianSettings implements SettingsStore {
     const { app, manifest } = this.plugin;
     const saved: unknown = await this.plugin.loadData().catch(() => null);
     const unsaved: unknown = app.loadLocalStorage(UNSAVED_ITEM);
-    const data = isRecord(unsaved) && !isNewer(saved) ? withPrivacyOf(saved, unsaved) : saved;
+    const data = isRecord(unsaved) && !isNewer(saved) ? merged(saved, unsaved) : saved;
     const device: unknown = app.loadLocalStorage(DEVICE_ITEM);
     // Falling back to no private folders would send them to the model, so that damage is always reported.
     const damaged = isRecord(data)
@@ -175,7 +181,7 @@ export class ObsidianSettings implements SettingsStore {
     this.onDisk = JSON.stringify(saved);
     this.devices = recordsIn(known, data, saved);
     this.others.clear();
-    this.changedAt = changeTimeOf(settled);
+    this.changedAt = changeTimesOf(settled);
     this.current = {
       ...withDefaults(VAULT_DEFAULTS, settled),
       ...withDefaults(DEVICE_DEFAULTS, device),
@@ -205,6 +211,8 @@ export class ObsidianSettings implements SettingsStore {
     const { app } = this.plugin;
     const next = { ...this.current, ...change };
     const [synced, device] = [withDefaults(VAULT_DEFAULTS, next), withDefaults(DEVICE_DEFAULTS, next)];
+    const changed = Object.entries(synced).filter(([key, value]) => !equal(value, this.current[key as keyof Settings]));
+    this.changedAt = { ...this.changedAt, ...Object.fromEntries(changed.map(([key]) => [key, Date.now()])) };
     this.current = { ...synced, ...device, mcpConfig: next.mcpConfig, embeddingsKey: next.embeddingsKey };
     if (this.problem === 'damaged' && change.privateFolders) this.problem = undefined;
     this.listeners.emit();
@@ -213,7 +221,6 @@ export class ObsidianSettings implements SettingsStore {
     if ('embeddingsKey' in change) app.secretStorage.setSecret(EMBEDDINGS_SECRET, next.embeddingsKey);
     if (touches(change, device)) app.saveLocalStorage(DEVICE_ITEM, { format: FORMAT, ...device });
     if (!touches(change, synced) || this.problem) return;
-    this.changedAt = Date.now();
     await this.revise({});
   }
 
