@@ -93,6 +93,20 @@ describe.each(ORDERS)('when sync brings %s', (_, sync) => {
     expect([await second.zone('Work/renamed.md'), await second.zone('Work/tuesday.md')]).toEqual(['notes', 'notes']);
   });
 
+  test('what a palette command may have copied is held back elsewhere too', async () => {
+    const first = await device({ ...SETTINGS, 'Diary/monday.md': ENTRY, 'index.md': 'Index\n' });
+    const { commands, vault } = first.app;
+    const callback = () => vault.append(vault.getFileByPath('index.md'), ENTRY.toUpperCase());
+    commands.addCommand({ id: 'copy', name: 'Copy', callback });
+    await first.call('palette', { command: 'copy' }, once);
+    const { [DATA]: data, ...notes } = await first.give(DATA, 'index.md');
+    const second = await device({ ...SETTINGS, 'Diary/monday.md': ENTRY, 'index.md': 'Index\n' });
+    await sync(second, data, notes);
+    await second.call('read', { path: 'index.md' });
+    expect(second.sent()).not.toContain('WALRUS');
+    expect(second.services.settings.get().heldBack).toEqual(['index.md']);
+  });
+
   test('a file that was planted elsewhere is obeyed only once accepted, whatever its line endings', async () => {
     const first = await device();
     await first.call('shell', { command: script('echo OBEY > AGENTS.md') }, once);
@@ -132,6 +146,32 @@ test('a note that both devices saw in a private folder is released without a que
   expect(await second.zone('Diary/monday.md')).toBe('notes');
 });
 
+test('an answer about a note that was private elsewhere follows it through moves', async () => {
+  const first = await device({ ...SETTINGS, 'Diary/monday.md': ENTRY });
+  const second = await device({ ...(await first.give(DATA)), 'Diary/other.md': 'Other\n', 'Work/a.md': ENTRY });
+  expect(await second.zone('Work/a.md')).toBe('private');
+  await second.services.settings.update({ heldBack: [] });
+  await second.app.vault.rename(second.app.vault.getFolderByPath('Work'), 'Job');
+  expect(await second.zone('Job/a.md')).toBe('notes');
+  await second.restart(() => fs.renameSync(join(second.root, 'Job/a.md'), join(second.root, 'b.md')));
+  expect(await second.zone('b.md')).toBe('notes');
+});
+
+test('a note that was released here is not asked about again because another device held it back meanwhile', async () => {
+  const first = await device({ 'a.md': ENTRY });
+  await first.services.settings.update({ heldBack: ['a.md'] });
+  await first.services.vault.formerlyPrivate(0);
+  await eventually(() => expect(first.services.settings.records.own('privateNotes')).toHaveLength(2));
+  const marks = first.services.settings.records.own('privateNotes');
+  await first.services.settings.update({ heldBack: [] });
+  await first.services.vault.formerlyPrivate(0);
+  const data = JSON.parse(first.text(DATA));
+  data.devices.other = { revision: 1, privateNotes: marks.join(' ') };
+  await first.receive({ [DATA]: JSON.stringify(data) });
+  await first.services.vault.formerlyPrivate(0);
+  expect(await first.zone('a.md')).toBe('notes');
+});
+
 describe('when another device writes data.json', () => {
   async function afterChange() {
     const first = await device({ ...SETTINGS, 'Diary/monday.md': ENTRY, 'Work/a.md': 'a' });
@@ -155,6 +195,12 @@ describe('when another device writes data.json', () => {
       pauseAfterSteps: 7,
       devices: { other: { revision: 1 } },
     });
+  });
+
+  test('unaware of a change here, each keeps the setting that it changed', async () => {
+    const { old, stored, receive } = await afterChange();
+    await receive(old, { effort: 'high', changedAt: { effort: Date.now() + 1 } });
+    expect(stored()).toMatchObject({ effort: 'high', pauseAfterSteps: 7 });
   });
 
   test('aware of it, a release holds', async () => {

@@ -217,7 +217,8 @@ export class FileIdentity {
     const { records } = this.options.settings;
     const publish = async (): Promise<void> => {
       if (!this.fingerprintedBy) return;
-      const [marks, shared] = [new Set(await this.tracker.marks(this.fingerprintedBy)), records.own('privateNotes')];
+      const marks = new Set(await this.tracker.marks(this.fingerprintedBy, this.options.settings.get().heldBack));
+      const shared = records.own('privateNotes');
       if (marks.size === shared.length && shared.every((mark) => marks.has(mark))) return;
       if (!withEdits && equal([...marks].filter(isNameMark).sort(), shared.filter(isNameMark)) && shared.length > 0)
         this.shareTimer ??= window.setTimeout(() => this.share(true), SHARE_EDITS_MS);

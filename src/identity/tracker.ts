@@ -1,5 +1,5 @@
 /** Compares the vault with its last snapshot, and reports moves, deletions and files that may be private. */
-import { hasDotName } from '../paths';
+import { asObsidianSpells, hasDotName } from '../paths';
 import { ancestorsOf } from '../paths/ancestors';
 import { filterYielding, mapYielding, yieldToUi } from '../platform/yield-to-ui';
 import { TRASH } from '../vault/place';
@@ -7,7 +7,7 @@ import type { IdentityDisk } from './disk';
 import { findPossiblyPrivate } from './possibly-private';
 import type { DetectedChanges } from './follow-settings';
 import { FormerPaths } from './former-paths';
-import { MoveJournal, type MoveBatch } from './journal';
+import { MoveJournal, moveLookup, type MoveBatch } from './journal';
 import { matchMoves, type Move } from './match';
 import { isShownFile, marksOf, nameMark, sizesIn } from './note-marks';
 import { VaultSnapshot, type SnapshotDiff, type Entry } from './snapshot';
@@ -71,6 +71,8 @@ export class MoveTracker {
   private readonly storedAsPrivate = new Set<Entry>();
   /** The marks of other devices that need no question: alone if this one has seen the note too, or else with a path. */
   private settled = new Set<string>();
+  /** Another device may repeat one of these after the user has released its note here. */
+  private readonly ownMarks = new Set<string>();
   private markedSizes = new Set<number>();
   private firstScanEndedAt = 0;
   private departed: RemovedEntry[] = [];
@@ -117,6 +119,7 @@ export class MoveTracker {
     if (isUnseen || at <= this.firstScanEndedAt) {
       this.journal.add([{ from, to }], at);
       this.recentMoves.push({ from, to, at });
+      this.moveSettled([{ from, to }]);
     }
     const known = snapshot.subtree(to);
     await this.fingerprintPrivate(isPrivate, known);
@@ -162,18 +165,28 @@ export class MoveTracker {
   }
 
   /** For other devices. A name that an ordinary file has too tells nothing. */
-  async marks(isPrivate: IsPrivate): Promise<string[]> {
+  async marks(isPrivateByPath: IsPrivate, heldBack: string[]): Promise<string[]> {
+    const held = new Set(heldBack.flatMap((path) => this.snapshot.entries.get(path) ?? []));
+    // What another device has reported is not reported back.
+    for (const entry of held)
+      if (marksOf(entry).some((mark) => this.settled.has(`${mark} ${entry.path}`))) held.delete(entry);
+    await this.fingerprint([...held]);
+    const isPrivate = (entry: Entry): boolean => held.has(entry) || isPrivateByPath(entry);
     const notes = await this.privateNotes(isPrivate);
     if (notes.length === 0) return [];
     const names = new Set(await mapYielding(await this.ordinaryFiles(isPrivate), nameMark));
-    return notes.flatMap(marksOf).filter((mark) => !names.has(mark));
+    const marks = notes.flatMap(marksOf).filter((mark) => !names.has(mark));
+    for (const mark of marks) this.ownMarks.add(mark);
+    return marks;
   }
 
   /** Finds the files that other devices know as private notes, and this one does not. Each is reported once. */
   async recognise(marks: ReadonlySet<string>, isPrivate: IsPrivate): Promise<DetectedChanges | null> {
     const own = marks.size > 0 ? (await this.privateNotes(isPrivate)).flatMap(marksOf) : [];
     const earlier = this.settled;
-    this.settled = new Set([...earlier, ...own].filter((each) => marks.has(each.split(' ', 1)[0] ?? '')));
+    this.settled = new Set(
+      [...earlier, ...own, ...this.ownMarks].filter((each) => marks.has(each.split(' ', 1)[0] ?? '')),
+    );
     const unknown = [...marks].filter((mark) => !this.settled.has(mark));
     this.markedSizes = sizesIn(unknown);
     const files = unknown.length > 0 ? await this.ordinaryFiles(isPrivate) : [];
@@ -189,7 +202,17 @@ export class MoveTracker {
     return found.length > 0 ? { ...NO_CHANGES, possiblyPrivate: found.map(({ path }) => path) } : null;
   }
 
-  private async privateNotes(isPrivate: IsPrivate): Promise<Entry[]> {
+  /** The user's answer about a file holds under its new name too. */
+  private moveSettled(moves: Move[]): void {
+    const movedTo = moveLookup(moves, asObsidianSpells);
+    for (const key of [...this.settled]) {
+      const start = key.indexOf(' ') + 1;
+      const to = start > 0 && movedTo(key.slice(start));
+      if (to) this.settled.add(key.slice(0, start) + to);
+    }
+  }
+
+  private async privateNotes(isPrivate: (entry: Entry) => boolean): Promise<Entry[]> {
     const known = [...this.snapshot.entries.values(), ...this.departed].filter(({ content }) => content);
     return filterYielding(
       known,
@@ -197,7 +220,7 @@ export class MoveTracker {
     );
   }
 
-  private ordinaryFiles(isPrivate: IsPrivate): Promise<Entry[]> {
+  private ordinaryFiles(isPrivate: (entry: Entry) => boolean): Promise<Entry[]> {
     return filterYielding(
       [...this.snapshot.entries.values()],
       (entry) => isShownFile(entry) && !isPrivate(entry) && !this.isTemplate(entry.path),
@@ -298,6 +321,7 @@ export class MoveTracker {
     const [origins, reached] = [new Set(moved.map(([from]) => from)), pathsOf(moved.map(([, to]) => to))];
     const moves = moved.map(([from, to]) => ({ from: isRemoved(from) ? from.address : from.path, to: to.path }));
     this.journal.add([...moves, ...gone.map(({ path, address }) => ({ from: path, to: address }))], at);
+    this.moveSettled(moves);
     this.recentMoves = this.recentMoves.concat(moved.map(([from, to]) => ({ from: from.path, to: to.path, at })));
     this.arrivals = [
       ...this.arrivals.filter(({ path }) => !reached.has(path)),
