@@ -62,20 +62,24 @@ describe('queries in code blocks', () => {
   const named = (result: string) => result.match(/^\S+\.md: .*/gm)?.sort();
 
   test.each([
-    ['Work', 'Job', ['from.md: Work', 'script.md: Work/Plan', 'tasks.md: Work/']],
-    ['Work', 'Old/Work', ['from.md: Work', 'script.md: Work/Plan']],
-    ['Work/Plan.md', 'Idea.md', ['link.md: Plan', 'script.md: Work/Plan']],
-    ['Work/Other.md', 'Other.md', undefined],
-  ])('moving %s to %s names those that it breaks', async (from, to, broken) => {
-    const { call } = await openQuery(files);
+    ['Work', 'Job', ['script.md: Work/Plan', 'tasks.md: Work'], '-"Job"', '[[Plan]]'],
+    ['Work', 'Old/Work', ['script.md: Work/Plan'], '-"Old/Work"', '[[Plan]]'],
+    ['Work/Plan.md', 'Idea.md', ['script.md: Work/Plan'], '-"Work"', '[[Idea]]'],
+    ['Work/Other.md', 'Other.md', undefined, '-"Work"', '[[Plan]]'],
+  ])("moving %s to %s rewrites Dataview's, and names the others that break", async (from, to, broken, folder, link) => {
+    const { call, text } = await openQuery(files);
     expect(named(await call('move', { from, to }))).toEqual(broken);
+    expect(text('from.md')).toContain(folder);
+    expect(text('link.md')).toContain(link);
+    expect(text('whole.md')).toBe(files['whole.md']);
   });
 
   test('so does a merge', async () => {
-    const { vault, run } = await openQuery(files);
+    const { vault, run, text: textOf } = await openQuery(files);
     const merge = moveTextTools(vault, undefined as never).find(({ name }) => name === 'merge')!;
     const { text } = await run(await merge.prepare({ path: 'Work/Plan.md', into: 'Work/Other.md' }, context));
-    expect(named(text)).toEqual(['link.md: Plan', 'script.md: Work/Plan']);
+    expect(named(text)).toEqual(['script.md: Work/Plan']);
+    expect(textOf('link.md')).toContain('[[Other');
   });
 });
 
