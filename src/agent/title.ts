@@ -3,7 +3,6 @@ import type { Draft } from '../chat/draft';
 import { eventsOf } from '../chat/events';
 import { tokensInContext } from '../chat/history';
 import type { ChatLog } from '../chat/log';
-import { CHAT_WIKI_LINK, splitLink } from '../markdown/link-syntax';
 import { CHEAPEST_MODEL, costAt } from '../model/catalogue';
 import { destinationOf, makesTitles, type Target } from '../model/connection';
 import { textOf, userSays } from '../model/message';
@@ -20,17 +19,10 @@ const INSTRUCTION =
   'Write a title of at most six words for a chat that begins with the message above, in the language of that message. ' +
   'Do not answer the message. Reply with the title alone.';
 
-const LINK = new RegExp(`!?${CHAT_WIKI_LINK}`, 'g');
-
-function labelOf(_link: string, content: string): string {
-  const { target, alias } = splitLink(content);
-  return alias || target;
-}
-
+/** Links keep their brackets, by which an export finds and withholds a private name. */
 export function titleFor({ text, attachments }: Draft): string {
   const names = attachments.map((each) => ('path' in each ? each.path : 'name' in each ? each.name : each.tag));
-  const start = (text.trim() || names.join(', ')).slice(0, 4 * TITLE_LENGTH);
-  const line = start.replace(LINK, labelOf).replace(/\s+/g, ' ');
+  const line = (text.trim() || names.join(', ')).slice(0, 4 * TITLE_LENGTH).replace(/\s+/g, ' ');
   const characters = [...line];
   return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH).join('')}…` : line;
 }

@@ -2,7 +2,7 @@ import { openAgent, textIn, until } from '../support/agent';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentChat } from '../../src/agent/chat';
-import { titleFor, titleIn, titleModel } from '../../src/agent/title';
+import { titleIn, titleModel } from '../../src/agent/title';
 import { newConnection } from '../../src/model/connect';
 import { makesTitles } from '../../src/model/connection';
 import { httpError, stall } from '../support/fake-api';
@@ -86,8 +86,3 @@ test.each([
   ['Sure!\nHere is one.', ''],
   ['long '.repeat(20), ''],
 ])('%j is the title %j', (reply, title) => expect(titleIn(reply)).toBe(title));
-
-test('the first words of a chat show its links as they read', () => {
-  const text = 'Compare [[Pricing]] with ![[Plans/2027|the plan]]';
-  expect(titleFor({ text, attachments: [] })).toBe('Compare Pricing with the plan');
-});
