@@ -8,6 +8,7 @@ import { SpareKeycodes, type Key } from './spare-keycodes';
 const [KEY_PRESS, KEY_RELEASE] = [2, 3];
 const [CORE_KEYBOARD, CAPS_LOCK] = [0x100, 2];
 const SHIFT = 0xffe1;
+const EXIT_GRACE_MS = 200;
 const OPTIONAL_KEYS = new Map([
   ...Object.entries({ right_alt: 0xffea, right_control: 0xffe4, caps_lock: 0xffe5, scroll_lock: 0xff14 }),
   ['numpad_decimal', 0xffae],
@@ -51,12 +52,17 @@ export async function keyboard(x: Connection, focused: Focused): Promise<Pick<In
       keys,
       characters.map(keysymOf).filter((keysym) => !locate(keys, keysym)),
     );
-    // ESC ends the process in the middle of this, and the user's keyboard must be left as it was.
     const restore = (): void => {
       spareKeycodes.giveBack();
       lock(state.lockedMods, state.lockedGroup);
     };
-    process.on('exit', restore);
+    // ESC ends the process in the middle of this, and the user's keyboard must be left as it was.
+    const restoreAtExit = (): void => {
+      restore();
+      // The server drops what it has not yet read from a client that has gone, and no reply can be awaited any more.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, EXIT_GRACE_MS);
+    };
+    process.on('exit', restoreAtExit);
     lock(0, 0);
     try {
       await use(async (character, check) => {
@@ -69,7 +75,7 @@ export async function keyboard(x: Connection, focused: Focused): Promise<Pick<In
       });
     } finally {
       await spareKeycodes.wereRead();
-      process.off('exit', restore);
+      process.off('exit', restoreAtExit);
       restore();
       await windowManagerCaughtUp(x);
     }
