@@ -53,9 +53,12 @@ const asProposedOn = (vault: Vault, { byId }: NetFiles): Vault =>
 async function rejectedWrites({ edits, path }: NetFile, chosen: string): Promise<FileEdit[]> {
   const writes = edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
   const rejected: FileEdit[] = [];
+  let text = chosen;
   for (const write of writes.length > 1 ? writes.filter(({ before }) => before) : []) {
-    const reverse = { before: textOrEmpty(write.after), after: textOrEmpty(write.before) };
-    if ((await reapplied(path, reverse, chosen, 'change')) === chosen) rejected.push(write);
+    const [before, after] = [textOrEmpty(write.before), textOrEmpty(write.after)];
+    if ((await reapplied(path, { before: after, after: before }, text, 'change')) === text) rejected.push(write);
+    // The next write may build on lines of this one that were rejected.
+    text = await reapplied(path, { before, after }, text, 'current');
   }
   return rejected.length < writes.length ? rejected : [];
 }

@@ -225,6 +225,20 @@ describe('by hunk', () => {
     expect(text).toContain('- Edit ` a.md ` (Denied)');
   });
 
+  test.each([
+    [1, 'One.\n\nZwei.\n\nThree.\n', ['ran', 'ran']],
+    [2, 'Uno.\n\nTwo.\n\nThree.\n', ['ran', 'denied']],
+  ])(
+    'a call that builds on an earlier one is denied only with its line (change %i)',
+    async (change, text, outcomes) => {
+      const calls = [edit('a.md', ['One', 'Uno'], ['Two', 'Dos']), edit('a.md', ['Dos', 'Zwei'])];
+      const agent = await open({ 'a.md': ESSAY }, ...calls);
+      const turn = await agent.run('Go', withoutChange(change));
+      expect(agent.text('a.md')).toBe(text);
+      expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(outcomes);
+    },
+  );
+
   test("the user's own words land although every call's change is rejected", async () => {
     const agent = await open({ 'a.md': ESSAY }, edit('a.md', ['One', 'Uno']), edit('a.md', ['Two', 'Dos']));
     await agent.run(
