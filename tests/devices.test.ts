@@ -1,11 +1,11 @@
 /** Two devices, one running at a time, each with its own folder and storage. Sync is a copy of the files named. */
-import { deny, once, openAgent } from './support/agent';
+import { callsIn, deny, once, openAgent } from './support/agent';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CaptureError } from '../src/undo/checkpoints';
 import { script } from './shell/shell-agent';
 import { eventually } from './support/eventually';
-import { toolUse } from './support/fake-api';
+import { hold, toolUse } from './support/fake-api';
 import { pretendNames, startSite } from './support/site';
 
 const DATA = '.obsidian/plugins/consilience/data.json';
@@ -239,4 +239,46 @@ test('an address written with no checkpoint is the agent’s, also if Obsidian c
   await first.restart();
   expect(await asks(first, url)).toBe(true);
   expect(await asks(await device(synced), url)).toBe(true);
+});
+
+describe.each([
+  ['cut short', '{"format":1,"privateFol'],
+  ['with a list of the wrong kind', '{"format":1,"privateFolders":"Diary"}'],
+  ['from a newer version', '{"format":99}'],
+])('with a settings file %s', (name, text) => {
+  async function damaged() {
+    const agent = await device({ ...SETTINGS, 'Diary/a.md': ENTRY, 'Diary/b.md': 'A secret.\n' });
+    await agent.app.fileManager.renameFile(agent.app.vault.getFileByPath('Diary/a.md')!, 'a.md');
+    await eventually(() => expect(JSON.parse(agent.text(DATA)).keptPrivate).toEqual(['a.md']));
+    await agent.restart(() => agent.put(DATA, text));
+    expect(agent.services.settings.problem).toBeDefined();
+    return agent;
+  }
+
+  test('what was private stays so, and the file is left as it is', async () => {
+    const agent = await damaged();
+    expect([await agent.zone('a.md'), await agent.zone('Diary/b.md')]).toEqual(['private', 'private']);
+    expect(agent.text(DATA)).toBe(text);
+  });
+
+  if (name === 'from a newer version') return;
+  test('setting the private folders again releases no note that had left one', async () => {
+    const agent = await damaged();
+    await agent.services.settings.update({ privateFolders: ['Diary'] });
+    await agent.restart();
+    expect([agent.services.settings.problem, await agent.zone('a.md')]).toEqual([undefined, 'private']);
+  });
+});
+
+test('a turn that is running when the settings file is damaged still cannot touch a private note', async () => {
+  const agent = await device({ ...SETTINGS, 'Diary/a.md': `# Dinner\n${ENTRY}` });
+  const gate = hold();
+  agent.api.reply(gate, toolUse('extract', { path: 'Diary/a.md', heading: 'Dinner', to: 'out.md' }));
+  agent.chat.setMode('auto-edit');
+  const running = agent.run('Go');
+  await gate.reached;
+  await agent.receive({ [DATA]: '{' });
+  gate.release();
+  expect(callsIn(await running).map(({ outcome }) => outcome?.kind)).toEqual(['refused']);
+  expect(fs.existsSync(join(agent.root, 'out.md'))).toBe(false);
 });

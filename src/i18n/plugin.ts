@@ -7,8 +7,8 @@ export const settingsProblemText = messages({
     'Consilience：設定が新しいバージョンで保存されています。設定はそのまま残し、プラグインを更新するまでモデルには何も送信しません。',
   ],
   damaged: [
-    'Consilience: the settings file (data.json) cannot be read, so your private folders are unknown. Nothing is sent to the model until you mend the file or set the private folders again in settings.',
-    'Consilience：設定ファイル（data.json）を読み取れないため、非公開フォルダーが分かりません。ファイルを直すか、設定で非公開フォルダーを指定し直すまで、モデルには何も送信しません。',
+    'Consilience: the settings file (data.json) cannot be read, so your private folders may have changed. Nothing is sent to the model until you mend the file, or check and confirm the private folders in settings.',
+    'Consilience：設定ファイル（data.json）を読み取れないため、非公開フォルダーの変更が分かりません。ファイルを直すか、設定で非公開フォルダーを確認して確定するまで、モデルには何も送信しません。',
   ],
 });
 

@@ -34,6 +34,7 @@ export const settingsText = messages({
     'One per line. These, notes with “private: true” and Obsidian’s excluded files never reach the model.',
     '1 行に 1 つ。これらと「private: true」のノート、Obsidian の除外ファイルはモデルに送られません。',
   ],
+  confirmFolders: ['Confirm these', 'この内容で確定'],
   unknownFolders: [
     'Not in this vault, so check the spelling: {{paths}}',
     'この保管庫にありません。名前を確認してください：{{paths}}',

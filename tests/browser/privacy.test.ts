@@ -47,6 +47,30 @@ test('the pane asks about new files once a private folder has vanished, and sett
   await api.close();
 });
 
+test('settings keep a private folder that sync brings during typing, and mend a damaged file on a click', async () => {
+  const data = '.obsidian/plugins/consilience/data.json';
+  const { page, vault, restart } = await openPreview({ files: { [data]: '{"privateFolders":["Diary"]}' } });
+  const stored = () => JSON.parse(fs.readFileSync(join(vault, data), 'utf8')).privateFolders;
+  const box = page.getByRole('textbox', { name: 'Private folders' });
+  const confirm = page.getByRole('button', { name: 'Confirm these' });
+  await openSettings(page);
+  expect(await confirm.count()).toBe(0);
+  await box.fill('Diary\nWork');
+  fs.writeFileSync(join(vault, data), '{"privateFolders":["Diary","Health"],"effort":"high"}');
+  await eventually(async () =>
+    expect(await page.evaluate(() => app.loadLocalStorage('consilience-known').effort)).toBe('high'),
+  );
+  await box.blur();
+  await eventually(() => expect(stored()).toEqual(['Diary', 'Work', 'Health']));
+
+  fs.writeFileSync(join(vault, data), '{');
+  await restart();
+  await openSettings(page);
+  expect(await box.inputValue()).toBe('Diary\nWork\nHealth');
+  await confirm.click();
+  await eventually(() => expect(stored()).toEqual(['Diary', 'Work', 'Health']));
+});
+
 test('a namesake of a private note can be released, and a marked file is not attached', async () => {
   const { page, vault } = await openPreview({
     files: { '.obsidian/plugins/consilience/data.json': '{"format":1,"keptPrivate":["a.md"]}', 'a.md': 'walrus' },

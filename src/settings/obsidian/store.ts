@@ -176,7 +176,8 @@ export class ObsidianSettings implements SettingsStore {
       : await app.vault.adapter.exists(`${manifest.dir}/data.json`);
     this.problem = isNewer(data) || isNewer(device) ? 'newer' : damaged ? 'damaged' : undefined;
     const known: unknown = app.loadLocalStorage(KNOWN_ITEM);
-    const settled = this.problem ? data : reconciled(data, known);
+    // What was private stays so for the calls that are under way, and once the user has the file written anew.
+    const settled = this.problem && isRecord(known) ? merged(data, known) : reconciled(data, known);
     this.id ||= this.loadId();
     this.onDisk = JSON.stringify(saved);
     this.devices = recordsIn(known, data, saved);

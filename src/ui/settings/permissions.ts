@@ -29,23 +29,36 @@ export function privateFolders(setting: Setting, { app, settings }: Services): v
     show(unknown.length > 0 ? settingsText.unknownFolders({ paths: listOf(unknown) }) : '', 'bad');
   };
   setting.addTextArea((area) => {
-    area
-      .setValue(settings.get().privateFolders.join('\n'))
-      .inputEl.setAttr('aria-label', settingsText.privateFolders());
+    let shown: string[] = [];
+    const fill = (): void => {
+      shown = settings.get().privateFolders;
+      area.setValue(shown.join('\n'));
+    };
+    fill();
+    area.inputEl.rows = 4;
+    area.inputEl.setAttr('aria-label', settingsText.privateFolders());
     // A stale list would make a folder that was renamed meanwhile public again.
     whileShown(setting, settings.onChange, () => {
-      if (area.inputEl.doc.activeElement !== area.inputEl) area.setValue(settings.get().privateFolders.join('\n'));
+      if (area.inputEl.doc.activeElement !== area.inputEl) fill();
     });
     // Only once typing has ended, so that a folder is never public for the moment in which its line is being edited.
     area.inputEl.addEventListener('change', () => {
-      const lines = area
-        .getValue()
-        .split('\n')
-        .map((line) => line.trim());
-      showErrors(settings.update({ privateFolders: lines.filter(Boolean).map(normalizePath) }));
+      const lines = area.getValue().split('\n');
+      const typed = lines.map((line) => line.trim()).filter(Boolean);
+      const arrived = settings.get().privateFolders.filter((path) => !shown.includes(path));
+      showErrors(settings.update({ privateFolders: [...new Set([...typed.map(normalizePath), ...arrived])] }));
+      fill();
       pointOutTypos();
     });
   });
+  if (settings.problem === 'damaged') {
+    setting.addButton((button) =>
+      button.setButtonText(settingsText.confirmFolders()).onClick(() => {
+        showErrors(settings.update({ privateFolders: settings.get().privateFolders }));
+        button.buttonEl.remove();
+      }),
+    );
+  }
   pointOutTypos();
 }
 
