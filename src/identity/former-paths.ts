@@ -1,5 +1,6 @@
 /** Obsidian, its plugins and git go on naming a private note after it has left its path, so that path is remembered. */
-import type { VaultSnapshot } from './snapshot';
+import { nameOf } from '../paths';
+import type { Entry, VaultSnapshot } from './snapshot';
 
 export class FormerPaths {
   /** Each path that has held a private file, and when that was last seen. */
@@ -20,6 +21,12 @@ export class FormerPaths {
     for (const path of released) seen.delete(path);
     for (const path of files) seen.set(path, at);
     return isNews;
+  }
+
+  /** A note that was edited on its way into a private folder is not followed, but has kept its name. */
+  matchByName(gone: Entry[], newlyPrivate: Entry[], at: number): void {
+    const names = new Set(newlyPrivate.map(({ path }) => nameOf(path)));
+    for (const { path, kind } of gone) if (kind === 'file' && names.has(nameOf(path))) this.seen.set(path, at);
   }
 
   since(time: number): string[] {

@@ -275,6 +275,11 @@ export class MoveTracker {
       (entry) => entry.kind === 'file' && isPrivate(entry) && !stillPrivate.has(entry.path) && this.wasLeft(entry.path),
     );
     this.remember(moved, gone, arrived, now);
+    this.formerPaths.matchByName(
+      [...gone, ...this.departed],
+      await filterYielding([...arrived, ...recent], isPrivate),
+      now,
+    );
 
     const vanished = gone.filter(wasPrivate);
     const suspects = [...rewritten, ...(await this.ofSameSize(vanished))];

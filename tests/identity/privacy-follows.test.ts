@@ -244,6 +244,14 @@ test('a note stays private when the app is killed after one move, and it is move
   expect(await zone('Job/out.md')).toBe('private');
 });
 
+test('the old path of a note that sync edits and moves into a private folder counts as private', async () => {
+  const { agent, at, write } = await open({ 'Work/other.md': 'Other.\n' });
+  const before = Date.now();
+  write('Diary/plan.md', 'Roast more beans, and then resign.\n');
+  for (const path of ['Work/plan.md', 'Work/other.md']) fs.rmSync(at(path));
+  expect(await agent.services.vault.formerlyPrivate(before)).toEqual(['Work/plan.md']);
+});
+
 test('a released note stays released when it is moved while the app is closed', async () => {
   const { agent, ways, zone } = await open();
   await agent.services.settings.update({ privateFolders: [] });
