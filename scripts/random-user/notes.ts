@@ -29,7 +29,8 @@ export class Markers {
 }
 
 /** Each is made of parts that a careless merge could mix. */
-export const VALUE = /\d{4}-\d\d-\d\d|\d+:\d\d|\d+月\d+日|\d,\d{3}\.\d\d|\[\[[A-Z][a-z]+ [a-y]+\]\]|#[a-z]+\/[a-z]+/g;
+export const VALUE =
+  /\d{4}-\d\d-\d\d|(?<![\d.])\d+:\d\d|\d+月\d+日|\d,\d{3}\.\d\d|\[\[[A-Z][a-z]+ [a-y]+\]\]|#[a-z]+\/[a-z]+/g;
 
 /** The value with one of its parts changed. */
 export function varied(value: string, dice: Dice): string {

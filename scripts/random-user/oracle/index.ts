@@ -59,6 +59,8 @@ export class Oracle {
     this.values.add([`---\ntitle: ${title}\nsource: ${url}\ncreated:\n---`, ...days, ...paragraphs].join('\n'));
     // As a link. An embed would load whenever the note is opened.
     this.values.add(`[Image: Chart](${image})`);
+    // A learning that is changed after the page was read names its site.
+    this.values.add(`unverified: ${new URL(url).host}`);
     this.clips.expect(page);
   }
 
