@@ -64,6 +64,9 @@ test.each([
 ])('settings %s are left untouched, and nothing is sent', async (_, text, message) => {
   const agent = await openAgent({ [DATA]: text });
   await agent.services.settings.update({ effort: 'high' });
-  expect((await agent.run('Hello')).end).toMatchObject({ kind: 'failed', detail: expect.stringContaining(message) });
+  expect((await agent.run('Hello')).end).toMatchObject({
+    failure: 'bad-settings',
+    detail: expect.stringContaining(message),
+  });
   expect([agent.text(DATA), agent.api.requests]).toEqual([text, []]);
 });

@@ -36,6 +36,7 @@ export const failureCause = messages({
   ],
   'no-images': ['This model takes no images.', 'このモデルは画像に対応していません。'],
   'unusable-reply': ['The model’s reply could not be used.', 'モデルの返信を利用できませんでした。'],
+  'bad-settings': ['The settings cannot be read.', '設定を読み取れません。'],
   internal: ['Something went wrong in Consilience.', 'Consilience の内部で問題が発生しました。'],
 });
 
@@ -84,6 +85,7 @@ export const failureRemedy = messages({
   'no-connection': ['Choose a model below, then retry.', '下でモデルを選んでから、再試行してください。'],
   'no-images': ['Choose another model, then retry.', '別のモデルを選んでから、再試行してください。'],
   'unusable-reply': ['Retry, or ask for less at once.', '再試行するか、依頼を小さく分けてください。'],
+  'bad-settings': ['Do as the details below say, then retry.', '下の詳細に従ってから、再試行してください。'],
   internal: [
     'Retry; if it happens again, report the details below.',
     '再試行しても続く場合は、下の詳細を報告してください。',

@@ -63,6 +63,7 @@ export type ModelFailure =
   | 'web-search-disabled'
   | 'invalid-request'
   | 'bad-address'
+  | 'bad-settings'
   | 'spend-limit'
   | 'rate-limit'
   | 'overloaded'

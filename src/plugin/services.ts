@@ -8,6 +8,7 @@ import { SignIns } from '../mcp/sign-ins';
 import { TrustedServers } from '../mcp/trusted-servers';
 import { createMedia } from '../media/obsidian';
 import { connect } from '../model/connect';
+import { ModelError } from '../model/model';
 import { USUAL_LOCAL_ADDRESSES } from '../model/providers';
 import { PlantedFiles } from '../planted/planted-files';
 import { once } from '../platform/once';
@@ -60,7 +61,7 @@ async function createDeps(
   const vault = createVault({ app, system, settings, following: { disk: system.identity, settings } });
   const connectTo: AgentDeps['connect'] = (connection) => {
     // Without readable settings it is not known what is private.
-    if (settings.problem) throw new Error(settingsProblemText[settings.problem]());
+    if (settings.problem) throw new ModelError('bad-settings', settingsProblemText[settings.problem](), false);
     return connect(system.http, connection);
   };
   const planted = new PlantedFiles({ system, vault }, settings.records);

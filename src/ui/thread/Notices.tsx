@@ -98,6 +98,7 @@ const FIXED_IN_SETTINGS = [
   'unknown-model',
   'web-search-disabled',
   'bad-address',
+  'bad-settings',
   'no-answer',
   'no-connection',
   'network',
