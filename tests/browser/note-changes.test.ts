@@ -85,3 +85,31 @@ test("an undo says which chat's command it waits for, and the wait can be cancel
   await undoDialog().waitFor({ state: 'detached' });
   expect(disk('b.md')).toBe('one\n');
 });
+
+test('reverting or reapplying one note of an extract or a merge does the same to the other', async () => {
+  const notes = { 'Trip.md': '# Trip\n\n## Costs\nTrains are 900 yen.\n', 'Packing.md': 'A coat.\n' };
+  const onDisk = () => ['Trip.md', 'Costs.md', 'Packing.md'].map(disk);
+  await pane.page.evaluate(async (files) => {
+    for (const [path, content] of Object.entries(files)) await app.vault.create(path, content);
+  }, notes);
+  const before = onDisk();
+  await pane.setMode('Auto-edit');
+  await turn('Split', toolUse('extract', { path: 'Trip.md', heading: 'Costs', to: 'Costs.md' }), 'Split.');
+  const extracted = onDisk();
+  await button('Revert Costs.md').click();
+  await eventually(() => expect(onDisk()).toEqual(before));
+  await button('Reapply Trip.md').click();
+  await eventually(() => expect(onDisk()).toEqual(extracted));
+
+  await Promise.all([
+    turn('Join', toolUse('merge', { path: 'Packing.md', into: 'Trip.md' }), 'Joined.'),
+    button('Allow once').click(),
+  ]);
+  expect(disk('Packing.md')).toBeNull();
+  await pane.open('Trip.md');
+  await pane.command('note-changes');
+  const dialog = pane.page.getByRole('dialog', { name: 'AI changes to Trip.md' });
+  await button('Revert', dialog).first().click();
+  await eventually(() => expect(onDisk()).toEqual(extracted));
+  await pane.page.keyboard.press('Escape');
+});

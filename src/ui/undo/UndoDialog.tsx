@@ -48,7 +48,7 @@ async function run(
   const { chat } = target;
   // Work that was still running may have changed more by the time it has stopped.
   await target.stop();
-  if (request.changeIds().join() !== review.full.changeIds.join()) return false;
+  if (request.changeIds().join() !== review.requested.join()) return false;
   const result = await chat.undo(review.plan, choices, signal);
   if (result.kind === 'stale' || (signal?.aborted && result.restored.length === 0)) return false;
   const failure = result.restored.length > 0 ? undoText.stoppedPartWay : undoText.failed;

@@ -12,6 +12,8 @@ export interface UndoRequest {
 }
 
 export interface Review {
+  /** The changes that were asked for. A plan also holds the other end of any text that they moved. */
+  requested: string[];
   /** The plan with every file ticked. */
   full: UndoPlan;
   /** Its steps that may take back someone else's work. */
@@ -26,12 +28,13 @@ export async function reviewUndo(
   { direction, changeIds, chosen }: UndoRequest,
   ticked: ReadonlySet<string> = new Set(),
 ): Promise<Review> {
-  const full = await checkpoints.planUndo(changeIds());
+  const requested = changeIds();
+  const full = await checkpoints.planUndo(requested);
   const asks = direction === 'undo' && !chosen;
   const optional = full.steps.filter(({ uncertain, action }) => asks && uncertain && action !== 'none');
   const leftOut = new Set(optional.flatMap(({ uncertain = [] }) => uncertain.filter((id) => !ticked.has(id))));
   const plan = leftOut.size > 0 ? await checkpoints.planUndo(full.changeIds.filter((id) => !leftOut.has(id))) : full;
-  return { full, optional, ticked, plan };
+  return { requested, full, optional, ticked, plan };
 }
 
 export const needsDialog = ({ optional, plan }: Review): boolean =>
