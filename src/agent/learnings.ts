@@ -23,7 +23,7 @@ function learningPart({ path, note, sourceChanged }: Reviewed, isUpdate: boolean
     isUpdate && 'changed="this replaces what you knew of it"',
   ];
   const tag = ['learning', `path=${JSON.stringify(path)}`, ...marks].filter(Boolean).join(' ');
-  const learning = { path, version: versionOfLearning(note) };
+  const learning = { path, version: versionOfLearning(note, sourceChanged) };
   return textOutput(`<${tag}>\n${excerptOf(note.body)}\n</learning>`, { saw: [{ path }], learning });
 }
 
@@ -60,7 +60,10 @@ export async function learningParts(turn: Turn, message: string): Promise<ToolOu
     if (place === 'private') continue;
     const now = place !== 'lost' && place.zone === 'learnings' ? await review(vault, place.path) : undefined;
     if (!now?.note.body) parts.push(withdrawal(path));
-    else if (versionOfLearning(now.note) !== version && (await planted.among([now.path])).length === 0)
+    else if (
+      versionOfLearning(now.note, now.sourceChanged) !== version &&
+      (await planted.among([now.path])).length === 0
+    )
       parts.push(learningPart(now, true));
   }
 

@@ -52,8 +52,8 @@ export async function parseLearning(text: string): Promise<LearningNote> {
 export const fingerprint = (text: string): string => `v1-${shortHash(text.replaceAll('\r', '').trim()).toString(16)}`;
 
 /** Differs whenever the model would have to be told of it again. */
-export const versionOfLearning = ({ body, unverified }: LearningNote): string =>
-  fingerprint([body, ...unverified].join('\n'));
+export const versionOfLearning = ({ body, unverified }: LearningNote, sourceChanged: boolean): string =>
+  fingerprint([body, ...unverified].join('\n')) + (sourceChanged ? ' doubtful' : '');
 
 /** The end of a body. Appended entries stand under a heading that is their date. */
 export function latestEntry(body: string): string {

@@ -9,6 +9,8 @@ interface LearningInput {
   content: string;
   /** Links to notes, and addresses. */
   sources: string[];
+  /** Entries of `sources` that one of those replaces. */
+  formerSources: string[];
   hosts: string[];
   evidence?: string;
   /** As `YYYY-MM-DD`. */
@@ -50,6 +52,7 @@ export async function revise(existing: string | null, learning: LearningInput): 
       set: existing === null ? { title: learning.title, created: learning.today } : { updated: learning.today },
       // `unverified` is never cleared here, since a later chat may only be repeating this note.
       add_items: { sources: learning.sources, unverified: outcome === 'confirmed' ? [] : learning.hosts },
+      remove_items: { sources: learning.formerSources },
     },
     { set: outcome === 'created' || outcome === 'replaced' ? { fingerprint: fingerprint(revised) } : {} },
     { set: learning.evidence ? { evidence: learning.evidence } : {} },

@@ -1,5 +1,5 @@
 import { parseWikiLink } from '../markdown/link-syntax';
-import { asVaultPath, extensionOf } from '../paths';
+import { asObsidianSpells, asVaultPath, extensionOf } from '../paths';
 import { textOf } from '../text/file-text';
 import { isSealed, unlessTrashed } from '../vault/place';
 import type { Vault } from '../vault/vault';
@@ -44,6 +44,35 @@ export async function readSource(vault: Vault, entry: string, from: string, save
 
 export const readSources = (vault: Vault, { sources, saved }: LearningNote, from: string): Promise<Source[]> =>
   Promise.all(sources.map((entry) => readSource(vault, entry, from, saved)));
+
+/** How a link in `sources` names the file. */
+export const linkNameOf = (path: string): string => asObsidianSpells(path).replace(/\.md$/i, '');
+
+/**
+ * How `sources` changes when a learning is saved again with these links. A note is listed once, however it is spelled.
+ * A link that a rename left behind is renewed, since it is followed only from the day of the last saving.
+ */
+export async function sourceChanges(
+  vault: Vault,
+  note: LearningNote | undefined,
+  from: string,
+  links: readonly string[],
+): Promise<{ sources: string[]; formerSources: string[] }> {
+  const renewed = new Map<string, string>();
+  const listed = new Set<string>();
+  for (const entry of note?.sources ?? []) {
+    const source = await readSource(vault, entry, from, note?.saved);
+    if (source.kind !== 'file' || source.isPrivate) continue;
+    const name = linkNameOf(source.path);
+    listed.add(`[[${name}]]`);
+    const renamed = entry.replace(source.name, () => name);
+    if (renamed !== entry && vault.links.resolve(source.name, from) !== source.path) renewed.set(entry, renamed);
+  }
+  return {
+    sources: [...renewed.values(), ...links.filter((link) => !listed.has(link))],
+    formerSources: [...renewed.keys()],
+  };
+}
 
 export const textsOf = (sources: readonly Source[]): SourceText[] =>
   sources.flatMap((source) => (source.kind === 'file' && source.text !== undefined ? { text: source.text } : []));

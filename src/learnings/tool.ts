@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import { planWrite } from '../files/plan-write';
 import { parseWikiLink, splitLink } from '../markdown/link-syntax';
 import { CITED_LINES } from '../markdown/reply-links';
-import { asObsidianSpells } from '../paths';
+import { asObsidianSpells, asVaultPath } from '../paths';
 import type { Effect } from '../permissions/effects';
+import { versionOf } from '../text/file-text';
 import { defineTool, described } from '../tools/define';
 import { textOutput, type CallContext, type Tool } from '../tools/tool';
 import { localDate } from '../vault/note-filter';
@@ -12,7 +13,7 @@ import type { Vault } from '../vault/vault';
 import { evidenceFor, type SourceText } from './evidence';
 import { parseLearning, versionOfLearning } from './learning-note';
 import { revise, type Revision } from './revise';
-import { readSource, textsOf } from './sources';
+import { hasChangedSource, linkNameOf, readSource, readSources, sourceChanges, textsOf, type Source } from './sources';
 import { findTarget, type Target } from './target';
 
 interface LearnDeps {
@@ -63,7 +64,7 @@ async function linkTo(source: string, vault: Vault): Promise<string | undefined>
   const { path: name } = parseWikiLink(source) ?? splitLink(source);
   const place = await vault.locate(vault.links.resolve(name, '') ?? name);
   if (place.kind !== 'file' || isSealed(place) || place.zone === 'outside') return undefined;
-  return `[[${asObsidianSpells(place.path).replace(/\.md$/i, '')}]]`;
+  return `[[${linkNameOf(place.path)}]]`;
 }
 
 async function sourcesOf(given: Input, own: Place, context: CallContext, deps: LearnDeps): Promise<string[]> {
@@ -90,6 +91,28 @@ async function sourceTexts(links: string[], cited: string[], own: Place, vault: 
     return textsOf(source).map(({ text }) => ({ text, cited: (first && linesOf(text).trim()) || undefined }));
   });
   return (await Promise.all(texts)).flat();
+}
+
+async function isUnread(source: Source, context: CallContext, vault: Vault): Promise<boolean> {
+  if (source.kind !== 'file' || source.text === undefined) return false;
+  const { path } = await vault.locate(asVaultPath(source.path));
+  return context.versionSeen(path) !== (await versionOf(await vault.read(path)));
+}
+
+/** A doubtful learning keeps its evidence, and so its flag, until the model has read its sources as they are now. */
+async function evidenceToSave(
+  given: Input,
+  links: string[],
+  { place, existing }: Target,
+  context: CallContext,
+  vault: Vault,
+): Promise<string | undefined> {
+  const evidence = await evidenceFor(given.content, await sourceTexts(links, given.sources ?? [], place, vault));
+  if (!evidence || !existing) return evidence;
+  const earlier = await readSources(vault, existing.note, place.path);
+  if (!(await hasChangedSource(existing.note, earlier))) return evidence;
+  const unread = await Promise.all(earlier.map((source) => isUnread(source, context, vault)));
+  return unread.includes(true) ? existing.note.evidence : evidence;
 }
 
 function report(outcome: Revision['outcome'], { place, existing }: Target): string {
@@ -123,8 +146,8 @@ export const learnTool = (deps: LearnDeps): Tool =>
       const revision = await revise(existing?.text ?? null, {
         title,
         content,
-        sources,
-        evidence: await evidenceFor(content, await sourceTexts(sources, given.sources ?? [], place, deps.vault)),
+        ...(await sourceChanges(deps.vault, existing?.note, place.path, sources)),
+        evidence: await evidenceToSave(given, sources, target, context, deps.vault),
         hosts: context.webSources,
         today: localDate(Date.now()),
       });
@@ -138,10 +161,12 @@ export const learnTool = (deps: LearnDeps): Tool =>
           : '';
       const mark =
         context.webSources.length > 0 ? ' It is marked as unverified, since this chat has read the web.' : '';
-      const learning = {
-        path: asObsidianSpells(place.path),
-        version: versionOfLearning(await parseLearning(revision.text)),
-      };
+      const note = await parseLearning(revision.text);
+      const isDoubtful = await hasChangedSource(note, await readSources(deps.vault, note, place.path));
+      const doubt = isDoubtful
+        ? '\nIt is still doubtful, since a source has changed. Read its sources, then save what they say now.'
+        : '';
+      const learning = { path: asObsidianSpells(place.path), version: versionOfLearning(note, isDoubtful) };
       return {
         summary: title,
         effects,
@@ -150,7 +175,7 @@ export const learnTool = (deps: LearnDeps): Tool =>
           Promise.resolve(
             leftOut.length > 0
               ? textOutput('The user left this out, so nothing was saved.', { failed: true })
-              : textOutput(report(revision.outcome, target) + mark + hint, {
+              : textOutput(report(revision.outcome, target) + mark + doubt + hint, {
                   saw: [{ path: learning.path }],
                   learning,
                 }),

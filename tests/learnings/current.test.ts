@@ -255,3 +255,60 @@ test('search flags a learning whose source has changed, and neither it nor the m
   expect(map).toContain('evidence (text) 1');
   expect(map).not.toContain('fingerprint');
 });
+
+describe('a learning whose source has changed', () => {
+  const FACT = '家賃は9万円です。';
+  async function stale() {
+    const opened = await open({ 'Flat.md': `${FACT}\n`, 'Other.md': '猫がいる。\n' });
+    const read = async (path: string) => {
+      opened.agent.api.reply(toolUse('read', { path }));
+      await opened.agent.run('Read');
+    };
+    await read('Flat.md');
+    await opened.learn('Rent', FACT, ['Flat.md']);
+    await opened.change('Flat.md', (text) => text.replace('9', '15'));
+    return { ...opened, read, isFlagged: async () => (await opened.reviewed('Rent')).sourceChanged };
+  }
+
+  test('stays doubtful when it is saved again, until the model has read that source', async () => {
+    const { agent, learn, read, isFlagged } = await stale();
+    await read('Other.md');
+    for (const [content, source] of [
+      [FACT, 'Flat.md'],
+      [FACT, 'Other.md'],
+      ['家賃は月9万円。', 'Flat.md'],
+    ]) {
+      await learn('Rent', content, [source]);
+      expect(await isFlagged()).toBe(true);
+      expect(agent.api.lastToolResults()[0].text).toContain('still doubtful');
+    }
+    await read('Flat.md');
+    await learn('Rent', '家賃は15万円です。', ['Flat.md']);
+    expect(await isFlagged()).toBe(false);
+    expect(agent.api.lastToolResults()[0].text).not.toContain('doubtful');
+  });
+
+  test('is told again once to a chat that has it, and once more when it is confirmed', async () => {
+    const { agent, told, reviewed } = await stale();
+    expect(await told('Go on')).toContain('its source has changed');
+    expect(await told('Go on')).not.toContain('learning');
+    await agent.services.vault.apply([(await confirmation(await reviewed('Rent'), '2027-01-03')).edit]);
+    expect(await told('Go on')).toMatch(/<learning path=\S+ changed=/);
+  });
+});
+
+test.each([
+  ['updated its link', true],
+  ['left its link behind', false],
+])('a source is listed once after a rename that %s', async (_, updatesLinks) => {
+  const { agent, learn, rename, reviewed } = await open({ 'Home/Flat.md': 'The rent is 85,000 yen.\n' });
+  await learn('Rent', 'The rent is 85,000 yen.', ['Home/Flat.md']);
+  await agent.indexed();
+  if (updatesLinks) await rename('Home/Flat.md', 'Home/Lease.md');
+  else await agent.app.vault.rename(agent.app.vault.getFileByPath('Home/Flat.md')!, 'Home/Lease.md');
+  await agent.indexed();
+  await learn('Rent', 'The rent is 85,000 yen a month.', ['Home/Lease.md']);
+  const { note, sources } = await reviewed('Rent');
+  expect(sources).toMatchObject([{ path: 'Home/Lease.md' }]);
+  expect(note.sources).toEqual([expect.stringContaining('Lease')]);
+});
