@@ -41,7 +41,7 @@ function read(sources: readonly string[]): Given {
   const text = narrow(sources.join('\n').normalize('NFC')).replace(/\*\*|==|[[\]]{2}|\\(?=\W)/g, '');
   const { dates, rest } = takeDates(withUsualKanji(text));
   const certain = dates.flatMap(({ readings }) => readings);
-  const found = withCompounds(rest, quantitiesIn(rest));
+  const found = withCompounds(rest, quantitiesIn(rest), 'source').flatMap((each) => [each, ...(each.parts ?? [])]);
   const written = found.flatMap(({ readings }) => readings);
   const apart = found.filter(({ start, end }) => !/[a-z]/i.test(rest.charAt(start - 1) + rest.charAt(end)));
   const versions = rest.match(VERSION) ?? [];
@@ -85,8 +85,12 @@ function hasDate(claimed: DateParts, { dates, quantities }: Given): boolean {
 
 const isCount = ({ value, unit }: Quantity): boolean => !unit && Number.isInteger(value) && value >= 2 && value <= 10;
 
-function hasQuantity({ readings, bound }: WrittenQuantity, text: string, given: Given): boolean {
-  if (readings.some((claimed) => given.quantities.some((quantity) => agrees(claimed, quantity, bound)))) return true;
+const isGiven = ({ readings, bound }: WrittenQuantity, { quantities }: Given): boolean =>
+  readings.some((claimed) => quantities.some((quantity) => agrees(claimed, quantity, bound)));
+
+function hasQuantity(claimed: WrittenQuantity, text: string, given: Given): boolean {
+  const { readings, parts } = claimed;
+  if (isGiven(claimed, given) || parts?.every((part) => part.idiomatic || isGiven(part, given))) return true;
   // "Three reasons" is the writer's own count, unless the source gives one.
   const isCounted = !/^\d+(?!\d|つ|点|種類)/.test(text) && readings.every(isCount);
   return isCounted && !given.hasCount;
@@ -96,14 +100,16 @@ function missingFigures(sentence: string, sources: readonly string[]): Span[] {
   const { dates, rest } = takeDates(withUsualKanji(narrow(sentence)));
   const versions = [...rest.matchAll(VERSION)];
   const others = rest.replace(VERSION, (version) => ' '.repeat(version.length));
-  const quantities = withCompounds(others, quantitiesIn(others)).filter(({ idiomatic }) => !idiomatic);
+  const quantities = withCompounds(others, quantitiesIn(others), 'claim').filter(({ idiomatic }) => !idiomatic);
   if (dates.length + versions.length + quantities.length === 0) return [];
 
   const given = read(sources);
-  const hasSlashDate = ({ start, end }: WrittenQuantity): boolean =>
+  // A date that is taken for a fraction can have a sign or a unit as well.
+  const hasSlashDate = ({ start, end, parts }: WrittenQuantity): boolean =>
     [...others.matchAll(/\b\d\d?\/\d\d?\b/g)].some(
       ({ 0: text, index }) =>
-        index <= start && end <= index + text.length && possibleDates(text).some((date) => hasDate(date, given)),
+        (parts ? start <= index && index < end : index <= start && end <= index + text.length) &&
+        possibleDates(text).some((date) => hasDate(date, given)),
     );
   return [
     ...dates.filter(({ readings }) => !readings.some((date) => hasDate(date, given))),

@@ -22,7 +22,7 @@ const SCALES = new Map(
 );
 
 const DIGITS = String.raw`(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,30})(?:\.\d+)?|(?<![\w.)])\.\d+`;
-const SCALE_WORD = '(?:dozen|hundred|thousand|lakh|million|crore|billion|trillion)';
+export const SCALE_WORD = '(?:dozen|hundred|thousand|lakh|million|crore|billion|trillion)';
 const BELOW_100 = String.raw`(?:(?:${TENS.join('|')})[- ](?:${[...ONES.slice(1, 10), ...ORDINALS.slice(1, 10)].join('|')})|${[...WORDS.keys()].join('|')})\b`;
 const IN_WORDS = String.raw`\b(?:${BELOW_100}|a(?= ${SCALE_WORD}\b))(?:[- ]${SCALE_WORD}\b(?:(?: and)? ${BELOW_100})?){0,6}`;
 const KANJI = `[${KANJI_DIGITS}]{1,12}`;
@@ -30,9 +30,11 @@ const IN_KANJI = `(?:(?:(?:${DIGITS}|${KANJI}) ?)?[十百千万億兆]){1,12}(?:
 /** 一・二 is 1.2, while 七・五・三 is a list. */
 const WHOLE = `[${KANJI_DIGITS}十百千]`;
 const KANJI_DECIMAL = `(?<!${WHOLE}・?)${WHOLE}{1,12}・${KANJI}(?!・?${WHOLE})[万億兆]?`;
+/** 点 also counts items and scores, so it is a decimal point only before a unit. */
+const SPOKEN_DECIMAL = `(?:零|${WHOLE}{1,12})点${KANJI}(?=[%倍度秒]|時間|パーセント|キロ|メートル|センチ|グラム|リットル)`;
 
 /** A pattern's source, to be matched without regard to case. */
-export const NUMERAL = String.raw`${KANJI_DECIMAL}|${IN_KANJI}|(?:${DIGITS})(?:[- ]?${SCALE_WORD}\b|(?:k|[mb]n?)\b)?|${KANJI}|${IN_WORDS}`;
+export const NUMERAL = String.raw`${KANJI_DECIMAL}|${SPOKEN_DECIMAL}|${IN_KANJI}|(?:${DIGITS})(?:[- ]?${SCALE_WORD}\b|(?:k|[mb]n?)\b)?|${KANJI}|${IN_WORDS}`;
 
 export interface Numeral {
   value: number;
@@ -44,7 +46,7 @@ export function readNumeral(written: string): Numeral {
   const plain = written
     .toLowerCase()
     .replaceAll(',', '')
-    .replace('・', '.')
+    .replace(/零?[・点]/, '.')
     .replace(/[〇一二三四五六七八九]/g, (digit) => String(KANJI_DIGITS.indexOf(digit)));
   let terms: number[] = [];
   let open: number | undefined;

@@ -1,5 +1,5 @@
-import { fractionsIn } from './fractions';
-import { NUMERAL, readNumeral, type Numeral } from './numerals';
+import { fractionsIn, ratiosIn, type Fraction } from './fractions';
+import { NUMERAL, readNumeral, SCALE_WORD, type Numeral } from './numerals';
 
 /** `size` is in the smallest unit of its `measure`, so that 90 minutes and 1.5 hours compare. */
 interface Unit {
@@ -25,9 +25,11 @@ export interface WrittenQuantity {
   bound?: 'about' | 'over' | 'under';
   /** It may be no figure at all, as in "one of them", "first" and 十分. */
   idiomatic: boolean;
+  /** Of what may be a fraction or separate numbers, as 3/4 may: those numbers. */
+  parts?: WrittenQuantity[];
 }
 
-const DAY = 86_400;
+export const DAY = 86_400;
 const UNITS: [measure: string, size: number, after: string, before?: string][] = [
   ['yen', 1, '円|yen|jpy', '¥|jpy'],
   ['dollar', 100, '米?ドル|(?:us )?dollars?|usd', String.raw`\$|usd`],
@@ -118,42 +120,113 @@ const NUMERALS = new RegExp(NUMERAL, 'gi');
 const RANGE_END = new RegExp(`^(?: ?[-–—~〜] ?| to | and |から)[$¥€£]?(${NUMERAL})`, 'i');
 const CONTEXT = 40;
 
+/** What the text around a number says of it. `start` and `end` take in its sign and its unit. */
+interface Surroundings extends Pick<WrittenQuantity, 'start' | 'end' | 'bound'>, Pick<Quantity, 'unit' | 'sign'> {
+  before: string;
+  after: string;
+  hasSymbol: boolean;
+}
+
+function surroundingsOf(text: string, start: number, end: number, saysDecrease: boolean): Surroundings {
+  const [before, after] = [text.slice(Math.max(0, start - CONTEXT), start), text.slice(end, end + CONTEXT)];
+  const [symbol, name] = [
+    UNIT_PATTERNS.find((each) => each.before?.test(before)),
+    UNIT_PATTERNS.find((each) => each.after.test(after)),
+  ];
+  const prefixes = [symbol?.before, MINUS, PLUS].map((prefix) => prefix?.exec(before)?.[0].length ?? 0);
+  return {
+    start: start - Math.max(...prefixes),
+    end: end + (name?.after.exec(after)?.[0].length ?? 0),
+    before,
+    after,
+    hasSymbol: symbol !== undefined,
+    unit: (symbol ?? name)?.unit,
+    sign: signOf(before, after, saysDecrease),
+    bound: BOUNDS.find(([, first, last]) => first.test(before) || last.test(after))?.[0],
+  };
+}
+
+/** After a unit of time. 年半ば is the middle of a year, and 1時間半額 is an hour at half price. */
+const HALF_MORE = /^(?:半(?![ば期額分日年導])| and a half\b)/;
+
+function numberAt(text: string, written: string, index: number, saysDecrease: boolean): WrittenQuantity {
+  const around = surroundingsOf(text, index, index + written.length, saysDecrease);
+  const { start, end, before, after, hasSymbol, unit, sign, bound } = around;
+  const numeral = readNumeral(written);
+  const half = /time|months/.test(unit?.measure ?? '') && HALF_MORE.exec(text.slice(end, end + CONTEXT))?.[0];
+  if (half) {
+    const reading = { value: numeral.value + 0.5, step: bound ? 0.5 : 0.1, unit, sign };
+    return { start, end: end + half.length, readings: [reading], bound, idiomatic: false };
+  }
+  const readings: Quantity[] = !unit && /^ m(?![\w/]|\.\w)/.test(after) ? withM(numeral) : [{ ...numeral, unit }];
+  if (!hasSymbol && /\dm$/.test(written)) readings.push(...withM(readNumeral(written.slice(0, -1))));
+  else if (!hasSymbol && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
+  // 二・三人 is two or three people.
+  if (written.includes('・') && !/^(?:[倍%]|パーセント)/.test(after))
+    readings.push(...written.split('・').map((part) => ({ ...readNumeral(part), unit })));
+  const scale = /\D*$/.exec(RANGE_END.exec(after)?.[1] ?? '')?.[0].replace(/^[〇一二三四五六七八九]+|^[a-z].{2,}/, '');
+  if (scale && /\d$/.test(written)) readings.push({ ...readNumeral(written + scale), unit });
+  return {
+    start,
+    end,
+    readings: readings.map((reading) => ({ ...reading, sign })),
+    bound,
+    idiomatic: isIdiomatic(written, numeral.value, before, after),
+  };
+}
+
+/** What stands between a fraction and its unit: "three quarters of an hour", "2½ million yen". */
+const BEFORE_UNIT = new RegExp(
+  String.raw`^(?: of an?(?= (?:hour|mile|inch|${SCALE_WORD})\b))?(?: (${SCALE_WORD})\b)?`,
+  'i',
+);
+
+function fractionAt(
+  text: string,
+  fraction: Fraction,
+  numbers: WrittenQuantity[],
+  saysDecrease: boolean,
+): WrittenQuantity {
+  const [gap = '', scale = 'one'] = BEFORE_UNIT.exec(text.slice(fraction.end, fraction.end + CONTEXT)) ?? [];
+  const { start, end, unit, sign, bound } = surroundingsOf(
+    text,
+    fraction.start,
+    fraction.end + gap.length,
+    saysDecrease,
+  );
+  const value = fraction.value * readNumeral(scale).value;
+  const percent = Math.round(100 * value);
+  const amounts = [
+    { value, step: bound ? 0.5 : 0, unit },
+    { value: percent / 100, step: 0.01, unit },
+  ];
+  const shares = [shareOf(100 * value), { ...shareOf(percent), step: bound ? 10 : 1 }];
+  // "6/8 hours" may be six of eight, and the $ of $1/2$ is no unit.
+  const isShare = !fraction.isMixed && !gap && (!unit || fraction.isDoubtful);
+  return {
+    start,
+    end,
+    readings: [...amounts, ...(isShare ? shares : [])].map((reading) => ({ ...reading, sign })),
+    bound,
+    idiomatic: fraction.isDoubtful && numbers.every(({ idiomatic }) => idiomatic),
+    parts: fraction.isDoubtful ? numbers : undefined,
+  };
+}
+
+/** In the order of the text. A fraction is one quantity. */
 export function quantitiesIn(text: string): WrittenQuantity[] {
   const saysDecrease = DECREASE.test(text);
-  const fractions = fractionsIn(text);
-  return [...text.matchAll(NUMERALS)].map(({ 0: written, index }) => {
-    const end = index + written.length;
-    const [before, after] = [text.slice(Math.max(0, index - CONTEXT), index), text.slice(end, end + CONTEXT)];
-    const numeral = readNumeral(written);
-    const [symbol, name] = [
-      UNIT_PATTERNS.find((each) => each.before?.test(before)),
-      UNIT_PATTERNS.find((each) => each.after.test(after)),
-    ];
-    const unit = (symbol ?? name)?.unit;
-    const readings: Quantity[] = !unit && /^ m(?![\w/]|\.\w)/.test(after) ? withM(numeral) : [{ ...numeral, unit }];
-    if (!symbol && /\dm$/.test(written)) readings.push(...withM(readNumeral(written.slice(0, -1))));
-    else if (!symbol && /\d[kmb]$/i.test(written)) readings.push(readNumeral(written.slice(0, -1)));
-    if (/^(?:時間|年|[かヶ]月)半|^ and a half/.test(after))
-      readings.push({ value: numeral.value + 0.5, step: 0.1, unit });
-    // 二・三人 is two or three people.
-    if (written.includes('・') && !/^(?:[倍%]|パーセント)/.test(after))
-      readings.push(...written.split('・').map((part) => ({ ...readNumeral(part), unit })));
-    const fraction = fractions.find((each) => each.start <= index && end <= each.end);
-    if (fraction) readings.push(shareOf(fraction.percent), shareOf(Math.round(fraction.percent)));
-    const scale = /\D*$/
-      .exec(RANGE_END.exec(after)?.[1] ?? '')?.[0]
-      .replace(/^[〇一二三四五六七八九]+|^[a-z].{2,}/, '');
-    if (scale && /\d$/.test(written)) readings.push({ ...readNumeral(written + scale), unit });
-    const sign = signOf(before, after, saysDecrease);
-    const prefixes = [symbol?.before, MINUS, PLUS].map((prefix) => prefix?.exec(before)?.[0].length ?? 0);
-    return {
-      start: index - Math.max(...prefixes),
-      end: end + (name?.after.exec(after)?.[0].length ?? 0),
-      readings: readings.map((reading) => ({ ...reading, sign })),
-      bound: BOUNDS.find(([, first, last]) => first.test(before) || last.test(after))?.[0],
-      idiomatic: isIdiomatic(written, numeral.value, before, after),
-    };
+  const numbers = new Map(
+    [...text.matchAll(NUMERALS)].map(({ 0: written, index }) => [index, numberAt(text, written, index, saysDecrease)]),
+  );
+  const fractions = fractionsIn(text).map((fraction) => {
+    const offsets = Array.from({ length: fraction.end - fraction.start }, (_, at) => fraction.start + at);
+    const own = offsets.flatMap((offset) => numbers.get(offset) ?? []);
+    const quantity = fractionAt(text, fraction, own, saysDecrease);
+    for (let offset = fraction.start; offset < quantity.end; offset++) numbers.delete(offset);
+    return quantity;
   });
+  return [...numbers.values(), ...fractions].sort((a, b) => a.start - b.start);
 }
 
 const exactly = (value: number, measure?: string, size = 1): Quantity => ({
@@ -169,6 +242,14 @@ const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
   [/\b(?:thrice|tripl\w+)\b|みっつ/gi, () => [exactly(3)]],
   [/\bhal(?:f|ved?)\b|半/gi, () => [exactly(50, 'percent'), exactly(0.5)]],
   [/\bhalf an hour\b/gi, () => [exactly(30, 'time', 60)]],
+  [/\ban hour and a half\b/gi, () => [exactly(90, 'time', 60)]],
+  [/\ba year and a half\b/gi, () => [exactly(18, 'months')]],
+  [/\ba \w+ and a half\b/gi, () => [exactly(1.5)]],
+  // 三分の一 is also 3人に1人.
+  [
+    /([\d一二三四五六七八九十]{1,3})分の([\d一二三四五六七八九十]{1,3})/g,
+    (terms) => terms.map((term) => exactly(readNumeral(term).value)),
+  ],
   [/\bhalf a year\b|半年/gi, () => [exactly(6, 'months')]],
   [/\bquarter\b/gi, () => [exactly(25, 'percent'), exactly(4)]],
   [/\b(?:an hour|hourly)\b/gi, () => [exactly(1, 'time', 3600)]],
@@ -185,7 +266,7 @@ const IMPLIED: [RegExp, (groups: string[]) => Quantity[]][] = [
 
 export const impliedQuantities = (text: string): Quantity[] => [
   ...IMPLIED.flatMap(([pattern, read]) => [...text.matchAll(pattern)].flatMap((match) => read(match.slice(1)))),
-  ...fractionsIn(text).map(({ percent }) => shareOf(percent)),
+  ...ratiosIn(text).map((ratio) => shareOf(100 * ratio)),
 ];
 
 /** Whether a claimed quantity is the given one, as it is or rounded as the claim shows. */

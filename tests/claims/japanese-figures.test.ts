@@ -7,7 +7,7 @@ test.each([
   ['勤続は10年6か月です。', '勤続は十年半', []],
   ['90分かかります。', '所要 1時間30分', []],
   ['It takes 1 hour and 30 minutes.', '90 min', []],
-  ['粗利率は6割5分です。', '粗利率は６割２分', ['5分']],
+  ['粗利率は6割5分です。', '粗利率は６割２分', ['6割5分']],
   ['粗利率は65%です。', '粗利率は６割２分', ['65%']],
   ['90分かかります。', '会議は1時間、休憩は30分', ['90分']],
   ['It takes 1 hour and 20 minutes.', '90 min', ['1 hour', '20 minutes']],
@@ -56,7 +56,7 @@ test.each([
   ['5分の1が賛成です。', '20% of 4 shops', []],
   ['四割が賛成です。', 'two fifths agreed', []],
   ['20% agreed.', '五分の一が賛成', []],
-  ['It rose by a fifth.', '三割増えた', ['fifth']],
+  ['It rose by a fifth.', '三割増えた', ['a fifth']],
   ['三割が賛成です。', 'two fifths agreed', ['三割']],
 ])('a share as a fraction: %s | %s', (sentence, source, missing) =>
   expect(missingFrom(sentence, [source])).toEqual(missing),

@@ -1,0 +1,66 @@
+import { missingFrom } from '../../src/claims/check';
+
+test.each([
+  ['三分の二が賛成です。', '三分の一が賛成', ['三分の二']],
+  ['四分の一が賛成です。', '三分の一が賛成', ['四分の一']],
+  ['3分の2が賛成です。', '2店で3分の1が賛成', ['3分の2']],
+  ['四分の三が賛成です。', '25%が賛成', ['四分の三']],
+  ['Add ¼ cup.', '½ cup', ['¼']],
+  ['Add 1/4 cup.', '3/8 cup', ['1/4']],
+  ['Add 2 1/2 cups.', '1 1/2 cups', ['2 1/2']],
+  ['Two thirds agreed.', 'two fifths agreed', ['Two thirds']],
+  ['It takes 1 1/2 hours.', '2 hours', ['1 1/2 hours']],
+  ['It takes 2 hours.', '1 1/2 hours', ['2 hours']],
+  ['It takes two and a half hours.', '2 hours', ['two and a half hours']],
+  ['1時間半かかります。', '1時間', ['1時間半']],
+  ['一時間半かかります。', '1時間15分', ['一時間半']],
+  ['1時間かかります。', '1時間半', ['1時間']],
+  ['2時間かかります。', '2時間30分', ['2時間']],
+  ['30分かかります。', '2時間30分', ['30分']],
+  ['十五点六パーセントです。', '15.5%', ['十五点六パーセント']],
+])('another amount is marked, and named whole: %s | %s', (sentence, source, missing) =>
+  expect(missingFrom(sentence, [source])).toEqual(missing),
+);
+
+test.each([
+  ['It takes 1.5 hours.', '1 1/2 hours'],
+  ['It takes 90 minutes.', '1 1/2 hours'],
+  ['It takes 1½ hours.', '90 min'],
+  ['It takes one and a half hours.', 'an hour and a half'],
+  ['It takes 2 1/2 minutes.', '2分30秒'],
+  ['It takes 45 minutes.', 'three quarters of an hour'],
+  ['It sold two and a half million.', '2,500,000 copies'],
+  ['2分半かかります。', '150秒'],
+  ['50% passes.', 'on average $1/2$'],
+  ['Add 0.75 cup.', '3/4 cup'],
+  ['Add 1/3 cup.', '0.33 cup'],
+  ['Add 1/2 cup.', '½ cup'],
+  ['Add ½ cup.', 'half a cup'],
+  ['十五点五パーセントです。', '一五・五パーセント'],
+  ['零点五パーセントです。', '0.5%'],
+  ['三分の一が賛成です。', '33.3%が賛成'],
+  ['三分の一が賛成です。', '3人に1人が賛成'],
+  ['三分の二が賛成です。', '8 of 12 agreed'],
+  ['3人に1人が賛成です。', '三分の一が賛成'],
+  ['約三分の一が賛成です。', '35%が賛成'],
+  ['約1時間半かかります。', '1時間25分'],
+  ['2時間以上かかります。', '2時間30分'],
+  ['勤続は10年です。', '10年3か月'],
+])('the same amount is found: %s | %s', (sentence, source) => expect(missingFrom(sentence, [source])).toEqual([]));
+
+test.each([
+  ['It is due on 3/4.', '3月4日'],
+  ['You did 3/10 tasks.', 'Done: 3. Planned: 10.'],
+  ['It is day 2.', 'Day 2 3/4'],
+  ['It grew for three quarters.', '3四半期'],
+  ['A third option came up.', 'nothing'],
+  ['It has two third-party plugins.', '2 plugins'],
+  ['30分の2コマです。', '30分を2コマ'],
+  ['30分歩きます。', '1日30分'],
+  ['It takes 30 minutes.', 'Sleep 8 hours and 30 minutes of exercise'],
+  ['2時間30分かかります。', '2:30'],
+  ['2024年に始めました。', '2024年半ばに開始'],
+  ['3点です。', '三点五千円'],
+])('what only looks like one amount is read apart: %s | %s', (sentence, source) =>
+  expect(missingFrom(sentence, [source])).toEqual([]),
+);
