@@ -39,7 +39,7 @@ export interface ChatRegistry {
 
 export class AgentChat implements Chat {
   private readonly listeners = new Listeners();
-  private readonly live: LiveState = { reply: null, progress: new Map(), failing: new Map(), subRuns: new Map() };
+  private readonly live: LiveState = { reply: null, progress: new Map(), subRuns: new Map() };
   private readonly approvals: ApprovalQueue;
   /** A stored chat opens in Ask, or in Plan if it was left there. */
   private mode: Mode = 'ask';

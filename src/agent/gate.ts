@@ -21,6 +21,8 @@ import type { Turn } from './turn';
 const STOPPED = 'The user stopped the turn before this call finished.';
 const NOT_EXECUTED = 'Not executed: an earlier computer action in this turn failed.';
 const NOT_THERE = 'Not done: this builds on an earlier call of this reply that was not made.';
+const NOT_PLANNED =
+  'Not done: this had nothing to change on top of the earlier calls of this reply, and the files are not as those would have left them.';
 /** How much live output a chip keeps. */
 const PROGRESS_CHARS = 20_000;
 
@@ -72,21 +74,22 @@ async function runWithoutEdits(turn: Turn, call: Call, { callId, prepared }: Ste
   log.append({ type: 'tool-finished', callId, outcome: { kind }, output });
 }
 
-/** Whether a call of the current reply, other than a read, has failed. */
-function hasFailedChange(turn: Turn): boolean {
+/** Whether an earlier call of the current reply, other than a read, has failed. */
+function followsFailedChange(turn: Turn, step: Step): boolean {
   const { events } = turn.log;
   const reply = events.findLast((event) => event.type === 'assistant-message');
   const failed = eventsOf(since(events, 'assistant-message'), 'tool-finished').filter(
     ({ outcome }) => outcome.kind === 'failed',
   );
-  return (reply?.content ?? []).some(
-    (block) =>
-      block.type === 'call' && !toolFor(turn, block)?.parallel && failed.some(({ callId }) => callId === block.id),
-  );
+  const calls = (reply?.content ?? []).filter((block) => block.type === 'call');
+  const position = calls.findIndex(({ id }) => id === step.callId);
+  return calls
+    .slice(0, position)
+    .some((call) => !toolFor(turn, call)?.parallel && failed.some(({ callId }) => callId === call.id));
 }
 
 function assertMayDelete(turn: Turn, step: Step): void {
-  if (deletes(step) && hasFailedChange(turn)) throw new Error(NOT_DELETED);
+  if (deletes(step) && followsFailedChange(turn, step)) throw new Error(NOT_DELETED);
 }
 
 /** The file changes that were planned together, with the answer to their card. */
@@ -139,12 +142,14 @@ class Batch {
   }
 }
 
-async function runAlone(turn: Turn, call: Call): Promise<void> {
+async function runAlone(turn: Turn, call: Call, plannedNoEdits: boolean): Promise<void> {
   const step = await prepare(turn, call);
   if (!step.prepared.edits?.length) {
     await logPrepared(turn, step);
     return runWithoutEdits(turn, call, step);
   }
+  // No card showed these edits, and they may be the very ones that the user left out.
+  if (plannedNoEdits) throw new Error(NOT_PLANNED);
   assertMayDelete(turn, step);
   return (await Batch.approve(turn, [step])).run(call.id, true);
 }
@@ -168,20 +173,25 @@ export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void
   let planned: Call[] = [];
   let steps: Step[] = [];
   let batch: Batch | null = null;
-  // The user should know of it when deciding. It is not logged yet, since what they leave out may let it succeed.
-  const showFailure = (callId: string, error: unknown): void =>
-    void turn.live.failing.set(callId, failureOf(turn, error));
+  const failed = new Set<string>();
+  // A call that cannot be planned ends before the card is shown. The user decides knowing that, so it is not tried again.
+  function fail(callId: string, error: unknown): void {
+    if (failed.has(callId)) return;
+    failed.add(callId);
+    turn.log.append({ type: 'tool-finished', callId, ...failureOf(turn, error) });
+  }
 
   async function run(call: Call, rest: readonly Call[]): Promise<void> {
     if (call.toolset && screenFailed()) throw new Error(NOT_EXECUTED);
     if (toolFor(turn, call)?.plannedOn && !planned.includes(call)) {
       planned = fileCalls(turn, rest);
-      steps = planned.length > 1 ? await planTogether(turn, planned, showFailure) : [];
+      steps = planned.length > 1 ? await planTogether(turn, planned, fail) : [];
     }
-    turn.live.failing.delete(call.id);
+    if (failed.has(call.id)) return;
     // No sooner, so that the user sees what became of the calls before it when deciding.
     if (call.id === steps[0]?.callId) batch = await Batch.approve(turn, steps);
-    return batch?.has(call.id) ? batch.run(call.id, call === planned[0]) : runAlone(turn, call);
+    if (batch?.has(call.id)) return batch.run(call.id, call === planned[0]);
+    return runAlone(turn, call, planned.length > 1 && planned.includes(call));
   }
 
   for (let rest = calls; rest.length > 0;) {
@@ -190,9 +200,7 @@ export async function runCalls(turn: Turn, calls: readonly Call[]): Promise<void
     await Promise.all(
       next.map((call) =>
         run(call, rest)
-          .catch((error: unknown) =>
-            turn.log.append({ type: 'tool-finished', callId: call.id, ...failureOf(turn, error) }),
-          )
+          .catch((error: unknown) => fail(call.id, error))
           .finally(() => turn.live.progress.delete(call.id)),
       ),
     );

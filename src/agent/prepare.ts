@@ -81,8 +81,8 @@ export const NOT_DELETED =
   'Not deleted: an earlier change in this reply failed, and may have been meant to keep its content. Mend that first.';
 
 /**
- * Plans each call on the vault as the ones before it would leave it. A call that fails, is refused or changes nothing
- * is left out, to be prepared again when its turn comes. So is a deletion after a failure, which may be refused then.
+ * Plans each call on the vault as the ones before it would leave it. A call that fails or is refused goes to
+ * `onFailure`, as does a deletion after a failure. One that changes nothing is prepared again when its turn comes.
  */
 export async function planTogether(
   turn: Turn,
@@ -94,8 +94,9 @@ export async function planTogether(
   let { vault } = turn.deps;
   let hasFailed = false;
   for (const call of calls) {
+    let step: Step | undefined;
     try {
-      const step = await prepare(turn, call, vault, [...expected]);
+      step = await prepare(turn, call, vault, [...expected]);
       unlessRefused(turn, step.prepared.effects);
       if (hasFailed && deletes(step)) throw new Error(NOT_DELETED);
       if (!step.prepared.edits?.length) continue;
@@ -104,6 +105,7 @@ export async function planTogether(
       vault = afterEdits(vault, step.prepared.edits);
     } catch (error) {
       hasFailed ||= !(error instanceof NotAllowed);
+      if (step) await logPrepared(turn, step);
       onFailure(call.id, error);
     }
   }

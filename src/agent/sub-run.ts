@@ -80,7 +80,7 @@ type RunTurn = (host: TurnHost, deps: AgentDeps, onToolsLoaded: () => void, gran
 export async function runSubRun(parent: Turn, callId: string, question: string, run: RunTurn): Promise<ToolOutput> {
   const { subRuns } = parent.live;
   if (subRuns.size >= MAX_AT_ONCE) throw new Error(`At most ${MAX_AT_ONCE} sub-runs work at once. Ask this one again.`);
-  const live: LiveState = { reply: null, progress: new Map(), failing: new Map(), subRuns: new Map() };
+  const live: LiveState = { reply: null, progress: new Map(), subRuns: new Map() };
   const host = hostFor(parent, callId, live);
   const tools = { system: PROMPT, tools: parent.tools.filter(onlyReads), warnings: [] };
   // The label keeps a question that begins with a slash from being taken for one of the user's commands.

@@ -12,8 +12,6 @@ export interface LiveState {
   reply: ReplyView | null;
   /** Output so far, by call id. */
   progress: Map<string, string>;
-  /** The file changes that could not be planned, by call id, until their turn comes. */
-  failing: Map<string, Pick<CallView, 'outcome' | 'output'>>;
   waiting?: Waiting;
   /** Those that are running, by call id. */
   subRuns: Map<string, LiveState>;
@@ -217,10 +215,9 @@ export function toThread(events: readonly ChatEvent[], from = 0, earlier: readon
   return turns.map((turn) => withUndoStates(turn, states));
 }
 
-function turnWithLive(turn: TurnView, { reply, progress, failing, subRuns }: LiveState): TurnView {
+function turnWithLive(turn: TurnView, { reply, progress, subRuns }: LiveState): TurnView {
   let items = reply ? withStreamingReply(turn.items, reply) : turn.items;
   for (const [callId, text] of progress) items = updateCall(items, callId, () => ({ progress: text }));
-  for (const [callId, result] of failing) items = updateCall(items, callId, () => ({ ...result, state: 'finished' }));
   for (const [callId, live] of subRuns)
     items = updateCall(items, callId, ({ subRun }) => ({ subRun: subRun && turnWithLive(subRun, live) }));
   return items === turn.items ? turn : { ...turn, items };

@@ -155,10 +155,29 @@ describe('one card for a reply', () => {
     expect(waiting.slice(1).map(({ output }) => output)).toEqual(ended.slice(1).map(({ output }) => output));
   });
 
-  test('a call that failed only on top of a change that is left out gets its own card', async () => {
-    const agent = await open({ 'a.md': ESSAY }, edit('a.md', ['One', 'Uno']), edit('a.md', ['One', 'Eins']));
-    const turn = await agent.run('Go', deny, once);
-    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['denied', 'ran']);
+  test.each([
+    ['failed', [edit('W/a.md', ['One', 'Uno']), edit('W/a.md', ['One', 'Eins'])]],
+    ['had nothing to change', [retag('W/a.md'), retag('W/a.md')]],
+  ])('a call that %s on top of a change that is left out writes nothing', async (_, calls) => {
+    const agent = await open({ 'W/a.md': ESSAY, 'W/b.md': 'b\n' }, ...calls, edit('W/b.md', ['b', 'B']));
+    const turn = await agent.run('Go', without(['W/a.md'], always));
+    expect(['W/a.md', 'W/b.md'].map(agent.text)).toEqual([ESSAY, 'B\n']);
+    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['denied', 'failed', 'ran']);
+  });
+
+  test('a call that shows as failed is still failed after a restart', async () => {
+    const agent = await open({ 'a.md': ESSAY }, polish, edit('a.md', ['absent', '']));
+    agent.send('Go');
+    await until(agent.chat, (view) => view.question);
+    await agent.restart();
+    expect(callsIn(agent.chat.view().turns[0])[1].outcome).toEqual({ kind: 'failed' });
+  });
+
+  test('a failure does not hold back a deletion that comes before it', async () => {
+    const calls = [toolUse('delete', { path: 'b.md' }), edit('a.md', ['absent', ''])];
+    const agent = await open({ 'a.md': ESSAY, 'b.md': '' }, ...calls);
+    await agent.run('Go', once);
+    expect(agent.exists('b.md')).toBe(false);
   });
 
   test('a note that an earlier call makes private is closed to the later ones', async () => {
