@@ -31,7 +31,7 @@ const sameEdits = (a: readonly FileEdit[], b: readonly FileEdit[]): boolean =>
 
 export class CallApplier {
   private readonly applied: Step[] = [];
-  private readonly reports: Report[] = [];
+  private reports: Report[] = [];
   private readonly changed = new Set<string>();
   private refusal: NotAllowed | null = null;
   private hasStarted = false;
@@ -45,6 +45,11 @@ export class CallApplier {
   /** The edits, as proposed, that were not made. */
   private get dropped(): FileEdit[] {
     return this.reports.flatMap(({ dropped }) => dropped);
+  }
+
+  /** Whether the user turned down any of it on a second card. */
+  get wasCutShort(): boolean {
+    return this.refusal !== null || this.reports.slice(1).some(({ text }) => text !== '');
   }
 
   /** Unless `isFresh`, the files may have changed since the step was planned. */
@@ -89,6 +94,7 @@ export class CallApplier {
 
   private async askAgain(step: Step, why: Again): Promise<void> {
     this.wasAskedAgain = true;
+    this.reports = this.reports.map((report) => ({ ...report, text: report.textIfAskedAgain }));
     await logPrepared(this.turn, step);
     const verdict = (await approveEdits(this.turn, [step], why)).get(step.callId) as Approved | Error;
     if (verdict instanceof NotAllowed) this.refusal = verdict;
@@ -101,7 +107,7 @@ export class CallApplier {
     const { turn, proposed, applied, reports, changed, refusal, dropped } = this;
     const [first] = applied;
     if (!first && refusal) throw refusal;
-    if (!first && changed.size === 0 && !reports.some(({ isMerged }) => isMerged))
+    if (!first && changed.size === 0 && !reports.some(({ madeBy }) => madeBy.length > 0))
       throw new NotAllowed({ kind: 'denied' }, reports.some(({ isBlocked }) => isBlocked) ? BLOCKED : LEFT_OUT);
     this.start({ by: 'user' });
 

@@ -1,7 +1,7 @@
 /** Runs the calls of a reply. The only caller of a tool's `run`, and through `CallApplier` the only one to apply edits. */
 import { type EventOf, eventsOf, since } from '../chat/events';
 import { withFingerprints } from '../citations/record';
-import { pathsOf } from '../diff/changes';
+import { type FileEdit, pathsOf } from '../diff/changes';
 import type { Call } from '../model/message';
 import { foldPath, overlap } from '../paths';
 import type { Effect } from '../permissions/effects';
@@ -23,6 +23,8 @@ const NOT_EXECUTED = 'Not executed: an earlier computer action in this turn fail
 const NOT_THERE = 'Not done: this builds on an earlier call of this reply that was not made.';
 const NOT_PLANNED =
   'Not done: this had nothing to change on top of the earlier calls of this reply, and the files are not as those would have left them.';
+const CUT_SHORT =
+  "This call's lines were shown again with an earlier call's, and the user turned down some or all. Read the file to see what landed.";
 /** How much live output a chip keeps. */
 const PROGRESS_CHARS = 20_000;
 
@@ -96,6 +98,8 @@ function assertMayDelete(turn: Turn, step: Step): void {
 class Batch {
   /** Paths at which a failed call has left another file than the later ones were planned for, or none. */
   private readonly unsettled: string[] = [];
+  /** The edits, as proposed, that fell short, each with what becomes of a later call whose lines it was to make. */
+  private readonly unmade = new Map<FileEdit, Error>();
 
   private constructor(
     private readonly turn: Turn,
@@ -115,16 +119,20 @@ class Batch {
   }
 
   async run(callId: string, isFirst: boolean): Promise<void> {
-    const { turn, verdicts, unsettled } = this;
+    const { turn, verdicts, unsettled, unmade } = this;
     const verdict = verdicts.get(callId) as Approved | Error;
     if (verdict instanceof Error) throw verdict;
     const edits = verdict.step ? ownEdits(verdict.step.prepared) : [];
-    const applier = new CallApplier(turn, this.steps.find((step) => step.callId === callId) as Step);
+    const proposed = this.steps.find((step) => step.callId === callId) as Step;
+    const applier = new CallApplier(turn, proposed);
+    const fallShort = (error: Error): void => ownEdits(proposed.prepared).forEach((edit) => unmade.set(edit, error));
     try {
       turn.signal.throwIfAborted();
       if (verdict.step) assertMayDelete(turn, verdict.step);
       if (edits.flatMap(pathsOf).some((path) => unsettled.some((other) => overlap(foldPath(path), other))))
         throw new Error(NOT_THERE);
+      const [inherited] = (verdict.report?.madeBy ?? []).flatMap((edit) => unmade.get(edit) ?? []);
+      if (inherited) throw inherited;
       const wasAsked = [...verdicts.values()].some((each) => each instanceof Error || each.allowed);
       await applier.applyApproved(verdict, isFirst && !wasAsked).catch(async (error: unknown) => {
         // Once the call has changed something, a file may be gone by its own doing.
@@ -132,9 +140,11 @@ class Batch {
         if (hasChanged || error instanceof NotAllowed) throw error;
         throw (await departureAmong(turn.deps.vault, edits, this.plannedAt)) ?? error;
       });
+      if (applier.wasCutShort) fallShort(new NotAllowed({ kind: 'denied' }, CUT_SHORT));
       const output = await applier.finish(runContext(turn, callId, verdict.allowed !== null));
       turn.log.append({ type: 'tool-finished', callId, outcome: { kind: output.failed ? 'failed' : 'ran' }, output });
     } catch (error) {
+      if (!applier.wasCutShort) fallShort(new Error(NOT_THERE));
       const placing = edits.filter((edit) => edit.kind !== 'write' || !edit.before);
       unsettled.push(...placing.flatMap(pathsOf).map(foldPath));
       throw error;

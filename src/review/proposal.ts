@@ -145,17 +145,14 @@ export class Proposal implements Review {
     const entries = [...this.entries.values()];
     const idsOf = (test: (entry: Entry) => boolean): Set<string> =>
       new Set(entries.filter(test).map(({ file }) => file.id));
-    const texts = entries.flatMap((entry): [string, string][] => {
-      const text = acceptedIn(entry);
-      return entry.proposed && text !== entry.proposed.text ? [[entry.file.id, text]] : [];
-    });
+    const revised = entries.filter((entry) => entry.proposed && acceptedIn(entry) !== entry.proposed.text);
     const plan = await replay(
       this.deps.vault,
       this.proposed,
       {
         leftOut: idsOf(({ leftOut }) => leftOut),
         movesLeftOut: idsOf((each) => each.moveLeftOut),
-        texts: new Map(texts),
+        changes: new Map(revised.map(({ file, changes }) => [file.id, changes.filter(({ leftOut }) => !leftOut)])),
       },
       { isRefused: this.deps.isRefused, isOutdated: () => version !== this.version },
     );

@@ -7,20 +7,21 @@ import { yieldToUi } from '../platform/yield-to-ui';
 import { bytesOf, sameBytes, textOrEmpty } from '../text/file-text';
 import type { Vault } from '../vault/vault';
 import { firstBytes, lastBytes, type NetFile, NetFiles } from './net-files';
+import { type Share, type Shares, sharesOf } from './shares';
 import { checkedWrite, ownEdits, relinked, replanned, type Step } from './step';
-import { reapplied } from './text-changes';
+import { reapplied, type TextChange } from './text-changes';
 
 /** By the ids of files. */
 export interface Choices {
   leftOut: ReadonlySet<string>;
   movesLeftOut: ReadonlySet<string>;
-  /** Only where it is not the text that was proposed. */
-  texts: ReadonlyMap<string, string>;
+  /** The changes that are kept, only where they do not give the text that was proposed. */
+  changes: ReadonlyMap<string, TextChange[]>;
 }
 
 /**
- * What became of an edit that is not made as proposed. A file's `revised` text is written by the first call of
- * which something is kept, and its later writes are `merged` into that. A `blocked` edit needs something that was left out.
+ * What became of an edit that is not made as proposed. A `revised` write makes its share of the text that the user
+ * chose, and a `merged` one has its lines made by an earlier call. A `blocked` edit needs something that was left out.
  */
 export type EditOutcome = 'left-out' | 'blocked' | 'revised' | 'merged' | 'relocated';
 
@@ -28,7 +29,7 @@ export interface Replayed {
   /** Null when nothing of it is left. */
   step: Step | null;
   /** By the edit as proposed. `path` is where its file now is. */
-  outcomes: Map<FileEdit, { outcome: EditOutcome; file: NetFile; path: string }>;
+  outcomes: Map<FileEdit, { outcome: EditOutcome; file: NetFile; path: string; share?: Share }>;
 }
 
 export interface Plan {
@@ -49,27 +50,14 @@ const asProposedOn = (vault: Vault, { byId }: NetFiles): Vault =>
     }),
   );
 
-/** The writes that `chosen` holds nothing of. None if that is all of them, as one must write what the user typed. */
-async function rejectedWrites({ edits, path }: NetFile, chosen: string): Promise<FileEdit[]> {
-  const writes = edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
-  const rejected: FileEdit[] = [];
-  let text = chosen;
-  for (const write of writes.length > 1 ? writes.filter(({ before }) => before) : []) {
-    const [before, after] = [textOrEmpty(write.before), textOrEmpty(write.after)];
-    if ((await reapplied(path, { before: after, after: before }, text, 'change')) === text) rejected.push(write);
-    // The next write may build on lines of this one that were rejected.
-    text = await reapplied(path, { before, after }, text, 'current');
-  }
-  return rejected.length < writes.length ? rejected : [];
-}
-
 class Replay {
   readonly files = new NetFiles();
   private state: Vault;
   /** Set once a step differs from the proposal, after which the links of every step are planned again. */
   private differs = false;
-  private readonly revised = new Set<string>();
-  private readonly rejected = new Map<NetFile, Promise<FileEdit[]>>();
+  /** The edits, as proposed, that are made in some form. */
+  private readonly made = new Set<FileEdit>();
+  private readonly shares = new Map<NetFile, Promise<Shares>>();
 
   constructor(
     vault: Vault,
@@ -86,15 +74,15 @@ class Replay {
     const outcomes: Replayed['outcomes'] = new Map();
     const kept = new Map<FileEdit, FileEdit>();
     const own = ownEdits(proposed.prepared);
-    const record = (edit: FileEdit, outcome: EditOutcome): void => {
+    const record = (edit: FileEdit, outcome: EditOutcome, share?: Share): void => {
       const file = this.fileOf(edit);
-      outcomes.set(edit, { outcome, file, path: this.files.pathOf(file) ?? file.path });
+      outcomes.set(edit, { outcome, file, path: this.files.pathOf(file) ?? file.path, share });
     };
     for (const edit of own) {
       await yieldToUi();
-      const { now, outcome } = await this.revise(edit).catch((): Revision => ({ outcome: 'blocked' }));
+      const { now, outcome, share } = await this.revise(edit).catch((): Revision => ({ outcome: 'blocked' }));
       if (now) kept.set(edit, now);
-      if (outcome) record(edit, outcome);
+      if (outcome) record(edit, outcome, share);
     }
     this.differs ||= outcomes.size > 0;
     let step = kept.size > 0 ? proposed : null;
@@ -110,6 +98,7 @@ class Replay {
       this.differs = true;
       return { step: null, outcomes };
     }
+    for (const edit of kept.keys()) this.made.add(edit);
     const { edits = [] } = step.prepared;
     this.files.add(step.callId, edits);
     this.state = afterEdits(this.state, edits);
@@ -149,38 +138,35 @@ class Replay {
   }
 
   private async reviseWrite(edit: EditOf<'write'>, file: NetFile, path: string): Promise<Revision> {
-    const first = firstBytes(file) ?? null;
-    const current = lastBytes(this.files.byId.get(file.id)) ?? first;
-    const chosen = this.choices.texts.get(file.id);
-    if (chosen === undefined && path === edit.path && sameBytes(current, edit.before)) return { now: edit };
-    if (chosen !== undefined) {
-      const rejected = await getOrSet(this.rejected, file, () => rejectedWrites(file, chosen));
-      if (rejected.includes(edit) || chosen === textOrEmpty(first)) return { outcome: 'left-out' };
-      // Such a step is not made with a revised text, so no other call may write its half of the move.
-      if (file.edits.some((each) => this.indivisible.has(each) && !rejected.includes(each)))
-        return { outcome: 'blocked' };
-    }
-    if (this.revised.has(file.id)) return { outcome: 'merged' };
-
-    const change =
-      chosen === undefined
-        ? { before: textOrEmpty(edit.before), after: textOrEmpty(edit.after) }
-        : { before: textOrEmpty(first), after: chosen };
-    const now = {
-      ...edit,
-      path,
-      before: current,
-      after: bytesOf(await reapplied(path, change, textOrEmpty(current), 'change')),
+    const current = lastBytes(this.files.byId.get(file.id)) ?? firstBytes(file) ?? null;
+    const write = async (change: { before: string; after: string }): Promise<FileEdit> => {
+      const after = bytesOf(await reapplied(path, change, textOrEmpty(current), 'change'));
+      const now = { ...edit, path, before: current, after };
+      await checkedWrite(this.state, now);
+      return now;
     };
-    await checkedWrite(this.state, now);
-    if (chosen !== undefined) this.revised.add(file.id);
-    return { now, outcome: chosen !== undefined ? 'revised' : path !== edit.path ? 'relocated' : undefined };
+    const kept = this.choices.changes.get(file.id);
+    if (!kept) {
+      if (path === edit.path && sameBytes(current, edit.before)) return { now: edit };
+      const now = await write({ before: textOrEmpty(edit.before), after: textOrEmpty(edit.after) });
+      return { now, outcome: path === edit.path ? undefined : 'relocated' };
+    }
+
+    const { rejected, byWrite } = await getOrSet(this.shares, file, () => sharesOf(file, kept));
+    const share = byWrite.get(edit);
+    if (!share) return { outcome: 'left-out' };
+    // Such a step is not made with a revised text, so no other call may write its half of the move.
+    if (file.edits.some((each) => this.indivisible.has(each) && !rejected.includes(each)))
+      return { outcome: 'blocked' };
+    if (share.madeBy) return this.made.has(share.madeBy) ? { outcome: 'merged', share } : { outcome: 'blocked' };
+    return { now: await write(share), outcome: 'revised', share };
   }
 }
 
 interface Revision {
   now?: FileEdit;
   outcome?: EditOutcome;
+  share?: Share;
 }
 
 /** `proposed` holds the files of `steps`. Gives null once `isOutdated`. */

@@ -3,6 +3,7 @@ import type { FileEdit } from '../diff/changes';
 import { shortList } from '../files/access';
 import type { Entry } from './proposal';
 import type { EditOutcome, Replayed } from './replay';
+import type { Share } from './shares';
 import { hunkOf, keyOf, rejectedAmong, type TextChange } from './text-changes';
 
 const MAX_QUOTED_LENGTH = 6000;
@@ -10,15 +11,17 @@ const MAX_QUOTED_LENGTH = 6000;
 export interface Report {
   /** Empty when the call is made as proposed. */
   text: string;
+  /** For when another card follows, after which what was accepted on this one may not be what lands. */
+  textIfAskedAgain: string;
   /** Whether a text is not what the tool says that it wrote, or not where. */
   isRevised: boolean;
   /** The files that `text` names or quotes, as far as they exist. */
   sources: string[];
   /** The edits, as proposed, that are not made. */
   dropped: FileEdit[];
-  /** Whether any edit had that `EditOutcome`. */
   isBlocked: boolean;
-  isMerged: boolean;
+  /** The edits of earlier calls, as proposed, that make its changes for it. */
+  madeBy: FileEdit[];
 }
 
 const HEADINGS: Record<Exclude<EditOutcome, 'revised'>, string> = {
@@ -37,24 +40,34 @@ function quoted(heading: string, old: string[], changes: readonly TextChange[]):
   return [`${heading}\n${text.slice(0, MAX_QUOTED_LENGTH).toWellFormed()}${rest}`];
 }
 
-function revision(path: string, { proposed, changes }: Entry, mayQuote: boolean): string[] {
+function revision(
+  path: string,
+  { proposed, changes }: Entry,
+  share: Share,
+  { mayQuote, isFinal }: { mayQuote: boolean; isFinal: boolean },
+): string[] {
   const intro = `The user revised the proposed text of ${path} before allowing it. Respect their choices.`;
-  if (!proposed || !mayQuote) return [`${intro} Read it to see what landed.`];
+  const unsure = `${intro} Read it to see what landed.`;
+  if (!proposed || !mayQuote) return [unsure];
   const kept = changes.filter(({ leftOut }) => !leftOut);
   const offered = new Set(proposed.changes.map(keyOf));
   const { old } = proposed;
+  // Only the first call that writes the file says what was rejected.
+  const isFirst = share.before === old.join('');
+  const rejected = isFirst ? quoted('Rejected, and not applied:', old, rejectedAmong(proposed.changes, kept)) : [];
+  if (!isFinal) return [unsure, ...rejected];
   return [
     intro,
-    ...quoted('Rejected, and not applied:', old, rejectedAmong(proposed.changes, kept)),
+    ...rejected,
     ...quoted(
       "Applied in the user's own wording:",
       old,
-      kept.filter((change) => !offered.has(keyOf(change))),
+      share.changes.filter((change) => !offered.has(keyOf(change))),
     ),
     ...quoted(
       'Applied as proposed:',
       old,
-      kept.filter((change) => offered.has(keyOf(change))),
+      share.changes.filter((change) => offered.has(keyOf(change))),
     ),
   ];
 }
@@ -71,15 +84,19 @@ export function reportOn(
     const lines = having(outcome).map(({ edit, path }) => (edit.kind === 'move' ? `${path} → ${edit.to}` : path));
     return lines.length > 0 ? `${heading}\n${shortList(lines, 200)}` : [];
   });
-  const revisions = having('revised').flatMap(({ file, path }) =>
-    revision(path, entries.get(file.id) as Entry, mayQuote(path)),
-  );
+  const textOf = (isFinal: boolean): string => {
+    const revisions = having('revised').flatMap(({ file, path, share }) =>
+      revision(path, entries.get(file.id) as Entry, share as Share, { mayQuote: mayQuote(path), isFinal }),
+    );
+    return [...revisions, ...lists].join('\n');
+  };
   return {
-    text: [...revisions, ...lists].join('\n'),
+    text: textOf(true),
+    textIfAskedAgain: textOf(false),
     isRevised: having('revised', 'relocated').length > 0,
     sources: all.flatMap(({ outcome, file, path }) => (file.origin !== null || outcome === 'revised' ? path : [])),
     dropped: having('left-out', 'blocked').map(({ edit }) => edit),
     isBlocked: having('blocked').length > 0,
-    isMerged: having('merged').length > 0,
+    madeBy: all.flatMap(({ share }) => share?.madeBy ?? []),
   };
 }

@@ -29,6 +29,9 @@ export const keyOf = ({ start, end, lines }: TextChange): string => `${start} ${
 
 const overlaps = (a: TextChange, b: TextChange): boolean => a.start < b.end && b.start < a.end;
 
+/** Whether no unchanged line stands between them. Unlike an overlap, this also holds for an insertion. */
+export const meets = (a: TextChange, b: TextChange): boolean => a.start <= b.end && b.start <= a.end;
+
 /** The proposed changes that were neither made nor reworded. */
 export const rejectedAmong = (proposed: readonly TextChange[], made: readonly TextChange[]): TextChange[] =>
   proposed.filter(

@@ -379,6 +379,54 @@ describe('by hunk', () => {
   });
 });
 
+describe('several calls to a note of which a change is rejected', () => {
+  const calls = () => [edit('a.md', ['One', 'Uno']), edit('a.md', ['Two', 'Dos']), edit('a.md', ['Three', 'Tres'])];
+  const outcomesIn = (turn: Parameters<typeof callsIn>[0]) => callsIn(turn).map(({ outcome }) => outcome?.kind);
+
+  test('each write and report their own lines', async () => {
+    const agent = await open({ 'a.md': ESSAY }, ...calls());
+    const turn = await agent.run('Go', withoutChange(3));
+    expect(agent.text('a.md')).toBe('Uno.\n\nDos.\n\nThree.\n');
+    expect(callsIn(turn).map(({ diffs }) => diffs?.[0].added)).toEqual([1, 1, 1]);
+    expect(agent.results().map((text) => text.includes('Dos'))).toEqual([false, true, false]);
+  });
+
+  test.each([
+    ['its own line', edit('a.md', ['Two', 'Dos']), 3],
+    ['the line of the first', edit('a.md', ['Uno', 'Eins']), 2],
+  ])('all fail when the note is renamed, with the second on %s', async (_, second, last) => {
+    const agent = await open({ 'a.md': ESSAY }, ...calls().with(1, second));
+    const turn = await agent.run(
+      'Go',
+      after(async (review) => {
+        review.includeChange('a.md', last, false);
+        await review.settled();
+        await agent.app.vault.rename(agent.app.vault.getFileByPath('a.md')!, 'b.md');
+      }),
+    );
+    expect([agent.text('b.md'), ...outcomesIn(turn)]).toEqual([ESSAY, 'failed', 'failed', 'denied']);
+  });
+
+  test.each([
+    ['Two', edit('a.md', ['Two', 'Dos']), 3, 'Uno.\n\nMine.\n\nThree.\n', ['ran', 'denied', 'denied']],
+    ['One', edit('a.md', ['Two', 'Dos']), 3, 'Mine.\n\nDos.\n\nThree.\n', ['denied', 'ran', 'denied']],
+    ['One', edit('a.md', ['Uno', 'Eins']), 2, 'Mine.\n\nTwo.\n\nThree.\n', ['denied', 'denied', 'denied']],
+  ])('are denied with the line that is typed on and then denied (%#)', async (word, second, last, text, outcomes) => {
+    const agent = await open({ 'a.md': ESSAY }, ...calls().with(1, second));
+    await agent.typeWhileWaiting('a.md', (now) => now.replace(word, 'Mine'));
+    const turn = await finish(agent.chat, withoutChange(last), deny);
+    expect([agent.text('a.md'), outcomesIn(turn)]).toEqual([text, outcomes]);
+  });
+
+  test('a change that is shown again is not quoted as applied', async () => {
+    const agent = await open({ 'a.md': ESSAY }, polish);
+    await agent.typeWhileWaiting('a.md', (text) => text.replace('Two', 'Mine'));
+    await finish(agent.chat, withoutChange(3), deny);
+    expect(agent.results()[0]).toMatch(/Rejected[^]*Tres[^]*shown again, and not made/);
+    expect(agent.results()[0]).not.toContain('Dos');
+  });
+});
+
 describe('a note that goes while the card waits', () => {
   type Agent = Awaited<ReturnType<typeof open>>;
   const fileOf = ({ app }: Agent) => app.vault.getFileByPath('a.md')!;
