@@ -120,7 +120,14 @@ class Replay {
       return { outcome: 'blocked' };
     if (edit.kind === 'move') return { now: { ...edit, from: path } };
     if (edit.kind === 'write') return this.reviseWrite(edit, file, path);
-    return this.holdsWhatStays(path) ? { outcome: 'blocked' } : { now: { ...edit, path } };
+    if (this.holdsWhatStays(path)) return { outcome: 'blocked' };
+    // A step that moves text is made only if it gets its very edits back.
+    const isAsProposed = path === edit.path && sameBytes(this.bytesNow(file), edit.before);
+    return { now: isAsProposed ? edit : { ...edit, path } };
+  }
+
+  private bytesNow(file: NetFile): Uint8Array | null {
+    return lastBytes(this.files.byId.get(file.id)) ?? firstBytes(file) ?? null;
   }
 
   private async isTaken(target: string, source: string | null): Promise<boolean> {
@@ -138,7 +145,7 @@ class Replay {
   }
 
   private async reviseWrite(edit: EditOf<'write'>, file: NetFile, path: string): Promise<Revision> {
-    const current = lastBytes(this.files.byId.get(file.id)) ?? firstBytes(file) ?? null;
+    const current = this.bytesNow(file);
     const write = async (change: { before: string; after: string }): Promise<FileEdit> => {
       const after = bytesOf(await reapplied(path, change, textOrEmpty(current), 'change'));
       const now = { ...edit, path, before: current, after };

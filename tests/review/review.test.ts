@@ -2,6 +2,7 @@ import { after, always, callsIn, deny, finish, once, openAgent, until, without }
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Question } from '../../src/permissions/approval';
+import { willChange } from '../../src/permissions/review';
 import { transcriptOf } from '../../src/ui/history/transcript';
 import { toolUse } from '../support/fake-api';
 
@@ -424,6 +425,31 @@ describe('several calls to a note of which a change is rejected', () => {
     await finish(agent.chat, withoutChange(3), deny);
     expect(agent.results()[0]).toMatch(/Rejected[^]*Tres[^]*shown again, and not made/);
     expect(agent.results()[0]).not.toContain('Dos');
+  });
+});
+
+describe('moving text beside other changes', () => {
+  const merge = () => toolUse('merge', { path: 'b.md', into: 'a.md' });
+
+  test('a merge is made once it is ticked again', async () => {
+    const agent = await open({ 'a.md': 'One.\n', 'b.md': 'Bee\n' }, edit('a.md', ['One', 'Uno']), merge());
+    const { cards } = await agent.run(
+      'Go',
+      after(async (review) => {
+        review.includeFiles(['b.md'], false);
+        await review.settled();
+        review.includeFiles(['b.md'], true);
+      }),
+    );
+    expect(rowsOf(cards[0]).map(willChange)).toEqual([true, true]);
+    expect([agent.text('a.md'), agent.exists('b.md')]).toEqual([expect.stringMatching(/Uno[^]*Bee/), false]);
+  });
+
+  test('a merge is marked when the links in its note are not those that it was planned with', async () => {
+    const agent = await open({ 'a.md': 'One.\n', 'b.md': '[[c]]\n', 'c.md': '' }, move('c.md', 'd.md'), merge());
+    const { cards } = await agent.run('Go', without(['d.md']));
+    expect(rowsOf(cards[0]).filter(willChange)).toEqual([]);
+    expect(['a.md', 'b.md'].map(agent.text)).toEqual(['One.\n', '[[c]]\n']);
   });
 });
 
