@@ -31,6 +31,11 @@ export const cardText = messages({
     'This will not be done: it cannot be applied with the other choices on this card.',
     'このカードのほかの選択と両立しないため、この変更は適用されません。',
   ],
+  partlyBlocked: [
+    'Only part of this will be done: the rest cannot be applied with the other choices on this card.',
+    'このカードのほかの選択と両立しない部分があるため、この変更は一部だけ適用されます。',
+  ],
+  changeBlocked: ['Change {{n}} (will not be done)', '変更 {{n}}（適用されません）'],
   overlaps: [
     'These lines were edited while the card was open, so please look again.',
     'カードの表示中に同じ行が編集されたため、もう一度確認してください。',

@@ -5,6 +5,8 @@ export interface CardHunk extends Hunk {
   /** Counted from 1. A link rewrite has none, as it follows from another change and cannot be left out by itself. */
   change?: number;
   leftOut?: boolean;
+  /** It is left out although it is ticked, as it cannot be made without something that is not. */
+  blocked?: boolean;
 }
 
 /** One row of the card: all that the reply does to one file or folder. */
@@ -17,6 +19,8 @@ export interface CardFile extends FileDiff {
   moveLeftOut?: boolean;
   /** It is ticked, but cannot be done without something that is not. */
   blocked?: boolean;
+  /** The same of only a part of it. The row shows the rest, which is done. */
+  partlyBlocked?: boolean;
 }
 
 /** Whether Allow would do anything to it. */

@@ -7,6 +7,7 @@ import type { Vault } from '../vault/vault';
 import { type NetFile, NetFiles } from './net-files';
 import { type Plan, replay } from './replay';
 import {
+  changesMade,
   fixedRow,
   isAskedFor,
   NO_REWRITES,
@@ -14,6 +15,7 @@ import {
   type ProposedText,
   type Rewrites,
   rewritesIn,
+  type ShownChange,
   textRow,
 } from './rows';
 import { isFollowing, type Step } from './step';
@@ -27,7 +29,14 @@ export interface Entry {
   leftOut: boolean;
   moveLeftOut: boolean;
   /** The parts of its row that depend on the plan. */
-  planned: { fixed?: CardFile; rewrites: Rewrites; blocked: boolean; path?: string };
+  planned: {
+    fixed?: CardFile;
+    rewrites: Rewrites;
+    blocked: boolean;
+    path?: string;
+    /** What is still done to a text of which a part is blocked. */
+    rest?: { changes: ShownChange[]; moves: boolean };
+  };
   /** Dropped when it is out of date, so that the other rows keep their identity and are not drawn again. */
   row?: CardFile;
   texts?: ReviewTexts;
@@ -48,6 +57,8 @@ function filesOf(steps: readonly Step[]): NetFiles {
 
 const acceptedIn = ({ proposed, changes }: Entry): string =>
   proposed?.changes === changes ? proposed.text : withChanges(proposed?.old ?? [], changes);
+
+const withoutRest = (planned: Entry['planned']): Entry['planned'] => ({ ...planned, rest: undefined });
 
 export class Proposal implements Review {
   readonly entries = new Map<string, Entry>();
@@ -127,7 +138,8 @@ export class Proposal implements Review {
   private choose(fileIds: readonly string[], choice: (entry: Entry) => Partial<Entry>): void {
     if (this.closed) return;
     for (const entry of fileIds.flatMap((id) => this.entries.get(id) ?? []))
-      Object.assign(entry, { row: undefined, texts: undefined }, choice(entry));
+      // `rest` holds the ticks as they were, and a tick must show at once.
+      Object.assign(entry, { row: undefined, texts: undefined, planned: withoutRest(entry.planned) }, choice(entry));
     const version = ++this.version;
     const planning = (this.planning = this.replan(version)
       .catch(() => this.blockAll(version))
@@ -165,7 +177,10 @@ export class Proposal implements Review {
     this.plan = { steps: this.plan.steps.map(() => ({ step: null, outcomes: new Map() })), files: new NetFiles() };
     this.rewrites = [];
     for (const entry of this.entries.values())
-      Object.assign(entry, { planned: { ...entry.planned, blocked: true }, row: undefined });
+      Object.assign(entry, {
+        planned: { ...withoutRest(entry.planned), blocked: true, path: undefined },
+        row: undefined,
+      });
   }
 
   private async show(plan: Plan, version: number): Promise<void> {
@@ -176,6 +191,12 @@ export class Proposal implements Review {
       const found = plan.files.byId.get(entry.file.id);
       const now = found && isAskedFor(found) ? found : undefined;
       const common = { blocked: blocked.has(entry.file.id), path: now?.path };
+      if (entry.proposed && now && common.blocked) {
+        const { old } = entry.proposed;
+        const text = (await proposedText(now))?.text ?? old.join('');
+        const rest = { changes: changesMade(old, entry.changes, text), moves: now.from !== undefined };
+        return { ...common, rest, rewrites: rewritesIn(text, rest.changes, now) };
+      }
       if (entry.proposed) return { ...common, rewrites: rewritesIn(acceptedIn(entry), entry.changes, now) };
       return { ...common, rewrites: NO_REWRITES, fixed: await fixedRow(now ?? entry.file) };
     });
@@ -200,13 +221,18 @@ function textsOf(entry: Entry, { old, text }: ProposedText): ReviewTexts {
 }
 
 function rowOf({ file, proposed, changes, leftOut, moveLeftOut, planned }: Entry): CardFile {
-  // The row of a file that stays names the move that is left out.
-  const path = (file.from === undefined || file.origin === null ? planned.path : undefined) ?? file.path;
-  const row = planned.fixed ?? textRow({ ...file, path }, proposed?.old ?? [], changes, planned.rewrites);
+  const { rest } = planned;
+  // The row of a file that stays names a move that is unticked, so that it can be ticked again.
+  const from = rest && !rest.moves && !moveLeftOut ? undefined : file.from;
+  const path = (from === undefined || file.origin === null ? planned.path : undefined) ?? file.path;
+  const row =
+    planned.fixed ?? textRow({ ...file, from, path }, proposed?.old ?? [], rest?.changes ?? changes, planned.rewrites);
+  // Only a file to which something is still done has a path in the plan.
+  const mark = planned.path === undefined ? { blocked: true } : { partlyBlocked: true };
   return {
     ...row,
     ...(leftOut && { leftOut }),
     ...(moveLeftOut && { moveLeftOut }),
-    ...(planned.blocked && !leftOut && { blocked: true }),
+    ...(planned.blocked && !leftOut && mark),
   };
 }

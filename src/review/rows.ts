@@ -6,7 +6,7 @@ import type { CardFile, CardHunk } from '../permissions/review';
 import { textOrEmpty } from '../text/file-text';
 import { firstBytes, lastBytes, type NetFile } from './net-files';
 import { isFollowing } from './step';
-import { reapplied, changesBetween, hunkOf, keyOf, type TextChange } from './text-changes';
+import { reapplied, changesBetween, hunkOf, changesFor, keyOf, meets, type TextChange } from './text-changes';
 
 /** The text that the calls propose for a file, apart from the link rewrites that follow from moves. */
 export interface ProposedText {
@@ -30,6 +30,20 @@ export async function proposedText(file: NetFile): Promise<ProposedText | null> 
     );
   const old = splitLines(before);
   return { old, text, changes: changesBetween(old, splitLines(text)) };
+}
+
+/** A change as its row shows it, with the number of its checkbox. */
+export interface ShownChange extends TextChange {
+  number?: number;
+  blocked?: boolean;
+}
+
+/** The changes that give `text`, which is all that can be made of `chosen`, and those of which nothing is made. */
+export function changesMade(old: string[], chosen: readonly TextChange[], text: string): ShownChange[] {
+  return changesFor(old, chosen, text).map((change) => {
+    const at = chosen.findIndex((other) => meets(change, other));
+    return { ...change, ...(at >= 0 && { number: at + 1 }), blocked: change.leftOut && !chosen[at]?.leftOut };
+  });
 }
 
 export const isAskedFor = ({ edits }: NetFile): boolean => !edits.every(isFollowing);
@@ -90,13 +104,14 @@ export function rewritesIn(accepted: string, changes: readonly TextChange[], pla
   return { inChanges, elsewhere: changesBetween(shown, result).map((change) => hunkOf(shown, change)) };
 }
 
-export function textRow(file: NetFile, old: string[], changes: readonly TextChange[], rewrites: Rewrites): CardFile {
+export function textRow(file: NetFile, old: string[], changes: readonly ShownChange[], rewrites: Rewrites): CardFile {
   const growths = growthsOf(changes);
   const own = changes.map((change, at): CardHunk => {
     const lines = rewrites.inChanges[keyOf(change)] ?? change.lines;
     return {
       ...hunkOf(old, { ...change, lines }, growths[at]),
-      change: at + 1,
+      change: change.number ?? at + 1,
+      ...(change.blocked && { blocked: true }),
       ...(change.leftOut && { leftOut: true }),
     };
   });

@@ -9,6 +9,9 @@ const pane = sharedPane({
     'Trip.md': 'Kyoto\n',
     'Old/a.md': '',
     'Old/b.md': '',
+    'Plan.md': '# Budget\n\nTen.\n\n# Calls\n\nCall Anna.\n',
+    'Tea.md': 'Hot.\n',
+    'Cha.md': 'Green.\n',
   },
 });
 const checkbox = (name: string | RegExp) => pane.card().getByRole('checkbox', { name, exact: true });
@@ -59,4 +62,32 @@ test('the cards of a new file and of a folder say what happens, and nothing tick
   expect(await pane.card().textContent()).toContain('b.md');
   await pane.button('Deny').click();
   await pane.idle();
+});
+
+test('an edit can be allowed without the new note that the rest of its row needs', async () => {
+  pane.api.reply(
+    toolUse('extract', { path: 'Plan.md', heading: 'Budget', to: 'Money.md' }),
+    edit('Plan.md', 'Anna', 'Zed'),
+  );
+  pane.api.reply('Done.');
+  await pane.send('Go');
+  await checkbox(/Money\.md/).uncheck();
+  await pane.card().getByText('Only part of this will be done').waitFor();
+  expect(await checkbox('Change 1 (will not be done)').isChecked()).toBe(true);
+  expect(await pane.card().textContent()).not.toContain('Link update');
+  await pane.button('Allow once').click();
+  await pane.idle();
+  expect(['Plan.md', 'Money.md'].map(pane.disk)).toEqual(['# Budget\n\nTen.\n\n# Calls\n\nCall Zed.\n', null]);
+});
+
+test('a merge can be unticked and ticked again', async () => {
+  pane.api.reply(edit('Tea.md', 'Hot', 'Warm'), toolUse('merge', { path: 'Cha.md', into: 'Tea.md' }));
+  pane.api.reply('Done.');
+  await pane.send('Go');
+  await checkbox(/Cha\.md/).uncheck();
+  await pane.card().getByText('Only part of this will be done').waitFor();
+  await checkbox(/Cha\.md/).check();
+  await pane.button('Allow once').click();
+  await pane.idle();
+  expect(['Tea.md', 'Cha.md'].map(pane.disk)).toEqual([expect.stringMatching(/Warm[^]*Green/), null]);
 });

@@ -430,6 +430,8 @@ describe('several calls to a note of which a change is rejected', () => {
 
 describe('moving text beside other changes', () => {
   const merge = () => toolUse('merge', { path: 'b.md', into: 'a.md' });
+  const landing = ({ hunks }: ReturnType<typeof rowsOf>[number]) =>
+    hunks.flatMap(({ change, lines, leftOut }) => (leftOut ? [] : [[change, ...lines]]));
 
   test('a merge is made once it is ticked again', async () => {
     const agent = await open({ 'a.md': 'One.\n', 'b.md': 'Bee\n' }, edit('a.md', ['One', 'Uno']), merge());
@@ -450,6 +452,32 @@ describe('moving text beside other changes', () => {
     const { cards } = await agent.run('Go', without(['d.md']));
     expect(rowsOf(cards[0]).filter(willChange)).toEqual([]);
     expect(['a.md', 'b.md'].map(agent.text)).toEqual(['One.\n', '[[c]]\n']);
+  });
+
+  test('without the new note, the row of the old one shows its edit as made and the removal as not', async () => {
+    const text = '# Part\n\nMoved.\n\n# Rest\n\nOne.\n';
+    const extract = toolUse('extract', { path: 'a.md', heading: 'Part', to: 'New.md' });
+    const agent = await open({ 'a.md': text }, extract, edit('a.md', ['One', 'Uno']));
+    const { cards } = await agent.run('Go', without(['New.md']));
+    const row = rowsOf(cards[0]).find(({ path }) => path === 'a.md')!;
+    expect([willChange(row), row.partlyBlocked, row.added, row.removed]).toEqual([true, true, 1, 1]);
+    expect(landing(row)).toEqual([[row.hunks.length, '-One.', '+Uno.']]);
+    expect(row.hunks[0]).toMatchObject({ change: 1, blocked: true });
+    expect(agent.text('a.md')).toBe(text.replace('One', 'Uno'));
+  });
+
+  test('without the merged note, a change that held both shows the edit alone', async () => {
+    const agent = await open({ 'a.md': 'One.\n', 'b.md': 'Bee\n' }, edit('a.md', ['One', 'Uno']), merge());
+    const [row] = rowsOf((await agent.run('Go', without(['b.md']))).cards[0]);
+    expect([willChange(row), landing(row), agent.text('a.md')]).toEqual([true, [[1, '-One.', '+Uno.']], 'Uno.\n']);
+  });
+
+  test('the row of a note that is edited but cannot move names it where it stays', async () => {
+    const calls = [move('b.md', 'c.md'), edit('a.md', ['One', 'Uno']), move('a.md', 'b.md')];
+    const agent = await open({ 'a.md': 'One.\n', 'b.md': 'Bee\n' }, ...calls);
+    const [, row] = rowsOf((await agent.run('Go', without(['c.md']))).cards[0]);
+    expect([willChange(row), row.partlyBlocked, row.from, row.path]).toEqual([true, true, undefined, 'a.md']);
+    expect(agent.text('a.md')).toBe('Uno.\n');
   });
 });
 

@@ -37,15 +37,15 @@ export function FileChanges({ file, review }: { file: CardFile; review: Review }
       )}
       <Rendered file={file} versions={versions}>
         <Paged items={file.hunks} first={HUNKS_AT_FIRST}>
-          {(hunk, index) => {
-            const { change, leftOut } = hunk;
+          {(hunk) => {
+            const { change, leftOut, blocked } = hunk;
             return (
-              <div key={change ?? `link ${index}`} class={leftOut ? 'csl-hunk is-left-out' : 'csl-hunk'}>
+              <div key={`${change} ${hunk.oldStart}`} class={leftOut ? 'csl-hunk is-left-out' : 'csl-hunk'}>
                 {change === undefined && <div class="csl-part">{cardText.linkUpdate()}</div>}
                 {change !== undefined && hasParts && (
                   <Tick
-                    label={cardText.change({ n: change })}
-                    leftOut={leftOut}
+                    label={(blocked ? cardText.changeBlocked : cardText.change)({ n: change })}
+                    leftOut={leftOut && !blocked}
                     disabled={file.leftOut}
                     include={(included) => review.includeChange(file.id, change, included)}
                   />

@@ -99,6 +99,7 @@ const Row = memo(function Row({ file, review, startOpen }: RowProps): JSX.Elemen
         body={hasBody(file) && <FileChanges file={file} review={review} />}
       />
       {file.blocked && <Remark tone="warning">{cardText.blocked()}</Remark>}
+      {file.partlyBlocked && <Remark tone="warning">{cardText.partlyBlocked()}</Remark>}
     </>
   );
 });

@@ -2,6 +2,7 @@ import { Platform } from 'obsidian';
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChatView } from '../../chat/view';
+import { cardText } from '../../i18n/cards';
 import { reviewText } from '../../i18n/editor-review';
 import { willChange } from '../../permissions/review';
 import { escapeInvisible } from '../base/escape-invisible';
@@ -119,6 +120,8 @@ export function ReviewTab({ state: source, close }: ViewProps<ReviewSource>): JS
       <div class="csl-review-remarks">
         {!question && <Remark>{reviewText.ended()}</Remark>}
         {file?.leftOut && <Remark>{reviewText.leftOut()}</Remark>}
+        {file?.blocked && <Remark tone="warning">{cardText.blocked()}</Remark>}
+        {file?.partlyBlocked && <Remark tone="warning">{cardText.partlyBlocked()}</Remark>}
         {warnings.map(({ text }) => (
           <Remark key={text} tone="warning">
             {text}
