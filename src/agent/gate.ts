@@ -13,7 +13,7 @@ import { CallApplier } from './apply-approved';
 import { type Approved, approveEdits } from './approve-edits';
 import { assertNeedsNoCard, authorize, NotAllowed } from './authorize';
 import { runScanned } from './checkpointed';
-import { DepartedError, departureAmong } from './departed';
+import { DepartedError, departureAmong, renamedUnder } from './departed';
 import { markLearnings } from './learnings';
 import { deletes, logPrepared, NOT_DELETED, planTogether, prepare, toolFor } from './prepare';
 import type { Turn } from './turn';
@@ -106,12 +106,17 @@ class Batch {
     private readonly steps: readonly Step[],
     private readonly plannedAt: number,
     private readonly verdicts: Map<string, Approved | Error>,
+    private readonly renamed: Map<string, DepartedError>,
   ) {}
 
   static async approve(turn: Turn, steps: readonly Step[]): Promise<Batch> {
     const plannedAt = Date.now();
     for (const step of steps) await logPrepared(turn, step);
-    return new Batch(turn, steps, plannedAt, await approveEdits(turn, steps));
+    const verdicts = await approveEdits(turn, steps);
+    const shown = [...verdicts.values()].flatMap((each) =>
+      each instanceof Error || !each.allowed ? [] : (each.step ?? []),
+    );
+    return new Batch(turn, steps, plannedAt, verdicts, await renamedUnder(turn.deps.vault, shown, plannedAt));
   }
 
   has(callId: string): boolean {
@@ -128,6 +133,8 @@ class Batch {
     const fallShort = (error: Error): void => ownEdits(proposed.prepared).forEach((edit) => unmade.set(edit, error));
     try {
       turn.signal.throwIfAborted();
+      const departure = this.renamed.get(callId);
+      if (departure) throw departure;
       if (verdict.step) assertMayDelete(turn, verdict.step);
       if (edits.flatMap(pathsOf).some((path) => unsettled.some((other) => overlap(foldPath(path), other))))
         throw new Error(NOT_THERE);

@@ -50,6 +50,13 @@ const asProposedOn = (vault: Vault, { byId }: NetFiles): Vault =>
     }),
   );
 
+/** A step that is named after its file takes the path at which that file stays. */
+function renamed(step: Step, kept: ReadonlyMap<FileEdit, FileEdit>): Step {
+  const { original } = step;
+  const [, now] = [...kept].find(([edit]) => edit.kind === 'write' && edit.path === original.summary) ?? [];
+  return now?.kind === 'write' ? { ...step, original: { ...original, summary: now.path } } : step;
+}
+
 class Replay {
   readonly files = new NetFiles();
   private state: Vault;
@@ -90,7 +97,7 @@ class Replay {
     if (step && this.differs) {
       const again = step.original.indivisible
         ? relinked(this.state, step)
-        : replanned(this.state, step, [...kept.values()]);
+        : replanned(this.state, renamed(step, kept), [...kept.values()]);
       step = await again.catch(() => null);
     }
     if (!step || this.isRefused(step)) {

@@ -70,10 +70,11 @@ describe('one card for a reply', () => {
 
   test('without its move, a note is changed where it is', async () => {
     const agent = await open(NOTES, ...tidy);
-    await agent.run(
+    const turn = await agent.run(
       'Tidy',
       after((review) => review.includeMove('b.md', false)),
     );
+    expect([8, 9].map((at) => callsIn(turn)[at].summary)).toEqual(['b.md', 'b.md']);
     expect(['Done/a2.md', 'b.md'].map(agent.text)).toEqual([`${TAGGED}Final\n\n[[b]]\n`, `${TAGGED}Final\n\n[[c2]]\n`]);
     expect(agent.results()[8]).toContain('where the file still is:\nb.md');
   });
@@ -508,6 +509,20 @@ describe('a note that goes while the card waits', () => {
       after(() => agent.app.vault[how](fileOf(agent), false)),
     );
     expect(agent.results()[0]).toContain('a.md was deleted');
+  });
+
+  test('is not mistaken for a new note that takes its name', async () => {
+    const agent = await open({ 'a.md': ESSAY, 'c.md': 'c\n' }, polish, retag('a.md'), edit('c.md', ['c', 'C']));
+    const turn = await agent.run(
+      'Go',
+      after(async () => {
+        await agent.app.vault.rename(fileOf(agent), 'b.md');
+        await agent.app.vault.create('a.md', 'New\n');
+      }),
+    );
+    expect(['a.md', 'b.md', 'c.md'].map(agent.text)).toEqual(['New\n', ESSAY, 'C\n']);
+    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['failed', 'failed', 'ran']);
+    expect(agent.results()[0]).toContain('a.md was renamed or moved to b.md');
   });
 
   test('is not followed into a private folder', async () => {
