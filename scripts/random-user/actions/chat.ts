@@ -76,6 +76,12 @@ export function tickAgain(world: World, note: string): void {
   world.oracle.labels.excuse(note);
 }
 
+/** A card that comes back over lines that the user edited shows those that allowing it replaces. */
+export function allowReplacingShown(world: World, card: HTMLElement): void {
+  if (!ui.textOf(card).includes('edited while the card was open')) return;
+  for (const line of ui.all('del', card)) world.oracle.words.allowReplacing(ui.textOf(line));
+}
+
 export const CHAT_ACTIONS = actions({
   send: [20, (world, dice) => need(!ui.isRunning()) && send(world, dice)],
   queue: [5, (world, dice) => need(ui.isRunning()) && send(world, dice)],
@@ -167,6 +173,7 @@ export const CHAT_ACTIONS = actions({
       const choice = dice.weighted(choices, (each) => (each === choices[0] ? 3 : 1));
       const label = ui.labelOf(choice);
       world.log(`${label}: ${ui.labelOf(card)}`);
+      allowReplacingShown(world, card);
       if (label === 'Approve and auto-edit') approvals.setMode(world.chat, 'Auto-edit');
       else if (label === 'Approve and run') approvals.approvePlan(world.chat);
       else approvals.allow(world.chat, label, ui.textOf(card), untickedOn(world, card));

@@ -5,7 +5,7 @@ import { markersIn, noteAt, notesIn } from '../notes';
 import * as ui from '../pane';
 import type { World } from '../world';
 import { actions } from './action';
-import { tickAgain } from './chat';
+import { allowReplacingShown, tickAgain } from './chat';
 import { control, inSettings, set } from './settings';
 
 const tab = (): HTMLElement =>
@@ -27,6 +27,7 @@ function expectAllow(world: World): void {
   const unticked = ui.checkboxes(card).flatMap((box) => (isLeftOut(box) ? notesIn(ui.labelOf(box)) : []));
   const choice = ui.labelOf(ui.button(/^(Allow|Approve and run|Continue)/, card));
   world.log(ui.labelOf(card));
+  allowReplacingShown(world, card);
   if (choice === 'Approve and run') approvals.approvePlan(world.chat);
   else approvals.allow(world.chat, choice, ui.textOf(card), unticked);
 }

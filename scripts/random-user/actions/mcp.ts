@@ -73,6 +73,8 @@ export const MCP_ACTIONS = actions({
       const { value } = box;
       world.log(path);
       served = world;
+      // A learning that is changed after the resource was read names its server.
+      world.oracle.values.add('---\nunverified: "MCP: vault"\n---');
       const url = await (address ??= listen());
       await world.finish(() => trust(world, url));
       ui.fill(box, `${value} @${noteAt(path)}`);
