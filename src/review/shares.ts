@@ -69,11 +69,14 @@ async function touchedBy(
 export async function sharesOf(file: NetFile, kept: TextChange[]): Promise<Shares> {
   const old = splitLines(textOrEmpty(firstBytes(file)));
   const all = file.edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
-  const rejected = await rejectedWrites(file.path, all, withChanges(old, kept));
-  const writes = all.filter((write) => !rejected.includes(write));
   // Some of the changes to a canvas or a base may not be valid without the others.
-  const isDivisible = writes.length > 1 && file.origin !== null && extensionOf(file.path) === 'md';
+  const isDivisible = all.length > 1 && file.origin !== null && extensionOf(file.path) === 'md';
   const touched = isDivisible ? await touchedBy(file.path, old, all, kept) : new Map(all.map((each) => [each, kept]));
+  const absent = await rejectedWrites(file.path, all, withChanges(old, kept));
+  const claimed = new Set(all.flatMap((write) => (absent.includes(write) ? [] : (touched.get(write) ?? []))));
+  // Lines that a write added and the user reworded are absent too, but a change stands in their place.
+  const rejected = absent.filter((write) => touched.get(write)?.every((change) => claimed.has(change)));
+  const writes = all.filter((write) => !rejected.includes(write));
   const owners = new Map(
     kept.map((change) => [change, writes.find((write) => touched.get(write)?.includes(change)) ?? writes.at(-1)]),
   );

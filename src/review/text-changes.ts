@@ -12,12 +12,15 @@ export interface TextChange {
   leftOut?: boolean;
 }
 
+/** A new paragraph fits before or after a blank line. It goes after, so that a rewording of it is in the same place. */
 export const changesBetween = (old: readonly string[], next: readonly string[]): TextChange[] =>
-  differences(old, next).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
-    start: oldStart,
-    end: oldEnd,
-    lines: next.slice(newStart, newEnd),
-  }));
+  differences(old, next).map(({ oldStart, oldEnd, newStart, newEnd }, at, all) => {
+    const room = oldStart === oldEnd ? (all[at + 1]?.oldStart ?? old.length + 1) - oldEnd - 1 : 0;
+    let shift = 0;
+    while (shift < room && old[oldEnd + shift]?.trim() === '' && old[oldEnd + shift] === next[newStart + shift])
+      shift++;
+    return { start: oldStart + shift, end: oldEnd + shift, lines: next.slice(newStart + shift, newEnd + shift) };
+  });
 
 export function withChanges(old: readonly string[], changes: readonly TextChange[]): string {
   const kept = changes.filter(({ leftOut }) => !leftOut);

@@ -260,6 +260,27 @@ describe('by hunk', () => {
     },
   );
 
+  test.each([
+    ['an append', toolUse('append', { path: 'a.md', heading: 'Sec', text: 'Added.' })],
+    ['an edit', edit('a.md', ['Two.', 'Two.\n\nAdded.'])],
+  ])('a paragraph that the user rewords stays the work of %s that added it', async (_, adding) => {
+    const agent = await open(
+      { 'a.md': 'One.\n\n## Sec\n\nTwo.\n\n## End\n\nThree.\n' },
+      adding,
+      edit('a.md', ['One', 'Uno']),
+    );
+    const reworded = 'Uno.\n\n## Sec\n\nTwo.\n\nAdded. Mine.\n\n## End\n\nThree.\n';
+    const turn = await agent.run(
+      'Go',
+      after((review) => review.accept('a.md', reworded)),
+    );
+    expect(agent.text('a.md')).toBe(reworded);
+    expect(callsIn(turn).map(({ outcome }) => outcome?.kind)).toEqual(['ran', 'ran']);
+    expect(agent.results()[0]).toMatch(/own wording[^]*Mine/);
+    expect(agent.results()[1]).not.toContain('Added');
+    expect(agent.results().join()).not.toContain('Rejected');
+  });
+
   test("the user's own words land although every call's change is rejected", async () => {
     const agent = await open({ 'a.md': ESSAY }, edit('a.md', ['One', 'Uno']), edit('a.md', ['Two', 'Dos']));
     await agent.run(
