@@ -51,18 +51,20 @@ export const linkNameOf = (path: string): string => asObsidianSpells(path).repla
 /**
  * How `sources` changes when a learning is saved again with these links. A note is listed once, however it is spelled.
  * A link that a rename left behind is renewed, since it is followed only from the day of the last saving.
+ * `read` holds what each of the `entries` leads to.
  */
-export async function sourceChanges(
+export function sourceChanges(
   vault: Vault,
-  note: LearningNote | undefined,
+  entries: readonly string[],
+  read: readonly Source[],
   from: string,
   links: readonly string[],
-): Promise<{ sources: string[]; formerSources: string[] }> {
+): { sources: string[]; formerSources: string[] } {
   const renewed = new Map<string, string>();
   const listed = new Set<string>();
-  for (const entry of note?.sources ?? []) {
-    const source = await readSource(vault, entry, from, note?.saved);
-    if (source.kind !== 'file' || source.isPrivate) continue;
+  for (const [at, entry] of entries.entries()) {
+    const source = read[at];
+    if (source?.kind !== 'file' || source.isPrivate) continue;
     const name = linkNameOf(source.path);
     listed.add(`[[${name}]]`);
     const renamed = entry.replace(source.name, () => name);

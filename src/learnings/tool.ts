@@ -104,12 +104,12 @@ async function evidenceToSave(
   given: Input,
   links: string[],
   { place, existing }: Target,
+  earlier: Source[],
   context: CallContext,
   vault: Vault,
 ): Promise<string | undefined> {
   const evidence = await evidenceFor(given.content, await sourceTexts(links, given.sources ?? [], place, vault));
   if (!evidence || !existing) return evidence;
-  const earlier = await readSources(vault, existing.note, place.path);
   if (!(await hasChangedSource(existing.note, earlier))) return evidence;
   const unread = await Promise.all(earlier.map((source) => isUnread(source, context, vault)));
   return unread.includes(true) ? existing.note.evidence : evidence;
@@ -143,11 +143,12 @@ export const learnTool = (deps: LearnDeps): Tool =>
       const target = await findTarget(given, similar, deps.settings.get().learningsFolder, deps.vault, context);
       const { place, existing = null } = target;
       const sources = await sourcesOf(given, place, context, deps);
+      const earlier = existing ? await readSources(deps.vault, existing.note, place.path) : [];
       const revision = await revise(existing?.text ?? null, {
         title,
         content,
-        ...(await sourceChanges(deps.vault, existing?.note, place.path, sources)),
-        evidence: await evidenceToSave(given, sources, target, context, deps.vault),
+        ...sourceChanges(deps.vault, existing?.note.sources ?? [], earlier, place.path, sources),
+        evidence: await evidenceToSave(given, sources, target, earlier, context, deps.vault),
         hosts: context.webSources,
         today: localDate(Date.now()),
       });
