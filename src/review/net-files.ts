@@ -1,5 +1,6 @@
 /** Follows each file through the edits of several calls, to tell what they do to it in all. */
 import type { FileEdit } from '../diff/changes';
+import type { EditOf } from '../files/virtual-vault';
 import { isWithin, movedPath } from '../paths';
 
 export interface NetFile {
@@ -76,3 +77,7 @@ const contentEdits = ({ edits }: NetFile): Exclude<FileEdit, { kind: 'move' }>[]
 export const firstBytes = (file: NetFile): Uint8Array | null | undefined => contentEdits(file)[0]?.before;
 export const lastBytes = (file: NetFile | undefined): Uint8Array | undefined =>
   file?.edits.findLast((edit) => edit.kind === 'write')?.after;
+
+/** The writes that were asked for, as opposed to link rewrites. */
+export const ownWrites = ({ edits }: NetFile): EditOf<'write'>[] =>
+  edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);

@@ -9,7 +9,7 @@ import type { Vault } from '../vault/vault';
 import { firstBytes, lastBytes, type NetFile, NetFiles } from './net-files';
 import { type Share, type Shares, sharesOf } from './shares';
 import { checkedWrite, ownEdits, relinked, replanned, type Step } from './step';
-import { reapplied, type TextChange } from './text-changes';
+import { reapplied, type TextChange, textsOf } from './text-changes';
 
 /** By the ids of files. */
 export interface Choices {
@@ -162,7 +162,7 @@ class Replay {
     const kept = this.choices.changes.get(file.id);
     if (!kept) {
       if (path === edit.path && sameBytes(current, edit.before)) return { now: edit };
-      const now = await write({ before: textOrEmpty(edit.before), after: textOrEmpty(edit.after) });
+      const now = await write(textsOf(edit));
       return { now, outcome: path === edit.path ? undefined : 'relocated' };
     }
 

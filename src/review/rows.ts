@@ -4,9 +4,9 @@ import { diffEdits } from '../diff/diff';
 import { splitLines } from '../diff/tokens';
 import type { CardFile, CardHunk } from '../permissions/review';
 import { textOrEmpty } from '../text/file-text';
-import { firstBytes, lastBytes, type NetFile } from './net-files';
+import { firstBytes, lastBytes, type NetFile, ownWrites } from './net-files';
 import { isFollowing } from './step';
-import { reapplied, changesBetween, hunkOf, changesFor, keyOf, meets, type TextChange } from './text-changes';
+import { reapplied, changesBetween, hunkOf, changesFor, keyOf, meets, type TextChange, textsOf } from './text-changes';
 
 /** The text that the calls propose for a file, apart from the link rewrites that follow from moves. */
 export interface ProposedText {
@@ -17,17 +17,11 @@ export interface ProposedText {
 }
 
 export async function proposedText(file: NetFile): Promise<ProposedText | null> {
-  const writes = file.edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
+  const writes = ownWrites(file);
   if (writes.length === 0 || file.deleted) return null;
   const before = textOrEmpty(firstBytes(file));
   let text = before;
-  for (const write of writes)
-    text = await reapplied(
-      file.path,
-      { before: textOrEmpty(write.before), after: textOrEmpty(write.after) },
-      text,
-      'change',
-    );
+  for (const write of writes) text = await reapplied(file.path, textsOf(write), text, 'change');
   const old = splitLines(before);
   return { old, text, changes: changesBetween(old, splitLines(text)) };
 }

@@ -4,8 +4,8 @@ import { splitLines } from '../diff/tokens';
 import type { EditOf } from '../files/virtual-vault';
 import { extensionOf } from '../paths';
 import { textOrEmpty } from '../text/file-text';
-import { firstBytes, type NetFile } from './net-files';
-import { changesBetween, keyOf, meets, reapplied, type TextChange, withChanges } from './text-changes';
+import { firstBytes, type NetFile, ownWrites } from './net-files';
+import { changesBetween, keyOf, meets, reapplied, type TextChange, textsOf, withChanges } from './text-changes';
 
 type Write = EditOf<'write'>;
 
@@ -30,7 +30,7 @@ async function rejectedWrites(path: string, writes: Write[], chosen: string): Pr
   const rejected: Write[] = [];
   let text = chosen;
   for (const write of writes.length > 1 ? writes.filter(({ before }) => before) : []) {
-    const [before, after] = [textOrEmpty(write.before), textOrEmpty(write.after)];
+    const { before, after } = textsOf(write);
     if ((await reapplied(path, { before: after, after: before }, text, 'change')) === text) rejected.push(write);
     // The next write may build on lines of this one that were rejected.
     text = await reapplied(path, { before, after }, text, 'current');
@@ -48,12 +48,7 @@ async function touchedBy(
   const touched = new Map<Write, TextChange[]>();
   let [text, known] = [old.join(''), new Set<string>()];
   for (const write of writes) {
-    text = await reapplied(
-      path,
-      { before: textOrEmpty(write.before), after: textOrEmpty(write.after) },
-      text,
-      'change',
-    );
+    text = await reapplied(path, textsOf(write), text, 'change');
     const soFar = changesBetween(old, splitLines(text));
     const own = soFar.filter((change) => !known.has(keyOf(change)));
     known = new Set(soFar.map(keyOf));
@@ -68,7 +63,7 @@ async function touchedBy(
 /** A change goes to the first write that touches it. One that the user made elsewhere goes to the last. */
 export async function sharesOf(file: NetFile, kept: TextChange[]): Promise<Shares> {
   const old = splitLines(textOrEmpty(firstBytes(file)));
-  const all = file.edits.filter((edit) => edit.kind === 'write').filter(({ follows }) => !follows);
+  const all = ownWrites(file);
   // Some of the changes to a canvas or a base may not be valid without the others.
   const isDivisible = all.length > 1 && file.origin !== null && extensionOf(file.path) === 'md';
   const touched = isDivisible ? await touchedBy(file.path, old, all, kept) : new Map(all.map((each) => [each, kept]));

@@ -2,7 +2,9 @@
 import type { Hunk } from '../diff/changes';
 import { asInEditor } from '../diff/passages';
 import { differences, splitLines } from '../diff/tokens';
+import type { EditOf } from '../files/virtual-vault';
 import { joinParts, undoParts } from '../merge/merge';
+import { textOrEmpty } from '../text/file-text';
 
 /** Lines `start` to `end` of the old text, counted from 0, and those that replace them. All have their endings. */
 export interface TextChange {
@@ -71,6 +73,11 @@ export function hunkOf(old: readonly string[], { start, end, lines }: TextChange
     ],
   };
 }
+
+export const textsOf = ({ before, after }: EditOf<'write'>): { before: string; after: string } => ({
+  before: textOrEmpty(before),
+  after: textOrEmpty(after),
+});
 
 /** `current` with the change from `before` to `after` made in it. Where the two clash, the `winner`'s text stands. */
 export async function reapplied(
